@@ -1,0 +1,159 @@
+package contract
+
+// A Binding is one descriptor, or one array of them, that a module uses.
+type Binding struct {
+	Set     uint32         `json:"set"`
+	Binding uint32         `json:"binding"`
+	Type    DescriptorType `json:"type"`
+	Count   uint32         `json:"count"` // array length: 1 for a single descriptor, 0 for no bound
+
+	Origin   Origin `json:"origin"`
+	Space    uint32 `json:"space"`
+	Register uint32 `json:"register"` // of element 0; element i is Register+i
+
+	Dimension Dimension `json:"dimension,omitzero"` // images and texel buffers
+	Number    Number    `json:"number,omitzero"`    // images and texel buffers
+	Reads     bool      `json:"reads,omitzero"`
+	Writes    bool      `json:"writes,omitzero"`
+	Atomics   bool      `json:"atomics,omitzero"`  // an image or texel buffer must then be R32_UINT or R32_SINT
+	Compares  bool      `json:"compares,omitzero"` // used for depth comparison
+	Stride    uint32    `json:"stride,omitzero"`   // bytes in an element of a structured buffer
+	MinSize   uint32    `json:"min_size,omitzero"` // bytes to bind at least; pad a shorter buffer with zeros
+
+	// Offsets says where a storage buffer's dynamic offset and size come from. For
+	// OffsetsInBlock, Slot is the slot of element 0 and element i has Slot+i. For
+	// OffsetsInTable, Slot is the binding number of the table, in the same set.
+	Offsets OffsetSource `json:"offsets,omitzero"`
+	Slot    uint32       `json:"slot"`
+}
+
+// A DescriptorType is a VkDescriptorType, with the same values.
+type DescriptorType uint8
+
+// The values of DescriptorType.
+const (
+	Sampler DescriptorType = iota
+	CombinedImageSampler
+	SampledImage
+	StorageImage
+	UniformTexelBuffer
+	StorageTexelBuffer
+	UniformBuffer
+	StorageBuffer
+)
+
+var descriptorTypeNames = enumNames[DescriptorType]{
+	"sampler", "combined_image_sampler", "sampled_image", "storage_image",
+	"uniform_texel_buffer", "storage_texel_buffer", "uniform_buffer", "storage_buffer",
+}
+
+func (t DescriptorType) String() string { return descriptorTypeNames.name(t) }
+
+// MarshalText writes the value's name.
+func (t DescriptorType) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (t *DescriptorType) UnmarshalText(text []byte) error { return descriptorTypeNames.parse(t, text) }
+
+// An Origin says what in the guest a binding stands for.
+type Origin uint8
+
+// The values of Origin.
+const (
+	OriginNone        Origin = iota
+	ConstantBuffer           // Direct3D cb#
+	ShaderResource           // Direct3D t#
+	UnorderedAccess          // Direct3D u#
+	SamplerState             // Direct3D s#
+	UAVCounter               // the hidden counter of u#: one word
+	ResourceResidency        // an R32_UINT view of the raw or structured buffer t#
+	UAVResidency             // the same for u#
+	ClassInstances           // two uvec4 for each interface slot: `this`, then the function table in x
+	OffsetBlock              // the dynamic-offset slots that push constants have no room for
+	OffsetTable              // a dynamic-offset slot for each element of a large buffer array
+)
+
+var originNames = enumNames[Origin]{
+	"none", "cb", "t", "u", "s", "counter", "t_residency", "u_residency",
+	"class_instances", "offset_block", "offset_table",
+}
+
+func (o Origin) String() string { return originNames.name(o) }
+
+// MarshalText writes the value's name.
+func (o Origin) MarshalText() ([]byte, error) { return []byte(o.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (o *Origin) UnmarshalText(text []byte) error { return originNames.parse(o, text) }
+
+// A Dimension is the kind of view that an image binding needs.
+type Dimension uint8
+
+// The values of Dimension.
+const (
+	DimNone Dimension = iota
+	DimBuffer
+	Dim1D
+	Dim1DArray
+	Dim2D
+	Dim2DArray
+	Dim2DMS
+	Dim2DMSArray
+	Dim3D
+	DimCube
+	DimCubeArray
+)
+
+var dimensionNames = enumNames[Dimension]{
+	"none", "buffer", "1d", "1d_array", "2d", "2d_array", "2d_ms", "2d_ms_array", "3d",
+	"cube", "cube_array",
+}
+
+func (d Dimension) String() string { return dimensionNames.name(d) }
+
+// MarshalText writes the value's name.
+func (d Dimension) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (d *Dimension) UnmarshalText(text []byte) error { return dimensionNames.parse(d, text) }
+
+// A Number is the class of a format's or a variable's components.
+type Number uint8
+
+// The values of Number.
+const (
+	NumberNone Number = iota
+	Float             // also unorm and snorm
+	Uint
+	Sint
+)
+
+var numberNames = enumNames[Number]{"none", "f32", "u32", "i32"}
+
+func (n Number) String() string { return numberNames.name(n) }
+
+// MarshalText writes the value's name.
+func (n Number) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (n *Number) UnmarshalText(text []byte) error { return numberNames.parse(n, text) }
+
+// An OffsetSource says where a buffer's dynamic offset and size are kept.
+type OffsetSource uint8
+
+// The values of OffsetSource.
+const (
+	NoOffsets OffsetSource = iota
+	OffsetsInBlock
+	OffsetsInTable
+)
+
+var offsetSourceNames = enumNames[OffsetSource]{"none", "block", "table"}
+
+func (s OffsetSource) String() string { return offsetSourceNames.name(s) }
+
+// MarshalText writes the value's name.
+func (s OffsetSource) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (s *OffsetSource) UnmarshalText(text []byte) error { return offsetSourceNames.parse(s, text) }

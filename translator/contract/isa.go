@@ -1,0 +1,65 @@
+package contract
+
+// An ISA is the instruction set of a guest shader.
+type ISA uint8
+
+// The values of ISA.
+const (
+	ISAUnknown ISA = iota
+	DXBC           // Direct3D 10 to 12, Shader Model 4.0 to 5.1
+	GCN            // PS4
+	RDNA2          // PS5
+	DXIL           // Shader Model 6; recognised only to be refused
+	D3D9           // Shader Model 1 to 3; recognised only to be refused
+)
+
+var isaNames = enumNames[ISA]{"unknown", "dxbc", "gcn", "rdna2", "dxil", "d3d9"}
+
+func (i ISA) String() string { return isaNames.name(i) }
+
+// MarshalText writes the value's name.
+func (i ISA) MarshalText() ([]byte, error) { return []byte(i.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (i *ISA) UnmarshalText(text []byte) error { return isaNames.parse(i, text) }
+
+// OutputVersion numbers what the front end for this instruction set produces. It is
+// part of the build key: raise it with any change to a module, reflection or refusal.
+func (i ISA) OutputVersion() uint32 {
+	if int(i) < len(outputVersions) {
+		return outputVersions[i]
+	}
+	return 0
+}
+
+var outputVersions = [...]uint32{
+	DXBC:  1,
+	GCN:   1,
+	RDNA2: 1,
+}
+
+// A Stage is a shader's place in the pipeline.
+type Stage uint8
+
+// The values of Stage.
+const (
+	StageUnknown Stage = iota
+	Vertex
+	Pixel
+	Compute
+	Geometry
+	Hull
+	Domain
+)
+
+var stageNames = enumNames[Stage]{
+	"unknown", "vertex", "pixel", "compute", "geometry", "hull", "domain",
+}
+
+func (s Stage) String() string { return stageNames.name(s) }
+
+// MarshalText writes the value's name.
+func (s Stage) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (s *Stage) UnmarshalText(text []byte) error { return stageNames.parse(s, text) }

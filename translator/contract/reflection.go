@@ -1,0 +1,140 @@
+package contract
+
+// Reflection is all that a client needs to bind and run a module. It lists only what
+// the module uses.
+type Reflection struct {
+	Contract uint32        `json:"contract"`
+	ISA      ISA           `json:"isa"`
+	Stage    Stage         `json:"stage"`
+	Vulkan   VulkanVersion `json:"vulkan"`
+	Features Features      `json:"features"`
+
+	Bindings      []Binding      `json:"bindings,omitempty"`
+	Inputs        []Variable     `json:"inputs,omitempty"`
+	Outputs       []Variable     `json:"outputs,omitempty"`
+	PushConstants PushConstants  `json:"push_constants,omitzero"`
+	SpecConstants []SpecConstant `json:"spec_constants,omitempty"`
+	Interfaces    []Interface    `json:"interfaces,omitempty"`
+
+	Compute      ComputeInfo      `json:"compute,omitzero"`
+	Geometry     GeometryInfo     `json:"geometry,omitzero"`
+	Tessellation TessellationInfo `json:"tessellation,omitzero"`
+}
+
+// OffsetSlotSize is the size of a dynamic-offset slot: a byte offset, then a size in bytes.
+const OffsetSlotSize = 8
+
+// PushConstants is the range of push constants that a module reads. It holds the first
+// Size/OffsetSlotSize dynamic-offset slots; later ones are in the OffsetBlock binding.
+type PushConstants struct {
+	Offset uint32 `json:"offset"`
+	Size   uint32 `json:"size"`
+}
+
+// A SpecConstant is a 32-bit specialisation constant that the pipeline should set.
+type SpecConstant struct {
+	ID      uint32      `json:"id"`
+	Meaning SpecMeaning `json:"meaning"`
+	Default uint32      `json:"default"`
+}
+
+// An Interface is a run of class-linkage slots in the ClassInstances binding.
+type Interface struct {
+	Slot  uint32 `json:"slot"`
+	Count uint32 `json:"count"`
+}
+
+// ComputeInfo describes a compute module.
+type ComputeInfo struct {
+	WorkgroupSize [3]uint32 `json:"workgroup_size"`
+	SharedBytes   uint32    `json:"shared_bytes"`
+}
+
+// GeometryInfo describes a geometry module.
+type GeometryInfo struct {
+	Input       Primitive `json:"input"`
+	Output      Primitive `json:"output"`
+	MaxVertices uint32    `json:"max_vertices"`
+	Instances   uint32    `json:"instances"`
+
+	// CaptureStrides is set when the shader emits to a stream other than 0. Stream n
+	// is then captured to transform feedback buffer n, with this many bytes a vertex.
+	CaptureStrides [4]uint32 `json:"capture_strides,omitzero"`
+}
+
+// TessellationInfo describes a hull or domain module. Spacing, Output and
+// OutputPoints belong to the hull shader alone.
+type TessellationInfo struct {
+	Domain       Primitive `json:"domain"` // Lines (isolines), Triangles or Quads
+	Spacing      Spacing   `json:"spacing,omitzero"`
+	Output       Primitive `json:"output,omitzero"` // Points, Lines, Triangles (clockwise) or TrianglesCCW
+	InputPoints  uint32    `json:"input_points"`
+	OutputPoints uint32    `json:"output_points,omitzero"`
+}
+
+// A SpecMeaning says what to put in a specialisation constant.
+type SpecMeaning uint8
+
+// The values of SpecMeaning.
+const (
+	RasterizerSamples SpecMeaning = iota // the pipeline's sample count
+)
+
+var specMeaningNames = enumNames[SpecMeaning]{"rasterizer_samples"}
+
+func (m SpecMeaning) String() string { return specMeaningNames.name(m) }
+
+// MarshalText writes the value's name.
+func (m SpecMeaning) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (m *SpecMeaning) UnmarshalText(text []byte) error { return specMeaningNames.parse(m, text) }
+
+// A Primitive is a shape that a geometry or tessellation stage takes or makes.
+type Primitive uint8
+
+// The values of Primitive.
+const (
+	NoPrimitive Primitive = iota
+	Points
+	Lines
+	Triangles
+	LinesAdjacency
+	TrianglesAdjacency
+	Quads
+	TrianglesCCW
+)
+
+var primitiveNames = enumNames[Primitive]{
+	"none", "points", "lines", "triangles", "lines_adjacency", "triangles_adjacency",
+	"quads", "triangles_ccw",
+}
+
+func (p Primitive) String() string { return primitiveNames.name(p) }
+
+// MarshalText writes the value's name.
+func (p Primitive) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (p *Primitive) UnmarshalText(text []byte) error { return primitiveNames.parse(p, text) }
+
+// A Spacing is how the tessellator divides an edge.
+type Spacing uint8
+
+// The values of Spacing.
+const (
+	NoSpacing Spacing = iota
+	EqualSpacing
+	FractionalOdd
+	FractionalEven
+)
+
+var spacingNames = enumNames[Spacing]{"none", "equal", "fractional_odd", "fractional_even"}
+
+func (s Spacing) String() string { return spacingNames.name(s) }
+
+// MarshalText writes the value's name.
+func (s Spacing) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (s *Spacing) UnmarshalText(text []byte) error { return spacingNames.parse(s, text) }
