@@ -71,11 +71,22 @@ const (
 	ClassInstances           // two uvec4 for each interface slot: `this`, then the function table in x
 	OffsetBlock              // the dynamic-offset slots that push constants have no room for
 	OffsetTable              // a dynamic-offset slot for each element of a large buffer array
+	GuestBuffer              // a console's V#; Register is its position in Reflection.Resources
+	GuestImage               // the same for a T#
+	GuestSampler             // the same for an S#
+	FlatTable                // the words of Reflection.Table
+	PageTable                // guest pages to buffer device addresses; see PageMap
+	GlobalDataShare          // the console's 64 KiB of GDS
+	ShaderCode               // guest memory from the shader's first instruction on, read as data
 )
+
+// IsResource reports whether a binding's Register is a position in Reflection.Resources.
+func (o Origin) IsResource() bool { return o >= GuestBuffer && o <= GuestSampler }
 
 var originNames = enumNames[Origin]{
 	"none", "cb", "t", "u", "s", "counter", "t_residency", "u_residency",
 	"class_instances", "offset_block", "offset_table",
+	"guest_buffer", "guest_image", "guest_sampler", "flat_table", "page_table", "gds", "code",
 }
 
 func (o Origin) String() string { return originNames.name(o) }

@@ -16,6 +16,12 @@ type Reflection struct {
 	SpecConstants []SpecConstant `json:"spec_constants,omitempty"`
 	Interfaces    []Interface    `json:"interfaces,omitempty"`
 
+	// Console modules alone have these; docs/consoles.md says how to use them.
+	Guards      []Guard     `json:"guards,omitempty"`
+	Expressions []Expr      `json:"expressions,omitempty"`
+	Resources   []Resource  `json:"resources,omitempty"`
+	Table       []TableWord `json:"table,omitempty"`
+
 	Compute      ComputeInfo      `json:"compute,omitzero"`
 	Geometry     GeometryInfo     `json:"geometry,omitzero"`
 	Tessellation TessellationInfo `json:"tessellation,omitzero"`

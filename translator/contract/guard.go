@@ -1,0 +1,116 @@
+package contract
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"slices"
+)
+
+// A Guard is an assumption that a module makes: the bits of a word of state that are in
+// Mask equal Value. A module is right only while all its guards hold.
+type Guard struct {
+	Key   StateKey `json:"key"`
+	Index uint32   `json:"index,omitzero"` // an ExprID if Key.OfExpression
+	Mask  uint32   `json:"mask"`
+	Value uint32   `json:"value"`
+}
+
+// A Mismatch is a guard that live state does not meet.
+type Mismatch struct {
+	Guard   Guard
+	Live    uint32 // the masked bits of the live word
+	Unknown bool   // the live state does not give them all
+}
+
+func (m *Mismatch) Error() string {
+	g := m.Guard
+	want := fmt.Sprintf("the module needs %v[%d] & %#x to be %#x", g.Key, g.Index, g.Mask, g.Value)
+	if m.Unknown {
+		return want + ", which the live state does not give"
+	}
+	return fmt.Sprintf("%s, not %#x", want, m.Live)
+}
+
+// Match evaluates the expressions as Evaluate does, and checks every guard. An error is a
+// *Mismatch or a *ReadError; either makes the entry a miss.
+func (r *Reflection) Match(values []uint32, live *Live) ([]uint32, error) {
+	// Registers come first: under other registers, the expressions may follow wild pointers.
+	for _, g := range r.Guards {
+		if g.Key.OfExpression() {
+			continue
+		}
+		if word, known := live.State.Get(g.Key, g.Index); g.Mask&^known != 0 || word&g.Mask != g.Value {
+			return values, &Mismatch{g, word & g.Mask, g.Mask&^known != 0}
+		}
+	}
+	values, err := r.Evaluate(values, live)
+	if err != nil {
+		return values, err
+	}
+	for _, g := range r.Guards {
+		if !g.Key.OfExpression() {
+			continue
+		}
+		if word := r.guardedWord(g.Key, values[g.Index]) & g.Mask; word != g.Value {
+			return values, &Mismatch{Guard: g, Live: word}
+		}
+	}
+	return values, nil
+}
+
+func (r *Reflection) guardedWord(key StateKey, value uint32) uint32 {
+	if key == KeyImageNumber {
+		return uint32(ImageNumber(r.ISA, value))
+	}
+	return value
+}
+
+// Learn adds to s how the resources are laid out, given the values of the expressions.
+// Translating with s then folds that in. Addresses and sizes are left out.
+func (r *Reflection) Learn(s *State, values []uint32) {
+	names := r.expressionNames()
+	learn := func(key StateKey, id ExprID, mask uint32) {
+		if r.Expressions[id].Op != ExprConst {
+			s.SetBits(key, uint32(names[id]), mask, r.guardedWord(key, values[id]))
+		}
+	}
+	for _, resource := range r.Resources {
+		for i, mask := range resource.Kind.layoutBits() {
+			learn(KeyDescriptor, resource.Words[i], mask)
+		}
+		if resource.Kind == ImageResource {
+			learn(KeyImageNumber, resource.Words[1], AllBits)
+		}
+	}
+	for _, g := range r.Guards {
+		if g.Key.OfExpression() {
+			learn(g.Key, ExprID(g.Index), g.Mask)
+		}
+	}
+}
+
+// A GuardHash tells the entries of one shader and profile apart. It is 0 for no guards.
+type GuardHash uint64
+
+func (h GuardHash) String() string { return fmt.Sprintf("%016x", uint64(h)) }
+
+// GuardHash digests the set of guards. Their order and the numbering of expressions do not count.
+func (r *Reflection) GuardHash() GuardHash {
+	if len(r.Guards) == 0 {
+		return 0
+	}
+	names := r.expressionNames()
+	records := make([][]byte, len(r.Guards))
+	for i, g := range r.Guards {
+		word := uint64(g.Index)
+		if g.Key.OfExpression() {
+			word = names[g.Index]
+		}
+		record := binary.LittleEndian.AppendUint64([]byte{byte(g.Key)}, word)
+		records[i] = binary.LittleEndian.AppendUint64(record, uint64(g.Mask)<<32|uint64(g.Value))
+	}
+	slices.SortFunc(records, bytes.Compare)
+	sum := Sum(bytes.Join(records, nil))
+	return GuardHash(binary.BigEndian.Uint64(sum[:]))
+}

@@ -1,0 +1,143 @@
+package contract
+
+import "encoding/binary"
+
+// A Resource is a console descriptor that the client finds at draw time. Bindings name
+// it by its position in Reflection.Resources; several may share one.
+type Resource struct {
+	Kind  ResourceKind `json:"kind"`
+	Words [8]ExprID    `json:"words"` // the first Kind.Words() are in use
+}
+
+// Descriptor returns the guest's descriptor, given the values of the expressions.
+func (r *Resource) Descriptor(values []uint32) Descriptor {
+	var d Descriptor
+	for i := range r.Kind.Words() {
+		d[i] = values[r.Words[i]]
+	}
+	return d
+}
+
+// A ResourceKind is a kind of console descriptor.
+type ResourceKind uint8
+
+// The values of ResourceKind.
+const (
+	BufferResource  ResourceKind = iota // V#
+	ImageResource                       // T#; the last four words of a short one are 0
+	SamplerResource                     // S#
+)
+
+var resourceKindNames = enumNames[ResourceKind]{"buffer", "image", "sampler"}
+
+func (k ResourceKind) String() string { return resourceKindNames.name(k) }
+
+// MarshalText writes the value's name.
+func (k ResourceKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (k *ResourceKind) UnmarshalText(text []byte) error { return resourceKindNames.parse(k, text) }
+
+// Words returns the length of such a descriptor.
+func (k ResourceKind) Words() int {
+	if k == ImageResource {
+		return 8
+	}
+	return 4
+}
+
+// layoutBits returns, for each word, the bits that say how the resource is laid out.
+// The others hold addresses, sizes and filters, which change from draw to draw.
+func (k ResourceKind) layoutBits() Descriptor {
+	switch k {
+	case BufferResource:
+		return Descriptor{1: 0xFFFF0000, 3: AllBits} // stride and swizzle; selects, format and modes
+	case ImageResource:
+		return Descriptor{3: 0xF0000FFF} // type and selects
+	}
+	return Descriptor{0: 1 << 15} // unnormalised coordinates
+}
+
+// A Descriptor holds the words of a V#, T# or S#.
+type Descriptor [8]uint32
+
+// BufferRange returns the guest memory that a V# covers.
+func (d *Descriptor) BufferRange(isa ISA) (address, size uint64) {
+	address = Address(d[0], d[1])
+	if isa == GCN {
+		address &= 1<<44 - 1
+	}
+	stride, records := uint64(d[1]>>16&0x3FFF), uint64(d[2])
+	if stride == 0 || isa == RDNA2 && d[3]>>28&3 == 3 {
+		return address, records // counted in bytes
+	}
+	if d[1]>>31 != 0 { // swizzled records are interleaved in groups
+		group := uint64(8) << (d[3] >> 21 & 3)
+		records = (records + group - 1) / group * group
+	}
+	return address, records * stride
+}
+
+// The RDNA formats with unsigned integers, as a bit set. Each signed one follows its twin.
+const (
+	uintFormatsLow  uint64 = 1<<5 | 1<<11 | 1<<18 | 1<<20 | 1<<27 | 1<<34 | 1<<41 | 1<<48 | 1<<54 | 1<<60 | 1<<62
+	uintFormatsHigh uint64 = 1<<(69-64) | 1<<(72-64) | 1<<(75-64)
+)
+
+// ImageNumber returns the class of the format in word 1 of a T#.
+func ImageNumber(isa ISA, word1 uint32) Number {
+	format := word1 >> 20 & 0x1FF
+	unsigned := func(f uint32) bool { return (uintFormatsLow>>f|uintFormatsHigh>>(f-64))&1 != 0 }
+	if isa == GCN {
+		format = word1 >> 26 & 15
+		unsigned = func(f uint32) bool { return f == 4 }
+	}
+	switch {
+	case unsigned(format):
+		return Uint
+	case unsigned(format - 1):
+		return Sint
+	}
+	return Float
+}
+
+// A TableWord says what goes in one word of the flat table.
+type TableWord struct {
+	Source TableSource `json:"source"`
+	Index  uint32      `json:"index"`
+}
+
+// A TableSource says where a word of the flat table comes from.
+type TableSource uint8
+
+// The values of TableSource.
+const (
+	FromExpression   TableSource = iota // the value of expression Index
+	FromBufferOffset                    // the byte of its bound range at which resource Index starts
+)
+
+var tableSourceNames = enumNames[TableSource]{"expression", "buffer_offset"}
+
+func (s TableSource) String() string { return tableSourceNames.name(s) }
+
+// MarshalText writes the value's name.
+func (s TableSource) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a value's name.
+func (s *TableSource) UnmarshalText(text []byte) error { return tableSourceNames.parse(s, text) }
+
+// AppendTable appends the contents of the FlatTable binding, padded to 16 bytes. For each
+// resource, offsets holds the byte of the bound range at which the V#'s base address
+// lies; nil says that every range starts there.
+func (r *Reflection) AppendTable(dst []byte, values, offsets []uint32) []byte {
+	for _, w := range r.Table {
+		var v uint32
+		if w.Source == FromExpression {
+			v = values[w.Index]
+		} else if offsets != nil {
+			v = offsets[w.Index]
+		}
+		dst = binary.LittleEndian.AppendUint32(dst, v)
+	}
+	return append(dst, make([]byte, -len(r.Table)&3*4)...)
+}

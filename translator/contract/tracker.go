@@ -1,0 +1,201 @@
+package contract
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// A Tracker is a console front end's only way to GPU state. Each bit that it hands out,
+// supplied or guessed, becomes a guard, so none can be forgotten. It also collects the
+// expressions, resources and flat table that leave the rest of the state open.
+// It reuses its memory from one shader to the next.
+type Tracker struct {
+	supplied State
+	guards   State // an expression's words are indexed by ExprID here
+
+	exprs     numbering[Expr]
+	names     []uint64
+	resources numbering[Resource]
+	table     numbering[TableWord]
+
+	exprIDs, resourceIDs []uint32 // scratch for Finish
+}
+
+// numbering is a list without repeats.
+type numbering[T comparable] struct {
+	list  []T
+	index map[T]uint32
+}
+
+func (n *numbering[T]) reset() {
+	n.list = n.list[:0]
+	if n.index == nil || len(n.index) > 1024 { // clearing costs as much as the largest use
+		n.index = map[T]uint32{}
+	}
+	clear(n.index)
+}
+
+func (n *numbering[T]) add(x T) uint32 {
+	i, found := n.index[x]
+	if !found {
+		i = uint32(len(n.list))
+		n.list, n.index[x] = append(n.list, x), i
+	}
+	return i
+}
+
+// Reset starts on a shader with the given Shader.State.
+func (t *Tracker) Reset(state []byte) error {
+	t.guards.Reset()
+	t.exprs.reset()
+	t.resources.reset()
+	t.table.reset()
+	t.names = t.names[:0]
+	return t.supplied.UnmarshalBinary(state)
+}
+
+// Read returns the bits of a word that are in mask, in place, and guards them. Bits that
+// were not supplied come from guess, unless an earlier read has fixed them. For a key
+// that is OfExpression, index is an ExprID.
+func (t *Tracker) Read(key StateKey, index, mask, guess uint32) uint32 {
+	if key == KeyDescriptor {
+		if value, ok := t.Constant(ExprID(index)); ok {
+			return value & mask
+		}
+	}
+	supplied, known := t.lookUp(key, index)
+	earlier, fixed := t.guards.Get(key, index)
+	value := (supplied | earlier | guess&^(known|fixed)) & mask
+	t.guards.SetBits(key, index, mask, value)
+	return value
+}
+
+// Supplied reports whether Read would need no guess. It guards nothing.
+func (t *Tracker) Supplied(key StateKey, index, mask uint32) bool {
+	if key == KeyDescriptor && t.exprs.list[index].Op == ExprConst {
+		return true
+	}
+	_, known := t.lookUp(key, index)
+	return known&mask == mask
+}
+
+func (t *Tracker) lookUp(key StateKey, index uint32) (value, known uint32) {
+	if key.OfExpression() {
+		index = uint32(t.names[index])
+	}
+	return t.supplied.Get(key, index)
+}
+
+// Folded is for bits of a descriptor that a module can also read at run time. If they
+// are supplied or constant it returns them, guarded; if not, it guards nothing.
+func (t *Tracker) Folded(word ExprID, mask uint32) (value uint32, ok bool) {
+	if !t.Supplied(KeyDescriptor, uint32(word), mask) {
+		return 0, false
+	}
+	return t.Read(KeyDescriptor, uint32(word), mask, 0), true
+}
+
+// ImageNumber returns the class of the format in word 1 of a T#, and guards it.
+func (t *Tracker) ImageNumber(isa ISA, word1 ExprID, guess Number) Number {
+	if value, ok := t.Constant(word1); ok {
+		return ImageNumber(isa, value)
+	}
+	return Number(t.Read(KeyImageNumber, uint32(word1), AllBits, uint32(guess)))
+}
+
+// AppendFetchCode appends the supplied fetch shader, if there is one, and guards it.
+func (t *Tracker) AppendFetchCode(dst []byte) []byte {
+	for i := uint32(0); t.Supplied(KeyFetchCode, i, AllBits); i++ {
+		dst = binary.LittleEndian.AppendUint32(dst, t.Read(KeyFetchCode, i, AllBits, 0))
+	}
+	return dst
+}
+
+// Expr returns the id of an expression. Equal ones share an id, and constants are folded.
+// Operands that the operation does not use must be 0.
+func (t *Tracker) Expr(e Expr) ExprID {
+	if e.Op > ExprLoad {
+		a, constA := t.Constant(e.A)
+		b, constB := t.Constant(e.B)
+		switch {
+		case e.Op == ExprSelect && constA:
+			return ExprID(e.Op.apply(a, uint32(e.B), uint32(e.C)))
+		case constA && constB && e.Op != ExprSelect:
+			e = Expr{Op: ExprConst, Imm: e.Op.apply(a, b, 0)}
+		}
+	}
+	id := t.exprs.add(e)
+	if int(id) == len(t.names) {
+		t.names = append(t.names, e.name(t.names))
+	}
+	return ExprID(id)
+}
+
+// Const returns the id of a constant.
+func (t *Tracker) Const(value uint32) ExprID { return t.Expr(Expr{Op: ExprConst, Imm: value}) }
+
+// Lookup returns the expression that has an id.
+func (t *Tracker) Lookup(id ExprID) Expr { return t.exprs.list[id] }
+
+// Constant returns the value of an expression that is a constant.
+func (t *Tracker) Constant(id ExprID) (value uint32, ok bool) {
+	e := &t.exprs.list[id]
+	return e.Imm, e.Op == ExprConst
+}
+
+// Resource returns the number of a descriptor, for Binding.Register. Unused words must be 0.
+func (t *Tracker) Resource(r Resource) uint32 { return t.resources.add(r) }
+
+// TableWord returns the position of a word in the flat table.
+func (t *Tracker) TableWord(w TableWord) uint32 { return t.table.add(w) }
+
+// Finish fills in the guards, expressions, resources and table of r, whose Bindings must
+// be final. It drops the resources and expressions that nothing uses, and renumbers
+// the rest, in r.Bindings too.
+func (t *Tracker) Finish(r *Reflection) {
+	r.Table = append(r.Table[:0], t.table.list...)
+	r.Guards = r.Guards[:0]
+	for _, f := range t.guards.facts {
+		r.Guards = append(r.Guards, Guard(f))
+	}
+
+	t.resourceIDs = zeroed(t.resourceIDs, len(t.resources.list))
+	r.eachResourceUse(func(i *uint32) { t.resourceIDs[*i] = 1 })
+	r.Resources = keepMarked(r.Resources[:0], t.resources.list, t.resourceIDs)
+	r.eachResourceUse(func(i *uint32) { *i = t.resourceIDs[*i] })
+
+	t.exprIDs = zeroed(t.exprIDs, len(t.exprs.list))
+	r.eachExpressionUse(func(id *ExprID) { t.exprIDs[*id] = 1 })
+	for i, e := range slices.Backward(t.exprs.list) {
+		operands := e.operands()
+		for _, id := range operands[:e.Op.Arity()] {
+			t.exprIDs[*id] |= t.exprIDs[i]
+		}
+	}
+	r.Expressions = keepMarked(r.Expressions[:0], t.exprs.list, t.exprIDs)
+	r.eachExpressionUse(func(id *ExprID) { *id = ExprID(t.exprIDs[*id]) })
+	for i := range r.Expressions {
+		e := &r.Expressions[i]
+		operands := e.operands()
+		for _, id := range operands[:e.Op.Arity()] {
+			*id = ExprID(t.exprIDs[*id])
+		}
+	}
+}
+
+func zeroed(s []uint32, n int) []uint32 {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+// keepMarked appends the marked elements of all, and turns each mark into a new position.
+func keepMarked[T any](dst, all []T, marks []uint32) []T {
+	for i, mark := range marks {
+		if mark != 0 {
+			marks[i] = uint32(len(dst))
+			dst = append(dst, all[i])
+		}
+	}
+	return dst
+}
