@@ -161,7 +161,7 @@ func FuzzReflection(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r.Learn(new(State), values)
+		r.Learn(new(State), &live)
 		r.AppendTable(nil, values, make([]uint32, len(r.Resources)))
 		r.GuardHash()
 	})

@@ -25,3 +25,11 @@ func (n enumNames[E]) parse(e *E, text []byte) error {
 	*e = E(i)
 	return nil
 }
+
+func (n enumNames[E]) parseWith(aliases map[string]E, e *E, text []byte) error {
+	if alias, ok := aliases[strings.ToLower(string(text))]; ok {
+		*e = alias
+		return nil
+	}
+	return n.parse(e, text)
+}

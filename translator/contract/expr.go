@@ -167,34 +167,62 @@ func (e *ReadError) Error() string {
 func (r *Reflection) Evaluate(values []uint32, live *Live) ([]uint32, error) {
 	values = values[:0]
 	for _, e := range r.Expressions {
-		var v uint32
-		switch e.Op {
-		case ExprConst:
-			v = e.Imm
-		case ExprUserData:
-			if uint64(e.Imm) < uint64(len(live.UserData)) {
-				v = live.UserData[e.Imm]
-			}
-		case ExprCodeLow:
-			v = uint32(live.CodeAddress)
-		case ExprCodeHigh:
-			v = uint32(live.CodeAddress >> 32)
-		case ExprLoad:
-			if base := Address(values[e.A], values[e.B]); base != 0 {
-				address, ok := (base+uint64(e.Imm))&AddressMask&^3, false
-				if live.Read != nil {
-					v, ok = live.Read(address)
-				}
-				if !ok {
-					return values, &ReadError{address}
-				}
-			}
-		default:
-			v = e.Op.apply(values[e.A], values[e.B], values[e.C])
+		v, err := e.value(values, live)
+		if err != nil {
+			return values, err
 		}
 		values = append(values, v)
 	}
 	return values, nil
+}
+
+// value computes an expression from the values of those before it.
+func (e Expr) value(values []uint32, live *Live) (uint32, error) {
+	switch e.Op {
+	case ExprConst:
+		return e.Imm, nil
+	case ExprUserData:
+		if uint64(e.Imm) >= uint64(len(live.UserData)) {
+			return 0, nil
+		}
+		return live.UserData[e.Imm], nil
+	case ExprCodeLow:
+		return uint32(live.CodeAddress), nil
+	case ExprCodeHigh:
+		return uint32(live.CodeAddress >> 32), nil
+	case ExprLoad:
+		base := Address(values[e.A], values[e.B])
+		if base == 0 {
+			return 0, nil
+		}
+		address := (base + uint64(e.Imm)) & AddressMask &^ 3
+		if live.Read != nil {
+			if word, ok := live.Read(address); ok {
+				return word, nil
+			}
+		}
+		return 0, &ReadError{address}
+	}
+	return e.Op.apply(values[e.A], values[e.B], values[e.C]), nil
+}
+
+// evaluateKnown is Evaluate for state that has gaps: it says which values are known.
+func (r *Reflection) evaluateKnown(live *Live) (values []uint32, known []bool) {
+	for _, e := range r.Expressions {
+		ok := e.Op != ExprUserData || uint64(e.Imm) < uint64(len(live.UserData))
+		operands := e.operands()
+		for _, id := range operands[:e.Op.Arity()] {
+			ok = ok && known[*id]
+		}
+		var v uint32
+		if ok {
+			var err error
+			v, err = e.value(values, live)
+			ok = err == nil
+		}
+		values, known = append(values, v), append(known, ok)
+	}
+	return values, known
 }
 
 // Address joins the halves of a guest address.

@@ -66,12 +66,13 @@ func (r *Reflection) guardedWord(key StateKey, value uint32) uint32 {
 	return value
 }
 
-// Learn adds to s how the resources are laid out, given the values of the expressions.
-// Translating with s then folds that in. Addresses and sizes are left out.
-func (r *Reflection) Learn(s *State, values []uint32) {
+// Learn adds to s how the resources are laid out, as far as live shows it. Translating
+// with s then folds that in. Addresses and sizes are left out.
+func (r *Reflection) Learn(s *State, live *Live) {
 	names := r.expressionNames()
+	values, known := r.evaluateKnown(live)
 	learn := func(key StateKey, id ExprID, mask uint32) {
-		if r.Expressions[id].Op != ExprConst {
+		if known[id] && r.Expressions[id].Op != ExprConst {
 			s.SetBits(key, uint32(names[id]), mask, r.guardedWord(key, values[id]))
 		}
 	}

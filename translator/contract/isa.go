@@ -20,8 +20,10 @@ func (i ISA) String() string { return isaNames.name(i) }
 // MarshalText writes the value's name.
 func (i ISA) MarshalText() ([]byte, error) { return []byte(i.String()), nil }
 
-// UnmarshalText reads a value's name.
-func (i *ISA) UnmarshalText(text []byte) error { return isaNames.parse(i, text) }
+var isaAliases = map[string]ISA{"ps4": GCN, "gfx7": GCN, "ps5": RDNA2, "gfx1013": RDNA2}
+
+// UnmarshalText reads a value's name, or that of its console or LLVM target.
+func (i *ISA) UnmarshalText(text []byte) error { return isaNames.parseWith(isaAliases, i, text) }
 
 // OutputVersion numbers what the front end for this instruction set produces. It is
 // part of the build key: raise it with any change to a module, reflection or refusal.
@@ -61,5 +63,10 @@ func (s Stage) String() string { return stageNames.name(s) }
 // MarshalText writes the value's name.
 func (s Stage) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// UnmarshalText reads a value's name.
-func (s *Stage) UnmarshalText(text []byte) error { return stageNames.parse(s, text) }
+var stageAliases = map[string]Stage{
+	"vs": Vertex, "ps": Pixel, "fs": Pixel, "fragment": Pixel, "cs": Compute,
+	"gs": Geometry, "hs": Hull, "ds": Domain,
+}
+
+// UnmarshalText reads a value's name, or its usual short form.
+func (s *Stage) UnmarshalText(text []byte) error { return stageNames.parseWith(stageAliases, s, text) }
