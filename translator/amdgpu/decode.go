@@ -1,0 +1,186 @@
+package amdgpu
+
+import (
+	"encoding/binary"
+
+	"shadercache/translator/contract"
+)
+
+// A word is 32 bits of an instruction.
+type word uint32
+
+func (w word) bits(first, count int) uint32 { return uint32(w) >> first & (1<<count - 1) }
+func (w word) small(first, count int) uint8 { return uint8(w.bits(first, count)) }
+func (w word) operand(first, count int) Operand {
+	return Operand(w.bits(first, count))
+}
+func (w word) vgpr(first int) Operand { return V0 + w.operand(first, 8) }
+func (w word) flag(bit int, f Flag) Flag {
+	return Flag(w.bits(bit, 1)) * f
+}
+
+type decoder struct {
+	*Inst
+	gen   Generation
+	rest  []byte
+	fault string // why the words are no instruction
+}
+
+var blank = Inst{
+	Dst: None, SDst: None, Src: [4]Operand{None, None, None, None},
+	Addr: None, Data: None, Base: None, Sampler: None, SOffset: None,
+}
+
+// Decode reads the instruction at a byte offset of code. An error is a *contract.Refusal.
+func Decode(in *Inst, gen Generation, code []byte, offset int) error {
+	*in = blank
+	in.Offset = uint32(offset)
+	d := decoder{Inst: in, gen: gen}
+	if offset >= 0 && offset < len(code) {
+		d.rest = code[offset:]
+	}
+	w := d.next()
+	d.decode(w)
+	if d.fault == "" {
+		return nil
+	}
+	name := ""
+	if in.Op != nil && in.Size > 0 {
+		name = in.Op.Name
+	}
+	return contract.Refuse(contract.Malformed, offset, name, "%s (%#08x)", d.fault, uint32(w))
+}
+
+func (d *decoder) next() word {
+	if len(d.rest) < 4 {
+		d.fail("the code ends inside an instruction, or without s_endpgm")
+		return 0
+	}
+	w := word(binary.LittleEndian.Uint32(d.rest))
+	d.rest = d.rest[4:]
+	d.Size += 4
+	return w
+}
+
+func (d *decoder) fail(why string) {
+	if d.fault == "" {
+		d.fault = why
+	}
+}
+
+func (d *decoder) lookup(f Family, code uint32) bool {
+	if list := byCode[d.gen][f]; int(code) < len(list) {
+		d.Op = list[code]
+	}
+	if d.Op == nil {
+		d.fail("unknown opcode")
+	}
+	return d.Op != nil
+}
+
+func (d *decoder) decode(w word) {
+	switch prefix := w >> 26; {
+	case prefix < 0x20:
+		d.shortVector(w)
+	case prefix < 0x30:
+		d.scalar(w)
+	case prefix <= 0x31 && d.gen == GCN:
+		d.smrd(w)
+	case prefix == 0x32:
+		d.interpolation(w)
+	case prefix == 0x33:
+		d.packed(w, d.next())
+	case prefix == 0x34+word(d.gen):
+		d.vop3(w, d.next())
+	case prefix == 0x36:
+		d.ds(w, d.next())
+	case prefix == 0x37:
+		d.flat(w, d.next())
+	case prefix == 0x38 || prefix == 0x3a:
+		d.buffer(w, d.next())
+	case prefix == 0x3c:
+		d.image(w, d.next())
+	case prefix == 0x3d && d.gen == RDNA2:
+		d.smem(w, d.next())
+	case prefix == 0x3e:
+		d.export(w, d.next())
+	default:
+		d.fail("unknown encoding")
+	}
+}
+
+// finish drops the operands that the op does not have, and reads the literal.
+func (d *decoder) finish(literalAllowed bool) {
+	if d.Op.Dst == Void {
+		d.Dst = None
+	}
+	literal := false
+	for i, t := range d.Op.Src {
+		switch o := d.Src[i]; {
+		case t == Void:
+			d.Src[i] = None
+		case o == Literal:
+			literal = true
+		case o >= MinusOne+16 && o < SharedBase, o == sdwa, o == dpp16,
+			d.gen == GCN && (o == Null || o >= SharedBase && o < Half):
+			d.fail("a source is reserved")
+		}
+	}
+	if literal && !literalAllowed {
+		d.fail("this encoding has no literal")
+	} else if literal {
+		d.Literal = uint32(d.next())
+	}
+}
+
+func (d *decoder) scalar(w word) {
+	d.Dst, d.Src[0], d.Src[1] = w.operand(16, 7), w.operand(0, 8), w.operand(8, 8)
+	switch kind := w.bits(23, 7); {
+	case kind == 0x7f:
+		if d.lookup(SOPP, w.bits(16, 7)) {
+			d.Dst, d.Src[0], d.Src[1], d.Imm = None, None, None, int32(int16(w))
+			if d.Op.Src[0] == Void {
+				d.Imm = 0
+			}
+		}
+	case kind == 0x7e:
+		if d.lookup(SOPC, w.bits(16, 7)) {
+			d.finish(true)
+		}
+	case kind == 0x7d:
+		if d.lookup(SOP1, w.bits(8, 8)) {
+			d.Src[1] = Exec // the second source of saveexec
+			d.finish(true)
+		}
+	case kind >= 0x60:
+		if d.lookup(SOPK, kind-0x60) {
+			d.sopk(w)
+		}
+	default:
+		if d.lookup(SOP2, kind) {
+			d.finish(true)
+		}
+	}
+}
+
+// sopk presents the immediate of an arithmetic instruction as a literal.
+func (d *decoder) sopk(w word) {
+	op, register := d.Op, d.Dst
+	d.Imm = int32(int16(w))
+	d.Src[0], d.Src[1] = None, None
+	if op.Dst == Void {
+		d.Dst = None
+	}
+	switch {
+	case op.Has(LiteralLast):
+		d.Src[0], d.Literal = Literal, uint32(d.next())
+	case op.Src[1] == U32:
+		d.Src[0], d.Src[1], d.Literal = register, Literal, w.bits(0, 16)
+	case op.Src[1] == I32:
+		d.Src[0], d.Src[1], d.Literal = register, Literal, uint32(d.Imm)
+	case op.Src[0] == I32:
+		d.Src[0], d.Literal = Literal, uint32(d.Imm)
+	case op.Src[0] != Void:
+		d.Src[0] = register
+	}
+}
