@@ -1,0 +1,270 @@
+package dump
+
+import (
+	"archive/tar"
+	"bufio"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+
+	"github.com/bodgit/sevenzip"
+	"github.com/klauspost/compress/zip"
+)
+
+var errEncrypted = errors.New("it is encrypted: unpack it, and submit the folder")
+
+// A damage error is one that an archive's reader or decompressor gave.
+type damage struct {
+	kind fileKind
+	err  error
+}
+
+func (d *damage) Unwrap() error { return d.err }
+
+func (d *damage) Error() string {
+	if errors.Is(d.err, io.ErrUnexpectedEOF) {
+		return fmt.Sprintf("the %s archive is truncated", d.kind)
+	}
+	return fmt.Sprintf("the %s archive is damaged: %v", d.kind, d.err)
+}
+
+// damaged blames an archive for an error, unless the error came from around it.
+func damaged(kind fileKind, err error) error {
+	if err == nil || err == io.EOF {
+		return err
+	}
+	if outer, ok := errors.AsType[*damage](err); ok {
+		return outer
+	}
+	if readErr, ok := errors.AsType[*sevenzip.ReadError](err); ok && readErr.Encrypted {
+		return errEncrypted
+	}
+	if _, fromDisk := errors.AsType[*fs.PathError](err); fromDisk || errors.Is(err, ErrLimit) {
+		return err
+	}
+	return &damage{kind, tooLargeWindow(err)}
+}
+
+// blaming passes its reader's errors through damaged.
+type blaming struct {
+	io.Reader
+	kind fileKind
+}
+
+func (b blaming) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	return n, damaged(b.kind, err)
+}
+
+// unending is for where the end of the input can only be a cut.
+func unending(err error) error {
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+func (r *reader) archive(p place, kind fileKind, content io.Reader, whole *io.SectionReader) error {
+	switch kind {
+	case tarFile:
+		return r.tar(p, r.codecs.buffer(p.depth, content))
+	case rarFile:
+		return errors.New("RAR archives are not read: unpack it, and submit the folder")
+	case zipFile, sevenZip:
+		if whole == nil {
+			spool, err := os.CreateTemp(r.opt.TempDir, "shadercache-dump-")
+			if err != nil {
+				return err
+			}
+			if os.Remove(spool.Name()) != nil { // at once where that is allowed, in case we are killed
+				defer os.Remove(spool.Name())
+			}
+			defer spool.Close()
+			size, err := io.Copy(spool, content)
+			if err != nil {
+				return err
+			}
+			whole = io.NewSectionReader(spool, 0, size)
+		}
+		if kind == zipFile {
+			return r.zip(p, whole)
+		}
+		return r.sevenZip(p, whole)
+	}
+	stream, err := r.codecs.decompress(p.depth, kind, content)
+	if err != nil {
+		return damaged(kind, unending(err))
+	}
+	return r.file(place{p.path, p.depth + 1}, r.budget.stream(blaming{stream, kind}), nil)
+}
+
+// tarInput makes the blocks that end a tar compulsory. Without them, archive/tar takes a
+// cut between two members for the end.
+type tarInput struct {
+	*bufio.Reader
+	position int64
+}
+
+func (t *tarInput) Read(p []byte) (int, error) {
+	n, err := t.Reader.Read(p)
+	t.position += int64(n)
+	return n, unending(err)
+}
+
+// tar reads to the very end of its input, so that a compressor around it checks its sum.
+func (r *reader) tar(p place, content *bufio.Reader) error {
+	input := &tarInput{Reader: content}
+	members, last := tar.NewReader(input), ""
+	for {
+		header, err := members.Next()
+		if err == io.EOF {
+			// After the padding comes nothing, or another tar that was appended.
+			if err = skipZeros(content); err == io.EOF {
+				return nil
+			} else if err == nil {
+				members = tar.NewReader(input)
+				continue
+			}
+		}
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			if last == "" {
+				return damaged(tarFile, err)
+			}
+			return fmt.Errorf("after %q, near byte %d: %w", cleanName(last), input.position, damaged(tarFile, err))
+		}
+		last = header.Name
+		if err := r.tarMember(p, header, members); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *reader) tarMember(archive place, header *tar.Header, content io.Reader) error {
+	p := archive.member(header.Name)
+	if err := r.budget.admit(uint64(header.Size)); err != nil {
+		return p.blame(err)
+	}
+	switch header.Typeflag {
+	case tar.TypeReg, tar.TypeCont, tar.TypeGNUSparse:
+		return r.file(p, r.budget.member(blaming{content, tarFile}), nil)
+	case tar.TypeDir, tar.TypeXGlobalHeader:
+		return nil
+	case tar.TypeLink, tar.TypeSymlink:
+		// A link has no content. Within a game that loses nothing, as its target is read.
+		target := header.Linkname
+		if header.Typeflag == tar.TypeSymlink {
+			target = path.Join(path.Dir(header.Name), target)
+		}
+		if game := r.game(archive.member(target).path); game != "" && game != r.game(p.path) {
+			return p.blame(fmt.Errorf("it is a link into another game, %q: unpack the library, and submit the folder", game))
+		}
+	}
+	r.skip()
+	return nil
+}
+
+// skipZeros returns io.EOF if nothing but zeros is left.
+func skipZeros(content *bufio.Reader) error {
+	for {
+		b, err := content.ReadByte()
+		if err != nil {
+			return err
+		}
+		if b != 0 {
+			return content.UnreadByte()
+		}
+	}
+}
+
+func (r *reader) zip(archive place, content *io.SectionReader) error {
+	members, err := zip.NewReader(content, content.Size())
+	if errors.Is(err, zip.ErrFormat) {
+		return errors.New("the zip archive is truncated, damaged or one part of several: the list of files at its end cannot be read")
+	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return damaged(zipFile, unending(err))
+	}
+	registerZipMethods(members)
+	for _, file := range members.File {
+		err := r.member(archive.member(file.Name), zipFile, file.Mode(), file.UncompressedSize64, file.CRC32, func() (io.ReadCloser, error) {
+			if file.Flags&1 != 0 {
+				return nil, errEncrypted
+			}
+			content, err := file.Open()
+			if errors.Is(err, zip.ErrAlgorithm) {
+				return nil, fmt.Errorf("zip compression method %d is not read: unpack it, and submit the folder", file.Method)
+			}
+			return content, damaged(zipFile, unending(err))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) sevenZip(archive place, content *io.SectionReader) (err error) {
+	defer func() {
+		// The library indexes by what the archive's header says, without checking all of it.
+		if r.yielding {
+			return
+		}
+		if fault := recover(); fault != nil {
+			err = &damage{sevenZip, fmt.Errorf("its header is inconsistent (%v)", fault)}
+		}
+	}()
+	members, err := sevenzip.NewReader(content, content.Size())
+	if err != nil {
+		return damaged(sevenZip, unending(err))
+	}
+	for _, file := range members.File {
+		err := r.member(archive.member(file.Name), sevenZip, file.Mode(), file.UncompressedSize, file.CRC32, func() (io.ReadCloser, error) {
+			content, err := file.Open()
+			return content, damaged(sevenZip, unending(err))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// member reads an entry of a zip or 7z.
+func (r *reader) member(p place, kind fileKind, mode fs.FileMode, size uint64, sum uint32, open func() (io.ReadCloser, error)) error {
+	if err := r.budget.admit(size); err != nil || mode.IsDir() && size == 0 {
+		return p.blame(err)
+	}
+	content, err := open()
+	if err != nil {
+		return p.blame(err)
+	}
+	defer content.Close()
+	var checked io.Reader = content
+	if kind == sevenZip {
+		checked = &summing{Reader: content, left: size, want: sum}
+	}
+	return r.file(p, r.budget.member(blaming{checked, kind}), nil)
+}
+
+// summing checks a member's size and CRC, which the 7z library leaves to its caller.
+type summing struct {
+	io.Reader
+	left      uint64
+	sum, want uint32 // want is 0 if the archive has none
+}
+
+func (s *summing) Read(p []byte) (int, error) {
+	n, err := s.Reader.Read(p)
+	s.left -= uint64(n)
+	s.sum = crc32.Update(s.sum, crc32.IEEETable, p[:n])
+	switch {
+	case err == io.EOF && s.left != 0:
+		err = io.ErrUnexpectedEOF
+	case err == io.EOF && s.want != 0 && s.sum != s.want:
+		err = errors.New("checksum error")
+	}
+	return n, err
+}

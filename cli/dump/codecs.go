@@ -1,0 +1,140 @@
+package dump
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"encoding/binary"
+	"errors"
+	"io"
+
+	"github.com/bodgit/sevenzip"
+	"github.com/dustin/go-humanize"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
+	"github.com/ulikunitz/xz/lzma"
+)
+
+var errWindow = pastLimit("its decompressor would need more than %s", humanize.IBytes(maxWindow))
+
+var zstdOptions = []zstd.DOption{zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)}
+
+// codecs keeps the buffers and decompressors of each depth, because a dump may hold a
+// hundred thousand files that are compressed one by one.
+type codecs []*level
+
+type level struct {
+	head   [tarBlock]byte
+	buffer *bufio.Reader
+	gzip   gzip.Reader
+	zstd   *zstd.Decoder
+	xz     *xz.Reader
+}
+
+func (c *codecs) at(depth int) *level {
+	for len(*c) <= depth {
+		*c = append(*c, new(level))
+	}
+	return (*c)[depth]
+}
+
+func (c *codecs) close() {
+	for _, l := range *c {
+		if l.zstd != nil {
+			l.zstd.Close()
+		}
+	}
+}
+
+func (c *codecs) head(depth int) []byte { return c.at(depth).head[:] }
+
+func (c *codecs) buffer(depth int, content io.Reader) *bufio.Reader {
+	l := c.at(depth)
+	if l.buffer == nil {
+		l.buffer = bufio.NewReaderSize(nil, 128<<10)
+	}
+	l.buffer.Reset(content)
+	return l.buffer
+}
+
+func (c *codecs) decompress(depth int, kind fileKind, content io.Reader) (stream io.Reader, err error) {
+	l, input := c.at(depth), c.buffer(depth, content)
+	switch kind {
+	case gzipFile:
+		return &padded{&l.gzip, input, gzip.ErrHeader}, l.gzip.Reset(input)
+	case zstdFile:
+		if l.zstd == nil {
+			if l.zstd, err = zstd.NewReader(nil, zstdOptions...); err != nil {
+				return nil, err
+			}
+		}
+		return &padded{l.zstd, input, zstd.ErrMagicMismatch}, l.zstd.Reset(input)
+	case xzFile:
+		if l.xz == nil {
+			if l.xz, err = xz.NewReader(nil, maxWindow); err != nil {
+				return nil, err
+			}
+		}
+		return l.xz, l.xz.Reset(input)
+	}
+	return bzip2.NewReader(input), nil
+}
+
+// padded allows zeros after a compressed stream: bsdtar adds them when it writes to a pipe.
+type padded struct {
+	stream   io.Reader
+	input    *bufio.Reader
+	noHeader error // what the stream says on finding them
+}
+
+func (p *padded) Read(data []byte) (int, error) {
+	n, err := p.stream.Read(data)
+	if err != nil && errors.Is(err, p.noHeader) && p.input.Buffered() > 0 && skipZeros(p.input) == io.EOF {
+		p.stream, err = bytes.NewReader(nil), io.EOF
+	}
+	return n, err
+}
+
+// tooLargeWindow gives the decompressors' own errors for that limit our wording.
+func tooLargeWindow(err error) error {
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, xz.ErrMemlimit) {
+		return errWindow
+	}
+	return err
+}
+
+func registerZipMethods(archive *zip.Reader) {
+	const bzip2Method = 12
+	archive.RegisterDecompressor(bzip2Method, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
+	archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor(zstdOptions...))
+}
+
+// The 7z library's own decompressors allocate whatever window the archive asks for.
+func init() {
+	sevenzip.RegisterDecompressor([]byte{0x21}, func(properties []byte, size uint64, inputs []io.ReadCloser) (io.ReadCloser, error) {
+		if len(properties) != 1 || properties[0] > 40 || len(inputs) != 1 {
+			return nil, errors.New("invalid LZMA2 properties")
+		}
+		window := min(uint64(2|properties[0]&1)<<(properties[0]/2+11), size)
+		if window > maxWindow {
+			return nil, errWindow
+		}
+		stream, err := lzma.Reader2Config{DictCap: max(int(window), lzma.MinDictCap)}.NewReader2(inputs[0])
+		return io.NopCloser(stream), err
+	})
+	sevenzip.RegisterDecompressor([]byte{3, 1, 1}, func(properties []byte, size uint64, inputs []io.ReadCloser) (io.ReadCloser, error) {
+		if len(properties) != 5 || len(inputs) != 1 {
+			return nil, errors.New("invalid LZMA properties")
+		}
+		window := min(uint64(binary.LittleEndian.Uint32(properties[1:])), size)
+		if window > maxWindow {
+			return nil, errWindow
+		}
+		header := binary.LittleEndian.AppendUint32([]byte{properties[0]}, uint32(window))
+		header = binary.LittleEndian.AppendUint64(header, size)
+		stream, err := lzma.NewReader(bufio.NewReader(io.MultiReader(bytes.NewReader(header), inputs[0])))
+		return io.NopCloser(stream), err
+	})
+}

@@ -1,0 +1,196 @@
+// Package dump reads shader dumps as people make them: folders, loose files and archives,
+// nested or on standard input. It goes by content, never by name, reads each file once in
+// bounded memory, and unpacks nothing to a path from an archive.
+package dump
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"shadercache/translator/container"
+	"shadercache/translator/contract"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// A Shader is a shader and its place in a dump. Its Code is valid only until the function
+// that it was given to returns.
+type Shader struct {
+	contract.Shader
+	// Path is the file inside the dump, or the dump's own name if that is a loose file. It
+	// is valid UTF-8 with forward slashes, and has an archive inside the dump as a folder.
+	Path   string
+	Offset int64 // of Code in that file
+	// Game is set with Options.Library: the name of the top-level folder or archive that
+	// holds the shader. It is empty for a file at the top level.
+	Game string
+}
+
+// Place says where the shader is, as "water.dxbc" or "fx/all.fxo@0x1c0".
+func (s *Shader) Place() string {
+	if s.Offset == 0 {
+		return s.Path
+	}
+	return fmt.Sprintf("%s@%#x", s.Path, s.Offset)
+}
+
+// Stats count what a dump held. An archive counts as the files inside it.
+type Stats struct {
+	Files   int
+	Skipped int // files with no shader
+	Shaders int
+	Bytes   int64 // read from the dump as it is stored
+}
+
+// Options are all optional.
+type Options struct {
+	Stdin   io.Reader // os.Stdin by default
+	TempDir string    // for a zip or 7z that is piped in or inside another archive
+	Library bool      // the dump holds a game per top-level folder or archive
+	Limits  Limits
+}
+
+// Read calls yield for each shader in the dump at path, and stops at the first error.
+//
+// An archive's checksum comes after its content, so the shaders of a dump may be trusted
+// only once Read has returned nil.
+func Read(ctx context.Context, path string, opt Options, yield func(*Shader) error) (Stats, error) {
+	r := &reader{opt: opt, name: printable(filepath.Base(path)), yield: yield}
+	r.budget = budget{ctx: ctx, Limits: opt.Limits.orDefaults()}
+	defer r.codecs.close()
+
+	var err error
+	if path == Stdin {
+		path, r.name = "standard input", "stdin"
+		if opt.Stdin == nil {
+			opt.Stdin = os.Stdin
+		}
+		err = r.file(place{}, r.budget.stored(opt.Stdin, -1), nil)
+	} else {
+		err = r.root(path)
+	}
+	r.stats.Bytes = r.budget.storedBytes
+	switch {
+	case r.yieldErr != nil:
+		err = r.yieldErr
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case err != nil:
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return r.stats, err
+}
+
+// A reader is one call of Read.
+type reader struct {
+	opt      Options
+	name     string // of the dump
+	yield    func(*Shader) error
+	yielding bool // so that a panic in yield is not blamed on an archive
+	yieldErr error
+	stats    Stats
+	budget   budget
+	codecs   codecs
+	scanner  container.Scanner
+	shader   Shader
+}
+
+// A place is a file of the dump. The zero value is the dump itself.
+type place struct {
+	path  string
+	depth int // archives and compressors around it
+}
+
+func (p place) member(name string) place {
+	if name = cleanName(name); p.path != "" {
+		name = p.path + "/" + name
+	}
+	return place{name, p.depth + 1}
+}
+
+// An Error is a fault in one file of a dump.
+type Error struct {
+	Path string // as in Shader
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("in %q: %v", e.Path, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// blame names the place of an error, unless a place inside it is named already.
+func (p place) blame(err error) error {
+	if _, named := errors.AsType[*Error](err); err == nil || named || p.path == "" {
+		return err
+	}
+	return &Error{p.path, err}
+}
+
+// file reads one file to its end, whatever it is. If whole is not nil, it gives random
+// access to the same bytes.
+func (r *reader) file(p place, content io.Reader, whole *io.SectionReader) error {
+	head, err := readHead(content, r.codecs.head(p.depth))
+	if err != nil {
+		return p.blame(err)
+	}
+	content = io.MultiReader(bytes.NewReader(head), content)
+	kind := identify(head)
+	if kind == plainFile {
+		return p.blame(r.plain(p, content))
+	}
+	if p.depth >= r.budget.Depth {
+		return p.blame(pastLimit("archives are nested more than %d deep", r.budget.Depth))
+	}
+	return p.blame(r.archive(p, kind, content, whole))
+}
+
+// plain searches a file that is not an archive.
+func (r *reader) plain(p place, content io.Reader) error {
+	if p.path == "" {
+		p.path = r.name
+	}
+	before := r.stats.Shaders
+	err := r.scanner.Scan(content, func(found container.Found) error { return r.emit(p.path, found) })
+	r.stats.Files++
+	if r.stats.Shaders == before {
+		r.stats.Skipped++
+	}
+	return err
+}
+
+// skip counts a file that has no content to search, such as a link or a device.
+func (r *reader) skip() {
+	r.stats.Files++
+	r.stats.Skipped++
+}
+
+func (r *reader) emit(path string, found container.Found) error {
+	if r.stats.Shaders == r.budget.Shaders {
+		return pastLimit("it has more than %d shaders", r.budget.Shaders)
+	}
+	r.stats.Shaders++
+	r.shader = Shader{Shader: found.Shader, Path: path, Offset: found.Offset, Game: r.game(path)}
+	r.yielding = true
+	r.yieldErr = r.yield(&r.shader)
+	r.yielding = false
+	return r.yieldErr
+}
+
+// readHead fills head unless the file is shorter. Unlike io.ReadFull, it keeps a short
+// file apart from a cut archive.
+func readHead(content io.Reader, head []byte) ([]byte, error) {
+	for filled := 0; filled < len(head); {
+		n, err := content.Read(head[filled:])
+		if filled += n; err == io.EOF {
+			return head[:filled], nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return head, nil
+}

@@ -1,0 +1,59 @@
+package container
+
+import (
+	"io"
+	"slices"
+)
+
+const maxWindow = 3 * lookAhead
+
+// A Scanner finds the same shaders as Find in an input of any size, holding about 48 MiB
+// of it at most. It reuses that memory from one input to the next. The zero value is ready.
+type Scanner struct {
+	window []byte
+	search search
+}
+
+// Scan reads r to its end and calls yield for each shader, whose Code is valid only during
+// the call. It stops at the first error of either.
+func (s *Scanner) Scan(r io.Reader, yield func(Found) error) error {
+	s.window, s.search = s.window[:0], search{}
+	var position int64
+	for {
+		ended, err := s.fill(r)
+		if err != nil {
+			return err
+		}
+		limit := len(s.window)
+		if !ended {
+			limit -= lookAhead
+		}
+		s.search.run(s.window, position, limit, func(found Found) bool {
+			err = yield(found)
+			return err == nil
+		})
+		if ended || err != nil {
+			return err
+		}
+		done := limit - lookBehind
+		s.window = s.window[:copy(s.window, s.window[done:])]
+		position += int64(done)
+	}
+}
+
+// fill reads until the window is full or the input ends.
+func (s *Scanner) fill(r io.Reader) (ended bool, err error) {
+	for len(s.window) < maxWindow {
+		if n := len(s.window); n == cap(s.window) {
+			s.window = slices.Grow(s.window, min(max(7*n, 96<<10), maxWindow-n))
+		}
+		n, err := r.Read(s.window[len(s.window):min(cap(s.window), maxWindow)])
+		s.window = s.window[:len(s.window)+n]
+		if err == io.EOF {
+			return true, nil
+		} else if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
+}
