@@ -1,0 +1,114 @@
+package cachefile
+
+import (
+	"bytes"
+	"iter"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"shadercache/translator/contract"
+)
+
+// A Cache is a view of a file's bytes. It is safe for concurrent use.
+type Cache struct {
+	Info                    Info
+	buckets, entries, blobs []byte
+}
+
+// A Record is an entry as it is stored. Its blobs are part of the file; nil if absent.
+type Record struct {
+	Shader contract.ID
+	Parts  [PartCount][]byte
+}
+
+// Parse checks a file's header, and reads nothing else. The Cache keeps data.
+func Parse(data []byte) (*Cache, error) {
+	if !bytes.HasPrefix(data, []byte(magic)) {
+		return nil, ErrNotCache
+	}
+	if len(data) < fixedHeaderSize {
+		return nil, damaged("it is truncated")
+	}
+	if format := le.Uint32(data[8:]); format != Format {
+		return nil, &VersionError{"format", format, Format}
+	}
+	sections, infoSize := le.Uint32(data[16:]), le.Uint32(data[20:])
+	if sections > maxSections || infoSize > maxInfoSize {
+		return nil, damaged("its header is too long")
+	}
+	infoAt := fixedHeaderSize + sectionSize*int(sections)
+	end := infoAt + int(infoSize)
+	if len(data) < end+checksumSize || xxhash.Sum64(data[:end]) != le.Uint64(data[end:]) {
+		return nil, damaged("its header fails its checksum")
+	}
+	names := strings.Split(string(data[infoAt:end]), "\x00")
+	if len(names) < 4 {
+		return nil, damaged("its header lacks a name")
+	}
+
+	c := &Cache{Info: Info{names[0], names[1], names[2], le.Uint32(data[12:])}}
+	for section := data[fixedHeaderSize:infoAt]; len(section) > 0; section = section[sectionSize:] {
+		at, size := le.Uint64(section[8:]), le.Uint64(section[16:])
+		if at > uint64(len(data)) || size > uint64(len(data))-at {
+			return nil, damaged("it is truncated")
+		}
+		switch content := data[at : at+size]; le.Uint64(section) {
+		case bucketSection:
+			c.buckets = content
+		case entrySection:
+			c.entries = content
+		case blobSection:
+			c.blobs = content
+		}
+	}
+	if len(c.buckets) < 8 {
+		return nil, damaged("it has no table")
+	}
+	return c, nil
+}
+
+// Len returns the number of entries.
+func (c *Cache) Len() int { return len(c.entries) / entrySize }
+
+// Record returns entry i, where entries are in order of shader id. It checks the entry's
+// checksum, which covers its blobs.
+func (c *Cache) Record(i int) (Record, error) {
+	entry := c.entries[i*entrySize:][:entrySize]
+	record := Record{Shader: contract.ID(entry)}
+	var hashes [PartCount]uint64
+	for part := range PartCount {
+		position := le.Uint64(entry[len(record.Shader)+8*int(part):])
+		if position == 0 {
+			continue
+		}
+		blob, ok := sized(c.blobs, position-1)
+		if !ok {
+			return Record{}, damaged("an entry points outside the file")
+		}
+		record.Parts[part], hashes[part] = blob, xxhash.Sum64(blob)
+	}
+	if entryChecksum(entry, hashes) != le.Uint64(entry[entrySize-checksumSize:]) {
+		return Record{}, damaged("an entry fails its checksum")
+	}
+	return record, nil
+}
+
+// Find yields a shader's entries, the one with most guards first. A damaged entry yields an
+// error, and the rest still follow.
+func (c *Cache) Find(id contract.ID) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		bounds := c.buckets[4*bucketOf(&id, len(c.buckets)/4-1):]
+		from, to := le.Uint32(bounds), le.Uint32(bounds[4:])
+		if from > to || uint64(to) > uint64(c.Len()) {
+			yield(Record{}, damaged("its table points outside the file"))
+			return
+		}
+		// Not a binary search, which one damaged id would lead astray for others.
+		for i := int(from); i < int(to); i++ {
+			if contract.ID(c.entries[i*entrySize:]) == id && !yield(c.Record(i)) {
+				return
+			}
+		}
+	}
+}

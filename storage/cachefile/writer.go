@@ -1,0 +1,189 @@
+package cachefile
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/zstd"
+
+	"shadercache/internal/durable"
+	"shadercache/storage/spvpack"
+	"shadercache/translator/contract"
+)
+
+// An Entry says that a module translates a shader, under the guards in its reflection.
+type Entry struct {
+	Shader     contract.ID
+	Module     contract.ID // as given to AddModule
+	Reflection []byte      // in binary form; nil for another translator's module
+	Files      []File
+}
+
+// A Link is an entry that names its stored blobs by their SHA-256, or by zero if absent.
+type Link struct {
+	Shader contract.ID
+	Parts  [PartCount]contract.ID
+}
+
+// A Writer collects a cache in a temporary file, and keeps only a table in memory. The same
+// entries give the same bytes, in whatever order and however often they are added.
+type Writer struct {
+	info    Info
+	spool   *os.File
+	pending *bufio.Writer
+	spooled int64
+
+	blobs   []blob // the first stands for none
+	byHash  map[contract.ID]blobIndex
+	modules map[contract.ID]blobIndex
+	entries []entry
+
+	compressor         *zstd.Encoder
+	packer             spvpack.Packer
+	packed, compressed []byte
+}
+
+type blobIndex uint32
+
+// A blob is stored content, or a place for content that an entry has named first.
+type blob struct {
+	id      contract.ID
+	hash    uint64
+	spoolAt int64
+	size    uint32
+	same    blobIndex // the blob that has the content, maybe this one; 0 until there is one
+}
+
+type entry struct {
+	shader contract.ID
+	parts  [PartCount]blobIndex
+}
+
+// NewWriter starts a cache, with its temporary file in tempDir, or in the system's folder
+// if that is empty. The caller must Close it.
+func NewWriter(tempDir string, info Info) (*Writer, error) {
+	if names := info.Game + info.Profile + info.Translator; len(names)+3 > maxInfoSize || strings.ContainsRune(names, 0) {
+		return nil, fmt.Errorf("the names in a cache must have no zero byte, and fit %d bytes", maxInfoSize)
+	}
+	info.Contract = cmp.Or(info.Contract, contract.Version)
+	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithSingleSegment(true))
+	if err != nil {
+		return nil, err
+	}
+	spool, err := os.CreateTemp(tempDir, "shadercache-spool-")
+	if err != nil {
+		return nil, err
+	}
+	os.Remove(spool.Name()) // at once where that is allowed, in case we are killed
+	return &Writer{
+		info: info, spool: spool, pending: bufio.NewWriterSize(spool, 256<<10), compressor: compressor,
+		blobs: make([]blob, 1), byHash: map[contract.ID]blobIndex{}, modules: map[contract.ID]blobIndex{},
+	}, nil
+}
+
+// Close removes the temporary file.
+func (w *Writer) Close() error {
+	defer os.Remove(w.spool.Name())
+	return w.spool.Close()
+}
+
+// named returns the blob that has an id in one of the maps, making a place for it if need be.
+func (w *Writer) named(names map[contract.ID]blobIndex, id contract.ID) blobIndex {
+	index, ok := names[id]
+	if !ok {
+		index = blobIndex(len(w.blobs))
+		names[id], w.blobs = index, append(w.blobs, blob{id: id})
+	}
+	return index
+}
+
+func (w *Writer) store(data []byte) (blobIndex, error) {
+	if len(data) == 0 {
+		return 0, nil
+	}
+	if len(data) > MaxModuleSize {
+		return 0, fmt.Errorf("a part of an entry has %d bytes, and may have %d", len(data), MaxModuleSize)
+	}
+	index := w.named(w.byHash, contract.Sum(data))
+	b := &w.blobs[index]
+	if b.same != 0 {
+		return index, nil
+	}
+	b.hash, b.spoolAt, b.size, b.same = xxhash.Sum64(data), w.spooled, uint32(len(data)), index
+	w.spooled += int64(len(data))
+	_, err := w.pending.Write(data)
+	return index, err
+}
+
+// AddModule copies a module, before or after the entries that name it.
+func (w *Writer) AddModule(id contract.ID, spirv []byte) error {
+	index := w.named(w.modules, id)
+	if w.blobs[index].same != 0 {
+		return nil
+	}
+	if len(spirv) > MaxModuleSize {
+		return fmt.Errorf("module %v has %d bytes, and may have %d", id, len(spirv), MaxModuleSize)
+	}
+	w.packed = w.packer.Pack(w.packed[:0], spirv)
+	w.compressed = w.compressor.EncodeAll(w.packed, w.compressed[:0])
+	stored, err := w.store(w.compressed)
+	w.blobs[index].same = stored
+	return err
+}
+
+// AddEntry copies an entry.
+func (w *Writer) AddEntry(e Entry) error {
+	reflection, reflectionErr := w.store(e.Reflection)
+	files, filesErr := w.store(encodeFiles(e.Files))
+	w.entries = append(w.entries, entry{e.Shader, [PartCount]blobIndex{reflection, w.named(w.modules, e.Module), files}})
+	return errors.Join(reflectionErr, filesErr)
+}
+
+// AddBlob copies a part of a Record, before or after the links that name it.
+func (w *Writer) AddBlob(data []byte) error {
+	_, err := w.store(data)
+	return err
+}
+
+// HasBlob reports whether the blob with this SHA-256 has been added.
+func (w *Writer) HasBlob(id contract.ID) bool { return w.blobs[w.byHash[id]].same != 0 }
+
+// AddLink adds an entry of another cache, without unpacking its module.
+func (w *Writer) AddLink(link Link) {
+	e := entry{shader: link.Shader}
+	for part, id := range link.Parts {
+		if id != (contract.ID{}) {
+			e.parts[part] = w.named(w.byHash, id)
+		}
+	}
+	w.entries = append(w.entries, e)
+}
+
+// read appends a blob's content. The spool must have been flushed.
+func (w *Writer) read(dst []byte, index blobIndex) ([]byte, error) {
+	b, start := &w.blobs[index], len(dst)
+	dst = slices.Grow(dst, int(b.size))[:start+int(b.size)]
+	_, err := w.spool.ReadAt(dst[start:], b.spoolAt)
+	return dst, err
+}
+
+// WriteFile writes the cache to path, replacing any file there only when the new one is whole.
+func (w *Writer) WriteFile(path string) error { return durable.WriteFile(path, w) }
+
+// WriteTo writes the cache. It leaves out blobs and modules that no entry names.
+func (w *Writer) WriteTo(out io.Writer) (int64, error) {
+	if err := w.pending.Flush(); err != nil {
+		return 0, err
+	}
+	if err := w.sortEntries(); err != nil {
+		return 0, err
+	}
+	return w.layOut().write(out)
+}
