@@ -1,0 +1,179 @@
+package ir
+
+import "math"
+
+// A Var is a place that a front end assigns to, such as a register. The builder turns
+// assignments into SSA values, with phis where paths meet. A variable that was never
+// set reads as zero. On paths that meet, its values must have the same width.
+type Var uint32
+
+type variable struct {
+	value   Value
+	savedIn region // the region that has its earlier value on the trail
+	phi     uint32 // scratch: 1 + its index in flow.merging
+}
+
+// saved is what a variable was before a region first set it.
+type saved struct {
+	name    Var
+	value   Value
+	savedIn region
+}
+
+// An arrival is a variable's value on one edge to a construct's end.
+type arrival struct {
+	name  Var
+	value Value
+	edge  uint32
+}
+
+// A merging variable has the operands of its phi in Func.Lists from start on.
+type merging struct {
+	name   Var
+	start  Value
+	result Value
+	isMask bool
+}
+
+// NewVars adds n variables, numbered on from the one returned.
+func (b *Builder) NewVars(n int) Var {
+	first := Var(len(b.vars))
+	b.vars = append(b.vars, make([]variable, n)...)
+	return first
+}
+
+// Get returns the value of a variable here.
+func (b *Builder) Get(name Var) Value {
+	if v := b.vars[name].value; v != None {
+		return v
+	}
+	return b.U32(0)
+}
+
+// Set assigns to a variable.
+func (b *Builder) Set(name Var, v Value) {
+	if b.dead {
+		return
+	}
+	it := &b.vars[name]
+	if it.savedIn != b.region {
+		b.trail = append(b.trail, saved{name, it.value, it.savedIn})
+		it.savedIn = b.region
+	}
+	it.value = v
+}
+
+// rollBack undoes the assignments made since the trail had the given length.
+func (b *Builder) rollBack(length int) {
+	for i := len(b.trail) - 1; i >= length; i-- {
+		old := b.trail[i]
+		b.vars[old.name].value, b.vars[old.name].savedIn = old.value, old.savedIn
+	}
+	b.trail = b.trail[:length]
+}
+
+// arrive records an edge from here to the end of c.
+func (b *Builder) arrive(c *construct) {
+	changed := b.trail[c.trail:]
+	for _, old := range changed {
+		c.arrivals = append(c.arrivals, arrival{old.name, b.vars[old.name].value, c.edges})
+	}
+	c.edges++
+	b.snapshots += len(changed)
+}
+
+// merge makes the phis after the end of c, whose assignments have been rolled back.
+func (b *Builder) merge(c *construct) {
+	b.merging = b.merging[:0]
+	for _, a := range c.arrivals {
+		it := &b.vars[a.name]
+		if it.phi == 0 {
+			if b.Size() > MaxSize {
+				break
+			}
+			b.merging = append(b.merging, merging{name: a.name, start: Value(len(b.Lists))})
+			it.phi = uint32(len(b.merging))
+			for range c.edges {
+				b.Lists = append(b.Lists, it.value)
+			}
+		}
+		b.Lists[b.merging[it.phi-1].start+Value(a.edge)] = a.value
+	}
+	for i := range b.merging {
+		b.mergeOne(&b.merging[i], c)
+	}
+	for _, m := range b.merging {
+		b.vars[m.name].phi = 0
+		if m.isMask {
+			m.result = b.Mask(m.result)
+		}
+		b.Set(m.name, m.result)
+	}
+}
+
+func (b *Builder) mergeOne(m *merging, c *construct) {
+	args := b.Lists[m.start:][:c.edges]
+	same := true
+	for _, arg := range args {
+		same = same && arg == args[0]
+	}
+	if same && (args[0] < c.opener || b.isConst(args[0])) {
+		m.result = args[0]
+		return
+	}
+	m.isMask = b.optimize && b.unmask(args)
+	t := b.phiType(args)
+	b.fitPhiArgs(t, args)
+	m.result = b.append(Inst{Op: OpPhi, Type: t, Args: [3]Value{m.start, Value(c.edges)}})
+}
+
+// unmask replaces operands that are all masks with their booleans.
+func (b *Builder) unmask(args []Value) bool {
+	for _, arg := range args {
+		bits, isConst := b.Const(arg)
+		flat := isConst && b.Type(arg) == U32 && (bits == 0 || bits == math.MaxUint32)
+		if arg != None && !flat && b.maskCondition(arg) == None {
+			return false
+		}
+	}
+	for i, arg := range args {
+		if args[i] = b.maskCondition(arg); args[i] == None {
+			bits, _ := b.Const(arg)
+			args[i] = b.Bool(bits != 0)
+		}
+	}
+	return true
+}
+
+// phiType picks the type that needs the fewest casts: that of a computed operand.
+func (b *Builder) phiType(args []Value) Type {
+	t := U32
+	for _, arg := range args {
+		if arg != None {
+			t = b.Type(b.uncast(arg))
+			if !b.isConst(arg) {
+				break
+			}
+		}
+	}
+	return t
+}
+
+// fitPhiArgs gives operands the phi's type where that takes no instruction.
+func (b *Builder) fitPhiArgs(t Type, args []Value) {
+	for i, arg := range args {
+		if bits, isConst := b.Const(arg); isConst || arg == None {
+			args[i] = b.ConstOf(t, bits)
+		} else if b.Type(arg) != t {
+			args[i] = b.uncast(arg)
+		}
+	}
+}
+
+// uncast looks through a cast between scalars.
+func (b *Builder) uncast(v Value) Value {
+	if in := &b.Insts[v]; in.Op == OpBitcast && in.Type.Count() == 1 && b.Type(in.Args[0]).Count() == 1 {
+		return in.Args[0]
+	}
+	return v
+}

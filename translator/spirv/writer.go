@@ -1,0 +1,209 @@
+// Package spirv writes the IR as a SPIR-V module for Vulkan, and describes that module
+// in reflection. A module holds no names, and its ids count up in order of first use.
+package spirv
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
+
+// An id is a SPIR-V result id. It is a plain word so that it mixes with literals.
+type id = uint32
+
+// A section is a run of instructions.
+type section []uint32
+
+func (s *section) op(code opcode, operands ...uint32) {
+	*s = append(append(*s, uint32(len(operands)+1)<<16|uint32(code)), operands...)
+}
+
+// begin starts an instruction whose length is not known yet; end completes it.
+func (s *section) begin(code opcode, operands ...uint32) int {
+	start := len(*s)
+	*s = append(append(*s, uint32(code)), operands...)
+	return start
+}
+
+func (s *section) add(words ...uint32) { *s = append(*s, words...) }
+
+func (s *section) end(start int) { (*s)[start] |= uint32(len(*s)-start) << 16 }
+
+func (s *section) text(text string) {
+	for i := 0; i <= len(text); i += 4 {
+		var word [4]byte
+		copy(word[:], text[i:])
+		s.add(binary.LittleEndian.Uint32(word[:]))
+	}
+}
+
+// maxWords is the longest instruction that SPIR-V can hold.
+const maxWords = 0xffff
+
+// A Writer keeps its memory from one module to the next.
+type Writer struct {
+	f       *ir.Func
+	live    []bool
+	profile *contract.Profile
+	at      ir.Value // the instruction being written
+
+	next id
+	ids  []id // by value; zero until it has one
+	glsl id
+
+	head, modes, decorations, globals, body section
+	bytes                                   []byte
+
+	capabilities []*capability
+	extensions   []*extension
+	features     contract.Features
+	missing      contract.Features
+	missingAt    ir.Value
+	tooLongAt    ir.Value
+
+	types
+	flow
+	resources  []resource
+	ports      []id // by port; zero until it is declared
+	interfaces []id
+	specs      []contract.SpecConstant
+	statuses   []sparseStatus
+	tableWords map[uint32]id
+	tableRows  []id
+	interlocks bool
+}
+
+// The entry point's id.
+const mainID id = 1
+
+// Write returns the module for the live part of f, which is valid until the next call,
+// and fills in its reflection, reusing that one's lists. A refusal names no instruction,
+// since only the front end knows their names.
+func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *contract.Reflection) ([]byte, error) {
+	if f.Checked {
+		return nil, errors.New("spirv: the bounds rules have not been lowered")
+	}
+	w.reset(f, live, profile)
+	w.enableStage()
+	w.function()
+	w.at = ir.None
+	w.declareKeptPorts()
+	w.reflect(r)
+	w.executionModes()
+	r.Features = w.features
+	w.header()
+
+	switch {
+	case w.missing != 0:
+		return nil, contract.Refuse(contract.Unsupported, f.Offset(w.missingAt), "",
+			"needs %v, which the profile lacks", w.missing)
+	case w.tooLongAt != ir.None:
+		return nil, contract.Refuse(contract.TooLarge, f.Offset(w.tooLongAt), "",
+			"needs a SPIR-V instruction of over %d words", maxWords)
+	}
+	return w.join(), nil
+}
+
+func (w *Writer) reset(f *ir.Func, live []bool, profile *contract.Profile) {
+	w.f, w.live, w.profile, w.at = f, live, profile, ir.None
+	w.next, w.glsl = mainID+1, 0
+	w.ids = zeroed(w.ids, len(f.Insts))
+	w.head, w.modes, w.decorations, w.globals, w.body = w.head[:0], w.modes[:0], w.decorations[:0], w.globals[:0], w.body[:0]
+	w.capabilities, w.extensions = w.capabilities[:0], w.extensions[:0]
+	w.features, w.missing, w.tooLongAt, w.interlocks = 0, 0, ir.None, false
+	w.resources, w.ports = zeroed(w.resources, len(f.Resources)), zeroed(w.ports, len(f.Ports))
+	w.interfaces, w.specs, w.statuses = w.interfaces[:0], w.specs[:0], w.statuses[:0]
+	w.types.reset()
+	w.open = w.open[:0]
+}
+
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+func (w *Writer) newID() id {
+	w.next++
+	return w.next - 1
+}
+
+// endList completes an instruction that the shader's size can make too long.
+func (w *Writer) endList(s *section, start int) {
+	if len(*s)-start > maxWords {
+		w.tooLongAt = max(w.at, 1)
+	}
+	s.end(start)
+}
+
+// result writes an instruction that has a type and a result.
+func (w *Writer) result(code opcode, resultType id, operands ...uint32) id {
+	result := w.newID()
+	w.body = append(append(w.body, uint32(len(operands)+3)<<16|uint32(code), resultType, result), operands...)
+	return result
+}
+
+func (w *Writer) decorate(target id, d decoration, operands ...uint32) {
+	start := w.decorations.begin(opDecorate, target, uint32(d))
+	w.decorations.add(operands...)
+	w.decorations.end(start)
+}
+
+func (w *Writer) function() {
+	void := w.typeOf(ir.Void)
+	w.body.op(opFunction, void, mainID, 0, w.derive(derived{code: opTypeFunction, of: void}))
+	w.label(w.newID())
+	for v, live := range w.live {
+		if live {
+			w.at = ir.Value(v)
+			w.instruction(w.at, &w.f.Insts[v])
+		}
+	}
+	w.body.op(opFunctionEnd)
+}
+
+// versionWords is the newest SPIR-V that each version of Vulkan takes.
+var versionWords = [...]uint32{contract.Vulkan11: 0x10300, contract.Vulkan12: 0x10500, contract.Vulkan13: 0x10600}
+
+func (w *Writer) header() {
+	h := &w.head
+	h.add(magic, versionWords[w.profile.Vulkan], 0, w.next, 0)
+	for _, c := range w.capabilities {
+		h.op(opCapability, c.number)
+	}
+	for _, e := range w.extensions {
+		start := h.begin(opExtension)
+		h.text(e.name)
+		h.end(start)
+	}
+	if w.glsl != 0 {
+		start := h.begin(opExtInstImport, w.glsl)
+		h.text("GLSL.std.450")
+		h.end(start)
+	}
+	h.op(opMemoryModel, addressingLogical, memoryModelGLSL)
+	start := h.begin(opEntryPoint, executionModels[w.f.Info.Stage], mainID)
+	h.text("main")
+	h.add(w.interfaces...)
+	w.endList(h, start)
+}
+
+func (w *Writer) join() []byte {
+	sections := [...]section{w.head, w.modes, w.decorations, w.globals, w.body}
+	size := 0
+	for _, s := range sections {
+		size += 4 * len(s)
+	}
+	w.bytes = slices.Grow(w.bytes[:0], size)[:size]
+	rest := w.bytes
+	for _, s := range sections {
+		for _, word := range s {
+			binary.LittleEndian.PutUint32(rest, word)
+			rest = rest[4:]
+		}
+	}
+	return w.bytes
+}
