@@ -54,6 +54,7 @@ type Options struct {
 	TempDir string    // for a zip or 7z that is piped in or inside another archive
 	Library bool      // the dump holds a game per top-level folder or archive
 	Limits  Limits
+	Console ConsoleOptions
 }
 
 // Read calls yield for each shader in the dump at path, and stops at the first error.
@@ -64,6 +65,8 @@ func Read(ctx context.Context, path string, opt Options, yield func(*Shader) err
 	r := &reader{opt: opt, name: printable(filepath.Base(path)), yield: yield}
 	r.budget = budget{ctx: ctx, Limits: opt.Limits.orDefaults()}
 	defer r.codecs.close()
+	r.console.spool.dir = opt.TempDir
+	defer r.console.spool.close()
 
 	var err error
 	if path == Stdin {
@@ -74,6 +77,9 @@ func Read(ctx context.Context, path string, opt Options, yield func(*Shader) err
 		err = r.file(place{}, r.budget.stored(opt.Stdin, -1), nil)
 	} else {
 		err = r.root(path)
+	}
+	if err == nil {
+		err = r.release()
 	}
 	r.stats.Bytes = r.budget.storedBytes
 	switch {
@@ -99,6 +105,7 @@ type reader struct {
 	codecs   codecs
 	scanner  container.Scanner
 	shader   Shader
+	console  consoleFiles
 }
 
 // A place is a file of the dump. The zero value is the dump itself.
@@ -153,12 +160,20 @@ func (r *reader) file(p place, content io.Reader, whole *io.SectionReader) error
 func (r *reader) plain(p place, content io.Reader) error {
 	if p.path == "" {
 		p.path = r.name
+	} else {
+		r.console.loose = ""
 	}
-	before := r.stats.Shaders
-	err := r.scanner.Scan(content, func(found container.Found) error { return r.emit(p.path, found) })
+	empty := true
+	err := r.scanner.Scan(content, func(found container.Found) error {
+		empty = false
+		return r.found(p.path, found)
+	})
 	r.stats.Files++
-	if r.stats.Shaders == before {
+	if empty {
 		r.stats.Skipped++
+	}
+	if data, whole := r.scanner.Whole(); empty && whole && err == nil {
+		return r.shaderless(p.path, data)
 	}
 	return err
 }

@@ -19,6 +19,7 @@ func (r *reader) root(name string) error {
 		r.name = "" // it wraps no folder of its own name
 		return r.folder(name, place{})
 	}
+	r.console.loose = name
 	return r.diskFile(name, place{})
 }
 

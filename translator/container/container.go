@@ -26,6 +26,9 @@ const (
 type Found struct {
 	contract.Shader
 	Offset int64 // of Code in the input
+	// Draw has the user data and tables that were dumped with a console shader, if any.
+	// Like Code, it reads from the input.
+	Draw *contract.Live
 }
 
 // A format is a kind of shader that is known by a signature of two or more bytes.
@@ -38,6 +41,8 @@ type format struct {
 
 var formats = []format{
 	{dxbcMagic, (*search).dxbc},
+	{sbMagic, (*search).sb}, {programMagic, (*search).ps4Program}, {elfMagic, (*search).agc},
+	{"\x48\x2C", (*search).fpDump}, {"\x08\x2C", (*search).fpDump}, {"\x0C\x2E", (*search).fpDump},
 	{"\x01\xFE\xFF", (*search).d3d9}, {"\x02\xFE\xFF", (*search).d3d9}, {"\x03\xFE\xFF", (*search).d3d9},
 	{"\x01\xFF\xFF", (*search).d3d9}, {"\x02\xFF\xFF", (*search).d3d9}, {"\x03\xFF\xFF", (*search).d3d9},
 }
@@ -56,7 +61,7 @@ type search struct {
 	base int64 // of the data that the current probe was given
 
 	// Costly checks that failed are not repeated before these, which keeps time linear.
-	nextChecksum, nextD3D9 int64
+	nextChecksum, nextD3D9, nextDamaged int64
 }
 
 // Find yields the shaders in data, in order.
@@ -106,5 +111,5 @@ func skipPlain(data []byte) int {
 
 // shaderAt is a probe's result for a shader that fills data[start:end].
 func shaderAt(isa contract.ISA, data []byte, start, end int) (Found, int) {
-	return Found{contract.Shader{ISA: isa, Code: data[start:end:end]}, int64(start)}, end
+	return Found{Shader: contract.Shader{ISA: isa, Code: data[start:end:end]}, Offset: int64(start)}, end
 }

@@ -41,6 +41,11 @@ func (s *Scanner) Scan(r io.Reader, yield func(Found) error) error {
 	}
 }
 
+// Whole returns the input of the last Scan, if it was small enough to be one shader.
+func (s *Scanner) Whole() (data []byte, ok bool) {
+	return s.window, len(s.window) <= MaxShaderSize // a longer input leaves lookAhead bytes
+}
+
 // fill reads until the window is full or the input ends.
 func (s *Scanner) fill(r io.Reader) (ended bool, err error) {
 	for len(s.window) < maxWindow {

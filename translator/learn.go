@@ -1,0 +1,18 @@
+package translator
+
+import "shadercache/translator/contract"
+
+// Learn adds to s.State how the descriptors of one draw are laid out, so that a translation
+// can fold that in. Only the code shows where they are, so this translates s once. If that
+// fails it adds nothing, and leaves the refusal to the translation proper.
+func (t *Translator) Learn(s *contract.Shader, draw *contract.Live) {
+	var state contract.State
+	if state.UnmarshalBinary(s.State) != nil {
+		return
+	}
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	if result, err := t.Translate(s, &profile); err == nil {
+		result.Reflection.Learn(&state, draw)
+		s.State = state.Bytes()
+	}
+}
