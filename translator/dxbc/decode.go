@@ -1,0 +1,253 @@
+package dxbc
+
+import (
+	"encoding/binary"
+
+	"shadercache/translator/contract"
+)
+
+// MaxInstructions is the longest program that is decoded, declarations included.
+const MaxInstructions = 1 << 18
+
+const (
+	extendedBit = 1 << 31
+
+	// maxIndexDepth limits registers that index registers that index registers.
+	maxIndexDepth = 4
+)
+
+var stages = [...]contract.Stage{
+	contract.Pixel, contract.Vertex, contract.Geometry, contract.Hull, contract.Domain, contract.Compute,
+}
+
+func (p *Program) program(start, end int) error {
+	if end-start < 8 {
+		return malformed(start, "the program is cut short")
+	}
+	version, length := p.u32(start), p.u32(start+4)
+	p.CodeOffset, p.Major, p.Minor = start, int(version>>4&0xf), int(version&0xf)
+	switch kind := version >> 16; {
+	case p.Major < 4 || p.Major > 5 || p.Minor > 1:
+		return contract.Refuse(contract.Unsupported, start, "", "Shader Model %d.%d is not translated", p.Major, p.Minor)
+	case kind >= uint32(len(stages)):
+		return contract.Refuse(contract.Unsupported, start, "", "program type %#x is not a pipeline stage", kind)
+	case length < 2 || length > uint32(end-start)/4:
+		return malformed(start+4, "the program's length does not fit its chunk")
+	default:
+		p.Stage, end = stages[kind], start+4*int(length)
+	}
+
+	for at := start + 8; at < end; {
+		if len(p.Insts) == MaxInstructions {
+			return contract.Refuse(contract.TooLarge, at, "", "the program has more than %d instructions", MaxInstructions)
+		}
+		p.Insts = append(p.Insts, Inst{Offset: uint32(at), Token: p.u32(at)})
+		in := &p.Insts[len(p.Insts)-1]
+		r := reader{p: p, at: at + 4, end: end}
+		r.instruction(in)
+		if r.problem != "" {
+			return contract.Refuse(contract.Malformed, at, in.Op.String(), "%s", r.problem)
+		}
+		at = r.end
+	}
+	return nil
+}
+
+// A reader takes the tokens of one instruction. After a problem it gives zeros.
+type reader struct {
+	p       *Program
+	at, end int
+	problem string
+}
+
+func (r *reader) fail(problem string) {
+	if r.problem == "" {
+		r.problem = problem
+	}
+	r.at = r.end
+}
+
+func (r *reader) next() uint32 {
+	if r.at >= r.end {
+		r.fail("the instruction ends before its operands do")
+		return 0
+	}
+	r.at += 4
+	return binary.LittleEndian.Uint32(r.p.data[r.at-4:])
+}
+
+func (r *reader) instruction(in *Inst) {
+	in.Op = Opcode(in.Token & 0x7ff)
+	info := in.Op.Info()
+	if info.Name == "" {
+		r.fail("no such instruction")
+		return
+	}
+	length, extended := in.Token>>24&0x7f, in.Token&extendedBit != 0
+	if in.Op == OpCustomData || extended && hasLongForm(in.Op) {
+		length, extended = r.next(), false
+	}
+	if end := uint64(in.Offset) + 4*uint64(length); end < uint64(r.at) || end > uint64(r.end) {
+		r.fail("the instruction's length does not fit the program")
+		return
+	}
+	r.end = int(in.Offset + 4*length)
+	for extended {
+		extended = r.extension(in)
+	}
+
+	if in.Op == OpFcall { // its one word comes first
+		in.firstWord, in.Words = uint32(r.at), 1
+		r.next()
+	}
+	p := r.p
+	in.firstOperand, in.operands = uint32(len(p.operands)), uint8(info.Operands)
+	for range info.Operands {
+		p.operands = append(p.operands, Operand{})
+		r.operand(&p.operands[len(p.operands)-1], 0)
+	}
+	if in.Op != OpFcall {
+		// The compiler pads some instructions, so words to spare are no fault.
+		in.firstWord, in.Words = uint32(r.at), uint32(r.end-r.at)/4
+	}
+	if int(in.Words) < p.wordsNeeded(in.Op) {
+		r.fail("the instruction ends before its operands do")
+	}
+}
+
+func (p *Program) wordsNeeded(op Opcode) int {
+	switch info := op.Info(); {
+	case info.Form != BindingDeclaration || !p.HasRanges():
+		return info.Words
+	case op == OpDclConstantBuffer:
+		return 2 // its size, then its space
+	default:
+		return info.Words + 1
+	}
+}
+
+// Space returns the register space of a binding's declaration.
+func (p *Program) Space(in *Inst) uint32 {
+	if !p.HasRanges() {
+		return 0
+	}
+	return p.Word(in, p.wordsNeeded(in.Op)-1)
+}
+
+// hasLongForm reports whether the extended bit announces a length, and not an extended token.
+func hasLongForm(op Opcode) bool {
+	return op == OpFcall || op == OpDclThreadGroup || op >= OpDclFunctionBody && op <= OpDclInterface
+}
+
+// extension reads an extended opcode token, and reports whether another follows.
+func (r *reader) extension(in *Inst) bool {
+	const empty, sampleControls, resourceDimension, returnTypes = 0, 1, 2, 3
+	token := r.next()
+	switch token & 0x3f {
+	case empty:
+	case sampleControls:
+		for i := range in.TexelOffset {
+			in.TexelOffset[i] = int8(token>>(9+4*i)<<4) >> 4
+		}
+	case resourceDimension:
+		in.Dimension, in.Stride = Dimension(token>>6&0x1f), uint16(token>>11&0xfff)
+	case returnTypes:
+		in.ReturnTypes = uint16(token >> 6)
+	default:
+		r.fail("unknown kind of extended opcode token")
+	}
+	return token&extendedBit != 0
+}
+
+func (r *reader) operand(o *Operand, depth int) {
+	token := r.next()
+	o.File, o.Indices = File(token>>12), uint8(token>>20&3)
+	if o.File >= FileCount {
+		r.fail("unknown register file")
+	}
+	r.selection(o, token)
+	for extended := token&extendedBit != 0; extended; {
+		extended = r.modifiers(o)
+	}
+	if o.File == Immediate32 || o.File == Immediate64 {
+		r.immediate(o)
+		return
+	}
+	for i := range int(o.Indices) {
+		const immediate32, immediate64, relative, relative32, relative64 = 0, 1, 2, 3, 4
+		form := token >> (22 + 3*i) & 7
+		if (form == immediate64 || form == relative64) && r.next() != 0 || form > relative64 {
+			r.fail("an index is not a 32-bit number or a register")
+		}
+		if form != relative {
+			o.Values[i] = r.next()
+		}
+		if form >= relative {
+			o.relative[i] = r.relative(depth + 1)
+		}
+	}
+}
+
+func (r *reader) selection(o *Operand, token uint32) {
+	const none, one, four = 0, 1, 2
+	switch token & 3 {
+	case none:
+	case one:
+		o.Components, o.Mask = 1, 1
+	case four:
+		o.Components, o.Selection = 4, Selection(token>>2&3)
+		bits := uint8(token >> 4)
+		switch o.Selection {
+		case ByMask:
+			o.Mask, o.Swizzle = bits&0xf, [4]uint8{0, 1, 2, 3}
+		case BySwizzle:
+			o.Swizzle = [4]uint8{bits & 3, bits >> 2 & 3, bits >> 4 & 3, bits >> 6}
+			o.Mask = 1<<o.Swizzle[0] | 1<<o.Swizzle[1] | 1<<o.Swizzle[2] | 1<<o.Swizzle[3]
+		case ByOne:
+			bits &= 3
+			o.Mask, o.Swizzle = 1<<bits, [4]uint8{bits, bits, bits, bits}
+		default:
+			r.fail("unknown way to select components")
+		}
+	default:
+		r.fail("an operand has an undefined number of components")
+	}
+}
+
+// modifiers reads an extended operand token, and reports whether another follows.
+func (r *reader) modifiers(o *Operand) bool {
+	const empty, modifier = 0, 1
+	token := r.next()
+	switch kind := token & 0x3f; {
+	case kind == modifier && Modifier(token>>6) <= Negate|Absolute:
+		o.Modifier, o.Precision, o.NonUniform = Modifier(token>>6), uint8(token>>14&7), token>>17&1 != 0
+	case kind != empty:
+		r.fail("unknown operand modifier")
+	}
+	return token&extendedBit != 0
+}
+
+func (r *reader) immediate(o *Operand) {
+	switch {
+	case o.Components == 0 || o.Indices != 0:
+		r.fail("an immediate has no value, or has an index")
+	case o.Components == 4: // for doubles, two of them
+		o.Values = [4]uint32{r.next(), r.next(), r.next(), r.next()}
+	case o.File == Immediate64:
+		o.Values[0], o.Values[1] = r.next(), r.next()
+		o.Swizzle = [4]uint8{0, 1, 0, 1}
+	default:
+		o.Values[0] = r.next()
+	}
+}
+
+func (r *reader) relative(depth int) uint32 {
+	if depth > maxIndexDepth {
+		r.fail("indices nest too deeply")
+		return 0
+	}
+	var o Operand
+	r.operand(&o, depth)
+	r.p.relatives = append(r.p.relatives, o)
+	return uint32(len(r.p.relatives))
+}
