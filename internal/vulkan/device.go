@@ -1,0 +1,124 @@
+package vulkan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"shadercache/translator/contract"
+)
+
+// A Device is a logical device with a fixed set of features.
+type Device struct {
+	instance      *Instance
+	handle, queue word
+	features      []string
+	hung          bool
+}
+
+// A featureBlock has room for any featureGroup.
+type featureBlock struct {
+	sType  structureType
+	pNext  *featureBlock
+	values [64]uint32
+}
+
+// A featureRequest gathers what to ask of vkCreateDevice.
+type featureRequest struct {
+	chain      *featureBlock
+	extensions []string
+}
+
+func (r *featureRequest) block(sType structureType) *featureBlock {
+	for b := r.chain; b != nil; b = b.pNext {
+		if b.sType == sType {
+			return b
+		}
+	}
+	r.chain = &featureBlock{sType: sType, pNext: r.chain}
+	return r.chain
+}
+
+func (in *Instance) query(g *featureGroup) *featureBlock {
+	block := &featureBlock{sType: g.sType}
+	switch {
+	case g.properties:
+		in.call("vkGetPhysicalDeviceProperties2", in.physical,
+			ref(&physicalDeviceProperties2{sType: typePhysicalDeviceProperties2, pNext: unsafe.Pointer(block)}))
+	case g.sType == typePhysicalDeviceFeatures2:
+		in.call("vkGetPhysicalDeviceFeatures2", in.physical, ref(block))
+	default:
+		in.call("vkGetPhysicalDeviceFeatures2", in.physical,
+			ref(&featureBlock{sType: typePhysicalDeviceFeatures2, pNext: block}))
+	}
+	return block
+}
+
+// request adds a feature, property or extension to r, and reports whether the device has it.
+func (in *Instance) request(r *featureRequest, name string) bool {
+	if extension, ok := extensionForms[name]; ok && in.version < contract.Vulkan12 {
+		name = extension
+	}
+	if slices.Contains(in.extensions, name) {
+		r.extensions = append(r.extensions, name)
+		return true
+	}
+	for _, g := range featureGroups {
+		member := slices.Index(strings.Fields(g.members), name)
+		inCore := g.core != 0 && g.core <= in.version
+		if member < 0 || !inCore && (g.extension == "" || !in.request(r, g.extension)) {
+			continue
+		}
+		if !g.properties {
+			r.block(g.sType).values[member] = 1
+		}
+		if other, ok := prerequisites[name]; ok && !in.request(r, other) {
+			return false
+		}
+		return in.query(&g).values[member] != 0
+	}
+	return false
+}
+
+// NewDevice makes a device with the named features, properties and extensions, and no
+// others. The error is a *MissingError if the physical device lacks any.
+func (in *Instance) NewDevice(features []string) (*Device, error) {
+	var r featureRequest
+	var missing []string
+	for _, name := range features {
+		if !in.request(&r, name) {
+			missing = append(missing, name)
+		}
+	}
+	if missing != nil {
+		return nil, &MissingError{missing}
+	}
+	in.request(&r, "VK_KHR_portability_subset") // must be enabled wherever it exists
+	slices.Sort(r.extensions)
+	extensions := slices.Compact(r.extensions)
+
+	d := &Device{instance: in, features: features}
+	err := in.try("vkCreateDevice", in.physical, ref(&deviceCreateInfo{
+		sType: typeDeviceCreateInfo, pNext: unsafe.Pointer(r.chain),
+		queueCreateInfoCount: 1, pQueueCreateInfos: &deviceQueueCreateInfo{
+			sType: typeDeviceQueueCreateInfo, queueFamilyIndex: in.queueFamily, queueCount: 1, pQueuePriorities: new(float32(1)),
+		},
+		enabledExtensionCount: count(extensions), ppEnabledExtensionNames: cStrings(extensions),
+	}), null, ref(&d.handle))
+	if err = cmp.Or(in.complaints(), err); err != nil {
+		d.Close()
+		return nil, err
+	}
+	in.call("vkGetDeviceQueue", d.handle, word(in.queueFamily), null, ref(&d.queue))
+	return d, nil
+}
+
+// Close frees the device, after its batches have been closed.
+func (d *Device) Close() {
+	if d.handle != null && !d.hung {
+		d.instance.call("vkDestroyDevice", d.handle, null)
+	}
+}
+
+func (d *Device) has(feature string) bool { return slices.Contains(d.features, feature) }

@@ -1,0 +1,148 @@
+package vulkan
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"shadercache/translator/contract"
+)
+
+// A Shader is one stage of a pipeline. Its entry point is "main".
+type Shader struct {
+	Stage     contract.Stage
+	SPIRV     []byte
+	Constants map[uint32]uint32 // specialisation constants by id
+	Bindings  []Binding
+}
+
+// A Program is the programmable part of a pipeline.
+type Program struct {
+	Shaders       []Shader
+	PushConstants []byte // from offset 0, for all stages
+}
+
+// A Pipeline is a compiled Program.
+type Pipeline struct {
+	program        Program
+	handle, layout word
+	setLayouts     []word
+	stages         uint32
+
+	graphics   *Graphics
+	renderPass word
+}
+
+// StatisticsFeature is what a device needs for Statistics.
+const StatisticsFeature = "pipelineExecutableInfo"
+
+var stageFlags = map[contract.Stage]uint32{
+	contract.Vertex: 0x1, contract.Hull: 0x2, contract.Domain: 0x4,
+	contract.Geometry: 0x8, contract.Pixel: 0x10, contract.Compute: 0x20,
+}
+
+func (b *Batch) stage(shader *Shader) pipelineShaderStageCreateInfo {
+	const headerWords, magic = 5, 0x07230203
+	code := make([]uint32, len(shader.SPIRV)/4)
+	_, err := binary.Decode(shader.SPIRV, binary.LittleEndian, code)
+	if err != nil || len(shader.SPIRV)%4 != 0 || len(code) <= headerWords || code[0] != magic {
+		b.fail(fmt.Errorf("the %v module is not SPIR-V", shader.Stage))
+	}
+	var entries []specializationMapEntry
+	var values []uint32
+	for id, value := range shader.Constants {
+		entries = append(entries, specializationMapEntry{id, 4 * count(values), 4})
+		values = append(values, value)
+	}
+	return pipelineShaderStageCreateInfo{
+		sType: typePipelineShaderStageCreateInfo, stage: stageFlags[shader.Stage], pName: cString("main"),
+		module: b.create("ShaderModule", ref(&shaderModuleCreateInfo{
+			sType: typeShaderModuleCreateInfo, codeSize: uint64(len(shader.SPIRV)), pCode: first(code),
+		})),
+		pSpecializationInfo: &specializationInfo{count(entries), first(entries), uint64(4 * len(values)), first(values)},
+	}
+}
+
+// prepare makes the layout and the stages of a pipeline.
+func (b *Batch) prepare(program Program) (*Pipeline, []pipelineShaderStageCreateInfo) {
+	p := &Pipeline{program: program, setLayouts: b.setLayouts(program.Shaders)}
+	var stages []pipelineShaderStageCreateInfo
+	for _, shader := range program.Shaders {
+		stages = append(stages, b.stage(&shader))
+		p.stages |= stageFlags[shader.Stage]
+	}
+	p.layout = b.create("PipelineLayout", ref(&pipelineLayoutCreateInfo{
+		sType: typePipelineLayoutCreateInfo, setLayoutCount: count(p.setLayouts), pSetLayouts: first(p.setLayouts),
+		pushConstantRangeCount: bool32(len(program.PushConstants) > 0),
+		pPushConstantRanges:    &pushConstantRange{p.stages, 0, count(program.PushConstants)},
+	}))
+	return p, stages
+}
+
+func (b *Batch) pipelineFlags() uint32 {
+	const captureStatistics = 0x40
+	return captureStatistics * bool32(b.device.has(StatisticsFeature))
+}
+
+// NewCompute compiles a program of one compute shader.
+func (b *Batch) NewCompute(program Program) *Pipeline {
+	p, stages := b.prepare(program)
+	p.handle = b.own("vkCreateComputePipelines", "vkDestroyPipeline", null, word(1), ref(&computePipelineCreateInfo{
+		sType: typeComputePipelineCreateInfo, flags: b.pipelineFlags(), stage: stages[0], layout: p.layout,
+	}))
+	return p
+}
+
+func (b *Batch) bind(p *Pipeline) {
+	point := word(bool32(p.graphics == nil))
+	b.record("vkCmdBindPipeline", point, p.handle)
+	if len(p.setLayouts) > 0 {
+		sets := b.descriptorSets(p)
+		b.record("vkCmdBindDescriptorSets", point, p.layout, null, word(len(sets)), ref(first(sets)), null, null)
+	}
+	if push := p.program.PushConstants; len(push) > 0 {
+		b.record("vkCmdPushConstants", p.layout, word(p.stages), null, word(len(push)), ref(first(push)))
+	}
+}
+
+// Dispatch records a run of a compute pipeline.
+func (b *Batch) Dispatch(p *Pipeline, groups [3]uint32) {
+	b.bind(p)
+	b.record("vkCmdDispatch", word(groups[0]), word(groups[1]), word(groups[2]))
+	b.barrier()
+}
+
+// Statistics returns the driver's figures, by its own names, for the machine code that
+// holds a stage. A driver may merge stages.
+func (b *Batch) Statistics(p *Pipeline, stage contract.Stage) map[string]float64 {
+	if b.err != nil || !b.device.has(StatisticsFeature) {
+		return nil
+	}
+	in := b.device.instance
+	figures := map[string]float64{}
+	for i, executable := range enumerate(in, pipelineExecutablePropertiesKHR{sType: typePipelineExecutablePropertiesKHR},
+		"vkGetPipelineExecutablePropertiesKHR", b.device.handle, ref(&pipelineInfoKHR{sType: typePipelineInfoKHR, pipeline: p.handle})) {
+		if executable.stages&stageFlags[stage] == 0 {
+			continue
+		}
+		for _, s := range enumerate(in, pipelineExecutableStatisticKHR{sType: typePipelineExecutableStatisticKHR},
+			"vkGetPipelineExecutableStatisticsKHR", b.device.handle, ref(&pipelineExecutableInfoKHR{
+				sType: typePipelineExecutableInfoKHR, pipeline: p.handle, executableIndex: uint32(i),
+			})) {
+			figures[goString(&s.name[0])] = s.number()
+		}
+		break
+	}
+	return figures
+}
+
+func (s *pipelineExecutableStatisticKHR) number() float64 {
+	const formatBool, formatFloat = 0, 3
+	switch s.format {
+	case formatBool:
+		return float64(uint32(s.value))
+	case formatFloat:
+		return math.Float64frombits(s.value)
+	}
+	return float64(int64(s.value))
+}
