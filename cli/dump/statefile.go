@@ -18,7 +18,9 @@ import (
 
 // caseKeys are those of a shadercheck case that say nothing to the translator, so that
 // a case can serve as a state file.
-var caseKeys = []string{"name", "dispatch", "draw", "gds", "expect_memory", "expect_gds", "expect_outputs"}
+var caseKeys = []string{
+	"name", "relies_on", "code", "linked", "tell", "dispatch", "draw", "gds", "expect_memory", "expect_gds", "expect_outputs",
+}
 
 var stateKeys = func() (keys []string) {
 	for field := range reflect.TypeFor[contract.StateFile]().Fields() {

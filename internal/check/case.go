@@ -44,7 +44,10 @@ type Inspection func() Guest
 // guestFormats gives an empty Guest for each value of a case's "isa".
 var guestFormats = map[string]func() Guest{
 	"dxbc": func() Guest { return new(Direct3D) },
+	"gcn":  newConsole, "gfx7": newConsole, "rdna2": newConsole, "gfx1013": newConsole,
 }
+
+func newConsole() Guest { return new(Console) }
 
 // Limits on a case, far above what a test needs.
 const (

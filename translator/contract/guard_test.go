@@ -208,6 +208,7 @@ func TestStateFileRoundTrips(t *testing.T) {
 		live.State.Set(key, 0, 32+uint32(key))
 	}
 	live.State.Set(KeyPSInputCntl, 5, 0x405)
+	live.State.Set(KeyColorNumber, 1, uint32(Sint))
 	live.State.Set(KeyHostSubgroupSize, 0, 8)
 	live.State.SetFetchLayout([]FetchAttribute{{VGPR: 4, Components: 3, Slot: 2, IndexVGPR: 3, TableSGPR: 2}})
 	entry, _, _ := translateBuffer(t, &State{}, 0)

@@ -36,6 +36,7 @@ const (
 	KeyHostSubgroupSize                    // the subgroup size that the host pipeline will have
 	KeyDescriptor                          // a word of a V#, T# or S#
 	KeyImageNumber                         // the Number of the format in word 1 of a T#
+	KeyColorNumber                         // index 0 to 7: the Number of the format of the target that MRT n goes to
 )
 
 var stateKeyNames = enumNames[StateKey]{
@@ -43,7 +44,7 @@ var stateKeyNames = enumNames[StateKey]{
 	"ps_input_addr", "ps_in_control", "ps_input_cntl", "baryc_cntl", "z_format", "col_format",
 	"cb_shader_mask", "db_shader_control", "vs_out_config", "pos_format", "vs_out_cntl",
 	"step_rate", "fetch_code", "fetch_count", "fetch_attribute", "host_subgroup_size",
-	"descriptor", "image_number",
+	"descriptor", "image_number", "color_number",
 }
 
 func (k StateKey) String() string { return stateKeyNames.name(k) }

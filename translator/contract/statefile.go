@@ -18,25 +18,26 @@ type StateFile struct {
 	ISA   ISA   `json:"isa,omitzero"`
 	Stage Stage `json:"stage,omitzero"`
 
-	WaveSize            *Word   `json:"wave_size,omitempty"`
-	WorkgroupSize       []*Word `json:"workgroup_size,omitempty"`
-	Rsrc1               *Word   `json:"rsrc1,omitempty"`
-	Rsrc2               *Word   `json:"rsrc2,omitempty"`
-	ScratchBytesPerWave *Word   `json:"scratch_bytes_per_wave,omitempty"`
-	PSInputEna          *Word   `json:"ps_input_ena,omitempty"`
-	PSInputAddr         *Word   `json:"ps_input_addr,omitempty"`
-	PSInControl         *Word   `json:"ps_in_control,omitempty"`
-	PSInputCntl         []*Word `json:"ps_input_cntl,omitempty"`
-	BarycCntl           *Word   `json:"baryc_cntl,omitempty"`
-	ZFormat             *Word   `json:"z_format,omitempty"`
-	ColFormat           *Word   `json:"col_format,omitempty"`
-	CBShaderMask        *Word   `json:"cb_shader_mask,omitempty"`
-	DBShaderControl     *Word   `json:"db_shader_control,omitempty"`
-	VSOutConfig         *Word   `json:"vs_out_config,omitempty"`
-	PosFormat           *Word   `json:"pos_format,omitempty"`
-	VSOutCntl           *Word   `json:"vs_out_cntl,omitempty"`
-	StepRate            []*Word `json:"step_rate,omitempty"`
-	HostSubgroupSize    *Word   `json:"host_subgroup_size,omitempty"`
+	WaveSize            *Word    `json:"wave_size,omitempty"`
+	WorkgroupSize       []*Word  `json:"workgroup_size,omitempty"`
+	Rsrc1               *Word    `json:"rsrc1,omitempty"`
+	Rsrc2               *Word    `json:"rsrc2,omitempty"`
+	ScratchBytesPerWave *Word    `json:"scratch_bytes_per_wave,omitempty"`
+	PSInputEna          *Word    `json:"ps_input_ena,omitempty"`
+	PSInputAddr         *Word    `json:"ps_input_addr,omitempty"`
+	PSInControl         *Word    `json:"ps_in_control,omitempty"`
+	PSInputCntl         []*Word  `json:"ps_input_cntl,omitempty"`
+	BarycCntl           *Word    `json:"baryc_cntl,omitempty"`
+	ZFormat             *Word    `json:"z_format,omitempty"`
+	ColFormat           *Word    `json:"col_format,omitempty"`
+	CBShaderMask        *Word    `json:"cb_shader_mask,omitempty"`
+	DBShaderControl     *Word    `json:"db_shader_control,omitempty"`
+	VSOutConfig         *Word    `json:"vs_out_config,omitempty"`
+	PosFormat           *Word    `json:"pos_format,omitempty"`
+	VSOutCntl           *Word    `json:"vs_out_cntl,omitempty"`
+	StepRate            []*Word  `json:"step_rate,omitempty"`
+	ColorNumber         []Number `json:"color_number,omitempty"`
+	HostSubgroupSize    *Word    `json:"host_subgroup_size,omitempty"`
 
 	FetchCode   HexBytes         `json:"fetch_code,omitempty"`
 	FetchLayout []FetchAttribute `json:"fetch_layout,omitzero"`
@@ -82,7 +83,10 @@ func (f *StateFile) runs() []wordRun {
 	}
 }
 
-const maxWorkgroupThreads = 1024
+const (
+	maxWorkgroupThreads = 1024
+	maxColorTargets     = 8
+)
 
 // validate reports values that no console can have.
 func (f *StateFile) validate() error {
@@ -114,6 +118,8 @@ func (f *StateFile) validate() error {
 		return fmt.Errorf("wave_size is 32 or 64, not %d", *f.WaveSize)
 	case threads == 0 || threads > maxWorkgroupThreads:
 		return fmt.Errorf("workgroup_size must make 1 to %d threads", maxWorkgroupThreads)
+	case len(f.ColorNumber) > maxColorTargets:
+		return fmt.Errorf("color_number has %d names; the most is %d", len(f.ColorNumber), maxColorTargets)
 	case len(f.UserSGPRs) > 32:
 		return fmt.Errorf("user_sgprs has %d numbers; the most is 32", len(f.UserSGPRs))
 	case len(f.FetchLayout) > 64:
@@ -141,6 +147,11 @@ func (f *StateFile) Live() (*Live, error) {
 			if word != nil {
 				live.State.Set(run.key, uint32(i), uint32(*word))
 			}
+		}
+	}
+	for i, number := range f.ColorNumber {
+		if number != NumberNone {
+			live.State.Set(KeyColorNumber, uint32(i), uint32(number))
 		}
 	}
 	if f.FetchLayout != nil {
@@ -182,6 +193,11 @@ func NewStateFile(isa ISA, stage Stage, live *Live, entries ...*Reflection) *Sta
 			if w := word(run.key, i); w != nil {
 				*run.words = append(append(*run.words, make([]*Word, i-len(*run.words))...), w)
 			}
+		}
+	}
+	for i := range maxColorTargets {
+		if w := word(KeyColorNumber, i); w != nil && *w <= Word(Sint) {
+			f.ColorNumber = append(append(f.ColorNumber, make([]Number, i-len(f.ColorNumber))...), Number(*w))
 		}
 	}
 	for i := 0; word(KeyFetchCode, i) != nil; i++ {
