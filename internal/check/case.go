@@ -13,7 +13,7 @@ import (
 // A Case is shaders, their inputs, and what they must produce.
 type Case struct {
 	Name     string         `json:"name"`
-	ISA      string         `json:"isa"` // picks the format of Guest; a case built in Go may leave it out
+	ISA      string         `json:"isa"` // picks the format of Guest; needed only to save the case
 	Stage    contract.Stage `json:"stage"`
 	ReliesOn []string       `json:"relies_on,omitempty"` // for the reader only
 

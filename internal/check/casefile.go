@@ -149,25 +149,31 @@ func decodeStrictly[T any](keys map[string]json.RawMessage, into T) error {
 	return decoder.Decode(into)
 }
 
-// Save writes the case, with the files that it names, to a folder.
-func (c *Case) Save(folder string) error {
+// Text returns the case as Parse reads it.
+func (c *Case) Text() ([]byte, error) {
 	common, err := json.Marshal(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	guest, err := json.Marshal(c.Guest)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var text bytes.Buffer
-	joined := slices.Concat(common[:len(common)-1], []byte(","), guest[1:], []byte("\n"))
-	if err := json.Indent(&text, joined, "", " "); err != nil {
+	err = json.Indent(&text, slices.Concat(common[:len(common)-1], []byte(","), guest[1:], []byte("\n")), "", " ")
+	return innermostList.ReplaceAllFunc(text.Bytes(), func(list []byte) []byte {
+		return bytes.Join(bytes.Fields(list), nil)
+	}), err
+}
+
+// Save writes the case, with the files that it names, to a folder.
+func (c *Case) Save(folder string) error {
+	text, err := c.Text()
+	if err != nil {
 		return err
 	}
 	files := c.Guest.Files()
-	files[CaseFile] = innermostList.ReplaceAllFunc(text.Bytes(), func(list []byte) []byte {
-		return bytes.Join(bytes.Fields(list), nil)
-	})
+	files[CaseFile] = text
 	return writeFiles(folder, files)
 }
 

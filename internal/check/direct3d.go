@@ -40,7 +40,7 @@ type Resource struct {
 	Register string         `json:"register"` // such as cb0, t1, u2 or s0
 	Space    uint32         `json:"space,omitzero"`
 	Stage    contract.Stage `json:"stage,omitzero"` // by default, every stage sees it
-	Kind     Kind           `json:"kind"`
+	Kind     Kind           `json:"kind,omitzero"`
 
 	Size int  `json:"size,omitzero"` // by default that of the extent, or else of Hex
 	Fill byte `json:"fill,omitzero"`

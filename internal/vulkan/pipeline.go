@@ -42,11 +42,11 @@ var stageFlags = map[contract.Stage]uint32{
 }
 
 func (b *Batch) stage(shader *Shader) pipelineShaderStageCreateInfo {
-	const headerWords, magic = 5, 0x07230203
+	const headerWords, magic, functionEnd = 5, 0x07230203, 0x10038
 	code := make([]uint32, len(shader.SPIRV)/4)
 	_, err := binary.Decode(shader.SPIRV, binary.LittleEndian, code)
-	if err != nil || len(shader.SPIRV)%4 != 0 || len(code) <= headerWords || code[0] != magic {
-		b.fail(fmt.Errorf("the %v module is not SPIR-V", shader.Stage))
+	if err != nil || len(shader.SPIRV)%4 != 0 || len(code) <= headerWords || code[0] != magic || code[len(code)-1] != functionEnd {
+		b.fail(fmt.Errorf("the %v module is not SPIR-V, or is cut short", shader.Stage))
 	}
 	var entries []specializationMapEntry
 	var values []uint32

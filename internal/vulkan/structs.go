@@ -1,3 +1,4 @@
+//nolint:unused // the driver reads the fields that Go code does not
 package vulkan
 
 import "unsafe"

@@ -131,5 +131,5 @@ func Capture(module []byte, ports []Port) ([]byte, Layout, error) {
 	}
 	patched := slices.Concat(code[:headerWords], capability, code[headerWords:s.afterEntry], mode,
 		code[s.afterEntry:s.firstDecoration], decorations, code[s.firstDecoration:])
-	return section(patched).bytes(), layout, nil
+	return patched.bytes(), layout, nil
 }
