@@ -39,6 +39,10 @@ const (
 // MaxModuleSize is the most bytes of SPIR-V in one module, and of any blob.
 const MaxModuleSize = 64 << 20
 
+// StandbySuffix, added to a cache's path, names a whole copy of it that exists while the
+// file itself is being swapped. A reader that finds no file tries that.
+const StandbySuffix = ".pull/new"
+
 var le = binary.LittleEndian
 
 // Info says what a cache is for.

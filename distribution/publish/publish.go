@@ -1,0 +1,216 @@
+// Package publish writes a game's caches as signed, static files.
+package publish
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"shadercache/distribution"
+	"shadercache/internal/mapped"
+	"shadercache/storage/blob"
+	"shadercache/storage/cachefile"
+)
+
+// DefaultKeep is how many revisions can be rolled back to, the current one included.
+const DefaultKeep = 10
+
+// A Publisher writes to one place with one key.
+type Publisher struct {
+	Store blob.Store
+	Key   ed25519.PrivateKey
+	// NewKey allows starting afresh on a game that another key signed.
+	NewKey  bool
+	Keep    int    // revisions; 0 means DefaultKeep
+	WorkDir string // for a rollback's files
+}
+
+// A Result says what a call did.
+type Result struct {
+	Game     string   `json:"game"`
+	Revision int      `json:"revision"`
+	Changed  bool     `json:"changed"` // false if that revision was there already
+	Profiles []string `json:"profiles"`
+	Objects  int      `json:"objects"` // uploaded
+	Bytes    int64    `json:"bytes"`
+}
+
+// An edit makes the next revision of one game.
+type edit struct {
+	*Publisher
+	ctx     context.Context
+	game    string
+	history history
+	caches  []distribution.Cache
+	result  Result
+}
+
+func (p *Publisher) begin(ctx context.Context, game string) (*edit, error) {
+	e := &edit{Publisher: p, ctx: ctx, game: game, result: Result{Game: game}}
+	if err := e.readHistory(); err != nil {
+		return nil, err
+	}
+	e.caches = slices.Clone(e.history.head.Caches)
+	return e, nil
+}
+
+// Publish makes one revision from the cache files at the given paths. The game's other
+// profiles and contract versions stay as they are.
+func (p *Publisher) Publish(ctx context.Context, game string, paths ...string) (Result, error) {
+	e, err := p.begin(ctx, game)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, path := range paths {
+		if err := e.addFile(path); err != nil {
+			return Result{}, err
+		}
+	}
+	return e.commit(cmp.Or(p.Keep, DefaultKeep), pruneGrace)
+}
+
+// Rollback makes a new revision with the caches of an earlier one.
+func (p *Publisher) Rollback(ctx context.Context, game string, revision int) (Result, error) {
+	e, err := p.begin(ctx, game)
+	if err != nil {
+		return Result{}, err
+	}
+	if !slices.Contains(e.history.revisions, revision) {
+		return Result{}, fmt.Errorf("%s has no revision %d of %q; it has %v", p.Store, revision, game, e.history.revisions)
+	}
+	old, _, err := e.readRevision(revision)
+	if err != nil {
+		return Result{}, err
+	}
+	e.caches = slices.DeleteFunc(e.caches, func(c distribution.Cache) bool { return old.Find(c.Variant) == nil })
+	for _, cache := range old.Caches {
+		if err := e.restore(cache); err != nil {
+			return Result{}, fmt.Errorf("revision %d: %w", revision, err)
+		}
+	}
+	return e.commit(cmp.Or(p.Keep, DefaultKeep), pruneGrace)
+}
+
+// restore publishes an old cache anew, so that players get it as a small change.
+func (e *edit) restore(cache distribution.Cache) error {
+	if cache.Format != cachefile.Format {
+		e.set(cache)
+		return nil
+	}
+	plan, err := distribution.NewPlan(&cache, new(distribution.Local), e.fetch)
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(e.WorkDir, "shadercache-rollback-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(plan.Build(file, e.game, e.WorkDir, e.fetch), file.Close()); err != nil {
+		return err
+	}
+	return e.addFile(file.Name())
+}
+
+// Unpublish makes a revision without the given profiles, or without any if none is given.
+// It deletes their objects and every earlier revision at once.
+func (p *Publisher) Unpublish(ctx context.Context, game string, profiles ...string) (Result, error) {
+	e, err := p.begin(ctx, game)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(e.history.revisions) == 0 && e.history.head.Revision == 0 {
+		return Result{}, fmt.Errorf("%q was never published in %s", game, p.Store)
+	}
+	for _, profile := range profiles {
+		if !slices.ContainsFunc(e.caches, func(c distribution.Cache) bool { return c.Profile == profile }) {
+			return Result{}, fmt.Errorf("%q has no published profile %q", game, profile)
+		}
+	}
+	e.caches = slices.DeleteFunc(e.caches, func(c distribution.Cache) bool {
+		return len(profiles) == 0 || slices.Contains(profiles, c.Profile)
+	})
+	return e.commit(1, 0)
+}
+
+func (e *edit) addFile(path string) error {
+	file, err := mapped.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	parsed, err := cachefile.Parse(file.Data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	local, info := distribution.Survey(file.Data, distribution.NewObject(file.Data)), parsed.Info
+	if info.Game != e.game {
+		return fmt.Errorf("%s is a cache of %q, not of %q", path, info.Game, e.game)
+	}
+	if len(local.Links) != parsed.Len() {
+		return fmt.Errorf("%s: %w", path, cachefile.ErrDamaged)
+	}
+	variant := distribution.Variant{Profile: info.Profile, Contract: info.Contract, Format: cachefile.Format}
+	cache, err := e.upload(e.history.head.Find(variant), local)
+	cache.Variant, cache.Translator, cache.File, cache.Entries = variant, info.Translator, local.File, len(local.Links)
+	e.set(cache)
+	return err
+}
+
+func (e *edit) set(cache distribution.Cache) {
+	e.caches = append(slices.DeleteFunc(e.caches, func(c distribution.Cache) bool { return c.Variant == cache.Variant }), cache)
+	slices.SortFunc(e.caches, func(a, b distribution.Cache) int {
+		return cmp.Or(strings.Compare(a.Profile, b.Profile), cmp.Compare(a.Contract, b.Contract), cmp.Compare(a.Format, b.Format))
+	})
+}
+
+// commit signs a revision if anything changed, once all its objects are stored.
+func (e *edit) commit(keep int, grace time.Duration) (Result, error) {
+	h := &e.history
+	next := *h.head
+	next.Game, next.Caches = e.game, e.caches
+	file, err := next.Sign(e.Key)
+	if err != nil {
+		return Result{}, err
+	}
+	if !bytes.Equal(file, h.file) || h.head.Revision < h.newest() {
+		next.Revision = max(h.head.Revision, h.newest()) + 1
+		next.Published = time.Now().UTC()
+		if !next.Published.After(h.head.Published) {
+			next.Published = h.head.Published.Add(time.Millisecond)
+		}
+		if file, err = next.Sign(e.Key); err != nil {
+			return Result{}, err
+		}
+		e.result.Changed = true
+	}
+	write := e.Store.Create
+	if !e.result.Changed {
+		write = e.Store.Put // which repairs a damaged copy
+	}
+	err = write(e.ctx, e.revisionKey(next.Revision), file)
+	if errors.Is(err, blob.ErrExists) {
+		return Result{}, fmt.Errorf("another publish of %q came first: run this one again", e.game)
+	} else if err != nil {
+		return Result{}, err
+	}
+	if err := e.announce(next.Revision, file); err != nil {
+		return Result{}, err
+	}
+
+	e.result.Revision, e.result.Profiles = next.Revision, []string{}
+	for _, cache := range next.Caches {
+		e.result.Profiles = slices.Compact(append(e.result.Profiles, cache.Profile))
+	}
+	if err := e.prune(keep, grace); err != nil {
+		return e.result, fmt.Errorf("revision %d is published, but old files were not deleted: %w", next.Revision, err)
+	}
+	return e.result, nil
+}
