@@ -1,0 +1,14 @@
+// Samples a texture and tints it with the colour in cb0.
+ps_5_0
+.input "SV_Position" 0, 0.xyzw, float, system=1
+.input "TEXCOORD" 0, 1.xy, float
+.output "SV_Target" 0, 0.xyzw, float
+dcl_globalFlags refactoringAllowed
+dcl_constantbuffer cb0[1], immediateIndexed
+dcl_sampler s0, mode_default
+dcl_resource_texture2d (float,float,float,float) t0
+dcl_input_ps linear v1.xy
+dcl_output o0.xyzw
+sample r0.xyzw, v1.xyxx, t0.xyzw, s0
+mul o0.xyzw, r0.xyzw, cb0[0].xyzw
+ret
