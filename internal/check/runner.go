@@ -164,7 +164,7 @@ func (r *Runner) device(modules []Module, extra ...string) (*vulkan.Device, erro
 	version, features := contract.Vulkan11, extra
 	for _, m := range modules {
 		version = max(version, m.Reflection.Vulkan)
-		features = append(features, m.Reflection.Features.Names()...)
+		features = append(features, vulkan.Needs(&m.Reflection)...)
 	}
 	slices.Sort(features)
 	features = slices.Compact(features)

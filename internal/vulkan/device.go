@@ -78,7 +78,7 @@ func (in *Instance) request(r *featureRequest, name string) bool {
 		}
 		return in.query(&g).values[member] != 0
 	}
-	return false
+	return in.hasSubgroupProperty(name)
 }
 
 // NewDevice makes a device with the named features, properties and extensions, and no

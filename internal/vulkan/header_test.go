@@ -93,6 +93,9 @@ func TestFeaturesMatchTheHeader(t *testing.T) {
 			conditions = append(conditions, fmt.Sprintf("offsetof(%s, %s) == %d", cName, member, start+4*i))
 		}
 	}
+	for bit, name := range subgroupOperations {
+		conditions = append(conditions, fmt.Sprintf("%s == %d", name, 1<<bit))
+	}
 	compileAssertions(t, conditions)
 }
 
@@ -109,8 +112,9 @@ func TestFormatsMatchTheHeader(t *testing.T) {
 }
 
 func TestEveryFeatureOfTheContractIsKnown(t *testing.T) {
+	extensionName := regexp.MustCompile(`^VK_(KHR|EXT)_[a-z]`)
 	for _, name := range contract.AllFeatures().Names() {
-		known := strings.HasPrefix(name, "VK_") || slices.ContainsFunc(featureGroups, func(g featureGroup) bool {
+		known := extensionName.MatchString(name) || slices.Contains(subgroupOperations, name) || slices.ContainsFunc(featureGroups, func(g featureGroup) bool {
 			return slices.Contains(strings.Fields(g.members), name)
 		})
 		if !known {

@@ -49,6 +49,7 @@ const (
 	typePhysicalDeviceFeatures2              structureType = 1000059000
 	typePhysicalDeviceProperties2            structureType = 1000059001
 	typeMemoryAllocateFlagsInfo              structureType = 1000060000
+	typePhysicalDeviceSubgroupProperties     structureType = 1000094000
 	typeDebugUtilsMessengerCreateInfoEXT     structureType = 1000128004
 	typeBufferDeviceAddressInfo              structureType = 1000244001
 	typeValidationFeaturesEXT                structureType = 1000247000
@@ -122,6 +123,12 @@ type physicalDeviceProperties2 struct {
 	sType      structureType
 	pNext      unsafe.Pointer
 	properties physicalDeviceProperties
+}
+
+type physicalDeviceSubgroupProperties struct {
+	sType                                                                         structureType
+	pNext                                                                         unsafe.Pointer
+	subgroupSize, supportedStages, supportedOperations, quadOperationsInAllStages uint32
 }
 
 type queueFamilyProperties struct {
