@@ -1,0 +1,148 @@
+// Package pack defines the objects of a library's store. Each ends with its own listing,
+// which is all that the index keeps of it. docs/storage.md has the layouts.
+package pack
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"shadercache/storage/blob"
+)
+
+// A Kind says what an object holds. It is also the first segment of the object's key.
+type Kind string
+
+// The values of Kind.
+const (
+	Sources  Kind = "sources"  // a pack of guest code
+	Modules  Kind = "modules"  // a pack of SPIR-V, with the results and refusals of one shard
+	Lists    Kind = "lists"    // the shaders of one dump
+	Jobs     Kind = "jobs"     // a submission or a rebuild
+	Ends     Kind = "ends"     // how a job ended
+	Removals Kind = "removals" // jobs that no longer count
+	Leases   Kind = "leases"   // who coordinates the store
+)
+
+// NameSize is the length of the names that NewName makes.
+const NameSize = 16
+
+// NewName returns a name for an object or a job. No name is used twice, so a delete
+// that arrives late cannot hit a newer object.
+func NewName() string {
+	var random [NameSize / 2]byte
+	rand.Read(random[:])
+	return hex.EncodeToString(random[:])
+}
+
+// IsName reports whether NewName could have made name.
+func IsName(name string) bool {
+	return len(name) == NameSize && strings.Trim(name, "0123456789abcdef") == ""
+}
+
+// Key returns the store key of the object of this kind with the given name.
+func (k Kind) Key(name string) string { return string(k) + "/" + name }
+
+// IsPack reports whether objects of this kind have blocks and a Listing.
+func (k Kind) IsPack() bool { return k == Sources || k == Modules }
+
+// ParseKey takes a key apart. It reports false for a key that is not a library's, such
+// as a stray file in the store's folder.
+func ParseKey(key string) (kind Kind, name string, ok bool) {
+	first, name, _ := strings.Cut(key, "/")
+	switch kind := Kind(first); kind {
+	case Sources, Modules, Lists, Jobs, Ends, Removals, Leases:
+		return kind, name, IsName(name)
+	}
+	return "", "", false
+}
+
+const (
+	magic         = "SCOB"
+	formatVersion = 1
+
+	// TrailerSize covers the listing's size, the format version, a checksum of the listing
+	// and of those two fields, and the magic.
+	TrailerSize = 16
+
+	// usualListing lets one ranged read fetch the listing of a full pack.
+	usualListing = 256 << 10
+)
+
+var (
+	// ErrDamaged marks an object whose bytes are not the ones that were written.
+	ErrDamaged = errors.New("damaged")
+	// ErrNewerFormat marks a sound object that a later release wrote.
+	ErrNewerFormat = errors.New("written by a newer release")
+
+	le         = binary.LittleEndian
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+)
+
+func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
+}
+
+// Seal appends a listing and the trailer to an object's blocks, which may be nil.
+func Seal(blocks, listing []byte) []byte {
+	object := append(slices.Grow(blocks, len(listing)+TrailerSize), listing...)
+	object = le.AppendUint32(object, uint32(len(listing)))
+	object = le.AppendUint32(object, formatVersion)
+	object = le.AppendUint32(object, checksum(object[len(blocks):]))
+	return append(object, magic...)
+}
+
+// Unseal checks and returns the listing at the end of tail.
+func Unseal(tail []byte) ([]byte, error) {
+	size, err := sealedSize(tail)
+	if err != nil {
+		return nil, err
+	}
+	if size > len(tail) {
+		return nil, damaged("its listing is larger than the object")
+	}
+	sealed, trailer := tail[len(tail)-size:], tail[len(tail)-TrailerSize:]
+	if checksum(sealed[:size-8]) != le.Uint32(trailer[8:]) {
+		return nil, damaged("its listing fails its checksum")
+	}
+	if version := le.Uint32(trailer[4:]); version != formatVersion {
+		return nil, fmt.Errorf("%w: it has format %d, and this release reads format %d",
+			ErrNewerFormat, version, formatVersion)
+	}
+	return sealed[: size-TrailerSize : size-TrailerSize], nil
+}
+
+// sealedSize returns the size of the listing and trailer together.
+func sealedSize(tail []byte) (int, error) {
+	if len(tail) < TrailerSize || string(tail[len(tail)-len(magic):]) != magic {
+		return 0, damaged("its trailer is missing")
+	}
+	return int(le.Uint32(tail[len(tail)-TrailerSize:])) + TrailerSize, nil
+}
+
+// FetchListing reads an object's listing without its blocks.
+func FetchListing(ctx context.Context, store blob.Store, key string) ([]byte, error) {
+	tail, err := store.Suffix(ctx, key, usualListing)
+	if err != nil {
+		return nil, err
+	}
+	if size, err := sealedSize(tail); err == nil && size > len(tail) && len(tail) == usualListing {
+		if tail, err = store.Suffix(ctx, key, size); err != nil {
+			return nil, err
+		}
+	}
+	return Unseal(tail)
+}
+
+// IsLost reports whether err says that an object is gone or damaged, which no retry cures.
+func IsLost(err error) bool {
+	return errors.Is(err, ErrDamaged) || errors.Is(err, blob.ErrNotFound)
+}
