@@ -1,0 +1,140 @@
+package coordinator
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+
+	"shadercache/coordinator/wire"
+	"shadercache/storage/index"
+	"shadercache/storage/pack"
+	"shadercache/translator/contract"
+)
+
+// An export is a game as it stood at one moment. gc deletes none of its packs until done is called.
+type export struct {
+	header  wire.ExportHeader
+	entries map[*index.Object][]exportEntry // by the pack that has the result
+	modules rowSet
+	done    func()
+}
+
+type exportEntry struct {
+	shader contract.ID
+	row    uint32
+	rank   uint32
+	name   string
+}
+
+func (c *Coordinator) planExport(gameName, profile string, partial bool) (*export, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	g, err := c.catalog.game(gameName)
+	if err != nil {
+		return nil, err
+	}
+	p, err := g.chooseProfile(profile)
+	if err != nil {
+		return nil, err
+	}
+	if g.building() && !partial {
+		return nil, wire.Errorf(wire.StillBuilding, "the build of %q to end", g.name)
+	}
+	e := &export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}}
+	var last *exportEntry
+	counts := c.walk(g, &p, func(f *finding) {
+		if f.module.Pack == nil {
+			return
+		}
+		entry := exportEntry{shader: f.ID, row: uint32(f.result.Row)}
+		if p.External != nil {
+			entry.name = string(f.Name)
+		}
+		if last != nil && last.shader == f.ID {
+			last.rank = max(last.rank, 1)
+			entry.rank = last.rank + 1
+		}
+		entries := append(e.entries[f.result.Pack], entry)
+		e.entries[f.result.Pack], last = entries, &entries[len(entries)-1]
+		e.modules.add(f.module)
+	})
+	if counts.Unbuilt > 0 && !partial {
+		return nil, wire.Errorf(wire.Conflict, "%d shaders of %q are not built for %s; `shadercache rebuild` builds them, and --partial exports the rest",
+			counts.Unbuilt, g.name, p.Name)
+	}
+	if counts.Built == 0 {
+		return nil, wire.Errorf(wire.Conflict, "%q has no module for %s; `shadercache report` says why", g.name, p.Name)
+	}
+	e.header = wire.ExportHeader{Game: g.name, Profile: p, Counts: counts}
+	c.readers.Add(1)
+	e.done = c.readers.Done
+	return e, nil
+}
+
+// writeExport streams the frames of an export, holding one pack at a time.
+func (c *Coordinator) writeExport(ctx context.Context, e *export, w io.Writer) error {
+	payload, err := json.Marshal(e.header)
+	if err == nil {
+		err = wire.WriteFrame(w, wire.HeaderFrame, payload)
+	}
+	if err != nil {
+		return err
+	}
+	for o, entries := range e.entries {
+		err := c.withPack(ctx, o, func(r *pack.Reader) error {
+			for _, planned := range entries {
+				entry := wire.Entry{Shader: planned.shader, Rank: planned.rank, Name: []byte(planned.name)}
+				entry.Module, _ = r.ResultModule(int(planned.row))
+				if entry.Detail, err = r.Detail(int(planned.row)); err != nil {
+					return err
+				}
+				payload = entry.AppendTo(payload[:0])
+				if err := wire.WriteFrame(w, wire.EntryFrame, payload); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for o := range maps.Keys(e.modules) {
+		err := c.withPack(ctx, o, func(r *pack.Reader) error {
+			for row := range e.modules.rows(o) {
+				id := r.BlobID(row)
+				packed, err := r.Blob(row)
+				if err != nil {
+					return err
+				}
+				payload = append(append(payload[:0], id[:]...), packed...)
+				if err := wire.WriteFrame(w, wire.ModuleFrame, payload); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return wire.WriteFrame(w, wire.EndFrame, nil)
+}
+
+// withPack fetches a pack whose rows are those of the index, and explains its loss.
+func (c *Coordinator) withPack(ctx context.Context, o *index.Object, use func(*pack.Reader) error) error {
+	data, err := c.fetchObject(ctx, o)
+	var r *pack.Reader
+	if err == nil {
+		r, err = pack.NewReader(data)
+	}
+	if err == nil {
+		defer r.Close()
+		err = use(r)
+	}
+	if pack.IsLost(err) {
+		return wire.Errorf(wire.Broken, "%s: %v; run `shadercache verify --repair`", o.Key, err)
+	}
+	return err
+}

@@ -1,0 +1,239 @@
+package coordinator
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"shadercache/coordinator/wire"
+	"shadercache/storage/index"
+	"shadercache/storage/pack"
+)
+
+// liveRows are the rows that some game or unfinished job needs. Of duplicates, only the
+// one that the index finds is live.
+type liveRows struct{ blobs, results rowSet }
+
+func (c *Coordinator) markLive() liveRows {
+	live := liveRows{rowSet{}, rowSet{}}
+	mark := func(m *pack.Member, profiles []wire.Profile) {
+		if source, ok := c.index.Source(m.ID); ok {
+			live.blobs.add(source)
+		}
+		for i := range profiles {
+			if result, ok := c.index.Result(profiles[i].BuildKey(m)); ok {
+				live.results.add(result)
+				if module, ok := c.moduleOf(result); ok {
+					live.blobs.add(module)
+				}
+			}
+		}
+	}
+	for _, g := range c.catalog.library() {
+		profiles := g.profiles()
+		for _, j := range g.jobs {
+			if j.end == nil { // a later job may have given its profile's name another meaning
+				profiles = append(profiles, j.Profiles...)
+			}
+		}
+		for m := range pack.Merge(c.lists(g.submissions()...)) {
+			mark(m, profiles)
+		}
+	}
+	return live
+}
+
+func (l liveRows) count(o *index.Object) int {
+	return len(slices.Collect(l.blobs.rows(o))) + len(slices.Collect(l.results.rows(o)))
+}
+
+// within reports whether every live row of a pack is also in kept.
+func (l liveRows) within(kept liveRows, o *index.Object) bool {
+	for _, sets := range [][2]rowSet{{l.blobs, kept.blobs}, {l.results, kept.results}} {
+		for row := range sets[0].rows(o) {
+			if !sets[1].has(index.Place{Pack: o, Row: row}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// collect frees what nothing needs. It copies the live rows out of packs that have dead
+// ones while everything else goes on, then looks again before it swaps them.
+func (c *Coordinator) collect(ctx context.Context) (wire.Collected, error) {
+	c.upkeep.Lock()
+	defer c.upkeep.Unlock()
+	if err := c.sync(ctx); err != nil {
+		return wire.Collected{}, err
+	}
+	live, victims, err := c.findGarbage()
+	if err != nil {
+		return wire.Collected{}, err
+	}
+	copies := make([]*index.Record, len(victims))
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(2)
+	for i, o := range victims {
+		if live.count(o) == 0 {
+			continue
+		}
+		group.Go(func() error {
+			return c.withPack(groupCtx, o, func(r *pack.Reader) (err error) {
+				var b pack.Builder
+				in := func(set rowSet) func(int) bool {
+					return func(row int) bool { return set.has(index.Place{Pack: o, Row: row}) }
+				}
+				if err = r.CopyTo(&b, o.Kind, in(live.blobs), in(live.results)); err == nil {
+					copies[i], err = c.storePack(groupCtx, o.Kind, &b, r.Job())
+				}
+				return err
+			})
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return wire.Collected{}, err
+	}
+	collected, doomed, err := c.swap(live, victims, copies)
+	if err == nil {
+		err = c.destroy(ctx, doomed)
+	}
+	if err == nil {
+		c.log.Info("garbage collected", "deleted", collected.Deleted, "freed_bytes", collected.FreedBytes)
+	}
+	return collected, err
+}
+
+func (c *Coordinator) findGarbage() (liveRows, []*index.Object, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Without a game's list or job, its shaders would pass for garbage.
+	lost := slices.Sorted(maps.Keys(c.unreadable))
+	for _, j := range c.listlessJobs() {
+		lost = append(lost, j.List)
+	}
+	for o := range c.index.Objects() {
+		if !isSound(o) {
+			lost = append(lost, o.Key)
+		}
+	}
+	if len(lost) > 0 {
+		return liveRows{}, nil, wire.Errorf(wire.Conflict, "%s is missing or damaged; run `shadercache verify --repair` before gc", lost[0])
+	}
+	live, pinned := c.markLive(), c.pinned()
+	var victims []*index.Object
+	for o := range c.index.Objects() {
+		if o.Kind.IsPack() && !pinned[o.Key] {
+			if listing := c.index.Listing(o); live.count(o) < listing.Blobs()+listing.Results() {
+				victims = append(victims, o)
+			}
+		}
+	}
+	return live, victims, nil
+}
+
+func (c *Coordinator) storePack(ctx context.Context, kind pack.Kind, b *pack.Builder, job string) (*index.Record, error) {
+	object, listing := b.Finish(job)
+	added := &index.Record{Key: kind.Key(pack.NewName()), Size: int64(len(object)), Listing: listing}
+	return added, c.store.Put(ctx, added.Key, object)
+}
+
+// swap puts the copies in the victims' place, and returns the keys to delete. A victim
+// stays if a job has come to need one of its dead rows.
+func (c *Coordinator) swap(kept liveRows, victims []*index.Object, copies []*index.Record) (wire.Collected, []string, error) {
+	c.recording.Lock()
+	defer c.recording.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var collected wire.Collected
+	var doomed []string
+	change := index.Change{Drop: c.deadRecords()}
+	live, pinned := kept, c.pinned()
+	if len(victims) > 0 {
+		live = c.markLive()
+	}
+	for i, o := range victims {
+		stays := pinned[o.Key] || !live.within(kept, o)
+		if !stays {
+			change.Drop = append(change.Drop, o)
+		}
+		switch {
+		case copies[i] == nil:
+		case stays:
+			doomed = append(doomed, copies[i].Key)
+		default:
+			change.Add = append(change.Add, *copies[i])
+			collected.Rewritten++
+			collected.FreedBytes -= copies[i].Size
+		}
+	}
+	for _, o := range change.Drop {
+		doomed = append(doomed, o.Key)
+		collected.Deleted++
+		collected.FreedBytes += o.Size
+		delete(c.catalog.read, o)
+	}
+	return collected, doomed, c.index.Apply(change)
+}
+
+// deadRecords returns removed jobs with their ends and removals, and lists that no job has.
+func (c *Coordinator) deadRecords() []*index.Object {
+	used := map[string]bool{}
+	for _, j := range c.catalog.jobs {
+		used[pack.Jobs.Key(j.id)], used[pack.Ends.Key(j.id)] = true, true
+		used[j.List] = used[j.List] || j.counts()
+	}
+	var dead []*index.Object
+	for o := range c.index.Objects() {
+		if !o.Kind.IsPack() && !used[o.Key] {
+			dead = append(dead, o)
+		}
+	}
+	return dead
+}
+
+// destroy deletes objects that have left the index, once the exports that began before
+// that have ended. A shard that misses its source pack is simply planned again.
+func (c *Coordinator) destroy(ctx context.Context, keys []string) error {
+	if len(keys)+len(c.lease.Condemned()) == 0 {
+		return nil
+	}
+	if err := c.lease.Condemn(ctx, keys); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	earlier := c.readers
+	c.readers = new(sync.WaitGroup)
+	c.readers.Add(1) // if this gc gives up, the next must still wait for the same exports
+	later := c.readers
+	c.mu.Unlock()
+	ended := make(chan struct{})
+	go func() {
+		earlier.Wait()
+		later.Done()
+		close(ended)
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-ended:
+		return c.deleteCondemned(ctx)
+	}
+}
+
+func (c *Coordinator) deleteCondemned(ctx context.Context) error {
+	keys := c.lease.Condemned()
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelRequests)
+	for _, key := range keys {
+		group.Go(func() error { return c.store.Delete(ctx, key) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	c.lease.Deleted(len(keys))
+	return nil
+}

@@ -1,0 +1,321 @@
+package coordinator
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"shadercache/coordinator/wire"
+	"shadercache/storage/pack"
+	"shadercache/translator/contract"
+)
+
+// submit adds a dump whose sources are stored to its game, and starts building it.
+// Repeating it with the same id changes nothing.
+func (c *Coordinator) submit(ctx context.Context, id string, s *wire.Submission, list pack.List) (wire.Job, error) {
+	profiles, err := c.checkSubmission(s)
+	if err != nil {
+		return wire.Job{}, err
+	}
+	if err := list.Check(); err != nil || len(list) == 0 || !pack.IsName(s.Batch) {
+		return wire.Job{}, wire.Errorf(wire.Invalid, "a job needs a batch name and a sorted list of shaders")
+	}
+	c.recording.Lock()
+	defer c.recording.Unlock()
+	c.mu.Lock()
+	repeated := c.catalog.jobs[id] != nil || c.catalog.removed[id]
+	listKey, lacking := c.findList(list), c.countLacking([]pack.List{list})
+	c.mu.Unlock()
+	if repeated {
+		return c.resume(id)
+	}
+	if lacking > 0 {
+		return wire.Job{}, wire.Errorf(wire.SourcesGone, "the store lacks %d shaders of this dump; submit it again", lacking)
+	}
+	if listKey == "" {
+		listKey = pack.Lists.Key(pack.NewName())
+		if err := c.storeListing(ctx, listKey, list); err != nil {
+			return wire.Job{}, err
+		}
+	}
+	return c.addJob(ctx, id, jobRecord{
+		Game: s.Game, Batch: s.Batch, List: listKey, Profiles: profiles, Shaders: s.Shaders, Skipped: s.Skipped,
+	})
+}
+
+// findList returns the key of a stored list with these bytes, if there is one.
+func (c *Coordinator) findList(list pack.List) string {
+	for o := range c.index.Objects() {
+		if o.Kind == pack.Lists && o.Size == int64(len(list)+pack.TrailerSize) && isSound(o) && bytes.Equal(c.index.Data(o), list) {
+			return o.Key
+		}
+	}
+	return ""
+}
+
+func (c *Coordinator) countLacking(lists []pack.List) (lacking int) {
+	for m := range pack.Merge(lists) {
+		if _, ok := c.index.Source(m.ID); !ok {
+			lacking++
+		}
+	}
+	return lacking
+}
+
+// addJob records and starts a job. The caller holds c.recording.
+func (c *Coordinator) addJob(ctx context.Context, id string, r jobRecord) (wire.Job, error) {
+	c.mu.Lock()
+	r.Number, r.Created = c.catalog.lastNumber+1, time.Now().UTC()
+	c.mu.Unlock()
+	if err := record(ctx, c, pack.Jobs.Key(id), r); err != nil {
+		return wire.Job{}, err
+	}
+	return c.resume(id)
+}
+
+// resume starts a job that is neither running nor ended.
+func (c *Coordinator) resume(id string) (wire.Job, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	j, err := c.catalog.job(id)
+	if err != nil {
+		return wire.Job{}, err
+	}
+	c.begin(j)
+	return c.describe(j), nil
+}
+
+// rebuild starts a job for each game asked for. A job translates only what has no result
+// under its present build key.
+func (c *Coordinator) rebuild(ctx context.Context, request *wire.Rebuild) ([]wire.Job, error) {
+	c.recording.Lock()
+	defer c.recording.Unlock()
+	records, err := c.planRebuild(request)
+	if err != nil {
+		return nil, err
+	}
+	return c.addJobs(ctx, records)
+}
+
+func (c *Coordinator) planRebuild(request *wire.Rebuild) ([]jobRecord, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var games []*game
+	for _, name := range request.Games {
+		g, err := c.catalog.game(name)
+		if err != nil {
+			return nil, err
+		}
+		games = append(games, g)
+	}
+	if len(games) == 0 {
+		games = c.catalog.library()
+	}
+	var records []jobRecord
+	for _, g := range games {
+		targets := request.Targets
+		if len(targets.Profiles) == 0 {
+			targets.Profiles = profileNames(g.profiles())
+		}
+		profiles, err := c.resolve(targets, g)
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, jobRecord{Game: g.name, Profiles: profiles})
+	}
+	return records, nil
+}
+
+// addJobs starts jobs as one batch. The caller holds c.recording.
+func (c *Coordinator) addJobs(ctx context.Context, records []jobRecord) ([]wire.Job, error) {
+	batch, jobs := pack.NewName(), []wire.Job{}
+	for _, r := range records {
+		r.Batch = batch
+		j, err := c.addJob(ctx, pack.NewName(), r)
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, j)
+	}
+	return jobs, nil
+}
+
+// cancel withdraws an unfinished job, whose shaders then leave its game.
+func (c *Coordinator) cancel(ctx context.Context, id string) (wire.Job, error) {
+	c.recording.Lock()
+	defer c.recording.Unlock()
+	c.mu.Lock()
+	j, err := c.catalog.job(id)
+	var status wire.Job
+	if err == nil {
+		status = c.describe(j)
+	}
+	c.mu.Unlock()
+	switch {
+	case err != nil || status.State == wire.Cancelled:
+		return status, err
+	case status.State == wire.Done:
+		return status, wire.Errorf(wire.Conflict, "job %s is already done; `shadercache remove --job %[1]s` takes it out of its game", id)
+	}
+	end := endRecord{State: wire.Cancelled, Ended: time.Now().UTC(), Counts: status.Counts, Profiles: status.Profiles}
+	if err := record(ctx, c, pack.Ends.Key(id), end); err != nil {
+		return status, err
+	}
+	c.log.Info("job cancelled", "job", id, "game", j.Game)
+	return c.awaitJob(ctx, id, 0)
+}
+
+// remove takes a game, or else one job, out of the library. The space is gc's to free.
+func (c *Coordinator) remove(ctx context.Context, gameName, id string) (wire.Removed, error) {
+	c.recording.Lock()
+	defer c.recording.Unlock()
+	removed, err := c.planRemoval(gameName, id)
+	if err == nil {
+		err = record(ctx, c, pack.Removals.Key(pack.NewName()), removalRecord{Jobs: removed.Jobs})
+	}
+	if err == nil {
+		c.log.Info("jobs removed", "game", removed.Game, "jobs", removed.Jobs)
+	}
+	return removed, err
+}
+
+func (c *Coordinator) planRemoval(gameName, id string) (wire.Removed, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if id != "" {
+		j, err := c.catalog.job(id)
+		if err != nil {
+			return wire.Removed{}, err
+		}
+		// A game's rebuilds go with its last submission.
+		if !slices.Equal(c.catalog.games[j.Game].submissions(), []*job{j}) {
+			return wire.Removed{Game: j.Game, Jobs: []string{id}}, nil
+		}
+		gameName = j.Game
+	}
+	g, err := c.catalog.game(gameName)
+	if err != nil {
+		return wire.Removed{}, err
+	}
+	return wire.Removed{Game: g.name, Jobs: jobIDs(g.jobs)}, nil
+}
+
+func jobIDs(jobs []*job) []string {
+	ids := make([]string, len(jobs))
+	for i, j := range jobs {
+		ids[i] = j.id
+	}
+	return ids
+}
+
+// finishJobs ends each job that has no shard left and, on a second look, lacks nothing.
+// That look is what makes a dropped shard, or a module that gc took meanwhile, harmless.
+func (c *Coordinator) finishJobs(ctx context.Context) {
+	c.mu.Lock()
+	drained := slices.DeleteFunc(slices.Clone(c.schedule.running), func(j *job) bool { return !j.run.drained() })
+	c.mu.Unlock()
+	for _, j := range drained {
+		if err := c.finish(ctx, j); err != nil && ctx.Err() == nil {
+			c.log.Warn("cannot record the end of a job", "job", j.id, "error", err)
+			c.mu.Lock()
+			if j.run != nil {
+				j.run.trouble = err.Error()
+			}
+			c.mu.Unlock()
+		}
+	}
+}
+
+type ending struct {
+	job *job
+	endRecord
+}
+
+func (c *Coordinator) finish(ctx context.Context, j *job) error {
+	c.recording.Lock()
+	defer c.recording.Unlock()
+	for _, e := range c.planEnds(j) {
+		if err := record(ctx, c, pack.Ends.Key(e.job.id), e.endRecord); err != nil {
+			return err
+		}
+		c.mu.Lock()
+		c.totals.Jobs++
+		c.mu.Unlock()
+		c.log.Info("job done", "job", e.job.id, "game", j.Game, "translated", e.Counts.Translated,
+			"reused", e.Counts.Reused, "refused", e.Counts.Refused, "seconds", e.Ended.Sub(e.job.Created).Seconds())
+	}
+	return nil
+}
+
+// planEnds returns the end of j, after those of the interrupted jobs whose work it has done.
+func (c *Coordinator) planEnds(j *job) []ending {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if j.run == nil || !j.run.drained() {
+		return nil
+	}
+	if c.replan(j); !j.run.drained() {
+		return nil
+	}
+	var ends []ending
+	for _, other := range c.catalog.games[j.Game].jobs {
+		if other.end == nil && other.run == nil {
+			if s := c.survey(other, j.run.failures); s.tasks == 0 {
+				ends = append(ends, s.ending(other))
+			}
+		}
+	}
+	return append(ends, j.run.survey.ending(j))
+}
+
+func (s *survey) ending(j *job) ending {
+	end := endRecord{State: wire.Done, Ended: time.Now().UTC(), Counts: s.counts, Profiles: s.profiles}
+	for _, key := range slices.SortedFunc(maps.Keys(s.failures), func(a, b contract.ID) int { return bytes.Compare(a[:], b[:]) }) {
+		end.Failures = append(end.Failures, wire.Failure{Key: key, Reason: s.failures[key]})
+	}
+	return ending{j, end}
+}
+
+// awaitJob describes a job once it has ended, or after the given time.
+func (c *Coordinator) awaitJob(ctx context.Context, id string, patience time.Duration) (wire.Job, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	j, err := c.catalog.job(id)
+	if err == nil && j.run != nil && patience > 0 {
+		c.mu.Unlock()
+		select {
+		case <-j.ended:
+		case <-ctx.Done():
+		case <-time.After(patience):
+		}
+		c.mu.Lock()
+		j, err = c.catalog.job(id)
+	}
+	if err != nil {
+		return wire.Job{}, err
+	}
+	return c.describe(j), nil
+}
+
+func (c *Coordinator) describe(j *job) wire.Job {
+	status := wire.Job{
+		ID: j.id, Game: j.Game, Rebuild: j.List == "", Created: j.Created, Skipped: j.Skipped,
+		Seconds: time.Since(j.Created).Seconds(),
+	}
+	switch {
+	case j.end != nil:
+		status.State, status.Counts, status.Profiles = j.end.State, j.end.Counts, j.end.Profiles
+		status.Seconds = j.end.Ended.Sub(j.Created).Seconds()
+	case j.run != nil:
+		status.State, status.Counts, status.Profiles = wire.Running, j.run.survey.counts, j.run.survey.profiles
+		status.Progress, status.Waiting = j.run.progress, c.waitingFor(j)
+	default:
+		s := c.survey(j, nil)
+		status.State, status.Counts, status.Profiles, status.Seconds = wire.Interrupted, s.counts, s.profiles, 0
+	}
+	status.Shaders = cmp.Or(j.Shaders, status.Unique)
+	return status
+}

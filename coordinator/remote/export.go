@@ -1,0 +1,88 @@
+package remote
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"shadercache/coordinator/wire"
+	"shadercache/storage/spvpack"
+	"shadercache/translator/contract"
+)
+
+// A Sink receives an export: every entry, and then every module, each in no fixed order.
+// What it is given is valid only during the call.
+type Sink interface {
+	// Begin is called again if a cut export starts over. What came before is then void.
+	Begin(header *wire.ExportHeader) error
+	Entry(entry *wire.Entry) error
+	Module(id contract.ID, spirv []byte) error
+}
+
+// An Export names what to export.
+type Export struct {
+	Game string
+	// Profile may be empty for the game's only profile, or else the default one.
+	Profile string
+	// Partial takes what is built now. Without it, the export waits for the game's jobs and
+	// fails if any shader is unbuilt.
+	Partial bool
+}
+
+// Export streams a game into a sink, and checks each module against its id.
+func (c *Client) Export(ctx context.Context, what Export, sink Sink) (header wire.ExportHeader, err error) {
+	query := url.Values{"game": {what.Game}, "profile": {what.Profile}, "partial": {strconv.FormatBool(what.Partial)}}
+	err = c.do(ctx, request{method: http.MethodGet, path: "/v1/export", query: query}, func(body io.Reader) error {
+		header = wire.ExportHeader{}
+		return readExport(bufio.NewReaderSize(body, 64<<10), &header, sink)
+	})
+	return header, err
+}
+
+func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
+	var packer spvpack.Packer
+	var payload, module []byte
+	for first := true; ; first = false {
+		var kind wire.FrameKind
+		var err error
+		if kind, payload, err = wire.ReadFrame(body, payload); err != nil {
+			return err
+		}
+		switch {
+		case kind == wire.ErrorFrame && len(payload) >= 2:
+			return &wire.Error{Code: wire.Code(binary.LittleEndian.Uint16(payload)), Message: string(payload[2:])}
+		case first != (kind == wire.HeaderFrame):
+			err = errors.New("the export does not have one header, at its start")
+		case kind == wire.HeaderFrame:
+			if err = json.Unmarshal(payload, header); err == nil {
+				err = sink.Begin(header)
+			}
+		case kind == wire.EntryFrame:
+			var entry wire.Entry
+			if entry, err = wire.ParseEntry(payload); err == nil {
+				err = sink.Entry(&entry)
+			}
+		case kind == wire.ModuleFrame && len(payload) >= len(contract.ID{}):
+			id := contract.ID(payload)
+			if module, err = packer.Unpack(module[:0], payload[len(id):]); err != nil || contract.Sum(module) != id {
+				err = fmt.Errorf("module %v does not match its id; run `shadercache verify --repair`", id)
+			} else {
+				err = sink.Module(id, module)
+			}
+		case kind == wire.EndFrame:
+			return nil
+		default:
+			err = fmt.Errorf("the export has an unknown frame, %q", kind)
+		}
+		if err != nil {
+			return Final(err)
+		}
+	}
+}

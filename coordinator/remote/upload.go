@@ -1,0 +1,235 @@
+package remote
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"shadercache/coordinator/wire"
+	"shadercache/storage/pack"
+	"shadercache/translator/contract"
+)
+
+const (
+	// chunkSize is how much code waits for one question of what the coordinator lacks.
+	chunkSize       = 2 << 20
+	chunksInFlight  = 3
+	parallelUploads = 2
+)
+
+// An Upload sends the sources that the coordinator lacks while dumps are being read, and
+// then submits jobs for them as one batch. It is for one goroutine.
+type Upload struct {
+	client *Client
+	ctx    context.Context
+	id     string
+	seen   map[contract.ID]struct{}
+
+	filling *chunk
+	free    chan *chunk
+	// These exist from the first shader after a flush until the next flush.
+	full    chan *chunk
+	sending *errgroup.Group
+	failed  context.Context
+}
+
+type chunk struct {
+	ids, code []byte
+	ends      []int
+}
+
+// NewUpload returns an upload that must be closed.
+func (c *Client) NewUpload(ctx context.Context) *Upload {
+	u := &Upload{client: c, ctx: ctx, id: pack.NewName(), seen: map[contract.ID]struct{}{}, free: make(chan *chunk, chunksInFlight)}
+	for range chunksInFlight - 1 {
+		u.free <- new(chunk)
+	}
+	u.filling = new(chunk)
+	return u
+}
+
+// Check returns the error that a submission's game or profiles would get, before any upload.
+func (c *Client) Check(ctx context.Context, game string, targets wire.Targets) error {
+	_, err := post[[]wire.Profile](ctx, c, "/v1/check", wire.Submission{Game: game, Targets: targets})
+	return err
+}
+
+// Add copies a shader, and notes it in a draft under the name that its dump gives it.
+func (u *Upload) Add(draft *Draft, shader *contract.Shader, name string) error {
+	if len(shader.State) > pack.MaxStateSize {
+		return fmt.Errorf("%s: its state has %d bytes, and the limit is %d", name, len(shader.State), pack.MaxStateSize)
+	}
+	if len(name) > pack.MaxNameSize {
+		name = strings.ToValidUTF8(name[len(name)-pack.MaxNameSize:], "")
+	}
+	id := contract.Sum(shader.Code)
+	draft.add(&pack.Member{ID: id, ISA: shader.ISA, Stage: shader.Stage, State: shader.State, Name: []byte(name)})
+	if _, ok := u.seen[id]; ok {
+		return nil
+	}
+	u.seen[id] = struct{}{}
+	c := u.filling
+	c.ids, c.code = append(c.ids, id[:]...), append(c.code, shader.Code...)
+	if c.ends = append(c.ends, len(c.code)); len(c.code) < chunkSize && len(c.ends) < wire.MaxShardShaders {
+		return nil
+	}
+	return u.handOver()
+}
+
+func (u *Upload) handOver() error {
+	if u.full == nil {
+		u.full = make(chan *chunk, chunksInFlight)
+		u.sending, u.failed = errgroup.WithContext(u.ctx)
+		u.sending.SetLimit(1 + parallelUploads)
+		ctx, group, full := u.failed, u.sending, u.full
+		group.Go(func() error { return u.send(ctx, group, full) })
+	}
+	u.full <- u.filling
+	select {
+	case u.filling = <-u.free:
+		return nil
+	case <-u.failed.Done():
+		u.filling = new(chunk)
+		return context.Cause(u.failed)
+	}
+}
+
+// send gathers what is lacking into full packs, however thinly it is spread over the dump.
+func (u *Upload) send(ctx context.Context, group *errgroup.Group, full <-chan *chunk) error {
+	path := "/v1/uploads/" + u.id
+	builder := new(pack.Builder)
+	upload := func() {
+		b := builder
+		builder = new(pack.Builder)
+		group.Go(func() error {
+			object, _ := b.Finish(u.id)
+			_, err := call[struct{}](ctx, u.client, request{method: http.MethodPost, path: path + "/sources", body: object})
+			return err
+		})
+	}
+	for c := range full {
+		// The transport may read a body after its reply has come, so it gets a copy.
+		lacking, err := call[[]byte](ctx, u.client, request{method: http.MethodPost, path: path + "/lacking", body: bytes.Clone(c.ids)})
+		if err != nil {
+			return err
+		}
+		start := 0
+		for i, end := range c.ends {
+			if i >= len(lacking) || lacking[i] != 0 {
+				builder.AddBlob(contract.ID(c.ids[i*len(contract.ID{}):]), c.code[start:end], end-start)
+			}
+			if start = end; builder.Rows() == wire.MaxShardShaders || builder.Size() >= wire.MaxShardBytes {
+				upload()
+			}
+		}
+		*c = chunk{c.ids[:0], c.code[:0], c.ends[:0]}
+		u.free <- c
+	}
+	if builder.Rows() > 0 {
+		upload()
+	}
+	return nil
+}
+
+// flush returns once every shader added so far is stored.
+func (u *Upload) flush() error {
+	var err error
+	if len(u.filling.ends) > 0 {
+		err = u.handOver()
+	}
+	return cmp.Or(u.drain(), err)
+}
+
+func (u *Upload) drain() error {
+	if u.full == nil {
+		return nil
+	}
+	close(u.full)
+	u.full = nil
+	return u.sending.Wait()
+}
+
+// Submit adds the shaders of some drafts to a game as one job. It fills in the
+// submission's Batch and Shaders. After an error the upload can only be closed.
+func (u *Upload) Submit(s wire.Submission, drafts ...*Draft) (wire.Job, error) {
+	if err := u.flush(); err != nil {
+		return wire.Job{}, err
+	}
+	s.Batch, s.Shaders = u.id, 0
+	var lists []pack.List
+	size := 0
+	for _, d := range drafts {
+		s.Shaders += len(d.starts)
+		lists, size = append(lists, d.sorted()), size+len(d.members)
+	}
+	line, err := json.Marshal(s)
+	if err != nil {
+		return wire.Job{}, err
+	}
+	body := pack.List(append(slices.Grow(line, size+1), '\n'))
+	for m := range pack.Merge(lists) {
+		body = body.Append(m)
+	}
+	if len(body) > wire.MaxListSize {
+		return wire.Job{}, fmt.Errorf("the list of this dump's shaders has %d bytes, and the limit is %d; submit it in parts", len(body), wire.MaxListSize)
+	}
+	return call[wire.Job](u.ctx, u.client, request{method: http.MethodPut, path: jobPath(pack.NewName()), body: body})
+}
+
+// Close lets gc have what was uploaded and never submitted.
+func (u *Upload) Close() {
+	_ = u.drain() // no job depends on what is left
+	if u.seen = nil; !u.client.reached.Load() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(u.ctx), time.Second)
+	defer cancel()
+	// If this fails, the coordinator forgets the upload within an hour.
+	_, _ = call[struct{}](ctx, u.client, request{method: http.MethodDelete, path: "/v1/uploads/" + u.id})
+}
+
+// A Draft is the shaders of one dump, not yet part of a game. The zero value is empty.
+type Draft struct {
+	members pack.List // in the order of the dump
+	starts  []start
+}
+
+// A start locates a member. Nearly every comparison is settled by the prefix of its id.
+type start struct {
+	prefix uint64
+	offset int
+}
+
+func (d *Draft) add(m *pack.Member) {
+	d.starts = append(d.starts, start{binary.BigEndian.Uint64(m.ID[:]), len(d.members)})
+	d.members = d.members.Append(m)
+}
+
+// sorted keeps, of a repeated shader's names, the least.
+func (d *Draft) sorted() pack.List {
+	var a, b pack.Member
+	slices.SortFunc(d.starts, func(x, y start) int {
+		if x.prefix != y.prefix {
+			return cmp.Compare(x.prefix, y.prefix)
+		}
+		d.members[x.offset:].Next(&a)
+		d.members[y.offset:].Next(&b)
+		return cmp.Or(a.Compare(&b), bytes.Compare(a.Name, b.Name))
+	})
+	list := make(pack.List, 0, len(d.members))
+	for i, s := range d.starts {
+		if d.members[s.offset:].Next(&b); i == 0 || a.Compare(&b) != 0 {
+			list, a = list.Append(&b), b
+		}
+	}
+	return list
+}

@@ -1,0 +1,94 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"shadercache/storage/blob"
+)
+
+// slowRequest is how long a request may go unanswered before status mentions it.
+const slowRequest = 15 * time.Second
+
+// A watchedStore remembers how its requests fare, so that status can say why jobs wait.
+type watchedStore struct {
+	blob.Store
+
+	mu               sync.Mutex
+	requests, faults int64
+	lastFault        error // nil after a success
+	open             map[int64]time.Time
+}
+
+func watch(store blob.Store) *watchedStore {
+	return &watchedStore{Store: store, open: map[int64]time.Time{}}
+}
+
+// begin returns the function to call with the request's outcome.
+func (s *watchedStore) begin(ctx context.Context) func(*error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests++
+	number := s.requests
+	s.open[number] = time.Now()
+	return func(err *error) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.open, number)
+		switch {
+		case *err == nil || errors.Is(*err, blob.ErrNotFound) || errors.Is(*err, blob.ErrExists):
+			s.lastFault = nil
+		case ctx.Err() == nil:
+			s.lastFault = *err
+			s.faults++
+		}
+	}
+}
+
+// health returns the counts so far, and what is wrong now, if anything.
+func (s *watchedStore) health() (requests, faults int64, trouble string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, since := range s.open {
+		if time.Since(since) > slowRequest {
+			trouble = fmt.Sprintf("%v has left a request unanswered for over %v", s.Store, slowRequest)
+		}
+	}
+	if s.lastFault != nil {
+		trouble = s.lastFault.Error()
+	}
+	return s.requests, s.faults, trouble
+}
+
+func (s *watchedStore) Put(ctx context.Context, key string, data []byte) (err error) {
+	defer s.begin(ctx)(&err)
+	return s.Store.Put(ctx, key, data)
+}
+
+func (s *watchedStore) Create(ctx context.Context, key string, data []byte) (err error) {
+	defer s.begin(ctx)(&err)
+	return s.Store.Create(ctx, key, data)
+}
+
+func (s *watchedStore) Get(ctx context.Context, key string) (_ []byte, err error) {
+	defer s.begin(ctx)(&err)
+	return s.Store.Get(ctx, key)
+}
+
+func (s *watchedStore) Suffix(ctx context.Context, key string, n int) (_ []byte, err error) {
+	defer s.begin(ctx)(&err)
+	return s.Store.Suffix(ctx, key, n)
+}
+
+func (s *watchedStore) List(ctx context.Context, prefix string) (_ []blob.Object, err error) {
+	defer s.begin(ctx)(&err)
+	return s.Store.List(ctx, prefix)
+}
+
+func (s *watchedStore) Delete(ctx context.Context, key string) (err error) {
+	defer s.begin(ctx)(&err)
+	return s.Store.Delete(ctx, key)
+}

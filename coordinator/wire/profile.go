@@ -1,0 +1,68 @@
+// Package wire holds the messages that pass between submitters, the coordinator and workers.
+package wire
+
+import (
+	"encoding/binary"
+	"fmt"
+	"regexp"
+	"sync"
+
+	"shadercache/storage/pack"
+	"shadercache/translator/contract"
+)
+
+// A Profile is a target of our translator, or else a name for an external one.
+type Profile struct {
+	contract.Profile
+	External *External `json:"external,omitempty"`
+}
+
+// An External is what a worker tells of a command in its own config. The command line
+// itself never travels.
+type External struct {
+	Program  string      `json:"program"`  // the command's base name
+	Identity contract.ID `json:"identity"` // a hash of the program and its arguments
+	Naming   string      `json:"naming,omitempty"`
+}
+
+var profileName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
+
+// CheckProfileName reports a name that would not be safe in a path or a key.
+func CheckProfileName(name string) error {
+	if !profileName.MatchString(name) {
+		return fmt.Errorf(`%q is not a profile name: use up to 64 letters, digits, ".", "_" and "-"`, name)
+	}
+	return nil
+}
+
+// BuildKey names the result of translating a member for this profile.
+func (p *Profile) BuildKey(m *pack.Member) contract.ID {
+	if p.External == nil {
+		return contract.BuildKey(m.ID, &contract.Shader{ISA: m.ISA, Stage: m.Stage, State: m.State}, &p.Profile)
+	}
+	key := append([]byte("external"), p.External.Identity[:]...)
+	key = append(append(key, m.ID[:]...), byte(m.ISA), byte(m.Stage))
+	return contract.Sum(append(key, m.State...))
+}
+
+// A Lane is the part of the work queue that one version of one translator serves.
+type Lane string
+
+// Lane returns where the profile's shards are queued.
+func (p *Profile) Lane() Lane {
+	if p.External == nil {
+		return BuiltinLane()
+	}
+	return Lane(fmt.Sprintf("x%d-%x", protocolVersion, p.External.Identity[:8]))
+}
+
+// BuiltinLane is the lane of this release's translator. Any change that would give other
+// build keys gives another lane.
+var BuiltinLane = sync.OnceValue(func() Lane {
+	versions := binary.LittleEndian.AppendUint32(nil, contract.Version)
+	for isa := range 256 {
+		versions = binary.LittleEndian.AppendUint32(versions, contract.ISA(isa).OutputVersion())
+	}
+	digest := contract.Sum(versions)
+	return Lane(fmt.Sprintf("v%d-%x", protocolVersion, digest[:4]))
+})

@@ -1,0 +1,266 @@
+// Package worker takes shards from the queue, translates them on a pool of goroutines, and
+// stores the results. It keeps no state, so it may be started or killed at any time.
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"shadercache/coordinator/wire"
+	"shadercache/storage/blob"
+	"shadercache/storage/pack"
+	"shadercache/translator"
+	"shadercache/translator/contract"
+)
+
+// DefaultTimeout is the usual value of Config.Timeout.
+const DefaultTimeout = 30 * time.Second
+
+const (
+	// pullTime is short because a pull that is open while NATS restarts gets nothing.
+	pullTime       = 2 * time.Second
+	requestTimeout = 5 * time.Second
+	firstInterval  = time.Second
+)
+
+// A Translator is used by one goroutine at a time. Its result is valid until its next call.
+type Translator interface {
+	Translate(*contract.Shader, *contract.Profile) (*translator.Result, error)
+}
+
+// Config describes a worker.
+type Config struct {
+	Store   blob.Store
+	Version string
+	Log     *slog.Logger
+	// Threads is how many shaders are translated at once. The default is one for each core.
+	Threads int
+	// Timeout limits our translator's time on one shader.
+	Timeout  time.Duration
+	Commands []*Command
+	// NewTranslator defaults to ours.
+	NewTranslator func() Translator
+	// StopWhenStuck ends Run once hung translations burn as many cores as it has threads,
+	// so that a supervisor starts a clean process. Nothing else can stop a goroutine.
+	StopWhenStuck bool
+}
+
+// A Worker serves one coordinator's queue.
+type Worker struct {
+	config   Config
+	log      *slog.Logger
+	conn     *nats.Conn
+	js       jetstream.JetStream
+	pool     *pool
+	commands map[wire.Lane]*Command
+	identity wire.Heartbeat
+	interval atomic.Int64 // between heartbeats
+
+	mu   sync.Mutex
+	held map[string]holding
+}
+
+type holding struct {
+	message jetstream.Msg
+	drop    context.CancelFunc
+}
+
+// New returns a worker that has not yet taken any shard.
+func New(conn *nats.Conn, config Config) (*Worker, error) {
+	js, err := jetstream.New(conn)
+	if err != nil {
+		return nil, err
+	}
+	config.Threads = cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
+	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
+	if config.NewTranslator == nil {
+		config.NewTranslator = func() Translator { return new(translator.Translator) }
+	}
+	host, _ := os.Hostname() // only for status
+	// Enough shards at once that the pool has work while others are fetched and stored.
+	slots := 2 + config.Threads/6
+	w := &Worker{
+		config: config, conn: conn, js: js, pool: newPool(config.Threads, config.NewTranslator),
+		commands: map[wire.Lane]*Command{}, held: map[string]holding{},
+		identity: wire.Heartbeat{
+			Worker: pack.NewName(), Host: host, Version: config.Version, Threads: config.Threads,
+			Slots: map[wire.Lane]int{wire.BuiltinLane(): slots},
+		},
+	}
+	w.log = cmp.Or(config.Log, slog.New(slog.DiscardHandler)).With("worker", w.identity.Worker)
+	w.interval.Store(int64(firstInterval))
+	for _, command := range config.Commands {
+		lane := command.profile.Lane()
+		w.commands[lane], w.identity.Slots[lane] = command, slots
+		w.identity.External = append(w.identity.External, command.profile)
+	}
+	return w, nil
+}
+
+// Run works until ctx ends, then hands its shards back.
+func (w *Worker) Run(ctx context.Context) error {
+	w.log.Info("worker started", "threads", w.config.Threads, "translator", wire.BuiltinLane(), "store", w.config.Store.String())
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var loops sync.WaitGroup
+	for lane, slots := range w.identity.Slots {
+		for range slots {
+			loops.Go(func() { w.pull(running, lane) })
+		}
+	}
+	for {
+		next := time.Now().Add(w.pace())
+		if err := w.Announce(running); err != nil && running.Err() == nil {
+			w.log.Debug("no answer to a heartbeat", "error", err)
+		}
+		if err := w.fault(); err != nil {
+			stop(err)
+		}
+		if !sleep(running, time.Until(next)) {
+			break
+		}
+	}
+	loops.Wait()
+
+	farewell := w.identity
+	farewell.Leaving = true
+	if w.conn.Publish(wire.HeartbeatSubject, wire.Encode(&farewell)) == nil {
+		_ = w.conn.FlushTimeout(time.Second) // or else the coordinator notices the silence
+	}
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // being told to stop is no fault
+	}
+	return context.Cause(running)
+}
+
+// fault returns a reason to stop, if there is one.
+func (w *Worker) fault() error {
+	if w.conn.IsClosed() {
+		return fmt.Errorf("NATS closed the connection: %w", cmp.Or(w.conn.LastError(), nats.ErrConnectionClosed))
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if stuck := int(w.pool.stuck.Load()); w.config.StopWhenStuck && stuck >= max(w.config.Threads, 2) && len(w.held) == 0 {
+		return fmt.Errorf("%d translations hang, and only a restart stops them", stuck)
+	}
+	return nil
+}
+
+func (w *Worker) pace() time.Duration { return time.Duration(w.interval.Load()) }
+
+// Announce sends one heartbeat, as Run does by itself.
+func (w *Worker) Announce(ctx context.Context) error {
+	beat := w.identity
+	w.mu.Lock()
+	held := maps.Clone(w.held)
+	w.mu.Unlock()
+	beat.Shards = slices.Collect(maps.Keys(held))
+	for _, h := range held {
+		_ = h.message.InProgress() // at worst the shard is delivered again, and its claim refused
+	}
+	ctx, cancel := context.WithTimeout(ctx, w.pace())
+	defer cancel()
+	answer, err := w.conn.RequestWithContext(ctx, wire.HeartbeatSubject, wire.Encode(&beat))
+	if err != nil {
+		return err
+	}
+	pace, err := wire.Decode[wire.Pace](answer.Data)
+	if err != nil {
+		return err
+	}
+	w.interval.Store(int64(max(pace.Interval, time.Millisecond)))
+	for _, id := range pace.Unwanted {
+		if h, ok := held[id]; ok {
+			h.drop()
+		}
+	}
+	return nil
+}
+
+// pull takes one shard at a time, so that none waits here while another worker is idle.
+func (w *Worker) pull(ctx context.Context, lane wire.Lane) {
+	const firstPause = 5 * time.Millisecond
+	var consumer jetstream.Consumer
+	for pause := firstPause; ctx.Err() == nil; {
+		var message jetstream.Msg
+		var err error
+		limited, cancel := context.WithTimeout(ctx, pullTime)
+		if consumer == nil {
+			consumer, err = w.js.Consumer(limited, wire.Stream, string(lane))
+		} else {
+			message, err = consumer.Next(jetstream.FetchContext(limited))
+		}
+		cancel()
+		switch {
+		case message != nil:
+			pause = firstPause
+			w.handle(ctx, message)
+		case err != nil && !errors.Is(err, nats.ErrTimeout) && !errors.Is(err, context.DeadlineExceeded):
+			// NATS is away, or no coordinator has made the lane yet.
+			consumer, pause = nil, min(2*pause, w.pace())
+			sleep(ctx, pause)
+		}
+	}
+}
+
+// sleep reports false if ctx has ended.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-ctx.Done():
+	case <-time.After(duration):
+	}
+	return ctx.Err() == nil
+}
+
+// maxUnheard is how many heartbeats a coordinator may be absent before its shard is dropped.
+const maxUnheard = 4
+
+// ask repeats a request until it is answered, or its coordinator has gone.
+func (w *Worker) ask(ctx context.Context, subject string, question []byte) ([]byte, error) {
+	for unheard := 0; ; {
+		limited, cancel := context.WithTimeout(ctx, requestTimeout)
+		answer, err := w.conn.RequestWithContext(limited, subject, question)
+		cancel()
+		if err == nil {
+			return answer.Data, nil
+		}
+		if errors.Is(err, nats.ErrNoResponders) {
+			unheard++
+		}
+		if unheard > maxUnheard || errors.Is(err, nats.ErrMaxPayload) || !sleep(ctx, w.pace()) {
+			return nil, err
+		}
+	}
+}
+
+var errUnwanted = errors.New("the coordinator no longer wants the shard")
+
+// seek returns nil once the coordinator has accepted a claim or a report.
+func (w *Worker) seek(ctx context.Context, subject string, question []byte) error {
+	for {
+		answer, err := w.ask(ctx, subject, question)
+		if err != nil {
+			return err
+		}
+		verdict, err := wire.Decode[wire.Verdict](answer)
+		switch {
+		case err != nil || verdict.Accepted:
+			return err
+		case !verdict.Again || !sleep(ctx, w.pace()):
+			return errUnwanted
+		}
+	}
+}
