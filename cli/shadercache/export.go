@@ -1,0 +1,148 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"shadercache/cli/node"
+	"shadercache/coordinator/remote"
+	"shadercache/coordinator/wire"
+	"shadercache/storage/cachefile"
+	"shadercache/translator/contract"
+)
+
+type exportResult struct {
+	Game   string `json:"game"`
+	Format string `json:"format"`
+	Out    string `json:"out"`
+	wire.GameProfile
+	Bytes int64 `json:"bytes"`
+}
+
+// An exporter writes a game to a path, and returns the bytes written.
+type exporter func(ctx context.Context, session *node.Session, what remote.Export, out string) (wire.ExportHeader, int64, error)
+
+var exporters = map[string]exporter{"cache": exportCacheFile, "dir": exportDir}
+
+func (a *app) exportCommand() *cobra.Command {
+	var format, out string
+	var what remote.Export
+	command := &cobra.Command{
+		Use:   "export GAME --out PATH",
+		Short: "Write a game's cache file, or a folder of its modules",
+		Long: `Export writes one profile of a game, after waiting for its jobs.
+
+The format "cache" is the file that an emulator loads. The format "dir" is a folder with
+<shader id>.spv and its reflection, <shader id>.json, for each shader; a shader's further
+entries are <shader id>.<guard hash>.spv and .json.`,
+		Args: cobra.ExactArgs(1),
+	}
+	command.RunE = a.withCoordinator(func(ctx context.Context, session *node.Session, args []string) (err error) {
+		export := exporters[format]
+		if export == nil || out == "" {
+			return usageError("give --out PATH, and --format cache or dir")
+		}
+		if what.Profile, err = a.oneProfile(command.Flags()); err != nil {
+			return err
+		}
+		what.Game = args[0]
+		header, bytes, err := export(ctx, session, what, out)
+		if err != nil {
+			return err
+		}
+		result := exportResult{header.Game, format, out, header.Counts, bytes}
+		return show(a, result, result.describe)
+	})
+	flags := command.Flags()
+	flags.StringVar(&format, "format", "cache", "`FORMAT` to write: cache or dir")
+	flags.StringVarP(&out, "out", "o", "", "`PATH` to write")
+	flags.BoolVar(&what.Partial, "partial", false, "take what is built now, even if the game lacks modules")
+	addProfileFlag(flags, "`PROFILE` to export (default: the game's only one, or else vulkan1.3)")
+	return command
+}
+
+func (r exportResult) describe(w io.Writer) {
+	fmt.Fprintf(w, "Wrote %s: %s and %s of %s for %s, %s", r.Out, count(r.Built, "shader"), count(r.Modules, "module"), r.Game, r.Profile, size(r.Bytes))
+	if without := r.Refused + r.Failed + r.Unbuilt; without > 0 {
+		fmt.Fprintf(w, "; left out %s with no module", count(without, "shader"))
+	}
+	fmt.Fprintln(w)
+}
+
+func exportCacheFile(ctx context.Context, session *node.Session, what remote.Export, out string) (wire.ExportHeader, int64, error) {
+	// The finished file is renamed into place, which would replace a device or a pipe.
+	if info, err := os.Stat(out); err == nil && !info.Mode().IsRegular() {
+		return wire.ExportHeader{}, 0, fmt.Errorf("%s is not a plain file; name the cache file to write, or give --format dir", out)
+	}
+	if err := os.MkdirAll(filepath.Dir(out), 0o777); err != nil {
+		return wire.ExportHeader{}, 0, err
+	}
+	cache, header, err := exportCache(ctx, session, what, filepath.Dir(out))
+	if err != nil {
+		return header, 0, err
+	}
+	defer cache.Close()
+	if err := cache.WriteFile(out); err != nil {
+		return header, 0, err
+	}
+	info, err := os.Stat(out)
+	if err != nil {
+		return header, 0, err
+	}
+	return header, info.Size(), nil
+}
+
+// exportCache returns a game's cache, ready to be written, which the caller must close.
+func exportCache(ctx context.Context, session *node.Session, what remote.Export, tempDir string) (*cachefile.Writer, wire.ExportHeader, error) {
+	sink := &cacheSink{tempDir: tempDir}
+	header, err := session.Export(ctx, what, sink)
+	if err != nil {
+		return nil, header, errors.Join(err, sink.discard())
+	}
+	return sink.cache, header, nil
+}
+
+type cacheSink struct {
+	tempDir string
+	cache   *cachefile.Writer
+	foreign bool
+}
+
+func (s *cacheSink) discard() error {
+	cache := s.cache
+	if s.cache = nil; cache == nil {
+		return nil
+	}
+	return cache.Close()
+}
+
+func (s *cacheSink) Begin(header *wire.ExportHeader) (err error) {
+	info := cachefile.Info{Game: header.Game, Profile: header.Profile.Name}
+	if s.foreign = header.Profile.External != nil; s.foreign {
+		info.Translator = header.Profile.External.Program
+	}
+	if err = s.discard(); err == nil {
+		s.cache, err = cachefile.NewWriter(s.tempDir, info)
+	}
+	return err
+}
+
+func (s *cacheSink) Entry(e *wire.Entry) error {
+	if !s.foreign {
+		return s.cache.AddEntry(cachefile.Entry{Shader: e.Shader, Module: e.Module, Reflection: e.Detail})
+	}
+	var foreign wire.Foreign
+	if err := json.Unmarshal(e.Detail, &foreign); err != nil {
+		return err
+	}
+	return s.cache.AddEntry(cachefile.Entry{Shader: e.Shader, Module: e.Module, Files: foreign.Files})
+}
+
+func (s *cacheSink) Module(id contract.ID, spirv []byte) error { return s.cache.AddModule(id, spirv) }

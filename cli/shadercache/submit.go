@@ -1,0 +1,240 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"shadercache/cli/dump"
+	"shadercache/cli/node"
+	"shadercache/coordinator/remote"
+	"shadercache/coordinator/wire"
+)
+
+type submitFlags struct {
+	game    string
+	library bool
+	console consoleFlags
+	buildFlags
+}
+
+func (a *app) submitCommand() *cobra.Command {
+	var f submitFlags
+	command := &cobra.Command{
+		Use:   "submit DUMP...",
+		Short: "Build the shaders of dumps",
+		Long: `Submit finds the shaders in each dump, adds them to a game and translates those that are new.
+
+A dump is an archive (tar, tar.gz, tar.xz, tar.zst, zip, 7z), a folder, a file, or "-" for
+standard input. Each dump is a game of its own name, unless --game puts them all in one.
+Several loose files are a game named after their folder.
+
+If it is interrupted, the same command finishes the job.`,
+		Example: `  shadercache submit game.tar
+  shadercache submit dumps --game "Some Game" --profile vulkan1.3 --profile vulkan1.1
+  shadercache submit --library all-my-dumps`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: a.withCoordinator(func(ctx context.Context, session *node.Session, paths []string) error {
+			return a.submit(ctx, session, &f, paths)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.game, "game", "", "`NAME` of the game (default: the dump's name)")
+	flags.BoolVar(&f.library, "library", false, "each folder or archive at the top of a dump is a game")
+	addProfileFlag(flags, "`PROFILE` to build; may be repeated (default vulkan1.3)")
+	f.console.add(flags)
+	f.buildFlags.add(flags)
+	command.MarkFlagsMutuallyExclusive("game", "library")
+	return command
+}
+
+func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags, paths []string) error {
+	started := time.Now()
+	options, err := f.console.dumpOptions(a)
+	if err = cmp.Or(f.check(a), err); err != nil {
+		return err
+	}
+	sources, err := f.sources(paths)
+	if err != nil {
+		return err
+	}
+	if err := session.Check(ctx, cmp.Or(f.game, "any"), a.targets()); err != nil {
+		return err
+	}
+	s := &submitter{app: a, upload: session.NewUpload(ctx), options: options, games: map[string]*gameDraft{}}
+	err = s.submitAll(ctx, sources)
+	s.upload.Close()
+	if err != nil {
+		return err
+	}
+	if len(s.jobs) == 0 && len(s.damaged) > 0 {
+		return errors.Join(s.damaged...)
+	}
+	if len(s.jobs) == 0 {
+		err = fmt.Errorf("found no shader in %s", count(s.skipped, "file"))
+		if !a.settings.JSON {
+			return err
+		}
+	}
+	built := a.finishBuild(ctx, session, &f.buildFlags, build{jobs: s.jobs, skipped: s.skipped, started: started})
+	if err = errors.Join(append(s.damaged, err)...); err != nil {
+		return exitError{errors.Join(err, built), exitFailed}
+	}
+	return built
+}
+
+// A source is a dump to read, and the rule for its game.
+type source struct {
+	path    string
+	game    string // if it is settled
+	library bool
+	several bool // there are other dumps, so a loose file joins the game of its folder
+}
+
+// sources reads a library's folder as separate dumps, so that a damaged one stops no other.
+func (f *submitFlags) sources(paths []string) ([]source, error) {
+	var sources []source
+	for i, path := range paths {
+		if path == dump.Stdin && slices.Contains(paths[:i], path) {
+			return nil, usageError("standard input can be read only once")
+		}
+		info, err := os.Stat(path)
+		if err != nil && path != dump.Stdin {
+			return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+		}
+		if !f.library || path == dump.Stdin || !info.IsDir() {
+			sources = append(sources, source{path: path, game: f.game, library: f.library, several: len(paths) > 1})
+			continue
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			s := source{path: filepath.Join(path, entry.Name()), several: true}
+			if entry.IsDir() {
+				s.game = printable(strings.ToValidUTF8(entry.Name(), "\uFFFD"))
+			}
+			sources = append(sources, s)
+		}
+	}
+	return sources, nil
+}
+
+// defaultGame names the game of a dump in which the given shader was found.
+func (s *source) defaultGame(shader *dump.Shader) (string, error) {
+	if s.game != "" {
+		return s.game, nil
+	}
+	path := s.path
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && s.several && shader.Path == filepath.Base(path) {
+		path = filepath.Dir(path)
+	}
+	return dump.GameName(path)
+}
+
+// A gameDraft is the dumps of one game that have been read whole.
+type gameDraft struct {
+	drafts  []*remote.Draft
+	skipped int
+}
+
+type submitter struct {
+	*app
+	upload  *remote.Upload
+	options dump.Options
+	games   map[string]*gameDraft // not yet submitted
+
+	jobs             []wire.Job
+	skipped, unowned int // files with no shader; those that no game has counted yet
+	damaged          []error
+}
+
+// submitAll submits each game as soon as a dump of another game follows, so that workers
+// build one while the next is read.
+func (s *submitter) submitAll(ctx context.Context, sources []source) error {
+	for _, source := range sources {
+		drafts, err := s.read(ctx, &source)
+		if err != nil {
+			return err
+		}
+		if len(drafts) == 0 {
+			continue
+		}
+		if err := s.submitGames(func(game string) bool { return drafts[game] == nil }); err != nil {
+			return err
+		}
+		for game, draft := range drafts {
+			g := cmp.Or(s.games[game], new(gameDraft))
+			if g.drafts = append(g.drafts, draft); len(drafts) == 1 {
+				g.skipped, s.unowned = g.skipped+s.unowned, 0
+			}
+			s.games[game] = g
+		}
+	}
+	return s.submitGames(func(string) bool { return true })
+}
+
+// read returns a dump's shaders by game. A damaged dump gives none, and is noted.
+func (s *submitter) read(ctx context.Context, source *source) (map[string]*remote.Draft, error) {
+	drafts, options := map[string]*remote.Draft{}, s.options
+	options.Library = source.library
+	label := "reading " + printable(filepath.Base(source.path))
+	var found int
+	var defaultGame string
+	var fatal error
+	stats, err := dump.Read(ctx, source.path, options, func(shader *dump.Shader) error {
+		if shader.Game == "" && defaultGame == "" {
+			var err error
+			if defaultGame, err = source.defaultGame(shader); err != nil {
+				return err
+			}
+		}
+		game := cmp.Or(shader.Game, defaultGame)
+		if drafts[game] == nil {
+			drafts[game] = new(remote.Draft)
+		}
+		if found++; found%64 == 0 {
+			s.progress.update(label, found, 0)
+		}
+		fatal = s.upload.Add(drafts[game], &shader.Shader, shader.Place())
+		return fatal
+	})
+	switch {
+	case fatal != nil || ctx.Err() != nil:
+		return nil, cmp.Or(ctx.Err(), fatal)
+	case errors.Is(err, dump.ErrNoGameName) && !source.several:
+		return nil, exitError{err, exitUsage}
+	case err != nil:
+		s.damaged = append(s.damaged, err)
+		return nil, nil
+	}
+	s.skipped += stats.Skipped
+	s.unowned += stats.Skipped
+	return drafts, nil
+}
+
+func (s *submitter) submitGames(chosen func(game string) bool) error {
+	for _, game := range slices.Sorted(maps.Keys(s.games)) {
+		if !chosen(game) {
+			continue
+		}
+		g := s.games[game]
+		job, err := s.upload.Submit(wire.Submission{Game: game, Targets: s.targets(), Skipped: g.skipped}, g.drafts...)
+		if err != nil {
+			return err
+		}
+		s.jobs = append(s.jobs, job)
+		delete(s.games, game)
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"shadercache/cli/dump"
+	"shadercache/translator"
+	"shadercache/translator/contract"
+)
+
+// A translation is what translate --json prints.
+type translation struct {
+	Shader     contract.ID          `json:"shader"`
+	Profile    string               `json:"profile"`
+	Module     contract.ID          `json:"module,omitzero"`
+	Reflection *contract.Reflection `json:"reflection,omitempty"`
+	Text       string               `json:"text,omitempty"`
+	Refusal    *contract.Refusal    `json:"refusal,omitempty"`
+}
+
+// An emitter returns one form of a shader, and notes in t what --json says of it.
+type emitter func(t *translation, s *contract.Shader, p *contract.Profile) ([]byte, error)
+
+var emitters = map[string]emitter{
+	"spirv": emitSPIRV,
+	"reflection": func(t *translation, s *contract.Shader, p *contract.Profile) ([]byte, error) {
+		if _, err := emitSPIRV(t, s, p); err != nil {
+			return nil, err
+		}
+		text, err := json.MarshalIndent(t.Reflection, "", "  ")
+		return append(text, '\n'), err
+	},
+	"ir":  emitText((*translator.Translator).IR),
+	"asm": emitText(disassemble),
+}
+
+func emitSPIRV(t *translation, s *contract.Shader, p *contract.Profile) ([]byte, error) {
+	result, err := new(translator.Translator).Translate(s, p)
+	if err != nil {
+		return nil, err
+	}
+	t.Module, t.Reflection = contract.Sum(result.SPIRV), &result.Reflection
+	return result.SPIRV, nil
+}
+
+func emitText(write func(*translator.Translator, *contract.Shader, *contract.Profile) (string, error)) emitter {
+	return func(t *translation, s *contract.Shader, p *contract.Profile) (_ []byte, err error) {
+		t.Text, err = write(new(translator.Translator), s, p)
+		return []byte(t.Text), err
+	}
+}
+
+func disassemble(_ *translator.Translator, s *contract.Shader, _ *contract.Profile) (string, error) {
+	return translator.Disassemble(s)
+}
+
+type translateFlags struct {
+	out, emit, shader, profile string
+	console                    consoleFlags
+}
+
+func (a *app) translateCommand() *cobra.Command {
+	var f translateFlags
+	forms := strings.Join(slices.Sorted(maps.Keys(emitters)), ", ")
+	command := &cobra.Command{
+		Use:   "translate FILE",
+		Short: "Translate one shader, with no service and no data folder",
+		Example: `  shadercache translate water.dxbc -o water.spv
+  shadercache translate water.dxbc --emit asm`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if emitters[f.emit] == nil {
+				return usageError("--emit is one of %s", forms)
+			}
+			if f.profile, err = a.oneProfile(command.Flags()); err != nil {
+				return err
+			}
+			return a.translate(command.Context(), &f, args[0])
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&f.out, "out", "o", "", "`FILE` to write (default: standard output)")
+	flags.StringVar(&f.emit, "emit", "spirv", "`FORM` to write: "+forms)
+	flags.StringVar(&f.shader, "shader", "", "of several shaders in the file, the one whose id starts with this `PREFIX`")
+	addProfileFlag(flags, "`PROFILE` to translate for (default vulkan1.3)")
+	f.console.add(flags)
+	return command
+}
+
+func (a *app) translate(ctx context.Context, f *translateFlags, path string) error {
+	profile, err := a.settings.FindProfile(cmp.Or(f.profile, contract.DefaultProfile))
+	if err != nil {
+		return exitError{err, exitUsage}
+	}
+	if f.emit == "spirv" && f.out == "" && !a.settings.JSON && isTerminal(a.stdout) {
+		return usageError("SPIR-V is binary: give -o FILE, or --emit a form that is text")
+	}
+	shader, err := f.find(ctx, a, path)
+	if err != nil {
+		return err
+	}
+	t := translation{Shader: contract.Sum(shader.Code), Profile: profile.Name}
+	output, err := emitters[f.emit](&t, &shader.Shader, &profile)
+	if err != nil {
+		if errors.As(err, &t.Refusal) {
+			err = errors.Join(err, show(a, t, func(io.Writer) {}))
+		}
+		return fmt.Errorf("%s: %w", shader.Place(), err)
+	}
+	switch {
+	case f.out != "" && f.out != dump.Stdin:
+		err = os.WriteFile(f.out, output, 0o666)
+	case !a.settings.JSON:
+		_, err = a.stdout.Write(output)
+	}
+	if err != nil {
+		return err
+	}
+	return show(a, t, func(io.Writer) {})
+}
+
+// find returns the file's only shader, or the only one that --shader chooses.
+func (f *translateFlags) find(ctx context.Context, a *app, path string) (*dump.Shader, error) {
+	const mostListed = 20
+	options, err := f.console.dumpOptions(a)
+	if err != nil {
+		return nil, err
+	}
+	var first *dump.Shader
+	var choices []string
+	seen := map[contract.ID]bool{}
+	_, err = dump.Read(ctx, path, options, func(s *dump.Shader) error {
+		id := contract.Sum(s.Code)
+		if seen[id] || !strings.HasPrefix(id.String(), strings.ToLower(f.shader)) {
+			return nil
+		}
+		if seen[id] = true; first == nil {
+			first = new(*s)
+			first.Code, first.State = bytes.Clone(s.Code), bytes.Clone(s.State)
+		}
+		if len(choices) < mostListed {
+			choices = append(choices, fmt.Sprintf("\n  %.12s  %s", id, s.Place()))
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case first == nil && f.shader != "":
+		return nil, fmt.Errorf("%s holds no shader whose id starts with %s", path, f.shader)
+	case first == nil:
+		return nil, fmt.Errorf("%s holds no shader; for raw console code, give --isa and --stage", path)
+	case len(seen) > 1:
+		return nil, usageError("%s holds %s; choose one with --shader ID, or submit it:%s", path, count(len(seen), "shader"), strings.Join(choices, ""))
+	}
+	return first, nil
+}
