@@ -1,0 +1,211 @@
+package client
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/zstd"
+
+	"shadercache/storage/cachefile"
+	"shadercache/storage/spvpack"
+	"shadercache/translator/contract"
+)
+
+// A chance makes reflections that use every field, and states that often match them.
+type chance struct{ *rand.Rand }
+
+func newChance(seed uint64) chance { return chance{rand.New(rand.NewPCG(seed, 0))} }
+
+func (c chance) word() uint32 {
+	return []uint32{0, 1, 31, 32, 1 << 31, contract.AllBits, c.Uint32(), c.Uint32(), c.Uint32()}[c.IntN(9)]
+}
+
+func pick[E enumeration](c chance) E {
+	for {
+		if e := E(c.IntN(40)); e.String() != fmt.Sprintf("unknown(%d)", uint8(e)) {
+			return e
+		}
+	}
+}
+
+func (c chance) variable() contract.Variable {
+	return contract.Variable{
+		Semantic: "TEXCOORD"[:c.IntN(9)], SemanticIndex: c.word(), Register: int32(c.word()), Mask: uint8(c.word()),
+		Type: pick[contract.Number](c), Location: int32(c.word()), Builtin: pick[contract.Builtin](c),
+		Interpolation: pick[contract.Interpolation](c), Patch: c.IntN(2) == 0, Stream: uint8(c.word()), CaptureOffset: c.word(),
+	}
+}
+
+func (c chance) reflection() contract.Reflection {
+	r := contract.Reflection{
+		Contract: c.word(), ISA: contract.GCN + contract.ISA(c.IntN(2)), Stage: pick[contract.Stage](c),
+		Vulkan: pick[contract.VulkanVersion](c), Features: contract.Features(c.Uint64()) & contract.AllFeatures(),
+		Expressions:   []contract.Expr{{Imm: c.word()}},
+		PushConstants: contract.PushConstants{Offset: c.word(), Size: c.word()},
+		Compute:       contract.ComputeInfo{WorkgroupSize: [3]uint32{c.word(), c.word(), c.word()}, SharedBytes: c.word()},
+		Geometry: contract.GeometryInfo{
+			Input: pick[contract.Primitive](c), Output: pick[contract.Primitive](c), MaxVertices: c.word(), Instances: c.word(),
+			CaptureStrides: [4]uint32{c.word(), c.word(), c.word(), c.word()},
+		},
+		Tessellation: contract.TessellationInfo{
+			Domain: pick[contract.Primitive](c), Spacing: pick[contract.Spacing](c), Output: pick[contract.Primitive](c),
+			InputPoints: c.word(), OutputPoints: c.word(),
+		},
+	}
+	expression := func() contract.ExprID { return contract.ExprID(c.IntN(len(r.Expressions))) }
+	for range c.IntN(60) {
+		e := contract.Expr{Op: pick[contract.ExprOp](c), Imm: c.word()}
+		if c.IntN(3) == 0 {
+			e.Op = contract.ExprConst
+		}
+		for _, operand := range []*contract.ExprID{&e.A, &e.B, &e.C}[:e.Op.Arity()] {
+			*operand = expression()
+		}
+		r.Expressions = append(r.Expressions, e)
+	}
+	for i := range c.IntN(5) {
+		resource := contract.Resource{Kind: pick[contract.ResourceKind](c)}
+		for n := range resource.Kind.Words() {
+			resource.Words[n] = expression()
+		}
+		r.Resources = append(r.Resources, resource)
+		r.Table = append(r.Table, contract.TableWord{Index: uint32(expression())}, contract.TableWord{Source: contract.FromBufferOffset, Index: uint32(i)})
+		r.Bindings = append(r.Bindings, contract.Binding{
+			Set: c.word(), Binding: c.word(), Type: pick[contract.DescriptorType](c), Count: c.word(), Origin: pick[contract.Origin](c),
+			Space: c.word(), Register: uint32(i), Dimension: pick[contract.Dimension](c), Number: pick[contract.Number](c),
+			Reads: c.IntN(2) == 0, Writes: c.IntN(2) == 0, Atomics: c.IntN(2) == 0, Compares: c.IntN(2) == 0,
+			Stride: c.word(), MinSize: c.word(), Offsets: pick[contract.OffsetSource](c), Slot: c.word(),
+		})
+		r.Inputs, r.Outputs = append(r.Inputs, c.variable()), append(r.Outputs, c.variable(), c.variable())
+		r.SpecConstants = append(r.SpecConstants, contract.SpecConstant{ID: c.word(), Default: c.word()})
+		r.Interfaces = append(r.Interfaces, contract.Interface{Slot: c.word(), Count: c.word()})
+	}
+	for range c.IntN(3) {
+		g := contract.Guard{Key: pick[contract.StateKey](c), Index: uint32(c.IntN(2)), Mask: 1, Value: c.Uint32() & 1}
+		if c.IntN(2) == 0 {
+			g.Key, g.Index = contract.KeyDescriptor+contract.StateKey(c.IntN(2)), uint32(expression())
+		} else if g.Key.OfExpression() {
+			g.Index = 0
+		}
+		r.Guards = append(r.Guards, g)
+	}
+	return r
+}
+
+func (c chance) live() *contract.Live {
+	live := &contract.Live{UserData: []uint32{c.word(), c.word()}, CodeAddress: c.Uint64()}
+	for range 100 {
+		live.State.SetBits(pick[contract.StateKey](c), uint32(c.IntN(2)), c.word(), c.word())
+	}
+	return live
+}
+
+func TestReadersAgreeOnRandomEntries(t *testing.T) {
+	const shaders = 1500
+	c := newChance(1)
+	var samples []sample
+	for i := range 2 * shaders {
+		samples = append(samples, sample{shader: fmt.Sprint(i / 2), module: fmt.Sprint(i % 50), reflection: c.reflection()})
+	}
+	r := openBoth(t, build(t, ours, samples...), anyDevice)
+	outcomes := map[Reason]int{}
+	for i := range shaders {
+		if _, miss := r.lookup(Query{Shader: idOf(fmt.Sprint(i)), Live: c.live()}); miss != nil {
+			outcomes[miss.Reason]++
+		} else {
+			outcomes[0]++
+		}
+	}
+	if outcomes[0] < shaders/2 || outcomes[GuardFailed] == 0 || outcomes[Unreadable] == 0 || outcomes[Damaged] != 0 {
+		t.Errorf("the outcomes are %v", outcomes)
+	}
+}
+
+func TestReadersAgreeOnEveryImageFormat(t *testing.T) {
+	for _, isa := range []contract.ISA{contract.GCN, contract.RDNA2} {
+		r := contract.Reflection{ISA: isa}
+		for format := range contract.ExprID(1 << 10) {
+			r.Expressions = append(r.Expressions, contract.Expr{Imm: uint32(format) << 20})
+			r.Resources = append(r.Resources, contract.Resource{Words: [8]contract.ExprID{1: format}})
+		}
+		openBoth(t, build(t, ours, sample{"s", "A", r, nil}), anyDevice).wantModule(Query{Shader: idOf("s")}, "A")
+	}
+}
+
+// FuzzFile changes a whole file, and mends its header's checksum to get past that.
+func FuzzFile(f *testing.F) {
+	cReader.prepare(f)
+	f.Add(build(f, ours, sample{shader: "0", module: "A"}, sample{shader: "1", module: "B"}, sample{shader: "2", module: "A"}, sample{shader: "3", module: "A"}))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if data = slices.Clone(data); len(data) >= 24 {
+			le := binary.LittleEndian
+			if end := 24 + 24*uint64(le.Uint32(data[16:])) + uint64(le.Uint32(data[20:])); end+8 <= uint64(len(data)) {
+				le.PutUint64(data[end:], xxhash.Sum64(data[:end]))
+			}
+		}
+		r := openBoth(t, data, anyDevice)
+		for i := 0; r.err == nil && i < 4; i++ {
+			if _, miss := r.lookup(Query{Shader: idOf(fmt.Sprint(i))}); miss == nil {
+				r.wantModule(Query{Shader: idOf(fmt.Sprint(i))}, "ABAA"[i:i+1])
+			}
+		}
+	})
+}
+
+// FuzzEntry puts any bytes behind right checksums, as a faulty publisher could.
+func FuzzEntry(f *testing.F) {
+	cReader.prepare(f)
+	for seed, module := range seedModules(f) {
+		r := newChance(uint64(seed)).reflection()
+		reflection, _ := r.MarshalBinary()
+		f.Add(reflection, new(spvpack.Packer).Pack(nil, module), []byte("a\x00\x01\x00\x00\x00b"))
+	}
+	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithSingleSegment(true))
+	must(f, err)
+	live := newChance(0).live()
+	f.Fuzz(func(t *testing.T, reflection, packed, files []byte) {
+		w, err := cachefile.NewWriter("", ours)
+		must(t, err)
+		link := cachefile.Link{Shader: idOf("s")}
+		for part, blob := range [][]byte{reflection, compressor.EncodeAll(packed, nil), files} {
+			if len(blob) > 0 {
+				link.Parts[part], err = contract.Sum(blob), errors.Join(err, w.AddBlob(blob))
+			}
+		}
+		must(t, err)
+		w.AddLink(link)
+		openBoth(t, finish(t, w), anyDevice).lookup(Query{Shader: link.Shader, Live: live})
+	})
+}
+
+func FuzzFetchShader(f *testing.F) {
+	cReader.prepare(f)
+	const load, wait, fetch, ret = 0xC0840300, 0xBF8C007F, 0xE00C2000, 0xBE802000
+	f.Add([]byte(words(load, load+0x20004, wait, fetch, 0x80020400, fetch-0x80000, 0x80030803, ret, 0)))
+	f.Add([]byte(words(load, 0x4A0000FF, ret, fetch, 0x80020400, ret)))
+	f.Add([]byte(words(load, fetch)))
+	f.Fuzz(func(t *testing.T, code []byte) {
+		var state contract.State
+		var want string
+		if state.SetFetchCode(code) {
+			runs := map[contract.StateKey][]uint32{}
+			for _, fact := range state.Facts() {
+				runs[fact.Key] = append(runs[fact.Key], fact.Value)
+			}
+			want = fmt.Sprint(len(runs[contract.KeyFetchCode]))
+			for _, count := range runs[contract.KeyFetchCount] {
+				want += fmt.Sprintf(" %d %x", count, words(runs[contract.KeyFetchAttribute]...))
+			}
+		}
+		if got := cReader.ask(t, words(askFetch).block(code)); got != want {
+			t.Errorf("C says %q, and Go says %q", got, want)
+		}
+	})
+}
+
+func seedModules(testing.TB) [][]byte { return [][]byte{spirvOf("abc"), spirvOf("d")} }

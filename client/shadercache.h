@@ -1,0 +1,1106 @@
+/* shadercache.h: reads the cache files that shadercache writes. MIT licence.
+ *
+ * C99 or C++; link with libzstd. In exactly one source file, define
+ * SHADERCACHE_IMPLEMENTATION before including it. docs/emulators.md is the guide.
+ *
+ *     shc_cache cache;
+ *     shc_entry entry = SHC_ZERO;
+ *     shc_decoder decoder = SHC_ZERO;
+ *     shc_query query = SHC_ZERO;
+ *
+ *     if (shc_open(&cache, path, &device)) puts(cache.error);
+ *     shc_shader_id(code, code_size, query.shader);
+ *     if (!shc_lookup(&cache, &query, &entry) && !shc_decode(&decoder, &entry))
+ *         use(decoder.spirv, decoder.spirv_size, &entry.reflection);
+ *
+ * Any number of threads may share an open cache. An entry or a decoder serves one thread
+ * at a time, starts as all zeros, and reuses its memory until it is freed.
+ */
+#ifndef SHADERCACHE_H
+#define SHADERCACHE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define SHC_ZERO {}
+extern "C" {
+#else
+#define SHC_ZERO {0}
+#endif
+
+/* Constants from translator/contract. To renew them: go test ./client -run Constants -update */
+
+#define SHC_FORMAT 1
+#define SHC_CONTRACT 1
+#define SHC_REFLECTION_FORMAT 1
+#define SHC_MAX_MODULE_SIZE 67108864
+#define SHC_MAX_FETCH_WORDS 1024
+#define SHC_STANDBY_SUFFIX ".pull/new"
+
+enum {
+	SHC_ISA_UNKNOWN, SHC_ISA_DXBC, SHC_ISA_GCN, SHC_ISA_RDNA2, SHC_ISA_DXIL, SHC_ISA_D3D9,
+	SHC_ISA_LIMIT
+};
+enum {
+	SHC_STAGE_UNKNOWN, SHC_STAGE_VERTEX, SHC_STAGE_PIXEL, SHC_STAGE_COMPUTE, SHC_STAGE_GEOMETRY,
+	SHC_STAGE_HULL, SHC_STAGE_DOMAIN, SHC_STAGE_LIMIT
+};
+enum {
+	SHC_ORIGIN_NONE, SHC_ORIGIN_CB, SHC_ORIGIN_T, SHC_ORIGIN_U, SHC_ORIGIN_S, SHC_ORIGIN_COUNTER,
+	SHC_ORIGIN_T_RESIDENCY, SHC_ORIGIN_U_RESIDENCY, SHC_ORIGIN_CLASS_INSTANCES, SHC_ORIGIN_OFFSET_BLOCK,
+	SHC_ORIGIN_OFFSET_TABLE, SHC_ORIGIN_GUEST_BUFFER, SHC_ORIGIN_GUEST_IMAGE, SHC_ORIGIN_GUEST_SAMPLER,
+	SHC_ORIGIN_FLAT_TABLE, SHC_ORIGIN_PAGE_TABLE, SHC_ORIGIN_GDS, SHC_ORIGIN_CODE, SHC_ORIGIN_LIMIT
+};
+enum {
+	SHC_DIM_NONE, SHC_DIM_BUFFER, SHC_DIM_1D, SHC_DIM_1D_ARRAY, SHC_DIM_2D, SHC_DIM_2D_ARRAY,
+	SHC_DIM_2D_MS, SHC_DIM_2D_MS_ARRAY, SHC_DIM_3D, SHC_DIM_CUBE, SHC_DIM_CUBE_ARRAY, SHC_DIM_LIMIT
+};
+enum {
+	SHC_NUMBER_NONE, SHC_NUMBER_F32, SHC_NUMBER_U32, SHC_NUMBER_I32, SHC_NUMBER_LIMIT
+};
+enum {
+	SHC_OFFSETS_NONE, SHC_OFFSETS_BLOCK, SHC_OFFSETS_TABLE, SHC_OFFSETS_LIMIT
+};
+enum {
+	SHC_BUILTIN_NONE, SHC_BUILTIN_POSITION, SHC_BUILTIN_POINT_SIZE, SHC_BUILTIN_CLIP_DISTANCE,
+	SHC_BUILTIN_CULL_DISTANCE, SHC_BUILTIN_VERTEX_INDEX, SHC_BUILTIN_INSTANCE_INDEX,
+	SHC_BUILTIN_BASE_VERTEX, SHC_BUILTIN_BASE_INSTANCE, SHC_BUILTIN_PRIMITIVE_ID,
+	SHC_BUILTIN_INVOCATION_ID, SHC_BUILTIN_LAYER, SHC_BUILTIN_VIEWPORT_INDEX,
+	SHC_BUILTIN_TESS_LEVEL_OUTER, SHC_BUILTIN_TESS_LEVEL_INNER, SHC_BUILTIN_TESS_COORD,
+	SHC_BUILTIN_FRAG_COORD, SHC_BUILTIN_FRONT_FACING, SHC_BUILTIN_SAMPLE_ID, SHC_BUILTIN_SAMPLE_MASK,
+	SHC_BUILTIN_FRAG_DEPTH, SHC_BUILTIN_STENCIL_REF, SHC_BUILTIN_FULLY_COVERED,
+	SHC_BUILTIN_HELPER_INVOCATION, SHC_BUILTIN_WORKGROUP_ID, SHC_BUILTIN_LOCAL_INVOCATION_ID,
+	SHC_BUILTIN_LOCAL_INVOCATION_INDEX, SHC_BUILTIN_GLOBAL_INVOCATION_ID, SHC_BUILTIN_SHADING_RATE,
+	SHC_BUILTIN_PRIMITIVE_SHADING_RATE, SHC_BUILTIN_LIMIT
+};
+enum {
+	SHC_INTERPOLATION_PERSPECTIVE, SHC_INTERPOLATION_PERSPECTIVE_CENTROID,
+	SHC_INTERPOLATION_PERSPECTIVE_SAMPLE, SHC_INTERPOLATION_LINEAR, SHC_INTERPOLATION_LINEAR_CENTROID,
+	SHC_INTERPOLATION_LINEAR_SAMPLE, SHC_INTERPOLATION_FLAT, SHC_INTERPOLATION_LIMIT
+};
+enum {
+	SHC_SPEC_RASTERIZER_SAMPLES, SHC_SPEC_LIMIT
+};
+enum {
+	SHC_PRIMITIVE_NONE, SHC_PRIMITIVE_POINTS, SHC_PRIMITIVE_LINES, SHC_PRIMITIVE_TRIANGLES,
+	SHC_PRIMITIVE_LINES_ADJACENCY, SHC_PRIMITIVE_TRIANGLES_ADJACENCY, SHC_PRIMITIVE_QUADS,
+	SHC_PRIMITIVE_TRIANGLES_CCW, SHC_PRIMITIVE_LIMIT
+};
+enum {
+	SHC_SPACING_NONE, SHC_SPACING_EQUAL, SHC_SPACING_FRACTIONAL_ODD, SHC_SPACING_FRACTIONAL_EVEN,
+	SHC_SPACING_LIMIT
+};
+enum {
+	SHC_EXPR_CONST, SHC_EXPR_USER_DATA, SHC_EXPR_CODE_LOW, SHC_EXPR_CODE_HIGH, SHC_EXPR_LOAD,
+	SHC_EXPR_ADD, SHC_EXPR_SUB, SHC_EXPR_MUL, SHC_EXPR_MUL_HIGH, SHC_EXPR_AND, SHC_EXPR_OR,
+	SHC_EXPR_XOR, SHC_EXPR_SHIFT_LEFT, SHC_EXPR_SHIFT_RIGHT, SHC_EXPR_SHIFT_RIGHT_SIGNED,
+	SHC_EXPR_EQUAL, SHC_EXPR_LESS, SHC_EXPR_LESS_SIGNED, SHC_EXPR_SELECT, SHC_EXPR_LIMIT
+};
+enum {
+	SHC_KEY_WAVE_SIZE, SHC_KEY_WORKGROUP_SIZE, SHC_KEY_RSRC1, SHC_KEY_RSRC2,
+	SHC_KEY_SCRATCH_BYTES_PER_WAVE, SHC_KEY_PS_INPUT_ENA, SHC_KEY_PS_INPUT_ADDR, SHC_KEY_PS_IN_CONTROL,
+	SHC_KEY_PS_INPUT_CNTL, SHC_KEY_BARYC_CNTL, SHC_KEY_Z_FORMAT, SHC_KEY_COL_FORMAT,
+	SHC_KEY_CB_SHADER_MASK, SHC_KEY_DB_SHADER_CONTROL, SHC_KEY_VS_OUT_CONFIG, SHC_KEY_POS_FORMAT,
+	SHC_KEY_VS_OUT_CNTL, SHC_KEY_STEP_RATE, SHC_KEY_FETCH_CODE, SHC_KEY_FETCH_COUNT,
+	SHC_KEY_FETCH_ATTRIBUTE, SHC_KEY_HOST_SUBGROUP_SIZE, SHC_KEY_DESCRIPTOR, SHC_KEY_IMAGE_NUMBER,
+	SHC_KEY_COLOR_NUMBER, SHC_KEY_LIMIT
+};
+enum {
+	SHC_RESOURCE_BUFFER, SHC_RESOURCE_IMAGE, SHC_RESOURCE_SAMPLER, SHC_RESOURCE_LIMIT
+};
+enum {
+	SHC_SOURCE_EXPRESSION, SHC_SOURCE_BUFFER_OFFSET, SHC_SOURCE_LIMIT
+};
+
+#define SHC_FEATURE_GEOMETRY_SHADER (UINT64_C(1) << 0)
+#define SHC_FEATURE_TESSELLATION_SHADER (UINT64_C(1) << 1)
+#define SHC_FEATURE_SAMPLE_RATE_SHADING (UINT64_C(1) << 2)
+#define SHC_FEATURE_IMAGE_CUBE_ARRAY (UINT64_C(1) << 3)
+#define SHC_FEATURE_MULTI_VIEWPORT (UINT64_C(1) << 4)
+#define SHC_FEATURE_VERTEX_PIPELINE_STORES_AND_ATOMICS (UINT64_C(1) << 5)
+#define SHC_FEATURE_FRAGMENT_STORES_AND_ATOMICS (UINT64_C(1) << 6)
+#define SHC_FEATURE_SHADER_TESSELLATION_AND_GEOMETRY_POINT_SIZE (UINT64_C(1) << 7)
+#define SHC_FEATURE_SHADER_IMAGE_GATHER_EXTENDED (UINT64_C(1) << 8)
+#define SHC_FEATURE_SHADER_STORAGE_IMAGE_READ_WITHOUT_FORMAT (UINT64_C(1) << 9)
+#define SHC_FEATURE_SHADER_STORAGE_IMAGE_WRITE_WITHOUT_FORMAT (UINT64_C(1) << 10)
+#define SHC_FEATURE_SHADER_UNIFORM_BUFFER_ARRAY_DYNAMIC_INDEXING (UINT64_C(1) << 11)
+#define SHC_FEATURE_SHADER_SAMPLED_IMAGE_ARRAY_DYNAMIC_INDEXING (UINT64_C(1) << 12)
+#define SHC_FEATURE_SHADER_STORAGE_BUFFER_ARRAY_DYNAMIC_INDEXING (UINT64_C(1) << 13)
+#define SHC_FEATURE_SHADER_STORAGE_IMAGE_ARRAY_DYNAMIC_INDEXING (UINT64_C(1) << 14)
+#define SHC_FEATURE_SHADER_CLIP_DISTANCE (UINT64_C(1) << 15)
+#define SHC_FEATURE_SHADER_CULL_DISTANCE (UINT64_C(1) << 16)
+#define SHC_FEATURE_SHADER_DRAW_PARAMETERS (UINT64_C(1) << 17)
+#define SHC_FEATURE_SHADER_FLOAT64 (UINT64_C(1) << 18)
+#define SHC_FEATURE_SHADER_INT64 (UINT64_C(1) << 19)
+#define SHC_FEATURE_SHADER_INT16 (UINT64_C(1) << 20)
+#define SHC_FEATURE_SHADER_RESOURCE_RESIDENCY (UINT64_C(1) << 21)
+#define SHC_FEATURE_SHADER_RESOURCE_MIN_LOD (UINT64_C(1) << 22)
+#define SHC_FEATURE_SHADER_FLOAT16 (UINT64_C(1) << 23)
+#define SHC_FEATURE_RUNTIME_DESCRIPTOR_ARRAY (UINT64_C(1) << 24)
+#define SHC_FEATURE_SHADER_UNIFORM_TEXEL_BUFFER_ARRAY_DYNAMIC_INDEXING (UINT64_C(1) << 25)
+#define SHC_FEATURE_SHADER_STORAGE_TEXEL_BUFFER_ARRAY_DYNAMIC_INDEXING (UINT64_C(1) << 26)
+#define SHC_FEATURE_SHADER_UNIFORM_BUFFER_ARRAY_NON_UNIFORM_INDEXING (UINT64_C(1) << 27)
+#define SHC_FEATURE_SHADER_SAMPLED_IMAGE_ARRAY_NON_UNIFORM_INDEXING (UINT64_C(1) << 28)
+#define SHC_FEATURE_SHADER_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING (UINT64_C(1) << 29)
+#define SHC_FEATURE_SHADER_STORAGE_IMAGE_ARRAY_NON_UNIFORM_INDEXING (UINT64_C(1) << 30)
+#define SHC_FEATURE_SHADER_UNIFORM_TEXEL_BUFFER_ARRAY_NON_UNIFORM_INDEXING (UINT64_C(1) << 31)
+#define SHC_FEATURE_SHADER_STORAGE_TEXEL_BUFFER_ARRAY_NON_UNIFORM_INDEXING (UINT64_C(1) << 32)
+#define SHC_FEATURE_SHADER_OUTPUT_LAYER (UINT64_C(1) << 33)
+#define SHC_FEATURE_SHADER_OUTPUT_VIEWPORT_INDEX (UINT64_C(1) << 34)
+#define SHC_FEATURE_SHADER_DEMOTE_TO_HELPER_INVOCATION (UINT64_C(1) << 35)
+#define SHC_FEATURE_SHADER_SIGNED_ZERO_INF_NAN_PRESERVE_FLOAT32 (UINT64_C(1) << 36)
+#define SHC_FEATURE_SHADER_SIGNED_ZERO_INF_NAN_PRESERVE_FLOAT64 (UINT64_C(1) << 37)
+#define SHC_FEATURE_SHADER_DENORM_FLUSH_TO_ZERO_FLOAT32 (UINT64_C(1) << 38)
+#define SHC_FEATURE_ROBUST_BUFFER_ACCESS2 (UINT64_C(1) << 39)
+#define SHC_FEATURE_ROBUST_IMAGE_ACCESS2 (UINT64_C(1) << 40)
+#define SHC_FEATURE_TRANSFORM_FEEDBACK (UINT64_C(1) << 41)
+#define SHC_FEATURE_GEOMETRY_STREAMS (UINT64_C(1) << 42)
+#define SHC_FEATURE_FRAGMENT_SHADER_PIXEL_INTERLOCK (UINT64_C(1) << 43)
+#define SHC_FEATURE_FRAGMENT_SHADER_SAMPLE_INTERLOCK (UINT64_C(1) << 44)
+#define SHC_FEATURE_FULLY_COVERED_FRAGMENT_SHADER_INPUT_VARIABLE (UINT64_C(1) << 45)
+#define SHC_FEATURE_VK_EXT_SHADER_STENCIL_EXPORT (UINT64_C(1) << 46)
+#define SHC_FEATURE_PRIMITIVE_FRAGMENT_SHADING_RATE (UINT64_C(1) << 47)
+
+/* End of the constants. */
+
+typedef enum shc_status {
+	SHC_OK,
+	SHC_NOT_FOUND,        /* the cache has no entry for the shader */
+	SHC_DAMAGED,          /* an entry, or the file's header, fails its checksum */
+	SHC_OLD_VULKAN,       /* the module needs miss.vulkan */
+	SHC_MISSING_FEATURES, /* the device lacks miss.features */
+	SHC_GUARD_FAILED,     /* the live state does not meet miss.guard */
+	SHC_UNREADABLE,       /* the read callback failed at miss.address */
+	SHC_NO_MEMORY,
+	SHC_CANNOT_OPEN,
+	SHC_NOT_A_CACHE,
+	SHC_WRONG_VERSION,
+	SHC_WRONG_TRANSLATOR
+} shc_status;
+
+const char *shc_status_text(shc_status status);
+
+/* Reflection. The fields are those of docs/binding-contract.md and docs/consoles.md. */
+
+typedef struct shc_binding {
+	uint32_t set, binding;
+	uint32_t type;  /* a VkDescriptorType */
+	uint32_t count; /* 0 for an array with no bound */
+	uint32_t origin, space, guest_register;
+	uint32_t dimension, number;
+	uint32_t flags;
+	uint32_t stride, min_size, offsets, slot;
+} shc_binding;
+
+enum { SHC_READS = 1, SHC_WRITES = 2, SHC_ATOMICS = 4, SHC_COMPARES = 8 };
+
+typedef struct shc_variable {
+	const char *semantic;
+	uint32_t semantic_index;
+	int32_t guest_register; /* -1 for a special register */
+	uint32_t mask, type;
+	int32_t location; /* -1 for a built-in alone */
+	uint32_t builtin, interpolation, patch, stream, capture_offset;
+} shc_variable;
+
+typedef struct shc_expression { uint32_t op, a, b, c, imm; } shc_expression;
+typedef struct shc_guard { uint32_t key, index, mask, value; } shc_guard;
+typedef struct shc_resource { uint32_t kind, words[8]; } shc_resource;
+typedef struct shc_table_word { uint32_t source, index; } shc_table_word;
+typedef struct shc_spec_constant { uint32_t id, meaning, default_value; } shc_spec_constant;
+typedef struct shc_interface { uint32_t slot, count; } shc_interface;
+
+typedef struct shc_reflection {
+	uint32_t contract, isa, stage;
+	uint32_t vulkan; /* the minor version */
+	uint64_t features;
+
+	uint32_t expression_count, guard_count, resource_count, table_count, binding_count;
+	uint32_t input_count, output_count, spec_constant_count, interface_count;
+	const shc_expression *expressions;
+	const shc_guard *guards;
+	const shc_resource *resources;
+	const shc_table_word *table;
+	const shc_binding *bindings;
+	const shc_variable *inputs, *outputs;
+	const shc_spec_constant *spec_constants;
+	const shc_interface *interfaces;
+
+	struct { uint32_t offset, size; } push_constants;
+	struct { uint32_t workgroup_size[3], shared_bytes; } compute;
+	struct { uint32_t input, output, max_vertices, instances, capture_strides[4]; } geometry;
+	struct { uint32_t domain, spacing, output, input_points, output_points; } tessellation;
+} shc_reflection;
+
+/* Opening. */
+
+typedef struct shc_device {
+	uint32_t vulkan;        /* the minor version: 3 for Vulkan 1.3 */
+	uint64_t features;      /* the SHC_FEATURE_ bits that are enabled */
+	const char *translator; /* NULL, unless you bind as another translator does */
+} shc_device;
+
+typedef struct shc_bytes { const uint8_t *data; size_t size; } shc_bytes;
+
+typedef struct shc_cache {
+	const char *game, *profile, *translator; /* UTF-8 */
+	size_t entry_count;
+	char error[160]; /* why it did not open */
+
+	/* Private. */
+	shc_bytes mapping, buckets, entries, blobs;
+	uint32_t vulkan;
+	uint64_t features;
+} shc_cache;
+
+/* Maps a file, whose path is in UTF-8, and checks its header. The file may be replaced while
+ * it is open, as pull does, but not overwritten in place. A cache that failed to open
+ * misses every lookup, and need not be closed. */
+shc_status shc_open(shc_cache *cache, const char *path, const shc_device *device);
+
+/* The same for a file in memory, at any alignment, which must outlive the cache. */
+shc_status shc_open_memory(shc_cache *cache, const void *data, size_t size, const shc_device *device);
+
+/* After this, its entries still have their reflection, but cannot be decoded. */
+void shc_close(shc_cache *cache);
+
+#ifdef VK_VERSION_1_3
+/* Returns the SHC_FEATURE_ bits in a pNext chain: call it on the VkPhysicalDeviceFeatures2
+ * that you enabled and on the VkPhysicalDeviceProperties2 that you queried. It reads the
+ * VulkanNN structures and those of extensions that are not core. Add the bits that are named
+ * after an extension yourself. Include vulkan.h first, also where this header is implemented. */
+uint64_t shc_vulkan_features(const void *chain);
+#endif
+
+/* Looking up. */
+
+/* A console's state at one draw. Either callback may be NULL, and then knows nothing. */
+typedef struct shc_live {
+	void *user;
+	/* Gives a word of state by its SHC_KEY_ and index; returns the mask of the bits it knows. */
+	uint32_t (*state)(void *user, uint32_t key, uint32_t index, uint32_t *value);
+	/* Gives the word of guest memory at an aligned address; returns 0 if that is unmapped. */
+	int (*read)(void *user, uint64_t address, uint32_t *word);
+	const uint32_t *user_data;
+	size_t user_data_count;
+	uint64_t code_address;
+} shc_live;
+
+typedef struct shc_query {
+	uint8_t shader[32];   /* from shc_shader_id */
+	uint32_t isa, stage;  /* 0 matches any */
+	const shc_live *live; /* NULL for DXBC */
+} shc_query;
+
+/* The details of a status. Only those that it names are set. */
+typedef struct shc_miss {
+	uint32_t vulkan;
+	uint64_t features;
+	shc_guard guard;
+	uint32_t live_value; /* the guard's bits of the live word */
+	int live_unknown;    /* the live state did not give them all */
+	uint64_t address;
+} shc_miss;
+
+typedef struct shc_entry {
+	shc_reflection reflection; /* empty for another translator's module */
+	uint32_t *values;          /* of the expressions, as of the last match */
+	shc_bytes module;          /* compressed; entries that share a module have the same data */
+	shc_miss miss;
+
+	/* Private. */
+	shc_bytes files;
+	void *memory;
+	size_t capacity;
+} shc_entry;
+
+/* Computes a shader's id, which is the SHA-256 of its bytes. */
+void shc_shader_id(const void *code, size_t size, uint8_t id[32]);
+
+/* Finds the first entry of a shader that fits the device and the live state. */
+shc_status shc_lookup(const shc_cache *cache, const shc_query *query, shc_entry *entry);
+
+/* Checks an entry against the state of a later draw, and renews its values. This is much
+ * cheaper than a lookup. If it fails, a lookup may find another entry that fits. */
+shc_status shc_match(shc_entry *entry, const shc_live *live);
+
+void shc_entry_free(shc_entry *entry);
+
+/* Finds a file that another translator wrote beside its SPIR-V. */
+shc_status shc_file(const shc_entry *entry, const char *name, shc_bytes *content);
+
+typedef struct shc_decoder {
+	uint32_t *spirv;   /* valid until the next call */
+	size_t spirv_size; /* in bytes */
+
+	/* Private. */
+	void *zstd, *packed;
+	size_t spirv_capacity, packed_capacity;
+} shc_decoder;
+
+/* Decompresses an entry's module. */
+shc_status shc_decode(shc_decoder *decoder, const shc_entry *entry);
+
+void shc_decoder_free(shc_decoder *decoder);
+
+/* Binding a console's module, after a lookup or a match that succeeded. */
+
+/* Gives the guest's V#, T# or S# for one of reflection.resources. */
+void shc_descriptor(const shc_entry *entry, uint32_t resource, uint32_t descriptor[8]);
+
+/* Gives the guest memory that a V# covers. */
+void shc_buffer_range(uint32_t isa, const uint32_t descriptor[8], uint64_t *address, uint64_t *size);
+
+/* Returns the SHC_NUMBER_ of the format in word 1 of a T#. */
+uint32_t shc_image_number(uint32_t isa, uint32_t word1);
+
+/* Returns the size of the flat table in bytes, and fills it unless it is NULL. For each
+ * resource, offsets has the byte of its bound range at which it starts; NULL says 0. */
+size_t shc_fill_table(const shc_entry *entry, const uint32_t *offsets, uint32_t *table);
+
+/* A PS4 fetch shader, as the words of state that guards ask about. */
+typedef struct shc_fetch {
+	uint32_t code_words; /* SHC_KEY_FETCH_CODE is the code's own words, up to its return */
+	int plain;           /* it only loads attributes, so that the next two are known */
+	uint32_t count;      /* SHC_KEY_FETCH_COUNT */
+	uint32_t attributes[SHC_MAX_FETCH_WORDS / 2]; /* SHC_KEY_FETCH_ATTRIBUTE */
+} shc_fetch;
+
+/* Reads a fetch shader, and returns 0 if it has no return within size bytes. */
+int shc_parse_fetch(const void *code, size_t size, shc_fetch *fetch);
+
+#ifdef __cplusplus
+}
+#endif
+#endif /* SHADERCACHE_H */
+
+#if defined(SHADERCACHE_IMPLEMENTATION) && !defined(SHADERCACHE_IMPLEMENTED)
+#define SHADERCACHE_IMPLEMENTED
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+#define SHC_ADDRESS_MASK ((UINT64_C(1) << 48) - 1)
+#define SHC_ENTRY_SIZE 64
+
+const char *shc_status_text(shc_status status) {
+	switch (status) {
+	case SHC_OK: return "found";
+	case SHC_NOT_FOUND: return "the shader is not in the cache";
+	case SHC_DAMAGED: return "the cache is damaged";
+	case SHC_OLD_VULKAN: return "the module needs a newer Vulkan";
+	case SHC_MISSING_FEATURES: return "the module needs a feature that the device lacks";
+	case SHC_GUARD_FAILED: return "the module was made for other state";
+	case SHC_UNREADABLE: return "guest memory cannot be read";
+	case SHC_NO_MEMORY: return "out of memory";
+	case SHC_CANNOT_OPEN: return "the cache cannot be opened";
+	case SHC_NOT_A_CACHE: return "not a shadercache cache file";
+	case SHC_WRONG_VERSION: return "the cache needs another version of its reader";
+	case SHC_WRONG_TRANSLATOR: return "the cache is from another translator";
+	}
+	return "unknown status";
+}
+
+/* ---- Bytes and hashes ---- */
+
+static uint32_t shc_le32(const uint8_t *p) {
+	return (uint32_t)p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+}
+
+static uint32_t shc_be32(const uint8_t *p) {
+	return (uint32_t)p[3] | (uint32_t)p[2] << 8 | (uint32_t)p[1] << 16 | (uint32_t)p[0] << 24;
+}
+
+static uint64_t shc_le64(const uint8_t *p) { return shc_le32(p) | (uint64_t)shc_le32(p + 4) << 32; }
+static uint64_t shc_rotl64(uint64_t x, int n) { return x << n | x >> (64 - n); }
+static uint32_t shc_rotr32(uint32_t x, int n) { return x >> n | x << (32 - n); }
+
+/* XXH64 with seed 0. libzstd has one, but does not export it. */
+static uint64_t shc_xxh64(const uint8_t *p, size_t size) {
+	const uint64_t p1 = UINT64_C(0x9E3779B185EBCA87), p2 = UINT64_C(0xC2B2AE3D27D4EB4F), p3 = UINT64_C(0x165667B19E3779F9),
+	               p4 = UINT64_C(0x85EBCA77C2B2AE63), p5 = UINT64_C(0x27D4EB2F165667C5);
+	uint64_t h = p5;
+	size_t left = size;
+	if (size >= 32) {
+		uint64_t lanes[4] = {p1 + p2, p2, 0, 0 - p1};
+		for (; left >= 32; left -= 32)
+			for (int i = 0; i < 4; i++, p += 8) lanes[i] = shc_rotl64(lanes[i] + shc_le64(p) * p2, 31) * p1;
+		h = shc_rotl64(lanes[0], 1) + shc_rotl64(lanes[1], 7) + shc_rotl64(lanes[2], 12) + shc_rotl64(lanes[3], 18);
+		for (int i = 0; i < 4; i++) h = (h ^ shc_rotl64(lanes[i] * p2, 31) * p1) * p1 + p4;
+	}
+	h += size;
+	for (; left >= 8; left -= 8, p += 8) h = shc_rotl64(h ^ shc_rotl64(shc_le64(p) * p2, 31) * p1, 27) * p1 + p4;
+	for (; left >= 4; left -= 4, p += 4) h = shc_rotl64(h ^ shc_le32(p) * p1, 23) * p2 + p3;
+	for (; left >= 1; left -= 1, p += 1) h = shc_rotl64(h ^ *p * p5, 11) * p1;
+	h = (h ^ h >> 33) * p2;
+	h = (h ^ h >> 29) * p3;
+	return h ^ h >> 32;
+}
+
+static void shc_sha256_block(uint32_t state[8], const uint8_t *block) {
+	static const uint32_t k[64] = {
+		0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
+		0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
+		0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
+		0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967,
+		0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85,
+		0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
+		0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
+		0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
+	};
+	uint32_t w[64];
+	uint32_t a = state[0], b = state[1], c = state[2], d = state[3], e = state[4], f = state[5], g = state[6], h = state[7];
+	for (int i = 0; i < 16; i++) w[i] = shc_be32(block + 4 * i);
+	for (int i = 16; i < 64; i++) {
+		uint32_t x = w[i - 15], y = w[i - 2];
+		w[i] = w[i - 16] + w[i - 7] + (shc_rotr32(x, 7) ^ shc_rotr32(x, 18) ^ x >> 3) + (shc_rotr32(y, 17) ^ shc_rotr32(y, 19) ^ y >> 10);
+	}
+	for (int i = 0; i < 64; i++) {
+		uint32_t t1 = h + (shc_rotr32(e, 6) ^ shc_rotr32(e, 11) ^ shc_rotr32(e, 25)) + (g ^ (e & (f ^ g))) + k[i] + w[i];
+		uint32_t t2 = (shc_rotr32(a, 2) ^ shc_rotr32(a, 13) ^ shc_rotr32(a, 22)) + ((a & b) | (c & (a | b)));
+		h = g, g = f, f = e, e = d + t1, d = c, c = b, b = a, a = t1 + t2;
+	}
+	state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e, state[5] += f, state[6] += g, state[7] += h;
+}
+
+void shc_shader_id(const void *code, size_t size, uint8_t id[32]) {
+	uint32_t state[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+	const uint8_t *bytes = (const uint8_t *)code;
+	uint8_t tail[128] = {0};
+	size_t rest = size % 64, tail_size = rest < 56 ? 64 : 128;
+	for (size_t at = 0; at < size - rest; at += 64) shc_sha256_block(state, bytes + at);
+	if (rest) memcpy(tail, bytes + (size - rest), rest);
+	tail[rest] = 0x80;
+	for (size_t i = 0; i < 8; i++) tail[tail_size - 1 - i] = (uint8_t)((uint64_t)size * 8 >> 8 * i);
+	for (size_t at = 0; at < tail_size; at += 64) shc_sha256_block(state, tail + at);
+	for (int i = 0; i < 32; i++) id[i] = (uint8_t)(state[i / 4] >> (24 - i % 4 * 8));
+}
+
+/* Finds the bytes that follow their own 32-bit length. */
+static int shc_sized(shc_bytes in, uint64_t at, shc_bytes *out) {
+	if (at > in.size || in.size - at < 4 || shc_le32(in.data + at) > in.size - at - 4) return 0;
+	out->size = shc_le32(in.data + at);
+	out->data = in.data + at + 4;
+	return 1;
+}
+
+/* Makes room for size bytes, and does not keep the old ones. */
+static void *shc_reserve(void *memory, size_t *capacity, uint64_t size) {
+	if (memory && size <= *capacity) return memory;
+	free(memory);
+	size += size / 4 + 64;
+	memory = size == (size_t)size ? malloc((size_t)size) : NULL;
+	*capacity = memory ? (size_t)size : 0;
+	return memory;
+}
+
+/* A cursor reads LEB128 numbers. After a fault it stays bad, and gives zeros. */
+typedef struct shc_cursor { const uint8_t *at, *end; int bad; } shc_cursor;
+
+static uint64_t shc_long_number(shc_cursor *c, uint64_t most) {
+	uint64_t value = 0;
+	for (int shift = 0; c->at < c->end && (shift < 63 || *c->at < 2); shift += 7) {
+		value |= (uint64_t)(*c->at & 127) << shift;
+		if (*c->at++ < 128) {
+			if (value <= most) return value;
+			break;
+		}
+	}
+	c->bad = 1, c->at = c->end;
+	return 0;
+}
+
+static inline uint64_t shc_number(shc_cursor *c, uint64_t most) {
+	return c->at < c->end && *c->at < 128 && *c->at <= most ? *c->at++ : shc_long_number(c, most);
+}
+
+static uint32_t shc_u8(shc_cursor *c) { return (uint32_t)shc_number(c, UINT8_MAX); }
+static uint32_t shc_u32(shc_cursor *c) { return (uint32_t)shc_number(c, UINT32_MAX); }
+
+/* ---- The file: docs/cache-file.md ---- */
+
+static shc_status shc_refuse(shc_cache *cache, shc_status status, const char *detail) {
+	snprintf(cache->error, sizeof cache->error, "%s%s%.100s", shc_status_text(status), *detail ? ": " : "", detail);
+	return status;
+}
+
+static shc_status shc_refuse_version(shc_cache *cache, const char *what, uint32_t found, int known) {
+	snprintf(cache->error, sizeof cache->error, "the cache has %s version %lu, and this reader knows version %d",
+	         what, (unsigned long)found, known);
+	return SHC_WRONG_VERSION;
+}
+
+shc_status shc_open_memory(shc_cache *cache, const void *data, size_t size, const shc_device *device) {
+	const uint8_t *file = (const uint8_t *)data;
+	shc_bytes sections[4] = {{NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}};
+	const char *names[3];
+	memset(cache, 0, sizeof *cache);
+	if (size < 8 || memcmp(file, "SHCACHE\x1A", 8) != 0) return shc_refuse(cache, SHC_NOT_A_CACHE, "");
+	if (size < 24) return shc_refuse(cache, SHC_DAMAGED, "it is truncated");
+	if (shc_le32(file + 8) != SHC_FORMAT) return shc_refuse_version(cache, "format", shc_le32(file + 8), SHC_FORMAT);
+	if (shc_le32(file + 16) > 64 || shc_le32(file + 20) > 4096) return shc_refuse(cache, SHC_DAMAGED, "its header is too long");
+
+	size_t names_at = 24 + 24 * (size_t)shc_le32(file + 16), end = names_at + shc_le32(file + 20);
+	if (size < end + 8 || shc_xxh64(file, end) != shc_le64(file + end))
+		return shc_refuse(cache, SHC_DAMAGED, "its header fails its checksum");
+	for (size_t i = 0, at = names_at; i < 3; at += strlen(names[i++]) + 1) {
+		if (!memchr(file + at, 0, end - at)) return shc_refuse(cache, SHC_DAMAGED, "its header lacks a name");
+		names[i] = (const char *)file + at;
+	}
+	for (size_t at = 24; at < names_at; at += 24) {
+		uint64_t kind = shc_le64(file + at), offset = shc_le64(file + at + 8), length = shc_le64(file + at + 16);
+		if (offset > size || length > size - offset) return shc_refuse(cache, SHC_DAMAGED, "it is truncated");
+		if (kind < 4) sections[kind].data = file + offset, sections[kind].size = (size_t)length;
+	}
+	if (sections[1].size < 8) return shc_refuse(cache, SHC_DAMAGED, "it has no table");
+	if (strcmp(names[2], device->translator ? device->translator : "") != 0)
+		return shc_refuse(cache, SHC_WRONG_TRANSLATOR, *names[2] ? names[2] : "shadercache");
+	if (!*names[2] && shc_le32(file + 12) != SHC_CONTRACT) return shc_refuse_version(cache, "contract", shc_le32(file + 12), SHC_CONTRACT);
+
+	cache->game = names[0], cache->profile = names[1], cache->translator = names[2];
+	cache->buckets = sections[1], cache->entries = sections[2], cache->blobs = sections[3];
+	cache->entry_count = cache->entries.size / SHC_ENTRY_SIZE;
+	cache->vulkan = device->vulkan, cache->features = device->features;
+	return SHC_OK;
+}
+
+/* shc_map returns 0, or an errno. */
+#ifdef _WIN32
+static int shc_map(const char *path, shc_bytes *mapping) {
+	int length = MultiByteToWideChar(CP_UTF8, 0, path, -1, NULL, 0), fault = 0;
+	wchar_t *wide = (wchar_t *)calloc((size_t)length + 1, sizeof *wide);
+	LARGE_INTEGER size;
+	if (!wide) return ENOMEM;
+	MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
+	/* FILE_SHARE_DELETE is what lets pull move the file aside. */
+	HANDLE file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
+	DWORD why = GetLastError();
+	free(wide);
+	if (file == INVALID_HANDLE_VALUE) return why == ERROR_FILE_NOT_FOUND || why == ERROR_PATH_NOT_FOUND ? ENOENT : EACCES;
+	if (!GetFileSizeEx(file, &size) || (uint64_t)size.QuadPart != (size_t)size.QuadPart) {
+		fault = EFBIG;
+	} else if (size.QuadPart > 0) {
+		HANDLE section = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
+		mapping->data = section ? (const uint8_t *)MapViewOfFile(section, FILE_MAP_READ, 0, 0, 0) : NULL;
+		mapping->size = (size_t)size.QuadPart;
+		fault = mapping->data ? 0 : ENOMEM;
+		if (section) CloseHandle(section);
+	}
+	CloseHandle(file);
+	return fault;
+}
+
+static void shc_unmap(shc_bytes mapping) {
+	if (mapping.data) UnmapViewOfFile(mapping.data);
+}
+#else
+static int shc_map(const char *path, shc_bytes *mapping) {
+	struct stat info;
+	int file = open(path, O_RDONLY), fault = 0;
+	if (file < 0) return errno;
+	if (fstat(file, &info) != 0) {
+		fault = errno;
+	} else if (S_ISDIR(info.st_mode)) {
+		fault = EISDIR;
+	} else if ((uint64_t)info.st_size != (size_t)info.st_size) {
+		fault = EFBIG;
+	} else if (info.st_size > 0) {
+		void *data = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_SHARED, file, 0);
+		if (data == MAP_FAILED) fault = errno;
+		else mapping->data = (const uint8_t *)data, mapping->size = (size_t)info.st_size;
+	}
+	close(file);
+	return fault;
+}
+
+static void shc_unmap(shc_bytes mapping) {
+	if (mapping.data) munmap((void *)(uintptr_t)mapping.data, mapping.size);
+}
+#endif
+
+shc_status shc_open(shc_cache *cache, const char *path, const shc_device *device) {
+	shc_bytes mapping = {NULL, 0};
+	int fault = shc_map(path, &mapping);
+	if (fault == ENOENT) { /* pull may be swapping the file */
+		size_t size = strlen(path) + sizeof SHC_STANDBY_SUFFIX;
+		char *standby = (char *)malloc(size);
+		if (standby) snprintf(standby, size, "%s%s", path, SHC_STANDBY_SUFFIX);
+		fault = standby && shc_map(standby, &mapping) == 0 ? 0 : shc_map(path, &mapping);
+		free(standby);
+	}
+	memset(cache, 0, sizeof *cache);
+	if (fault) return shc_refuse(cache, SHC_CANNOT_OPEN, strerror(fault));
+	shc_status status = shc_open_memory(cache, mapping.data, mapping.size, device);
+	if (status == SHC_OK) cache->mapping = mapping;
+	else shc_unmap(mapping);
+	return status;
+}
+
+void shc_close(shc_cache *cache) {
+	shc_unmap(cache->mapping);
+	memset(cache, 0, sizeof *cache);
+}
+
+/* Finds an entry's reflection, module and files, and checks its checksum. */
+static int shc_read_record(const shc_cache *cache, const uint8_t *record, shc_bytes parts[3]) {
+	uint8_t text[56 + 3 * 8];
+	memcpy(text, record, 56);
+	for (int i = 0; i < 3; i++) {
+		uint64_t position = shc_le64(record + 32 + 8 * i), hash = 0;
+		parts[i].data = record, parts[i].size = 0;
+		if (position != 0) {
+			if (!shc_sized(cache->blobs, position - 1, &parts[i])) return 0;
+			hash = shc_xxh64(parts[i].data, parts[i].size);
+		}
+		for (int n = 0; n < 8; n++) text[56 + 8 * i + n] = (uint8_t)(hash >> 8 * n);
+	}
+	return shc_xxh64(text, sizeof text) == shc_le64(record + 56);
+}
+
+shc_status shc_file(const shc_entry *entry, const char *name, shc_bytes *content) {
+	for (shc_bytes rest = entry->files; rest.size > 0;) {
+		const uint8_t *name_end = (const uint8_t *)memchr(rest.data, 0, rest.size);
+		if (!name_end || !shc_sized(rest, (uint64_t)(name_end + 1 - rest.data), content)) return SHC_DAMAGED;
+		if (strcmp((const char *)rest.data, name) == 0) return SHC_OK;
+		rest.size -= (size_t)(content->data + content->size - rest.data);
+		rest.data = content->data + content->size;
+	}
+	return SHC_NOT_FOUND;
+}
+
+/* ---- Reflection: docs/reflection-format.md ---- */
+
+/* Lists and names are cut from one block, which is large enough for any reflection of its
+ * size: no record takes more than SHC_GROWTH times its bytes, padding included. */
+#define SHC_GROWTH 8
+typedef struct shc_parser { shc_cursor in; char *spare; } shc_parser;
+
+static void *shc_take(shc_parser *p, size_t size) {
+	void *taken = p->spare;
+	p->spare += (size + 7) / 8 * 8;
+	return taken;
+}
+
+/* Starts a list whose records have some fields, of a byte each at least. */
+static void *shc_list(shc_parser *p, uint32_t *count, size_t fields, size_t size) {
+	*count = shc_u32(&p->in);
+	if (*count > (size_t)(p->in.end - p->in.at) / fields) *count = 0, p->in.bad = 1, p->in.at = p->in.end;
+	return shc_take(p, *count * size);
+}
+
+/* Reads a record that is all uint32_t. Its shape has a letter for each field: b for 8
+ * bits, w for 32, and f for a binding's four flags. */
+static void shc_record(shc_parser *p, void *record, const char *shape) {
+	for (size_t i = 0; shape[i]; i++) {
+		uint32_t field = (uint32_t)shc_number(&p->in, shape[i] == 'w' ? UINT32_MAX : shape[i] == 'b' ? UINT8_MAX : 15);
+		memcpy((char *)record + 4 * i, &field, 4);
+	}
+}
+
+static const void *shc_records(shc_parser *p, uint32_t *count, const char *shape) {
+	size_t fields = strlen(shape);
+	char *list = (char *)shc_list(p, count, fields, 4 * fields);
+	for (size_t i = 0; i < *count; i++) shc_record(p, list + 4 * fields * i, shape);
+	return list;
+}
+
+static const shc_variable *shc_variables(shc_parser *p, uint32_t *count) {
+	shc_cursor *c = &p->in;
+	shc_variable *list = (shc_variable *)shc_list(p, count, 11, sizeof *list);
+	for (shc_variable *v = list; v < list + *count && !c->bad; v++) {
+		size_t length = shc_u32(c);
+		if (length > (size_t)(c->end - c->at)) length = 0, c->bad = 1, c->at = c->end;
+		char *semantic = (char *)memcpy(shc_take(p, length + 1), c->at, length);
+		semantic[length] = 0, c->at += length;
+		v->semantic = semantic, v->semantic_index = shc_u32(c), v->guest_register = (int32_t)(shc_u32(c) - 1);
+		v->mask = shc_u8(c), v->type = shc_u8(c), v->location = (int32_t)(shc_u32(c) - 1);
+		v->builtin = shc_u8(c), v->interpolation = shc_u8(c), v->patch = (uint32_t)shc_number(c, 1);
+		v->stream = shc_u8(c), v->capture_offset = shc_u32(c);
+	}
+	return list;
+}
+
+static int shc_of_expression(uint32_t key) { return key == SHC_KEY_DESCRIPTOR || key == SHC_KEY_IMAGE_NUMBER; }
+static uint32_t shc_resource_words(uint32_t kind) { return kind == SHC_RESOURCE_IMAGE ? 8 : 4; }
+
+/* Checks every position that evaluating and binding will follow. */
+static int shc_references_hold(const shc_reflection *r) {
+	int ok = 1;
+	for (uint32_t i = 0; i < r->expression_count; i++) {
+		const shc_expression *e = &r->expressions[i];
+		ok &= e->op < SHC_EXPR_LIMIT && (e->op == SHC_EXPR_SELECT ? e->c < i : e->c == 0);
+		ok &= e->op >= SHC_EXPR_LOAD ? e->a < i && e->b < i : e->a == 0 && e->b == 0;
+	}
+	for (uint32_t i = 0; i < r->guard_count; i++) {
+		const shc_guard *g = &r->guards[i];
+		ok &= g->key < SHC_KEY_LIMIT && (!shc_of_expression(g->key) || g->index < r->expression_count);
+	}
+	for (uint32_t i = 0; i < r->resource_count; i++) {
+		const shc_resource *resource = &r->resources[i];
+		ok &= resource->kind < SHC_RESOURCE_LIMIT;
+		for (uint32_t n = 0; n < 8; n++) ok &= resource->words[n] < (n < shc_resource_words(resource->kind) ? r->expression_count : 1);
+	}
+	for (uint32_t i = 0; i < r->table_count; i++) {
+		const shc_table_word *w = &r->table[i];
+		ok &= w->source < SHC_SOURCE_LIMIT && w->index < (w->source == SHC_SOURCE_EXPRESSION ? r->expression_count : r->resource_count);
+	}
+	for (uint32_t i = 0; i < r->binding_count; i++) {
+		const shc_binding *b = &r->bindings[i];
+		ok &= b->origin < SHC_ORIGIN_GUEST_BUFFER || b->origin > SHC_ORIGIN_GUEST_SAMPLER || b->guest_register < r->resource_count;
+	}
+	return ok;
+}
+
+static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
+	shc_reflection *r = &entry->reflection;
+	if (data.size == 0 || data.data[0] != SHC_REFLECTION_FORMAT) return SHC_DAMAGED;
+	entry->memory = shc_reserve(entry->memory, &entry->capacity, (uint64_t)data.size * SHC_GROWTH + 128);
+	if (!entry->memory) return SHC_NO_MEMORY;
+
+	shc_parser parser = {{data.data + 1, data.data + data.size, 0}, (char *)entry->memory}, *p = &parser;
+	shc_cursor *c = &parser.in;
+	r->contract = shc_u32(c), r->isa = shc_u8(c), r->stage = shc_u8(c), r->vulkan = shc_u8(c);
+	r->features = shc_number(c, UINT64_MAX);
+	r->expressions = (const shc_expression *)shc_records(p, &r->expression_count, "bwwww");
+	entry->values = (uint32_t *)shc_take(p, 4 * (size_t)r->expression_count);
+	r->guards = (const shc_guard *)shc_records(p, &r->guard_count, "bwww");
+	r->resources = (const shc_resource *)shc_records(p, &r->resource_count, "bwwwwwwww");
+	r->table = (const shc_table_word *)shc_records(p, &r->table_count, "bw");
+	r->bindings = (const shc_binding *)shc_records(p, &r->binding_count, "wwbwbwwbbfwwbw");
+	r->inputs = shc_variables(p, &r->input_count);
+	r->outputs = shc_variables(p, &r->output_count);
+	shc_record(p, &r->push_constants, "ww");
+	r->spec_constants = (const shc_spec_constant *)shc_records(p, &r->spec_constant_count, "wbw");
+	r->interfaces = (const shc_interface *)shc_records(p, &r->interface_count, "ww");
+	if (shc_number(c, 1)) shc_record(p, &r->compute, "wwww");
+	if (shc_number(c, 1)) shc_record(p, &r->geometry, "bbwwwwww");
+	if (shc_number(c, 1)) shc_record(p, &r->tessellation, "bbbww");
+	return !c->bad && c->at == c->end && shc_references_hold(r) ? SHC_OK : SHC_DAMAGED;
+}
+
+/* ---- Expressions and guards: docs/consoles.md ---- */
+
+static uint32_t shc_apply(uint32_t op, uint32_t a, uint32_t b, uint32_t c) {
+	const uint32_t sign = UINT32_C(1) << 31;
+	switch (op) {
+	case SHC_EXPR_ADD: return a + b;
+	case SHC_EXPR_SUB: return a - b;
+	case SHC_EXPR_MUL: return a * b;
+	case SHC_EXPR_MUL_HIGH: return (uint32_t)((uint64_t)a * b >> 32);
+	case SHC_EXPR_AND: return a & b;
+	case SHC_EXPR_OR: return a | b;
+	case SHC_EXPR_XOR: return a ^ b;
+	case SHC_EXPR_SHIFT_LEFT: return a << (b & 31);
+	case SHC_EXPR_SHIFT_RIGHT: return a >> (b & 31);
+	case SHC_EXPR_SHIFT_RIGHT_SIGNED: return a & sign ? ~(~a >> (b & 31)) : a >> (b & 31);
+	case SHC_EXPR_EQUAL: return a == b;
+	case SHC_EXPR_LESS: return a < b;
+	case SHC_EXPR_LESS_SIGNED: return (a ^ sign) < (b ^ sign);
+	default: return a ? b : c;
+	}
+}
+
+static uint64_t shc_address(uint32_t low, uint32_t high) { return ((uint64_t)high << 32 | low) & SHC_ADDRESS_MASK; }
+
+static shc_status shc_evaluate(shc_entry *entry, const shc_live *live) {
+	uint32_t *values = entry->values;
+	for (uint32_t i = 0; i < entry->reflection.expression_count; i++) {
+		const shc_expression *e = &entry->reflection.expressions[i];
+		switch (e->op) {
+		case SHC_EXPR_CONST: values[i] = e->imm; break;
+		case SHC_EXPR_USER_DATA: values[i] = e->imm < live->user_data_count ? live->user_data[e->imm] : 0; break;
+		case SHC_EXPR_CODE_LOW: values[i] = (uint32_t)live->code_address; break;
+		case SHC_EXPR_CODE_HIGH: values[i] = (uint32_t)(live->code_address >> 32); break;
+		case SHC_EXPR_LOAD: {
+			uint64_t base = shc_address(values[e->a], values[e->b]), address = (base + e->imm) & (SHC_ADDRESS_MASK - 3);
+			values[i] = 0;
+			if (base != 0 && !(live->read && live->read(live->user, address, &values[i]))) {
+				entry->miss.address = address;
+				return SHC_UNREADABLE;
+			}
+			break;
+		}
+		default: values[i] = shc_apply(e->op, values[e->a], values[e->b], values[e->c]);
+		}
+	}
+	return SHC_OK;
+}
+
+static shc_status shc_check_guards(shc_entry *entry, const shc_live *live, int of_expression) {
+	for (uint32_t i = 0; i < entry->reflection.guard_count; i++) {
+		const shc_guard *g = &entry->reflection.guards[i];
+		uint32_t word = 0, known = UINT32_MAX;
+		if (shc_of_expression(g->key) != of_expression) continue;
+		if (!of_expression) known = live->state ? live->state(live->user, g->key, g->index, &word) : 0;
+		else if (g->key == SHC_KEY_IMAGE_NUMBER) word = shc_image_number(entry->reflection.isa, entry->values[g->index]);
+		else word = entry->values[g->index];
+		if ((g->mask & ~known) != 0 || (word & g->mask) != g->value) {
+			entry->miss.guard = *g, entry->miss.live_value = word & known & g->mask, entry->miss.live_unknown = (g->mask & ~known) != 0;
+			return SHC_GUARD_FAILED;
+		}
+	}
+	return SHC_OK;
+}
+
+shc_status shc_match(shc_entry *entry, const shc_live *live) {
+	static const shc_live nothing = {NULL, NULL, NULL, NULL, 0, 0};
+	if (!entry->module.data) return SHC_NOT_FOUND;
+	if (!live) live = &nothing;
+	/* Registers come first: under other registers, the expressions may follow wild pointers. */
+	shc_status status = shc_check_guards(entry, live, 0);
+	if (status == SHC_OK) status = shc_evaluate(entry, live);
+	return status == SHC_OK ? shc_check_guards(entry, live, 1) : status;
+}
+
+void shc_descriptor(const shc_entry *entry, uint32_t resource, uint32_t descriptor[8]) {
+	const shc_resource *r = &entry->reflection.resources[resource];
+	for (uint32_t i = 0; i < 8; i++) descriptor[i] = i < shc_resource_words(r->kind) ? entry->values[r->words[i]] : 0;
+}
+
+void shc_buffer_range(uint32_t isa, const uint32_t descriptor[8], uint64_t *address, uint64_t *size) {
+	uint64_t stride = descriptor[1] >> 16 & 0x3FFF, records = descriptor[2];
+	uint64_t group = descriptor[1] >> 31 ? 8u << (descriptor[3] >> 21 & 3) : 1; /* swizzled records interleave */
+	int in_bytes = stride == 0 || (isa == SHC_ISA_RDNA2 && (descriptor[3] >> 28 & 3) == 3);
+	*address = shc_address(descriptor[0], isa == SHC_ISA_GCN ? descriptor[1] & 0xFFF : descriptor[1]);
+	*size = in_bytes ? records : (records + group - 1) / group * group * stride;
+}
+
+uint32_t shc_image_number(uint32_t isa, uint32_t word1) {
+	/* The formats with unsigned integers. Each signed one follows its twin. */
+	static const uint8_t gcn[] = {4, 0}, rdna[] = {5, 11, 18, 20, 27, 34, 41, 48, 54, 60, 62, 69, 72, 75, 0};
+	uint32_t format = isa == SHC_ISA_GCN ? word1 >> 26 & 15 : word1 >> 20 & 0x1FF;
+	for (const uint8_t *f = isa == SHC_ISA_GCN ? gcn : rdna; *f; f++)
+		if (format - *f < 2) return format == *f ? SHC_NUMBER_U32 : SHC_NUMBER_I32;
+	return SHC_NUMBER_F32;
+}
+
+size_t shc_fill_table(const shc_entry *entry, const uint32_t *offsets, uint32_t *table) {
+	const shc_reflection *r = &entry->reflection;
+	size_t words = ((size_t)r->table_count + 3) / 4 * 4;
+	for (size_t i = 0; table && i < words; i++) {
+		const uint32_t *source = i >= r->table_count ? NULL : r->table[i].source == SHC_SOURCE_EXPRESSION ? entry->values : offsets;
+		table[i] = source ? source[r->table[i].index] : 0;
+	}
+	return 4 * words;
+}
+
+/* Whether the PS4 instruction that starts with w has a second word. */
+static int shc_gcn_is_long(uint32_t w) {
+	uint32_t source = w & 511;
+	if (w >> 31 == 0) return source == 255 || source == 249 || source == 250 || w >> 26 == 0x10; /* VOP1, VOP2, VOPC */
+	if (w >> 23 == 0x17F) return 0;                                                              /* SOPP */
+	if (w >> 23 == 0x17D) return (w & 255) == 255;                                               /* SOP1 */
+	if (w >> 28 == 0xB && w >> 23 != 0x17E) return w >> 23 == 0x175;                             /* SOPK */
+	if (w >> 30 == 2) return (w & 255) == 255 || (w >> 8 & 255) == 255;                          /* SOP2, SOPC */
+	return w >> 27 == 0x18 ? source == 255 : w >> 26 != 0x32;                                    /* SMRD; all but VINTRP */
+}
+
+int shc_parse_fetch(const void *code, size_t size, shc_fetch *fetch) {
+	const uint8_t *bytes = (const uint8_t *)code;
+	size_t words = size / 4 < SHC_MAX_FETCH_WORDS ? size / 4 : SHC_MAX_FETCH_WORDS;
+	uint32_t loaded[128] = {0}; /* by SGPR: the slot and table of the V# that starts there, plus 1 */
+	fetch->code_words = fetch->count = 0, fetch->plain = 1;
+	for (size_t i = 0; i < words; i += shc_gcn_is_long(shc_le32(bytes + 4 * i)) ? 2 : 1) {
+		uint32_t w = shc_le32(bytes + 4 * i);
+		if ((w & 0xFF80FF00) == 0xBE802000) { /* s_setpc_b64 */
+			fetch->code_words = (uint32_t)i + 1;
+			return 1;
+		} else if ((w & 0xFFC00103) == 0xC0800100) { /* s_load_dwordx4 of a whole slot */
+			loaded[w >> 15 & 127] = (w & 255) / 4 << 8 | (w >> 9 & 63) * 2 << 16 | 1;
+		} else if ((w & 0xFFF3FFFF) == 0xE0002000 && i + 1 < words) { /* buffer_load_format_* idxen */
+			uint32_t operands = shc_le32(bytes + 4 * i + 4), source = loaded[(operands >> 16 & 31) * 4];
+			fetch->plain &= source != 0 && (operands & 0xFFE000FC) == 0x80000000;
+			fetch->attributes[fetch->count++] = (operands >> 8 & 255) | (source & ~1u) | ((w >> 18 & 3) + 1) << 24 | (operands & 3) << 28;
+		} else if (w >> 16 != 0xBF8C && w >> 16 != 0xBF80) { /* not s_waitcnt or s_nop */
+			fetch->plain = 0;
+		}
+	}
+	return fetch->plain = 0;
+}
+
+/* ---- Lookups ---- */
+
+static void shc_forget(shc_entry *entry) {
+	memset(&entry->reflection, 0, sizeof entry->reflection);
+	entry->module.data = entry->files.data = NULL, entry->module.size = entry->files.size = 0;
+}
+
+static shc_status shc_try(const shc_cache *cache, const shc_query *query, const uint8_t *record, shc_entry *entry) {
+	const shc_reflection *r = &entry->reflection;
+	shc_bytes parts[3];
+	if (!shc_read_record(cache, record, parts)) return SHC_DAMAGED;
+	entry->module = parts[1], entry->files = parts[2];
+	if (*cache->translator) return SHC_OK;
+	shc_status status = shc_parse_reflection(entry, parts[0]);
+	if (status != SHC_OK) return status;
+	if ((query->isa && query->isa != r->isa) || (query->stage && query->stage != r->stage)) return SHC_NOT_FOUND;
+	if (r->vulkan > cache->vulkan) return entry->miss.vulkan = r->vulkan, SHC_OLD_VULKAN;
+	if (r->features & ~cache->features) return entry->miss.features = r->features & ~cache->features, SHC_MISSING_FEATURES;
+	return shc_match(entry, query->live);
+}
+
+shc_status shc_lookup(const shc_cache *cache, const shc_query *query, shc_entry *entry) {
+	shc_status miss = SHC_NOT_FOUND;
+	shc_forget(entry);
+	if (!cache->buckets.data) return miss;
+	uint64_t bucket = shc_be32(query->shader) * (uint64_t)(cache->buckets.size / 4 - 1) >> 32;
+	size_t from = shc_le32(cache->buckets.data + 4 * bucket), to = shc_le32(cache->buckets.data + 4 * bucket + 4);
+	if (from > to || to > cache->entry_count) return SHC_DAMAGED;
+	for (size_t i = from; i < to; i++) {
+		const uint8_t *record = cache->entries.data + i * SHC_ENTRY_SIZE;
+		if (memcmp(record, query->shader, sizeof query->shader) != 0) continue;
+		shc_status status = shc_try(cache, query, record, entry);
+		if (status == SHC_OK) return status;
+		shc_forget(entry);
+		/* Damage matters most, since a pull cures it; then the most general entry, the last. */
+		if (miss != SHC_DAMAGED && status != SHC_NOT_FOUND) miss = status;
+	}
+	return miss;
+}
+
+void shc_entry_free(shc_entry *entry) {
+	free(entry->memory);
+	memset(entry, 0, sizeof *entry);
+}
+
+/* ---- Modules: docs/cache-file.md ---- */
+
+static shc_status shc_unpack(shc_decoder *d, shc_cursor c) {
+	size_t size = (size_t)shc_number(&c, SHC_MAX_MODULE_SIZE);
+	d->spirv = (uint32_t *)shc_reserve(d->spirv, &d->spirv_capacity, size);
+	if (!d->spirv) return SHC_NO_MEMORY;
+	for (size_t i = 0; i < size / 4; i++) d->spirv[i] = shc_u32(&c);
+	if (c.bad || (size_t)(c.end - c.at) != size % 4) return SHC_DAMAGED;
+	memcpy(d->spirv + size / 4, c.at, size % 4);
+	d->spirv_size = size;
+	return SHC_OK;
+}
+
+shc_status shc_decode(shc_decoder *d, const shc_entry *entry) {
+	d->spirv_size = 0;
+	if (!entry->module.data) return SHC_NOT_FOUND;
+	unsigned long long size = ZSTD_getFrameContentSize(entry->module.data, entry->module.size);
+	if (size > 2 * SHC_MAX_MODULE_SIZE) return SHC_DAMAGED; /* as are the values for an error and for no size */
+	if (!d->zstd) d->zstd = ZSTD_createDCtx();
+	d->packed = shc_reserve(d->packed, &d->packed_capacity, size);
+	if (!d->zstd || !d->packed) return SHC_NO_MEMORY;
+	if (ZSTD_decompressDCtx((ZSTD_DCtx *)d->zstd, d->packed, (size_t)size, entry->module.data, entry->module.size) != size) return SHC_DAMAGED;
+	shc_cursor packed = {(const uint8_t *)d->packed, (const uint8_t *)d->packed + size, 0};
+	return shc_unpack(d, packed);
+}
+
+void shc_decoder_free(shc_decoder *d) {
+	ZSTD_freeDCtx((ZSTD_DCtx *)d->zstd);
+	free(d->packed);
+	free(d->spirv);
+	memset(d, 0, sizeof *d);
+}
+
+/* ---- Vulkan's features ---- */
+
+#ifdef VK_VERSION_1_3
+uint64_t shc_vulkan_features(const void *chain) {
+	uint64_t features = 0;
+#define SHC_HAS(member, FEATURE) features |= s->member ? SHC_FEATURE_##FEATURE : 0
+	for (const VkBaseInStructure *link = (const VkBaseInStructure *)chain; link; link = link->pNext) {
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2) {
+			const VkPhysicalDeviceFeatures *s = &((const VkPhysicalDeviceFeatures2 *)link)->features;
+			SHC_HAS(imageCubeArray, IMAGE_CUBE_ARRAY);
+			SHC_HAS(geometryShader, GEOMETRY_SHADER);
+			SHC_HAS(tessellationShader, TESSELLATION_SHADER);
+			SHC_HAS(sampleRateShading, SAMPLE_RATE_SHADING);
+			SHC_HAS(multiViewport, MULTI_VIEWPORT);
+			SHC_HAS(vertexPipelineStoresAndAtomics, VERTEX_PIPELINE_STORES_AND_ATOMICS);
+			SHC_HAS(fragmentStoresAndAtomics, FRAGMENT_STORES_AND_ATOMICS);
+			SHC_HAS(shaderTessellationAndGeometryPointSize, SHADER_TESSELLATION_AND_GEOMETRY_POINT_SIZE);
+			SHC_HAS(shaderImageGatherExtended, SHADER_IMAGE_GATHER_EXTENDED);
+			SHC_HAS(shaderStorageImageReadWithoutFormat, SHADER_STORAGE_IMAGE_READ_WITHOUT_FORMAT);
+			SHC_HAS(shaderStorageImageWriteWithoutFormat, SHADER_STORAGE_IMAGE_WRITE_WITHOUT_FORMAT);
+			SHC_HAS(shaderUniformBufferArrayDynamicIndexing, SHADER_UNIFORM_BUFFER_ARRAY_DYNAMIC_INDEXING);
+			SHC_HAS(shaderSampledImageArrayDynamicIndexing, SHADER_SAMPLED_IMAGE_ARRAY_DYNAMIC_INDEXING);
+			SHC_HAS(shaderStorageBufferArrayDynamicIndexing, SHADER_STORAGE_BUFFER_ARRAY_DYNAMIC_INDEXING);
+			SHC_HAS(shaderStorageImageArrayDynamicIndexing, SHADER_STORAGE_IMAGE_ARRAY_DYNAMIC_INDEXING);
+			SHC_HAS(shaderClipDistance, SHADER_CLIP_DISTANCE);
+			SHC_HAS(shaderCullDistance, SHADER_CULL_DISTANCE);
+			SHC_HAS(shaderFloat64, SHADER_FLOAT64);
+			SHC_HAS(shaderInt64, SHADER_INT64);
+			SHC_HAS(shaderInt16, SHADER_INT16);
+			SHC_HAS(shaderResourceResidency, SHADER_RESOURCE_RESIDENCY);
+			SHC_HAS(shaderResourceMinLod, SHADER_RESOURCE_MIN_LOD);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES) {
+			const VkPhysicalDeviceVulkan11Features *s = (const VkPhysicalDeviceVulkan11Features *)link;
+			SHC_HAS(shaderDrawParameters, SHADER_DRAW_PARAMETERS);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES) {
+			const VkPhysicalDeviceVulkan12Features *s = (const VkPhysicalDeviceVulkan12Features *)link;
+			SHC_HAS(shaderFloat16, SHADER_FLOAT16);
+			SHC_HAS(shaderUniformTexelBufferArrayDynamicIndexing, SHADER_UNIFORM_TEXEL_BUFFER_ARRAY_DYNAMIC_INDEXING);
+			SHC_HAS(shaderStorageTexelBufferArrayDynamicIndexing, SHADER_STORAGE_TEXEL_BUFFER_ARRAY_DYNAMIC_INDEXING);
+			SHC_HAS(shaderUniformBufferArrayNonUniformIndexing, SHADER_UNIFORM_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
+			SHC_HAS(shaderSampledImageArrayNonUniformIndexing, SHADER_SAMPLED_IMAGE_ARRAY_NON_UNIFORM_INDEXING);
+			SHC_HAS(shaderStorageBufferArrayNonUniformIndexing, SHADER_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
+			SHC_HAS(shaderStorageImageArrayNonUniformIndexing, SHADER_STORAGE_IMAGE_ARRAY_NON_UNIFORM_INDEXING);
+			SHC_HAS(shaderUniformTexelBufferArrayNonUniformIndexing, SHADER_UNIFORM_TEXEL_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
+			SHC_HAS(shaderStorageTexelBufferArrayNonUniformIndexing, SHADER_STORAGE_TEXEL_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
+			SHC_HAS(runtimeDescriptorArray, RUNTIME_DESCRIPTOR_ARRAY);
+			SHC_HAS(shaderOutputViewportIndex, SHADER_OUTPUT_VIEWPORT_INDEX);
+			SHC_HAS(shaderOutputLayer, SHADER_OUTPUT_LAYER);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES) {
+			const VkPhysicalDeviceVulkan13Features *s = (const VkPhysicalDeviceVulkan13Features *)link;
+			SHC_HAS(shaderDemoteToHelperInvocation, SHADER_DEMOTE_TO_HELPER_INVOCATION);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES) {
+			const VkPhysicalDeviceVulkan12Properties *s = (const VkPhysicalDeviceVulkan12Properties *)link;
+			SHC_HAS(shaderSignedZeroInfNanPreserveFloat32, SHADER_SIGNED_ZERO_INF_NAN_PRESERVE_FLOAT32);
+			SHC_HAS(shaderSignedZeroInfNanPreserveFloat64, SHADER_SIGNED_ZERO_INF_NAN_PRESERVE_FLOAT64);
+			SHC_HAS(shaderDenormFlushToZeroFloat32, SHADER_DENORM_FLUSH_TO_ZERO_FLOAT32);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES) {
+			const VkPhysicalDeviceShaderDrawParametersFeatures *s = (const VkPhysicalDeviceShaderDrawParametersFeatures *)link;
+			SHC_HAS(shaderDrawParameters, SHADER_DRAW_PARAMETERS);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT) {
+			const VkPhysicalDeviceRobustness2FeaturesEXT *s = (const VkPhysicalDeviceRobustness2FeaturesEXT *)link;
+			SHC_HAS(robustBufferAccess2, ROBUST_BUFFER_ACCESS2);
+			SHC_HAS(robustImageAccess2, ROBUST_IMAGE_ACCESS2);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT) {
+			const VkPhysicalDeviceTransformFeedbackFeaturesEXT *s = (const VkPhysicalDeviceTransformFeedbackFeaturesEXT *)link;
+			SHC_HAS(transformFeedback, TRANSFORM_FEEDBACK);
+			SHC_HAS(geometryStreams, GEOMETRY_STREAMS);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT) {
+			const VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT *s = (const VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT *)link;
+			SHC_HAS(fragmentShaderSampleInterlock, FRAGMENT_SHADER_SAMPLE_INTERLOCK);
+			SHC_HAS(fragmentShaderPixelInterlock, FRAGMENT_SHADER_PIXEL_INTERLOCK);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONSERVATIVE_RASTERIZATION_PROPERTIES_EXT) {
+			const VkPhysicalDeviceConservativeRasterizationPropertiesEXT *s = (const VkPhysicalDeviceConservativeRasterizationPropertiesEXT *)link;
+			SHC_HAS(fullyCoveredFragmentShaderInputVariable, FULLY_COVERED_FRAGMENT_SHADER_INPUT_VARIABLE);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADING_RATE_FEATURES_KHR) {
+			const VkPhysicalDeviceFragmentShadingRateFeaturesKHR *s = (const VkPhysicalDeviceFragmentShadingRateFeaturesKHR *)link;
+			SHC_HAS(primitiveFragmentShadingRate, PRIMITIVE_FRAGMENT_SHADING_RATE);
+		}
+	}
+#undef SHC_HAS
+	return features;
+}
+#endif
+
+#endif /* SHADERCACHE_IMPLEMENTATION */
