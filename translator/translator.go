@@ -2,7 +2,14 @@
 // starts no goroutines, and its output is the same on every machine.
 package translator
 
-import "shadercache/translator/contract"
+import (
+	"errors"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+	"shadercache/translator/pass"
+	"shadercache/translator/spirv"
+)
 
 // A Refusal says why a shader was not translated.
 type Refusal = contract.Refusal
@@ -13,29 +20,124 @@ type Result struct {
 	Reflection contract.Reflection
 }
 
+// A frontEnd takes one instruction set to the IR.
+type frontEnd interface {
+	lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, optimize bool) error
+	// mnemonic names the instruction at an offset of the shader last lifted, if there is one.
+	mnemonic(offset int) string
+	disassemble(s *contract.Shader) (string, error)
+}
+
 // A Translator reuses its buffers from one shader to the next, so each goroutine keeps
 // its own. The zero value is ready to use.
 type Translator struct {
 	// Unoptimized turns off folding and value numbering, to tell their faults from others.
 	Unoptimized bool
+	// Verify checks the IR after every step, which tests do and a build need not.
+	Verify bool
+
+	dxbc dxbcFrontEnd
+
+	// A pass reads one of these and writes the other.
+	current, spare ir.Func
+	live           []bool
+
+	checker  ir.Checker
+	liveness pass.Liveness
+	bounds   pass.Bounds
+	slots    pass.OffsetMap
+	offsets  pass.DynamicOffsets
+	writer   spirv.Writer
+	result   Result
+}
+
+func (t *Translator) frontEnd(isa contract.ISA) (frontEnd, error) {
+	switch isa {
+	case contract.DXBC:
+		return &t.dxbc, nil
+	case contract.DXIL:
+		return nil, contract.Refuse(contract.Unsupported, 0, "", "DXIL (Shader Model 6) is not translated")
+	case contract.D3D9:
+		return nil, contract.Refuse(contract.Unsupported, 0, "", "Direct3D 9 bytecode (Shader Model 1 to 3) is not translated")
+	}
+	return nil, contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated", isa)
 }
 
 // Translate returns the module for s, which is valid until the next call. An error is a
-// *Refusal, or else a fault of the translator.
-func (t *Translator) Translate(s *contract.Shader, _ *contract.Profile) (*Result, error) {
-	return nil, noFrontEnd(s.ISA)
+// *Refusal, or else a bad profile or a fault of the translator.
+func (t *Translator) Translate(s *contract.Shader, profile *contract.Profile) (*Result, error) {
+	front, err := t.prepare(s, profile)
+	if err != nil {
+		return nil, err
+	}
+	if t.result.SPIRV, err = t.writer.Write(&t.current, t.live, profile, &t.result.Reflection); err != nil {
+		return nil, blame(front, err)
+	}
+	return &t.result, nil
 }
 
 // IR returns the text form of the program that Translate would write as SPIR-V.
-func (t *Translator) IR(s *contract.Shader, _ *contract.Profile) (string, error) {
-	return "", noFrontEnd(s.ISA)
+func (t *Translator) IR(s *contract.Shader, profile *contract.Profile) (string, error) {
+	if _, err := t.prepare(s, profile); err != nil {
+		return "", err
+	}
+	return t.current.Text(t.live), nil
 }
 
 // Disassemble returns the guest's own assembly for s.
 func Disassemble(s *contract.Shader) (string, error) {
-	return "", noFrontEnd(s.ISA)
+	front, err := new(Translator).frontEnd(s.ISA)
+	if err != nil {
+		return "", err
+	}
+	return front.disassemble(s)
 }
 
-func noFrontEnd(isa contract.ISA) error {
-	return contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated", isa)
+// prepare leaves the program for a writer in t.current, and its live part in t.live.
+func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (frontEnd, error) {
+	if err := profile.Validate(); err != nil {
+		return nil, err
+	}
+	front, err := t.frontEnd(s.ISA)
+	if err != nil {
+		return nil, err
+	}
+	optimize := !t.Unoptimized
+	err = t.advance(front.lift(&t.spare, s, profile, optimize))
+	if err == nil && t.current.Checked {
+		err = t.advance(t.bounds.Run(&t.spare, &t.current, t.live, pass.BoundsOptions{
+			Optimize:    optimize,
+			TrustOthers: profile.Robust,
+			// The device knows the bounds of the big buffer, not of the window into it.
+			TrustStorageBuffers: profile.Robust && !profile.DynamicOffsets,
+		}))
+	}
+	if err == nil && profile.DynamicOffsets {
+		t.slots.Plan(&t.current, t.live, pass.PushRange(t.current.Info.Stage, profile.PushConstantBytes))
+		err = t.advance(t.offsets.Run(&t.spare, &t.current, t.live, &t.slots, optimize))
+	}
+	return front, blame(front, err)
+}
+
+// advance makes the output of a step that succeeded the current program.
+func (t *Translator) advance(err error) error {
+	if err != nil {
+		return err
+	}
+	t.current, t.spare = t.spare, t.current
+	if t.Verify {
+		if err := t.checker.Check(&t.current); err != nil {
+			return err
+		}
+	}
+	t.live = t.liveness.Run(&t.current)
+	return nil
+}
+
+// blame names the instruction in a refusal from a step that knows only its offset.
+func blame(front frontEnd, err error) error {
+	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Inst == "" {
+		refusal.Inst = front.mnemonic(refusal.Offset)
+	}
+	return err
 }

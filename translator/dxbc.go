@@ -1,0 +1,34 @@
+package translator
+
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/dxbc"
+	"shadercache/translator/ir"
+	lift "shadercache/translator/lift/dxbc"
+)
+
+type dxbcFrontEnd struct {
+	program dxbc.Program
+	lifter  lift.Lifter
+}
+
+func (d *dxbcFrontEnd) lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, optimize bool) error {
+	if err := d.program.Decode(s.Code); err != nil {
+		return err
+	}
+	return d.lifter.Lift(f, &d.program, profile, optimize)
+}
+
+func (d *dxbcFrontEnd) mnemonic(offset int) string {
+	if in := d.program.InstAt(offset); in != nil {
+		return in.Op.String()
+	}
+	return ""
+}
+
+func (d *dxbcFrontEnd) disassemble(s *contract.Shader) (string, error) {
+	if err := d.program.Decode(s.Code); err != nil {
+		return "", err
+	}
+	return d.program.String(), nil
+}

@@ -1,0 +1,197 @@
+// Package dxbc lifts decoded Direct3D bytecode to the IR, with Direct3D's rules for
+// arithmetic and memory as the Direct3D 11.3 functional specification gives them.
+package dxbc
+
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/dxbc"
+	"shadercache/translator/ir"
+)
+
+// A Lifter keeps its memory from one shader to the next.
+type Lifter struct {
+	b       ir.Builder
+	p       *dxbc.Program
+	profile *contract.Profile
+	in      *dxbc.Inst // the instruction to blame; nil before the first
+
+	steps          int // instructions lifted or scanned, which calls and instances repeat
+	allPrecise     bool
+	hasUAVFence    bool
+	rasterOrdered  bool
+	instance       ir.Value // of the hull phase being lifted
+	semanticByText map[string]string
+
+	outline
+	registers
+	inputs
+	outputs
+	bindings
+	linkage
+	flow
+}
+
+// maxSteps bounds the work on one shader once its subroutines are inlined.
+const maxSteps = 1 << 22
+
+// Lift builds p in f. An error is a *contract.Refusal, or else a fault of ours.
+func (l *Lifter) Lift(f *ir.Func, p *dxbc.Program, profile *contract.Profile, optimize bool) (err error) {
+	// Any operand can be at fault, so a refusal unwinds to here and spares each read a check.
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case *contract.Refusal:
+			err = stop
+		default:
+			panic(stop)
+		}
+	}()
+	l.start(f, p, profile, optimize)
+	l.scan()
+	l.declare(l.main)
+	l.b.At(p.CodeOffset)
+	l.in = nil
+	l.declareInterface()
+	if p.Stage == contract.Hull {
+		l.hull()
+	} else {
+		l.mainProgram()
+	}
+	l.finishBindings()
+	return l.b.Finish()
+}
+
+func (l *Lifter) start(f *ir.Func, p *dxbc.Program, profile *contract.Profile, optimize bool) {
+	l.b.Start(f, optimize)
+	f.Info.ISA, f.Info.Stage, f.Info.FlushDenormals = contract.DXBC, p.Stage, true
+	l.p, l.profile, l.in, l.steps = p, profile, nil, 0
+	l.allPrecise, l.hasUAVFence, l.rasterOrdered, l.instance = true, false, false, ir.None
+	l.outline.reset()
+	l.registers.reset(&l.b)
+	l.inputs = inputs{}
+	l.outputs.reset()
+	l.bindings.reset()
+	l.linkage.reset()
+	l.flow.reset()
+}
+
+func (l *Lifter) refuse(kind contract.RefusalKind, format string, args ...any) {
+	if l.in == nil {
+		panic(contract.Refuse(kind, l.p.CodeOffset, "", format, args...))
+	}
+	panic(contract.Refuse(kind, int(l.in.Offset), l.in.Op.String(), format, args...))
+}
+
+func (l *Lifter) malformed(format string, args ...any) { l.refuse(contract.Malformed, format, args...) }
+
+func (l *Lifter) onlyIn(stage contract.Stage) {
+	if l.p.Stage != stage {
+		l.malformed("only a %v shader may use this", stage)
+	}
+}
+
+// step accounts for one more instruction.
+func (l *Lifter) step() {
+	if l.steps++; l.steps > maxSteps {
+		l.refuse(contract.TooLarge, "its loops and inlined calls take more than %d steps to translate", maxSteps)
+	}
+	if l.b.Size() > ir.MaxSize {
+		l.refuse(contract.TooLarge, "%s", ir.TooLarge(0).Reason)
+	}
+}
+
+func (l *Lifter) mainProgram() {
+	if !l.rasterOrdered {
+		l.run(l.main, endsShader)
+		l.endShader()
+		return
+	}
+	// The ordered section must begin and end once, outside all control flow.
+	l.b.Effect(ir.OpBeginInterlock, 0, 0)
+	l.inline(l.main)
+	l.b.Effect(ir.OpEndInterlock, 0, 0)
+	l.endShader()
+}
+
+func (l *Lifter) endShader() {
+	if !l.b.Reachable() {
+		return
+	}
+	if l.defersDiscard {
+		l.b.If(l.b.BinaryImm(ir.OpNe, l.b.Get(l.discarded), 0))
+		l.b.Kill()
+		l.b.EndIf()
+	}
+	if l.p.Stage != contract.Geometry {
+		l.flush(0, ir.None)
+	}
+	l.b.Return()
+}
+
+// instruction lifts anything that is not control flow.
+func (l *Lifter) instruction(in *dxbc.Inst, o []dxbc.Operand) {
+	if alu := &laneOps[in.Op]; alu.lifts() {
+		l.lanewise(alu, o)
+		return
+	}
+	if s := &samplings[in.Op]; s.kind != notSampling {
+		l.sample(s, o)
+		return
+	}
+	if a := atomics[in.Op]; a != ir.OpNop {
+		l.atomic(a, o)
+		return
+	}
+	if d := &doubleOps[in.Op]; d.sources != ir.Void {
+		l.double(d, o)
+		return
+	}
+	switch in.Op {
+	case dxbc.OpNop, dxbc.OpDebugBreak: // a breakpoint does nothing without a debugger
+	case dxbc.OpMov:
+		l.write(&o[0], l.source(&o[1], lanesOf(&o[0]), ir.Void))
+	case dxbc.OpMovc:
+		l.write(&o[0], l.choose(lanesOf(&o[0]), &o[1], &o[2], &o[3]))
+	case dxbc.OpSwapc:
+		first, second := l.choose(lanesOf(&o[0]), &o[2], &o[4], &o[3]), l.choose(lanesOf(&o[1]), &o[2], &o[3], &o[4])
+		l.writeBoth(o, first, second)
+	case dxbc.OpDp2, dxbc.OpDp3, dxbc.OpDp4:
+		l.dot(int(in.Op-dxbc.OpDp2)+2, o)
+
+	case dxbc.OpLdRaw, dxbc.OpLdRawS, dxbc.OpLdStructured, dxbc.OpLdStructuredS:
+		l.loadWords(o)
+	case dxbc.OpStoreRaw, dxbc.OpStoreStructured:
+		l.storeWords(o)
+	case dxbc.OpImmAtomicAlloc, dxbc.OpImmAtomicConsume:
+		l.count(o)
+	case dxbc.OpBufinfo:
+		l.bufferInfo(o)
+	case dxbc.OpSync:
+		l.sync(in)
+
+	case dxbc.OpLd, dxbc.OpLdS, dxbc.OpLdMS, dxbc.OpLdMSS, dxbc.OpLdUAVTyped, dxbc.OpLdUAVTypedS:
+		l.loadTexel(o)
+	case dxbc.OpStoreUAVTyped:
+		l.storeTexel(o)
+	case dxbc.OpResinfo:
+		l.imageInfo(o)
+	case dxbc.OpSampleinfo:
+		l.sampleInfo(o)
+	case dxbc.OpSamplepos:
+		l.samplePosition(o)
+	case dxbc.OpLod:
+		l.levelOfDetail(o)
+
+	case dxbc.OpDiscard:
+		l.discard(&o[0])
+	case dxbc.OpEvalCentroid, dxbc.OpEvalSampleIndex, dxbc.OpEvalSnapped:
+		l.evaluate(o)
+	case dxbc.OpEmit, dxbc.OpCut, dxbc.OpEmitThenCut, dxbc.OpEmitStream, dxbc.OpCutStream, dxbc.OpEmitThenCutStream:
+		l.emit(o)
+	default:
+		l.refuse(contract.Unsupported, "Vulkan has no counterpart to this instruction")
+	}
+}
+
+// cleared returns s with n zero elements, in s's memory if that is enough.
+func cleared[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
