@@ -36,6 +36,9 @@ type Settings struct {
 	Token  Secret `json:"token"`
 	TLSCA  Path   `json:"tls-ca"`
 
+	// PullToken is apart from Token, which must not reach whoever hosts a cache.
+	PullToken Secret `json:"pull-token"`
+
 	Store          Path   `json:"store"`
 	S3Endpoint     URL    `json:"s3-endpoint"`
 	S3Region       string `json:"s3-region"`

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"shadercache/distribution"
 	"shadercache/internal/mapped"
 	"shadercache/storage/blob"
@@ -53,6 +55,7 @@ type edit struct {
 }
 
 func (p *Publisher) begin(ctx context.Context, game string) (*edit, error) {
+	game = norm.NFC.String(game)
 	e := &edit{Publisher: p, ctx: ctx, game: game, result: Result{Game: game}}
 	if err := e.readHistory(); err != nil {
 		return nil, err

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"shadercache/distribution"
 	"shadercache/internal/durable"
 	"shadercache/internal/mapped"
@@ -64,6 +66,7 @@ type Result struct {
 // Pull makes the file at r.Out equal to the published cache. On any error, and if the
 // process is killed, the file is as it was.
 func (s *Source) Pull(ctx context.Context, r Request) (Result, error) {
+	r.Game = norm.NFC.String(r.Game) // as the coordinator keeps names; macOS gives them decomposed
 	work := workDir{r.Out, r.rename}
 	if work.rename == nil {
 		work.rename = durable.Rename

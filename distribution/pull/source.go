@@ -2,6 +2,8 @@ package pull
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -41,6 +43,21 @@ func NewSource(location string) (*Source, error) {
 	return &Source{base: base, name: name.String(), client: http.Client{CheckRedirect: keepSecretsHome}}, nil
 }
 
+// TrustCertificates makes the source's server prove itself by the given PEM certificates,
+// in place of the system's.
+func (s *Source) TrustCertificates(pem []byte) error {
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(pem) {
+		return errors.New("it holds no certificate")
+	}
+	if s.base.Scheme != "file" {
+		transport := http.DefaultTransport.(*http.Transport).Clone()
+		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+		s.client.Transport = transport
+	}
+	return nil
+}
+
 // keepSecretsHome is stricter than net/http, which would send the token on to a subdomain,
 // another port or plain HTTP, and the query in a Referer.
 func keepSecretsHome(next *http.Request, via []*http.Request) error {
@@ -56,6 +73,9 @@ func keepSecretsHome(next *http.Request, via []*http.Request) error {
 
 // String names the source, without any password or query.
 func (s *Source) String() string { return s.name }
+
+// ErrDenied is a server's refusal, which a bucket also gives for a file that it lacks.
+var ErrDenied = errors.New("the token is missing or wrong, or the file is not there")
 
 var errMissing = errors.New("not found")
 
@@ -108,7 +128,7 @@ func (s *Source) get(ctx context.Context, key string, from int64, fresh bool) (*
 	case http.StatusNotFound, http.StatusGone:
 		err = errMissing
 	case http.StatusUnauthorized, http.StatusForbidden:
-		err = errors.New(status + ": the token is missing or wrong, or the file is not there")
+		err = fmt.Errorf("%s: %w", status, ErrDenied)
 	default:
 		err = errors.New(status)
 	}

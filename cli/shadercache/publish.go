@@ -1,0 +1,231 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
+
+	"shadercache/cli/node"
+	"shadercache/coordinator/remote"
+	"shadercache/coordinator/wire"
+	"shadercache/distribution"
+	"shadercache/distribution/publish"
+	"shadercache/storage/blob"
+)
+
+// siteFlags say where games are published, and with which key.
+type siteFlags struct {
+	to, key string
+	publish.Publisher
+}
+
+func (s *siteFlags) add(command *cobra.Command) {
+	command.Flags().StringVar(&s.to, "to", "", "`FOLDER` or s3://BUCKET[/PREFIX] that is served to players")
+	command.Flags().StringVar(&s.key, "key", "", "private `KEY` file, from keygen")
+	command.Flags().BoolVar(&s.NewKey, "new-key", false, "start afresh on a game that another key signed")
+	cobra.CheckErr(errors.Join(command.MarkFlagRequired("to"), command.MarkFlagRequired("key")))
+}
+
+func (s *siteFlags) open(ctx context.Context, a *app) (err error) {
+	if s.Key, err = distribution.ReadPrivateKey(s.key); err != nil {
+		return err
+	}
+	served := func(location string) bool {
+		return location != "" && strings.HasPrefix(resolved(location), resolved(s.to))
+	}
+	const advice = "which would be served to everyone; publish to a place of its own"
+	if served(s.key) {
+		return usageError("--to holds the private key, " + advice)
+	}
+	if served(cmp.Or(string(a.settings.Store), string(a.settings.DataDir))) {
+		return usageError("--to holds the library's guest shaders, " + advice)
+	}
+	options := node.BlobOptions(a.settings)
+	options.CreateBucket = true
+	s.Store, err = blob.Open(ctx, s.to, options)
+	return err
+}
+
+// resolved spells a folder or bucket in one way, with a slash at its end.
+func resolved(location string) string {
+	if !strings.Contains(location, "://") {
+		if full, err := filepath.Abs(location); err == nil {
+			location = full
+		}
+		if target, err := filepath.EvalSymlinks(location); err == nil {
+			location = target
+		}
+	}
+	return strings.TrimRight(filepath.ToSlash(location), "/") + "/"
+}
+
+// chosenProfiles are those of the command line alone: a config file's say what to build.
+func (a *app) chosenProfiles(command *cobra.Command) []string {
+	if !command.Flags().Changed("profile") {
+		return nil
+	}
+	return a.settings.ProfileNames()
+}
+
+func (a *app) publishCommand() *cobra.Command {
+	var site siteFlags
+	var rollback int
+	var all, partial bool
+	command := &cobra.Command{
+		Use:   "publish GAME... --to FOLDER|s3://BUCKET[/PREFIX] --key KEY",
+		Short: "Write games as signed files that any static server can serve",
+		Long: `Publish makes a new revision of each game that has changed, with all its profiles, and
+uploads only what is new. Players get it with pull. Nothing that it writes holds guest
+shaders or a submitter's paths. Publishing again repairs files that were lost or damaged.`,
+	}
+	command.RunE = func(command *cobra.Command, games []string) error {
+		back := command.Flags().Changed("rollback")
+		switch {
+		case all == (len(games) > 0):
+			return usageError("name the games to publish, or give --all")
+		case back && (len(games) != 1 || command.Flags().Changed("profile")):
+			return usageError("--rollback takes one game, with all its profiles")
+		case site.Keep < 1:
+			return usageError("--keep is 1 or more")
+		}
+		if err := site.open(command.Context(), a); err != nil {
+			return err
+		}
+		if back {
+			return a.eachGame(command.Context(), games, func(game string) error {
+				return a.showRevision(site.Rollback(command.Context(), game, rollback))
+			})
+		}
+		return a.withCoordinator(func(ctx context.Context, session *node.Session, games []string) error {
+			library, err := session.Games(ctx)
+			if err != nil {
+				return err
+			}
+			for _, game := range library {
+				if all {
+					games = append(games, game.Name)
+				}
+			}
+			if len(games) == 0 {
+				return errors.New("the library has no games")
+			}
+			return a.eachGame(ctx, games, func(game string) error {
+				exports := gameExports(library, remote.Export{Game: norm.NFC.String(game), Partial: partial}, a.chosenProfiles(command))
+				return a.showRevision(publishGame(ctx, session, &site.Publisher, exports))
+			})
+		})(command, games)
+	}
+	site.add(command)
+	flags := command.Flags()
+	flags.BoolVar(&all, "all", false, "publish every game of the library")
+	flags.BoolVar(&partial, "partial", false, "take what is built now, even if a game lacks modules")
+	flags.IntVar(&rollback, "rollback", 0, "publish what `REVISION` held again, as a newer one")
+	flags.IntVar(&site.Keep, "keep", publish.DefaultKeep, "keep `N` revisions to roll back to")
+	addProfileFlag(flags, "`PROFILE` to publish (default: all of the game's)")
+	return command
+}
+
+// gameExports lists a game's exports, one at least, so that the coordinator explains a
+// game or profile that it lacks.
+func gameExports(library []wire.Game, export remote.Export, profiles []string) (exports []remote.Export) {
+	if i := slices.IndexFunc(library, func(game wire.Game) bool { return game.Name == export.Game }); i >= 0 && profiles == nil {
+		for _, built := range library[i].Profiles {
+			if built.Built+built.Unbuilt+built.Failed > 0 { // not all refused
+				profiles = append(profiles, built.Profile)
+			}
+		}
+	}
+	if profiles == nil {
+		return []remote.Export{export}
+	}
+	for _, export.Profile = range profiles {
+		exports = append(exports, export)
+	}
+	return exports
+}
+
+func publishGame(ctx context.Context, session *node.Session, publisher *publish.Publisher, exports []remote.Export) (publish.Result, error) {
+	dir, err := os.MkdirTemp("", "shadercache-publish-")
+	if err != nil {
+		return publish.Result{}, err
+	}
+	defer os.RemoveAll(dir)
+	var game string
+	var paths []string
+	for i, export := range exports {
+		path := filepath.Join(dir, fmt.Sprint(i))
+		header, _, err := exportCacheFile(ctx, session, export, path)
+		if err != nil {
+			return publish.Result{}, err
+		}
+		game, paths = header.Game, append(paths, path)
+	}
+	return publisher.Publish(ctx, game, paths...)
+}
+
+func (a *app) unpublishCommand() *cobra.Command {
+	var site siteFlags
+	command := &cobra.Command{
+		Use:   "unpublish GAME... --to FOLDER|s3://BUCKET[/PREFIX] --key KEY",
+		Short: "Withdraw published games",
+		Long: `Unpublish signs a revision without the game's caches, and deletes their files and all
+earlier revisions at once. Players keep what they have pulled. The library is not changed.`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, games []string) error {
+			ctx := command.Context()
+			if err := site.open(ctx, a); err != nil {
+				return err
+			}
+			return a.eachGame(ctx, games, func(game string) error {
+				return a.showRevision(site.Unpublish(ctx, game, a.chosenProfiles(command)...))
+			})
+		},
+	}
+	site.add(command)
+	addProfileFlag(command.Flags(), "`PROFILE` to withdraw (default: all)")
+	return command
+}
+
+func (a *app) showRevision(r publish.Result, err error) error {
+	if err != nil {
+		return err
+	}
+	return show(a, r, func(w io.Writer) {
+		switch profiles := strings.Join(r.Profiles, ", "); {
+		case profiles == "":
+			fmt.Fprintf(w, "%s is withdrawn, as of revision %d\n", r.Game, r.Revision)
+		case r.Changed || r.Objects > 0:
+			fmt.Fprintf(w, "Published revision %d of %s for %s: uploaded %s in %s\n", r.Revision, r.Game, profiles, size(r.Bytes), count(r.Objects, "object"))
+		default:
+			fmt.Fprintf(w, "%s has not changed since revision %d\n", r.Game, r.Revision)
+		}
+	})
+}
+
+// eachGame goes on past a game that fails, so that one does not hold up a whole list.
+func (a *app) eachGame(ctx context.Context, games []string, do func(game string) error) error {
+	failed := 0
+	for _, game := range games {
+		if err := do(game); ctx.Err() != nil && err != nil {
+			return ctx.Err()
+		} else if err != nil && len(games) == 1 {
+			return fmt.Errorf("%s: %w", printable(game), err)
+		} else if err != nil {
+			a.progress.note("%s", printable(game+": "+err.Error()))
+			failed++
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %s failed", failed, count(len(games), "game"))
+	}
+	return nil
+}
