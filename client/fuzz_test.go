@@ -13,7 +13,9 @@ import (
 
 	"shadercache/storage/cachefile"
 	"shadercache/storage/spvpack"
+	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/dxbc/dxbctest"
 )
 
 // A chance makes reflections that use every field, and states that often match them.
@@ -208,4 +210,10 @@ func FuzzFetchShader(f *testing.F) {
 	})
 }
 
-func seedModules(testing.TB) [][]byte { return [][]byte{spirvOf("abc"), spirvOf("d")} }
+func seedModules(tb testing.TB) [][]byte {
+	shader := contract.Shader{ISA: contract.DXBC, Code: dxbctest.MustAssemble(tb,
+		"ps_5_0; dcl_input_ps linear v0; dcl_output o0; sqrt r0, v0; if_nz r0.x; mul r0, r0, l(2.5); endif; mov o0, r0; ret")}
+	result, err := new(translator.Translator).Translate(&shader, &contract.BuiltinProfiles()[0])
+	must(tb, err)
+	return [][]byte{result.SPIRV, []byte("not SPIR-V, and not whole words")}
+}

@@ -978,14 +978,58 @@ void shc_entry_free(shc_entry *entry) {
 
 /* ---- Modules: docs/cache-file.md ---- */
 
+typedef struct shc_shape { uint32_t head, operands_at, fixed[3]; } shc_shape;
+
+static int shc_read_shape(shc_cursor *c, shc_shape *shape) {
+	static const uint8_t operands_at[4] = {1, 2, 3, 5}, fixed_words[4] = {0, 0, 1, 3};
+	uint32_t opcode = (uint32_t)shc_number(c, 0xFFFF), form = (uint32_t)shc_number(c, 0x3FFFF);
+	shape->head = form >> 2 << 16 | opcode, shape->operands_at = operands_at[form & 3];
+	for (int i = 0; i < fixed_words[form & 3]; i++) shape->fixed[i] = shc_u32(c);
+	return form >> 2 >= shape->operands_at;
+}
+
+/* Fills the words from out to end with instructions. */
+static int shc_expand(uint32_t *out, const uint32_t *end, shc_cursor *c) {
+	shc_shape shapes[128];
+	uint32_t last = 0, defined = 0;
+	while (out < end && c->at < c->end) {
+		uint32_t step = *c->at++;
+		if (step < 128) {
+			if (step >= defined) return 0;
+		} else if (step == 255) {
+			if (!shc_read_shape(c, &shapes[step = defined++ % 128])) return 0;
+		} else {
+			uint32_t skip = step == 254 ? shc_u32(c) : 2 * (step - 127);
+			last += skip >> 1 ^ (0 - (skip & 1));
+			continue;
+		}
+		const shc_shape *shape = &shapes[step];
+		uint32_t at = shape->operands_at, length = shape->head >> 16;
+		if (length > (size_t)(end - out)) return 0;
+		out[0] = shape->head;
+		if (at == 2) out[1] = ++last;
+		if (at >= 3) out[1] = shape->fixed[0], out[2] = ++last;
+		if (at == 5) out[3] = shape->fixed[1], out[4] = shape->fixed[2];
+		for (; at < length; at++) {
+			uint64_t n = shc_number(c, UINT64_C(0x1FFFFFFFF));
+			out[at] = n & 1 ? last + 4 - (uint32_t)(n >> 1) : (uint32_t)(n >> 1);
+		}
+		out += length;
+	}
+	return out == end;
+}
+
 static shc_status shc_unpack(shc_decoder *d, shc_cursor c) {
-	size_t size = (size_t)shc_number(&c, SHC_MAX_MODULE_SIZE);
-	d->spirv = (uint32_t *)shc_reserve(d->spirv, &d->spirv_capacity, size);
+	size_t words = (size_t)shc_number(&c, SHC_MAX_MODULE_SIZE / 4), header = words < 5 ? words : 5;
+	size_t tail = (size_t)shc_number(&c, SHC_MAX_MODULE_SIZE - 4 * words), left = (size_t)(c.end - c.at);
+	if (c.bad || tail > left || words > 5 * left) return SHC_DAMAGED;
+	d->spirv = (uint32_t *)shc_reserve(d->spirv, &d->spirv_capacity, 4 * words + tail);
 	if (!d->spirv) return SHC_NO_MEMORY;
-	for (size_t i = 0; i < size / 4; i++) d->spirv[i] = shc_u32(&c);
-	if (c.bad || (size_t)(c.end - c.at) != size % 4) return SHC_DAMAGED;
-	memcpy(d->spirv + size / 4, c.at, size % 4);
-	d->spirv_size = size;
+	c.end -= tail;
+	for (size_t i = 0; i < header; i++) d->spirv[i] = shc_u32(&c);
+	if (!shc_expand(d->spirv + header, d->spirv + words, &c) || c.bad || c.at != c.end) return SHC_DAMAGED;
+	memcpy(d->spirv + words, c.end, tail);
+	d->spirv_size = 4 * words + tail;
 	return SHC_OK;
 }
 

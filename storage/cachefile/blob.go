@@ -12,7 +12,7 @@ import (
 )
 
 // Packing can grow a module that is not really SPIR-V.
-const maxPackedSize = MaxModuleSize + 16
+const maxPackedSize = 2 * MaxModuleSize
 
 var decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
 	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(maxPackedSize))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"shadercache/storage/spvpack"
 	"shadercache/translator/contract"
 )
 
@@ -37,7 +38,7 @@ const (
 )
 
 // MaxModuleSize is the most bytes of SPIR-V in one module, and of any blob.
-const MaxModuleSize = 64 << 20
+const MaxModuleSize = spvpack.MaxSize
 
 // StandbySuffix, added to a cache's path, names a whole copy of it that exists while the
 // file itself is being swapped. A reader that finds no file tries that.

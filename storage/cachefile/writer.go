@@ -73,7 +73,8 @@ func NewWriter(tempDir string, info Info) (*Writer, error) {
 		return nil, fmt.Errorf("the names in a cache must have no zero byte, and fit %d bytes", maxInfoSize)
 	}
 	info.Contract = cmp.Or(info.Contract, contract.Version)
-	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithSingleSegment(true))
+	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
+		zstd.WithSingleSegment(true), zstd.WithAllLitEntropyCompression(true))
 	if err != nil {
 		return nil, err
 	}
