@@ -95,7 +95,7 @@ func (c *Client) do(ctx context.Context, r request, read func(io.Reader) error) 
 				patience = min(patience, firstContact)
 			}
 		case answer.Code == wire.StillBuilding:
-			failingSince, pause = time.Now(), min(pause, pollTime)
+			failingSince, patience, pause = time.Now(), time.Hour, min(pause, pollTime)
 			c.options.Waiting(answer.Message)
 		case answer.Code != wire.Unavailable:
 			return err
