@@ -88,9 +88,6 @@ const (
 	Exponent
 	Cube // Arg: 0 face, 1 s, 2 t, 3 major axis
 	Dot2
-	DivScale
-	DivFma
-	DivFixup
 	Mix // Arg: 0 for an f32 result, 1 for the low half, 2 for the high
 
 	// Conversions.

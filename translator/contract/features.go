@@ -63,6 +63,12 @@ const (
 	FullyCoveredInput
 	StencilExport
 	PrimitiveFragmentShadingRate
+	BufferDeviceAddress
+	ShaderBufferInt64Atomics
+	SubgroupBasic // the subgroup operations must be supported in the module's stage
+	SubgroupBallot
+	SubgroupShuffle
+	SubgroupQuad
 )
 
 var featureNames = []string{
@@ -114,6 +120,12 @@ var featureNames = []string{
 	"fullyCoveredFragmentShaderInputVariable",
 	"VK_EXT_shader_stencil_export",
 	"primitiveFragmentShadingRate",
+	"bufferDeviceAddress",
+	"shaderBufferInt64Atomics",
+	"VK_SUBGROUP_FEATURE_BASIC_BIT",
+	"VK_SUBGROUP_FEATURE_BALLOT_BIT",
+	"VK_SUBGROUP_FEATURE_SHUFFLE_BIT",
+	"VK_SUBGROUP_FEATURE_QUAD_BIT",
 }
 
 // AllFeatures returns every feature that a module can need.

@@ -33,7 +33,8 @@ const (
 		ShaderStorageImageReadWithoutFormat | ShaderStorageImageWriteWithoutFormat |
 		ShaderUniformBufferArrayDynamicIndexing | ShaderSampledImageArrayDynamicIndexing |
 		ShaderStorageBufferArrayDynamicIndexing | ShaderStorageImageArrayDynamicIndexing |
-		ShaderClipDistance | ShaderCullDistance | ShaderDrawParameters | ShaderInt16
+		ShaderClipDistance | ShaderCullDistance | ShaderDrawParameters | ShaderInt16 |
+		SubgroupBasic | SubgroupQuad
 
 	guaranteedPushConstantBytes = 128
 	maxPushConstantBytes        = 4096

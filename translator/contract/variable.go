@@ -59,6 +59,7 @@ const (
 	GlobalInvocationID
 	ShadingRate
 	PrimitiveShadingRate
+	SubgroupInvocationID
 )
 
 var builtinNames = enumNames[Builtin]{
@@ -68,7 +69,7 @@ var builtinNames = enumNames[Builtin]{
 	"frag_coord", "front_facing", "sample_id", "sample_mask", "frag_depth",
 	"stencil_ref", "fully_covered", "helper_invocation", "workgroup_id",
 	"local_invocation_id", "local_invocation_index", "global_invocation_id",
-	"shading_rate", "primitive_shading_rate",
+	"shading_rate", "primitive_shading_rate", "subgroup_invocation_id",
 }
 
 func (b Builtin) String() string { return builtinNames.name(b) }

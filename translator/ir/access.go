@@ -75,9 +75,9 @@ func (b *Builder) Atomic(op Op, handle, address, v, expected Value, rule Flags) 
 	r.Binding.Atomics = r.Binding.Atomics || !b.dead
 	rule = b.neededRule(r, address, 1, rule)
 	if op == OpAtomicCompareExchange {
-		return b.Emit(op, U32, rule, 0, handle, address, v, expected)
+		return b.Emit(op, b.Type(v), rule, 0, handle, address, v, expected)
 	}
-	return b.Emit(op, U32, rule, 0, handle, address, v)
+	return b.Emit(op, b.Type(v), rule, 0, handle, address, v)
 }
 
 // A Sampling holds the operands of OpSample and OpGather, by the indices below. All but

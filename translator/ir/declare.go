@@ -12,6 +12,7 @@ const (
 	Private                 // words of one invocation
 	Table                   // constant rows, from Func.Data
 	Push                    // rows of push constants
+	Device                  // word 0 is at the buffer device address, a u32x2, that is the handle's index
 )
 
 // A Resource is a buffer, image, sampler or block of memory. Uniform buffers, tables
@@ -27,6 +28,7 @@ type Resource struct {
 	Start  uint32 `json:"start,omitzero"`  // Table: first word in Func.Data; Push: first byte
 
 	Float    bool `json:"float,omitzero"`     // the words are typed f32, not u32
+	Wide     bool `json:"wide,omitzero"`      // the words are u64, for atomics
 	ReadOnly bool `json:"read_only,omitzero"` // nothing writes a storage buffer while the shader runs
 	Coherent bool `json:"coherent,omitzero"`  // other invocations read what this one writes
 	Aliased  bool `json:"aliased,omitzero"`   // may overlap another resource
@@ -36,6 +38,9 @@ type Resource struct {
 func (r *Resource) Word() Type {
 	if r.Float {
 		return F32
+	}
+	if r.Wide {
+		return U64
 	}
 	return U32
 }
@@ -70,7 +75,7 @@ func (r *Resource) HasRows() bool {
 
 // HasWords reports whether the resource is addressed by the word.
 func (r *Resource) HasWords() bool {
-	return r.Space == Shared || r.Space == Private || r.Is(contract.StorageBuffer)
+	return r.Space == Shared || r.Space == Private || r.Space == Device || r.Is(contract.StorageBuffer)
 }
 
 // HasMips reports whether the resource is an image whose fetches and sizes take a level.

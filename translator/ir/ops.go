@@ -91,6 +91,10 @@ const (
 	OpDerivXFine
 	OpDerivYFine
 
+	OpBallot        // condition; gives u32x4
+	OpShuffle       // word, lane of the subgroup
+	OpQuadBroadcast // word, #lane of the quad
+
 	OpInput      // element or None, #port
 	OpReadOutput // element or None, #port
 	OpOutput     // element or None, value, #port
@@ -255,6 +259,10 @@ var ops = [256]opInfo{
 	OpDerivYCoarse: {"ddy_coarse", 1, 0, typed(F32, F32)},
 	OpDerivXFine:   {"ddx_fine", 1, 0, typed(F32, F32)},
 	OpDerivYFine:   {"ddy_fine", 1, 0, typed(F32, F32)},
+
+	OpBallot:        {"ballot", 1, 0, typed(U32.Vec(4), Bool)},
+	OpShuffle:       {"shuffle", 2, 0, typed(U32, U32, U32)},
+	OpQuadBroadcast: {"quadbroadcast", 1, hasImm, typed(U32, U32)},
 
 	OpInput:      {"input", 1, pure | hasImm, portAccess},
 	OpReadOutput: {"readoutput", 1, hasImm, portAccess},

@@ -125,6 +125,9 @@ func handle(f *Func, in *Inst, args []Value) bool {
 		return false
 	}
 	r := &f.Resources[in.Imm()]
+	if r.Space == Device {
+		return f.Type(args[0]) == U32.Vec(2)
+	}
 	return f.hasIf(r.Space == Descriptor && r.Binding.Count != 1, args[0], U32)
 }
 
@@ -163,7 +166,7 @@ func bufferLength(_ *Func, in *Inst, r *Resource, _ []Value) bool {
 }
 
 func atomic(f *Func, in *Inst, r *Resource, rest []Value) bool {
-	if in.Op == OpAtomicCompareExchange && len(rest) != 3 || !wordArith(f, in, rest[1:]) {
+	if in.Op == OpAtomicCompareExchange && len(rest) != 3 || !intArith(f, in, rest[1:]) || in.Type != r.Word() {
 		return false
 	}
 	if r.IsStorageImage() {

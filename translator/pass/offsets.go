@@ -94,7 +94,11 @@ func (p *DynamicOffsets) lower(_ ir.Value, in *ir.Inst, args []ir.Value) ir.Valu
 
 // words returns a buffer's offset or size, in words.
 func (p *DynamicOffsets) words(handle ir.Value, field int) ir.Value {
-	return p.b.BinaryImm(ir.OpShrU, p.bytes(handle, field), 2)
+	shift := uint32(2)
+	if p.b.Resource(handle).Wide {
+		shift = 3
+	}
+	return p.b.BinaryImm(ir.OpShrU, p.bytes(handle, field), shift)
 }
 
 func (p *DynamicOffsets) bytes(handle ir.Value, field int) ir.Value {

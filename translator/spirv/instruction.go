@@ -146,6 +146,8 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		w.enable(capDerivativeControl)
 		codes := [...]opcode{opDPdxCoarse, opDPdyCoarse, opDPdxFine, opDPdyFine}
 		return w.result(codes[in.Op-ir.OpDerivXCoarse], w.typeOf(in.Type), w.value(in.Args[0]))
+	case ir.OpBallot, ir.OpShuffle, ir.OpQuadBroadcast:
+		return w.subgroup(in)
 	case ir.OpSpecConst:
 		return w.specConstant(contract.SpecMeaning(in.Imm()))
 
@@ -160,9 +162,16 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		return w.handle(in)
 	case ir.OpLoad, ir.OpLoadRow:
 		w.access(in.Args[0], reads)
+		if r := w.f.Resource(in.Args[0]); r.Space == ir.Device {
+			return w.result(opLoad, w.typeOf(in.Type), w.ids[in.Args[0]], deviceAccess(r), wordBytes)
+		}
 		return w.result(opLoad, w.typeOf(in.Type), w.address(in.Args[0], in.Args[1], in.Type))
 	case ir.OpStore:
 		w.access(in.Args[0], writes)
+		if r := w.f.Resource(in.Args[0]); r.Space == ir.Device {
+			w.body.op(opStore, w.ids[in.Args[0]], w.value(in.Args[2]), deviceAccess(r), wordBytes)
+			break
+		}
 		w.body.op(opStore, w.address(in.Args[0], in.Args[1], w.f.Type(in.Args[2])), w.value(in.Args[2]))
 	case ir.OpLength:
 		return w.length(in.Args[0])

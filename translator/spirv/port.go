@@ -30,6 +30,7 @@ var builtins = [...]struct {
 	contract.LocalInvocationID:    {27, nil},
 	contract.GlobalInvocationID:   {28, nil},
 	contract.LocalInvocationIndex: {29, nil},
+	contract.SubgroupInvocationID: {41, capGroupNonUniform},
 	contract.VertexIndex:          {42, nil},
 	contract.InstanceIndex:        {43, nil},
 	contract.BaseVertex:           {4424, capDrawParameters},

@@ -58,7 +58,7 @@ func (w *Writer) declareResource(r *ir.Resource, s *resource) {
 	case r.Is(contract.UniformBuffer):
 		s.class, s.element = classUniform, w.block(w.array(w.typeOf(word.Vec(4)), r.Length, rowBytes), 0)
 	case r.Is(contract.StorageBuffer):
-		s.class, s.element = classStorageBuffer, w.block(w.array(w.typeOf(word), 0, wordBytes), 0)
+		s.class, s.element = classStorageBuffer, w.block(w.array(w.typeOf(word), 0, uint32(word.Bits()/8)), 0)
 	case r.Is(contract.Sampler):
 		s.class, s.element = classUniformConstant, w.derive(derived{code: opTypeSampler})
 	default:
@@ -99,6 +99,9 @@ func (w *Writer) table(r *ir.Resource, arrayType id) id {
 // leaves memory to the access chain of each use.
 func (w *Writer) handle(in *ir.Inst) id {
 	r, s := &w.f.Resources[in.Imm()], &w.resources[in.Imm()]
+	if r.Space == ir.Device {
+		return w.devicePointer(r, in.Args[0])
+	}
 	if s.variable == 0 {
 		w.declareResource(r, s)
 	}
@@ -139,10 +142,10 @@ func (w *Writer) access(handle ir.Value, how use) {
 		return
 	}
 	s.uses |= how
-	if r.Space != ir.Descriptor {
+	if r.Space != ir.Descriptor && r.Space != ir.Device {
 		return
 	}
-	if w.profile.Robust {
+	if w.profile.Robust && r.Space == ir.Descriptor {
 		if r.Is(contract.SampledImage) || r.Is(contract.StorageImage) {
 			w.require(contract.RobustImageAccess2)
 		} else {
@@ -161,6 +164,9 @@ func (w *Writer) access(handle ir.Value, how use) {
 // address returns a pointer to a word or a row.
 func (w *Writer) address(handle, index ir.Value, t ir.Type) id {
 	in, s := &w.f.Insts[handle], w.state(handle)
+	if w.f.Resource(handle).Space == ir.Device {
+		return w.ids[handle]
+	}
 	pointer := w.pointer(s.class, w.typeOf(t))
 	switch {
 	case s.class == classWorkgroup || s.class == classPrivate:
@@ -194,7 +200,10 @@ func (w *Writer) atomic(in *ir.Inst, args []ir.Value) id {
 	handle, r := &w.f.Insts[args[0]], w.f.Resource(args[0])
 	w.access(args[0], reads|writes)
 	signed := r.IsImage() && isSigned(r)
-	t := withSign(ir.U32, signed)
+	t := withSign(in.Type, signed)
+	if r.Wide {
+		w.enable(capInt64Atomics)
+	}
 
 	var pointer id
 	if r.IsImage() {

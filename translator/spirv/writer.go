@@ -184,7 +184,7 @@ func (w *Writer) header() {
 		h.text("GLSL.std.450")
 		h.end(start)
 	}
-	h.op(opMemoryModel, addressingLogical, memoryModelGLSL)
+	h.op(opMemoryModel, w.addressing(), memoryModelGLSL)
 	start := h.begin(opEntryPoint, executionModels[w.f.Info.Stage], mainID)
 	h.text("main")
 	h.add(w.interfaces...)
