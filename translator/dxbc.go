@@ -12,11 +12,11 @@ type dxbcFrontEnd struct {
 	lifter  lift.Lifter
 }
 
-func (d *dxbcFrontEnd) lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, optimize bool) error {
+func (d *dxbcFrontEnd) lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, options ir.Options) error {
 	if err := d.program.Decode(s.Code); err != nil {
 		return err
 	}
-	return d.lifter.Lift(f, &d.program, profile, optimize)
+	return d.lifter.Lift(f, &d.program, profile, options)
 }
 
 func (d *dxbcFrontEnd) mnemonic(offset int) string {

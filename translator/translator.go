@@ -22,7 +22,7 @@ type Result struct {
 
 // A frontEnd takes one instruction set to the IR.
 type frontEnd interface {
-	lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, optimize bool) error
+	lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, options ir.Options) error
 	// mnemonic names the instruction at an offset of the shader last lifted, if there is one.
 	mnemonic(offset int) string
 	disassemble(s *contract.Shader) (string, error)
@@ -44,7 +44,6 @@ type Translator struct {
 
 	checker  ir.Checker
 	liveness pass.Liveness
-	bounds   pass.Bounds
 	slots    pass.OffsetMap
 	offsets  pass.DynamicOffsets
 	writer   spirv.Writer
@@ -102,19 +101,16 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (fro
 	if err != nil {
 		return nil, err
 	}
-	optimize := !t.Unoptimized
-	err = t.advance(front.lift(&t.spare, s, profile, optimize))
-	if err == nil && t.current.Checked {
-		err = t.advance(t.bounds.Run(&t.spare, &t.current, t.live, pass.BoundsOptions{
-			Optimize:    optimize,
-			TrustOthers: profile.Robust,
-			// The device knows the bounds of the big buffer, not of the window into it.
-			TrustStorageBuffers: profile.Robust && !profile.DynamicOffsets,
-		}))
+	options := ir.Options{
+		Optimize:    !t.Unoptimized,
+		TrustOthers: profile.Robust,
+		// The device knows the bounds of the big buffer, not of the window into it.
+		TrustStorageBuffers: profile.Robust && !profile.DynamicOffsets,
 	}
+	err = t.advance(front.lift(&t.spare, s, profile, options))
 	if err == nil && profile.DynamicOffsets {
 		t.slots.Plan(&t.current, t.live, pass.PushRange(t.current.Info.Stage, profile.PushConstantBytes))
-		err = t.advance(t.offsets.Run(&t.spare, &t.current, t.live, &t.slots, optimize))
+		err = t.advance(t.offsets.Run(&t.spare, &t.current, t.live, &t.slots, options))
 	}
 	return front, blame(front, err)
 }

@@ -41,8 +41,9 @@ func (p *Program) program(start, end int) error {
 		if len(p.Insts) == MaxInstructions {
 			return contract.Refuse(contract.TooLarge, at, "", "the program has more than %d instructions", MaxInstructions)
 		}
-		p.Insts = append(p.Insts, Inst{Offset: uint32(at), Token: p.u32(at)})
+		p.Insts = append(p.Insts, Inst{})
 		in := &p.Insts[len(p.Insts)-1]
+		in.Offset, in.Token = uint32(at), p.u32(at)
 		r := reader{p: p, at: at + 4, end: end}
 		r.instruction(in)
 		if r.problem != "" {
@@ -165,7 +166,9 @@ func (r *reader) operand(o *Operand, depth int) {
 	if o.File >= FileCount {
 		r.fail("unknown register file")
 	}
-	r.selection(o, token)
+	if o.Lanes = lanesByToken[token%uint32(len(lanesByToken))]; !o.defined {
+		r.fail("an operand selects its components in no known way")
+	}
 	for extended := token&extendedBit != 0; extended; {
 		extended = r.modifiers(o)
 	}
@@ -188,30 +191,34 @@ func (r *reader) operand(o *Operand, depth int) {
 	}
 }
 
-func (r *reader) selection(o *Operand, token uint32) {
-	const none, one, four = 0, 1, 2
-	switch token & 3 {
-	case none:
-	case one:
-		o.Components, o.Mask = 1, 1
-	case four:
-		o.Components, o.Selection = 4, Selection(token>>2&3)
-		bits := uint8(token >> 4)
-		switch o.Selection {
-		case ByMask:
-			o.Mask, o.Swizzle = bits&0xf, [4]uint8{0, 1, 2, 3}
-		case BySwizzle:
-			o.Swizzle = [4]uint8{bits & 3, bits >> 2 & 3, bits >> 4 & 3, bits >> 6}
-			o.Mask = 1<<o.Swizzle[0] | 1<<o.Swizzle[1] | 1<<o.Swizzle[2] | 1<<o.Swizzle[3]
-		case ByOne:
-			bits &= 3
-			o.Mask, o.Swizzle = 1<<bits, [4]uint8{bits, bits, bits, bits}
-		default:
-			r.fail("unknown way to select components")
-		}
-	default:
-		r.fail("an operand has an undefined number of components")
+// lanesByToken decodes the low 12 bits of an operand's token.
+var lanesByToken = func() (table [1 << 12]Lanes) {
+	for token := range table {
+		table[token] = decodeLanes(token)
 	}
+	return table
+}()
+
+func decodeLanes(token int) Lanes {
+	const none, one, four = 0, 1, 2
+	l := Lanes{Components: 4, Selection: Selection(token >> 2 & 3), defined: true}
+	switch count, bits := token&3, uint8(token>>4); {
+	case count == none:
+		return Lanes{defined: true}
+	case count == one:
+		return Lanes{Components: 1, Mask: 1, defined: true}
+	case count != four || l.Selection > ByOne:
+		return Lanes{}
+	case l.Selection == ByMask:
+		l.Mask, l.Swizzle = bits&0xf, [4]uint8{0, 1, 2, 3}
+	case l.Selection == BySwizzle:
+		l.Swizzle = [4]uint8{bits & 3, bits >> 2 & 3, bits >> 4 & 3, bits >> 6}
+		l.Mask = 1<<l.Swizzle[0] | 1<<l.Swizzle[1] | 1<<l.Swizzle[2] | 1<<l.Swizzle[3]
+	default:
+		bits &= 3
+		l.Mask, l.Swizzle = 1<<bits, [4]uint8{bits, bits, bits, bits}
+	}
+	return l
 }
 
 // modifiers reads an extended operand token, and reports whether another follows.
@@ -232,7 +239,7 @@ func (r *reader) immediate(o *Operand) {
 	case o.Components == 0 || o.Indices != 0:
 		r.fail("an immediate has no value, or has an index")
 	case o.Components == 4: // for doubles, two of them
-		o.Values = [4]uint32{r.next(), r.next(), r.next(), r.next()}
+		o.Values[0], o.Values[1], o.Values[2], o.Values[3] = r.next(), r.next(), r.next(), r.next()
 	case o.File == Immediate64:
 		o.Values[0], o.Values[1] = r.next(), r.next()
 		o.Swizzle = [4]uint8{0, 1, 0, 1}

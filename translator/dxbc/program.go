@@ -84,11 +84,8 @@ func (in *Inst) PreciseMask() uint8 { return uint8(in.Control(8, 4)) }
 
 // An Operand is a register or an immediate.
 type Operand struct {
+	Lanes
 	File       File
-	Components uint8 // 0, 1 or 4
-	Selection  Selection
-	Mask       uint8    // the components that it names as a result
-	Swizzle    [4]uint8 // where each component comes from when it is a source
 	Modifier   Modifier
 	Precision  uint8
 	NonUniform bool
@@ -97,6 +94,15 @@ type Operand struct {
 	// Values holds the constant part of each index, or an immediate's words.
 	Values   [4]uint32
 	relative [3]uint32
+}
+
+// Lanes says which components of a register an operand stands for.
+type Lanes struct {
+	Swizzle    [4]uint8 // where each component comes from when it is a source
+	Mask       uint8    // the components that it names as a result
+	Components uint8    // 0, 1 or 4
+	Selection  Selection
+	defined    bool
 }
 
 // A Selection is how a four-component operand was written.

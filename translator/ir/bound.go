@@ -11,7 +11,12 @@ import (
 const boundDepth = 5
 
 // UpperBound returns a number that the word v never exceeds, read as unsigned.
-func (f *Func) UpperBound(v Value) uint32 { return uint32(f.upperBound(v, boundDepth)) }
+func (f *Func) UpperBound(v Value) uint32 {
+	if in := &f.Insts[v]; in.Op == OpConst && in.Type == U32 {
+		return uint32(in.Args[0])
+	}
+	return uint32(f.upperBound(v, boundDepth))
+}
 
 func (f *Func) upperBound(v Value, depth int) uint64 {
 	const unknown = math.MaxUint32

@@ -7,35 +7,46 @@ import (
 	"shadercache/translator/contract"
 )
 
+// Options say how a Func is built.
+type Options struct {
+	// Optimize folds and numbers values. Without it, only equal constants are merged.
+	Optimize bool
+
+	// These leave bounds to the device's robustness features.
+	TrustStorageBuffers bool
+	TrustOthers         bool // uniform buffers, texel buffers and images
+}
+
 // A Builder appends instructions to a Func, folding and numbering values as they come.
 // It keeps its memory from one Func to the next.
+//
+// Instructions travel as separate arguments and are read through pointers: copying a
+// struct whose fields were just written one by one stalls the processor.
 type Builder struct {
 	*Func
 
 	// Precise is put on the float arithmetic that follows.
 	Precise bool
 
-	optimize bool
-	numbers  numbering
+	options Options
+	consts  constants
+	numbering
 	flow
 }
 
-// Start empties f and begins to build it. Without optimize, nothing is folded or
-// numbered but constants themselves.
-func (b *Builder) Start(f *Func, optimize bool) {
+// Start empties f and begins to build it.
+func (b *Builder) Start(f *Func, options Options) {
 	f.Reset()
-	b.Func, b.optimize, b.Precise = f, optimize, false
-	b.numbers.reset()
+	b.Func, b.options, b.Precise = f, options, false
+	b.chains, b.scoped = append(b.chains[:0], chain{}), b.scoped[:0]
+	b.consts.reset()
 	b.flow.reset()
 }
 
 // Finish ends the last path with a return. Every construct must be closed.
 func (b *Builder) Finish() error {
 	b.Return()
-	if !b.branches {
-		return nil
-	}
-	return b.link()
+	return b.link(b.markers)
 }
 
 // MaxSize bounds [Builder.Size]. Once it is passed the builder no longer makes a
@@ -52,25 +63,24 @@ func (b *Builder) Size() int { return len(b.Insts) + len(b.Lists) + b.snapshots 
 
 // At says where in the guest's code the instructions that follow come from.
 func (b *Builder) At(offset int) {
-	mark := Mark{Value(len(b.Insts)), uint32(offset)}
-	if n := len(b.Marks); n > 0 && b.Marks[n-1].First == mark.First {
-		b.Marks[n-1] = mark
-		return
-	}
-	b.Marks = append(b.Marks, mark)
+	b.Marks = append(b.Marks, Mark{Value(len(b.Insts)), uint32(offset)})
 }
 
-func (b *Builder) append(in Inst) Value {
-	b.Insts = append(b.Insts, in)
-	return Value(len(b.Insts) - 1)
+func (b *Builder) append(op Op, t Type, flags Flags, x, y, z Value) Value {
+	f := b.Func
+	v := len(f.Insts)
+	f.Insts, b.chains = append(f.Insts, Inst{}), append(b.chains, chain{})
+	in := &f.Insts[v]
+	in.Op, in.Type, in.Flags, in.Args[0], in.Args[1], in.Args[2] = op, t, flags, x, y, z
+	return Value(v)
 }
 
-// number appends a pure instruction, unless an equal one is in sight.
-func (b *Builder) number(in Inst) Value {
-	if !b.optimize {
-		return b.append(in)
+func (b *Builder) appendList(op Op, t Type, flags Flags, imm uint32, args []Value) Value {
+	start := len(b.Lists)
+	for _, arg := range args {
+		b.Lists = append(b.Lists, arg)
 	}
-	return b.numbers.find(b.Func, in, b.region)
+	return b.append(op, t, flags, Value(start), Value(len(args)), Value(imm))
 }
 
 // Emit appends any instruction that is not a marker, a jump or a phi, with no folding.
@@ -81,52 +91,25 @@ func (b *Builder) Emit(op Op, t Type, flags Flags, imm uint32, args ...Value) Va
 		}
 		return b.ConstOf(t, 0)
 	}
-	b.Checked = b.Checked || flags&Checked != 0
-	in := Inst{Op: op, Type: t, Flags: flags, Args: [3]Value{2: Value(imm)}}
+	isPure := op.is(pure) || op == OpLoad && b.Resource(args[0]).ReadOnly
 	if ops[op].args == list {
-		in.Args[0], in.Args[1] = Value(len(b.Lists)), Value(len(args))
-		b.Lists = append(b.Lists, args...)
-	} else {
-		copy(in.Args[:], args)
+		if isPure {
+			return b.numberList(op, t, flags, imm, args)
+		}
+		return b.appendList(op, t, flags, imm, args)
 	}
-	if op.is(pure) || op == OpLoad && b.Resource(args[0]).ReadOnly {
-		return b.number(in)
+	slots := [3]Value{2: Value(imm)}
+	for i, arg := range args {
+		slots[i] = arg
 	}
-	return b.append(in)
+	if isPure {
+		return b.number(b.keyAmong(args, imm), op, t, flags, slots[0], slots[1], slots[2])
+	}
+	return b.append(op, t, flags, slots[0], slots[1], slots[2])
 }
 
 // Effect appends an instruction that has no operands and no result.
 func (b *Builder) Effect(op Op, flags Flags, imm uint32) { b.Emit(op, Void, flags, imm) }
-
-// ConstOf returns the constant of a scalar type that has the given low bits.
-func (b *Builder) ConstOf(t Type, bits uint64) Value {
-	bits &= t.ones()
-	return b.numbers.find(b.Func, Inst{Op: OpConst, Type: t, Args: [3]Value{Value(bits), Value(bits >> 32)}}, wholeFunc)
-}
-
-// U32 returns an integer constant.
-func (b *Builder) U32(x uint32) Value { return b.ConstOf(U32, uint64(x)) }
-
-// F32 returns a float constant.
-func (b *Builder) F32(x float32) Value { return b.ConstOf(F32, uint64(math.Float32bits(x))) }
-
-// Float returns a constant of type F32 or F64.
-func (b *Builder) Float(t Type, x float64) Value {
-	if t == F64 {
-		return b.ConstOf(F64, math.Float64bits(x))
-	}
-	return b.F32(float32(x))
-}
-
-// Bool returns a boolean constant.
-func (b *Builder) Bool(x bool) Value {
-	if x {
-		return b.ConstOf(Bool, 1)
-	}
-	return b.ConstOf(Bool, 0)
-}
-
-func (b *Builder) isConst(v Value) bool { return b.Insts[v].Op == OpConst }
 
 func (b *Builder) flagsFor(op Op) Flags {
 	if b.Precise && op.is(rounds) {
@@ -138,84 +121,109 @@ func (b *Builder) flagsFor(op Op) Flags {
 // Unary applies an operation whose result has its operand's type.
 func (b *Builder) Unary(op Op, x Value) Value {
 	if !op.is(pure) {
-		return b.append(Inst{Op: op, Type: b.Type(x), Args: [3]Value{x}})
+		return b.append(op, b.Type(x), 0, x, None, None)
 	}
 	return b.Convert(op, b.Type(x), x)
 }
 
 // Convert applies a pure operation on one operand that gives the type t.
 func (b *Builder) Convert(op Op, t Type, x Value) Value {
-	if b.optimize {
+	if b.options.Optimize {
 		if v := b.foldUnary(op, t, x); v != None {
 			return v
 		}
 	}
-	return b.number(Inst{Op: op, Type: t, Args: [3]Value{x}})
+	return b.number(x, op, t, 0, x, None, None)
 }
 
 // Binary applies arithmetic or a comparison.
 func (b *Builder) Binary(op Op, x, y Value) Value {
-	t := b.Type(x)
+	left, right := &b.Insts[x], &b.Insts[y]
+	t, key := left.Type, max(x, y)
 	if op >= OpEq && op <= OpFGe {
 		t = Bool
 	}
-	if b.optimize {
-		// One order for both spellings, with a constant on the right.
-		if op.is(commutes) && !b.isConst(y) && (x > y || b.isConst(x)) {
+	if b.options.Optimize && (foldsWith[left.Op] || foldsWith[right.Op] || x == y) {
+		if left.Op == OpConst && right.Op != OpConst && op.is(commutes) {
 			x, y = y, x
 		}
 		if v := b.foldBinary(op, t, x, y); v != None {
 			return v
 		}
+		if b.isConst(y) {
+			return b.number(x, op, t, b.flagsFor(op), x, y, None)
+		}
 	}
-	return b.number(Inst{Op: op, Type: t, Flags: b.flagsFor(op), Args: [3]Value{x, y}})
+	if op.is(commutes) { // one order for both spellings
+		x, y = min(x, y), key
+	}
+	return b.number(key, op, t, b.flagsFor(op), x, y, None)
 }
 
 // BinaryImm applies arithmetic or a comparison to x and an integer constant.
 func (b *Builder) BinaryImm(op Op, x Value, y uint32) Value {
-	t := b.Type(x)
-	if op >= OpShl && op <= OpShrS {
-		t = U32
+	if t := b.Type(x); t != U32 && (op < OpShl || op > OpShrS) {
+		return b.Binary(op, x, b.ConstOf(t, uint64(y)))
 	}
-	return b.Binary(op, x, b.ConstOf(t, uint64(y)))
+	return b.Binary(op, x, b.U32(y))
 }
 
-// Fma returns x*y + z, fused where the device can.
+// Fma returns x*y + z, which a device may or may not fuse.
 func (b *Builder) Fma(x, y, z Value) Value {
-	return b.number(Inst{Op: OpFma, Type: b.Type(x), Flags: b.flagsFor(OpFma), Args: [3]Value{x, y, z}})
+	key := max(x, y, z)
+	if b.options.Optimize && (b.isConst(x) || b.isConst(y)) {
+		if v := b.foldFma(x, y, z); v != None {
+			return v
+		}
+	}
+	return b.number(key, OpFma, b.Type(x), b.flagsFor(OpFma), x, y, z)
+}
+
+// Dot returns the sum of the products of two float vectors' components.
+func (b *Builder) Dot(x, y Value) Value {
+	return b.number(max(x, y), OpDot, b.Type(x).Scalar(), b.flagsFor(OpDot), x, y, None)
 }
 
 // Bits applies OpBitsU or OpBitsS.
 func (b *Builder) Bits(op Op, x, offset, width Value) Value {
-	if b.optimize {
+	if b.options.Optimize {
 		if v := b.foldBits(op, x, offset, width); v != None {
 			return v
 		}
 	}
-	return b.number(Inst{Op: op, Type: U32, Args: [3]Value{x, offset, width}})
+	return b.number(x, op, U32, 0, x, offset, width)
 }
 
 // InsertBits replaces a run of base's bits with the low bits of field.
 func (b *Builder) InsertBits(base, field, offset, width Value) Value {
-	return b.Emit(OpInsertBits, U32, 0, 0, base, field, offset, width)
+	return b.numberList(OpInsertBits, U32, 0, 0, []Value{base, field, offset, width})
 }
 
 // Select returns x if the condition holds, or else y. They have one scalar type.
 func (b *Builder) Select(cond, x, y Value) Value {
-	if b.optimize {
+	if b.options.Optimize {
 		if v := b.foldSelect(cond, x, y); v != None {
 			return v
 		}
 	}
-	return b.number(Inst{Op: OpSelect, Type: b.Type(x), Args: [3]Value{cond, x, y}})
+	key := cond
+	if !b.isConst(x) {
+		key = max(key, x)
+	}
+	return b.number(key, OpSelect, b.Type(x), 0, cond, x, y)
 }
 
 // Mask turns a boolean into a word of all ones or all zeros.
-func (b *Builder) Mask(cond Value) Value { return b.Select(cond, b.U32(math.MaxUint32), b.U32(0)) }
+func (b *Builder) Mask(cond Value) Value {
+	if b.isConst(cond) {
+		return b.Select(cond, b.U32(math.MaxUint32), b.U32(0))
+	}
+	return b.number(cond, OpSelect, U32, 0, cond, b.U32(math.MaxUint32), b.U32(0))
+}
 
 // Bitcast gives x's bits another type of the same width.
 func (b *Builder) Bitcast(t Type, x Value) Value {
-	if b.Type(x) == t {
+	if b.Insts[x].Type == t {
 		return x
 	}
 	return b.Convert(OpBitcast, t, x)
@@ -223,14 +231,16 @@ func (b *Builder) Bitcast(t Type, x Value) Value {
 
 // Extract returns a component of a vector. A scalar is its own component 0.
 func (b *Builder) Extract(x Value, i int) Value {
-	in := &b.Insts[x]
-	switch {
+	switch in := &b.Insts[x]; {
 	case in.Type.Count() == 1:
 		return x
-	case in.Op == OpVector && b.optimize:
+	case in.Op == OpVector && b.options.Optimize:
 		return b.list(in)[i]
+	case in.Op == OpSwizzle:
+		return b.Extract(in.Args[0], int(in.Imm()>>(2*i)&3))
+	default:
+		return b.number(x, OpExtract, in.Type.Scalar(), 0, x, None, Value(i))
 	}
-	return b.number(Inst{Op: OpExtract, Type: in.Type.Scalar(), Args: [3]Value{x, None, Value(i)}})
 }
 
 // Vector joins one to four scalars of one type. One scalar stays as it is.
@@ -238,42 +248,34 @@ func (b *Builder) Vector(parts ...Value) Value {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	if whole := b.reassembled(parts); whole != None {
-		return whole
-	}
-	return b.Emit(OpVector, b.Type(parts[0]).Vec(len(parts)), 0, 0, parts...)
-}
-
-// reassembled returns the vector whose components, all and in order, are parts.
-func (b *Builder) reassembled(parts []Value) Value {
 	first := &b.Insts[parts[0]]
-	whole := first.Args[0]
-	if !b.optimize || first.Op != OpExtract || b.Type(whole).Count() != len(parts) {
-		return None
-	}
+	t, whole, selection := first.Type.Vec(len(parts)), first.Args[0], uint32(0)
 	for i, part := range parts {
-		if in := &b.Insts[part]; in.Op != OpExtract || in.Args != [3]Value{whole, None, Value(i)} {
-			return None
+		in := &b.Insts[part]
+		if in.Op != OpExtract || in.Args[0] != whole || !b.options.Optimize {
+			return b.numberList(OpVector, t, 0, 0, parts)
 		}
+		selection |= in.Imm() << (2 * i)
 	}
-	return whole
+	return b.Swizzle(whole, len(parts), selection)
 }
 
-// Zero returns the zero of a scalar or vector type.
-func (b *Builder) Zero(t Type) Value {
-	zero := b.ConstOf(t.Scalar(), 0)
-	parts := [4]Value{zero, zero, zero, zero}
-	return b.Vector(parts[:t.Count()]...)
+// Swizzle makes a vector of n components of another, which two bits each select.
+func (b *Builder) Swizzle(x Value, n int, selection uint32) Value {
+	const inOrder = 0b11_10_01_00
+	t, used := b.Type(x), uint32(1)<<(2*n)-1
+	if selection &= used; t.Count() == n && selection == inOrder&used {
+		return x
+	}
+	return b.number(x, OpSwizzle, t.Vec(n), 0, x, None, Value(selection))
 }
 
 // Copy appends an instruction of another Func, other than a marker, a jump or a phi,
-// with new operands. It folds what the new operands allow.
+// with new operands.
 func (b *Builder) Copy(in *Inst, args []Value) Value {
 	switch {
 	case in.Op == OpConst:
-		return b.numbers.find(b.Func, *in, wholeFunc)
-	case in.Op == OpExtract:
-		return b.Extract(args[0], int(in.Imm()))
+		return b.ConstOf(in.Type, uint64(in.Args[0])|uint64(in.Args[1])<<32)
 	case in.Op == OpBitcast:
 		return b.Bitcast(in.Type, args[0])
 	case in.Op.is(hasImm):

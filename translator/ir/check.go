@@ -8,6 +8,7 @@ type Checker struct {
 	regions []region // by value
 	closed  []bool   // by region
 	stack   []checkedConstruct
+	markers []Value
 	here    region
 	dead    bool
 }
@@ -24,13 +25,16 @@ func Check(f *Func) error { return new(Checker).Check(f) }
 
 // Check is the function [Check], with the checker's memory.
 func (c *Checker) Check(f *Func) error {
-	*c = Checker{f: f, regions: grow(c.regions, len(f.Insts)), closed: append(c.closed[:0], false), stack: c.stack[:0]}
+	*c = Checker{f: f, regions: grow(c.regions, len(f.Insts)), closed: append(c.closed[:0], false), stack: c.stack[:0], markers: c.markers[:0]}
 	for v := Value(1); int(v) < len(f.Insts); v++ {
 		if problem := c.shape(v); problem != "" {
 			return c.fault(v, problem)
 		}
+		if f.Insts[v].Op.is(marker | jump) {
+			c.markers = append(c.markers, v)
+		}
 	}
-	if err := f.link(); err != nil {
+	if err := f.link(c.markers); err != nil {
 		return err
 	}
 	afterMarker := false
@@ -92,8 +96,6 @@ func (c *Checker) instruction(v Value) string {
 	switch {
 	case !ops[in.Op].rule(f, in, args):
 		return "has the wrong types"
-	case in.Flags&Checked != 0 && !f.Checked:
-		return "has a bounds rule that the function does not announce"
 	case c.dead && (in.Op.is(effect) || in.Op == OpIf || in.Op == OpLoop || in.Op == OpSwitch):
 		return "is unreachable"
 	case in.Op.is(marker | jump):

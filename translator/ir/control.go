@@ -19,20 +19,26 @@ type flow struct {
 	trail     []saved
 	merging   []merging
 	region    region
-	dead      bool // no path leads here, so effects and assignments are dropped
-	branches  bool
+	dead      bool    // no path leads here, so effects and assignments are dropped
+	regions   region  // how many have been entered
+	markers   []Value // and jumps
 	snapshots int
 }
 
-// pendingJump holds the code of a jump that is on its way out through several
-// constructs, and is zero otherwise.
-const pendingJump Var = 0
+// The builder's own variables, which are unset between their uses.
+const (
+	pendingJump     Var = 0 // the code of a jump that is on its way out through several constructs
+	guardedUnmapped Var = 1 // a mask, from a sparse fetch under a bounds check
+	guardedResult   Var = 2 // four components, from an access under a bounds check
+	ownVars             = 6
+)
 
 type construct struct {
 	op     Op    // OpIf, OpLoop or OpSwitch
 	opener Value // None if no marker stands for it: it is unreachable, or its condition is known
 	outer  region
-	trail  int
+	trail  int // the lengths of these lists when it was opened
+	scoped int
 
 	edges    uint32
 	arrivals []arrival
@@ -68,7 +74,7 @@ func (j farJump) code() uint32 {
 }
 
 func (f *flow) reset() {
-	*f = flow{open: f.open[:0], vars: grow(f.vars, 1), trail: f.trail[:0], merging: f.merging}
+	*f = flow{open: f.open[:0], vars: grow(f.vars, ownVars), markers: f.markers[:0], trail: f.trail[:0], merging: f.merging}
 }
 
 // Reachable reports whether any path leads to the next instruction.
@@ -79,23 +85,26 @@ func (b *Builder) top() *construct { return &b.open[len(b.open)-1] }
 func (b *Builder) push(op Op) *construct {
 	b.open = slices.Grow(b.open, 1)[:len(b.open)+1]
 	c := b.top()
-	*c = construct{
-		op: op, outer: b.region, trail: len(b.trail),
-		arrivals: c.arrivals[:0], escapes: c.escapes[:0], carried: c.carried[:0], backEdges: c.backEdges[:0],
-	}
+	c.op, c.opener, c.outer, c.trail, c.scoped = op, None, b.region, len(b.trail), len(b.scoped)
+	c.edges, c.continues, c.divided, c.inCase, c.elseReached, c.endReached = 0, 0, false, false, false, false
+	c.arrivals, c.escapes, c.carried, c.backEdges = c.arrivals[:0], c.escapes[:0], c.carried[:0], c.backEdges[:0]
 	return c
 }
 
 func (b *Builder) mark(op Op, flags Flags, arg Value) Value {
-	b.branches = true
-	return b.append(Inst{Op: op, Flags: flags, Args: [3]Value{arg}})
+	v := b.append(op, Void, flags, arg, None, None)
+	b.markers = append(b.markers, v)
+	return v
 }
 
-func (b *Builder) enterRegion() { b.region, b.dead = b.numbers.open(), false }
+func (b *Builder) enterRegion() {
+	b.regions++
+	b.region, b.dead = b.regions, false
+}
 
 func (b *Builder) leaveRegion(c *construct) {
 	b.rollBack(c.trail)
-	b.numbers.closed[b.region] = true
+	b.forget(c.scoped)
 	b.region = c.outer
 }
 
@@ -117,7 +126,7 @@ func (b *Builder) If(cond Value) {
 	if b.dead {
 		return
 	}
-	if bits, known := b.Const(cond); known && b.optimize {
+	if bits, known := b.Const(cond); known && b.options.Optimize {
 		b.dead, c.elseReached = bits == 0, bits == 0
 		return
 	}
@@ -172,7 +181,7 @@ func (b *Builder) Loop(carried []Carried) Label {
 			if t == Void {
 				t = b.phiType([]Value{entry})
 			}
-			phi := b.append(Inst{Op: OpPhi, Type: t})
+			phi := b.append(OpPhi, t, 0, None, None, None)
 			c.carried = append(c.carried, carriedPhi{it.Var, phi, entry})
 			b.Set(it.Var, phi)
 		}
@@ -276,7 +285,7 @@ func (b *Builder) Kill() { b.endPath(OpKill) }
 
 func (b *Builder) endPath(op Op) {
 	if !b.dead {
-		b.append(Inst{Op: op})
+		b.mark(op, 0, None)
 		b.dead = true
 	}
 }
@@ -331,8 +340,7 @@ func (b *Builder) resumeJumps(c *construct) {
 	// The branches below take over c's place on the stack, but leave its list of
 	// escapes as it is in memory, since a branch has none.
 	escapes := c.escapes
-	code := b.Get(pendingJump)
-	b.Set(pendingJump, None)
+	code := b.Take(pendingJump, U32)
 	for _, j := range escapes {
 		b.If(b.BinaryImm(OpEq, code, j.code()))
 		b.jump(j)

@@ -46,6 +46,13 @@ func floatResult(t Type, f float64) (uint64, bool) {
 	return result, ok && !math.IsNaN(f)
 }
 
+func exactProduct(x, y uint64) bool {
+	left, leftOK := floatOperand(F32, x)
+	right, rightOK := floatOperand(F32, y)
+	_, ok := floatResult(F32, left*right)
+	return leftOK && rightOK && ok && float64(float32(left*right)) == left*right
+}
+
 func evalUnary(op Op, to, from Type, x uint64) (uint64, bool) {
 	switch op {
 	case OpBitcast, OpUToU:

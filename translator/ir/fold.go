@@ -7,6 +7,9 @@ import (
 
 // The fold methods return a simpler value for an instruction, or None.
 
+// foldsWith says which operands can lead foldBinary to anything.
+var foldsWith = [256]bool{OpConst: true, OpSelect: true, OpNeg: true, OpFNeg: true}
+
 // maskCondition returns the boolean that v is the mask of, or None.
 func (b *Builder) maskCondition(v Value) Value {
 	in := &b.Insts[v]
@@ -26,7 +29,7 @@ var oppositeCompare = [OpCount]Op{
 }
 
 func (b *Builder) foldUnary(op Op, t Type, x Value) Value {
-	in := b.Insts[x]
+	in := &b.Insts[x]
 	if operand, ok := b.Const(x); ok {
 		if result, ok := evalUnary(op, t, in.Type, operand); ok {
 			return b.ConstOf(t, result)
@@ -103,6 +106,17 @@ func (b *Builder) foldFloat(op Op, x, y Value) Value {
 	return None
 }
 
+// foldFma folds a product that is exact, so that fusing it or not makes no difference.
+func (b *Builder) foldFma(x, y, z Value) Value {
+	left, leftKnown := b.Const(x)
+	right, rightKnown := b.Const(y)
+	const one = 0x3f800000
+	if b.Type(x) == F32 && (leftKnown && left == one || rightKnown && right == one || leftKnown && rightKnown && exactProduct(left, right)) {
+		return b.Binary(OpFAdd, b.Binary(OpFMul, x, y), z)
+	}
+	return None
+}
+
 // foldNegatedTerm turns a sum with a negated term into a difference.
 func (b *Builder) foldNegatedTerm(negate, subtract Op, x, y Value) Value {
 	if in := &b.Insts[y]; in.Op == negate {
@@ -132,7 +146,7 @@ func (b *Builder) foldBitwise(op Op, x, y Value) Value {
 
 // foldWithConstant simplifies an integer or boolean operation on x and the constant k.
 func (b *Builder) foldWithConstant(op Op, x Value, k uint64) Value {
-	in := b.Insts[x]
+	in := &b.Insts[x]
 	t := in.Type
 	switch op {
 	case OpAdd:
@@ -179,7 +193,7 @@ func (b *Builder) foldWithConstant(op Op, x Value, k uint64) Value {
 			return b.Bool((op == OpLtU) == (k != 0))
 		}
 	case OpEq, OpNe:
-		return b.foldChoiceCompare(op, &in, k)
+		return b.foldChoiceCompare(op, in, k)
 	}
 	return None
 }
@@ -195,7 +209,7 @@ func (b *Builder) foldChoiceCompare(op Op, choice *Inst, k uint64) Value {
 
 func (b *Builder) foldSelect(cond, x, y Value) Value {
 	t := b.Type(x)
-	switch in := b.Insts[cond]; {
+	switch in := &b.Insts[cond]; {
 	case x == y || b.is(cond, 1):
 		return x
 	case b.is(cond, 0):

@@ -62,9 +62,6 @@ type Func struct {
 	Insts []Inst
 	Lists []Value
 	Marks []Mark
-
-	// Checked is set when an instruction still carries a bounds rule.
-	Checked bool
 }
 
 // Reset empties f and keeps its memory.

@@ -6,14 +6,11 @@ import "fmt"
 const maxLinkDepth = 64
 
 // link ties each marker and jump to its construct, and reports bad nesting.
-func (f *Func) link() error {
+func (f *Func) link(markers []Value) error {
 	type nest struct{ opener, last Value }
 	stack := make([]nest, 0, maxLinkDepth)
-	for i := range f.Insts {
-		v, in := Value(i), &f.Insts[i]
-		if !in.Op.is(marker | jump) {
-			continue
-		}
+	for _, v := range markers {
+		in := &f.Insts[v]
 		switch in.Op {
 		case OpIf, OpLoop, OpSwitch:
 			stack = append(stack, nest{v, v})

@@ -1,103 +1,98 @@
 package ir
 
-import "slices"
-
 // A region is an arm, a case or a loop body: the reach of the values made in it.
 type region uint32
 
 const wholeFunc region = 0
 
-// numbering finds earlier pure instructions, in a hash table with open addressing.
+// numbering finds earlier pure instructions. Each is chained to one of its operands,
+// its key, which is the newest where there is a choice. That operand has seldom been
+// used yet and is still in the processor's cache, so a search beats a hash table's.
 type numbering struct {
-	slots  []numbered
-	spare  []numbered
-	used   int
-	closed []bool // by region
+	chains []chain // by value
+	scoped []Value // the keys of what the open regions have numbered, oldest first
 }
 
-type numbered struct {
-	value  Value
-	region region
+type chain struct {
+	lastUser Value // the newest instruction that has this one for its key
+	previous Value // the one before this on its key's chain
 }
 
-const firstTableSize = 1 << 10
+// maxSearch keeps numbering linear in time. What lies further back is computed again.
+const maxSearch = 24
 
-func (n *numbering) reset() {
-	n.slots, n.used = grow(n.slots, firstTableSize), 0
-	n.closed = append(n.closed[:0], false)
-}
-
-func (n *numbering) open() region {
-	n.closed = append(n.closed, false)
-	return region(len(n.closed) - 1)
-}
-
-func hashInst(f *Func, in *Inst) uint32 {
-	const odd = 0x9e3779b97f4a7c15
-	h := (uint64(in.Op) | uint64(in.Type)<<8 | uint64(in.Flags)<<16 | uint64(in.Args[2])<<32) * odd
-	if ops[in.Op].args == list {
-		for _, arg := range f.list(in) {
-			h = (h ^ h>>32 ^ uint64(arg)) * odd
-		}
-	} else {
-		h = (h ^ h>>32 ^ uint64(in.Args[0]) ^ uint64(in.Args[1])<<32) * odd
+// enlist puts v on the chain of a key until the current region ends.
+func (b *Builder) enlist(v, key Value) {
+	b.chains[v].previous, b.chains[key].lastUser = b.chains[key].lastUser, v
+	if b.region != wholeFunc {
+		b.scoped = append(b.scoped, key)
 	}
-	return uint32((h ^ h>>32) * odd >> 32)
 }
 
-// find returns an instruction equal to in whose region is open, appending in if there
-// is none. An operand list must be the last thing in f.Lists.
-func (n *numbering) find(f *Func, in Inst, here region) Value {
-	isList := ops[in.Op].args == list
-	mask := uint32(len(n.slots) - 1)
-	i := hashInst(f, &in) & mask
-	for ; n.slots[i].value != None; i = (i + 1) & mask {
-		slot := n.slots[i]
-		old := &f.Insts[slot.value]
-		if isList && !sameListInst(f, old, &in) || !isList && *old != in {
-			continue
-		}
-		if n.closed[slot.region] {
-			n.used--
-			break
-		}
-		if isList {
-			f.Lists = f.Lists[:in.Args[0]]
-		}
-		return slot.value
+// forget unchains all but the first n instructions that open regions have numbered.
+func (b *Builder) forget(n int) {
+	for i := len(b.scoped) - 1; i >= n; i-- {
+		key := &b.chains[b.scoped[i]]
+		key.lastUser = b.chains[key.lastUser].previous
 	}
-	v := Value(len(f.Insts))
-	f.Insts = append(f.Insts, in)
-	n.slots[i] = numbered{v, here}
-	if n.used++; n.used*2 > len(n.slots) {
-		n.enlarge(f)
+	b.scoped = b.scoped[:n]
+}
+
+// number appends a pure instruction, unless an equal one is in sight.
+func (b *Builder) number(key Value, op Op, t Type, flags Flags, x, y, z Value) Value {
+	if !b.options.Optimize {
+		return b.append(op, t, flags, x, y, z)
 	}
+	for old, n := b.chains[key].lastUser, 0; old != None && n < maxSearch; old, n = b.chains[old].previous, n+1 {
+		if in := &b.Insts[old]; in.Args[2] == z && in.Args[1] == y && in.Args[0] == x && in.Op == op && in.Type == t && in.Flags == flags {
+			return old
+		}
+	}
+	v := b.append(op, t, flags, x, y, z)
+	b.enlist(v, key)
 	return v
 }
 
-func sameListInst(f *Func, a, b *Inst) bool {
-	return a.Op == b.Op && a.Type == b.Type && a.Flags == b.Flags && a.Args[2] == b.Args[2] &&
-		slices.Equal(f.list(a), f.list(b))
+// numberList is number for an instruction with an operand list.
+func (b *Builder) numberList(op Op, t Type, flags Flags, imm uint32, args []Value) Value {
+	if !b.options.Optimize {
+		return b.appendList(op, t, flags, imm, args)
+	}
+	key := b.keyAmong(args, imm)
+search:
+	for old, n := b.chains[key].lastUser, 0; old != None && n < maxSearch; old, n = b.chains[old].previous, n+1 {
+		in := &b.Insts[old]
+		if in.Op != op || in.Type != t || in.Flags != flags || in.Imm() != imm || int(in.Args[1]) != len(args) {
+			continue
+		}
+		for i, arg := range b.list(in) {
+			if arg != args[i] {
+				continue search
+			}
+		}
+		return old
+	}
+	v := b.appendList(op, t, flags, imm, args)
+	b.enlist(v, key)
+	return v
 }
 
-func (n *numbering) enlarge(f *Func) {
-	n.spare = n.spare[:0]
-	for _, slot := range n.slots {
-		if slot.value != None && !n.closed[slot.region] {
-			n.spare = append(n.spare, slot)
+// keyAmong returns the newest computed operand, or else any operand. An instruction
+// that has none is filed under its immediate.
+func (b *Builder) keyAmong(args []Value, imm uint32) (key Value) {
+	var constant Value
+	for _, arg := range args {
+		if b.isConst(arg) {
+			constant = max(constant, arg)
+		} else {
+			key = max(key, arg)
 		}
 	}
-	size := len(n.slots)
-	for size < 6*len(n.spare) {
-		size *= 2
+	switch {
+	case key != None:
+		return key
+	case constant != None:
+		return constant
 	}
-	n.slots, n.used = grow(n.slots, size), len(n.spare)
-	mask := uint32(size - 1)
-	for _, slot := range n.spare {
-		i := hashInst(f, &f.Insts[slot.value]) & mask
-		for n.slots[i].value != None {
-			i = (i + 1) & mask
-		}
-		n.slots[i] = slot
-	}
+	return b.U32(imm)
 }

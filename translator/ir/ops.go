@@ -15,6 +15,7 @@ const (
 	OpBitcast
 	OpVector
 	OpExtract // vector, #component
+	OpSwizzle // vector, #two bits for each component
 
 	OpAnd // the bitwise operations also take booleans
 	OpOr
@@ -60,6 +61,7 @@ const (
 	OpFMul
 	OpFDiv
 	OpFma
+	OpDot
 	OpFNeg
 	OpFAbs
 	OpFMin // of a NaN and a number, the number
@@ -104,7 +106,7 @@ const (
 
 	OpHandle  // array index or None, #resource
 	OpLoadRow // handle, row
-	OpLoad    // handle, word; a vector is consecutive words
+	OpLoad    // handle, word
 	OpStore   // handle, word, value
 	OpLength  // handle; a storage buffer's size in words
 
@@ -184,6 +186,7 @@ var ops = [256]opInfo{
 	OpBitcast:   {"bitcast", 1, pure, sameWidth},
 	OpVector:    {"vector", list, pure, vector},
 	OpExtract:   {"extract", 1, pure | hasImm, component},
+	OpSwizzle:   {"swizzle", 1, pure | hasImm, components},
 
 	OpAnd:        {"and", 2, pure | commutes, bitwise},
 	OpOr:         {"or", 2, pure | commutes, bitwise},
@@ -229,6 +232,7 @@ var ops = [256]opInfo{
 	OpFMul:      {"fmul", 2, pure | commutes | rounds, floatArith},
 	OpFDiv:      {"fdiv", 2, pure | rounds, floatArith},
 	OpFma:       {"fma", 3, pure | rounds, floatArith},
+	OpDot:       {"dot", 2, pure | rounds, dotProduct},
 	OpFNeg:      {"fneg", 1, pure, floatArith},
 	OpFAbs:      {"fabs", 1, pure, floatArith},
 	OpFMin:      {"fmin", 2, pure, floatArith},

@@ -12,7 +12,7 @@ import (
 // Parse reads the text form that [Func.Text] describes, and checks the result.
 func Parse(text string) (*Func, error) {
 	p := parser{names: map[string]Value{}}
-	p.Start(new(Func), false)
+	p.Start(new(Func), Options{})
 	for i, line := range strings.Split(text, "\n") {
 		if err := p.line(strings.TrimSpace(line)); err != nil {
 			return nil, fmt.Errorf("ir: line %d: %w", i+1, err)
@@ -138,8 +138,7 @@ func (p *parser) instruction(in Inst, words []string) (Value, error) {
 	case in.Op.is(hasImm) || len(imms) > 0:
 		return None, errors.New("wrong number of immediates")
 	}
-	p.Checked = p.Checked || in.Flags&Checked != 0
-	v := p.append(in)
+	v := p.append(in.Op, in.Type, in.Flags, in.Args[0], in.Args[1], in.Args[2])
 	for i := firstUse; i < len(p.uses); i++ {
 		p.uses[i].user = v
 	}

@@ -68,6 +68,21 @@ func component(f *Func, in *Inst, args []Value) bool {
 	return from.Count() > 1 && from.Scalar() == in.Type && in.Imm() < uint32(from.Count())
 }
 
+func components(f *Func, in *Inst, args []Value) bool {
+	from := f.Type(args[0])
+	for i := range in.Type.Count() {
+		if int(in.Imm()>>(2*i)&3) >= from.Count() {
+			return false
+		}
+	}
+	return from.Count() > 1 && in.Type.Count() > 1 && from.Scalar() == in.Type.Scalar()
+}
+
+func dotProduct(f *Func, in *Inst, args []Value) bool {
+	from := f.Type(args[0])
+	return in.Type.IsFloat() && from.Count() > 1 && from.Scalar() == in.Type && f.Type(args[1]) == from
+}
+
 func bitwise(f *Func, in *Inst, args []Value) bool {
 	return (in.Type == Bool || in.Type.IsInt()) && f.allAre(in.Type, args)
 }
@@ -157,8 +172,7 @@ func wordAccess(f *Func, in *Inst, r *Resource, rest []Value) bool {
 			return false
 		}
 	}
-	return r.HasWords() && f.Type(rest[0]) == U32 && data.Scalar() == r.Word() &&
-		(data.Count() == 1 || in.Flags&Checked != 0)
+	return r.HasWords() && f.Type(rest[0]) == U32 && data == r.Word()
 }
 
 func bufferLength(_ *Func, in *Inst, r *Resource, _ []Value) bool {

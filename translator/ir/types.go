@@ -87,20 +87,13 @@ const (
 	Sparse                       // image read: OpResident may ask about it
 	Default                      // case: also takes every value without a case
 
-	// The bounds rules. Out of bounds a load gives 0, a store is dropped, and an atomic
-	// does nothing and gives 0. A pass turns a rule into code before the writer runs.
-	CheckWhole // the access is in bounds, or else none of it is
-	CheckEach  // each word for itself
-
 	// What a barrier does.
 	WaitForGroup // waits for the whole workgroup, or patch
 	FenceShared  // orders shared memory
 	FenceGroup   // orders buffers and images within the workgroup
 	FenceDevice  // orders buffers and images across the device
-
-	Checked = CheckWhole | CheckEach
 )
 
 var flagNames = []string{
-	"precise", "nonuniform", "sparse", "default", "whole", "each", "wait", "shared", "group", "device",
+	"precise", "nonuniform", "sparse", "default", "wait", "shared", "group", "device",
 }

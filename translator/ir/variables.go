@@ -50,6 +50,16 @@ func (b *Builder) Get(name Var) Value {
 	return b.U32(0)
 }
 
+// Take returns a variable's bits as the type t, and unsets it so that it gets no more phis.
+func (b *Builder) Take(name Var, t Type) Value {
+	v := b.vars[name].value
+	if v == None {
+		return b.Zero(t)
+	}
+	b.Set(name, None)
+	return b.Bitcast(t, v)
+}
+
 // Set assigns to a variable.
 func (b *Builder) Set(name Var, v Value) {
 	if b.dead {
@@ -121,10 +131,10 @@ func (b *Builder) mergeOne(m *merging, c *construct) {
 		m.result = args[0]
 		return
 	}
-	m.isMask = b.optimize && b.unmask(args)
+	m.isMask = b.options.Optimize && b.unmask(args)
 	t := b.phiType(args)
 	b.fitPhiArgs(t, args)
-	m.result = b.append(Inst{Op: OpPhi, Type: t, Args: [3]Value{m.start, Value(c.edges)}})
+	m.result = b.append(OpPhi, t, 0, m.start, Value(c.edges), None)
 }
 
 // unmask replaces operands that are all masks with their booleans.

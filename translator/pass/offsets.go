@@ -1,7 +1,6 @@
 package pass
 
 import (
-	"errors"
 	"fmt"
 
 	"shadercache/translator/contract"
@@ -10,7 +9,7 @@ import (
 
 // DynamicOffsets makes every storage buffer a window into the buffer that is bound: it
 // adds the window's offset to each access, and answers size queries with the window's
-// size. Bounds must be code already. They then compare an address with the size before
+// size. A bounds check so compares an address with the size before
 // the offset is added, and since both count words below 2^30, the sum cannot wrap.
 type DynamicOffsets struct {
 	rewriter
@@ -20,11 +19,11 @@ type DynamicOffsets struct {
 }
 
 // Run writes the live part of in to out.
-func (p *DynamicOffsets) Run(out, in *ir.Func, live []bool, slots *OffsetMap, optimize bool) error {
+func (p *DynamicOffsets) Run(out, in *ir.Func, live []bool, slots *OffsetMap, options ir.Options) error {
 	if err := p.checkInput(in, live, slots); err != nil {
 		return err
 	}
-	p.start(out, in, live, optimize)
+	p.start(out, in, live, options)
 	p.slots = slots
 	p.declare()
 	return p.run(p.lower)
@@ -33,9 +32,6 @@ func (p *DynamicOffsets) Run(out, in *ir.Func, live []bool, slots *OffsetMap, op
 func (p *DynamicOffsets) checkInput(f *ir.Func, live []bool, slots *OffsetMap) error {
 	if err := p.checker.Check(f); err != nil {
 		return err
-	}
-	if f.Checked {
-		return errors.New("dynamic offsets need the bounds rules lowered first")
 	}
 	if err := slots.check(f); err != nil {
 		return err
@@ -109,7 +105,7 @@ func (p *DynamicOffsets) bytes(handle ir.Value, field int) ir.Value {
 		if element != ir.None {
 			word = b.Binary(ir.OpAdd, b.BinaryImm(ir.OpMul, element, slotWords), word)
 		}
-		return b.Load(b.Handle(binding.Slot, ir.None, 0), word, 1, 0)
+		return b.Load(b.Handle(binding.Slot, ir.None, 0), word, 1, ir.Unchecked)
 	}
 
 	block, slot := p.push, binding.Slot
@@ -118,10 +114,10 @@ func (p *DynamicOffsets) bytes(handle ir.Value, field int) ir.Value {
 	}
 	rows := b.Handle(block, ir.None, 0)
 	if element == ir.None {
-		return b.Extract(b.LoadRow(rows, b.U32(slot/slotsPerRow), 0), int(slot%slotsPerRow)*slotWords+field)
+		return b.Extract(b.LoadRow(rows, b.U32(slot/slotsPerRow), ir.Unchecked), int(slot%slotsPerRow)*slotWords+field)
 	}
 	index := b.BinaryImm(ir.OpAdd, element, slot)
-	row := b.LoadRow(rows, b.BinaryImm(ir.OpShrU, index, 1), 0)
+	row := b.LoadRow(rows, b.BinaryImm(ir.OpShrU, index, 1), ir.Unchecked)
 	isFirst := b.BinaryImm(ir.OpEq, b.BinaryImm(ir.OpAnd, index, 1), 0)
 	return b.Select(isFirst, b.Extract(row, field), b.Extract(row, slotWords+field))
 }

@@ -28,8 +28,8 @@ type openConstruct struct {
 // Func are args. It may call Copy on the builder to keep it.
 type replacer func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value
 
-func (r *rewriter) start(out, in *ir.Func, live []bool, optimize bool) {
-	r.b.Start(out, optimize)
+func (r *rewriter) start(out, in *ir.Func, live []bool, options ir.Options) {
+	r.b.Start(out, options)
 	out.CopyDeclarations(in)
 	r.in, r.live, r.open, r.reached = in, live, r.open[:0], true
 	r.copies, r.vars = resize(r.copies, len(in.Insts)), resize(r.vars, len(in.Insts))
@@ -41,7 +41,7 @@ func (r *rewriter) run(replace replacer) error {
 	marks := f.Marks
 	for i := range f.Insts {
 		v, in := ir.Value(i), &f.Insts[i]
-		if len(marks) > 0 && marks[0].First == v {
+		for len(marks) > 0 && marks[0].First == v {
 			r.b.At(int(marks[0].Offset))
 			marks = marks[1:]
 		}
@@ -168,14 +168,7 @@ func (r *rewriter) edge(marker ir.Value, count *int) {
 func (r *rewriter) readPhis(marker ir.Value) {
 	for phi := range r.in.Phis(marker) {
 		if r.live[phi] {
-			r.copies[phi] = r.take(r.vars[phi], r.in.Type(phi))
+			r.copies[phi] = r.b.Take(r.vars[phi], r.in.Type(phi))
 		}
 	}
-}
-
-// take reads a variable and unsets it, so that it gets no more phis.
-func (r *rewriter) take(name ir.Var, t ir.Type) ir.Value {
-	v := r.b.Get(name)
-	r.b.Set(name, ir.None)
-	return r.b.Bitcast(t, v)
 }

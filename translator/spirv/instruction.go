@@ -57,6 +57,7 @@ var directOps = [256]direct{
 	ir.OpFMul:       {code: opFMul},
 	ir.OpFDiv:       {code: opFDiv},
 	ir.OpFma:        {glsl: glslFma},
+	ir.OpDot:        {code: opDot},
 	ir.OpFNeg:       {code: opFNegate},
 	ir.OpFAbs:       {glsl: glslFAbs},
 	ir.OpFMin:       {glsl: glslNMin},
@@ -133,6 +134,8 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 	switch in.Op {
 	case ir.OpExtract:
 		return w.result(opCompositeExtract, w.typeOf(in.Type), w.value(in.Args[0]), in.Imm())
+	case ir.OpSwizzle:
+		return w.swizzle(in)
 	case ir.OpVector:
 		if w.isConstant(v) {
 			return 0
@@ -205,6 +208,12 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		panic("spirv: no way to write " + in.Op.String())
 	}
 	return 0
+}
+
+func (w *Writer) swizzle(in *ir.Inst) id {
+	from, selection := w.value(in.Args[0]), in.Imm()
+	operands := [...]uint32{from, from, selection & 3, selection >> 2 & 3, selection >> 4 & 3, selection >> 6}
+	return w.result(opVectorShuffle, w.typeOf(in.Type), operands[:2+in.Type.Count()]...)
 }
 
 func one(t ir.Type) uint64 {

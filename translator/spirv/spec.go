@@ -42,6 +42,7 @@ const (
 	opArrayLength                  opcode = 68
 	opDecorate                     opcode = 71
 	opMemberDecorate               opcode = 72
+	opVectorShuffle                opcode = 79
 	opCompositeConstruct           opcode = 80
 	opCompositeExtract             opcode = 81
 	opSampledImage                 opcode = 86
@@ -74,6 +75,7 @@ const (
 	opUDiv                         opcode = 134
 	opFDiv                         opcode = 136
 	opUMod                         opcode = 137
+	opDot                          opcode = 148
 	opUMulExtended                 opcode = 151
 	opSMulExtended                 opcode = 152
 	opLogicalNotEqual              opcode = 165

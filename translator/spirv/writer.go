@@ -4,7 +4,6 @@ package spirv
 
 import (
 	"encoding/binary"
-	"errors"
 	"slices"
 
 	"shadercache/translator/contract"
@@ -83,9 +82,6 @@ const mainID id = 1
 // and fills in its reflection, reusing that one's lists. A refusal names no instruction,
 // since only the front end knows their names.
 func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *contract.Reflection) ([]byte, error) {
-	if f.Checked {
-		return nil, errors.New("spirv: the bounds rules have not been lowered")
-	}
 	w.reset(f, live, profile)
 	w.enableStage()
 	w.function()

@@ -3,12 +3,13 @@ package dxbc
 import (
 	"math"
 
+	"shadercache/translator/contract"
 	"shadercache/translator/dxbc"
 	"shadercache/translator/ir"
 )
 
 // A formula computes one lane of a result from that lane of each source.
-type formula func(b *ir.Builder, x vector) ir.Value
+type formula func(b *ir.Builder, x *vector) ir.Value
 
 // A laneOp is an instruction that treats each lane alike.
 type laneOp struct {
@@ -41,7 +42,7 @@ var laneOps = [dxbc.OpcodeCount]laneOp{
 	dxbc.OpDiv:     floats(binary(ir.OpFDiv)),
 	dxbc.OpMin:     floats(binary(ir.OpFMin)),
 	dxbc.OpMax:     floats(binary(ir.OpFMax)),
-	dxbc.OpMad:     floats(multiplyAdd(ir.OpFMul, ir.OpFAdd)),
+	dxbc.OpMad:     floats(floatMultiplyAdd),
 	dxbc.OpRcp:     floats(reciprocal),
 	dxbc.OpRsq:     floats(unary(ir.OpRsqrt)),
 	dxbc.OpSqrt:    floats(unary(ir.OpSqrt)),
@@ -77,7 +78,7 @@ var laneOps = [dxbc.OpcodeCount]laneOp{
 	dxbc.OpFtoi:     fromFloat(toInt),
 	dxbc.OpUtof:     toFloat(convert(ir.OpUToF, ir.F32)),
 	dxbc.OpItof:     toFloat(convert(ir.OpSToF, ir.F32)),
-	dxbc.OpF32tof16: fromFloat(func(b *ir.Builder, x vector) ir.Value { return b.HalfTowardZero(x[0]) }),
+	dxbc.OpF32tof16: fromFloat(func(b *ir.Builder, x *vector) ir.Value { return b.HalfTowardZero(x[0]) }),
 	dxbc.OpF16tof32: toFloat(fromHalf),
 
 	dxbc.OpAnd:   ints(binary(ir.OpAnd)),
@@ -90,8 +91,8 @@ var laneOps = [dxbc.OpcodeCount]laneOp{
 	dxbc.OpImax:  ints(binary(ir.OpMaxS)),
 	dxbc.OpUmin:  ints(binary(ir.OpMinU)),
 	dxbc.OpUmax:  ints(binary(ir.OpMaxU)),
-	dxbc.OpImad:  ints(multiplyAdd(ir.OpMul, ir.OpAdd)),
-	dxbc.OpUmad:  ints(multiplyAdd(ir.OpMul, ir.OpAdd)),
+	dxbc.OpImad:  ints(intMultiplyAdd),
+	dxbc.OpUmad:  ints(intMultiplyAdd),
 	dxbc.OpIshl:  ints(shift(ir.OpShl)),
 	dxbc.OpIshr:  ints(shift(ir.OpShrS)),
 	dxbc.OpUshr:  ints(shift(ir.OpShrU)),
@@ -112,39 +113,47 @@ var laneOps = [dxbc.OpcodeCount]laneOp{
 	dxbc.OpBfi:         ints(insertField),
 
 	// A status is opaque to the shader; ours is the answer itself.
-	dxbc.OpCheckAccessFullyMapped: ints(func(b *ir.Builder, x vector) ir.Value { return b.Mask(b.BinaryImm(ir.OpNe, x[0], 0)) }),
+	dxbc.OpCheckAccessFullyMapped: ints(func(b *ir.Builder, x *vector) ir.Value { return b.Mask(b.BinaryImm(ir.OpNe, x[0], 0)) }),
 }
 
 func unary(op ir.Op) formula {
-	return func(b *ir.Builder, x vector) ir.Value { return b.Unary(op, x[0]) }
+	return func(b *ir.Builder, x *vector) ir.Value { return b.Unary(op, x[0]) }
 }
 
 func binary(op ir.Op) formula {
-	return func(b *ir.Builder, x vector) ir.Value { return b.Binary(op, x[0], x[1]) }
+	return func(b *ir.Builder, x *vector) ir.Value { return b.Binary(op, x[0], x[1]) }
 }
 
 func convert(op ir.Op, to ir.Type) formula {
-	return func(b *ir.Builder, x vector) ir.Value { return b.Convert(op, to, x[0]) }
+	return func(b *ir.Builder, x *vector) ir.Value { return b.Convert(op, to, x[0]) }
 }
 
 func compare(op ir.Op) formula {
-	return func(b *ir.Builder, x vector) ir.Value { return b.Mask(b.Binary(op, x[0], x[1])) }
+	return func(b *ir.Builder, x *vector) ir.Value { return b.Mask(b.Binary(op, x[0], x[1])) }
 }
 
-// multiplyAdd is not fused, so that a mad and a mul with an add give the same bits.
-func multiplyAdd(multiply, add ir.Op) formula {
-	return func(b *ir.Builder, x vector) ir.Value { return b.Binary(add, b.Binary(multiply, x[0], x[1]), x[2]) }
+// floatMultiplyAdd is never fused in a stage that may compute a position, so that one
+// made with mad has the bits of one made with mul and add.
+func floatMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
+	if stage := b.Info.Stage; stage == contract.Pixel || stage == contract.Compute {
+		return b.Fma(x[0], x[1], x[2])
+	}
+	return b.Binary(ir.OpFAdd, b.Binary(ir.OpFMul, x[0], x[1]), x[2])
 }
 
-func reciprocal(b *ir.Builder, x vector) ir.Value {
+func intMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
+	return b.Binary(ir.OpAdd, b.Binary(ir.OpMul, x[0], x[1]), x[2])
+}
+
+func reciprocal(b *ir.Builder, x *vector) ir.Value {
 	return b.Binary(ir.OpFDiv, b.Float(b.Type(x[0]), 1), x[0])
 }
 
-func toUint(b *ir.Builder, x vector) ir.Value { return b.SaturatingToUint(x[0]) }
+func toUint(b *ir.Builder, x *vector) ir.Value { return b.SaturatingToUint(x[0]) }
 
-func toInt(b *ir.Builder, x vector) ir.Value { return b.SaturatingToInt(x[0]) }
+func toInt(b *ir.Builder, x *vector) ir.Value { return b.SaturatingToInt(x[0]) }
 
-func fromHalf(b *ir.Builder, x vector) ir.Value {
+func fromHalf(b *ir.Builder, x *vector) ir.Value {
 	return b.Extract(b.Convert(ir.OpUnpackHalf, ir.F32.Vec(2), x[0]), 0)
 }
 
@@ -152,30 +161,30 @@ const lastBit = 31
 
 // shift takes its count from the low five bits.
 func shift(op ir.Op) formula {
-	return func(b *ir.Builder, x vector) ir.Value {
+	return func(b *ir.Builder, x *vector) ir.Value {
 		return b.Binary(op, x[0], b.BinaryImm(ir.OpAnd, x[1], lastBit))
 	}
 }
 
 // divide gives all ones for a divisor of zero, which SPIR-V must never see.
 func divide(op ir.Op) formula {
-	return func(b *ir.Builder, x vector) ir.Value {
+	return func(b *ir.Builder, x *vector) ir.Value {
 		result := b.Binary(op, x[0], b.BinaryImm(ir.OpMaxU, x[1], 1))
 		return b.Select(b.BinaryImm(ir.OpEq, x[1], 0), b.U32(math.MaxUint32), result)
 	}
 }
 
-func carry(b *ir.Builder, x vector) ir.Value {
-	return borrow(b, vector{b.Binary(ir.OpAdd, x[0], x[1]), x[0]})
+func carry(b *ir.Builder, x *vector) ir.Value {
+	return borrow(b, &vector{b.Binary(ir.OpAdd, x[0], x[1]), x[0]})
 }
 
-func borrow(b *ir.Builder, x vector) ir.Value {
+func borrow(b *ir.Builder, x *vector) ir.Value {
 	return b.Select(b.Binary(ir.OpLtU, x[0], x[1]), b.U32(1), b.U32(0))
 }
 
 // maskedDifferences adds up how far each byte of the reference, if not zero, is from the
 // source's. It saturates, as the specification recommends.
-func maskedDifferences(b *ir.Builder, x vector) ir.Value {
+func maskedDifferences(b *ir.Builder, x *vector) ir.Value {
 	sum := b.U32(0)
 	for i := range uint32(4) {
 		reference, source := b.Bits(ir.OpBitsU, x[0], b.U32(8*i), b.U32(8)), b.Bits(ir.OpBitsU, x[1], b.U32(8*i), b.U32(8))
@@ -187,26 +196,26 @@ func maskedDifferences(b *ir.Builder, x vector) ir.Value {
 
 // fromTheTop counts a found bit from the most significant end.
 func fromTheTop(find ir.Op) formula {
-	return func(b *ir.Builder, x vector) ir.Value {
+	return func(b *ir.Builder, x *vector) ir.Value {
 		bit := b.Unary(find, x[0])
 		return b.Select(b.BinaryImm(ir.OpEq, bit, math.MaxUint32), bit, b.Binary(ir.OpSub, b.U32(lastBit), bit))
 	}
 }
 
 // field takes a width and an offset from their low five bits, and cuts the field at the word's end.
-func field(b *ir.Builder, x vector) (offset, width ir.Value) {
+func field(b *ir.Builder, x *vector) (offset, width ir.Value) {
 	offset = b.BinaryImm(ir.OpAnd, x[1], lastBit)
 	return offset, b.Binary(ir.OpMinU, b.BinaryImm(ir.OpAnd, x[0], lastBit), b.Binary(ir.OpSub, b.U32(32), offset))
 }
 
 func extractField(op ir.Op) formula {
-	return func(b *ir.Builder, x vector) ir.Value {
+	return func(b *ir.Builder, x *vector) ir.Value {
 		offset, width := field(b, x)
 		return b.Bits(op, x[2], offset, width)
 	}
 }
 
-func insertField(b *ir.Builder, x vector) ir.Value {
+func insertField(b *ir.Builder, x *vector) ir.Value {
 	offset, width := field(b, x)
 	return b.InsertBits(x[3], x[2], offset, width)
 }
@@ -221,27 +230,33 @@ func (l *Lifter) lanewise(op *laneOp, o []dxbc.Operand) {
 	}
 	var sources [4]vector
 	for i := range o[results:] {
-		sources[i] = l.source(&o[results+i], lanes, op.sources)
+		l.read(&sources[i&3], &o[results+i], lanes, op.sources)
 	}
-	first := l.apply(op.first, &sources, lanesOf(&o[0]))
+	var first, second vector
+	l.apply(&first, op.first, &sources, lanesOf(&o[0]))
 	if op.second == nil {
-		l.write(&o[0], first)
+		l.store(&o[0], &first)
 		return
 	}
-	l.writeBoth(o, first, l.apply(op.second, &sources, lanesOf(&o[1])))
+	l.apply(&second, op.second, &sources, lanesOf(&o[1]))
+	l.writeBoth(o, first, second)
 }
 
-func (l *Lifter) apply(f formula, sources *[4]vector, lanes uint8) (result vector) {
+func (l *Lifter) apply(result *vector, f formula, sources *[4]vector, lanes uint8) {
+	x := &l.lane
 	for rest := lanes; rest != 0; rest &= rest - 1 {
 		lane := lowest(rest) & 3
 		l.setPrecise(1 << lane)
-		result[lane] = f(&l.b, vector{sources[0][lane], sources[1][lane], sources[2][lane], sources[3][lane]})
+		x[0], x[1], x[2], x[3] = sources[0][lane], sources[1][lane], sources[2][lane], sources[3][lane]
+		result[lane] = f(&l.b, x)
 	}
-	return result
 }
 
 func (l *Lifter) choose(lanes uint8, cond, ifSet, ifClear *dxbc.Operand) (result vector) {
-	tests, x, y := l.source(cond, lanes, ir.U32), l.source(ifSet, lanes, ir.Void), l.source(ifClear, lanes, ir.Void)
+	var tests, x, y vector
+	l.read(&tests, cond, lanes, ir.U32)
+	l.read(&x, ifSet, lanes, ir.Void)
+	l.read(&y, ifClear, lanes, ir.Void)
 	for rest := lanes; rest != 0; rest &= rest - 1 {
 		lane := lowest(rest)
 		result[lane] = l.selectBits(l.b.BinaryImm(ir.OpNe, tests[lane], 0), x[lane], y[lane])
@@ -249,14 +264,8 @@ func (l *Lifter) choose(lanes uint8, cond, ifSet, ifClear *dxbc.Operand) (result
 	return result
 }
 
-// dot sums in the order of a chain of mads.
 func (l *Lifter) dot(n int, o []dxbc.Operand) {
-	b := &l.b
-	x, y := l.source(&o[1], firstLanes(n), ir.F32), l.source(&o[2], firstLanes(n), ir.F32)
+	x, y := l.joined(&o[1], n, ir.F32), l.joined(&o[2], n, ir.F32)
 	l.setPrecise(lanesOf(&o[0]))
-	sum := b.Binary(ir.OpFMul, x[0], y[0])
-	for i := 1; i < n; i++ {
-		sum = b.Binary(ir.OpFAdd, b.Binary(ir.OpFMul, x[i], y[i]), sum)
-	}
-	l.write(&o[0], splat(sum))
+	l.write(&o[0], splat(l.b.Dot(x, y)))
 }

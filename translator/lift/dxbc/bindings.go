@@ -285,13 +285,13 @@ func (l *Lifter) companion(of bound, place *lazyResource, r ir.Resource) ir.Valu
 	return l.b.Handle(place.get(l, r), handle.Args[0], handle.Flags)
 }
 
-func (l *Lifter) readConstants(o *dxbc.Operand, components uint8) vector {
+func (l *Lifter) constantRow(o *dxbc.Operand) ir.Value {
 	rowIndex := 1
 	if l.p.HasRanges() {
 		rowIndex = 2
 	}
 	buffer := l.bind(o, dxbc.ConstantBuffer, dxbc.ConstantBuffer)
-	return l.split(l.b.LoadRow(buffer.handle, l.index(o, rowIndex), ir.CheckWhole), components)
+	return l.b.LoadRow(buffer.handle, l.index(o, rowIndex), ir.CheckWhole)
 }
 
 // finishBindings makes a UAV coherent if a fence orders writes and reads of it. Vulkan

@@ -43,7 +43,7 @@ func (l *Lifter) structuredAddress(buffer *view, element, offset ir.Value, skip,
 
 // wordAddress returns the address of n words, skip words on from where the operands point,
 // and their bounds rule. A raw buffer has one operand, and a structured one two.
-func (l *Lifter) wordAddress(buffer *view, o []dxbc.Operand, skip, n int) (ir.Value, ir.Flags) {
+func (l *Lifter) wordAddress(buffer *view, o []dxbc.Operand, skip, n int) (ir.Value, ir.Bounds) {
 	first := l.scalar(&o[0], ir.U32)
 	if len(o) == 1 {
 		return l.b.BinaryImm(ir.OpAdd, l.b.BinaryImm(ir.OpShrU, first, 2), uint32(skip)), ir.CheckEach
@@ -89,7 +89,8 @@ func (l *Lifter) wordResident(buffer bound, word ir.Value) ir.Value {
 	texels := l.companion(buffer, &buffer.residency, ir.Resource{Binding: contract.Binding{
 		Type: contract.UniformTexelBuffer, Origin: origin, Dimension: contract.DimBuffer, Number: contract.Uint,
 	}})
-	return l.b.Emit(ir.OpResident, ir.Bool, 0, 0, l.b.Fetch(texels, word, ir.None, ir.Sparse|ir.CheckWhole))
+	_, resident := l.b.FetchSparse(texels, word, ir.None)
+	return resident
 }
 
 func (l *Lifter) storeWords(o []dxbc.Operand) {
@@ -160,7 +161,7 @@ func (l *Lifter) atomic(op ir.Op, o []dxbc.Operand) {
 	}
 }
 
-func (l *Lifter) atomicUnlessDiscarded(op ir.Op, handle, address, value, expected ir.Value, rule ir.Flags) ir.Value {
+func (l *Lifter) atomicUnlessDiscarded(op ir.Op, handle, address, value, expected ir.Value, rule ir.Bounds) ir.Value {
 	b := &l.b
 	if !l.defersDiscard {
 		return b.Atomic(op, handle, address, value, expected, rule)
@@ -183,7 +184,7 @@ func (l *Lifter) count(o []dxbc.Operand) {
 	if l.in.Op == dxbc.OpImmAtomicConsume {
 		step = b.U32(math.MaxUint32)
 	}
-	result := l.atomicUnlessDiscarded(ir.OpAtomicAdd, counter, b.U32(0), step, ir.None, 0)
+	result := l.atomicUnlessDiscarded(ir.OpAtomicAdd, counter, b.U32(0), step, ir.None, ir.Unchecked)
 	if l.in.Op == dxbc.OpImmAtomicConsume {
 		result = b.Binary(ir.OpAdd, result, step)
 	}

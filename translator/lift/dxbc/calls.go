@@ -93,7 +93,7 @@ func (l *Lifter) instanceRow(slot ir.Value, row uint32) ir.Value {
 		Length: slots * rowsPerInstance,
 	})
 	index := b.BinaryImm(ir.OpAdd, b.BinaryImm(ir.OpMul, b.BinaryImm(ir.OpMinU, slot, slots-1), rowsPerInstance), row)
-	return b.LoadRow(b.Handle(resource, ir.None, 0), index, 0)
+	return b.LoadRow(b.Handle(resource, ir.None, 0), index, ir.Unchecked)
 }
 
 // call inlines a subroutine, or each body that an interface may stand for.

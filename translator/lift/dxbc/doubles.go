@@ -20,8 +20,8 @@ var doubleOps = [dxbc.OpcodeCount]doubleOp{
 	dxbc.OpDmax:  {ir.F64, ir.F64, binary(ir.OpFMax)},
 	dxbc.OpDrcp:  {ir.F64, ir.F64, reciprocal},
 	dxbc.OpDfma:  {ir.F64, ir.F64, fusedMultiplyAdd},
-	dxbc.OpDmov:  {ir.F64, ir.F64, func(_ *ir.Builder, x vector) ir.Value { return x[0] }},
-	dxbc.OpDmovc: {ir.F64, ir.F64, func(b *ir.Builder, x vector) ir.Value { return b.Select(b.BinaryImm(ir.OpNe, x[0], 0), x[1], x[2]) }},
+	dxbc.OpDmov:  {ir.F64, ir.F64, func(_ *ir.Builder, x *vector) ir.Value { return x[0] }},
+	dxbc.OpDmovc: {ir.F64, ir.F64, func(b *ir.Builder, x *vector) ir.Value { return b.Select(b.BinaryImm(ir.OpNe, x[0], 0), x[1], x[2]) }},
 	dxbc.OpDeq:   {ir.F64, ir.U32, compare(ir.OpFEq)},
 	dxbc.OpDne:   {ir.F64, ir.U32, compare(ir.OpFNe)},
 	dxbc.OpDlt:   {ir.F64, ir.U32, compare(ir.OpFLt)},
@@ -34,7 +34,7 @@ var doubleOps = [dxbc.OpcodeCount]doubleOp{
 	dxbc.OpItod:  {ir.U32, ir.F64, convert(ir.OpSToF, ir.F64)},
 }
 
-func fusedMultiplyAdd(b *ir.Builder, x vector) ir.Value {
+func fusedMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
 	b.Precise = true // or a driver may split it
 	return b.Fma(x[0], x[1], x[2])
 }
@@ -54,7 +54,8 @@ func (l *Lifter) double(op *doubleOp, o []dxbc.Operand) {
 		}
 		rest &^= lanes
 		l.setPrecise(lanes)
-		v, lane := op.formula(b, l.slotSources(op, o[1:], slot)), lowest(lanes)
+		l.lane = l.slotSources(op, o[1:], slot)
+		v, lane := op.formula(b, &l.lane), lowest(lanes)
 		if op.result != ir.F64 {
 			result[lane] = v
 			continue
@@ -84,7 +85,8 @@ func (l *Lifter) slotSources(op *doubleOp, o []dxbc.Operand, slot int) (x vector
 		case op.sources != ir.F64:
 			x[i] = l.source(&o[i], 1<<slot, op.sources)[slot]
 		default:
-			halves := l.bits(&o[i], pairLanes<<(2*slot), ir.U32)
+			var halves vector
+			l.readBits(&halves, &o[i], pairLanes<<(2*slot), ir.U32)
 			x[i] = l.modify(o[i].Modifier, l.joinDouble(b.Bitcast(ir.U32, halves[2*slot]), b.Bitcast(ir.U32, halves[2*slot+1])))
 		}
 	}

@@ -67,7 +67,8 @@ func (l *Lifter) passThrough(point ir.Value) {
 	vertex := l.b.BinaryImm(ir.OpMinU, point, l.vertices-1)
 	for register := range uint32(ioRegisters) {
 		components := l.vertexIn[register].present & l.points[register].present
-		l.set(component(l.outs, register, 0), components, l.readSlot(&l.vertexIn[register], vertex, components))
+		v := l.readSlot(&l.vertexIn[register], vertex, components)
+		l.set(component(l.outs, register, 0), components, &v)
 	}
 }
 

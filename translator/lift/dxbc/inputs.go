@@ -21,10 +21,11 @@ type inputs struct {
 
 // A slot is one register. Its components come from its location, or from built-ins.
 type slot struct {
-	present  uint8
-	located  bool
-	port     uint32 // of the location
-	builtins [4]builtinPart
+	present     uint8
+	located     bool
+	hasBuiltins bool
+	port        uint32 // of the location
+	builtins    [4]builtinPart
 }
 
 type builtinPart struct {
@@ -155,8 +156,19 @@ func (l *Lifter) placeBuiltin(s *slot, e *dxbc.SignatureElement, p ir.Port) uint
 	for rest := e.Mask; rest != 0; rest &= rest - 1 {
 		s.builtins[lowest(rest)] = builtinPart{p.Builtin, uint8(lowest(rest) - lowest(e.Mask)), port}
 	}
-	s.present |= e.Mask
+	s.present, s.hasBuiltins = s.present|e.Mask, true
 	return port
+}
+
+// plainInput returns all of a v# register that is one location at a fixed index, or None.
+func (l *Lifter) plainInput(o *dxbc.Operand) ir.Value {
+	if l.vertices > 0 || o.Indices != 1 || o.Values[0] >= ioRegisters || l.p.Relative(o, 0) != nil {
+		return ir.None
+	}
+	if s := &l.vertexIn[o.Values[0]]; s.located && !s.hasBuiltins {
+		return l.readPort(s.port, ir.None)
+	}
+	return ir.None
 }
 
 // readInterface reads a register of v#, vicp, vocp, vpc or o#.

@@ -20,6 +20,7 @@ type Lifter struct {
 	hasUAVFence    bool
 	rasterOrdered  bool
 	instance       ir.Value // of the hull phase being lifted
+	lane           vector   // a formula's operands; on the stack they would escape
 	semanticByText map[string]string
 
 	outline
@@ -35,7 +36,7 @@ type Lifter struct {
 const maxSteps = 1 << 22
 
 // Lift builds p in f. An error is a *contract.Refusal, or else a fault of ours.
-func (l *Lifter) Lift(f *ir.Func, p *dxbc.Program, profile *contract.Profile, optimize bool) (err error) {
+func (l *Lifter) Lift(f *ir.Func, p *dxbc.Program, profile *contract.Profile, options ir.Options) (err error) {
 	// Any operand can be at fault, so a refusal unwinds to here and spares each read a check.
 	defer func() {
 		switch stop := recover().(type) {
@@ -46,7 +47,7 @@ func (l *Lifter) Lift(f *ir.Func, p *dxbc.Program, profile *contract.Profile, op
 			panic(stop)
 		}
 	}()
-	l.start(f, p, profile, optimize)
+	l.start(f, p, profile, options)
 	l.scan()
 	l.declare(l.main)
 	l.b.At(p.CodeOffset)
@@ -61,8 +62,8 @@ func (l *Lifter) Lift(f *ir.Func, p *dxbc.Program, profile *contract.Profile, op
 	return l.b.Finish()
 }
 
-func (l *Lifter) start(f *ir.Func, p *dxbc.Program, profile *contract.Profile, optimize bool) {
-	l.b.Start(f, optimize)
+func (l *Lifter) start(f *ir.Func, p *dxbc.Program, profile *contract.Profile, options ir.Options) {
+	l.b.Start(f, options)
 	f.Info.ISA, f.Info.Stage, f.Info.FlushDenormals = contract.DXBC, p.Stage, true
 	l.p, l.profile, l.in, l.steps = p, profile, nil, 0
 	l.allPrecise, l.hasUAVFence, l.rasterOrdered, l.instance = true, false, false, ir.None
@@ -149,7 +150,9 @@ func (l *Lifter) instruction(in *dxbc.Inst, o []dxbc.Operand) {
 	switch in.Op {
 	case dxbc.OpNop, dxbc.OpDebugBreak: // a breakpoint does nothing without a debugger
 	case dxbc.OpMov:
-		l.write(&o[0], l.source(&o[1], lanesOf(&o[0]), ir.Void))
+		var v vector
+		l.read(&v, &o[1], lanesOf(&o[0]), ir.Void)
+		l.store(&o[0], &v)
 	case dxbc.OpMovc:
 		l.write(&o[0], l.choose(lanesOf(&o[0]), &o[1], &o[2], &o[3]))
 	case dxbc.OpSwapc:

@@ -39,31 +39,52 @@ func (l *Lifter) split(whole ir.Value, components uint8) (v vector) {
 	return v
 }
 
-// source reads some lanes of an operand as the type t, with its modifiers. For Void the
+// pick takes some lanes of an operand's swizzle from an IR vector, or from a scalar.
+func (l *Lifter) pick(v *vector, whole ir.Value, o *dxbc.Operand, lanes uint8) {
+	for rest := lanes; rest != 0; rest &= rest - 1 {
+		lane := lowest(rest) & 3
+		v[lane] = l.b.Extract(whole, int(o.Swizzle[lane]))
+	}
+}
+
+// read reads some lanes of an operand as the type t, with its modifiers. For Void the
 // bits keep their type, unless there is a modifier, which then takes them for floats.
-func (l *Lifter) source(o *dxbc.Operand, lanes uint8, t ir.Type) vector {
+func (l *Lifter) read(v *vector, o *dxbc.Operand, lanes uint8, t ir.Type) {
 	if t == ir.Void && o.Modifier != 0 {
 		t = ir.F32
 	}
-	v := l.bits(o, lanes, t)
+	l.readBits(v, o, lanes, t)
 	if t == ir.Void {
-		return v
+		return
 	}
 	for rest := lanes; rest != 0; rest &= rest - 1 {
-		lane := lowest(rest)
-		v[lane] = l.b.Bitcast(t, v[lane])
-		if o.Modifier != 0 {
-			v[lane] = l.modify(o.Modifier, v[lane])
+		x := &v[lowest(rest)&3]
+		if *x = l.b.Bitcast(t, *x); o.Modifier != 0 {
+			*x = l.modify(o.Modifier, *x)
 		}
 	}
+}
+
+// source is read for instructions that are too rare for a copy to matter.
+func (l *Lifter) source(o *dxbc.Operand, lanes uint8, t ir.Type) (v vector) {
+	l.read(&v, o, lanes, t)
 	return v
 }
 
-func (l *Lifter) scalar(o *dxbc.Operand, t ir.Type) ir.Value { return l.source(o, 1, t)[0] }
+func (l *Lifter) scalar(o *dxbc.Operand, t ir.Type) ir.Value {
+	var v vector
+	l.read(&v, o, 1, t)
+	return v[0]
+}
 
 // joined reads the first n lanes of an operand as one IR vector.
 func (l *Lifter) joined(o *dxbc.Operand, n int, t ir.Type) ir.Value {
-	v := l.source(o, firstLanes(n), t)
+	if whole := l.wholeRegister(o); n > 1 && o.Modifier == 0 && l.b.Type(whole).Scalar() == t && l.b.Insts[whole].Op != ir.OpVector {
+		s := &o.Swizzle
+		return l.b.Swizzle(whole, n, uint32(s[0]|s[1]<<2|s[2]<<4|s[3]<<6))
+	}
+	var v vector
+	l.read(&v, o, firstLanes(n), t)
 	return l.b.Vector(v[:n]...)
 }
 
@@ -86,35 +107,47 @@ func (l *Lifter) modify(m dxbc.Modifier, v ir.Value) ir.Value {
 	return b.Unary(ir.OpNeg, v)
 }
 
-// bits reads some lanes of an operand without its modifiers. An immediate is made as the
-// type likely, unless that is Void.
-func (l *Lifter) bits(o *dxbc.Operand, lanes uint8, likely ir.Type) (v vector) {
+// readBits reads some lanes of an operand without its modifiers. An immediate is made as
+// the type likely, unless that is Void.
+func (l *Lifter) readBits(v *vector, o *dxbc.Operand, lanes uint8, likely ir.Type) {
 	switch o.File {
 	case dxbc.Temp:
 		first := l.temp(o)
 		for rest := lanes; rest != 0; rest &= rest - 1 {
-			lane := lowest(rest)
+			lane := lowest(rest) & 3
 			v[lane] = l.b.Get(first + ir.Var(o.Swizzle[lane]))
 		}
-		return v
 	case dxbc.Immediate32, dxbc.Immediate64:
 		if likely == ir.Void {
 			likely = ir.U32
 		}
 		for rest := lanes; rest != 0; rest &= rest - 1 {
-			lane := lowest(rest)
-			v[lane] = l.b.ConstOf(likely, uint64(o.Values[o.Swizzle[lane]]))
+			lane := lowest(rest) & 3
+			v[lane] = l.b.ConstOf(likely, uint64(o.Values[o.Swizzle[lane]&3]))
 		}
-		return v
+	default:
+		if whole := l.wholeRegister(o); whole != ir.None {
+			l.pick(v, whole, o, lanes)
+		} else {
+			*v = swizzle(o, l.register(o, picked(o, lanes)))
+		}
 	}
-	return swizzle(o, l.register(o, picked(o, lanes)))
 }
 
-// register reads some components of an operand's register, before its swizzle.
-func (l *Lifter) register(o *dxbc.Operand, components uint8) vector {
+// wholeRegister returns an operand's register if that is one IR vector, and else None.
+func (l *Lifter) wholeRegister(o *dxbc.Operand) ir.Value {
 	switch o.File {
 	case dxbc.ConstantBuffer:
-		return l.readConstants(o, components)
+		return l.constantRow(o)
+	case dxbc.Input:
+		return l.plainInput(o)
+	}
+	return ir.None
+}
+
+// register reads some components of any other register, before the operand's swizzle.
+func (l *Lifter) register(o *dxbc.Operand, components uint8) vector {
+	switch o.File {
 	case dxbc.Input, dxbc.InputControlPoint, dxbc.OutputControlPoint, dxbc.PatchConstant, dxbc.Output:
 		return l.readInterface(o, components)
 	case dxbc.IndexableTemp:
@@ -157,16 +190,23 @@ func lanesOf(o *dxbc.Operand) uint8 {
 	return o.Mask
 }
 
-// write stores an instruction's result, saturated if it asks for that.
-func (l *Lifter) write(o *dxbc.Operand, v vector) {
+// store writes an instruction's result, saturated if it asks for that.
+func (l *Lifter) store(o *dxbc.Operand, v *vector) {
+	lanes := lanesOf(o)
 	if l.in.Saturates() {
-		for rest := lanesOf(o); rest != 0; rest &= rest - 1 {
-			lane := lowest(rest)
+		for rest := lanes; rest != 0; rest &= rest - 1 {
+			lane := lowest(rest) & 3
 			v[lane] = l.b.Unary(ir.OpSaturate, l.b.Bitcast(ir.F32, v[lane]))
 		}
 	}
-	l.assign(o, v)
+	if o.File == dxbc.Temp {
+		l.set(l.temp(o), lanes, v)
+	} else {
+		l.assign(o, *v)
+	}
 }
+
+func (l *Lifter) write(o *dxbc.Operand, v vector) { l.store(o, &v) }
 
 // writeBoth stores two results. A relative index in the second must not see the first.
 func (l *Lifter) writeBoth(o []dxbc.Operand, first, second vector) {
@@ -184,14 +224,14 @@ func (l *Lifter) assign(o *dxbc.Operand, v vector) {
 	switch o.File {
 	case dxbc.Null:
 	case dxbc.Temp:
-		l.set(l.temp(o), lanesOf(o), v)
+		l.set(l.temp(o), lanesOf(o), &v)
 	case dxbc.Output:
 		l.assignOutput(o, v)
 	case dxbc.IndexableTemp:
 		array, _, index := l.arrayElement(o)
 		for rest := lanesOf(o); rest != 0; rest &= rest - 1 {
 			c := lowest(rest)
-			b.Store(b.Handle(array.firstResource+uint32(c), ir.None, 0), index, b.Bitcast(ir.F32, v[c]), 0)
+			b.Store(b.Handle(array.firstResource+uint32(c), ir.None, 0), index, b.Bitcast(ir.F32, v[c]), ir.Unchecked)
 		}
 	default:
 		name, ok := l.scalarOutput(o.File)
@@ -202,16 +242,16 @@ func (l *Lifter) assign(o *dxbc.Operand, v vector) {
 	}
 }
 
-func (l *Lifter) set(first ir.Var, lanes uint8, v vector) {
+func (l *Lifter) set(first ir.Var, lanes uint8, v *vector) {
 	for rest := lanes; rest != 0; rest &= rest - 1 {
-		lane := lowest(rest)
+		lane := lowest(rest) & 3
 		l.b.Set(first+ir.Var(lane), v[lane])
 	}
 }
 
 func (l *Lifter) assignOutput(o *dxbc.Operand, v vector) {
 	if l.p.Relative(o, 0) == nil {
-		l.set(component(l.written, l.inRange("an o register", o.Values[0], 0, ioRegisters-1), 0), lanesOf(o), v)
+		l.set(component(l.written, l.inRange("an o register", o.Values[0], 0, ioRegisters-1), 0), lanesOf(o), &v)
 		return
 	}
 	index := l.index(o, 0)

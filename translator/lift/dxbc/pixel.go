@@ -43,7 +43,7 @@ func (l *Lifter) pixelPosition(v ir.Value, part builtinPart) ir.Value {
 	b.Precise = false
 	switch {
 	case part.component == 3:
-		return reciprocal(b, vector{v})
+		return reciprocal(b, &vector{v})
 	case part.component < 2 && l.perSample && b.Ports[part.port].Interpolation == contract.Perspective:
 		// When shading samples, Vulkan moves the position to the sample; Direct3D only if asked.
 		return b.Binary(ir.OpFAdd, b.Unary(ir.OpFloor, v), b.F32(0.5))

@@ -154,7 +154,7 @@ func (l *Lifter) readArray(o *dxbc.Operand, components uint8) (v vector) {
 	array, inBounds, index := l.arrayElement(o)
 	for rest := components; rest != 0; rest &= rest - 1 {
 		c := lowest(rest)
-		v[c] = b.Select(inBounds, b.Load(b.Handle(array.firstResource+uint32(c), ir.None, 0), index, 1, 0), b.F32(0))
+		v[c] = b.Select(inBounds, b.Load(b.Handle(array.firstResource+uint32(c), ir.None, 0), index, 1, ir.Unchecked), b.F32(0))
 	}
 	return v
 }
@@ -172,5 +172,5 @@ func (l *Lifter) readImmediateConstants(o *dxbc.Operand, components uint8) (v ve
 		}
 		return v
 	}
-	return l.split(b.LoadRow(b.Handle(l.constants.resource, ir.None, 0), row, 0), components)
+	return l.split(b.LoadRow(b.Handle(l.constants.resource, ir.None, 0), row, ir.Unchecked), components)
 }

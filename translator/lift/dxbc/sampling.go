@@ -99,12 +99,21 @@ func (l *Lifter) sample(op *sampling, o []dxbc.Operand) {
 		}
 		b.Resource(s[ir.SampleImage]).Binding.Compares, b.Resource(s[ir.SampleSampler]).Binding.Compares = true, true
 	}
+	var flags ir.Flags
+	if l.wantsStatus(o) {
+		flags = ir.Sparse
+	}
+	var texel, resident ir.Value
 	if isGather {
 		// A comparison always takes red: that is all that a depth format has.
-		l.writeRead(o, texture, b.Gather(&s, uint32(sampler.Swizzle[0]), l.sparseFlag(o)))
+		texel = b.Gather(&s, uint32(sampler.Swizzle[0]), flags)
 	} else {
-		l.writeRead(o, texture, b.Sample(&s, l.sparseFlag(o)))
+		texel = b.Sample(&s, flags)
 	}
+	if flags == ir.Sparse {
+		resident = b.Emit(ir.OpResident, ir.Bool, 0, 0, texel)
+	}
+	l.writeRead(o, texture, texel, resident)
 }
 
 func (l *Lifter) texelOffset(op *sampling, operand *dxbc.Operand, shape ir.ImageShape) ir.Value {

@@ -21,28 +21,20 @@ func (l *Lifter) bindTexels(o *dxbc.Operand, file, orFile dxbc.File) bound {
 	return image
 }
 
-// sparseFlag returns Sparse if the instruction has a status operand that is not null.
-func (l *Lifter) sparseFlag(o []dxbc.Operand) ir.Flags {
-	if l.in.Op.Info().Results == 2 && lanesOf(&o[1]) != 0 {
-		return ir.Sparse
-	}
-	return 0
+// wantsStatus reports whether the instruction has a status operand that is not null.
+func (l *Lifter) wantsStatus(o []dxbc.Operand) bool {
+	return l.in.Op.Info().Results == 2 && lanesOf(&o[1]) != 0
 }
 
-// writeRead stores what an image read gave, through the resource's swizzle, and its status.
-func (l *Lifter) writeRead(o []dxbc.Operand, resource *dxbc.Operand, read ir.Value) {
-	b := &l.b
-	v := splat(read)
-	if b.Type(read).Count() > 1 {
-		v = swizzle(resource, l.split(read, picked(resource, lanesOf(&o[0]))))
+// writeRead stores what an image read gave, through the resource's swizzle, and whether
+// it was resident unless that is None.
+func (l *Lifter) writeRead(o []dxbc.Operand, resource *dxbc.Operand, texel, resident ir.Value) {
+	var v vector
+	l.pick(&v, texel, resource, lanesOf(&o[0]))
+	l.store(&o[0], &v)
+	if resident != ir.None {
+		l.assign(&o[1], splat(l.b.Mask(resident)))
 	}
-	if l.sparseFlag(o) == 0 {
-		l.write(&o[0], v)
-		return
-	}
-	status := splat(b.Mask(b.Emit(ir.OpResident, ir.Bool, 0, 0, read)))
-	l.write(&o[0], v)
-	l.assign(&o[1], status)
 }
 
 func (l *Lifter) loadTexel(o []dxbc.Operand) {
@@ -71,7 +63,13 @@ func (l *Lifter) loadTexel(o []dxbc.Operand) {
 	} else if b.Resource(image.handle).HasMips() {
 		levelOrSample = l.source(&sources[0], 1<<levelLane, ir.U32)[levelLane]
 	}
-	l.writeRead(o, &sources[1], b.Fetch(image.handle, b.Vector(coords[:shape.Coords()]...), levelOrSample, ir.CheckWhole|l.sparseFlag(o)))
+	coord := b.Vector(coords[:shape.Coords()]...)
+	if l.wantsStatus(o) {
+		texel, resident := b.FetchSparse(image.handle, coord, levelOrSample)
+		l.writeRead(o, &sources[1], texel, resident)
+	} else {
+		l.writeRead(o, &sources[1], b.Fetch(image.handle, coord, levelOrSample, ir.CheckWhole), ir.None)
+	}
 }
 
 func (l *Lifter) storeTexel(o []dxbc.Operand) {
@@ -81,7 +79,7 @@ func (l *Lifter) storeTexel(o []dxbc.Operand) {
 	coords := l.joined(&o[1], l.shape(image.handle).Coords(), ir.U32)
 	texel := l.storedData(&o[2], 4, b.Resource(image.handle).Texel())
 	b.If(l.notDiscarded())
-	b.Emit(ir.OpImageStore, ir.Void, ir.CheckWhole, 0, image.handle, coords, texel)
+	b.ImageStore(image.handle, coords, texel, ir.CheckWhole)
 	b.EndIf()
 }
 
@@ -111,7 +109,7 @@ func (l *Lifter) imageInfo(o []dxbc.Operand) {
 		l.setPrecise(lanesOf(&o[0]))
 		for i := range v {
 			if v[i] = b.Convert(ir.OpUToF, ir.F32, v[i]); form == dxbc.ResinfoReciprocal && i < extents {
-				v[i] = reciprocal(b, vector{v[i]})
+				v[i] = reciprocal(b, &vector{v[i]})
 			}
 		}
 	}
