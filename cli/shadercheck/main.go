@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,11 +10,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"shadercache/cli/config"
 	"shadercache/internal/check"
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
@@ -29,14 +32,14 @@ var errReported = errors.New("some failed")
 
 // settings are the flags. A worker process gets them with each task.
 type settings struct {
-	Corpus, Profile, Device, Out          string
-	DynamicOffsets, Unoptimized, Validate bool
-	Statistics                            bool
-	Timeout                               time.Duration
+	Corpus, Device, Out  string
+	Translation          check.Options
+	Validate, Statistics bool
+	Timeout              time.Duration
 
-	compile           string
-	jobs              int
-	json, listDevices bool
+	compile, config, profile          string
+	jobs                              int
+	dynamicOffsets, json, listDevices bool
 }
 
 func main() {
@@ -85,15 +88,17 @@ Exit codes: 0 nothing failed (some may be skipped for a feature that the device 
 		Example: `  shadercheck cases/dxbc --corpus corpus --validate
   shadercheck my-case --out report
   shadercheck --compile exported --device radv`,
+		Version:       buildVersion(),
 		Args:          s.checkUsage,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	flags := command.Flags()
 	flags.StringVar(&s.Corpus, "corpus", "", "the `DIR` that holds the cases' shaders (default: \"corpus\" beside their \"cases\" folder)")
-	flags.StringVar(&s.Profile, "profile", contract.DefaultProfile, "translate for profile `P`: "+profileNames())
-	flags.BoolVar(&s.DynamicOffsets, "dynamic-offsets", false, "translate with dynamic offsets, and place storage buffers at unaligned offsets")
-	flags.BoolVar(&s.Unoptimized, "unoptimized", false, "translate without folding and value numbering")
+	flags.StringVar(&s.profile, "profile", contract.DefaultProfile, "translate for profile `P`: "+profileNames()+", or one of the config file's")
+	flags.StringVar(&s.config, "config", "", "shadercache's config `FILE`, for its profiles")
+	flags.BoolVar(&s.dynamicOffsets, "dynamic-offsets", false, "translate with dynamic offsets, and place storage buffers at unaligned offsets")
+	flags.BoolVar(&s.Translation.Unoptimized, "unoptimized", false, "translate without folding and value numbering")
 	flags.StringVar(&s.Out, "out", "", "write each case to `DIR`, expecting what it got, with its shaders and modules")
 	flags.StringVar(&s.compile, "compile", "", "build a pipeline from each module in `DIR`, in place of running cases")
 	flags.BoolVar(&s.Statistics, "statistics", false, "with --compile and --json, add the driver's figures on each module's machine code")
@@ -104,6 +109,17 @@ Exit codes: 0 nothing failed (some may be skipped for a feature that the device 
 	flags.DurationVar(&s.Timeout, "timeout", check.DefaultLimit, "fail a case or a module that takes longer")
 	flags.BoolVar(&s.json, "json", false, "print a JSON object for each case or module")
 	return command
+}
+
+// version may be set by the linker.
+var version string
+
+func buildVersion() string {
+	name := version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		name = cmp.Or(name, info.Main.Version)
+	}
+	return fmt.Sprintf("%s (contract %d)", name, contract.Version)
 }
 
 func profileNames() string {
@@ -122,17 +138,31 @@ func (s *settings) checkUsage(command *cobra.Command, cases []string) error {
 			}
 		}
 	}
-	_, knownProfile := contract.BuiltinProfile(s.Profile)
 	switch {
 	case !s.listDevices && (len(cases) > 0) == (s.compile != ""):
 		return errors.New("give either cases or --compile DIR")
 	case s.Statistics && (s.compile == "" || !s.json):
 		return errors.New("--statistics needs --compile and --json")
-	case !knownProfile:
-		return fmt.Errorf("there is no profile %q; the profiles are %s", s.Profile, profileNames())
 	case s.jobs < 1 || s.Timeout <= 0:
 		return errors.New("--jobs and --timeout must be above zero")
 	}
+	return s.resolveProfile()
+}
+
+// resolveProfile reads the config file only for a profile that is not built in.
+func (s *settings) resolveProfile() error {
+	profile, builtin := contract.BuiltinProfile(s.profile)
+	if !builtin {
+		file, err := config.Load(s.config, nil)
+		if err != nil {
+			return err
+		}
+		if profile, err = file.FindProfile(s.profile); err != nil {
+			return err
+		}
+	}
+	profile.DynamicOffsets = profile.DynamicOffsets || s.dynamicOffsets
+	s.Translation.Profile = profile
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"shadercache/internal/check"
 	"shadercache/internal/check/checktest"
 	"shadercache/internal/check/helper"
+	"shadercache/internal/testenv"
 	"shadercache/translator/contract"
 )
 
@@ -151,4 +152,12 @@ func TestAHungWorkerIsOneFailure(t *testing.T) {
 	if results[0].Reason != "no result after 200ms" || results[1].Verdict != check.Pass {
 		t.Errorf("got %+v", results)
 	}
+}
+
+// useNullRADV switches the test to a device that compiles for a real GPU and runs nothing.
+func useNullRADV(t *testing.T) {
+	t.Helper()
+	checktest.UseDriver(t) // first, or it would undo the next line
+	t.Setenv("VK_DRIVER_FILES", testenv.RADV(t))
+	t.Setenv("RADV_FORCE_FAMILY", "navi21")
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"shadercache/internal/check"
-	"shadercache/translator/contract"
 )
 
 // A task is one case or one module. With neither, it asks for the device's name.
@@ -94,10 +93,7 @@ func (t *task) runCase(runner *check.Runner) check.Result {
 	if err != nil {
 		return check.Conclude(t.Name, err)
 	}
-	options := check.Options{Unoptimized: t.Settings.Unoptimized}
-	options.Profile, _ = contract.BuiltinProfile(t.Settings.Profile) // checked with the flags
-	options.Profile.DynamicOffsets = t.Settings.DynamicOffsets
-	result := runner.Run(c, options)
+	result := runner.Run(c, t.Settings.Translation)
 	if t.Out != "" {
 		if err := save(&result, t.Out); err != nil {
 			return check.Conclude(c.Name, fmt.Errorf("writing %s: %w", t.Out, err))

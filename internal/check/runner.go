@@ -121,7 +121,7 @@ func Translate(c *Case, options Options) ([]Module, error) {
 	var modules []Module
 	for _, shader := range shaders {
 		// A result lasts until its translator's next call, so each has its own.
-		t := translator.Translator{Unoptimized: options.Unoptimized}
+		t := translator.Translator{Unoptimized: options.Unoptimized, Verify: true}
 		result, err := t.Translate(&shader, &options.Profile)
 		if err != nil {
 			return nil, err
