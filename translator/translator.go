@@ -36,7 +36,8 @@ type Translator struct {
 	// Verify checks the IR after every step, which tests do and a build need not.
 	Verify bool
 
-	dxbc dxbcFrontEnd
+	dxbc   dxbcFrontEnd
+	amdgpu amdgpuFrontEnd
 
 	// A pass reads one of these and writes the other.
 	current, spare ir.Func
@@ -54,6 +55,8 @@ func (t *Translator) frontEnd(isa contract.ISA) (frontEnd, error) {
 	switch isa {
 	case contract.DXBC:
 		return &t.dxbc, nil
+	case contract.GCN, contract.RDNA2:
+		return &t.amdgpu, nil
 	case contract.DXIL:
 		return nil, contract.Refuse(contract.Unsupported, 0, "", "DXIL (Shader Model 6) is not translated")
 	case contract.D3D9:
@@ -71,6 +74,9 @@ func (t *Translator) Translate(s *contract.Shader, profile *contract.Profile) (*
 	}
 	if t.result.SPIRV, err = t.writer.Write(&t.current, t.live, profile, &t.result.Reflection); err != nil {
 		return nil, blame(front, err)
+	}
+	if front == &t.amdgpu {
+		t.amdgpu.Finish(&t.result.Reflection)
 	}
 	return &t.result, nil
 }

@@ -1,0 +1,26 @@
+package translator
+
+import (
+	"shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+	liftamdgpu "shadercache/translator/lift/amdgpu"
+)
+
+// amdgpuFrontEnd serves both consoles.
+type amdgpuFrontEnd struct{ liftamdgpu.Lifter }
+
+func (e *amdgpuFrontEnd) lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, optimize bool) error {
+	return e.Lift(f, s, profile, optimize)
+}
+
+func (e *amdgpuFrontEnd) mnemonic(offset int) string { return e.Mnemonic(offset) }
+
+func (e *amdgpuFrontEnd) disassemble(s *contract.Shader) (string, error) {
+	var state contract.State
+	if err := state.UnmarshalBinary(s.State); err != nil {
+		return "", contract.Refuse(contract.Malformed, 0, "", "%v", err)
+	}
+	waveSize, _ := state.Get(contract.KeyWaveSize, 0)
+	return amdgpu.Syntax{Gen: liftamdgpu.Generation(s.ISA), Wave32: waveSize == 32}.Disassemble(s.Code), nil
+}

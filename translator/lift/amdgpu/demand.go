@@ -1,0 +1,262 @@
+package amdgpu
+
+import (
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+)
+
+// A demand is a view of a scalar value that some result depends on.
+type demand uint8
+
+const (
+	needBits demand = 1 << iota
+	needLane        // the invocation's own bit, as a boolean
+	// Compilers merge masks into registers that hold leftovers, whose bits no active lane
+	// reads. Where an integer meets a mask in that way, its lanes are not really needed.
+	needStrictLane
+	needTest // an SCC that only a branch reads
+	reachesExec
+
+	laneDemands = needLane | needStrictLane | reachesExec
+)
+
+// findDemands marks what must be computed, and sets plan.wave if an invocation cannot do
+// that alone. It runs again once that is known, since a wave needs more.
+func (l *Lifter) findDemands() {
+	for id := range l.values {
+		l.values[id].demand = 0
+	}
+	for i := range l.insts {
+		l.demandSources(&l.insts[i])
+	}
+	for id := range l.values {
+		if v := &l.values[id]; v.reg == isa.Exec || v.reg == isa.Exec+1 && l.waveSize == 64 && l.wave {
+			l.need(valueID(id), laneDemands)
+		} else if v.reg == isa.Exec+1 && l.waveSize == 64 && v.kind != atEntry && v.kind != phi && v.part == 0 && v.facts&isMask == 0 {
+			l.needWave(&l.insts[v.inst])
+		}
+	}
+	for len(l.worklist) > 0 {
+		id := l.worklist[len(l.worklist)-1]
+		l.worklist = l.worklist[:len(l.worklist)-1]
+		l.propagate(id)
+	}
+}
+
+func (l *Lifter) need(id valueID, d demand) {
+	if v := &l.values[id]; v.demand&d != d {
+		v.demand |= d
+		l.worklist = append(l.worklist, id)
+	}
+}
+
+func (l *Lifter) needWave(in *inst) {
+	if l.waveFor == nil {
+		l.waveFor = in
+	}
+}
+
+// needLanes asks for the lanes of a mask. Alone, an invocation is lane 0, so it reads only
+// the low half; it is then no mask of ours if the halves are different constants.
+func (l *Lifter) needLanes(in *inst, u use, d demand) {
+	if u.part == 0 || l.wave || l.waveSize == 32 {
+		l.need(u.value, d)
+	} else if d&needStrictLane != 0 && !l.has(u.value, isMask) {
+		high, knownHigh := l.constantOf(u.value)
+		if low, known := l.constantOf(l.used(in, u.reg-1)); known && knownHigh && low != high {
+			l.needWave(in)
+		}
+	}
+}
+
+func (l *Lifter) demandSources(in *inst) {
+	op := in.Op
+	switch {
+	case op.Does == isa.BranchSCC:
+		l.need(l.used(in, regSCC), needTest)
+		return
+	case op.Does == isa.BranchVCC || op.Does == isa.BranchExec:
+		l.demandTest(in, l.testsMask(in))
+		return
+	case op.Does == isa.SetPC && !in.is(jumps) && in.Src[0].IsScalar():
+		l.need(l.used(in, in.Src[0]), needBits)
+		return
+	case op.Family <= isa.SMEM, op.Does == isa.ReadLane, op.Does == isa.ReadFirstLane:
+		return // they matter only if their results do
+	case op.Does == isa.WriteLane && !l.wave:
+		if _, spills := l.slotOf(in, in.Dst); spills {
+			return
+		}
+	}
+	if l.crossesLanes(in) {
+		l.needWave(in)
+	}
+	l.demandOperands(in)
+}
+
+// demandOperands asks for everything that an instruction reads.
+func (l *Lifter) demandOperands(in *inst) {
+	addressKnown := in.Base != isa.None && in.Op.Family != isa.MIMG && l.addressKnown(in)
+	for _, u := range l.usesOf(in) {
+		switch {
+		case u.role == asBits, u.role == asAddress && !addressKnown, u.role == asElement && !l.has(u.value, isMask):
+			l.need(u.value, needBits)
+		case u.role == asLanes:
+			l.needLanes(in, u, needLane|needStrictLane)
+		case u.role == asVector && l.has(u.value, isSpill):
+			l.needWave(in)
+		}
+	}
+	if in.Op.Src[2] == isa.Mask {
+		l.needFlat(in, in.Src[2], isa.U64)
+	}
+}
+
+// needFlat notes a constant that is used as a mask, and that tells lanes apart.
+func (l *Lifter) needFlat(in *inst, o isa.Operand, t isa.Type) {
+	value, ok := in.Constant(o, t)
+	if shift := 64 - min(int(l.waveSize), t.Bits()); ok && value<<shift != 0 && ^value<<shift != 0 {
+		l.needWave(in)
+	}
+}
+
+// testsMask reports whether a branch on VCC or EXEC, or an SCC, tests a mask and not a number.
+func (l *Lifter) testsMask(in *inst) bool {
+	for _, u := range l.usesOf(in) {
+		if u.role == asLanes && l.has(u.value, isMask) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *Lifter) demandTest(in *inst, ofMask bool) {
+	for _, u := range l.usesOf(in) {
+		switch {
+		case u.role == asSource:
+		case ofMask && u.role == asLanes:
+			l.needLanes(in, u, needLane|needStrictLane)
+		default:
+			l.need(u.value, needBits)
+		}
+	}
+}
+
+func (l *Lifter) propagate(id valueID) {
+	v := &l.values[id]
+	d := v.demand
+	switch v.kind {
+	case phi:
+		if d&needTest != 0 {
+			d |= needBits
+		}
+		for _, arg := range l.argsOf(v) {
+			if v.facts&isMask != 0 && !l.has(arg, isMask) {
+				l.need(arg, d&^needStrictLane)
+			} else {
+				l.need(arg, d)
+			}
+		}
+		return
+	case atEntry:
+		if v.facts&isMask != 0 && d&needBits != 0 || v.facts&isMask == 0 && d&needStrictLane != 0 && l.isDefined(v) {
+			l.needWave(&l.insts[0])
+		}
+		return
+	}
+	in := &l.insts[v.inst]
+	switch v.kind {
+	case balloted:
+		if d&needBits != 0 {
+			l.needWave(in)
+		}
+	case tested:
+		l.demandTest(in, v.facts&isMask != 0)
+	case laneWise:
+		l.propagateLaneWise(v, in)
+	case indexed:
+		if l.need(l.sourceOf(v), d); d&needBits != 0 {
+			l.demandOperands(in)
+		}
+	case copied, crossed:
+		switch {
+		case !l.isSpillCopy(v):
+			l.needWave(in)
+		case v.kind == copied:
+			l.need(l.sourceOf(v), d)
+		case l.needsBits(id, in):
+			l.need(l.sourceOf(v), needBits)
+		}
+	case integer:
+		if !l.needsBits(id, in) {
+			break
+		}
+		switch {
+		case in.Op.Does == isa.ReadLane, in.Op.Does == isa.ReadFirstLane && !l.readsOwnLane(in):
+			l.needWave(in)
+		case in.Op.Family == isa.SMEM && l.isFlattened(in, id):
+			return
+		}
+		l.demandOperands(in)
+	}
+}
+
+// needsBits reports whether an integer must be computed. Alone, an invocation takes its
+// lane of one only if that is a constant of all zeros or all ones.
+func (l *Lifter) needsBits(id valueID, in *inst) bool {
+	d := l.values[id].demand
+	if d&needStrictLane != 0 {
+		if value, ok := l.constantOf(id); !ok || value != 0 && ^value != 0 {
+			l.needWave(in)
+		}
+	}
+	return d&(needBits|needTest) != 0 || l.wave && d&needLane != 0
+}
+
+func (l *Lifter) propagateLaneWise(v *value, in *inst) {
+	lanes, bits := v.demand&laneDemands, v.demand&needBits != 0
+	if bits && v.facts&isMask != 0 {
+		l.needWave(in)
+		lanes, bits = lanes|needLane|needStrictLane, false
+	}
+	for _, u := range l.usesOf(in) {
+		if u.role == asBits {
+			l.need(u.value, needBits)
+		}
+		if u.role != asLanes {
+			continue
+		}
+		d := lanes
+		if in.Op.Arg == isa.LogicAndN2 && in.Src[1] == isa.Exec && u.reg-reg(u.part) == in.Src[0] && !l.has(u.value, isMask) {
+			d &^= needStrictLane
+		}
+		if u.part != v.part {
+			if !l.wave && l.waveSize == 64 && v.part == 0 {
+				l.needLanes(in, u, d)
+			}
+			continue
+		}
+		if bits {
+			d |= needBits
+		}
+		l.need(u.value, d)
+	}
+	if lanes&needStrictLane != 0 {
+		l.needFlat(in, in.Src[0], in.Op.Dst)
+		l.needFlat(in, in.Src[1], in.Op.Dst)
+	}
+}
+
+// crossesLanes reports whether a vector instruction needs the rest of its wave.
+func (l *Lifter) crossesLanes(in *inst) bool {
+	switch in.Op.Does {
+	case isa.WriteLane, isa.PermuteRow, isa.Permute, isa.PermuteBack, isa.Append, isa.Consume:
+		return true
+	case isa.CountBelow:
+		return l.stage != contract.Vertex // a vertex may as well be the first of its wave
+	}
+	if in.Op.Does == isa.Swizzle || in.Encoding >= isa.DPP16 {
+		return !l.staysInQuad(in)
+	}
+	return in.Op.Has(isa.ByLaneID)
+}

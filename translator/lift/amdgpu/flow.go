@@ -1,0 +1,301 @@
+package amdgpu
+
+import (
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+	"shadercache/translator/structure"
+)
+
+// flow is the state of the walk over the structured program.
+type flow struct {
+	labels  []ir.Label // by step
+	carried []ir.Carried
+	// alwaysCarried lists a stage's own variables, which any loop may change.
+	alwaysCarried []ir.Carried
+	label         ir.Var   // of a dispatch, or the next block of a linear program
+	running       ir.Value // true, but in a linear program
+	unfenced      bool     // memory has been touched since the last fence
+
+	// What a block's last instruction chooses by: the taken side has outcome == takenIf.
+	outcome ir.Value
+	takenIf bool
+
+	known  []knownBit // by ir.Value: booleans that the branches taken so far have tested
+	tested []ir.Value
+	scopes []scope
+}
+
+// A scope is an open construct.
+type scope struct {
+	tested  int
+	outcome ir.Value // of an If
+	truth   bool     // what that is in the arm at hand
+	isExec  bool     // it is EXEC's lane
+	divided bool
+}
+
+func (l *Lifter) emit() {
+	b := &l.b
+	l.forgetTests(0)
+	l.labels, l.scopes, l.alwaysCarried = zeroed(l.labels, len(l.steps)), l.scopes[:0], l.alwaysCarried[:0]
+	l.label, l.running, l.unfenced, l.lanes = b.NewVars(1), b.Bool(true), false, lanes{}
+	l.declareRegisters()
+	l.resources.reset()
+	l.enter()
+	if l.linear {
+		l.emitLinear()
+	} else {
+		l.emitStructured()
+	}
+	l.finishResources()
+}
+
+func (l *Lifter) emitStructured() {
+	b := &l.b
+	loops := l.loops
+	for i, step := range l.steps {
+		if l.refusal != nil {
+			return
+		}
+		switch step.Kind {
+		case structure.Code:
+			l.emitBlock(step.Node)
+			l.decide(step.Node)
+		case structure.If:
+			l.openIf(l.takenIf == (step.Arg == 0))
+		case structure.Else:
+			s := l.endArm()
+			b.Else()
+			s.truth, s.divided = !s.truth, true
+			l.assume(s.outcome, s.truth)
+		case structure.EndIf:
+			s, left := *l.endArm(), !b.Reachable()
+			l.scopes = l.scopes[:len(l.scopes)-1]
+			if b.EndIf(); left && !s.divided {
+				l.assume(s.outcome, !s.truth)
+			}
+		case structure.Switch:
+			l.openScope()
+			b.Switch(l.outcome)
+		case structure.Dispatch:
+			l.openScope()
+			b.Switch(l.take(l.label, ir.U32))
+		case structure.Case:
+			l.forgetTests(l.scopes[len(l.scopes)-1].tested)
+			label := uint32(step.Arg)
+			if int(step.Node) < len(l.blocks) {
+				label = l.code(l.graph.Successors(step.Node)[step.Arg])[0].Offset
+			}
+			b.Case([]uint32{label}, step.Arg == 0)
+		case structure.Block:
+			l.openScope()
+			l.labels[i] = b.Block()
+		case structure.Loop:
+			l.openScope()
+			l.labels[i], loops = l.openLoop(&loops[0], int(step.Node) >= len(l.blocks)), loops[1:]
+		case structure.EndSwitch, structure.EndBlock:
+			l.closeScope()
+			b.EndSwitch()
+		case structure.EndLoop:
+			l.closeScope()
+			b.EndLoop()
+		case structure.Break:
+			b.Break(l.labels[step.Arg])
+		case structure.Continue:
+			b.Continue(l.labels[step.Arg])
+		case structure.SetLabel:
+			b.Set(l.label, l.u32(uint32(step.Arg)))
+		}
+	}
+}
+
+func (l *Lifter) openScope() { l.scopes = append(l.scopes, scope{tested: len(l.tested)}) }
+
+func (l *Lifter) closeScope() {
+	l.forgetTests(l.scopes[len(l.scopes)-1].tested)
+	l.scopes = l.scopes[:len(l.scopes)-1]
+}
+
+func (l *Lifter) openIf(truth bool) {
+	b := &l.b
+	isExec := b.Get(l.laneVars+ir.Var(isa.Exec)) == l.outcome
+	l.scopes = append(l.scopes, scope{tested: len(l.tested), outcome: l.outcome, truth: truth, isExec: isExec})
+	if truth {
+		b.If(l.outcome)
+	} else {
+		b.If(l.not(l.outcome))
+	}
+	l.assume(l.outcome, truth)
+}
+
+// endArm gives EXEC back its name if the arm saved and restored it, so that it needs no phi.
+func (l *Lifter) endArm() *scope {
+	s, exec := &l.scopes[len(l.scopes)-1], l.laneVars+ir.Var(isa.Exec)
+	if s.isExec && l.b.Get(exec) == l.b.Bool(s.truth) {
+		l.b.Set(exec, s.outcome)
+	}
+	l.forgetTests(s.tested)
+	return s
+}
+
+func (l *Lifter) assume(v ir.Value, truth bool) {
+	if _, constant := l.b.Const(v); constant {
+		return
+	}
+	if missing := int(v) + 1 - len(l.known); missing > 0 {
+		l.known = append(l.known, make([]knownBit, missing)...)
+	}
+	if l.known[v], l.tested = unset, append(l.tested, v); truth {
+		l.known[v] = set
+	}
+}
+
+func (l *Lifter) forgetTests(keep int) {
+	for _, v := range l.tested[keep:] {
+		l.known[v] = unknownBit
+	}
+	l.tested = l.tested[:keep]
+}
+
+// assumed returns a constant for a boolean that a branch has tested.
+func (l *Lifter) assumed(v ir.Value) ir.Value {
+	if int(v) < len(l.known) && l.known[v] != unknownBit {
+		return l.b.Bool(l.known[v] == set)
+	}
+	return v
+}
+
+func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
+	l.carried = append(l.carried[:0], l.alwaysCarried...)
+	if withLabel {
+		l.carried = append(l.carried, ir.Carried{Var: l.label, Type: ir.U32})
+	}
+	// A register needs a phi only where its value at the loop's start is wanted. A dispatch
+	// or a linear program has no single start, so there all that the loop writes gets one.
+	var bits, lanes regSet
+	if header := l.phis[l.order[it.blocks.first]]; withLabel {
+		bits, lanes = it.scalars, it.scalars
+	} else {
+		for _, v := range l.values[header.first:header.end] {
+			if v.demand&needBits != 0 && v.reg != regSCC {
+				bits.add(v.reg)
+			}
+			if v.demand&needLane != 0 || v.reg == regSCC && v.demand != 0 {
+				lanes.add(v.reg)
+			}
+		}
+	}
+	bits.each(func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.bitVars + ir.Var(r), Type: ir.U32}) })
+	lanes.each(func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.laneVars + ir.Var(r), Type: ir.Bool}) })
+	it.vectors.each(func(v reg) { l.carried = append(l.carried, ir.Carried{Var: l.vgprVar(v)}) })
+	l.unfenced = true
+	return l.b.Loop(l.carried)
+}
+
+func (l *Lifter) emitBlock(n structure.Node) {
+	code := l.code(n)
+	for i := 0; i < len(code) && l.refusal == nil; i++ {
+		l.in = &code[i]
+		l.b.At(int(l.in.site))
+		if l.instruction(l.in); l.b.Size() > ir.MaxSize {
+			l.refusal = ir.TooLarge(int(l.in.site))
+		}
+	}
+	l.mergeVGPRs()
+}
+
+// decide computes the outcome of a block with several successors.
+func (l *Lifter) decide(n structure.Node) {
+	next, in := l.graph.Successors(n), l.last(n)
+	if len(next) < 2 {
+		return
+	}
+	l.takenIf, l.lastBallot = in.Op.Arg == 1, ballot{}
+	switch in.Op.Does {
+	case isa.BranchSCC:
+		l.outcome = l.scc()
+	case isa.BranchVCC:
+		l.outcome = l.anyIn(in, isa.VCC)
+	case isa.BranchExec:
+		l.outcome = l.anyIn(in, isa.Exec)
+	default:
+		if l.outcome = l.inCode(l.word(in, in.Src[0])); len(next) == 2 {
+			l.outcome, l.takenIf = l.equals(l.outcome, l.code(next[0])[0].Offset), true
+		}
+	}
+}
+
+func (l *Lifter) anyIn(in *inst, o isa.Operand) ir.Value {
+	if l.testsMask(in) {
+		return l.anyLane(in, l.mask(in, o))
+	}
+	return l.anyBits(in, o)
+}
+
+func (l *Lifter) instruction(in *inst) {
+	l.lastBallot = ballot{}
+	if in.is(needsLockstep) {
+		l.barrier(ir.FenceShared)
+	}
+	switch op := in.Op; {
+	case op.Does == isa.Nop:
+		l.wait(in)
+	case op.Does == isa.Invalidate:
+		l.b.Effect(ir.OpBarrier, ir.FenceDevice, 0)
+	case op.Family <= isa.SOPP:
+		l.scalar(in)
+	case op.Family == isa.SMEM:
+		l.scalarLoad(in)
+	case op.Family <= isa.VOP3P:
+		l.vector(in)
+	case op.Family == isa.VINTRP && l.stage == contract.Pixel:
+		l.interpolate(in)
+	case op.Family == isa.DS:
+		l.dataShare(in)
+	case in.Has(isa.ToLDS):
+		l.unsupported("loads that go straight to LDS are not translated")
+	case op.Family == isa.MUBUF, op.Family == isa.MTBUF:
+		l.buffer(in)
+	case op.Family >= isa.FLAT && op.Family <= isa.GLOBAL:
+		l.flat(in)
+	case op.Family == isa.MIMG:
+		l.unfenced = true
+		l.image(in)
+	case op.Family == isa.EXP && l.stage == contract.Pixel:
+		l.exportPixel(in)
+	case op.Family == isa.EXP && l.stage == contract.Vertex:
+		l.exportVertex(in)
+	default:
+		l.refuse(contract.Malformed, "the instruction has no place in a %v shader", l.stage)
+	}
+}
+
+// wait turns a wait for all of a wave's memory accesses into a fence, in a shader that
+// shows by glc or by an invalidation that it talks to other workgroups.
+func (l *Lifter) wait(in *inst) {
+	const vmCount = 0xc00f
+	if !l.coherent || !l.unfenced {
+		return
+	}
+	counter := uint16(in.Imm)
+	if l.gen == isa.GCN {
+		counter &= 15
+	}
+	if name := in.Op.Name; name == "s_waitcnt" && counter&vmCount == 0 || name == "s_waitcnt_vscnt" && counter == 0 {
+		l.b.Effect(ir.OpBarrier, ir.FenceDevice, 0)
+		l.unfenced = false
+	}
+}
+
+func (l *Lifter) end() {
+	switch l.stage {
+	case contract.Pixel:
+		l.leavePixel()
+	case contract.Vertex:
+		l.leaveVertex()
+	}
+	if !l.linear {
+		l.b.Return()
+	}
+}

@@ -1,0 +1,3 @@
+package amdgpu
+
+func (l *Lifter) image(*inst) { l.unsupported("the instruction is not translated") }

@@ -1,0 +1,227 @@
+package amdgpu
+
+import (
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
+
+// lanes holds what invocations use to see each other.
+type lanes struct {
+	exchange   declared // shared memory: a word for each invocation, then a bit, then a flag
+	lastBallot ballot   // of the instruction at hand
+}
+
+type ballot struct {
+	of   ir.Value
+	bits pair
+}
+
+// lane returns the invocation's number in its wave.
+func (l *Lifter) lane() ir.Value {
+	if l.stage == contract.Compute {
+		return l.andImm(l.localIndex(), l.waveSize-1)
+	}
+	return l.subgroupLane()
+}
+
+func (l *Lifter) subgroupLane() ir.Value {
+	port := ir.Port{Builtin: contract.SubgroupInvocationID, Type: ir.U32}
+	if l.stage == contract.Pixel {
+		port.Interpolation = contract.Flat
+	}
+	return l.builtin(port)
+}
+
+func (l *Lifter) invocations() uint32 { return l.waves() * l.waveSize }
+
+func (l *Lifter) exchangeMemory() ir.Value {
+	words := uint32(1)
+	if l.emulated {
+		words += l.invocations() + l.invocations()/32
+	}
+	return l.handle(&l.exchange, ir.Resource{Space: ir.Shared, Length: words})
+}
+
+// ballot returns the bits of a boolean in every lane of the wave.
+func (l *Lifter) ballot(cond ir.Value) pair {
+	b := &l.b
+	_, constant := b.Const(cond)
+	switch {
+	case l.is(cond, 0), constant && l.stage == contract.Compute:
+		return pair{b.Mask(cond), l.orZero(b.Bool(l.waveSize == 64), b.Mask(cond))}
+	case l.lastBallot.of == cond:
+		return l.lastBallot.bits
+	}
+	var bits pair
+	if l.emulated {
+		// Each invocation changes only its own bit, so nothing has to clear the words.
+		memory, index := l.exchangeMemory(), l.localIndex()
+		at, own := l.addImm(l.shr(index, 5), 1+l.invocations()), l.shift(ir.OpShl, l.u32(1), index)
+		l.barrier(ir.FenceShared)
+		b.Atomic(ir.OpAtomicAnd, memory, at, l.not(own), ir.None, 0)
+		b.Atomic(ir.OpAtomicOr, memory, at, l.orZero(cond, own), ir.None, 0)
+		l.barrier(ir.FenceShared)
+		first := l.addImm(l.shr(l.andImm(index, -l.waveSize), 5), 1+l.invocations())
+		if bits = (pair{b.Load(memory, first, 1, 0), l.u32(0)}); l.waveSize == 64 {
+			bits.high = b.Load(memory, l.addImm(first, 1), 1, 0)
+		}
+	} else {
+		words := b.Emit(ir.OpBallot, ir.U32.Vec(4), 0, 0, cond)
+		bits = pair{b.Extract(words, 0), l.orZero(b.Bool(l.waveSize == 64), b.Extract(words, 1))}
+	}
+	l.lastBallot = ballot{cond, bits}
+	return bits
+}
+
+// fromLane returns the word that another lane of the wave has.
+func (l *Lifter) fromLane(word, lane ir.Value) ir.Value {
+	b := &l.b
+	lane = l.andImm(lane, l.waveSize-1)
+	if !l.emulated {
+		return b.Emit(ir.OpShuffle, ir.U32, 0, 0, word, lane)
+	}
+	memory, index := l.exchangeMemory(), l.localIndex()
+	l.barrier(ir.FenceShared)
+	b.Store(memory, l.addImm(index, 1), word, 0)
+	l.barrier(ir.FenceShared)
+	return b.Load(memory, l.addImm(l.or(l.andImm(index, -l.waveSize), lane), 1), 1, 0)
+}
+
+// anyInGroup returns whether a boolean holds anywhere in the workgroup.
+func (l *Lifter) anyInGroup(cond ir.Value) ir.Value {
+	b, memory, flag := &l.b, l.exchangeMemory(), l.u32(0)
+	l.barrier(ir.FenceShared)
+	l.when(l.equals(l.localIndex(), 0))
+	b.Store(memory, flag, l.u32(0), 0)
+	l.endWhen(ir.None)
+	l.barrier(ir.FenceShared)
+	l.when(cond)
+	b.Atomic(ir.OpAtomicOr, memory, flag, l.u32(1), ir.None, 0)
+	l.endWhen(ir.None)
+	l.barrier(ir.FenceShared)
+	return l.nonZero(b.Load(memory, flag, 1, 0))
+}
+
+// anyLane returns whether a boolean holds in any lane that the invocation must keep in
+// step with: its wave, its quad, or only itself.
+func (l *Lifter) anyLane(in *inst, cond ir.Value) ir.Value {
+	if _, constant := l.b.Const(cond); constant {
+		return cond
+	}
+	if l.wave {
+		bits := l.ballot(cond)
+		if cond = l.nonZero(l.or(bits.low, bits.high)); l.stage != contract.Pixel {
+			return cond
+		}
+	}
+	return l.anyInQuad(in, cond)
+}
+
+func (l *Lifter) anyInQuad(in *inst, cond ir.Value) ir.Value {
+	if _, constant := l.b.Const(cond); constant || !in.is(withinQuad) && !l.wave {
+		return cond
+	}
+	words := l.quad(l.oneIf(cond))
+	return l.nonZero(l.or(l.or(words[0], words[1]), l.or(words[2], words[3])))
+}
+
+// quad returns the word of each lane of a pixel's quad.
+func (l *Lifter) quad(word ir.Value) (words [4]ir.Value) {
+	for i := range words {
+		if _, constant := l.b.Const(word); constant {
+			words[i] = word
+		} else {
+			words[i] = l.b.Emit(ir.OpQuadBroadcast, ir.U32, 0, uint32(i), word)
+		}
+	}
+	return words
+}
+
+// fromQuad permutes a quad: lane n reads the one in bits 2n and 2n+1 of order.
+func (l *Lifter) fromQuad(word ir.Value, order uint32) ir.Value {
+	words := l.quad(word)
+	return l.pick(l.andImm(l.subgroupLane(), 3), words[order&3], words[order>>2&3], words[order>>4&3], words[order>>6&3])
+}
+
+// isActive returns whether EXEC has another lane.
+func (l *Lifter) isActive(lane ir.Value) ir.Value {
+	bits := l.ballot(l.exec())
+	if bits.low == bits.high && l.is(bits.low, 1<<32-1) {
+		return l.b.Bool(true)
+	}
+	return l.bit(l.halfFor(bits, lane), lane)
+}
+
+func (l *Lifter) halfFor(bits pair, n ir.Value) ir.Value {
+	return l.b.Select(l.equals(l.andImm(n, 32), 0), bits.low, bits.high)
+}
+
+func (l *Lifter) readFirstLane(in *inst) ir.Value {
+	b := &l.b
+	switch {
+	case l.wave && !in.is(uniformSources) || l.wave && !l.is(l.exec(), 1):
+		first := l.findLow(l.ballot(l.exec()))
+		return l.fromLane(l.laneSource(in, in.Src[0]), b.Binary(ir.OpMaxS, first, l.u32(0)))
+	case in.is(withinQuad):
+		words, active := l.quad(l.laneSource(in, in.Src[0])), l.quad(l.oneIf(l.exec()))
+		result := words[0]
+		for i := 3; i >= 0; i-- {
+			result = b.Select(l.nonZero(active[i]), words[i], result)
+		}
+		return result
+	}
+	return l.word(in, in.Src[0])
+}
+
+// laneSource returns an operand as another lane would read it.
+func (l *Lifter) laneSource(in *inst, o isa.Operand) ir.Value {
+	if o.IsVector() {
+		return l.bitsOf(l.wholeVGPR(o))
+	}
+	return l.word(in, o)
+}
+
+func (l *Lifter) readLane(in *inst) {
+	id := l.defined(in, in.Dst)
+	if !l.wants(id, needBits|needLane) {
+		return
+	}
+	switch v := &l.values[id]; {
+	case v.kind != integer && l.isSpillCopy(v):
+		l.copyValue(id)
+	case in.Op.Does == isa.ReadFirstLane:
+		l.setInteger(id, l.readFirstLane(in))
+	case l.wave:
+		l.setInteger(id, l.fromLane(l.laneSource(in, in.Src[0]), l.word(in, in.Src[1])))
+	default:
+		l.setInteger(id, l.u32(0)) // a leftover that no active lane reads
+	}
+}
+
+func (l *Lifter) writeLane(in *inst) {
+	if slot, ok := l.slotOf(in, in.Dst); ok && in.Src[0].IsScalar() {
+		l.copyValue(l.defined(in, slot))
+	} else if ok {
+		l.setScalar(in, slot, l.word(in, in.Src[0]))
+	}
+	if l.wave {
+		l.mergeVGPRs()
+		chosen := l.b.Binary(ir.OpEq, l.lane(), l.andImm(l.word(in, in.Src[1]), l.waveSize-1))
+		l.set(l.vgprVar(in.Dst), l.b.Select(chosen, l.word(in, in.Src[0]), l.word(in, in.Dst)))
+	}
+}
+
+// countBelow is v_mbcnt: the bits of one half of a mask that belong to earlier lanes.
+func (l *Lifter) countBelow(in *inst, mask, sum ir.Value) ir.Value {
+	if !l.wave {
+		return sum
+	}
+	earlier := l.addImm(l.shift(ir.OpShl, l.u32(1), l.lane()), contract.AllBits)
+	if in.Op.Arg == 0 {
+		earlier = l.byHalf(earlier, l.u32(contract.AllBits))
+	} else {
+		earlier = l.byHalf(l.u32(0), earlier)
+	}
+	return l.add(l.b.Unary(ir.OpBitCount, l.and(mask, earlier)), sum)
+}

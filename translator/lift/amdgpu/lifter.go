@@ -1,0 +1,147 @@
+// Package amdgpu lifts GCN and RDNA2 machine code to the IR.
+//
+// Each invocation runs the wave's scalar program, and holds one boolean for each lane
+// mask. Most shaders only use masks to steer their own threads. They run alone: as the
+// one lane of a wave of their own, which needs nothing of the host's subgroups. A shader
+// whose results depend on mask bits or on other lanes runs as a wave, on a host subgroup
+// or through shared memory.
+//
+// The steps are: find the code (graph.go), structure it, put its scalar registers in SSA
+// form (values.go), find which are masks (facts.go) and which views of them are needed
+// (demand.go), choose how to run (plan.go), and emit (flow.go).
+package amdgpu
+
+import (
+	"slices"
+
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+	"shadercache/translator/structure"
+)
+
+// A Lifter keeps its memory from one shader to the next.
+type Lifter struct {
+	b            ir.Builder
+	state        contract.Tracker
+	structurizer structure.Structurizer
+
+	shader   *contract.Shader
+	profile  *contract.Profile
+	gen      isa.Generation
+	stage    contract.Stage
+	waveSize uint32
+
+	in      *inst // the instruction at hand, which a refusal blames
+	refusal error
+
+	program
+	scalars
+	plan
+	flow
+	registers
+	resources
+	lanes
+
+	compute computeStage
+	pixel   pixelStage
+	vertex  vertexStage
+}
+
+// Generation returns the decoder's name for an instruction set.
+func Generation(set contract.ISA) isa.Generation {
+	if set == contract.RDNA2 {
+		return isa.RDNA2
+	}
+	return isa.GCN
+}
+
+// Lift builds the IR of s in f. An error is a *contract.Refusal, or else our own fault.
+func (l *Lifter) Lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optimize bool) error {
+	l.shader, l.profile, l.gen, l.stage = s, p, Generation(s.ISA), s.Stage
+	l.in, l.refusal, l.insts = nil, nil, l.insts[:0]
+	if err := l.state.Reset(s.State); err != nil {
+		return contract.Refuse(contract.Malformed, 0, "", "%v", err)
+	}
+	switch s.Stage {
+	case contract.Compute, contract.Pixel, contract.Vertex:
+	case contract.StageUnknown:
+		return contract.Refuse(contract.Unsupported, 0, "", "the code does not tell its stage; give it with --stage")
+	default:
+		return contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated for the consoles", s.Stage)
+	}
+	l.b.Start(f, optimize)
+	f.Info.ISA, f.Info.Stage = s.ISA, s.Stage
+	l.b.Precise = true // the guest's compiler has already chosen what to fuse
+
+	for _, step := range [...]func(*Lifter){
+		(*Lifter).discover, (*Lifter).structure, (*Lifter).readWaveSize, (*Lifter).describe, (*Lifter).link,
+		(*Lifter).describeEntry, (*Lifter).findFacts, (*Lifter).checkJumps, (*Lifter).makePlan, (*Lifter).emit,
+	} {
+		if step(l); l.refusal != nil {
+			return l.refusal
+		}
+		l.in = nil
+	}
+	return l.b.Finish()
+}
+
+// Finish adds the guards, expressions and resources to the reflection of the last shader,
+// once its bindings are final.
+func (l *Lifter) Finish(r *contract.Reflection) { l.state.Finish(r) }
+
+// Mnemonic names the last shader's instruction at an offset, or returns "".
+func (l *Lifter) Mnemonic(offset int) string {
+	for i := range l.insts {
+		if int(l.insts[i].site) == offset {
+			return l.insts[i].Op.Name
+		}
+	}
+	return ""
+}
+
+// refuse blames the instruction at hand. The first refusal counts, and the caller may go
+// on with any values until that instruction is done.
+func (l *Lifter) refuse(kind contract.RefusalKind, format string, args ...any) {
+	switch {
+	case l.refusal != nil:
+	case l.in == nil:
+		l.refusal = contract.Refuse(kind, 0, "", format, args...)
+	default:
+		l.refusal = contract.Refuse(kind, int(l.in.site), l.in.Op.Name, format, args...)
+	}
+}
+
+func (l *Lifter) unsupported(format string, args ...any) {
+	l.refuse(contract.Unsupported, format, args...)
+}
+
+// readWaveSize guesses wave32 for code that handles only the low half of EXEC.
+func (l *Lifter) readWaveSize() {
+	if l.waveSize = 64; l.gen == isa.GCN {
+		return
+	}
+	narrow, wide := false, false
+	for i := range l.insts {
+		if in := &l.insts[i]; in.scalarALU() && (in.Op.Has(isa.WritesExec) || in.Dst&^1 == isa.Exec || in.Src[0]&^1 == isa.Exec) {
+			narrow = true
+			wide = wide || in.Op.Dst.Bits() == 64 || in.Op.Src[0].Bits() == 64 || in.Dst == isa.Exec+1 || in.Src[0] == isa.Exec+1
+		}
+	}
+	if narrow && !wide {
+		l.waveSize = 32
+	}
+	if l.waveSize = l.state.Read(contract.KeyWaveSize, 0, contract.AllBits, l.waveSize); l.waveSize != 32 && l.waveSize != 64 {
+		l.refuse(contract.Malformed, "a wave has 32 or 64 lanes, not %d", l.waveSize)
+	}
+}
+
+// maskWords returns how many registers a lane mask fills.
+func (l *Lifter) maskWords() int { return int(l.waveSize / 32) }
+
+// zeroed returns s with n zero elements, in s's memory if that is enough.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

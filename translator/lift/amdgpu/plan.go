@@ -1,0 +1,345 @@
+package amdgpu
+
+import (
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/structure"
+)
+
+// plan is how the shader will run.
+type plan struct {
+	waveFor  *inst // an instruction that needs the rest of its wave
+	wave     bool  // invocations run as waves, not alone
+	emulated bool  // lanes meet in shared memory, not in a host subgroup
+	linear   bool  // every invocation visits every block, so that barriers are legal; see linear.go
+
+	writesMemory bool
+	coherent     bool // loads must see the stores of other workgroups
+	hasBarrier   bool
+	apertures    bool // flat addresses may lead to LDS or scratch
+	locksLDS     bool // some 64-bit LDS atomic cannot be done in halves
+
+	floatModeChecked, changesDenormals bool
+
+	pendingLDS []ldsAccess // by block
+	divergent  []int32     // by place in order: the change in how many divergent regions are open
+}
+
+func (l *Lifter) makePlan() {
+	l.plan = plan{pendingLDS: l.pendingLDS, divergent: l.divergent}
+	l.surveyMemory()
+	if l.stage == contract.Pixel {
+		l.markQuadTests()
+	}
+	if l.findDemands(); l.stage == contract.Compute {
+		l.findVotes()
+	}
+	if l.wave = l.waveFor != nil; l.wave {
+		l.findDemands()
+		l.chooseLanes()
+	}
+	if l.stage != contract.Compute {
+		return
+	}
+	l.markLockstep()
+	if severalWaves := l.compute.threads > l.waveSize; !l.wave || severalWaves {
+		l.linear = l.syncsUnderDivergence()
+	}
+}
+
+func (l *Lifter) surveyMemory() {
+	wideFlat := false
+	for i := range l.insts {
+		in := &l.insts[i]
+		op, shared := in.Op, in.Op.Family == isa.DS && !in.Has(isa.GDS)
+		switch op.Does {
+		case isa.Store, isa.StoreFormat, isa.ImageStore:
+			l.writesMemory = l.writesMemory || !shared
+			l.coherent = l.coherent || in.Has(isa.GLC)
+		case isa.Atomic, isa.ImageAtomic, isa.Append, isa.Consume:
+			l.writesMemory = l.writesMemory || !shared
+			l.locksLDS = l.locksLDS || shared && op.Dst.Bits() == 64 && !splitsInHalves(op)
+			wideFlat = wideFlat || op.Family == isa.FLAT && op.Dst.Bits() == 64
+		case isa.Load, isa.LoadFormat, isa.ImageLoad:
+			l.coherent = l.coherent || in.Has(isa.GLC|isa.GDS)
+		case isa.Invalidate:
+			l.coherent = true
+		case isa.Barrier:
+			l.hasBarrier = true
+		case isa.GetRegister:
+			l.apertures = l.apertures || in.Imm&63 == hwMemoryBases
+		}
+		for _, o := range in.Src[:3] {
+			l.apertures = l.apertures || o >= isa.SharedBase && o < isa.SharedBase+4
+		}
+	}
+	l.locksLDS = l.locksLDS || wideFlat && l.apertures
+}
+
+// chooseLanes picks a host subgroup or emulation for a shader that needs its wave.
+func (l *Lifter) chooseLanes() {
+	const key = contract.KeyHostSubgroupSize
+	if l.stage == contract.Compute {
+		l.emulated = !l.state.Supplied(key, 0, contract.AllBits) || l.state.Read(key, 0, contract.AllBits, 0) != l.waveSize
+		return
+	}
+	l.in = l.waveFor
+	size := l.state.Read(key, 0, contract.AllBits, l.waveSize)
+	if size > l.waveSize {
+		l.unsupported("it needs a wave of %d lanes, and the host's subgroups have %d", l.waveSize, size)
+	}
+	// A narrower subgroup is a wave that is partly filled, as any wave of a draw may be.
+	// But the guest can wake the lanes that are missing, and the host cannot.
+	var wakes, reads *inst
+	for i := range l.insts {
+		in := &l.insts[i]
+		if l.wakesLanes(in) {
+			wakes = in
+		}
+		if l.readsGivenLane(in) {
+			reads = in
+		}
+	}
+	switch l.in = reads; {
+	case reads != nil && wakes != nil:
+		l.unsupported("it reads lanes that %s at %#x turns on, which a draw's subgroup may not have", wakes.Op.Name, wakes.site)
+	case reads != nil && size != l.waveSize:
+		l.unsupported("it needs a wave of %d lanes, and the host's subgroups have %d", l.waveSize, size)
+	}
+}
+
+func (l *Lifter) wakesLanes(in *inst) bool {
+	op := in.Op
+	if !in.scalarALU() || l.defined(in, isa.Exec) == noValue {
+		return false
+	}
+	return op.Does == isa.Logic && op.Arg&1 != 0 || (op.Does == isa.Move || op.Arg == isa.LogicOr) && in.Src[0] == isa.MinusOne
+}
+
+func (l *Lifter) readsGivenLane(in *inst) bool {
+	switch in.Op.Does {
+	case isa.ReadLane:
+		def := l.defined(in, in.Dst)
+		return def != noValue && l.values[def].demand != 0 && (l.values[def].kind == integer || !l.isSpillCopy(&l.values[def]))
+	case isa.PermuteRow, isa.Permute, isa.PermuteBack:
+		return true
+	}
+	return (in.Op.Does == isa.Swizzle || in.Encoding >= isa.DPP16) && !l.staysInQuad(in)
+}
+
+// staysInQuad reports whether a pixel's ds_swizzle or DPP reads only its own quad.
+func (l *Lifter) staysInQuad(in *inst) bool {
+	if l.stage != contract.Pixel {
+		return false
+	}
+	if in.Op.Does == isa.Swizzle {
+		const highBits = 0x1c
+		and, or, xor := in.Imm&31, in.Imm>>5&31, in.Imm>>10&31
+		return in.Imm>>14 == 2 || in.Imm>>15 == 0 && and&highBits == highBits && (or|xor)&highBits == 0
+	}
+	kind, _ := in.DPP(l.gen)
+	return in.Encoding == isa.DPP16 && kind == isa.QuadPerm && in.RowMask == 15 && in.BankMask == 15
+}
+
+func (l *Lifter) takesDerivative(in *inst) bool {
+	switch op := in.Op; op.Does {
+	case isa.Sample, isa.Gather, isa.ImageLod:
+		return !op.Has(isa.Level | isa.LevelZero | isa.Gradients)
+	case isa.Swizzle:
+		return true
+	}
+	return in.Encoding >= isa.DPP16
+}
+
+// markQuadTests keeps each quad on one path for as long as a derivative may follow.
+func (l *Lifter) markQuadTests() {
+	needed := false
+	for rank := len(l.order) - 1; rank >= 0; rank-- {
+		n := l.order[rank]
+		if index := l.loopOf[n]; index >= 0 && !needed {
+			for l.loops[index].outer >= 0 {
+				index = l.loops[index].outer
+			}
+			blocks := l.loops[index].blocks
+			if needed = l.anyDerivative(l.order[blocks.first:blocks.end]); !needed {
+				rank = int(blocks.first)
+				continue
+			}
+		}
+		code := l.code(n)
+		for i := len(code) - 1; i >= 0; i-- {
+			if needed = needed || l.takesDerivative(&code[i]); needed {
+				code[i].marks |= withinQuad
+			}
+		}
+	}
+}
+
+func (l *Lifter) anyDerivative(blocks []structure.Node) bool {
+	for _, n := range blocks {
+		for i := l.blocks[n].first; i < l.blocks[n].end; i++ {
+			if l.takesDerivative(&l.insts[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+type ldsAccess uint8
+
+const (
+	ldsRead ldsAccess = 1 << iota
+	ldsWrite
+	ldsAtomic
+)
+
+func (l *Lifter) ldsAccessOf(in *inst) ldsAccess {
+	switch op := in.Op; {
+	case (!in.accessesDS() || in.Has(isa.GDS)) && (op.Family != isa.FLAT || !l.apertures):
+		return 0
+	case op.Does == isa.Load:
+		return ldsRead
+	case op.Does == isa.Store:
+		return ldsWrite
+	}
+	return ldsAtomic
+}
+
+// markLockstep restores the order in which a wave's lanes reach LDS, which compilers rely
+// on in place of barriers. A group of several waves is taken to rely on it only if it
+// reads what it wrote with no s_barrier between.
+func (l *Lifter) markLockstep() {
+	l.pendingLDS = zeroed(l.pendingLDS, len(l.blocks))
+	relies := l.compute.threads <= l.waveSize
+	// Accesses are only ever added, and each sweep carries them round one more loop.
+	for sweep, changed := 0, true; changed; sweep++ {
+		changed = false
+		for _, n := range l.order {
+			pending, code := l.pendingLDS[n], l.code(n)
+			for i := range code {
+				if code[i].Op.Does == isa.Barrier {
+					pending = 0
+				}
+				access := l.ldsAccessOf(&code[i])
+				if access == 0 {
+					continue
+				}
+				relies = relies || access == ldsRead && pending&^ldsRead != 0 || access == ldsAtomic && pending&ldsWrite != 0
+				if pending != 0 && (pending|access != ldsRead && (pending|access != ldsAtomic || l.compute.threads <= l.waveSize)) {
+					code[i].marks |= needsLockstep
+				}
+				pending |= access
+			}
+			for _, to := range l.graph.Successors(n) {
+				if sweep > 8 && pending != 0 {
+					pending = ldsRead | ldsWrite | ldsAtomic
+				}
+				changed = changed || pending&^l.pendingLDS[to] != 0 && l.rank[to] <= l.rank[n]
+				l.pendingLDS[to] |= pending
+			}
+		}
+	}
+	// Within a block, a barrier serves the reads that follow it too.
+	sinceBarrier := ldsWrite
+	for i := range l.insts {
+		in := &l.insts[i]
+		access := l.ldsAccessOf(in)
+		if in.is(startsBlock) {
+			sinceBarrier = ldsWrite
+		}
+		if !relies || sinceBarrier|access == ldsRead {
+			in.marks &^= needsLockstep
+		}
+		if in.is(needsLockstep) {
+			sinceBarrier = 0
+		}
+		sinceBarrier |= access
+	}
+}
+
+// diverges reports whether the invocations of a workgroup may part at a block's end.
+func (l *Lifter) diverges(n structure.Node) bool {
+	if len(l.graph.Successors(n)) < 2 {
+		return false
+	}
+	in := l.last(n)
+	for _, u := range l.usesOf(in) {
+		if l.has(u.value, varies) || u.role == asLanes && u.part == 0 && l.has(u.value, isMask) && !l.agreesInGroup(in, l.uniformity(in, u.value)) {
+			return true
+		}
+	}
+	return false
+}
+
+// syncsUnderDivergence reports whether a barrier would be reached by only some of a
+// workgroup. It takes a divergent branch to govern every block that it, or any branch
+// which it governs, can pass over.
+func (l *Lifter) syncsUnderDivergence() bool {
+	l.divergent = zeroed(l.divergent, len(l.order)+1)
+	until := int32(0)
+	cover := func(first, end int32) {
+		l.divergent[first]++
+		l.divergent[end]--
+		until = max(until, end)
+	}
+	for rank, n := range l.order {
+		rank := int32(rank)
+		if diverges := l.diverges(n); diverges && l.emulated {
+			return true // what is computed from there on may vary too
+		} else if !diverges && rank >= until {
+			continue
+		}
+		next := l.graph.Successors(n)
+		if len(next) == 0 {
+			cover(rank+1, int32(len(l.order)))
+		}
+		for _, to := range next {
+			if l.rank[to] > rank {
+				cover(rank+1, l.rank[to])
+			}
+			// Leaving a loop, or restarting it early, parts the invocations for all of it.
+			for index := l.loopOf[n]; index >= 0; index = l.loops[index].outer {
+				blocks := l.loops[index].blocks
+				if inside := l.rank[to] >= blocks.first && l.rank[to] < blocks.end; inside && l.rank[to] > rank {
+					break
+				} else if cover(blocks.first, max(blocks.end, l.loops[index].lastExit)); inside {
+					break
+				}
+			}
+		}
+	}
+	open := int32(0)
+	for rank, n := range l.order {
+		if open += l.divergent[rank]; open > 0 && l.blockSyncs(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *Lifter) blockSyncs(n structure.Node) bool {
+	code := l.code(n)
+	for i := range code {
+		if l.syncs(&code[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// syncs reports whether an instruction other than a branch may need a barrier.
+func (l *Lifter) syncs(in *inst) bool {
+	if in.Op.Does == isa.Barrier || in.is(needsLockstep) {
+		return true
+	}
+	if !l.emulated {
+		return false
+	}
+	for _, def := range l.defsOf(in) {
+		if def.facts&isMask != 0 && def.demand&(needBits|needTest) != 0 {
+			return true
+		}
+	}
+	return in.Op.Does == isa.ReadFirstLane || in.Op.Does == isa.ReadLane || l.crossesLanes(in)
+}

@@ -1,0 +1,73 @@
+package amdgpu
+
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
+
+// maxTableWords is the 16 KiB of a uniform buffer that every device has.
+const maxTableWords = 4096
+
+// declared is 1 + the number of a resource, or 0 before its first use.
+type declared uint32
+
+// A view is a resource by words, and by 64-bit words for atomics.
+type view [2]declared
+
+type resources struct {
+	table, pageTable, lds, ldsLock, scratch declared
+	gds, device                             view
+	buffers                                 []view // by the state's resource number
+	tableWords                              uint32
+}
+
+func (r *resources) reset() { *r = resources{buffers: r.buffers[:0]} }
+
+// handle names a resource, which it declares as r at the first use.
+func (l *Lifter) handle(d *declared, r ir.Resource) ir.Value {
+	return l.b.Handle(l.declare(d, r), ir.None, 0)
+}
+
+func (l *Lifter) declare(d *declared, r ir.Resource) uint32 {
+	if *d == 0 {
+		*d = declared(l.b.AddResource(r)) + 1
+	}
+	return uint32(*d) - 1
+}
+
+// guestMemory completes a resource whose memory any other may overlap.
+func (l *Lifter) guestMemory(r ir.Resource) ir.Resource {
+	r.ReadOnly = !l.writesMemory && !l.coherent
+	r.Aliased = l.writesMemory
+	r.Coherent = l.coherent || l.writesMemory && l.hasBarrier
+	return r
+}
+
+func storageBuffer(origin contract.Origin, register uint32) ir.Resource {
+	return ir.Resource{Binding: contract.Binding{Type: contract.StorageBuffer, Count: 1, Origin: origin, Register: register}}
+}
+
+// tableValue returns the value of an expression, which the client puts in the flat table.
+func (l *Lifter) tableValue(e expr) ir.Value {
+	if value, ok := l.state.Constant(e); ok {
+		return l.u32(value)
+	}
+	return l.fromTable(contract.TableWord{Source: contract.FromExpression, Index: uint32(e)})
+}
+
+func (l *Lifter) fromTable(w contract.TableWord) ir.Value {
+	at := l.state.TableWord(w)
+	if l.tableWords = max(l.tableWords, at+1); at >= maxTableWords {
+		l.refuse(contract.TooLarge, "the flat table would have more than %d words", maxTableWords)
+	}
+	table := l.handle(&l.table, ir.Resource{Binding: contract.Binding{Type: contract.UniformBuffer, Count: 1, Origin: contract.FlatTable}})
+	return l.b.Extract(l.b.LoadRow(table, l.u32(at/4), 0), int(at%4))
+}
+
+func (l *Lifter) finishResources() {
+	if l.table != 0 {
+		r := &l.b.Resources[l.table-1]
+		r.Length = (l.tableWords + 3) / 4
+		r.Binding.MinSize = 16 * r.Length
+	}
+}

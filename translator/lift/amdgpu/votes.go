@@ -1,0 +1,217 @@
+package amdgpu
+
+import (
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/structure"
+)
+
+// A draw does not say which vertices or pixels share a wave, so there each may run alone
+// whatever it asks about the others. A dispatch does say. This file tells the idioms that
+// only steer a compute shader's own threads from real questions about the wave.
+
+// lookAhead bounds the search for an idiom, in instructions.
+const lookAhead = 256
+
+// findVotes sets plan.wave if a result depends on whether any other lane's bit is set.
+func (l *Lifter) findVotes() {
+	for id := range l.values {
+		if v := &l.values[id]; v.kind == tested && v.facts&isMask != 0 && v.demand&needBits != 0 && v.under == varying {
+			l.needWave(&l.insts[v.inst])
+		}
+	}
+	for _, n := range l.order {
+		in := l.last(n)
+		switch in.Op.Does {
+		case isa.BranchVCC:
+			if mask := l.used(in, isa.VCC); l.has(mask, isMask) && l.uniformity(in, mask) == varying && !l.skipsIdleLanes(in, mask, in.Op.Arg) {
+				l.needWave(in)
+			}
+		case isa.BranchSCC:
+			scc := &l.values[l.used(in, regSCC)]
+			if scc.kind != tested || scc.facts&isMask == 0 || scc.under != varying {
+				break
+			}
+			test, whenSet := &l.insts[scc.inst], in.Op.Arg
+			mask := l.defined(test, test.Dst)
+			switch {
+			case test.Op.Has(isa.WritesExec):
+				mask = l.defined(test, isa.Exec)
+			case test.Op.Does == isa.Compare:
+				if mask = l.used(test, test.Src[0]); test.Op.Arg == isa.Equal {
+					whenSet ^= 1
+				}
+			}
+			if mask == noValue || l.rootOf(mask) != l.rootOf(in.exec) && !l.skipsIdleLanes(in, mask, whenSet) {
+				l.needWave(in)
+			}
+		}
+	}
+}
+
+// skipsIdleLanes reports whether a branch only avoids running code for no lanes: the mask
+// that it tests becomes EXEC, and where that has lanes, EXEC is set before they compute.
+func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID, takenWhenSet uint8) bool {
+	next := l.graph.Successors(branch.block)
+	if len(next) < 2 {
+		return true
+	}
+	if l.values[mask].demand&reachesExec == 0 {
+		return false
+	}
+	n := next[1-takenWhenSet]
+	for budget := lookAhead; budget > 0; n = next[0] {
+		code := l.code(n)
+		for i := range min(len(code), budget) {
+			if in := &code[i]; l.defined(in, isa.Exec) != noValue && in.scalarALU() {
+				return true
+			} else if in.Op.Family > isa.SMEM && in.Op.Does != isa.Move && in.Op.Does != isa.Swap {
+				return false
+			}
+		}
+		budget -= len(code)
+		// Compilers chain such branches, one for each construct that the lanes may have left.
+		if next = l.graph.Successors(n); len(next) != 1 {
+			break
+		}
+	}
+	return false
+}
+
+// readsOwnLane reports whether v_readfirstlane may give each invocation its own value.
+func (l *Lifter) readsOwnLane(in *inst) bool {
+	return l.stage != contract.Compute || in.is(uniformSources) || l.isWaterfall(in)
+}
+
+// isWaterfall reports whether v_readfirstlane heads a loop that serves one value at a
+// time. It follows a lane that holds the first value, which must leave after one pass.
+func (l *Lifter) isWaterfall(first *inst) bool {
+	index := l.loopOf[first.block]
+	if index < 0 {
+		return false
+	}
+	blocks := l.loops[index].blocks
+	lane := waterfallLane{}
+	lane.bit[isa.Exec] = set
+	header := l.order[blocks.first]
+	matched := false
+	for n, budget := header, lookAhead; ; {
+		code := l.code(n)
+		if budget -= len(code); budget < 0 {
+			return false
+		}
+		for i := range code {
+			matched = lane.step(l, &code[i], first) || matched
+		}
+		next := l.graph.Successors(n)
+		if n = lane.follow(l.last(n), next); n < 0 || n == header {
+			return false
+		}
+		if l.rank[n] < blocks.first || l.rank[n] >= blocks.end {
+			return matched
+		}
+	}
+}
+
+type knownBit uint8
+
+const (
+	unknownBit knownBit = iota
+	unset
+	set
+)
+
+// A waterfallLane is what is known of one lane's masks, and of which registers are equal.
+type waterfallLane struct {
+	bit  [firstSlot]knownBit
+	name [512]uint32 // by operand: registers with the same name hold the same; 0 for none yet
+	from [512]*inst  // the v_readfirstlane that an operand's value came through
+	used uint32
+}
+
+func (w *waterfallLane) bitOf(o isa.Operand) knownBit {
+	switch {
+	case o.IsScalar():
+		return w.bit[o]
+	case o == isa.MinusOne:
+		return set
+	case o == isa.Zero || o == isa.None:
+		return unset
+	}
+	return unknownBit
+}
+
+func applyTable(table uint8, x, y knownBit) knownBit {
+	possible := knownBit(0)
+	for row := range 4 {
+		if x != set-knownBit(row>>1) && y != set-knownBit(row&1) {
+			possible |= unset + knownBit(table>>row&1)
+		}
+	}
+	return possible % (set | unset)
+}
+
+// step reports whether the instruction compared the result of first with its source.
+func (w *waterfallLane) step(l *Lifter, in, first *inst) (matched bool) {
+	op, result, exec := in.Op, unknownBit, w.bit[isa.Exec]
+	x, y := in.Src[0], in.Src[1]
+	switch {
+	case op.Does == isa.Move && in.scalarALU():
+		result = w.bitOf(x)
+	case op.Does == isa.Logic && in.scalarALU():
+		result = applyTable(op.Arg, w.bitOf(x), w.bitOf(y))
+	case op.Does == isa.Compare && !op.Src[0].Float() && in.Encoding <= isa.VOP3:
+		equal := true
+		for i := range isa.Operand(op.Src[0].Words()) {
+			a, b := (x+i)%512, (y+i)%512
+			equal = equal && w.name[a] != 0 && w.name[a] == w.name[b]
+			matched = matched || equal && (w.from[a] == first) != (w.from[b] == first)
+		}
+		if equal {
+			result = unset + knownBit(op.Arg/isa.Equal&1)
+		}
+		if op.Family == isa.VALU {
+			result = applyTable(isa.LogicAnd, result, exec)
+		}
+	}
+	for _, def := range l.defsOf(in) {
+		if def.reg < firstSlot {
+			if w.bit[def.reg], w.name[def.reg] = result, 0; op.Has(isa.WritesExec) && def.kind == copied {
+				w.bit[def.reg] = exec
+			}
+		}
+	}
+	for _, written := range in.vectorResults() {
+		clear(w.name[256+written.first : 256+written.end])
+	}
+	if (op.Does == isa.ReadFirstLane || op.Does == isa.Move && in.Encoding == isa.Plain) && exec == set && (x.IsVector() || x.IsScalar()) && x != in.Dst {
+		if w.name[x] == 0 {
+			w.used++
+			w.name[x], w.from[x] = w.used, nil
+		}
+		if w.name[in.Dst], w.from[in.Dst] = w.name[x], w.from[x]; op.Does == isa.ReadFirstLane {
+			w.from[in.Dst] = in
+		}
+	}
+	return matched
+}
+
+// follow returns where the lane goes from a block, or -1 if that is not known.
+func (w *waterfallLane) follow(last *inst, next []structure.Node) structure.Node {
+	bit := unknownBit
+	switch last.Op.Does {
+	case isa.BranchSCC:
+		bit = w.bit[regSCC]
+	case isa.BranchVCC:
+		bit = w.bit[isa.VCC]
+	case isa.BranchExec:
+		bit = w.bit[isa.Exec]
+	}
+	switch {
+	case len(next) == 1, bit == unset+knownBit(last.Op.Arg):
+		return next[0]
+	case bit != unknownBit:
+		return next[1]
+	}
+	return -1
+}
