@@ -25,3 +25,21 @@ bench-translate: bin/vkd3d-peer
 
 bench-service: build bin/vkd3d-peer
 	go run ./bench/service $(TEST_DATA_DIR)/corpus/dxbc/apps
+
+.PHONY: triangle bench-cache
+
+bench: bench-cache
+
+bench-cache:
+	go test ./client ./distribution/pull -run RealShaders -v -bench 'CReader|Traffic' -benchtime 1x -p 1
+
+bin/triangle: examples/triangle/triangle.c client/shadercache.h
+	mkdir -p bin
+	$(CC) -std=c99 -O2 -Wall -Wextra -Iclient -o $@ $< -lvulkan -lzstd
+
+example_id = $$(tar -xOf examples/dump.tar shaders/$(1).dxbc | sha256sum | cut -c1-64)
+
+triangle: build bin/triangle
+	bin/shadercache --data-dir bin/example submit examples/dump.tar
+	bin/shadercache --data-dir bin/example export dump --out bin/dump.cache
+	bin/triangle bin/dump.cache $(call example_id,triangle_vs) $(call example_id,triangle_ps) bin/triangle.ppm

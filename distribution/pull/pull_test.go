@@ -452,3 +452,16 @@ func BenchmarkTraffic(b *testing.B) {
 		b.ReportMetric(float64(s.pull().Bytes), "bytes-no-change")
 	}
 }
+
+func TestFileName(t *testing.T) {
+	for name, want := range map[string]string{
+		"Half-Life 2": "Half-Life 2", "../x": "%2E.%2Fx", `a\b:100%`: "a%5Cb%3A100%25", "Con": "%43on", "nul.2": "%6Eul.2", "Contra": "Contra",
+	} {
+		if got := FileName(name); got != want+".cache" {
+			t.Errorf("%q: got %q", name, got)
+		}
+	}
+	if long := strings.Repeat("?", 200); len(FileName(long)) > 240 || FileName(long) == FileName(long+"2") {
+		t.Errorf("a long name: got %q", FileName(long))
+	}
+}
