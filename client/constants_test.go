@@ -41,7 +41,8 @@ func cEnum[E enumeration](prefix string) string {
 var wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 
 func cFeature(feature contract.Features) string {
-	return strings.ToUpper(wordBreak.ReplaceAllString(feature.String(), "${1}_$2"))
+	name := strings.TrimSuffix(strings.Replace(feature.String(), "VK_SUBGROUP_FEATURE", "SUBGROUP", 1), "_BIT")
+	return strings.ToUpper(wordBreak.ReplaceAllString(name, "${1}_$2"))
 }
 
 func cConstants() string {

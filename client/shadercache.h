@@ -72,7 +72,7 @@ enum {
 	SHC_BUILTIN_FRAG_DEPTH, SHC_BUILTIN_STENCIL_REF, SHC_BUILTIN_FULLY_COVERED,
 	SHC_BUILTIN_HELPER_INVOCATION, SHC_BUILTIN_WORKGROUP_ID, SHC_BUILTIN_LOCAL_INVOCATION_ID,
 	SHC_BUILTIN_LOCAL_INVOCATION_INDEX, SHC_BUILTIN_GLOBAL_INVOCATION_ID, SHC_BUILTIN_SHADING_RATE,
-	SHC_BUILTIN_PRIMITIVE_SHADING_RATE, SHC_BUILTIN_LIMIT
+	SHC_BUILTIN_PRIMITIVE_SHADING_RATE, SHC_BUILTIN_SUBGROUP_INVOCATION_ID, SHC_BUILTIN_LIMIT
 };
 enum {
 	SHC_INTERPOLATION_PERSPECTIVE, SHC_INTERPOLATION_PERSPECTIVE_CENTROID,
@@ -161,6 +161,12 @@ enum {
 #define SHC_FEATURE_FULLY_COVERED_FRAGMENT_SHADER_INPUT_VARIABLE (UINT64_C(1) << 45)
 #define SHC_FEATURE_VK_EXT_SHADER_STENCIL_EXPORT (UINT64_C(1) << 46)
 #define SHC_FEATURE_PRIMITIVE_FRAGMENT_SHADING_RATE (UINT64_C(1) << 47)
+#define SHC_FEATURE_BUFFER_DEVICE_ADDRESS (UINT64_C(1) << 48)
+#define SHC_FEATURE_SHADER_BUFFER_INT64_ATOMICS (UINT64_C(1) << 49)
+#define SHC_FEATURE_SUBGROUP_BASIC (UINT64_C(1) << 50)
+#define SHC_FEATURE_SUBGROUP_BALLOT (UINT64_C(1) << 51)
+#define SHC_FEATURE_SUBGROUP_SHUFFLE (UINT64_C(1) << 52)
+#define SHC_FEATURE_SUBGROUP_QUAD (UINT64_C(1) << 53)
 
 /* End of the constants. */
 
@@ -268,8 +274,9 @@ void shc_close(shc_cache *cache);
 #ifdef VK_VERSION_1_3
 /* Returns the SHC_FEATURE_ bits in a pNext chain: call it on the VkPhysicalDeviceFeatures2
  * that you enabled and on the VkPhysicalDeviceProperties2 that you queried. It reads the
- * VulkanNN structures and those of extensions that are not core. Add the bits that are named
- * after an extension yourself. Include vulkan.h first, also where this header is implemented. */
+ * VulkanNN structures and those of extensions that are not core. Add for yourself the bits
+ * that are named after an extension, and those of subgroup operations that only some stages
+ * have. Include vulkan.h first, also where this header is implemented. */
 uint64_t shc_vulkan_features(const void *chain);
 #endif
 
@@ -1058,7 +1065,7 @@ void shc_decoder_free(shc_decoder *d) {
 #ifdef VK_VERSION_1_3
 uint64_t shc_vulkan_features(const void *chain) {
 	uint64_t features = 0;
-#define SHC_HAS(member, FEATURE) features |= s->member ? SHC_FEATURE_##FEATURE : 0
+#define SHC_HAS(member, FEATURE) features |= (s->member) ? SHC_FEATURE_##FEATURE : 0
 	for (const VkBaseInStructure *link = (const VkBaseInStructure *)chain; link; link = link->pNext) {
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2) {
 			const VkPhysicalDeviceFeatures *s = &((const VkPhysicalDeviceFeatures2 *)link)->features;
@@ -1103,10 +1110,21 @@ uint64_t shc_vulkan_features(const void *chain) {
 			SHC_HAS(runtimeDescriptorArray, RUNTIME_DESCRIPTOR_ARRAY);
 			SHC_HAS(shaderOutputViewportIndex, SHADER_OUTPUT_VIEWPORT_INDEX);
 			SHC_HAS(shaderOutputLayer, SHADER_OUTPUT_LAYER);
+			SHC_HAS(bufferDeviceAddress, BUFFER_DEVICE_ADDRESS);
+			SHC_HAS(shaderBufferInt64Atomics, SHADER_BUFFER_INT64_ATOMICS);
 		}
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES) {
 			const VkPhysicalDeviceVulkan13Features *s = (const VkPhysicalDeviceVulkan13Features *)link;
 			SHC_HAS(shaderDemoteToHelperInvocation, SHADER_DEMOTE_TO_HELPER_INVOCATION);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES) {
+			const VkPhysicalDeviceVulkan11Properties *s = (const VkPhysicalDeviceVulkan11Properties *)link;
+			const VkShaderStageFlags stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
+			if ((s->subgroupSupportedStages & stages) != stages) continue;
+			SHC_HAS(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_BASIC_BIT, SUBGROUP_BASIC);
+			SHC_HAS(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT, SUBGROUP_BALLOT);
+			SHC_HAS(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT, SUBGROUP_SHUFFLE);
+			SHC_HAS(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_QUAD_BIT, SUBGROUP_QUAD);
 		}
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES) {
 			const VkPhysicalDeviceVulkan12Properties *s = (const VkPhysicalDeviceVulkan12Properties *)link;
