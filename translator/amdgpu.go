@@ -10,8 +10,8 @@ import (
 // amdgpuFrontEnd serves both consoles.
 type amdgpuFrontEnd struct{ liftamdgpu.Lifter }
 
-func (e *amdgpuFrontEnd) lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, optimize bool) error {
-	return e.Lift(f, s, profile, optimize)
+func (e *amdgpuFrontEnd) lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, options ir.Options) error {
+	return e.Lift(f, s, profile, options)
 }
 
 func (e *amdgpuFrontEnd) mnemonic(offset int) string { return e.Mnemonic(offset) }

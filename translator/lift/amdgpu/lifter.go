@@ -57,7 +57,7 @@ func Generation(set contract.ISA) isa.Generation {
 }
 
 // Lift builds the IR of s in f. An error is a *contract.Refusal, or else our own fault.
-func (l *Lifter) Lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optimize bool) error {
+func (l *Lifter) Lift(f *ir.Func, s *contract.Shader, p *contract.Profile, options ir.Options) error {
 	l.shader, l.profile, l.gen, l.stage = s, p, Generation(s.ISA), s.Stage
 	l.in, l.refusal, l.insts = nil, nil, l.insts[:0]
 	if err := l.state.Reset(s.State); err != nil {
@@ -70,7 +70,7 @@ func (l *Lifter) Lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optim
 	default:
 		return contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated for the consoles", s.Stage)
 	}
-	l.b.Start(f, optimize)
+	l.b.Start(f, options)
 	f.Info.ISA, f.Info.Stage = s.ISA, s.Stage
 	l.b.Precise = true // the guest's compiler has already chosen what to fuse
 

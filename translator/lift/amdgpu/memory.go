@@ -50,7 +50,7 @@ func (l *Lifter) bound(at location, wide int) ir.Value {
 // A target is a word of a resource, or a texel, with the bounds rule that an access needs.
 type target struct {
 	handle, word ir.Value
-	rule         ir.Flags
+	rule         ir.Bounds
 }
 
 // open begins code that runs only if the location exists and the lane is active; endWhen
