@@ -50,73 +50,98 @@ type CompileOptions struct {
 
 // Compile builds a pipeline from a module and from partner stages that fit its reflection.
 func (r *Runner) Compile(name string, m Module, options CompileOptions) Result {
+	return r.Link(name, []Module{m}, options)
+}
+
+// Link is Compile for the modules of neighbouring stages. Statistics are of the first.
+func (r *Runner) Link(name string, modules []Module, options CompileOptions) Result {
+	ordered, err := inPipelineOrder(modules)
+	if err != nil {
+		return Conclude(name, err)
+	}
 	var extra []string
 	if options.Statistics {
 		extra = []string{vulkan.StatisticsFeature}
 	}
-	device, err := r.device([]Module{m}, extra...)
+	device, err := r.device(modules, extra...)
 	if err != nil {
 		return Conclude(name, err)
 	}
 	batch := device.NewBatch()
 	defer batch.Close()
-	pipeline, err := m.compile(batch)
+	pipeline, err := compile(batch, ordered)
 	if err != nil {
 		return Conclude(name, err)
 	}
 	result := Conclude(name, batch.Err())
-	result.Statistics = batch.Statistics(pipeline, m.Reflection.Stage)
+	result.Statistics = batch.Statistics(pipeline, modules[0].Reflection.Stage)
 	return result
 }
 
-func (m *Module) compile(batch *vulkan.Batch) (*vulkan.Pipeline, error) {
+func compile(batch *vulkan.Batch, modules []Module) (*vulkan.Pipeline, error) {
 	const maxPushConstants = 4096
-	reflection := &m.Reflection
-	push := int(reflection.PushConstants.Offset) + int(reflection.PushConstants.Size)
-	if push > maxPushConstants || !slices.Contains(pipelineOrder, reflection.Stage) {
-		return nil, fmt.Errorf("no pipeline has a %v stage with %d bytes of push constants", reflection.Stage, push)
+	var program vulkan.Program
+	for _, m := range modules {
+		push := int(m.Reflection.PushConstants.Offset) + int(m.Reflection.PushConstants.Size)
+		if push > maxPushConstants {
+			return nil, fmt.Errorf("no device has %d bytes of push constants", push)
+		}
+		program.Shaders, program.PushConstants = append(program.Shaders, m.shader(1)), extend(program.PushConstants, push)
 	}
-	program := vulkan.Program{Shaders: []vulkan.Shader{m.shader(1)}, PushConstants: make([]byte, push)}
-	if reflection.Stage == contract.Compute {
+	front, back := &modules[0].Reflection, &modules[len(modules)-1].Reflection
+	if front.Stage == contract.Compute {
 		return batch.NewCompute(program), nil
 	}
 
 	state := &vulkan.Graphics{
-		Extent: [3]uint32{1, 1, 1}, Viewports: []vulkan.Viewport{{Width: 1, Height: 1}},
-		Colors: []vulkan.Format{vulkan.RGBA32Float}, DepthComparison: vulkan.CompareAlways,
+		Extent: [3]uint32{1, 1, 1}, Viewports: []vulkan.Viewport{{Width: 1, Height: 1}}, DepthComparison: vulkan.CompareAlways,
 	}
-	state.Topology, state.PatchPoints = defaultTopology([]Module{*m})
-	in, out := helper.LinkOf(reflection.Inputs), helper.LinkOf(reflection.Outputs)
-	add := func(stage contract.Stage, code []byte) {
-		program.Shaders = append(program.Shaders, vulkan.Shader{Stage: stage, SPIRV: code})
+	state.Topology, state.PatchPoints = defaultTopology(modules)
+	if back.Stage == contract.Vertex {
+		state.Topology = vulkan.TriangleList // as most draws are
 	}
-	var err error
-	switch reflection.Stage {
-	case contract.Vertex:
-		state.Topology = vulkan.TriangleList
-		state.Attributes, err = new(Draw).attributes(reflection)
-	case contract.Hull:
-		add(contract.Domain, helper.Domain(out, reflection.Tessellation.Domain))
-		out = helper.Link{}
-	case contract.Domain:
-		add(contract.Hull, helper.Hull(in, state.PatchPoints))
-		in = helper.Link{}
-	case contract.Pixel:
-		state.Depth = depthFormat(reflection)
-		state.Colors, err = colorFormats(reflection)
-	}
+	before, err := stagesBefore(front, state)
 	if err != nil {
 		return nil, err
 	}
-	if reflection.Stage != contract.Vertex {
-		const guaranteedAttributes = 16
-		for i := range min(len(in.Locations)+1, guaranteedAttributes) {
-			state.Attributes = append(state.Attributes, vulkan.Attribute{Location: uint32(i), Format: vulkan.RGBA32Uint})
-		}
-		add(contract.Vertex, helper.Vertex(in.Locations, len(state.Attributes)))
+	after, err := stagesAfter(back, state)
+	if err != nil {
+		return nil, err
 	}
-	if reflection.Stage != contract.Pixel {
-		add(contract.Pixel, helper.Pixel(out))
-	}
+	program.Shaders = slices.Concat(before, program.Shaders, after)
 	return batch.NewGraphics(program, state), nil
+}
+
+// stagesBefore returns what must feed a module, and sets the vertex input.
+func stagesBefore(front *contract.Reflection, state *vulkan.Graphics) (shaders []vulkan.Shader, err error) {
+	in := helper.LinkOf(front.Inputs)
+	switch front.Stage {
+	case contract.Vertex:
+		state.Attributes, err = new(Draw).attributes(front)
+		return nil, err
+	case contract.Domain:
+		shaders = []vulkan.Shader{{Stage: contract.Hull, SPIRV: helper.Hull(in, state.PatchPoints)}}
+		in = helper.Link{}
+	}
+	const guaranteedAttributes = 16
+	for i := range min(len(in.Locations)+1, guaranteedAttributes) {
+		state.Attributes = append(state.Attributes, vulkan.Attribute{Location: uint32(i), Format: vulkan.RGBA32Uint})
+	}
+	return slices.Insert(shaders, 0, vulkan.Shader{Stage: contract.Vertex, SPIRV: helper.Vertex(in.Locations, len(state.Attributes))}), nil
+}
+
+// stagesAfter returns what must follow a module, and sets the targets.
+func stagesAfter(back *contract.Reflection, state *vulkan.Graphics) (shaders []vulkan.Shader, err error) {
+	out := helper.LinkOf(back.Outputs)
+	switch back.Stage {
+	case contract.Pixel:
+		state.Depth = depthFormat(back)
+		state.Colors, err = colorFormats(back)
+		return nil, err
+	case contract.Hull:
+		shaders = []vulkan.Shader{{Stage: contract.Domain, SPIRV: helper.Domain(out, back.Tessellation.Domain)}}
+		out = helper.Link{}
+	}
+	state.Colors = []vulkan.Format{vulkan.RGBA32Float}
+	return append(shaders, vulkan.Shader{Stage: contract.Pixel, SPIRV: helper.Pixel(out)}), nil
 }

@@ -28,25 +28,33 @@ var pipelineOrder = []contract.Stage{
 	contract.Compute, contract.Vertex, contract.Hull, contract.Domain, contract.Geometry, contract.Pixel,
 }
 
+// inPipelineOrder sorts the modules of one pipeline.
+func inPipelineOrder(modules []Module) ([]Module, error) {
+	var ordered []Module
+	for _, stage := range pipelineOrder {
+		if i := slices.IndexFunc(modules, func(m Module) bool { return m.Reflection.Stage == stage }); i >= 0 {
+			ordered = append(ordered, modules[i])
+		}
+	}
+	switch {
+	case len(ordered) != len(modules) || len(modules) == 0:
+		return nil, errors.New("each shader needs a stage of its own")
+	case ordered[0].Reflection.Stage == contract.Compute && len(modules) > 1:
+		return nil, errors.New("a compute shader cannot be linked")
+	}
+	return ordered, nil
+}
+
 func newRun(c *Case, modules []Module) (*Run, error) {
-	if len(modules) == 0 {
-		return nil, errors.New("the case has no shader")
+	ordered, err := inPipelineOrder(modules)
+	if err != nil {
+		return nil, err
 	}
 	if stage := modules[0].Reflection.Stage; stage != c.Stage {
 		return nil, fmt.Errorf("the case's stage is %v, but its shader's is %v", c.Stage, stage)
 	}
-	r := &Run{Case: c, descriptors: map[*contract.Binding][]vulkan.Descriptor{}}
-	for _, stage := range pipelineOrder {
-		if i := slices.IndexFunc(modules, func(m Module) bool { return m.Reflection.Stage == stage }); i >= 0 {
-			r.Modules = append(r.Modules, modules[i])
-		}
-	}
-	switch {
-	case len(r.Modules) != len(modules):
-		return nil, errors.New("two shaders have the same stage")
-	case r.module(contract.Compute) != nil && len(modules) > 1:
-		return nil, errors.New("a compute shader cannot be linked")
-	case (r.module(contract.Hull) == nil) != (r.module(contract.Domain) == nil):
+	r := &Run{Case: c, Modules: ordered, descriptors: map[*contract.Binding][]vulkan.Descriptor{}}
+	if (r.module(contract.Hull) == nil) != (r.module(contract.Domain) == nil) {
 		return nil, errors.New("a hull shader and a domain shader must be linked to each other")
 	}
 	return r, nil
