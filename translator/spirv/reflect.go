@@ -67,7 +67,7 @@ func (w *Writer) bind(r *ir.Resource, s *resource, ordinal uint32) contract.Bind
 	if !b.Writes {
 		w.decorate(s.variable, decNonWritable)
 	}
-	if !b.Reads {
+	if !b.Reads && b.Writes {
 		w.decorate(s.variable, decNonReadable)
 	}
 	if r.Coherent {

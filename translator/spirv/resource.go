@@ -74,6 +74,16 @@ func (w *Writer) declareResource(r *ir.Resource, s *resource) {
 	s.variable = w.variable(s.class, whole)
 }
 
+// declareSlottedBuffers keeps a buffer of which the shader asks only the size: the client
+// must learn from reflection to fill its dynamic-offset slot.
+func (w *Writer) declareSlottedBuffers() {
+	for i := range w.f.Resources {
+		if r, s := &w.f.Resources[i], &w.resources[i]; s.variable == 0 && r.Binding.Offsets != contract.NoOffsets {
+			w.declareResource(r, s)
+		}
+	}
+}
+
 // table declares the contents of a constant table.
 func (w *Writer) table(r *ir.Resource, arrayType id) id {
 	words := w.f.Data[r.Start:][:4*r.Length]

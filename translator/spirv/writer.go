@@ -87,6 +87,7 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 	w.function()
 	w.at = ir.None
 	w.declareKeptPorts()
+	w.declareSlottedBuffers()
 	w.reflect(r)
 	w.executionModes()
 	r.Features = w.features
