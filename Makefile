@@ -43,3 +43,10 @@ triangle: build bin/triangle
 	bin/shadercache --data-dir bin/example submit examples/dump.tar
 	bin/shadercache --data-dir bin/example export dump --out bin/dump.cache
 	bin/triangle bin/dump.cache $(call example_id,triangle_vs) $(call example_id,triangle_ps) bin/triangle.ppm
+
+.PHONY: bench-console
+
+bench: bench-console
+
+bench-console:
+	go run ./bench/console $(TEST_DATA_DIR)

@@ -1,0 +1,105 @@
+//go:build unix
+
+// Command console compares the PS4 and PS5 front ends with the DXBC one by the time for
+// each guest instruction, and shows how that time changes with a shader's size.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+	"runtime/pprof"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"shadercache/bench"
+	"shadercache/translator"
+	"shadercache/translator/contract"
+)
+
+func main() {
+	rounds := flag.Int("rounds", 21, "times to translate each set")
+	cpuProfile := flag.String("cpuprofile", "", "write a profile to this file")
+	flag.Parse()
+	log.SetFlags(0)
+	if flag.NArg() != 1 || *rounds < 1 {
+		log.Fatal("usage: console [-rounds N] [-cpuprofile FILE] TEST_DATA_DIR")
+	}
+	runtime.GOMAXPROCS(1)
+	if err := run(flag.Arg(0), *rounds, *cpuProfile); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// A set is shaders that are timed together, with a translator of their own.
+type set struct {
+	name         string
+	shaders      []contract.Shader
+	instructions int
+
+	translator translator.Translator
+	times      []time.Duration // for one pass
+	bytes      int
+}
+
+// leastInstructions makes a round long enough to time.
+const leastInstructions = 50_000
+
+func (s *set) round() error {
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	passes, start := max(1, leastInstructions/s.instructions), bench.CPUTime()
+	for range passes {
+		s.bytes = 0
+		for i := range s.shaders {
+			result, err := s.translator.Translate(&s.shaders[i], &profile)
+			if err != nil {
+				return fmt.Errorf("%s: %w", s.name, err)
+			}
+			s.bytes += len(result.SPIRV)
+		}
+	}
+	s.times = append(s.times, (bench.CPUTime()-start)/time.Duration(passes))
+	return nil
+}
+
+func (s *set) nanosecondsEach() float64 {
+	slices.Sort(s.times)
+	return float64(s.times[len(s.times)/2]) / float64(s.instructions)
+}
+
+func run(data string, rounds int, cpuProfile string) error {
+	sets, err := loadSets(data)
+	if err != nil {
+		return err
+	}
+	if cpuProfile != "" {
+		file, err := os.Create(cpuProfile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	// Taking turns lets a busy machine slow all of them alike.
+	for range rounds {
+		for _, s := range sets {
+			if err := s.round(); err != nil {
+				return err
+			}
+		}
+	}
+	fmt.Printf("median CPU time of %d rounds on one core\n", rounds)
+	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(out, "set\tshaders\tinstructions\tns each\trate against DXBC\tSPIR-V bytes each")
+	for _, s := range sets {
+		fmt.Fprintf(out, "%s\t%d\t%d\t%.0f\t%.2f×\t%d\n", s.name, len(s.shaders), s.instructions,
+			s.nanosecondsEach(), sets[0].nanosecondsEach()/s.nanosecondsEach(), s.bytes/s.instructions)
+	}
+	return out.Flush()
+}
