@@ -38,6 +38,7 @@ type Lifter struct {
 	program
 	scalars
 	plan
+	escapes
 	flow
 	registers
 	resources

@@ -31,8 +31,9 @@ func (l *Lifter) makePlan() {
 	if l.stage == contract.Pixel {
 		l.markQuadTests()
 	}
-	if l.findDemands(); l.stage == contract.Compute {
+	if l.findDemands(); l.stage == contract.Compute && l.waveFor == nil {
 		l.findVotes()
+		l.findEscapes()
 	}
 	if l.wave = l.waveFor != nil; l.wave {
 		l.findDemands()

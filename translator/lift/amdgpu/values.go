@@ -49,8 +49,8 @@ type value struct {
 	demand demand
 	traced traceState
 	reg    reg
-	inst   int32 // for a phi, its first operand
-	source int32 // the use that it copies; for a phi, the end of its operands
+	inst   int32 // for a phi, its block
+	source int32 // the use that it copies; for a phi, its first operand
 	root   valueID
 	under  valueID // see uniformity
 	expr   contract.ExprID
@@ -94,6 +94,9 @@ type loop struct {
 	lastExit int32  // the furthest place in order that an edge from it reaches
 	scalars  regSet // written
 	vectors  regSet
+
+	parts  bool     // invocations that run alone may leave it at different times
+	parted position // the end of the innermost such loop around its blocks, or 0
 }
 
 // scalars is the SSA form of the scalar registers.
@@ -121,7 +124,17 @@ func (l *Lifter) usesOf(in *inst) []use { return l.uses[in.uses.first:in.uses.en
 
 func (l *Lifter) defsOf(in *inst) []value { return l.values[in.defs.first:in.defs.end] }
 
-func (l *Lifter) argsOf(v *value) []valueID { return l.phiArgs[v.inst:v.source] }
+func (l *Lifter) argsOf(v *value) []valueID {
+	return l.phiArgs[v.source:][:l.edgesInto(structure.Node(v.inst))]
+}
+
+// edgesInto counts the start of the shader as an edge into the first block.
+func (l *Lifter) edgesInto(n structure.Node) int {
+	if n == 0 {
+		return len(l.preds.Successors(n)) + 1
+	}
+	return len(l.preds.Successors(n))
+}
 
 // used returns the value that an instruction reads from a register.
 func (l *Lifter) used(in *inst, r reg) valueID {
@@ -240,9 +253,7 @@ func (l *Lifter) link() {
 
 func (l *Lifter) placePhis(n structure.Node, state []valueID) {
 	preds := l.preds.Successors(n)
-	edges := len(preds)
 	if n == 0 {
-		edges++
 		for r := range state {
 			state[r] = valueID(r)
 		}
@@ -267,8 +278,8 @@ func (l *Lifter) placePhis(n structure.Node, state []valueID) {
 	differ.each(func(r reg) {
 		state[r] = valueID(len(l.values))
 		first := int32(len(l.phiArgs))
-		l.phiArgs = append(l.phiArgs, make([]valueID, edges)...)
-		l.values = append(l.values, value{kind: phi, reg: r, inst: first, source: int32(len(l.phiArgs)), root: noValue, under: notYet})
+		l.phiArgs = append(l.phiArgs, make([]valueID, l.edgesInto(n))...)
+		l.values = append(l.values, value{kind: phi, reg: r, inst: int32(n), source: first, root: noValue, under: notYet})
 	})
 	l.phis[n].end = int32(len(l.values))
 }

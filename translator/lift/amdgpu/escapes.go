@@ -1,0 +1,170 @@
+package amdgpu
+
+import (
+	"math"
+	"slices"
+
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/structure"
+)
+
+// A wave runs what a branch on a mask guards if any of its lanes needs it, while an
+// invocation that runs alone passes over it. The two agree unless that code does something
+// for the idle lanes too: leaves a number for them to read, or turns them on.
+
+// A position orders blocks, at even numbers, and the ends of loops between them.
+type position = int32
+
+// A skip is code that idle lanes pass over.
+type skip struct {
+	branch   *inst
+	from, to position
+}
+
+type escapes struct {
+	skips   []skip     // those that are open, the one that ends first last
+	skipEnd []position // by block: where the first skip that holds it ends
+}
+
+func (l *Lifter) positionOf(n structure.Node) position { return 2 * l.rank[n] }
+
+// findEscapes sets plan.wave if idle lanes could tell that they passed over some code.
+func (l *Lifter) findEscapes() {
+	l.skips, l.skipEnd = l.skips[:0], zeroed(l.skipEnd, len(l.blocks))
+	for _, n := range l.order {
+		for len(l.skips) > 0 && l.skips[len(l.skips)-1].to <= l.positionOf(n) {
+			l.skips = l.skips[:len(l.skips)-1]
+		}
+		if l.skipEnd[n] = math.MaxInt32; len(l.skips) > 0 {
+			s := l.skips[len(l.skips)-1]
+			// Within a loop, compilers count in code that only the lanes which are leaving skip.
+			if l.findWakes(n, s); l.loopOf[s.branch.block] < 0 {
+				l.skipEnd[n] = s.to
+			}
+		}
+		if len(l.graph.Successors(n)) > 1 && l.testsLanes(l.last(n)) {
+			l.openSkips(n)
+		}
+	}
+	for i := range l.loops {
+		it := &l.loops[i]
+		if it.outer >= 0 && !it.parts {
+			it.parted = l.loops[it.outer].parted
+		} else if it.parts {
+			it.parted = 2 * it.blocks.end
+		}
+	}
+	for _, n := range l.order {
+		l.findEscapesInto(n)
+	}
+}
+
+func (l *Lifter) openSkips(n structure.Node) {
+	for _, to := range l.graph.Successors(n) {
+		s := skip{l.last(n), l.positionOf(n), l.positionOf(to)}
+		for index := l.loopOf[n]; index >= 0; index = l.loops[index].outer {
+			it := &l.loops[index]
+			if l.rank[to] >= it.blocks.first && l.rank[to] < it.blocks.end {
+				if s.to <= s.from {
+					s.to = 2*it.blocks.end - 1
+				}
+				break
+			}
+			it.parts = true
+		}
+		at, found := slices.BinarySearchFunc(l.skips, s.to, func(open skip, to position) int { return int(to - open.to) })
+		if found {
+			l.skips[at] = s
+		} else {
+			l.skips = slices.Insert(l.skips, at, s)
+		}
+	}
+}
+
+// findWakes looks for EXEC getting back lanes that the branch into a skip found idle.
+func (l *Lifter) findWakes(n structure.Node, s skip) {
+	code := l.code(n)
+	for i := range code {
+		in := &code[i]
+		id := l.defined(in, isa.Exec)
+		if id == noValue {
+			continue
+		}
+		root, tested := l.rootOf(id), l.rootOf(s.branch.exec)
+		wider := root == tested
+		if s.branch.Op.Does == isa.BranchExec {
+			wider = !wider && l.values[root].kind != phi && l.definedAt(root) <= s.from
+		}
+		if wider || l.wakesLanes(in) {
+			l.needWave(in)
+		}
+	}
+}
+
+// testsLanes reports whether a branch is on a mask that may differ among the active lanes.
+func (l *Lifter) testsLanes(branch *inst) bool {
+	switch branch.Op.Does {
+	case isa.BranchVCC:
+		return l.uniformity(branch, l.used(branch, isa.VCC)) == varying
+	case isa.BranchSCC:
+		scc := &l.values[l.used(branch, regSCC)]
+		return scc.kind == tested && scc.facts&isMask != 0 && scc.under == varying && l.defined(&l.insts[scc.inst], isa.Exec) == noValue
+	}
+	return branch.Op.Does == isa.BranchExec
+}
+
+func (l *Lifter) definedAt(id valueID) position {
+	if n := l.blockOf(id); n >= 0 {
+		return l.positionOf(n)
+	}
+	return -1
+}
+
+func (l *Lifter) blockOf(id valueID) structure.Node {
+	switch v := &l.values[id]; v.kind {
+	case atEntry:
+		return -1
+	case phi:
+		return structure.Node(v.inst)
+	default:
+		return l.insts[v.inst].block
+	}
+}
+
+// escapesTo reports whether a number was made in code that some lanes at a later position
+// passed over, or went round fewer times.
+func (l *Lifter) escapesTo(id valueID, at position) bool {
+	n := l.blockOf(id)
+	if n < 0 {
+		return false
+	}
+	index := l.loopOf[n]
+	return l.skipEnd[n] <= at || index >= 0 && l.loops[index].parted != 0 && l.loops[index].parted <= at
+}
+
+// matters reports whether a value is a number that is needed, and that is not always the same.
+func (l *Lifter) matters(id valueID) bool {
+	if v := &l.values[id]; v.facts&isMask != 0 || v.demand&(needBits|needTest) == 0 {
+		return false
+	}
+	_, same := l.trace(id)
+	return !same
+}
+
+func (l *Lifter) findEscapesInto(n structure.Node) {
+	code, here := l.code(n), l.positionOf(n)
+	for id := valueID(l.phis[n].first); id < valueID(l.phis[n].end); id++ {
+		for _, arg := range l.argsOf(&l.values[id]) {
+			if l.values[id].demand != 0 && l.escapesTo(arg, here) && l.matters(id) {
+				l.needWave(&code[0])
+			}
+		}
+	}
+	for i := range code {
+		for _, u := range l.usesOf(&code[i]) {
+			if l.escapesTo(u.value, here) && l.matters(u.value) {
+				l.needWave(&code[i])
+			}
+		}
+	}
+}
