@@ -3,6 +3,7 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -133,6 +134,18 @@ func (c *Cache) fit(e *Entry, q *Query) *Miss {
 	return e.match(q.Live)
 }
 
+// StateFile describes a console draw that missed. Submitted as JSON beside the shader's code,
+// it adds an entry for that state. The query must have its ISA, Stage and Live.
+func (c *Cache) StateFile(q Query) *contract.StateFile {
+	var entries []*contract.Reflection
+	for record, err := range c.file.Find(q.Shader) {
+		if r := new(contract.Reflection); err == nil && r.UnmarshalBinary(record.Parts[cachefile.ReflectionPart]) == nil {
+			entries = append(entries, r)
+		}
+	}
+	return contract.NewStateFile(q.ISA, q.Stage, cmp.Or(q.Live, &noState), entries...)
+}
+
 // Match checks the entry against the state of a later draw, and renews Values. It is much
 // cheaper than Lookup. An error is always a *Miss; another entry may then fit.
 func (e *Entry) Match(live *contract.Live) error {
@@ -145,11 +158,8 @@ func (e *Entry) Match(live *contract.Live) error {
 var noState contract.Live
 
 func (e *Entry) match(live *contract.Live) *Miss {
-	if live == nil {
-		live = &noState
-	}
 	var err error
-	if e.Values, err = e.Reflection.Match(e.Values, live); err == nil {
+	if e.Values, err = e.Reflection.Match(e.Values, cmp.Or(live, &noState)); err == nil {
 		return nil
 	}
 	if _, unreadable := errors.AsType[*contract.ReadError](err); unreadable {

@@ -108,7 +108,7 @@ func TestGuardsChooseTheEntry(t *testing.T) {
 	r := openBoth(t, build(t, ours, sample{"s", "general", general, nil}, sample{"s", "special", special, nil}), anyDevice)
 
 	draw := func(waveSize, address uint32) Query {
-		live := &contract.Live{UserData: []uint32{address}, Read: guestMemory}
+		live := &contract.Live{UserData: []uint32{address, 0}, Read: guestMemory}
 		live.State.Set(contract.KeyWaveSize, 0, waveSize)
 		return Query{Shader: idOf("s"), Live: live}
 	}
@@ -122,6 +122,13 @@ func TestGuardsChooseTheEntry(t *testing.T) {
 	r.wantMiss(Query{Shader: idOf("s")}, GuardFailed, "does not give")
 	if entry.Match(draw(64, pointer+16).Live) == nil || entry.Match(draw(64, pointer).Live) != nil {
 		t.Error("Match disagrees with Lookup")
+	}
+
+	// A state file keeps the registers, and the memory that the entries read.
+	saved, err := r.cache.StateFile(draw(64, pointer)).Live()
+	must(t, err)
+	if err := entry.Match(saved); err != nil {
+		t.Errorf("the saved draw differs: %v", err)
 	}
 }
 
