@@ -141,7 +141,7 @@ func (w *Worker) Run(ctx context.Context) error {
 		_ = w.conn.FlushTimeout(time.Second) // or else the coordinator notices the silence
 	}
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // being told to stop is no fault
+		return nil
 	}
 	return context.Cause(running)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ type OptionsSpec struct {
 	RemoveFeatures    []string                `json:"remove-features,omitempty"`
 	Robust            *bool                   `json:"robust,omitempty"`
 	DynamicOffsets    *bool                   `json:"dynamic-offsets,omitempty"`
-	PushConstantBytes *uint32                 `json:"push-constant-bytes,omitempty"`
+	PushConstantBytes *Size                   `json:"push-constant-bytes,omitempty"`
 }
 
 // A CommandSpec names another translator for this machine's worker to run.
@@ -94,7 +95,9 @@ func (o *OptionsSpec) resolve(name string) (contract.Profile, error) {
 	override(&p.Vulkan, o.Vulkan)
 	override(&p.Robust, o.Robust)
 	override(&p.DynamicOffsets, o.DynamicOffsets)
-	override(&p.PushConstantBytes, o.PushConstantBytes)
+	if o.PushConstantBytes != nil {
+		p.PushConstantBytes = uint32(min(*o.PushConstantBytes, math.MaxUint32))
+	}
 	const robustness = contract.RobustBufferAccess2 | contract.RobustImageAccess2
 	if p.Features &^= robustness; p.Robust {
 		p.Features |= robustness

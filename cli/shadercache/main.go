@@ -2,7 +2,9 @@
 package main
 
 import (
+	"bufio"
 	"context"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -19,5 +21,24 @@ func main() {
 		time.Sleep(stopTimeout)
 		os.Exit(exitFailed)
 	})
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(run(ctx, os.Args[1:], &interruptible{ctx: ctx}, os.Stdout, os.Stderr))
+}
+
+// An interruptible reads standard input, and stops waiting for it when its context ends.
+type interruptible struct {
+	ctx  context.Context
+	pipe *io.PipeReader
+}
+
+func (r *interruptible) Read(data []byte) (int, error) {
+	if r.pipe == nil {
+		var feed *io.PipeWriter
+		r.pipe, feed = io.Pipe()
+		context.AfterFunc(r.ctx, func() { feed.CloseWithError(r.ctx.Err()) })
+		go func() {
+			_, err := io.Copy(feed, bufio.NewReaderSize(struct{ io.Reader }{os.Stdin}, 256<<10))
+			feed.CloseWithError(err)
+		}()
+	}
+	return r.pipe.Read(data)
 }

@@ -52,7 +52,7 @@ If it is interrupted, the same command finishes the job.`,
 	flags.BoolVar(&f.library, "library", false, "each folder or archive at the top of a dump is a game")
 	addProfileFlag(flags, "`PROFILE` to build; may be repeated (default vulkan1.3)")
 	f.console.add(flags)
-	f.buildFlags.add(flags)
+	f.add(flags)
 	command.MarkFlagsMutuallyExclusive("game", "library")
 	return command
 }

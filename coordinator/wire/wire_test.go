@@ -31,7 +31,7 @@ func TestFileName(t *testing.T) {
 		{"{name}.spv", "{md5}.bin", "{md5}.spv"},
 		{"{name}", "a/..", "_"},
 		{"vs.{md5}.spv", "a", "vs.abc.spv"},
-		{"{nmae}.spv", "a", ""},
+		{"{title}.spv", "a", ""},
 		{"../{name}.spv", "a", ""},
 		{"fixed.spv", "a", ""},
 	} {
