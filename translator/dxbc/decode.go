@@ -2,6 +2,7 @@ package dxbc
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"shadercache/translator/contract"
 )
@@ -102,16 +103,15 @@ func (r *reader) instruction(in *Inst) {
 		r.next()
 	}
 	p := r.p
-	in.firstOperand, in.operands = uint32(len(p.operands)), uint8(info.Operands)
-	for range info.Operands {
-		p.operands = append(p.operands, Operand{})
-		r.operand(&p.operands[len(p.operands)-1], 0)
-	}
+	first := len(p.operands)
+	in.firstOperand, in.operands = uint32(first), uint8(info.Operands)
+	p.operands = slices.Grow(p.operands, info.Operands)[:first+info.Operands]
+	r.operands(p.operands[first:])
 	if in.Op != OpFcall {
 		// The compiler pads some instructions, so words to spare are no fault.
 		in.firstWord, in.Words = uint32(r.at), uint32(r.end-r.at)/4
 	}
-	if int(in.Words) < p.wordsNeeded(in.Op) {
+	if info.Form >= Declaration && int(in.Words) < p.wordsNeeded(in.Op) {
 		r.fail("the instruction ends before its operands do")
 	}
 }
@@ -158,6 +158,37 @@ func (r *reader) extension(in *Inst) bool {
 		r.fail("unknown kind of extended opcode token")
 	}
 	return token&extendedBit != 0
+}
+
+// operands reads an instruction's operands. Most are a token and up to two plain indices,
+// or four immediate words, and take the short way.
+func (r *reader) operands(operands []Operand) {
+	const longest = 5 * 4
+	for i := range operands {
+		o := &operands[i]
+		*o = Operand{}
+		if r.at+longest > len(r.p.data) {
+			r.operand(o, 0)
+			continue
+		}
+		ahead := (*[longest]byte)(r.p.data[r.at:])
+		token := binary.LittleEndian.Uint32(ahead[:])
+		lanes, file, indices := &lanesByToken[token%uint32(len(lanesByToken))], File(token>>12), token>>20
+		words := indices
+		if file == Immediate32 {
+			words = uint32(lanes.Components)
+		}
+		end := r.at + 4 + 4*int(words)
+		if indices > 2 || end > r.end || !lanes.defined || file >= FileCount || file == Immediate64 ||
+			file == Immediate32 && (indices != 0 || words == 0) {
+			r.operand(o, 0)
+			continue
+		}
+		o.Lanes, o.File, o.Indices, r.at = *lanes, file, uint8(indices), end
+		for n := range words {
+			o.Values[n&3] = binary.LittleEndian.Uint32(ahead[4+4*(n&3):])
+		}
+	}
 }
 
 func (r *reader) operand(o *Operand, depth int) {

@@ -105,6 +105,9 @@ type Lanes struct {
 	defined    bool
 }
 
+// IsRelative reports whether a register is added to the n-th index.
+func (o *Operand) IsRelative(n int) bool { return o.relative[n] != 0 }
+
 // A Selection is how a four-component operand was written.
 type Selection uint8
 

@@ -38,7 +38,8 @@ type Builder struct {
 func (b *Builder) Start(f *Func, options Options) {
 	f.Reset()
 	b.Func, b.options, b.Precise = f, options, false
-	b.chains, b.scoped = append(b.chains[:0], chain{}), b.scoped[:0]
+	b.chains, b.scoped = grow(b.chains, 1), b.scoped[:0]
+	b.reserve()
 	b.consts.reset()
 	b.flow.reset()
 }
@@ -66,12 +67,22 @@ func (b *Builder) At(offset int) {
 	b.Marks = append(b.Marks, Mark{Value(len(b.Insts)), uint32(offset)})
 }
 
+// reserve makes room for more instructions, and keeps a chain for each place.
+func (b *Builder) reserve() {
+	b.Insts = slices.Grow(b.Insts, 1)
+	b.chains = slices.Grow(b.chains, cap(b.Insts)-len(b.chains))[:cap(b.Insts)]
+}
+
 func (b *Builder) append(op Op, t Type, flags Flags, x, y, z Value) Value {
 	f := b.Func
 	v := len(f.Insts)
-	f.Insts, b.chains = append(f.Insts, Inst{}), append(b.chains, chain{})
+	if v == cap(f.Insts) {
+		b.reserve()
+	}
+	f.Insts = f.Insts[:v+1]
 	in := &f.Insts[v]
 	in.Op, in.Type, in.Flags, in.Args[0], in.Args[1], in.Args[2] = op, t, flags, x, y, z
+	b.chains[v].lastUser = None
 	return Value(v)
 }
 

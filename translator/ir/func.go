@@ -99,6 +99,21 @@ func (f *Func) Args(v Value) []Value {
 	return in.Args[:n]
 }
 
+// Operands returns the operands of an instruction that has no list, and None for the rest.
+func (in *Inst) Operands() (x, y, z Value) {
+	masks := &operandMasks[in.Op]
+	return in.Args[0] & masks[0], in.Args[1] & masks[1], in.Args[2] & masks[2]
+}
+
+var operandMasks = func() (masks [len(ops)][4]Value) {
+	for op := range masks {
+		for i := range ops[op].args {
+			masks[op][i] = ^None
+		}
+	}
+	return masks
+}()
+
 func (f *Func) list(in *Inst) []Value { return f.Lists[in.Args[0]:][:in.Args[1]] }
 
 // Imm returns the immediate of an instruction that has one.

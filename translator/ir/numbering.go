@@ -43,8 +43,10 @@ func (b *Builder) number(key Value, op Op, t Type, flags Flags, x, y, z Value) V
 	if !b.options.Optimize {
 		return b.append(op, t, flags, x, y, z)
 	}
-	for old, n := b.chains[key].lastUser, 0; old != None && n < maxSearch; old, n = b.chains[old].previous, n+1 {
-		if in := &b.Insts[old]; in.Args[2] == z && in.Args[1] == y && in.Args[0] == x && in.Op == op && in.Type == t && in.Flags == flags {
+	f, chains := b.Func, b.chains
+	newest := chains[key].lastUser
+	for old, n := newest, 0; old != None && n < maxSearch; old, n = chains[old].previous, n+1 {
+		if in := &f.Insts[old]; in.Args[2] == z && in.Args[1] == y && in.Args[0] == x && in.Op == op && in.Type == t && in.Flags == flags {
 			return old
 		}
 	}

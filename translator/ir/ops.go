@@ -330,6 +330,9 @@ func (op Op) String() string { return ops[op].name }
 // HasEffect reports whether an instruction must run even if nothing uses its result.
 func (op Op) HasEffect() bool { return op.is(effect) }
 
+// HasList reports whether op keeps its operands in a list.
+func (op Op) HasList() bool { return ops[op].args == list }
+
 // IsMarker reports whether op opens, divides or closes a construct.
 func (op Op) IsMarker() bool { return op.is(marker) }
 

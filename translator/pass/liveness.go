@@ -20,27 +20,14 @@ type Liveness struct {
 // it is, and loops and switches always are. The result is valid until the next call.
 func (p *Liveness) Run(f *ir.Func) []bool {
 	p.live, p.branch = resize(p.live, len(f.Insts)), resize(p.branch, len(f.Insts))
-	p.markRoots(f)
-
-	// Operands come before their users, so one backward sweep finds all but those that
-	// a loop's phi names; these wait on the work list.
+	p.sweep(f)
 	live := p.live
-	for v := ir.Value(len(f.Insts) - 1); v > 0; v-- {
-		if !live[v] {
-			continue
-		}
-		live[p.branch[v]] = true
-		for _, arg := range f.Args(v) {
-			if arg > v && !live[arg] {
-				p.work = append(p.work, arg)
-			}
-			live[arg] = true
-		}
-	}
 	for n := len(p.work); n > 0; n = len(p.work) {
 		v := p.work[n-1]
 		p.work = p.work[:n-1]
-		p.need(p.branch[v])
+		if f.Insts[v].Op != ir.OpConst {
+			p.need(p.branch[v])
+		}
 		for _, arg := range f.Args(v) {
 			p.need(arg)
 		}
@@ -61,26 +48,59 @@ func (p *Liveness) need(v ir.Value) {
 	}
 }
 
-func (p *Liveness) markRoots(f *ir.Func) {
+// sweep goes backward once. Operands come before their users, so that finds all but
+// those that a loop's phi names, which are left on the work list.
+func (p *Liveness) sweep(f *ir.Func) {
+	insts := f.Insts
+	live, branch := p.live[:len(insts)], p.branch[:len(insts)]
+	clear(live)
 	p.ifs = p.ifs[:0]
-	var around, justClosed ir.Value
-	for i := range f.Insts {
-		v, op := ir.Value(i), f.Insts[i].Op
-		p.live[v], p.branch[v] = op.HasEffect(), around
-		switch {
-		case op == ir.OpConst:
-			p.branch[v] = ir.None
-		case op == ir.OpPhi && justClosed != ir.None:
-			p.branch[v] = justClosed
-		case op == ir.OpIf:
-			p.ifs = append(p.ifs, v)
-			around = v
-		case op == ir.OpEndIf:
-			justClosed, around = around, p.branch[around]
-		case op.IsMarker():
-			p.live[v], justClosed = op != ir.OpElse, ir.None
+	around := ir.None
+	for v := len(insts) - 1; v > 0; v-- {
+		in := &insts[v]
+		if in.Op.IsMarker() {
+			around = p.marker(f, ir.Value(v), around)
+		}
+		branch[v] = around
+		if !live[v] && !in.Op.HasEffect() || in.Op == ir.OpConst {
+			continue
+		}
+		x, y, z := in.Operands()
+		live[v], live[around], live[x], live[y], live[z] = true, true, true, true, true
+		if in.Op.HasList() {
+			p.markList(f, ir.Value(v))
 		}
 	}
+}
+
+func (p *Liveness) markList(f *ir.Func, v ir.Value) {
+	for _, arg := range f.Args(v) {
+		if arg > v && !p.live[arg] {
+			p.work = append(p.work, arg)
+		}
+		p.live[arg] = true
+	}
+}
+
+// marker returns the innermost if around the instructions before a marker.
+func (p *Liveness) marker(f *ir.Func, v, around ir.Value) ir.Value {
+	switch f.Insts[v].Op {
+	case ir.OpEndIf:
+		opener := f.Opener(v)
+		for phi := range f.Phis(v) {
+			p.branch[phi] = opener
+			p.live[opener] = p.live[opener] || p.live[phi]
+		}
+		p.branch[opener] = around
+		return opener
+	case ir.OpIf:
+		p.ifs = append(p.ifs, v)
+		return p.branch[v]
+	case ir.OpElse:
+	default:
+		p.live[v] = true
+	}
+	return around
 }
 
 // resize returns s with n elements of any value, in s's memory if that is enough.

@@ -2,6 +2,7 @@ package spirv
 
 import (
 	"math"
+	"slices"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
@@ -9,87 +10,84 @@ import (
 
 // A direct operation is one SPIR-V instruction with the same operands.
 type direct struct {
-	code    opcode
-	glsl    glslOp // in place of code
-	logical opcode // for booleans
+	operands uint32 // with any immediate
+	code     opcode
+	glsl     glslOp // in place of code
+	logical  opcode // for booleans
 }
 
 var directOps = [256]direct{
-	ir.OpSelect:     {code: opSelect},
-	ir.OpBitcast:    {code: opBitcast},
-	ir.OpAnd:        {code: opBitwiseAnd, logical: opLogicalAnd},
-	ir.OpOr:         {code: opBitwiseOr, logical: opLogicalOr},
-	ir.OpXor:        {code: opBitwiseXor, logical: opLogicalNotEqual},
-	ir.OpNot:        {code: opNot, logical: opLogicalNot},
-	ir.OpAdd:        {code: opIAdd},
-	ir.OpSub:        {code: opISub},
-	ir.OpMul:        {code: opIMul},
-	ir.OpNeg:        {code: opSNegate},
-	ir.OpDivU:       {code: opUDiv},
-	ir.OpRemU:       {code: opUMod},
-	ir.OpMinU:       {glsl: glslUMin},
-	ir.OpMaxU:       {glsl: glslUMax},
-	ir.OpMinS:       {glsl: glslSMin},
-	ir.OpMaxS:       {glsl: glslSMax},
-	ir.OpShl:        {code: opShiftLeftLogical},
-	ir.OpShrU:       {code: opShiftRightLogical},
-	ir.OpShrS:       {code: opShiftRightArithmetic},
-	ir.OpBitsU:      {code: opBitFieldUExtract},
-	ir.OpBitsS:      {code: opBitFieldSExtract},
-	ir.OpInsertBits: {code: opBitFieldInsert},
-	ir.OpBitCount:   {code: opBitCount},
-	ir.OpBitReverse: {code: opBitReverse},
-	ir.OpFindLSB:    {glsl: glslFindILsb},
-	ir.OpFindMSBU:   {glsl: glslFindUMsb},
-	ir.OpFindMSBS:   {glsl: glslFindSMsb},
-	ir.OpEq:         {code: opIEqual},
-	ir.OpNe:         {code: opINotEqual},
-	ir.OpLtU:        {code: opULessThan},
-	ir.OpGeU:        {code: opUGreaterThanEqual},
-	ir.OpLtS:        {code: opSLessThan},
-	ir.OpGeS:        {code: opSGreaterThanEqual},
-	ir.OpFEq:        {code: opFOrdEqual},
-	ir.OpFNe:        {code: opFUnordNotEqual},
-	ir.OpFLt:        {code: opFOrdLessThan},
-	ir.OpFGe:        {code: opFOrdGreaterThanEqual},
-	ir.OpFAdd:       {code: opFAdd},
-	ir.OpFSub:       {code: opFSub},
-	ir.OpFMul:       {code: opFMul},
-	ir.OpFDiv:       {code: opFDiv},
-	ir.OpFma:        {glsl: glslFma},
-	ir.OpDot:        {code: opDot},
-	ir.OpFNeg:       {code: opFNegate},
-	ir.OpFAbs:       {glsl: glslFAbs},
-	ir.OpFMin:       {glsl: glslNMin},
-	ir.OpFMax:       {glsl: glslNMax},
-	ir.OpFloor:      {glsl: glslFloor},
-	ir.OpCeil:       {glsl: glslCeil},
-	ir.OpTrunc:      {glsl: glslTrunc},
-	ir.OpRoundEven:  {glsl: glslRoundEven},
-	ir.OpFract:      {glsl: glslFract},
-	ir.OpSqrt:       {glsl: glslSqrt},
-	ir.OpRsqrt:      {glsl: glslInverseSqrt},
-	ir.OpExp2:       {glsl: glslExp2},
-	ir.OpLog2:       {glsl: glslLog2},
-	ir.OpSin:        {glsl: glslSin},
-	ir.OpCos:        {glsl: glslCos},
-	ir.OpFToU:       {code: opConvertFToU},
-	ir.OpFToS:       {code: opConvertFToS},
-	ir.OpUToF:       {code: opConvertUToF},
-	ir.OpSToF:       {code: opConvertSToF},
-	ir.OpFToF:       {code: opFConvert},
-	ir.OpUToU:       {code: opUConvert},
-	ir.OpSToS:       {code: opSConvert},
-	ir.OpUnpackHalf: {glsl: glslUnpackHalf2x16},
+	ir.OpSelect:     {operands: 3, code: opSelect},
+	ir.OpExtract:    {operands: 2, code: opCompositeExtract},
+	ir.OpBitcast:    {operands: 1, code: opBitcast},
+	ir.OpAnd:        {operands: 2, code: opBitwiseAnd, logical: opLogicalAnd},
+	ir.OpOr:         {operands: 2, code: opBitwiseOr, logical: opLogicalOr},
+	ir.OpXor:        {operands: 2, code: opBitwiseXor, logical: opLogicalNotEqual},
+	ir.OpNot:        {operands: 1, code: opNot, logical: opLogicalNot},
+	ir.OpAdd:        {operands: 2, code: opIAdd},
+	ir.OpSub:        {operands: 2, code: opISub},
+	ir.OpMul:        {operands: 2, code: opIMul},
+	ir.OpNeg:        {operands: 1, code: opSNegate},
+	ir.OpDivU:       {operands: 2, code: opUDiv},
+	ir.OpRemU:       {operands: 2, code: opUMod},
+	ir.OpMinU:       {operands: 2, glsl: glslUMin},
+	ir.OpMaxU:       {operands: 2, glsl: glslUMax},
+	ir.OpMinS:       {operands: 2, glsl: glslSMin},
+	ir.OpMaxS:       {operands: 2, glsl: glslSMax},
+	ir.OpShl:        {operands: 2, code: opShiftLeftLogical},
+	ir.OpShrU:       {operands: 2, code: opShiftRightLogical},
+	ir.OpShrS:       {operands: 2, code: opShiftRightArithmetic},
+	ir.OpBitsU:      {operands: 3, code: opBitFieldUExtract},
+	ir.OpBitsS:      {operands: 3, code: opBitFieldSExtract},
+	ir.OpBitCount:   {operands: 1, code: opBitCount},
+	ir.OpBitReverse: {operands: 1, code: opBitReverse},
+	ir.OpFindLSB:    {operands: 1, glsl: glslFindILsb},
+	ir.OpFindMSBU:   {operands: 1, glsl: glslFindUMsb},
+	ir.OpFindMSBS:   {operands: 1, glsl: glslFindSMsb},
+	ir.OpEq:         {operands: 2, code: opIEqual},
+	ir.OpNe:         {operands: 2, code: opINotEqual},
+	ir.OpLtU:        {operands: 2, code: opULessThan},
+	ir.OpGeU:        {operands: 2, code: opUGreaterThanEqual},
+	ir.OpLtS:        {operands: 2, code: opSLessThan},
+	ir.OpGeS:        {operands: 2, code: opSGreaterThanEqual},
+	ir.OpFEq:        {operands: 2, code: opFOrdEqual},
+	ir.OpFNe:        {operands: 2, code: opFUnordNotEqual},
+	ir.OpFLt:        {operands: 2, code: opFOrdLessThan},
+	ir.OpFGe:        {operands: 2, code: opFOrdGreaterThanEqual},
+	ir.OpFAdd:       {operands: 2, code: opFAdd},
+	ir.OpFSub:       {operands: 2, code: opFSub},
+	ir.OpFMul:       {operands: 2, code: opFMul},
+	ir.OpFDiv:       {operands: 2, code: opFDiv},
+	ir.OpFma:        {operands: 3, glsl: glslFma},
+	ir.OpDot:        {operands: 2, code: opDot},
+	ir.OpFNeg:       {operands: 1, code: opFNegate},
+	ir.OpFAbs:       {operands: 1, glsl: glslFAbs},
+	ir.OpFMin:       {operands: 2, glsl: glslNMin},
+	ir.OpFMax:       {operands: 2, glsl: glslNMax},
+	ir.OpFloor:      {operands: 1, glsl: glslFloor},
+	ir.OpCeil:       {operands: 1, glsl: glslCeil},
+	ir.OpTrunc:      {operands: 1, glsl: glslTrunc},
+	ir.OpRoundEven:  {operands: 1, glsl: glslRoundEven},
+	ir.OpFract:      {operands: 1, glsl: glslFract},
+	ir.OpSqrt:       {operands: 1, glsl: glslSqrt},
+	ir.OpRsqrt:      {operands: 1, glsl: glslInverseSqrt},
+	ir.OpExp2:       {operands: 1, glsl: glslExp2},
+	ir.OpLog2:       {operands: 1, glsl: glslLog2},
+	ir.OpSin:        {operands: 1, glsl: glslSin},
+	ir.OpCos:        {operands: 1, glsl: glslCos},
+	ir.OpFToU:       {operands: 1, code: opConvertFToU},
+	ir.OpFToS:       {operands: 1, code: opConvertFToS},
+	ir.OpUToF:       {operands: 1, code: opConvertUToF},
+	ir.OpSToF:       {operands: 1, code: opConvertSToF},
+	ir.OpFToF:       {operands: 1, code: opFConvert},
+	ir.OpUToU:       {operands: 1, code: opUConvert},
+	ir.OpSToS:       {operands: 1, code: opSConvert},
+	ir.OpUnpackHalf: {operands: 1, glsl: glslUnpackHalf2x16},
 }
 
 func (w *Writer) instruction(v ir.Value, in *ir.Inst) {
-	if d := &directOps[in.Op]; d.code != 0 || d.glsl != 0 {
-		w.ids[v] = w.direct(d, in, w.f.Args(v))
-		return
-	}
 	switch {
-	case in.Op == ir.OpConst || in.Op == ir.OpPhi: // written at a first use, and at a marker
+	case in.Op == ir.OpPhi: // written with its marker
 	case in.Op.IsMarker() || in.Op.IsJump():
 		w.control(v, in)
 	case in.Op.IsAtomic():
@@ -99,24 +97,52 @@ func (w *Writer) instruction(v ir.Value, in *ir.Inst) {
 	}
 }
 
-func (w *Writer) direct(d *direct, in *ir.Inst, args []ir.Value) id {
+// direct writes three operands whatever their number, and then keeps those that count.
+// Most of a module comes this way.
+func (w *Writer) direct(in *ir.Inst) id {
+	d := &directOps[in.Op]
+	first, second, third := in.Operands()
+	x, y, z := w.value(first), w.value(second), w.value(third)
+	if in.Op == ir.OpExtract {
+		y = in.Imm()
+	}
+	t := w.typeOf(in.Type)
+	if d.glsl != 0 && w.glsl == 0 {
+		w.glsl = w.newID()
+	}
+	result := w.newID()
+
+	const longest = 8
+	start := len(w.body)
+	if cap(w.body)-start < longest {
+		w.body = slices.Grow(w.body, longest)
+	}
+	out, length, code := (*[longest]uint32)(w.body[start:start+longest]), 3+d.operands, d.code
+	if d.glsl != 0 {
+		length, code = length+2, opExtInst
+		out[3], out[4], out[5], out[6], out[7] = w.glsl, uint32(d.glsl), x, y, z
+	} else {
+		out[3], out[4], out[5] = x, y, z
+	}
+	if in.Type == ir.Bool && d.logical != 0 {
+		code = d.logical
+	}
+	out[0], out[1], out[2] = length<<16|uint32(code), t, result
+	w.body = w.body[:start+int(length)]
+	if in.Flags&ir.Precise != 0 {
+		w.decorations = append(w.decorations, 3<<16|uint32(opDecorate), result, uint32(decNoContraction))
+	}
+	return result
+}
+
+// listed writes an instruction whose operands are a list of up to four.
+func (w *Writer) listed(code opcode, v ir.Value) id {
 	var operands [4]id
+	args := w.f.Args(v)
 	for i, arg := range args {
 		operands[i] = w.value(arg)
 	}
-	var result id
-	switch t := w.typeOf(in.Type); {
-	case d.glsl != 0:
-		result = w.extended(d.glsl, t, operands[:len(args)]...)
-	case in.Type == ir.Bool && d.logical != 0:
-		result = w.result(d.logical, t, operands[:len(args)]...)
-	default:
-		result = w.result(d.code, t, operands[:len(args)]...)
-	}
-	if in.Flags&ir.Precise != 0 {
-		w.decorations.op(opDecorate, result, uint32(decNoContraction))
-	}
-	return result
+	return w.result(code, w.typeOf(w.f.Type(v)), operands[:len(args)]...)
 }
 
 func (w *Writer) extended(op glslOp, resultType id, operands ...id) id {
@@ -132,15 +158,15 @@ func (w *Writer) extended(op glslOp, resultType id, operands ...id) id {
 // other writes the instructions that need more than a table row, and returns the result if any.
 func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 	switch in.Op {
-	case ir.OpExtract:
-		return w.result(opCompositeExtract, w.typeOf(in.Type), w.value(in.Args[0]), in.Imm())
+	case ir.OpInsertBits:
+		return w.listed(opBitFieldInsert, v)
 	case ir.OpSwizzle:
 		return w.swizzle(in)
 	case ir.OpVector:
 		if w.isConstant(v) {
 			return 0
 		}
-		return w.direct(&direct{code: opCompositeConstruct}, in, w.f.Args(v))
+		return w.listed(opCompositeConstruct, v)
 	case ir.OpSaturate:
 		return w.extended(glslNClamp, w.typeOf(in.Type), w.value(in.Args[0]), w.constant(in.Type, 0), w.constant(in.Type, one(in.Type)))
 	case ir.OpMulHiU, ir.OpMulHiS:

@@ -4,7 +4,9 @@ package spirv
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
+	"unsafe"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
@@ -54,7 +56,6 @@ type Writer struct {
 	glsl id
 
 	head, modes, decorations, globals, body section
-	bytes                                   []byte
 
 	capabilities []*capability
 	extensions   []*extension
@@ -139,7 +140,11 @@ func (w *Writer) endList(s *section, start int) {
 // result writes an instruction that has a type and a result.
 func (w *Writer) result(code opcode, resultType id, operands ...uint32) id {
 	result := w.newID()
-	w.body = append(append(w.body, uint32(len(operands)+3)<<16|uint32(code), resultType, result), operands...)
+	body := append(w.body, uint32(len(operands)+3)<<16|uint32(code), resultType, result)
+	for _, operand := range operands { // quicker than a call to copy so few
+		body = append(body, operand)
+	}
+	w.body = body
 	return result
 }
 
@@ -153,10 +158,17 @@ func (w *Writer) function() {
 	void := w.typeOf(ir.Void)
 	w.body.op(opFunction, void, mainID, 0, w.derive(derived{code: opTypeFunction, of: void}))
 	w.label(w.newID())
-	for v, live := range w.live {
-		if live {
-			w.at = ir.Value(v)
-			w.instruction(w.at, &w.f.Insts[v])
+	w.ids[ir.None] = mainID // so that an absent operand is not taken for an undeclared constant
+	insts := w.f.Insts
+	for v, live := range w.live[:len(insts)] {
+		in := &insts[v]
+		if !live || in.Op == ir.OpConst { // a constant is declared at its first use
+			continue
+		}
+		if w.at = ir.Value(v); directOps[in.Op].operands > 0 {
+			w.ids[v] = w.direct(in)
+		} else {
+			w.instruction(w.at, in)
 		}
 	}
 	w.body.op(opFunctionEnd)
@@ -188,19 +200,14 @@ func (w *Writer) header() {
 	w.endList(h, start)
 }
 
+// join returns the sections as one module, in little-endian bytes.
 func (w *Writer) join() []byte {
-	sections := [...]section{w.head, w.modes, w.decorations, w.globals, w.body}
-	size := 0
-	for _, s := range sections {
-		size += 4 * len(s)
-	}
-	w.bytes = slices.Grow(w.bytes[:0], size)[:size]
-	rest := w.bytes
-	for _, s := range sections {
-		for _, word := range s {
-			binary.LittleEndian.PutUint32(rest, word)
-			rest = rest[4:]
+	w.head = append(append(append(append(w.head, w.modes...), w.decorations...), w.globals...), w.body...)
+	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		for i, word := range w.head {
+			w.head[i] = bits.ReverseBytes32(word)
 		}
 	}
-	return w.bytes
+	// Encoding word by word took a fifteenth of the whole translation.
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(w.head))), 4*len(w.head))
 }

@@ -252,13 +252,13 @@ func (l *Lifter) bind(o *dxbc.Operand, file, orFile dxbc.File) bound {
 	if o.File != file && o.File != orFile {
 		l.malformed("it cannot use a %v register there", o.File)
 	}
-	if l.p.Relative(o, 0) != nil && len(l.interfaces) > 0 && classFileSizes[o.File] > 0 {
+	if o.IsRelative(0) && len(l.interfaces) > 0 && classFileSizes[o.File] > 0 {
 		index := b.BinaryImm(ir.OpMinU, l.index(o, 0), classFileSizes[o.File]-1)
 		v := &l.views[l.classView(o.File)]
 		return bound{v, b.Handle(v.resource, index, 0)}
 	}
 	n := lookUp(l.byRegister[o.File], o.Values[0])
-	if n == 0 || l.p.Relative(o, 0) != nil {
+	if n == 0 || o.IsRelative(0) {
 		l.malformed("it uses a %v register that is not declared", o.File)
 	}
 	resource, index := l.views[n-1].resource, ir.None

@@ -67,7 +67,7 @@ func (l *Lifter) carryResult(o *dxbc.Operand, t ir.Type) {
 		l.carry(l.temp(o), lanesOf(o), t)
 	case dxbc.Output:
 		registers := uint32(1) << o.Values[0]
-		if l.p.Relative(o, 0) != nil {
+		if o.IsRelative(0) {
 			registers = l.candidates(dxbc.Output)
 		}
 		for ; registers != 0; registers &= registers - 1 {

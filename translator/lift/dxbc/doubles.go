@@ -77,7 +77,6 @@ func (l *Lifter) double(op *doubleOp, o []dxbc.Operand) {
 }
 
 func (l *Lifter) slotSources(op *doubleOp, o []dxbc.Operand, slot int) (x vector) {
-	b := &l.b
 	for i := range o {
 		switch {
 		case l.in.Op == dxbc.OpDmovc && i == 0:
@@ -87,7 +86,7 @@ func (l *Lifter) slotSources(op *doubleOp, o []dxbc.Operand, slot int) (x vector
 		default:
 			var halves vector
 			l.readBits(&halves, &o[i], pairLanes<<(2*slot), ir.U32)
-			x[i] = l.modify(o[i].Modifier, l.joinDouble(b.Bitcast(ir.U32, halves[2*slot]), b.Bitcast(ir.U32, halves[2*slot+1])))
+			x[i] = l.modify(o[i].Modifier, l.joinDouble(halves[2*slot], halves[2*slot+1]))
 		}
 	}
 	return x

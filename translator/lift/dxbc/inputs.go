@@ -162,7 +162,7 @@ func (l *Lifter) placeBuiltin(s *slot, e *dxbc.SignatureElement, p ir.Port) uint
 
 // plainInput returns all of a v# register that is one location at a fixed index, or None.
 func (l *Lifter) plainInput(o *dxbc.Operand) ir.Value {
-	if l.vertices > 0 || o.Indices != 1 || o.Values[0] >= ioRegisters || l.p.Relative(o, 0) != nil {
+	if l.vertices > 0 || o.Indices != 1 || o.Values[0] >= ioRegisters || o.IsRelative(0) {
 		return ir.None
 	}
 	if s := &l.vertexIn[o.Values[0]]; s.located && !s.hasBuiltins {
@@ -181,7 +181,7 @@ func (l *Lifter) readInterface(o *dxbc.Operand, components uint8) (v vector) {
 	if int(o.Indices) != registerIndex+1 {
 		l.malformed("%v has the wrong number of indices for this stage", o.File)
 	}
-	if l.p.Relative(o, registerIndex) == nil {
+	if !o.IsRelative(registerIndex) {
 		register := l.inRange("a register", o.Values[registerIndex], 0, ioRegisters-1)
 		if slots := l.slotsOf(o.File); slots != nil && slots[register].present == 0 {
 			l.malformed("it reads a %v register that the signature lacks", o.File)

@@ -44,7 +44,10 @@ func (l *Lifter) Lift(f *ir.Func, p *dxbc.Program, profile *contract.Profile, op
 		case *contract.Refusal:
 			err = stop
 		default:
-			panic(stop)
+			if stop != any(errUndeclaredTemp) {
+				panic(stop)
+			}
+			err = contract.Refuse(contract.Malformed, int(l.in.Offset), l.in.Op.String(), "%v", stop)
 		}
 	}()
 	l.start(f, p, profile, options)

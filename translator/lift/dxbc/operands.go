@@ -54,12 +54,9 @@ func (l *Lifter) read(v *vector, o *dxbc.Operand, lanes uint8, t ir.Type) {
 		t = ir.F32
 	}
 	l.readBits(v, o, lanes, t)
-	if t == ir.Void {
-		return
-	}
-	for rest := lanes; rest != 0; rest &= rest - 1 {
-		x := &v[lowest(rest)&3]
-		if *x = l.b.Bitcast(t, *x); o.Modifier != 0 {
+	if o.Modifier != 0 {
+		for rest := lanes; rest != 0; rest &= rest - 1 {
+			x := &v[lowest(rest)&3]
 			*x = l.modify(o.Modifier, *x)
 		}
 	}
@@ -107,30 +104,47 @@ func (l *Lifter) modify(m dxbc.Modifier, v ir.Value) ir.Value {
 	return b.Unary(ir.OpNeg, v)
 }
 
-// readBits reads some lanes of an operand without its modifiers. An immediate is made as
-// the type likely, unless that is Void.
-func (l *Lifter) readBits(v *vector, o *dxbc.Operand, lanes uint8, likely ir.Type) {
+// readBits reads some lanes of an operand without its modifiers, as the type t unless that is Void.
+func (l *Lifter) readBits(v *vector, o *dxbc.Operand, lanes uint8, t ir.Type) {
+	b := &l.b
 	switch o.File {
 	case dxbc.Temp:
 		first := l.temp(o)
 		for rest := lanes; rest != 0; rest &= rest - 1 {
 			lane := lowest(rest) & 3
-			v[lane] = l.b.Get(first + ir.Var(o.Swizzle[lane]))
+			x := b.Get(first + ir.Var(o.Swizzle[lane]))
+			if t != ir.Void && b.Type(x) != t {
+				x = b.Bitcast(t, x)
+			}
+			v[lane] = x
 		}
+		return
 	case dxbc.Immediate32, dxbc.Immediate64:
-		if likely == ir.Void {
-			likely = ir.U32
-		}
+		l.readImmediate(v, o, lanes, max(t, ir.U32))
+		return
+	}
+	whole := l.wholeRegister(o)
+	if whole != ir.None {
+		l.pick(v, whole, o, lanes)
+	} else {
+		*v = swizzle(o, l.register(o, picked(o, lanes)))
+	}
+	if t != ir.Void && b.Type(whole).Scalar() != t {
 		for rest := lanes; rest != 0; rest &= rest - 1 {
 			lane := lowest(rest) & 3
-			v[lane] = l.b.ConstOf(likely, uint64(o.Values[o.Swizzle[lane]&3]))
+			v[lane] = b.Bitcast(t, v[lane])
 		}
-	default:
-		if whole := l.wholeRegister(o); whole != ir.None {
-			l.pick(v, whole, o, lanes)
-		} else {
-			*v = swizzle(o, l.register(o, picked(o, lanes)))
+	}
+}
+
+func (l *Lifter) readImmediate(v *vector, o *dxbc.Operand, lanes uint8, t ir.Type) {
+	last, lastBits := ir.None, uint32(0)
+	for rest := lanes; rest != 0; rest &= rest - 1 {
+		lane := lowest(rest) & 3
+		if bits := o.Values[o.Swizzle[lane]&3]; last == ir.None || bits != lastBits {
+			last, lastBits = l.b.ConstOf(t, uint64(bits)), bits
 		}
+		v[lane] = last
 	}
 }
 
@@ -250,7 +264,7 @@ func (l *Lifter) set(first ir.Var, lanes uint8, v *vector) {
 }
 
 func (l *Lifter) assignOutput(o *dxbc.Operand, v vector) {
-	if l.p.Relative(o, 0) == nil {
+	if !o.IsRelative(0) {
 		l.set(component(l.written, l.inRange("an o register", o.Values[0], 0, ioRegisters-1), 0), lanesOf(o), &v)
 		return
 	}

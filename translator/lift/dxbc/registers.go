@@ -1,6 +1,7 @@
 package dxbc
 
 import (
+	"errors"
 	"math/bits"
 
 	"shadercache/translator/contract"
@@ -118,12 +119,16 @@ func component(first ir.Var, register uint32, c int) ir.Var {
 	return first + ir.Var(4*register) + ir.Var(c)
 }
 
+// errUndeclaredTemp becomes a refusal in Lift. A call to malformed would keep temp, the
+// most used function here, from being inlined.
+var errUndeclaredTemp = errors.New("it uses an r register that is not declared")
+
 // temp returns the variable of an r# register's first component.
 func (l *Lifter) temp(o *dxbc.Operand) ir.Var {
-	if o.Values[0] >= l.tempCount || l.p.Relative(o, 0) != nil {
-		l.malformed("it uses an r register that is not declared")
+	if o.Values[0] >= l.tempCount || o.IsRelative(0) {
+		panic(errUndeclaredTemp)
 	}
-	return component(l.temps, o.Values[0], 0)
+	return l.temps + ir.Var(4*o.Values[0])
 }
 
 // scalarOutput returns the variable of a pixel shader's special output, and false for any other file.
