@@ -38,7 +38,7 @@ func (b *Builder) Gather(s *Sampling, component uint32, flags Flags) Value {
 // sample if it is multisampled, and None otherwise.
 func (b *Builder) Fetch(handle, coord, levelOrSample Value, rule Bounds) Value {
 	t := b.Resource(handle).Texel().Vec(4)
-	if rule == Unchecked || b.trusts(b.Resource(handle)) {
+	if b.ownPart(handle, rule) == Unchecked {
 		return b.Emit(OpFetch, t, 0, 0, handle, coord, levelOrSample)
 	}
 	b.If(b.hasTexel(handle, coord, levelOrSample))
@@ -58,7 +58,7 @@ func (b *Builder) FetchSparse(handle, coord, levelOrSample Value) (texel, reside
 
 // ImageStore writes one texel of four components.
 func (b *Builder) ImageStore(handle, coord, texel Value, rule Bounds) {
-	if rule == Unchecked || b.trusts(b.Resource(handle)) {
+	if b.ownPart(handle, rule) == Unchecked {
 		b.Emit(OpImageStore, Void, 0, 0, handle, coord, texel)
 		return
 	}

@@ -12,6 +12,9 @@ const (
 	Unchecked  Bounds = iota
 	CheckWhole        // the access is in bounds, or else none of it is
 	CheckEach         // each word for itself
+
+	// Distrust, added to a rule, checks even where the device is trusted.
+	Distrust Bounds = 1 << 7
 )
 
 // Handle names a resource, or one element of a descriptor array. Flags may be NonUniform.
@@ -26,11 +29,17 @@ func (b *Builder) Handle(resource uint32, index Value, flags Flags) Value {
 	return b.number(key, OpHandle, Handle, flags, index, None, Value(resource))
 }
 
-func (b *Builder) trusts(r *Resource) bool {
+// ownPart returns what is left of a rule for the shader to do.
+func (b *Builder) ownPart(handle Value, rule Bounds) Bounds {
+	r := b.Resource(handle)
+	trusted := r.Space == Descriptor && b.options.TrustOthers
 	if r.Is(contract.StorageBuffer) {
-		return b.options.TrustStorageBuffers
+		trusted = b.options.TrustStorageBuffers
 	}
-	return r.Space == Descriptor && b.options.TrustOthers
+	if trusted && rule&Distrust == 0 {
+		return Unchecked
+	}
+	return rule &^ Distrust
 }
 
 // has returns whether a resource has the word or row at an address.
@@ -47,7 +56,7 @@ func (b *Builder) LoadRow(handle, row Value, rule Bounds) Value {
 	t := r.Word().Vec(4)
 	switch {
 	case rule == Unchecked || b.UpperBound(row) < r.Length:
-	case b.trusts(r):
+	case b.ownPart(handle, rule) == Unchecked:
 		// The device checks a byte address, which a large row number would wrap.
 		row = b.BinaryImm(OpMinU, row, r.Length)
 	default:
@@ -71,11 +80,7 @@ func (b *Builder) wordAfter(word Value, n int) Value {
 
 // Load reads one to four consecutive words. Adding n to the address must not wrap.
 func (b *Builder) Load(handle, word Value, n int, rule Bounds) Value {
-	r := b.Resource(handle)
-	t := r.Word()
-	if b.trusts(r) {
-		rule = Unchecked
-	}
+	t, rule := b.Resource(handle).Word(), b.ownPart(handle, rule)
 	if rule == CheckWhole && n > 1 {
 		// A branch keeps the addresses consecutive, which lets a driver join the loads.
 		b.If(b.has(handle, b.wordAfter(word, n-1)))
@@ -97,10 +102,7 @@ func (b *Builder) Load(handle, word Value, n int, rule Bounds) Value {
 // Store writes one to four words of the resource's type, as Load reads them. Its guard
 // has to be a branch: a clamped address would change some other word.
 func (b *Builder) Store(handle, word, v Value, rule Bounds) {
-	n := b.Type(v).Count()
-	if b.trusts(b.Resource(handle)) {
-		rule = Unchecked
-	}
+	n, rule := b.Type(v).Count(), b.ownPart(handle, rule)
 	if rule == CheckWhole {
 		b.If(b.has(handle, b.wordAfter(word, n-1)))
 		b.Store(handle, word, v, Unchecked)
@@ -109,7 +111,7 @@ func (b *Builder) Store(handle, word, v Value, rule Bounds) {
 	}
 	for i := range n {
 		if rule == CheckEach {
-			b.Store(handle, b.wordAfter(word, i), b.Extract(v, i), CheckWhole)
+			b.Store(handle, b.wordAfter(word, i), b.Extract(v, i), CheckWhole|Distrust)
 		} else {
 			b.Emit(OpStore, Void, 0, 0, handle, b.wordAfter(word, i), b.Extract(v, i))
 		}

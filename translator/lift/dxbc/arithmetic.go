@@ -48,7 +48,7 @@ var laneOps = [dxbc.OpcodeCount]laneOp{
 	dxbc.OpSqrt:    floats(unary(ir.OpSqrt)),
 	dxbc.OpExp:     floats(unary(ir.OpExp2)),
 	dxbc.OpLog:     floats(unary(ir.OpLog2)),
-	dxbc.OpFrc:     floats(unary(ir.OpFract)),
+	dxbc.OpFrc:     floats(fraction),
 	dxbc.OpRoundNe: floats(unary(ir.OpRoundEven)),
 	dxbc.OpRoundNi: floats(unary(ir.OpFloor)),
 	dxbc.OpRoundPi: floats(unary(ir.OpCeil)),
@@ -143,6 +143,12 @@ func floatMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
 
 func intMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
 	return b.Binary(ir.OpAdd, b.Binary(ir.OpMul, x[0], x[1]), x[2])
+}
+
+// fraction stays below 1, which the fraction of a tiny negative number would round to.
+func fraction(b *ir.Builder, x *vector) ir.Value {
+	f := b.Unary(ir.OpFract, x[0])
+	return b.Select(b.Binary(ir.OpFGe, f, b.F32(1)), b.F32(math.Nextafter32(1, 0)), f)
 }
 
 func reciprocal(b *ir.Builder, x *vector) ir.Value {

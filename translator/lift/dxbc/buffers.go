@@ -46,7 +46,11 @@ func (l *Lifter) structuredAddress(buffer *view, element, offset ir.Value, skip,
 func (l *Lifter) wordAddress(buffer *view, o []dxbc.Operand, skip, n int) (ir.Value, ir.Bounds) {
 	first := l.scalar(&o[0], ir.U32)
 	if len(o) == 1 {
-		return l.b.BinaryImm(ir.OpAdd, l.b.BinaryImm(ir.OpShrU, first, 2), uint32(skip)), ir.CheckEach
+		word := l.b.BinaryImm(ir.OpShrU, first, 2)
+		if l.profile.Robust && skip+n > 1 { // the device checks a byte address, which could wrap
+			word = l.b.BinaryImm(ir.OpMinU, word, pastEveryBuffer)
+		}
+		return l.b.BinaryImm(ir.OpAdd, word, uint32(skip)), ir.CheckEach
 	}
 	return l.structuredAddress(buffer, first, l.scalar(&o[1], ir.U32), skip, n), ir.CheckWhole
 }
@@ -64,7 +68,7 @@ func (l *Lifter) loadWords(o []dxbc.Operand) {
 	first := lowest(components)
 	n := bits.Len8(components) - first
 	word, rule := l.wordAddress(buffer.view, address, first, n)
-	loaded := b.Load(buffer.handle, word, n, rule)
+	loaded := b.Load(buffer.handle, word, n, l.loadRule(buffer.view, &o[0], rule))
 	var v vector
 	for i := range n {
 		v[first+i] = b.Extract(loaded, i)
@@ -75,6 +79,15 @@ func (l *Lifter) loadWords(o []dxbc.Operand) {
 	}
 	resident := b.Binary(ir.OpAnd, l.wordResident(buffer, word), l.wordResident(buffer, b.BinaryImm(ir.OpAdd, word, uint32(n-1))))
 	l.writeBoth(o, swizzle(source, v), splat(b.Mask(resident)))
+}
+
+// loadRule has a precise load from a UAV check for itself. A driver that is trusted with
+// the bounds may pass it the value of an earlier store that was dropped.
+func (l *Lifter) loadRule(from *view, result *dxbc.Operand, rule ir.Bounds) ir.Bounds {
+	if l.setPrecise(lanesOf(result)); l.b.Precise && from.file == dxbc.UAV {
+		return rule | ir.Distrust
+	}
+	return rule
 }
 
 // wordResident asks through a texel view, since Vulkan has no such query on a storage buffer.

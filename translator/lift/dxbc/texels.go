@@ -68,7 +68,7 @@ func (l *Lifter) loadTexel(o []dxbc.Operand) {
 		texel, resident := b.FetchSparse(image.handle, coord, levelOrSample)
 		l.writeRead(o, &sources[1], texel, resident)
 	} else {
-		l.writeRead(o, &sources[1], b.Fetch(image.handle, coord, levelOrSample, ir.CheckWhole), ir.None)
+		l.writeRead(o, &sources[1], b.Fetch(image.handle, coord, levelOrSample, l.loadRule(image.view, &o[0], ir.CheckWhole)), ir.None)
 	}
 }
 
