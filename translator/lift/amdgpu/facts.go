@@ -106,7 +106,10 @@ func (l *Lifter) update(id valueID) {
 	v.facts, v.root, v.under = 0, id, varying
 	switch v.kind {
 	case spoiled:
-		v.facts = isSpoiled
+		// What is never reloaded was no spill, and may outlast a write to other lanes.
+		if v.facts = isSpoiled; !l.slots[v.reg-firstSlot].reloaded && l.rootOf(in.exec) != valueID(isa.Exec) {
+			v.facts |= l.values[l.sourceOf(v)].facts & isSpill
+		}
 		return
 	case balloted:
 		if v.facts = isMask; in.is(uniformSources) {

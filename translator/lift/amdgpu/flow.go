@@ -93,7 +93,7 @@ func (l *Lifter) emitStructured() {
 			l.labels[i] = b.Block()
 		case structure.Loop:
 			l.openScope()
-			l.labels[i], loops = l.openLoop(&loops[0], int(step.Node) >= len(l.blocks)), loops[1:]
+			l.labels[i], loops = l.openLoop(&loops[0], loops[0].dispatch), loops[1:]
 		case structure.EndSwitch, structure.EndBlock:
 			l.closeScope()
 			b.EndSwitch()

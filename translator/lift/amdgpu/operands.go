@@ -14,6 +14,7 @@ import (
 type slot struct {
 	vgpr, lane uint8
 	half       reg // the parity of the first SGPR spilled to it
+	reloaded   bool
 }
 
 func (in *inst) scalarResults() int {
@@ -77,12 +78,19 @@ func (l *Lifter) findSlots() {
 		v := uint8(in.Dst - isa.V0)
 		if lane, ok := l.constantLane(in); ok && seen[v]>>lane&1 == 0 {
 			seen[v] |= 1 << lane
-			l.slots = append(l.slots, slot{v, lane, in.Src[0] & 1})
+			l.slots = append(l.slots, slot{v, lane, in.Src[0] & 1, false})
 		}
 	}
 	slices.SortStableFunc(l.slots, func(a, b slot) int { return cmp.Compare(a.vgpr, b.vgpr) })
 	for i, s := range slices.Backward(l.slots) {
 		l.slotsOf[s.vgpr] = span{int32(i), max(l.slotsOf[s.vgpr].end, int32(i+1))}
+	}
+	for i := 0; i < len(l.insts) && len(l.slots) > 0; i++ {
+		if in := &l.insts[i]; in.Op.Does == isa.ReadLane {
+			if r, ok := l.slotOf(in, in.Src[0]); ok {
+				l.slots[r-firstSlot].reloaded = true
+			}
+		}
 	}
 }
 
@@ -440,7 +448,7 @@ func (l *Lifter) describeVGPRs(in *inst) {
 			written.end = written.first + 1 // an array does not reach into a VGPR of spills
 		}
 		if written.end != 0 {
-			visit(written, func(r reg) { l.addDef(r, spoiled, 0, 0) })
+			visit(written, func(r reg) { l.addDef(r, spoiled, 0, l.addUse(r, asSource, 0)) })
 		}
 	}
 }

@@ -95,8 +95,9 @@ type loop struct {
 	scalars  regSet // written
 	vectors  regSet
 
-	parts  bool     // invocations that run alone may leave it at different times
-	parted position // the end of the innermost such loop around its blocks, or 0
+	dispatch bool     // it has several entries
+	parts    bool     // invocations that run alone may leave it at different times
+	parted   position // the end of the innermost such loop around its blocks, or 0
 }
 
 // scalars is the SSA form of the scalar registers.
@@ -163,7 +164,7 @@ func (l *Lifter) findLoops() {
 	for _, step := range l.steps {
 		switch step.Kind {
 		case structure.Loop:
-			l.loops = append(l.loops, loop{blocks: span{first: seen}, outer: open})
+			l.loops = append(l.loops, loop{blocks: span{first: seen}, outer: open, dispatch: int(step.Node) >= len(l.blocks)})
 			open = int32(len(l.loops) - 1)
 		case structure.EndLoop:
 			inner := &l.loops[open]
@@ -213,7 +214,7 @@ func (l *Lifter) exitState(n structure.Node) []valueID {
 }
 
 // link gives each use its value. A block that a backward edge reaches has a phi for all
-// that its loop writes.
+// that its loop writes, or for every register if another entry can bring other values.
 func (l *Lifter) link() {
 	if len(l.blocks)*l.regs() > 4*maxValues {
 		l.refuse(contract.TooLarge, "the shader has too many branches")
@@ -262,7 +263,11 @@ func (l *Lifter) placePhis(n structure.Node, state []valueID) {
 	}
 	var differ regSet
 	for _, p := range preds {
-		if l.rank[p] >= l.rank[n] {
+		if l.rank[p] >= l.rank[n] && l.loops[l.loopOf[n]].dispatch {
+			for r := range state {
+				differ.add(reg(r))
+			}
+		} else if l.rank[p] >= l.rank[n] {
 			for i, w := range l.loops[l.loopOf[n]].scalars {
 				differ[i] |= w
 			}

@@ -24,7 +24,7 @@ func (l *Lifter) findVotes() {
 		in := l.last(n)
 		switch in.Op.Does {
 		case isa.BranchVCC:
-			if mask := l.used(in, isa.VCC); l.has(mask, isMask) && l.uniformity(in, mask) == varying && !l.skipsIdleLanes(in, mask, in.Op.Arg) {
+			if mask := l.used(in, isa.VCC); l.has(mask, isMask) && l.uniformity(in, mask) == varying && !l.skipsIdleLanes(in, mask) {
 				l.needWave(in)
 			}
 		case isa.BranchSCC:
@@ -32,17 +32,15 @@ func (l *Lifter) findVotes() {
 			if scc.kind != tested || scc.facts&isMask == 0 || scc.under != varying {
 				break
 			}
-			test, whenSet := &l.insts[scc.inst], in.Op.Arg
+			test := &l.insts[scc.inst]
 			mask := l.defined(test, test.Dst)
 			switch {
 			case test.Op.Has(isa.WritesExec):
 				mask = l.defined(test, isa.Exec)
 			case test.Op.Does == isa.Compare:
-				if mask = l.used(test, test.Src[0]); test.Op.Arg == isa.Equal {
-					whenSet ^= 1
-				}
+				mask = l.used(test, test.Src[0])
 			}
-			if mask == noValue || l.rootOf(mask) != l.rootOf(in.exec) && !l.skipsIdleLanes(in, mask, whenSet) {
+			if mask == noValue || l.rootOf(mask) != l.rootOf(in.exec) && !l.skipsIdleLanes(in, mask) {
 				l.needWave(in)
 			}
 		}
@@ -50,30 +48,28 @@ func (l *Lifter) findVotes() {
 }
 
 // skipsIdleLanes reports whether a branch only avoids running code for no lanes: the mask
-// that it tests becomes EXEC, and where that has lanes, EXEC is set before they compute.
-func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID, takenWhenSet uint8) bool {
+// that it tests becomes EXEC, and on both sides EXEC is set before any lane computes.
+func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID) bool {
 	next := l.graph.Successors(branch.block)
-	if len(next) < 2 {
-		return true
-	}
-	if l.values[mask].demand&reachesExec == 0 {
-		return false
-	}
-	n := next[1-takenWhenSet]
-	for budget := lookAhead; budget > 0; n = next[0] {
+	return len(next) < 2 || l.wants(mask, reachesExec) && l.setsExecFirst(next[0]) && l.setsExecFirst(next[1])
+}
+
+// setsExecFirst lets moves pass, with which compilers put registers in place on an edge.
+func (l *Lifter) setsExecFirst(n structure.Node) bool {
+	for budget := lookAhead; budget > 0; {
 		code := l.code(n)
 		for i := range min(len(code), budget) {
-			if in := &code[i]; l.defined(in, isa.Exec) != noValue && in.scalarALU() {
+			if in := &code[i]; in.Op.Does == isa.End || in.scalarALU() && l.defined(in, isa.Exec) != noValue {
 				return true
-			} else if in.Op.Family > isa.SMEM && in.Op.Does != isa.Move && in.Op.Does != isa.Swap {
+			} else if in.Op.Family > isa.SMEM && in.Op.Does != isa.Swap && (in.Op.Does != isa.Move || !in.Src[0].IsVector()) {
 				return false
 			}
 		}
-		budget -= len(code)
-		// Compilers chain such branches, one for each construct that the lanes may have left.
-		if next = l.graph.Successors(n); len(next) != 1 {
+		next := l.graph.Successors(n)
+		if len(next) != 1 {
 			break
 		}
+		n, budget = next[0], budget-len(code)
 	}
 	return false
 }
