@@ -1,7 +1,7 @@
 # The outside test data; see docs/development.md.
 TEST_DATA_DIR ?= ../shared
 
-.PHONY: build test lint bench bench-translate bench-service
+.PHONY: build test lint bench bench-translate bench-driver bench-service
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cli/...
@@ -14,7 +14,7 @@ lint:
 	go vet ./...
 	golangci-lint run
 
-bench: bench-translate bench-service
+bench: bench-translate bench-driver bench-service
 
 bin/vkd3d-peer: bench/peer/vkd3d.c
 	mkdir -p bin
@@ -22,6 +22,12 @@ bin/vkd3d-peer: bench/peer/vkd3d.c
 
 bench-translate: bin/vkd3d-peer
 	go run ./bench/translate $(TEST_DATA_DIR)/corpus/dxbc/apps
+
+RADV ?= $(firstword $(wildcard /usr/share/vulkan/icd.d/radeon_icd*.json))
+
+bench-driver: bin/vkd3d-peer
+	VK_DRIVER_FILES=$(RADV) RADV_FORCE_FAMILY=navi21 RADV_DEBUG=nocache \
+		go run ./bench/driver $(BENCH_FLAGS) $(TEST_DATA_DIR)/corpus/dxbc/apps
 
 bench-service: build bin/vkd3d-peer
 	go run ./bench/service $(TEST_DATA_DIR)/corpus/dxbc/apps
