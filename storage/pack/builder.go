@@ -3,38 +3,31 @@ package pack
 import (
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/compress/s2"
 
 	"shadercache/translator/contract"
 )
 
-// blockSize is where zstd stops gaining much from a longer block.
-const blockSize = 1 << 20
-
-var (
-	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
-			zstd.WithWindowSize(blockSize), zstd.WithZeroFrames(true))
-		if err != nil {
-			panic(err) // the options are constants
-		}
-		return e
-	})
-
-	buffers = sync.Pool{New: func() any { return new([blockSize]byte) }}
+const (
+	// blockSize is where compression stops gaining much from a longer block.
+	blockSize = 1 << 20
+	// bufferSize also has room for a block that does not compress.
+	bufferSize = blockSize + 64
 )
 
-// newBuffer returns an empty buffer with room for a block of the given size.
+var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+
+// newBuffer returns an empty buffer with room for the given size.
 func newBuffer(size int) []byte {
-	if size > blockSize {
+	if size > bufferSize {
 		return make([]byte, 0, size)
 	}
-	return buffers.Get().(*[blockSize]byte)[:0]
+	return buffers.Get().(*[bufferSize]byte)[:0]
 }
 
 func freeBuffer(buffer []byte) {
-	if cap(buffer) == blockSize {
-		buffers.Put((*[blockSize]byte)(buffer[:blockSize]))
+	if cap(buffer) == bufferSize {
+		buffers.Put((*[bufferSize]byte)(buffer[:bufferSize]))
 	}
 }
 
@@ -91,12 +84,13 @@ func (b *Builder) Rows() int { return len(b.blobs)/blobRowSize + len(b.results)/
 func (b *Builder) Size() int { return b.size }
 
 // Finish compresses the blocks in parallel and returns the pack, made for the named job,
-// and its listing. It leaves the builder empty.
+// and its listing. It leaves the builder empty. Blocks are S2, which takes a third of
+// zstd's time for 40% more bytes: zstd would be over a fifth of a whole build.
 func (b *Builder) Finish(job string) (object, listing []byte) {
 	frames := make([][]byte, len(b.blocks))
 	var group sync.WaitGroup
 	for i, block := range b.blocks {
-		group.Go(func() { frames[i] = encoder().EncodeAll(block, newBuffer(0)) })
+		group.Go(func() { frames[i] = s2.Encode(newBuffer(s2.MaxEncodedLen(len(block))), block) })
 	}
 	group.Wait()
 

@@ -43,7 +43,7 @@ func (s span) fits(size int) bool { return uint64(s.offset)+uint64(s.size) <= ui
 
 func (s span) of(data []byte) []byte { return data[s.offset : s.offset+s.size : s.offset+s.size] }
 
-// A blockRow describes one zstd frame. The checksum covers the stored bytes.
+// A blockRow describes one compressed block. The checksum covers the stored bytes.
 type blockRow struct{ stored, raw, checksum uint32 }
 
 // ParseListing checks that every row of a listing points inside the pack.
@@ -134,7 +134,7 @@ func (l *Listing) Refusal(row int) contract.Refusal {
 	}
 }
 
-// Blocks counts the pack's zstd frames.
+// Blocks counts the pack's blocks.
 func (l *Listing) Blocks() int { return len(l.blocks) / blockRowSize }
 
 // RawSize is the size of the pack's blocks once decompressed.

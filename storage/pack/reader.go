@@ -6,21 +6,12 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/compress/s2"
 
 	"shadercache/storage/blob"
 	"shadercache/storage/spvpack"
 	"shadercache/translator/contract"
 )
-
-var decoder = sync.OnceValue(func() *zstd.Decoder {
-	d, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true),
-		zstd.WithDecoderMaxMemory(MaxItemSize))
-	if err != nil {
-		panic(err) // the options are constants
-	}
-	return d
-})
 
 // A Reader decompresses a pack's blocks as they are needed. It is safe for concurrent use.
 type Reader struct {
@@ -182,11 +173,14 @@ func (r *Reader) load(i int) *lazyBlock {
 			block.err = damaged("block %d fails its checksum", i)
 			return
 		}
-		raw, err := decoder().DecodeAll(block.frame, newBuffer(int(row.raw)))
-		if err == nil && len(raw) != int(row.raw) {
-			err = fmt.Errorf("it has %d bytes, not %d", len(raw), row.raw)
+		size, err := s2.DecodedLen(block.frame)
+		if err == nil && size != int(row.raw) {
+			err = fmt.Errorf("it has %d bytes, not %d", size, row.raw)
 		}
-		if block.raw = raw; err != nil {
+		if err == nil {
+			block.raw, err = s2.Decode(newBuffer(size), block.frame)
+		}
+		if err != nil {
 			block.err = damaged("block %d: %v", i, err)
 		}
 	})
