@@ -56,3 +56,27 @@ bench: bench-console
 
 bench-console:
 	go run ./bench/console $(TEST_DATA_DIR)
+
+.PHONY: cluster chaos nats-server
+
+# Where .ci/tools puts MinIO. One on PATH comes first.
+TEST_TOOLS_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/shadercache-tools
+cluster chaos scale bench-ceiling: export PATH := $(PATH):$(TEST_TOOLS_DIR)/bin
+
+nats-server:
+	CGO_ENABLED=0 go build -o bin/ github.com/nats-io/nats-server/v2
+
+cluster: build nats-server
+	go build -o bin/local-cluster ./deployments/local
+	bin/local-cluster $(ARGS)
+
+chaos: build nats-server
+	go run ./internal/chaos $(ARGS)
+
+.PHONY: scale bench-ceiling
+
+scale: build nats-server
+	go run ./bench/scale $(ARGS) $(TEST_DATA_DIR)/corpus/dxbc/apps
+
+bench-ceiling: build nats-server
+	go run ./bench/ceiling $(ARGS)

@@ -1,0 +1,63 @@
+//go:build linux
+
+// Command chaos breaks a real cluster during builds, by a seeded schedule, and checks that
+// each run ends with the exports of an undisturbed build and a clean verify.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"shadercache/internal/cluster"
+)
+
+func main() {
+	var programs cluster.Programs
+	flags := flag.NewFlagSet("chaos", flag.ExitOnError)
+	programs.AddFlags(flags)
+	seed := flags.Uint64("seed", 1, "the first run's seed; each further run adds 1")
+	runs := flags.Int("runs", 5, "runs, each on a new cluster")
+	rounds := flags.Int("rounds", 3, fmt.Sprintf("times that each of the %d kinds of fault strikes in a run", len(kinds)))
+	_ = flags.Parse(os.Args[1:]) // exits on an error
+	log.SetFlags(log.Ltime)
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if !isolated() {
+		cmd := isolate(os.Args[1:]...)
+		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+		if err := cmd.Run(); err != nil {
+			log.Fatal("chaos: ", err)
+		}
+		return
+	}
+	if err := raiseLoopback(); err != nil {
+		log.Fatal(err)
+	}
+	struck, total := map[string]int{}, 0
+	for i := range uint64(*runs) {
+		schedule := plan(rand.New(rand.NewPCG(*seed+i, 0)), *rounds)
+		log.Printf("run with seed %d", *seed+i)
+		if err := execute(ctx, programs, schedule); err != nil {
+			log.Fatalf("FAILED with -seed %d: %v", *seed+i, err)
+		}
+		for _, s := range schedule {
+			for _, f := range s.faults {
+				struck[f.name]++
+				total++
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(struck)) {
+		fmt.Printf("%4d  %s\n", struck[name], name)
+	}
+	fmt.Printf("%4d  faults in %d runs; every export was identical and every verify clean\n", total, *runs)
+}
