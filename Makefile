@@ -9,6 +9,11 @@ build:
 test:
 	go test ./...
 
+# Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
+.PHONY: check-all
+check-all:
+	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck
+
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
