@@ -53,6 +53,8 @@ type Resource struct {
 	Mips    uint32        `json:"mips,omitzero"`
 	Samples uint32        `json:"samples,omitzero"`
 	Sampler
+
+	Unmapped bool `json:"unmapped,omitzero"` // a tiled resource with no memory
 }
 
 // Expected is what a UAV must hold after the run.
@@ -191,6 +193,8 @@ func (res *Resource) size() (int, error) {
 		return 0, errors.New(`it has no "format"`)
 	case res.Kind == TypedBuffer && size%res.Format.Size() != 0:
 		return 0, fmt.Errorf("%d bytes are not whole %v texels", size, res.Format)
+	case res.Unmapped && slices.Contains([]Kind{ConstantBuffer, SamplerState, Texture1D, Texture1DArray, Texture2DMS, Texture2DMSArray}, res.Kind):
+		return 0, fmt.Errorf("a %s cannot be unmapped", res.Kind)
 	case !res.Kind.isTexture():
 		return size, nil
 	}

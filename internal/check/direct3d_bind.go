@@ -63,6 +63,9 @@ func (f *registerFile) add(resource *Resource) (*liveResource, error) {
 	if f.placed[at] != nil {
 		return nil, errors.New("it is listed twice")
 	}
+	if resource.Unmapped && !f.run.isSparse() {
+		return nil, errors.New("it is unmapped, but no shader asks what is mapped")
+	}
 	res, err := newLiveResource(resource, at)
 	f.placed[at], f.all = res, append(f.all, res)
 	return res, err
@@ -222,6 +225,9 @@ func (f *registerFile) describe(res *liveResource, b *contract.Binding) error {
 		if res.at.origin == contract.UnorderedAccess {
 			info.Usage = vulkan.Storage
 		}
+		if res.Unmapped {
+			info.Residency = vulkan.Unmapped
+		}
 		res.texture = f.run.NewTexture(info, res.initial)
 		res.descriptor = new(res.texture.View(info.Dimension, info.Aspect()))
 	}
@@ -237,6 +243,7 @@ func (f *registerFile) view(res *liveResource, b *contract.Binding) View {
 	}
 	if res.memory == nil {
 		res.memory = f.run.NewMemory(res.at.String(), res.initial)
+		res.memory.unmapped = res.Unmapped
 	}
 	view := res.memory.Whole()
 	view.Format = cmp.Or(res.Format, vulkan.R32Uint)

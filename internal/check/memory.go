@@ -33,6 +33,7 @@ type Memory struct {
 	dynamic  bool // some binding reaches it through a dynamic offset
 	aligned  bool // some descriptor starts at it
 	writable bool
+	unmapped bool // the device finds no memory behind it
 }
 
 // A View is a range of a Memory, as one element of a binding.
@@ -82,15 +83,26 @@ func (r *Run) PlaceMemory() {
 	if h.buffer != nil {
 		return
 	}
+	past := func(at, alignment int) int { return (at/alignment + 2) * alignment }
 	end := 0
+	var holes []vulkan.Span
 	for i, m := range h.pieces {
-		m.offset = (end/descriptorAlignment + 2) * descriptorAlignment
+		m.offset = past(end, descriptorAlignment)
+		if m.unmapped {
+			m.offset = past(end, vulkan.SparsePage)
+		}
 		if m.dynamic && !m.aligned {
 			m.offset += 4 + 8*(i%16) // aligned to four bytes and no more
 		}
-		end = m.offset + len(m.initial)
+		if end = m.offset + len(m.initial); m.unmapped {
+			holes, end = append(holes, vulkan.Span{Start: m.offset, End: end}), past(end, vulkan.SparsePage)
+		}
 	}
-	h.buffer = r.Batch.NewBuffer(bytes.Repeat([]byte{poison}, (end/descriptorAlignment+2)*descriptorAlignment))
+	if all := bytes.Repeat([]byte{poison}, past(end, descriptorAlignment)); r.isSparse() {
+		h.buffer = r.Batch.NewSparseBuffer(all, holes)
+	} else {
+		h.buffer = r.Batch.NewBuffer(all)
+	}
 	for _, m := range h.pieces {
 		copy(m.Bytes(), m.initial)
 	}

@@ -70,16 +70,24 @@ func (r *Run) module(stage contract.Stage) *Module {
 }
 
 // ownFeatures lists what the run needs beyond its modules.
-func (r *Run) ownFeatures() []string {
+func (r *Run) ownFeatures() (names []string) {
 	switch {
 	case r.Case.Stage == contract.Compute:
-		return nil
 	case r.module(contract.Pixel) == nil:
-		return contract.TransformFeedback.Names()
+		names = contract.TransformFeedback.Names()
 	case len(r.Case.Draw.Viewports) > 1:
-		return contract.MultiViewport.Names()
+		names = contract.MultiViewport.Names()
 	}
-	return nil
+	if r.isSparse() {
+		names = append(names, vulkan.SparseFeatures...)
+	}
+	return names
+}
+
+// isSparse reports whether a module asks what is resident. Its resources are then sparse,
+// so that they can be unmapped, and because lavapipe crashes when asked about others.
+func (r *Run) isSparse() bool {
+	return slices.ContainsFunc(r.Modules, func(m Module) bool { return m.Reflection.Features.Has(contract.ShaderResourceResidency) })
 }
 
 // Bindings yields each binding that the guest must fill, with the reflection that lists it.

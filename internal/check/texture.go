@@ -18,13 +18,19 @@ type Texture struct {
 // NewTexture makes an image of texels packed by sample, x, y, slice or layer, and mip.
 func (r *Run) NewTexture(info vulkan.ImageInfo, data []byte) *Texture {
 	t := &Texture{initial: data}
+	canBeSparse := info.Samples <= 1 && info.Dimension != contract.Dim1D && info.Dimension != contract.Dim1DArray
+	if info.Residency == vulkan.Dense && r.isSparse() && canBeSparse {
+		info.Residency = vulkan.Mapped
+	}
 	if info.Samples > 1 {
 		info.Usage |= vulkan.Target
 		t.Image = r.Batch.NewImage(info)
 		writeSamples(r.Batch, t.Image, data)
 	} else {
 		t.Image = r.Batch.NewImage(info)
-		t.Write(data)
+		if info.Residency != vulkan.Unmapped {
+			t.Write(data)
+		}
 	}
 	r.textures = append(r.textures, t)
 	return t
@@ -40,7 +46,7 @@ func (t *Texture) Bytes() []byte {
 
 func (r *Run) recordReadbacks() {
 	for _, t := range r.textures {
-		if t.Usage&vulkan.Storage != 0 && t.Samples <= 1 {
+		if t.Usage&vulkan.Storage != 0 && t.Samples <= 1 && t.Residency != vulkan.Unmapped {
 			t.readback = t.Read(t.Aspect())
 		}
 	}

@@ -22,13 +22,19 @@ const (
 
 // NewBuffer makes a buffer for any use, holding a copy of data.
 func (b *Batch) NewBuffer(data []byte) *Buffer {
+	return b.newBuffer(data, 0, func(buffer word, memory allocation) {
+		b.try("vkBindBufferMemory", b.device.handle, buffer, memory.handle, null)
+	})
+}
+
+func (b *Batch) newBuffer(data []byte, flags uint32, bind func(buffer word, memory allocation)) *Buffer {
 	const (
 		coreUsage          = 0xff // transfers, texels, uniforms, storage, indices and vertices
 		feedbackUsage      = 0x1800
 		deviceAddressUsage = 0x20000
 	)
 	size := max(len(data), 4)
-	info := bufferCreateInfo{sType: typeBufferCreateInfo, size: uint64(size), usage: coreUsage}
+	info := bufferCreateInfo{sType: typeBufferCreateInfo, flags: flags, size: uint64(size), usage: coreUsage}
 	if b.device.has("transformFeedback") {
 		info.usage |= feedbackUsage
 	}
@@ -36,10 +42,11 @@ func (b *Batch) NewBuffer(data []byte) *Buffer {
 		info.usage |= deviceAddressUsage
 	}
 	buffer := &Buffer{batch: b, handle: b.create("Buffer", ref(&info))}
-	memory := b.back("Buffer", buffer.handle, memoryHostCoherent)
+	memory := b.allocate("Buffer", buffer.handle, memoryHostCoherent)
+	bind(buffer.handle, memory)
 
 	var mapped *byte
-	b.try("vkMapMemory", b.device.handle, memory, null, word(size), null, ref(&mapped))
+	b.try("vkMapMemory", b.device.handle, memory.handle, null, word(size), null, ref(&mapped))
 	if b.err != nil {
 		mapped = first(make([]byte, size))
 	}
@@ -48,8 +55,13 @@ func (b *Batch) NewBuffer(data []byte) *Buffer {
 	return buffer
 }
 
-// back gives a buffer or an image memory of its own.
-func (b *Batch) back(kind string, handle word, properties uint32) word {
+type allocation struct {
+	memoryRequirements
+	handle word
+}
+
+// allocate returns memory of its own for a buffer or an image.
+func (b *Batch) allocate(kind string, handle word, properties uint32) allocation {
 	var needs memoryRequirements
 	b.call("vkGet"+kind+"MemoryRequirements", b.device.handle, handle, ref(&needs))
 	info := memoryAllocateInfo{sType: typeMemoryAllocateInfo, allocationSize: needs.size}
@@ -61,13 +73,11 @@ func (b *Batch) back(kind string, handle word, properties uint32) word {
 	for i, t := range types.memoryTypes[:types.memoryTypeCount] {
 		if needs.memoryTypeBits>>i&1 != 0 && t.propertyFlags&properties == properties {
 			info.memoryTypeIndex = uint32(i)
-			memory := b.own("vkAllocateMemory", "vkFreeMemory", ref(&info))
-			b.try("vkBind"+kind+"Memory", b.device.handle, handle, memory, null)
-			return memory
+			return allocation{needs, b.own("vkAllocateMemory", "vkFreeMemory", ref(&info))}
 		}
 	}
 	b.fail(errors.New("the device has no suitable memory type"))
-	return null
+	return allocation{}
 }
 
 // Address returns the buffer's device address. It needs the feature bufferDeviceAddress.

@@ -27,6 +27,16 @@ const (
 	Stencil
 )
 
+// A Residency says whether an image is sparse, and then whether it has memory.
+type Residency uint8
+
+// The values of Residency.
+const (
+	Dense Residency = iota
+	Mapped
+	Unmapped
+)
+
 // ImageInfo describes an image.
 type ImageInfo struct {
 	Dimension     contract.Dimension
@@ -34,6 +44,7 @@ type ImageInfo struct {
 	Extent        [3]uint32 // width, height, and depth or layers; a cube has six layers
 	Mips, Samples uint32    // zero counts as one
 	Usage         Usage
+	Residency     Residency
 }
 
 // An Image is an image in device memory.
@@ -149,6 +160,9 @@ func (i *ImageInfo) createInfo() *imageCreateInfo {
 	if i.Dimension == contract.DimCube || i.Dimension == contract.DimCubeArray {
 		info.flags = cubeCompatible
 	}
+	if i.Residency != Dense {
+		info.flags |= sparseFlags
+	}
 	return info
 }
 
@@ -171,7 +185,12 @@ func (b *Batch) NewImage(description ImageInfo) *Image {
 		b.fail(&MissingError{[]string{fmt.Sprintf("%v images of extent %v", im.Dimension, im.Extent)}})
 	}
 	im.handle = b.create("Image", ref(info))
-	b.back("Image", im.handle, 0)
+	switch im.Residency {
+	case Dense:
+		b.try("vkBindImageMemory", b.device.handle, im.handle, b.allocate("Image", im.handle, 0).handle, null)
+	case Mapped:
+		b.bindSparseImage(im.handle, b.allocate("Image", im.handle, 0))
+	}
 
 	const ignoredQueue = ^uint32(0)
 	b.barrier(imageMemoryBarrier{

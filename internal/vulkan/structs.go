@@ -15,6 +15,7 @@ const (
 	typeDeviceCreateInfo                     structureType = 3
 	typeSubmitInfo                           structureType = 4
 	typeMemoryAllocateInfo                   structureType = 5
+	typeBindSparseInfo                       structureType = 7
 	typeFenceCreateInfo                      structureType = 8
 	typeBufferCreateInfo                     structureType = 12
 	typeBufferViewCreateInfo                 structureType = 13
@@ -188,6 +189,35 @@ type memoryAllocateFlagsInfo struct {
 	sType             structureType
 	pNext             unsafe.Pointer
 	flags, deviceMask uint32
+}
+
+type sparseMemoryBind struct {
+	resourceOffset, size uint64
+	memory               word
+	memoryOffset         uint64
+	flags                uint32
+}
+
+// An image's opaque binds have the same layout.
+type sparseBufferMemoryBindInfo struct {
+	buffer    word
+	bindCount uint32
+	pBinds    *sparseMemoryBind
+}
+
+type bindSparseInfo struct {
+	sType                structureType
+	pNext                unsafe.Pointer
+	waitSemaphoreCount   uint32
+	pWaitSemaphores      *word
+	bufferBindCount      uint32
+	pBufferBinds         *sparseBufferMemoryBindInfo
+	imageOpaqueBindCount uint32
+	pImageOpaqueBinds    *sparseBufferMemoryBindInfo
+	imageBindCount       uint32
+	pImageBinds          unsafe.Pointer
+	signalSemaphoreCount uint32
+	pSignalSemaphores    *word
 }
 
 type bufferCreateInfo struct {
