@@ -1,10 +1,24 @@
 # The outside test data; see docs/development.md.
 TEST_DATA_DIR ?= ../shared
 
-.PHONY: build test lint bench bench-translate bench-driver bench-service
+.PHONY: build dist test lint bench bench-translate bench-driver bench-service
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cli/...
+
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+# One archive for each platform, with both commands, the C header and the manual.
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=shadercache-$$os-$$arch; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cli/...; \
+		cp -R README.md LICENSE docs client/shadercache.h examples/dump.tar dist/$$name/; \
+		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
+		rm -r dist/$$name; \
+	done
+	cd dist && sha256sum shadercache-* > SHA256SUMS
 
 test:
 	go test ./...
@@ -25,8 +39,11 @@ bin/vkd3d-peer: bench/peer/vkd3d.c
 	mkdir -p bin
 	$(CC) -O2 -Wall -Wextra -o $@ $< $$(pkg-config --cflags --libs libvkd3d-shader)
 
+# The README shows the chart from `make bench CHART=docs/benchmark.svg`.
+CHART ?= bin/benchmark.svg
+
 bench-translate: bin/vkd3d-peer
-	go run ./bench/translate $(TEST_DATA_DIR)/corpus/dxbc/apps
+	go run ./bench/translate -chart $(CHART) $(TEST_DATA_DIR)/corpus/dxbc/apps
 
 RADV ?= $(firstword $(wildcard /usr/share/vulkan/icd.d/radeon_icd*.json))
 

@@ -75,7 +75,7 @@ func TestDXBCRefusals(t *testing.T) {
 		{cs + "mov r0, icb[0].xyzw; ret", malformed, "mov"},
 		{cs + "store_raw u0.x, l(0), l(0); ret", malformed, "store_raw"},
 		{cs + "dcl_resource_raw t0; store_raw t0.x, l(0), l(0); ret", malformed, "store_raw"},
-		{cs + "dcl_uav_raw u0; dcl_uav_raw u0; ret", malformed, "dcl_uav_raw"},
+		{cs + "dcl_uav_raw u0; dcl_uav_structured u0, 4; ret", malformed, "dcl_uav_structured"},
 		{cs + "dcl_uav_raw u0; ld_structured r0.x, l(0), l(0), u0.xxxx; ret", malformed, "ld_structured"},
 		{cs + "dcl_uav_structured u0, 6; ret", malformed, "dcl_uav_structured"},
 		{cs + "dcl_uav_typed_buffer (float,float,float,float) u0; atomic_iadd u0, l(0), l(1); ret", malformed, "atomic_iadd"},

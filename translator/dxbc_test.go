@@ -129,10 +129,11 @@ func TestEquivalentShadersShareAModule(t *testing.T) {
 		"mul r0, v0, cb0[0]; mov r1, v0; if_nz v0.x; add r0, r0, v0; sqrt r1, r0; endif; add o0, r0, r1; ret"
 	want := bytes.Clone(translateAssembly(t, head+plain, defaultProfile()).SPIRV)
 	for name, source := range map[string]string{
-		"other temporaries": strings.NewReplacer("r0", "r9", "r1", "r2").Replace(plain),
-		"another slot":      strings.ReplaceAll(plain, "cb0", "cb5"),
-		"dead arithmetic":   strings.Replace(plain, "endif", "exp r7, r0; endif; log r8, r7", 1),
-		"a dead branch":     strings.Replace(plain, "add o0", "if_z v0.y; mov r5, l(3.0); endif; add o0", 1),
+		"other temporaries":      strings.NewReplacer("r0", "r9", "r1", "r2").Replace(plain),
+		"another slot":           strings.ReplaceAll(plain, "cb0", "cb5"),
+		"a repeated declaration": "dcl_constantbuffer cb0[1], immediateIndexed; " + plain,
+		"dead arithmetic":        strings.Replace(plain, "endif", "exp r7, r0; endif; log r8, r7", 1),
+		"a dead branch":          strings.Replace(plain, "add o0", "if_z v0.y; mov r5, l(3.0); endif; add o0", 1),
 		"a dead texture": "dcl_sampler s0, mode_default; dcl_resource_texture2d (float,float,float,float) t0; " +
 			strings.Replace(plain, "add o0", "sample r4, r0, t0, s0; add o0", 1),
 	} {

@@ -21,13 +21,14 @@ import (
 func main() {
 	peer := flag.String("peer", "bin/vkd3d-peer", "the program built from bench/peer/vkd3d.c")
 	rounds := flag.Int("rounds", 21, "times to translate the whole set")
+	chart := flag.String("chart", "", "also draw the rates in this SVG file")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() != 1 || *rounds < 1 {
-		log.Fatal("usage: translate [-peer PROGRAM] [-rounds N] FOLDER")
+		log.Fatal("usage: translate [-peer PROGRAM] [-rounds N] [-chart FILE] FOLDER")
 	}
 	runtime.GOMAXPROCS(1)
-	if err := run(bench.Peer(*peer), flag.Arg(0), *rounds); err != nil {
+	if err := run(bench.Peer(*peer), flag.Arg(0), *rounds, *chart); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -46,7 +47,7 @@ func (c *contender) median() time.Duration {
 	return c.times[len(c.times)/2]
 }
 
-func run(peer bench.Peer, folder string, rounds int) error {
+func run(peer bench.Peer, folder string, rounds int, chart string) error {
 	shaders, found, err := peer.Common(folder)
 	if err != nil {
 		return err
@@ -82,7 +83,10 @@ func run(peer bench.Peer, folder string, rounds int) error {
 			theirs.median().Seconds()/c.median().Seconds(), c.allocations,
 			c.bytes/len(shaders), 100*float64(c.bytes)/float64(theirs.bytes))
 	}
-	return out.Flush()
+	if err := out.Flush(); err != nil || chart == "" {
+		return err
+	}
+	return os.WriteFile(chart, drawChart(all, len(shaders)), 0o644)
 }
 
 func ours(profileName string, shaders []bench.Shader) *contender {

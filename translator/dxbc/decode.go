@@ -242,6 +242,10 @@ func decodeLanes(token int) Lanes {
 		return Lanes{}
 	case l.Selection == ByMask:
 		l.Mask, l.Swizzle = bits&0xf, [4]uint8{0, 1, 2, 3}
+		// As a source, a mask of one component means that one, in whichever lane it is read.
+		if only := slices.Index([]uint8{1, 2, 4, 8}, l.Mask); only >= 0 {
+			l.Swizzle = [4]uint8{uint8(only), uint8(only), uint8(only), uint8(only)}
+		}
 	case l.Selection == BySwizzle:
 		l.Swizzle = [4]uint8{bits & 3, bits >> 2 & 3, bits >> 4 & 3, bits >> 6}
 		l.Mask = 1<<l.Swizzle[0] | 1<<l.Swizzle[1] | 1<<l.Swizzle[2] | 1<<l.Swizzle[3]

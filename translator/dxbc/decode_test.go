@@ -57,6 +57,16 @@ func TestDisassembly(t *testing.T) {
 	}
 }
 
+func TestASourceMaskOfOneComponentSelectsIt(t *testing.T) {
+	var p dxbc.Program
+	if err := p.Decode(container(pixel50, 0x0304001f, 0x00100042, 3)); err != nil { // if_nz r3, with the mask z
+		t.Fatal(err)
+	}
+	if got := p.Operands(&p.Insts[0])[0].Swizzle[0]; got != 2 {
+		t.Errorf("it reads component %d", got)
+	}
+}
+
 func patched(data []byte, offset int, word uint32) []byte {
 	binary.LittleEndian.PutUint32(data[offset:], word)
 	return data

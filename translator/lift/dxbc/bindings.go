@@ -202,8 +202,11 @@ func (l *Lifter) declareView(o *dxbc.Operand, v view, r ir.Resource) {
 		l.malformed("it cannot declare a %v register", o.File)
 	}
 	place := entry(l, &l.byRegister[v.file], o.Values[0])
-	if *place != 0 {
-		l.malformed("the register is declared twice")
+	if *place != 0 { // tools that patch shaders repeat declarations, and Direct3D lets them
+		if old := &l.b.Resources[l.views[*place-1].resource]; old.Binding != r.Binding || old.Length != r.Length || old.Coherent != r.Coherent {
+			l.malformed("the register is already declared as something else")
+		}
+		return
 	}
 	v.resource = l.addResource(r)
 	l.views = append(l.views, v)
