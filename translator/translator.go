@@ -5,6 +5,7 @@ package translator
 import (
 	"errors"
 
+	"shadercache/translator/container"
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
 	"shadercache/translator/pass"
@@ -51,8 +52,11 @@ type Translator struct {
 	result   Result
 }
 
-func (t *Translator) frontEnd(isa contract.ISA) (frontEnd, error) {
-	switch isa {
+func (t *Translator) frontEnd(s *contract.Shader) (frontEnd, error) {
+	if refusal := container.Diagnose(s); refusal != nil {
+		return nil, refusal
+	}
+	switch s.ISA {
 	case contract.DXBC:
 		return &t.dxbc, nil
 	case contract.GCN, contract.RDNA2:
@@ -62,7 +66,7 @@ func (t *Translator) frontEnd(isa contract.ISA) (frontEnd, error) {
 	case contract.D3D9:
 		return nil, contract.Refuse(contract.Unsupported, 0, "", "Direct3D 9 bytecode (Shader Model 1 to 3) is not translated")
 	}
-	return nil, contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated", isa)
+	return nil, contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated", s.ISA)
 }
 
 // Translate returns the module for s, which is valid until the next call. An error is a
@@ -91,7 +95,7 @@ func (t *Translator) IR(s *contract.Shader, profile *contract.Profile) (string, 
 
 // Disassemble returns the guest's own assembly for s.
 func Disassemble(s *contract.Shader) (string, error) {
-	front, err := new(Translator).frontEnd(s.ISA)
+	front, err := new(Translator).frontEnd(s)
 	if err != nil {
 		return "", err
 	}
@@ -103,7 +107,7 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (fro
 	if err := profile.Validate(); err != nil {
 		return nil, err
 	}
-	front, err := t.frontEnd(s.ISA)
+	front, err := t.frontEnd(s)
 	if err != nil {
 		return nil, err
 	}

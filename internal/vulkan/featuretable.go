@@ -102,6 +102,10 @@ var featureGroups = []featureGroup{
 		members: `fragmentShaderSampleInterlock fragmentShaderPixelInterlock fragmentShaderShadingRateInterlock`,
 	},
 	{
+		structure: "FragmentShaderBarycentricFeaturesKHR", sType: 1000203000, extension: "VK_KHR_fragment_shader_barycentric",
+		members: `fragmentShaderBarycentric`,
+	},
+	{
 		structure: "FragmentShadingRateFeaturesKHR", sType: 1000226003, extension: "VK_KHR_fragment_shading_rate",
 		members: `pipelineFragmentShadingRate primitiveFragmentShadingRate attachmentFragmentShadingRate`,
 	},

@@ -69,6 +69,7 @@ const (
 	SubgroupBallot
 	SubgroupShuffle
 	SubgroupQuad
+	FragmentShaderBarycentric
 )
 
 var featureNames = []string{
@@ -126,6 +127,7 @@ var featureNames = []string{
 	"VK_SUBGROUP_FEATURE_BALLOT_BIT",
 	"VK_SUBGROUP_FEATURE_SHUFFLE_BIT",
 	"VK_SUBGROUP_FEATURE_QUAD_BIT",
+	"fragmentShaderBarycentric",
 }
 
 // AllFeatures returns every feature that a module can need.

@@ -60,6 +60,8 @@ const (
 	ShadingRate
 	PrimitiveShadingRate
 	SubgroupInvocationID
+	BaryCoord
+	BaryCoordNoPersp
 )
 
 var builtinNames = enumNames[Builtin]{
@@ -69,7 +71,8 @@ var builtinNames = enumNames[Builtin]{
 	"frag_coord", "front_facing", "sample_id", "sample_mask", "frag_depth",
 	"stencil_ref", "fully_covered", "helper_invocation", "workgroup_id",
 	"local_invocation_id", "local_invocation_index", "global_invocation_id",
-	"shading_rate", "primitive_shading_rate", "subgroup_invocation_id",
+	"shading_rate", "primitive_shading_rate", "subgroup_invocation_id", "bary_coord",
+	"bary_coord_no_persp",
 }
 
 func (b Builtin) String() string { return builtinNames.name(b) }
@@ -92,11 +95,12 @@ const (
 	LinearCentroid
 	LinearSample
 	Flat
+	PerVertex // an array of the three vertices' values
 )
 
 var interpolationNames = enumNames[Interpolation]{
 	"perspective", "perspective_centroid", "perspective_sample", "linear",
-	"linear_centroid", "linear_sample", "flat",
+	"linear_centroid", "linear_sample", "flat", "per_vertex",
 }
 
 func (i Interpolation) String() string { return interpolationNames.name(i) }

@@ -128,10 +128,10 @@ func portAccess(f *Func, in *Inst, args []Value) bool {
 }
 
 func interpolation(operands ...Type) rule {
-	signature := typed(F32.Vec(4), operands...)
+	attribute, weights := typed(F32.Vec(4), operands...), typed(F32.Vec(3), operands...)
 	return func(f *Func, in *Inst, args []Value) bool {
 		return in.Imm() < uint32(len(f.Ports)) && !f.Ports[in.Imm()].Output &&
-			f.Ports[in.Imm()].Type == in.Type && signature(f, in, args)
+			f.Ports[in.Imm()].Type == in.Type && (attribute(f, in, args) || weights(f, in, args))
 	}
 }
 

@@ -28,6 +28,7 @@ var (
 	stencilExport      = &extension{"SPV_EXT_shader_stencil_export", neverCore}
 	fullyCovered       = &extension{"SPV_EXT_fragment_fully_covered", neverCore}
 	interlock          = &extension{"SPV_EXT_fragment_shader_interlock", neverCore}
+	barycentric        = &extension{"SPV_KHR_fragment_shader_barycentric", neverCore}
 	shadingRate        = &extension{"SPV_KHR_fragment_shading_rate", neverCore}
 )
 
@@ -70,6 +71,7 @@ var (
 	capStencilExport          = &capability{5013, contract.StencilExport, stencilExport}
 	capViewportIndexLayer     = &capability{5254, contract.ShaderOutputLayer | capShaderViewportIndex.feature, viewportIndexLayer}
 	capFragmentFullyCovered   = &capability{5265, contract.FullyCoveredInput, fullyCovered}
+	capBarycentric            = &capability{5284, contract.FragmentShaderBarycentric, barycentric}
 	capShaderNonUniform       = &capability{5301, 0, descriptorIndexing}
 	capRuntimeDescriptorArray = &capability{5302, contract.RuntimeDescriptorArray, descriptorIndexing}
 	capSampleInterlock        = &capability{5363, contract.FragmentShaderSampleInterlock, interlock}

@@ -39,6 +39,8 @@ var builtins = [...]struct {
 	contract.ShadingRate:          {4444, capFragmentShadingRate},
 	contract.StencilRef:           {5014, capStencilExport},
 	contract.FullyCovered:         {5264, capFragmentFullyCovered},
+	contract.BaryCoord:            {5286, capBarycentric},
+	contract.BaryCoordNoPersp:     {5287, capBarycentric},
 }
 
 // builtinCapability returns what a built-in needs in this stage, or nil.
@@ -113,6 +115,9 @@ func (w *Writer) decorateInterpolation(variable id, mode contract.Interpolation)
 		w.decorate(variable, decNoPerspective)
 	}
 	switch mode {
+	case contract.PerVertex:
+		w.enable(capBarycentric)
+		w.decorate(variable, decPerVertex)
 	case contract.Flat:
 		w.decorate(variable, decFlat)
 	case contract.PerspectiveCentroid, contract.LinearCentroid:

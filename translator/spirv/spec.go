@@ -215,6 +215,7 @@ const (
 	decXfbBuffer     decoration = 36
 	decXfbStride     decoration = 37
 	decNoContraction decoration = 42
+	decPerVertex     decoration = 5285
 	decNonUniform    decoration = 5300
 )
 

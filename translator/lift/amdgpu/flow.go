@@ -42,6 +42,7 @@ func (l *Lifter) emit() {
 	l.label, l.running, l.unfenced, l.lanes = b.NewVars(1), b.Bool(true), false, lanes{}
 	l.declareRegisters()
 	l.resources.reset()
+	l.images.reset()
 	l.enter()
 	if l.linear {
 		l.emitLinear()
@@ -72,7 +73,9 @@ func (l *Lifter) emitStructured() {
 		case structure.EndIf:
 			s, left := *l.endArm(), !b.Reachable()
 			l.scopes = l.scopes[:len(l.scopes)-1]
-			if b.EndIf(); left && !s.divided {
+			first := len(b.Insts)
+			b.EndIf()
+			if l.noteJoin(&s, first); left && !s.divided {
 				l.assume(s.outcome, !s.truth)
 			}
 		case structure.Switch:
@@ -190,7 +193,7 @@ func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
 	lanes.each(func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.laneVars + ir.Var(r), Type: ir.Bool}) })
 	it.vectors.each(func(v reg) { l.carried = append(l.carried, ir.Carried{Var: l.vgprVar(v)}) })
 	l.unfenced = true
-	return l.b.Loop(l.carried)
+	return l.loopCarrying(l.carried)
 }
 
 func (l *Lifter) emitBlock(n structure.Node) {
@@ -237,6 +240,9 @@ func (l *Lifter) instruction(in *inst) {
 	l.lastBallot = ballot{}
 	if in.is(needsLockstep) {
 		l.barrier(ir.FenceShared)
+	}
+	if l.stage == contract.Pixel && in.Op.Family > isa.SMEM && in.Op.Family != isa.VINTRP {
+		l.followTags(in)
 	}
 	switch op := in.Op; {
 	case op.Does == isa.Nop:
@@ -289,11 +295,8 @@ func (l *Lifter) wait(in *inst) {
 }
 
 func (l *Lifter) end() {
-	switch l.stage {
-	case contract.Pixel:
+	if l.stage == contract.Pixel {
 		l.leavePixel()
-	case contract.Vertex:
-		l.leaveVertex()
 	}
 	if !l.linear {
 		l.b.Return()

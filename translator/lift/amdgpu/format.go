@@ -1,3 +1,248 @@
 package amdgpu
 
-func (l *Lifter) formatted(*inst, *bufferAddress) { l.unsupported("the instruction is not translated") }
+import (
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
+
+// Number formats. RDNA2's formats list them in the same order, with floats as 6.
+const (
+	numberUnorm = iota
+	numberSnorm
+	numberUscaled
+	numberSscaled
+	numberUint
+	numberSint
+	numberFloat = 7
+)
+
+// dataFormats gives the widths of the components, a byte each from x on, by GCN's data
+// format. RDNA2 numbers them in the same order, in a run for each.
+var dataFormats = [...]struct {
+	widths uint32
+	first  uint32 // RDNA2's first format
+}{
+	{0, 0}, {8, 1}, {16, 7}, {0x0808, 14}, {32, 20}, {0x1010, 23}, {0x0a0b0b, 30}, {0x0b0b0a, 37},
+	{0x0a0a0a02, 44}, {0x020a0a0a, 50}, {0x08080808, 56}, {0x2020, 62}, {0x10101010, 65},
+	{0x202020, 72}, {0x20202020, 75}, {0, 78},
+}
+
+// Selects have three bits a channel: 0, 1, or from selectX on, a component.
+const (
+	selectOne      = 1
+	selectX        = 4
+	selectBits     = 12
+	selectIdentity = 4 | 5<<3 | 6<<6 | 7<<9
+)
+
+// A bufferFormat is the same code whether the format is known or is read at run time: the
+// builder folds away what a constant makes needless.
+type bufferFormat struct {
+	widths, offsets ir.Value // in bits, a byte for each component
+	size            ir.Value // in bytes
+	number          ir.Value
+	selects         ir.Value
+}
+
+func (l *Lifter) bufferFormat(in *inst, v *vsharp) (f bufferFormat) {
+	b := &l.b
+	code := l.u32(uint32(in.Format))
+	data, number := l.field(code, 0, 4), l.field(code, 4, 3)
+	if f.selects = l.u32(selectIdentity); in.Op.Family == isa.MUBUF {
+		code, f.selects = l.vsharpField(v, 3, 12, 7), l.vsharpField(v, 3, 0, selectBits)
+		data, number = l.shr(code, 3), l.field(code, 0, 3)
+	}
+	f.widths = l.u32(0)
+	first := l.u32(0)
+	for i, format := range dataFormats[1:] {
+		if l.gen == isa.GCN {
+			f.widths = b.Select(l.equals(data, uint32(i+1)), l.u32(format.widths), f.widths)
+			continue
+		}
+		if format.widths&0xff == 32 {
+			format.first -= numberUint // these have no normalised or scaled forms
+		}
+		reached := b.BinaryImm(ir.OpGeU, code, dataFormats[i+1].first)
+		f.widths, first = b.Select(reached, l.u32(format.widths), f.widths), b.Select(reached, l.u32(format.first), first)
+	}
+	if f.number = number; l.gen == isa.RDNA2 {
+		number = l.sub(code, first)
+		f.number = b.Select(l.equals(number, numberSint+1), l.u32(numberFloat), number)
+	} else if l.is(number, numberSint+1) {
+		l.unsupported("number format 6 is not translated")
+	}
+	// Multiplying sums each byte with those below it.
+	ends := l.mul(f.widths, l.u32(0x01010101))
+	f.offsets, f.size = l.shl(ends, 8), l.shr(ends, 24+3)
+	return f
+}
+
+func (l *Lifter) isInteger(f *bufferFormat) ir.Value {
+	return l.equals(l.shr(f.number, 1), numberUint/2)
+}
+
+// A component is where one of an element's numbers lies, and its limits.
+type component struct {
+	width, offset ir.Value
+	ones, highest ir.Value // as an unsigned number, and as the format takes it
+	signed        ir.Value
+}
+
+func (l *Lifter) component(f *bufferFormat, index ir.Value) (c component) {
+	b, at := &l.b, l.shl(index, 3)
+	c.width, c.offset = l.andImm(b.Binary(ir.OpShrU, f.widths, at), 0xff), l.andImm(b.Binary(ir.OpShrU, f.offsets, at), 0xff)
+	c.ones, c.signed = l.shift(ir.OpShrU, l.u32(contract.AllBits), b.Unary(ir.OpNeg, c.width)), l.nonZero(l.andImm(f.number, 1))
+	c.highest = b.Select(c.signed, l.shr(c.ones, 1), c.ones)
+	return c
+}
+
+// halfShift returns how far a float of 10, 11 or 16 bits lies below a half's place.
+func (l *Lifter) halfShift(c *component) ir.Value {
+	return l.sub(l.u32(15), l.b.BinaryImm(ir.OpMinU, c.width, 15))
+}
+
+// unpack makes register contents of the component at the bottom of a word.
+func (l *Lifter) unpack(f *bufferFormat, c *component, word ir.Value) ir.Value {
+	b, spare := &l.b, l.b.Unary(ir.OpNeg, c.width)
+	raw := l.and(word, c.ones)
+	integer := b.Select(c.signed, l.shift(ir.OpShrS, l.shift(ir.OpShl, word, spare), spare), raw)
+	scaled := b.Convert(ir.OpSToF, ir.F32, integer)
+	normalized := b.Binary(ir.OpFMax, b.Binary(ir.OpFDiv, scaled, b.Convert(ir.OpSToF, ir.F32, c.highest)), b.F32(-1))
+	float := b.Select(b.BinaryImm(ir.OpLtU, f.number, numberUscaled), normalized, scaled)
+	float = b.Select(l.equals(f.number, numberFloat), l.halfToFloat(b.Binary(ir.OpShl, raw, l.halfShift(c))), float)
+	return b.Select(l.equals(c.width, 32), word, b.Select(l.isInteger(f), integer, l.bitsOf(float)))
+}
+
+// pack clamps and rounds register contents to a component.
+func (l *Lifter) pack(f *bufferFormat, c *component, register ir.Value) ir.Value {
+	b, x := &l.b, l.floatOf(register)
+	lowest := l.orZero(c.signed, l.not(c.highest))
+	integer := b.Select(c.signed, b.Binary(ir.OpMaxS, b.Binary(ir.OpMinS, register, c.highest), lowest), b.Binary(ir.OpMinU, register, c.highest))
+
+	top, bottom := b.Convert(ir.OpSToF, ir.F32, c.highest), b.Convert(ir.OpSToF, ir.F32, lowest)
+	normalized := b.Unary(ir.OpRoundEven, l.fmul(b.Binary(ir.OpFMax, x, b.F32(-1)), top))
+	whole := b.Select(b.BinaryImm(ir.OpLtU, f.number, numberUscaled), normalized, x)
+	whole = l.orZero(l.not(l.isNaN(x)), b.Convert(ir.OpFToS, ir.U32, b.Binary(ir.OpFMin, b.Binary(ir.OpFMax, whole, bottom), top)))
+
+	const halfSign = 0x8000
+	half := b.HalfTowardZero(x)
+	hasPlace := l.or(l.or(l.equals(c.width, 16), b.BinaryImm(ir.OpLtU, half, halfSign)), l.isNaN(x))
+	float := l.orZero(hasPlace, b.Binary(ir.OpShrU, half, l.halfShift(c)))
+
+	packed := b.Select(l.isInteger(f), integer, b.Select(l.equals(f.number, numberFloat), float, whole))
+	return l.orZero(l.nonZero(c.width), b.Select(l.equals(c.width, 32), register, l.and(packed, c.ones)))
+}
+
+// selected applies a channel's select, given the component that its low two bits name.
+func (l *Lifter) selected(choice, named, one ir.Value) ir.Value {
+	return l.b.Select(l.b.BinaryImm(ir.OpGeU, choice, selectX), named, l.orZero(l.equals(choice, selectOne), one))
+}
+
+// unselected returns what a store puts in a component: the first channel that selects it, or 0.
+func (l *Lifter) unselected(selects ir.Value, index uint32, channels [4]ir.Value) ir.Value {
+	result := l.u32(0)
+	for c := len(channels) - 1; c >= 0; c-- {
+		if channels[c] != ir.None {
+			result = l.b.Select(l.equals(l.field(selects, 3*uint32(c), 3), selectX+index), channels[c], result)
+		}
+	}
+	return result
+}
+
+func (l *Lifter) formatted(in *inst, a *bufferAddress) {
+	f := l.bufferFormat(in, &a.vsharp)
+	inRange := l.inRange(a, l.u32(0), f.size)
+	if in.Op.Does == isa.StoreFormat {
+		l.storeFormatted(in, a, &f, inRange)
+		return
+	}
+	b := &l.b
+	var words [4]ir.Value
+	one := b.Select(l.isInteger(&f), l.u32(1), l.bitsOf(b.F32(1)))
+	for channel := range uint32(in.Op.Arg) {
+		choice := l.field(f.selects, 3*channel, 3)
+		c := l.component(&f, l.andImm(choice, 3))
+		at := l.bufferLocation(a, l.shr(c.offset, 3), l.and(inRange, l.nonZero(c.width)))
+		word := l.shift(ir.OpShrU, l.loadWord(at), l.add(l.bitWithinWord(at, 8), l.andImm(c.offset, 7)))
+		words[channel] = l.selected(choice, l.orZero(l.nonZero(c.width), l.unpack(&f, &c, word)), one)
+		if in.Op.Dst == isa.F16 {
+			words[channel] = b.Select(l.isInteger(&f), words[channel], l.halfNearest(l.floatOf(words[channel])))
+		}
+	}
+	if n := int(in.Op.Arg); in.Op.Dst == isa.F16 && !in.Op.Has(isa.HighHalf) {
+		l.setHalves(in, words[:n])
+		return
+	}
+	l.receive(in, in.Dst, words)
+}
+
+// setHalves packs the low halves of channels into an instruction's result. After an odd
+// number, the last register keeps its high half.
+func (l *Lifter) setHalves(in *inst, channels []ir.Value) {
+	for i := 0; i < len(channels); i += 2 {
+		to := in.Dst + isa.Operand(i/2)
+		high := l.shr(l.word(in, to), 16)
+		if i+1 < len(channels) {
+			high = channels[i+1]
+		}
+		l.setVGPR(to, l.halves(channels[i], high))
+	}
+}
+
+// widenedHalf reads channel n of an instruction's 16-bit data.
+func (l *Lifter) widenedHalf(in *inst, n int, isInteger, signed ir.Value) ir.Value {
+	word, offset := l.word(in, in.Data+isa.Operand(n/2)), uint32(n%2*16)
+	integer := l.b.Select(signed, l.extended(word, offset, 16, true), l.field(word, offset, 16))
+	return l.b.Select(isInteger, integer, l.bitsOf(l.halfToFloat(l.shr(word, offset))))
+}
+
+func (l *Lifter) storeFormatted(in *inst, a *bufferAddress, f *bufferFormat, inRange ir.Value) {
+	b := &l.b
+	var channels [4]ir.Value
+	for n := range int(in.Op.Arg) {
+		switch {
+		case in.Op.Has(isa.HighHalf):
+			channels[n] = l.widenedHalf(in, 1, l.isInteger(f), l.equals(f.number, numberSint))
+		case in.Op.Dst == isa.F16:
+			channels[n] = l.widenedHalf(in, n, l.isInteger(f), l.equals(f.number, numberSint))
+		default:
+			channels[n] = l.word(in, in.Data+isa.Operand(n))
+		}
+	}
+	zero := l.u32(0)
+	words := [4]ir.Value{zero, zero, zero, zero}
+	for index := range uint32(4) {
+		c := l.component(f, l.u32(index))
+		bits := l.shift(ir.OpShl, l.pack(f, &c, l.unselected(f.selects, index, channels)), c.offset)
+		for w := range index + 1 {
+			words[w] = l.or(words[w], l.orZero(l.equals(l.shr(c.offset, 5), w), bits))
+		}
+	}
+	// An element of two bytes or more is aligned to its components, so it may straddle words.
+	at := l.bufferLocation(a, zero, inRange)
+	aligned := l.and(b.BinaryImm(ir.OpGeU, f.size, 4), l.equals(l.andImm(at.address.low, 3), 0))
+	l.when(aligned)
+	for w, word := range words {
+		offset := l.u32(4 * uint32(w))
+		l.store(l.bufferLocation(a, offset, l.and(inRange, l.below(offset, f.size))), word, 32)
+	}
+	b.Else()
+	l.storeBytes(a, words, f.size, inRange)
+	b.EndIf()
+}
+
+// storeBytes writes an element at any address, and leaves their neighbours alone.
+func (l *Lifter) storeBytes(a *bufferAddress, words [4]ir.Value, size, inRange ir.Value) {
+	b, next := &l.b, l.temporary+1
+	b.Set(next, l.u32(0))
+	each := b.Loop([]ir.Carried{{Var: next, Type: ir.U32}})
+	n := b.Get(next)
+	b.If(l.not(l.below(n, size)))
+	b.Break(each)
+	b.EndIf()
+	l.store(l.bufferLocation(a, n, inRange), l.andImm(l.shift(ir.OpShrU, l.pick(l.shr(n, 2), words[:]...), l.shl(n, 3)), 0xff), 8)
+	b.Set(next, l.addImm(n, 1))
+	b.EndLoop()
+	b.Set(next, ir.None)
+}

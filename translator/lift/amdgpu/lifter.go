@@ -12,6 +12,7 @@
 package amdgpu
 
 import (
+	"errors"
 	"slices"
 
 	isa "shadercache/translator/amdgpu"
@@ -46,7 +47,9 @@ type Lifter struct {
 
 	compute computeStage
 	pixel   pixelStage
-	vertex  vertexStage
+	images  images
+
+	readsVertices bool // see errNeedsVertices
 }
 
 // Generation returns the decoder's name for an instruction set.
@@ -59,6 +62,16 @@ func Generation(set contract.ISA) isa.Generation {
 
 // Lift builds the IR of s in f. An error is a *contract.Refusal, or else our own fault.
 func (l *Lifter) Lift(f *ir.Func, s *contract.Shader, p *contract.Profile, options ir.Options) error {
+	l.readsVertices = false
+	err := l.lift(f, s, p, options)
+	if errors.Is(err, errNeedsVertices) {
+		l.readsVertices = true
+		err = l.lift(f, s, p, options)
+	}
+	return err
+}
+
+func (l *Lifter) lift(f *ir.Func, s *contract.Shader, p *contract.Profile, options ir.Options) error {
 	l.shader, l.profile, l.gen, l.stage = s, p, Generation(s.ISA), s.Stage
 	l.in, l.refusal, l.insts = nil, nil, l.insts[:0]
 	if err := l.state.Reset(s.State); err != nil {
@@ -66,8 +79,6 @@ func (l *Lifter) Lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optio
 	}
 	switch s.Stage {
 	case contract.Compute, contract.Pixel, contract.Vertex:
-	case contract.StageUnknown:
-		return contract.Refuse(contract.Unsupported, 0, "", "the code does not tell its stage; give it with --stage")
 	default:
 		return contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated for the consoles", s.Stage)
 	}
