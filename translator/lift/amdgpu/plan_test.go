@@ -1,0 +1,181 @@
+package amdgpu
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	ct "shadercache/internal/consoletest"
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
+
+type sample struct {
+	name, source string
+	stage        contract.Stage
+	threads      uint32
+	subgroup     uint32
+}
+
+func lift(t *testing.T, l *Lifter, stage contract.Stage, code []byte, state *contract.State) error {
+	t.Helper()
+	var f ir.Func
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	err := l.Lift(&f, &contract.Shader{ISA: contract.GCN, Stage: stage, Code: code, State: state.Bytes()}, &profile, ir.Options{Optimize: true})
+	if err == nil {
+		err = ir.Check(&f)
+	}
+	return err
+}
+
+// lift adds a store of v1, through the V# in s[0:3]. s4 is user data too.
+func (s sample) lift(t *testing.T, l *Lifter) error {
+	t.Helper()
+	var state contract.State
+	state.Set(contract.KeyRsrc2, 0, 5<<1|4<<15)
+	if s.threads != 0 {
+		state.Set(contract.KeyWorkgroupSize, 0, s.threads)
+	}
+	if s.subgroup != 0 {
+		state.Set(contract.KeyHostSubgroupSize, 0, s.subgroup)
+	}
+	if s.stage == contract.StageUnknown {
+		s.stage = contract.Compute
+	}
+	source := strings.ReplaceAll(s.source+"; buffer_store_dword v1, v0, s[0:3], 0 offen; s_endpgm", ";", "\n")
+	return lift(t, l, s.stage, ct.Assemble(t, ct.PS4, source), &state)
+}
+
+func (p *plan) String() string {
+	words := []string{"alone"}
+	if p.emulated {
+		words[0] = "emulated"
+	} else if p.wave {
+		words[0] = "subgroup"
+	}
+	if p.linear {
+		words = append(words, "linear")
+	}
+	return strings.Join(words, " ")
+}
+
+func TestPlans(t *testing.T) {
+	const (
+		branch    = "v_cmp_gt_u32 vcc, s4, v0; s_and_saveexec_b64 s[10:11], vcc; s_cbranch_execz join; "
+		join      = "; join: s_or_b64 exec, exec, s[10:11]"
+		vote      = "v_cmp_gt_u32 vcc, s4, v0; s_cbranch_vccz join; v_mov_b32 v1, 1; join: s_nop 0"
+		ballot    = "v_cmp_gt_u32 vcc, s4, v0; v_mov_b32 v1, vcc_lo"
+		lockstep  = "s_mov_b32 m0, -1; ds_write_b32 v0, v0; ds_read_b32 v1, v0 offset:4"
+		waterfall = `s_mov_b64 s[10:11], exec; again: v_readfirstlane_b32 s12, v0; v_cmp_eq_u32 vcc, s12, v0; s_and_saveexec_b64 s[14:15], vcc
+			v_mov_b32 v1, s12; s_xor_b64 exec, exec, s[14:15]; `
+		restore = "; s_mov_b64 exec, s[10:11]"
+	)
+	for want, samples := range map[string][]sample{
+		"alone": {
+			{name: "a skip", source: branch + "v_mov_b32 v1, 1" + join},
+			{name: "a skip on vcc", source: "s_mov_b64 s[10:11], exec; v_cmp_gt_u32 vcc, s4, v0; s_cbranch_vccz join; s_mov_b64 exec, vcc; v_mov_b32 v1, 1" + join},
+			{name: "a uniform comparison", source: "v_mov_b32 v2, 1.0; v_cmp_gt_f32 vcc, s4, v2; s_cbranch_vccz join; v_mov_b32 v1, 1; join: s_nop 0"},
+			{name: "vcc as a number", source: "s_add_u32 vcc_lo, s4, 1; s_lshl_b32 vcc_hi, vcc_lo, 2; v_mov_b32 v1, vcc_hi"},
+			{name: "a spilled mask", source: `v_cmp_gt_u32 vcc, s4, v0; v_writelane_b32 v9, vcc_lo, 0; v_writelane_b32 v9, vcc_hi, 1; s_mov_b64 vcc, 0
+				v_readlane_b32 s10, v9, 0; v_readlane_b32 s11, v9, 1; v_cndmask_b32 v1, 1, 2, s[10:11]`},
+			{name: "a waterfall", source: waterfall + "s_cbranch_execnz again" + restore},
+			{name: "the first lane of a uniform value", source: "v_cvt_f32_u32 v2, s4; v_readfirstlane_b32 s10, v2; v_mov_b32 v1, s10"},
+			{name: "a barrier after a skip", source: branch + "v_mov_b32 v1, 1" + join + "; s_barrier", threads: 128},
+			{name: "lockstep", source: lockstep},
+			{name: "a pixel's vote", source: vote, stage: contract.Pixel},
+			{name: "a pixel's quad", source: "ds_swizzle_b32 v1, v0 offset:0x8055", stage: contract.Pixel},
+			{name: "a vertex's first lane", source: "v_readfirstlane_b32 s10, v0; v_mov_b32 v1, s10", stage: contract.Vertex},
+		},
+		"alone linear": {
+			{name: "a barrier in a skip", source: branch + "s_barrier" + join, threads: 128},
+			{name: "lockstep in a skip", source: branch + lockstep + join},
+			{name: "lockstep among several waves", source: branch + lockstep + join, threads: 256},
+		},
+		"emulated": {
+			{name: "a vote", source: vote},
+			{name: "a ballot", source: ballot, threads: 256},
+			{name: "a ballot on a narrow host", source: ballot, subgroup: 32},
+			{name: "a pattern in EXEC", source: "s_mov_b64 exec, 5"},
+			{name: "half of EXEC", source: "s_mov_b32 s10, -1; s_mov_b32 s11, 0; s_mov_b64 exec, s[10:11]"},
+			{name: "a number from a skip", source: "s_mov_b32 s12, 0; " + branch + "s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
+			{name: "lanes woken in a skip", source: branch + "s_mov_b64 exec, s[10:11]; v_mov_b32 v1, 1" + join},
+			{name: "a waterfall's passes counted", source: "s_mov_b32 s16, 0; " + waterfall + "s_add_u32 s16, s16, 1; s_cbranch_execnz again" + restore + "; v_mov_b32 v1, s16"},
+			{name: "the first lane with no loop", source: waterfall + restore},
+		},
+		"emulated linear": {{name: "a vote in several waves", source: vote, threads: 128}},
+		"subgroup": {
+			{name: "a ballot on a fitting host", source: ballot, subgroup: 64},
+			{name: "a pixel's ballot", source: ballot, stage: contract.Pixel},
+		},
+	} {
+		for _, s := range samples {
+			var l Lifter
+			if err := s.lift(t, &l); err != nil {
+				t.Errorf("%s: %v", s.name, err)
+				continue
+			}
+			var r contract.Reflection
+			l.Finish(&r)
+			guarded := slices.ContainsFunc(r.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize })
+			if got := l.plan.String(); got != want || guarded != (want == "subgroup") {
+				t.Errorf("%s: runs %s, want %s; guard on the subgroup size: %v", s.name, got, want, guarded)
+			}
+		}
+	}
+}
+
+func TestRefusalsNameTheInstruction(t *testing.T) {
+	const here = "s_getpc_b64 s[10:11]; "
+	for _, c := range []struct {
+		sample
+		kind   contract.RefusalKind
+		offset int
+		inst   string
+	}{
+		{sample{source: "s_nop 0; s_trap 2"}, contract.Unsupported, 4, "s_trap"},
+		{sample{source: "s_nop 0; .long 0xfc000000"}, contract.Malformed, 4, ""},
+		{sample{source: "s_branch 100"}, contract.Malformed, 0, "s_branch"},
+		{sample{source: "s_swappc_b64 s[10:11], s[0:1]"}, contract.Unsupported, 0, "s_swappc_b64"},
+		{sample{source: here + "s_swappc_b64 s[12:13], s[10:11]"}, contract.Unsupported, 4, "s_swappc_b64"}, // it calls itself
+		{sample{source: here + "s_add_u32 s10, s10, 20; s_cbranch_scc1 go; s_add_u32 s10, s10, 4; go: s_setpc_b64 s[10:11]; s_nop 0; s_nop 0; s_nop 0"},
+			contract.Unsupported, 16, "s_setpc_b64"}, // one of two targets
+		{sample{source: "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 3"}, contract.Unsupported, 0, "s_setreg_imm32_b32"},
+		{sample{source: "s_sendmsg 1"}, contract.Unsupported, 0, "s_sendmsg"},
+		{sample{source: "exp mrt0 v0, v0, v0, v0"}, contract.Malformed, 0, "exp"},
+		{sample{source: "v_readlane_b32 s10, v0, 40; v_mov_b32 v1, s10", stage: contract.Pixel, subgroup: 32}, contract.Unsupported, 0, "v_readlane_b32"},
+		{sample{source: "s_mov_b64 exec, -1; ds_swizzle_b32 v1, v0 offset:0x401f", stage: contract.Pixel}, contract.Unsupported, 4, "ds_swizzle_b32"},
+		{sample{source: "s_nop 0", stage: contract.Geometry}, contract.Unsupported, 0, ""},
+		{sample{source: "s_nop 0", threads: 1025}, contract.Malformed, 0, ""},
+	} {
+		err := c.lift(t, new(Lifter))
+		if r, ok := errors.AsType[*contract.Refusal](err); !ok || r.Kind != c.kind || r.Offset != c.offset || r.Inst != c.inst {
+			t.Errorf("%s: got %v, want %v at %d by %q", c.source, err, c.kind, c.offset, c.inst)
+		}
+	}
+}
+
+func TestOversizedShadersAreRefused(t *testing.T) {
+	const nop, end = 0xbf800000, 0xbf810000
+	// Each of 24 subroutines calls the next twice.
+	var calls strings.Builder
+	for range 24 {
+		calls.WriteString(`s_getpc_b64 s[10:11]; s_add_u32 s10, s10, 24; s_swappc_b64 s[12:13], s[10:11]
+			s_getpc_b64 s[10:11]; s_add_u32 s10, s10, 12; s_swappc_b64 s[12:13], s[10:11]; s_setpc_b64 s[12:13];`)
+	}
+	var loops []uint32
+	for i := range uint32(2000) {
+		loops = append(loops, 0xbf850000|(-2*i-2)&0xffff)
+	}
+	for name, code := range map[string][]byte{
+		"long":   append(bytes.Repeat(ct.Words(nop), maxInstructions), ct.Words(end)...),
+		"calls":  ct.Assemble(t, ct.PS4, strings.ReplaceAll(calls.String()+"s_setpc_b64 s[12:13]", ";", "\n")),
+		"nested": slices.Concat(bytes.Repeat(ct.Words(nop), len(loops)), ct.Words(loops...), ct.Words(end)),
+	} {
+		err := lift(t, new(Lifter), contract.Compute, code, new(contract.State))
+		if r, ok := errors.AsType[*contract.Refusal](err); !ok || r.Kind != contract.TooLarge {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
