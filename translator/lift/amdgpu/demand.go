@@ -30,10 +30,15 @@ func (l *Lifter) findDemands() {
 		l.demandSources(&l.insts[i])
 	}
 	for id := range l.values {
-		if v := &l.values[id]; v.reg == isa.Exec || v.reg == isa.Exec+1 && l.waveSize == 64 && l.wave {
+		v := &l.values[id]
+		if v.reg&^1 != isa.Exec {
+			continue
+		}
+		if v.reg == isa.Exec || l.waveSize == 64 && l.wave {
 			l.need(valueID(id), laneDemands)
-		} else if v.reg == isa.Exec+1 && l.waveSize == 64 && v.kind != atEntry && v.kind != phi && v.part == 0 && v.facts&isMask == 0 {
-			l.needWave(&l.insts[v.inst])
+		}
+		if l.waveSize == 64 && v.kind > phi && v.kind != balloted && l.insts[v.inst].scalarResults() == 1 {
+			l.needWave(&l.insts[v.inst]) // half of EXEC
 		}
 	}
 	for len(l.worklist) > 0 {
@@ -57,13 +62,14 @@ func (l *Lifter) needWave(in *inst) {
 }
 
 // needLanes asks for the lanes of a mask. Alone, an invocation is lane 0, so it reads only
-// the low half; it is then no mask of ours if the halves are different constants.
+// the low half, which will not do if the halves are plainly unlike.
 func (l *Lifter) needLanes(in *inst, u use, d demand) {
 	if u.part == 0 || l.wave || l.waveSize == 32 {
 		l.need(u.value, d)
-	} else if d&needStrictLane != 0 && !l.has(u.value, isMask) {
-		high, knownHigh := l.constantOf(u.value)
-		if low, known := l.constantOf(l.used(in, u.reg-1)); known && knownHigh && low != high {
+	} else if low := l.used(in, u.reg-1); d&needStrictLane != 0 {
+		lowBits, knownLow := l.constantOf(low)
+		highBits, knownHigh := l.constantOf(u.value)
+		if l.has(low, isMask) != l.has(u.value, isMask) || knownLow && knownHigh && lowBits != highBits {
 			l.needWave(in)
 		}
 	}
@@ -183,7 +189,9 @@ func (l *Lifter) propagate(id valueID) {
 		case !l.isSpillCopy(v):
 			l.needWave(in)
 		case v.kind == copied:
-			l.need(l.sourceOf(v), d)
+			if l.need(l.sourceOf(v), d); !l.wave && l.waveSize == 64 && v.part == 0 && in.Op.Does == isa.Move && in.Op.Dst == isa.U64 {
+				l.needLanes(in, l.uses[v.source+1], d)
+			}
 		case l.needsBits(id, in):
 			l.need(l.sourceOf(v), needBits)
 		}
@@ -227,7 +235,8 @@ func (l *Lifter) propagateLaneWise(v *value, in *inst) {
 			continue
 		}
 		d := lanes
-		if in.Op.Arg == isa.LogicAndN2 && in.Src[1] == isa.Exec && u.reg-reg(u.part) == in.Src[0] && !l.has(u.value, isMask) {
+		merges := (in.Op.Arg == isa.LogicAndN2 || in.Op.Arg == isa.LogicOr) && in.Src[1] == isa.Exec && in.Dst != isa.Exec && !in.Op.Has(isa.WritesExec)
+		if merges && u.reg-reg(u.part) == in.Src[0] && (u.part != v.part || !l.has(u.value, isMask)) {
 			d &^= needStrictLane
 		}
 		if u.part != v.part {

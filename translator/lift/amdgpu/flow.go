@@ -238,6 +238,9 @@ func (l *Lifter) anyIn(in *inst, o isa.Operand) ir.Value {
 
 func (l *Lifter) instruction(in *inst) {
 	l.lastBallot = ballot{}
+	if in.Op.Family > isa.SMEM {
+		l.exec() // so that it is not first made within some guard
+	}
 	if in.is(needsLockstep) {
 		l.barrier(ir.FenceShared)
 	}

@@ -13,7 +13,11 @@ import (
 // and s_swappc_b64 are guessed as the code is decoded. A single target is proven later,
 // by checkJumps; among several, the module chooses by the address that it computes.
 
-const maxJumpTargets = 1024
+const (
+	maxJumpTargets = 1024 // of one table
+	maxJumpTables  = 256
+	maxEntryBytes  = 16
+)
 
 // A guess says that a register holds one of base, base+step, and so on.
 type guess struct {
@@ -51,14 +55,15 @@ type assumedJump struct {
 }
 
 type jumpGuesses struct {
-	guesses  [128]guess
-	tables   []jumpTable
-	unproven []assumedJump
+	guesses    [128]guess
+	tables     []jumpTable
+	unproven   []assumedJump
+	tableJumps int
 }
 
 func (j *jumpGuesses) reset() {
 	j.forget(0, len(j.guesses))
-	j.tables, j.unproven = j.tables[:0], j.unproven[:0]
+	j.tables, j.unproven, j.tableJumps = j.tables[:0], j.unproven[:0], 0
 }
 
 func (j *jumpGuesses) forget(first isa.Operand, n int) {
@@ -173,6 +178,10 @@ func (l *Lifter) followJump(in *inst, next place) {
 
 // followTable takes a table with no known bound to end at the first entry that is no target.
 func (l *Lifter) followTable(g guess, within int32) {
+	if l.tableJumps++; l.tableJumps > maxJumpTables {
+		l.refuse(contract.TooLarge, "the shader has more than %d jump tables", maxJumpTables)
+		return
+	}
 	code := l.shader.Code
 	var targets []int32
 	end := g.base
@@ -180,7 +189,7 @@ func (l *Lifter) followTable(g guess, within int32) {
 		target := g.base + n*g.step
 		if g.kind == tableTarget {
 			at := target
-			if at < end-4 || at < 0 || int(at) > len(code)-4 || at%4 != 0 {
+			if uint32(g.step) > maxEntryBytes || at < 0 || int(at) > len(code)-4 || at%4 != 0 {
 				break
 			}
 			if target = int32(binary.LittleEndian.Uint32(code[at:])); g.negated {
@@ -193,8 +202,8 @@ func (l *Lifter) followTable(g guess, within int32) {
 			}
 			end = at + 4
 		}
-		if n == maxJumpTargets || len(l.exits) > maxInstructions {
-			l.refuse(contract.TooLarge, "the jump tables have too many entries")
+		if n == maxJumpTargets {
+			l.refuse(contract.TooLarge, "the jump table has more than %d entries", maxJumpTargets)
 			return
 		}
 		targets = append(targets, target)
@@ -219,32 +228,12 @@ func (l *Lifter) checkJumps() {
 		if ok && jump.offset < 0 {
 			ok = l.state.Lookup(e).Op == contract.ExprUserData
 		} else if ok {
-			offset, known := l.offsetInCode(e)
-			ok = known && int32(offset) == jump.offset
+			base, offset := l.splitSum(e)
+			ok = l.state.Lookup(base).Op == contract.ExprCodeLow && int32(offset) == jump.offset
 		}
 		if !ok {
 			l.unsupported("the target is not a known place in the shader's own code")
 		}
-	}
-}
-
-func (l *Lifter) offsetInCode(id contract.ExprID) (offset uint32, ok bool) {
-	for {
-		e := l.state.Lookup(id)
-		if e.Op != contract.ExprAdd && e.Op != contract.ExprSub {
-			return offset, e.Op == contract.ExprCodeLow
-		}
-		if _, known := l.state.Constant(e.A); known && e.Op == contract.ExprAdd {
-			e.A, e.B = e.B, e.A
-		}
-		term, known := l.state.Constant(e.B)
-		if !known {
-			return 0, false
-		}
-		if e.Op == contract.ExprSub {
-			term = -term
-		}
-		id, offset = e.A, offset+term
 	}
 }
 

@@ -213,9 +213,12 @@ func (l *Lifter) ldsAccessOf(in *inst) ldsAccess {
 func (l *Lifter) markLockstep() {
 	l.pendingLDS = zeroed(l.pendingLDS, len(l.blocks))
 	relies := l.compute.threads <= l.waveSize
-	// Accesses are only ever added, and each sweep carries them round one more loop.
+	// Each sweep carries the accesses round one more loop. After a few, assume the worst.
 	for sweep, changed := 0, true; changed; sweep++ {
 		changed = false
+		for n := 0; sweep == 8 && n < len(l.pendingLDS); n++ {
+			l.pendingLDS[n] = ldsRead | ldsWrite | ldsAtomic
+		}
 		for _, n := range l.order {
 			pending, code := l.pendingLDS[n], l.code(n)
 			for i := range code {
@@ -233,9 +236,6 @@ func (l *Lifter) markLockstep() {
 				pending |= access
 			}
 			for _, to := range l.graph.Successors(n) {
-				if sweep > 8 && pending != 0 {
-					pending = ldsRead | ldsWrite | ldsAtomic
-				}
 				changed = changed || pending&^l.pendingLDS[to] != 0 && l.rank[to] <= l.rank[n]
 				l.pendingLDS[to] |= pending
 			}

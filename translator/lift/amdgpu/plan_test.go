@@ -99,6 +99,7 @@ func TestPlans(t *testing.T) {
 			{name: "a ballot on a narrow host", source: ballot, subgroup: 32},
 			{name: "a pattern in EXEC", source: "s_mov_b64 exec, 5"},
 			{name: "half of EXEC", source: "s_mov_b32 s10, -1; s_mov_b32 s11, 0; s_mov_b64 exec, s[10:11]"},
+			{name: "half of a mask", source: "v_cmp_gt_u32 vcc, s4, v0; s_mov_b32 vcc_hi, 0; v_cndmask_b32 v1, 0, v0, vcc"},
 			{name: "a number from a skip", source: "s_mov_b32 s12, 0; " + branch + "s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
 			{name: "lanes woken in a skip", source: branch + "s_mov_b64 exec, s[10:11]; v_mov_b32 v1, 1" + join},
 			{name: "a waterfall's passes counted", source: "s_mov_b32 s16, 0; " + waterfall + "s_add_u32 s16, s16, 1; s_cbranch_execnz again" + restore + "; v_mov_b32 v1, s16"},
@@ -119,7 +120,7 @@ func TestPlans(t *testing.T) {
 			var r contract.Reflection
 			l.Finish(&r)
 			guarded := slices.ContainsFunc(r.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize })
-			if got := l.plan.String(); got != want || guarded != (want == "subgroup") {
+			if got := l.plan.String(); got != want || guarded != (want == "subgroup" || s.subgroup != 0) {
 				t.Errorf("%s: runs %s, want %s; guard on the subgroup size: %v", s.name, got, want, guarded)
 			}
 		}
@@ -166,7 +167,7 @@ func TestOversizedShadersAreRefused(t *testing.T) {
 	}
 	var loops []uint32
 	for i := range uint32(2000) {
-		loops = append(loops, 0xbf850000|(-2*i-2)&0xffff)
+		loops = append(loops, 0xbf850000|-(2*i+2)&0xffff)
 	}
 	for name, code := range map[string][]byte{
 		"long":   append(bytes.Repeat(ct.Words(nop), maxInstructions), ct.Words(end)...),

@@ -152,13 +152,38 @@ func (t *tracer) constant(e expr) uint32 {
 	return value
 }
 
+// splitSum parts an expression into a term and the constant that is added to it.
+func (l *Lifter) splitSum(id expr) (expr, uint32) {
+	if e := l.state.Lookup(id); e.Op == contract.ExprAdd {
+		if value, ok := l.state.Constant(e.B); ok {
+			return e.A, value
+		}
+	}
+	return id, 0
+}
+
+// op gathers constant terms, and leaves out steps that do nothing.
 func (t *tracer) op(op contract.ExprOp, a, b expr) expr {
 	if !t.ok {
 		return a
 	}
-	if value, known := t.state.Constant(b); known && value == 0 && (op == contract.ExprAdd || op == contract.ExprSub || op >= contract.ExprOr && op <= contract.ExprShiftRightSigned) {
+	if _, known := t.state.Constant(a); known && op == contract.ExprAdd {
+		a, b = b, a
+	}
+	value, known := t.state.Constant(b)
+	if known && (op == contract.ExprAdd || op == contract.ExprSub) {
+		if op == contract.ExprSub {
+			value = -value
+		}
+		term, earlier := t.splitSum(a)
+		op, a, value = contract.ExprAdd, term, value+earlier
+		b = t.k(value)
+	}
+	switch {
+	case !known || value != 0:
+	case op == contract.ExprAdd || op >= contract.ExprOr && op <= contract.ExprShiftRightSigned:
 		return a
-	} else if known && value == 0 && op == contract.ExprLess {
+	case op == contract.ExprLess:
 		return b
 	}
 	return t.state.Expr(contract.Expr{Op: op, A: a, B: b})
