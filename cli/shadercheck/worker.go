@@ -109,7 +109,7 @@ func (w *worker) perform(ctx context.Context, t *task) check.Result {
 	if ctx.Err() != nil {
 		return check.Conclude(t.Name, fmt.Errorf("no result after %v", t.Settings.Timeout))
 	}
-	return check.Conclude(t.Name, fmt.Errorf("the process crashed (%s): %s", ending, strings.Join(printed, " | ")))
+	return check.Conclude(t.Name, fmt.Errorf("the process crashed: %s", strings.Join(append([]string{ending}, printed...), " | ")))
 }
 
 // exchange sends a task and waits for its result. It also returns the first lines that
