@@ -105,7 +105,7 @@ func (c *Coordinator) routes() []route {
 func (c *Coordinator) Server(access Access) *http.Server {
 	mux := http.NewServeMux()
 	memory := semaphore.NewWeighted(bodyMemory)
-	for _, route := range c.routes() {
+	for _, route := range append(c.routes(), c.monitorRoutes()...) {
 		mux.HandleFunc(route.pattern, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("X-Content-Type-Options", "nosniff")
 			if err := c.serve(w, r, route, access, memory); err != nil {

@@ -1,0 +1,99 @@
+package monitor
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"shadercache/coordinator/wire"
+)
+
+const (
+	maxExamples = 5
+	// restFactor keeps open pages from taking more than a twentieth of the coordinator's time:
+	// a look at the library serves for this many times as long as it took.
+	restFactor = 20
+	// A look that is quicker than this costs too little to be worth showing stale.
+	freeLook = 50 * time.Millisecond
+)
+
+// A survey keeps the report of each game, since making one walks all the game's shaders.
+type survey struct {
+	mu         sync.Mutex
+	reports    []wire.GameReport // by name
+	freshUntil time.Time
+}
+
+func (s *survey) look(source Source) []wire.GameReport {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	started := time.Now()
+	if started.Before(s.freshUntil) {
+		return s.reports
+	}
+	var reports []wire.GameReport
+	for _, game := range source.Games() {
+		if i, ok := find(s.reports, game.Name); ok && reflect.DeepEqual(s.reports[i].Game, game) {
+			reports = append(reports, s.reports[i])
+		} else if report, err := source.Report(game.Name, "", maxExamples); err == nil { // or it has just been removed
+			reports = append(reports, report)
+		}
+	}
+	if took := time.Since(started); took > freeLook {
+		s.freshUntil = time.Now().Add(restFactor * took)
+	}
+	s.reports = reports
+	return reports
+}
+
+func find(reports []wire.GameReport, game string) (int, bool) {
+	return slices.BinarySearchFunc(reports, game, func(r wire.GameReport, name string) int { return cmp.Compare(r.Name, name) })
+}
+
+// A cause gathers the refusals of one reason from several games and profiles.
+type cause struct {
+	Kind, Instruction, Reason string
+	// Count takes a game's shaders once, from the profile that refuses most of them.
+	Count    int
+	Games    int
+	Profiles []string
+	Examples []example
+}
+
+type example struct {
+	Game string
+	wire.Example
+}
+
+// gatherCauses puts the causes with the most shaders first.
+func gatherCauses(reports []wire.GameReport) []*cause {
+	var causes []*cause
+	known := map[[3]string]*cause{}
+	for _, report := range reports {
+		counted := map[*cause]bool{}
+		for _, c := range report.Causes { // the largest first
+			key := [3]string{c.Kind, c.Instruction, c.Reason}
+			all := known[key]
+			if all == nil {
+				all = &cause{Kind: c.Kind, Instruction: c.Instruction, Reason: c.Reason}
+				known[key], causes = all, append(causes, all)
+			}
+			if !slices.Contains(all.Profiles, c.Profile) {
+				all.Profiles = append(all.Profiles, c.Profile)
+			}
+			if counted[all] {
+				continue
+			}
+			counted[all] = true
+			all.Count += c.Count
+			all.Games++
+			for _, shader := range c.Shaders[:min(len(c.Shaders), maxExamples-len(all.Examples))] {
+				all.Examples = append(all.Examples, example{report.Name, shader})
+			}
+		}
+	}
+	slices.SortStableFunc(causes, func(a, b *cause) int { return cmp.Compare(b.Count, a.Count) })
+	return causes
+}
