@@ -13,6 +13,7 @@ import (
 
 	"github.com/bodgit/sevenzip"
 	"github.com/klauspost/compress/zip"
+	"github.com/klauspost/compress/zstd"
 )
 
 var errEncrypted = errors.New("it is encrypted: unpack it, and submit the folder")
@@ -43,10 +44,13 @@ func damaged(kind fileKind, err error) error {
 	if readErr, ok := errors.AsType[*sevenzip.ReadError](err); ok && readErr.Encrypted {
 		return errEncrypted
 	}
+	if needsLargeWindow(err) {
+		return errWindow
+	}
 	if _, fromDisk := errors.AsType[*fs.PathError](err); fromDisk || errors.Is(err, ErrLimit) {
 		return err
 	}
-	return &damage{kind, tooLargeWindow(err)}
+	return &damage{kind, err}
 }
 
 // blaming passes its reader's errors through damaged.
@@ -187,13 +191,13 @@ func (r *reader) zip(archive place, content *io.SectionReader) error {
 	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return damaged(zipFile, unending(err))
 	}
-	registerZipMethods(members)
+	members.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor(zstdOptions...))
 	for _, file := range members.File {
 		err := r.member(archive.member(file.Name), zipFile, file.Mode(), file.UncompressedSize64, file.CRC32, func() (io.ReadCloser, error) {
 			if file.Flags&1 != 0 {
 				return nil, errEncrypted
 			}
-			content, err := file.Open()
+			content, err := openZipMember(file)
 			if errors.Is(err, zip.ErrAlgorithm) {
 				return nil, fmt.Errorf("zip compression method %d is not read: unpack it, and submit the folder", file.Method)
 			}
@@ -242,14 +246,10 @@ func (r *reader) member(p place, kind fileKind, mode fs.FileMode, size uint64, s
 		return p.blame(err)
 	}
 	defer content.Close()
-	var checked io.Reader = content
-	if kind == sevenZip {
-		checked = &summing{Reader: content, left: size, want: sum}
-	}
-	return r.file(p, r.budget.member(blaming{checked, kind}), nil)
+	return r.file(p, r.budget.member(blaming{&summing{Reader: content, left: size, want: sum}, kind}), nil)
 }
 
-// summing checks a member's size and CRC, which the 7z library leaves to its caller.
+// summing checks a member's size and CRC, which the 7z library and our own zip methods do not.
 type summing struct {
 	io.Reader
 	left      uint64
@@ -258,6 +258,9 @@ type summing struct {
 
 func (s *summing) Read(p []byte) (int, error) {
 	n, err := s.Reader.Read(p)
+	if uint64(n) > s.left {
+		return 0, errors.New("a file is longer than its header says")
+	}
 	s.left -= uint64(n)
 	s.sum = crc32.Update(s.sum, crc32.IEEETable, p[:n])
 	switch {

@@ -97,44 +97,67 @@ func (p *padded) Read(data []byte) (int, error) {
 	return n, err
 }
 
-// tooLargeWindow gives the decompressors' own errors for that limit our wording.
-func tooLargeWindow(err error) error {
-	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, xz.ErrMemlimit) {
-		return errWindow
-	}
-	return err
+func needsLargeWindow(err error) bool {
+	return errors.Is(err, errWindow) || errors.Is(err, zstd.ErrWindowSizeExceeded) ||
+		errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, xz.ErrMemlimit)
 }
 
-func registerZipMethods(archive *zip.Reader) {
-	const bzip2Method = 12
-	archive.RegisterDecompressor(bzip2Method, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
-	archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor(zstdOptions...))
+// The zip methods that its library lacks.
+const (
+	zipBzip2 = 12
+	zipLZMA  = 14
+	zipXZ    = 95
+)
+
+func openZipMember(file *zip.File) (io.ReadCloser, error) {
+	if file.Method != zipBzip2 && file.Method != zipLZMA && file.Method != zipXZ {
+		return file.Open()
+	}
+	raw, err := file.OpenRaw()
+	switch {
+	case err != nil:
+		return nil, err
+	case file.Method == zipBzip2:
+		return io.NopCloser(bzip2.NewReader(raw)), nil
+	case file.Method == zipXZ:
+		stream, err := xz.NewReader(raw, maxWindow)
+		return io.NopCloser(stream), err
+	}
+	var header [9]byte // a version, the size of the properties, and the properties
+	if _, err := io.ReadFull(raw, header[:]); err != nil {
+		return nil, err
+	}
+	return openLZMA(header[4:], file.UncompressedSize64, []io.ReadCloser{io.NopCloser(raw)})
 }
 
 // The 7z library's own decompressors allocate whatever window the archive asks for.
 func init() {
-	sevenzip.RegisterDecompressor([]byte{0x21}, func(properties []byte, size uint64, inputs []io.ReadCloser) (io.ReadCloser, error) {
-		if len(properties) != 1 || properties[0] > 40 || len(inputs) != 1 {
-			return nil, errors.New("invalid LZMA2 properties")
-		}
-		window := min(uint64(2|properties[0]&1)<<(properties[0]/2+11), size)
-		if window > maxWindow {
-			return nil, errWindow
-		}
-		stream, err := lzma.Reader2Config{DictCap: max(int(window), lzma.MinDictCap)}.NewReader2(inputs[0])
-		return io.NopCloser(stream), err
-	})
-	sevenzip.RegisterDecompressor([]byte{3, 1, 1}, func(properties []byte, size uint64, inputs []io.ReadCloser) (io.ReadCloser, error) {
-		if len(properties) != 5 || len(inputs) != 1 {
-			return nil, errors.New("invalid LZMA properties")
-		}
-		window := min(uint64(binary.LittleEndian.Uint32(properties[1:])), size)
-		if window > maxWindow {
-			return nil, errWindow
-		}
-		header := binary.LittleEndian.AppendUint32([]byte{properties[0]}, uint32(window))
-		header = binary.LittleEndian.AppendUint64(header, size)
-		stream, err := lzma.NewReader(bufio.NewReader(io.MultiReader(bytes.NewReader(header), inputs[0])))
-		return io.NopCloser(stream), err
-	})
+	sevenzip.RegisterDecompressor([]byte{3, 1, 1}, openLZMA)
+	sevenzip.RegisterDecompressor([]byte{0x21}, openLZMA2)
+}
+
+func openLZMA(properties []byte, size uint64, inputs []io.ReadCloser) (io.ReadCloser, error) {
+	if len(properties) != 5 || len(inputs) != 1 {
+		return nil, errors.New("invalid LZMA properties")
+	}
+	window := min(uint64(binary.LittleEndian.Uint32(properties[1:])), size)
+	if window > maxWindow {
+		return nil, errWindow
+	}
+	header := binary.LittleEndian.AppendUint32([]byte{properties[0]}, uint32(window))
+	header = binary.LittleEndian.AppendUint64(header, size)
+	stream, err := lzma.NewReader(bufio.NewReader(io.MultiReader(bytes.NewReader(header), inputs[0])))
+	return io.NopCloser(stream), err
+}
+
+func openLZMA2(properties []byte, size uint64, inputs []io.ReadCloser) (io.ReadCloser, error) {
+	if len(properties) != 1 || properties[0] > 40 || len(inputs) != 1 {
+		return nil, errors.New("invalid LZMA2 properties")
+	}
+	window := min(uint64(2|properties[0]&1)<<(properties[0]/2+11), size)
+	if window > maxWindow {
+		return nil, errWindow
+	}
+	stream, err := lzma.Reader2Config{DictCap: max(int(window), lzma.MinDictCap)}.NewReader2(inputs[0])
+	return io.NopCloser(stream), err
 }

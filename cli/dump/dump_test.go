@@ -139,6 +139,8 @@ var archivers = map[string]string{
 	"piped zip":  "zip -qr - . | cat >$1",
 	"zip64":      "zip -qr -fz $1 .",
 	"bzip2 zip":  "zip -qr -Z bzip2 $1 .",
+	"LZMA zip":   "7z a -tzip -mm=lzma $1 .",
+	"xz zip":     "7z a -tzip -mm=xz $1 .",
 	"7z":         "7z a -t7z $1 .",
 	"7z LZMA":    "7z a -t7z -m0=lzma -ms=off $1 .",
 	"7z, stored": "7z a -t7z -m0=copy $1 .",
@@ -289,7 +291,7 @@ func TestLimits(t *testing.T) {
 		{gzipOf(gzipOf(gzipOf("x"))), Limits{Depth: 2}, "nested more than 2 deep"},
 		{zipOf(zeros), Limits{FreeBytes: 1 << 20}, "more than 500 times"},
 		{gzipOf(tarOf(gameFiles) + zeros["zeros"]), Limits{FreeBytes: 1 << 20}, "more than 500 times"},
-		{"\x28\xB5\x2F\xFD\x00\xA8\x01\x00\x00", Limits{}, "would need more than 512 MiB"},
+		{"\x28\xB5\x2F\xFD\x00\xA8\x01\x00\x00", Limits{}, "standard input: past a limit: its decompressor would need more than 512 MiB"},
 	} {
 		opt := piped(c.dump)
 		opt.Limits = c.limits

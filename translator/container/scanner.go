@@ -1,9 +1,6 @@
 package container
 
-import (
-	"io"
-	"slices"
-)
+import "io"
 
 const maxWindow = 3 * lookAhead
 
@@ -50,9 +47,13 @@ func (s *Scanner) Whole() (data []byte, ok bool) {
 func (s *Scanner) fill(r io.Reader) (ended bool, err error) {
 	for len(s.window) < maxWindow {
 		if n := len(s.window); n == cap(s.window) {
-			s.window = slices.Grow(s.window, min(max(7*n, 96<<10), maxWindow-n))
+			size := max(8*n, 128<<10)
+			if size > maxWindow/2 {
+				size = maxWindow
+			}
+			s.window = append(make([]byte, 0, size), s.window...)
 		}
-		n, err := r.Read(s.window[len(s.window):min(cap(s.window), maxWindow)])
+		n, err := r.Read(s.window[len(s.window):cap(s.window)])
 		s.window = s.window[:len(s.window)+n]
 		if err == io.EOF {
 			return true, nil
