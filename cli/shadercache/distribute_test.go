@@ -111,6 +111,8 @@ func TestPublishAndPull(t *testing.T) {
 	pull(1, "1 of 3 games failed", "unknown", "dump", "Poke\u0301mon: <A/B>", "--out", "all")
 	c.wantExported("all/dump.cache", "dump")
 	c.wantExported("all/Pokémon%3A %3CA%2FB%3E.cache", odd)
+	pull(1, "not a plain file", "dump", "--out", os.DevNull, "--dry-run")
+	c.as("player", 2, "needs an http://", "pull", "no-scheme/caches", "dump", "--out", "a.cache")
 	pull(2, "would share a file", "dump", "DUMP", "--out", "all")
 
 	c.as("host", 0, "", "submit", "private-name.dxbc", "--game", "dump", "--profile", "vulkan1.3,vulkan1.1")

@@ -146,7 +146,12 @@ func cachePaths(out string, games []string) (map[string]string, error) {
 	return paths, nil
 }
 
-func exactSize(bytes int64) string { return fmt.Sprintf("%d bytes (%s)", bytes, size(bytes)) }
+func exactSize(bytes int64) string {
+	if bytes < 1000 {
+		return count(int(bytes), "byte")
+	}
+	return fmt.Sprintf("%d bytes (%s)", bytes, size(bytes))
+}
 
 func (r pullResult) describe(w io.Writer) {
 	what := fmt.Sprintf("revision %d of %s for %s", r.Revision, printable(r.Game), printable(r.Profile))

@@ -67,6 +67,9 @@ type Result struct {
 // process is killed, the file is as it was.
 func (s *Source) Pull(ctx context.Context, r Request) (Result, error) {
 	r.Game = norm.NFC.String(r.Game) // as the coordinator keeps names; macOS gives them decomposed
+	if info, err := os.Stat(r.Out); err == nil && !info.Mode().IsRegular() {
+		return Result{}, fmt.Errorf("%s is not a plain file", r.Out)
+	}
 	work := workDir{r.Out, r.rename}
 	if work.rename == nil {
 		work.rename = durable.Rename
@@ -99,7 +102,7 @@ func (s *Source) Pull(ctx context.Context, r Request) (Result, error) {
 		err = cmp.Or(durable.WriteFile(work.manifest(), bytes.NewReader(signed)), err)
 	}
 	if err == nil && !r.DryRun {
-		err = os.RemoveAll(work.objects())
+		work.dropObjects()
 	}
 	return result, err
 }

@@ -28,16 +28,21 @@ type Source struct {
 	client http.Client
 }
 
+var errLocation = errors.New("pull needs an http:// or https:// URL, or a folder that exists; for a bucket, give its public URL")
+
 // NewSource takes an http or https URL, or the path of a folder.
 func NewSource(location string) (*Source, error) {
 	if !strings.Contains(location, "://") {
+		if info, err := os.Stat(location); err != nil || !info.IsDir() {
+			return nil, errLocation
+		}
 		dir, err := filepath.Abs(location)
 		files := http.NewFileTransport(http.Dir(dir))
 		return &Source{base: &url.URL{Scheme: "file", Path: "/"}, name: dir, client: http.Client{Transport: files}}, err
 	}
 	base, err := url.Parse(location)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return nil, errors.New("pull needs an http:// or https:// URL, or a folder; for a bucket, give its public URL")
+		return nil, errLocation
 	}
 	name := url.URL{Scheme: base.Scheme, Host: strings.ToLower(base.Host), Path: strings.TrimRight(base.Path, "/")}
 	return &Source{base: base, name: name.String(), client: http.Client{CheckRedirect: keepSecretsHome}}, nil

@@ -60,6 +60,15 @@ func (w workDir) sweep() {
 	}
 }
 
+// dropObjects deletes the downloads. One that stays does no harm, so it may fail.
+func (w workDir) dropObjects() {
+	entries, _ := os.ReadDir(w.objects())
+	for _, entry := range entries {
+		os.Remove(filepath.Join(w.objects(), entry.Name()))
+	}
+	os.Remove(w.objects())
+}
+
 // replace moves a finished file into the cache's place.
 //
 // Windows will not replace a file that is mapped, but will rename it. So the old file moves
