@@ -98,12 +98,10 @@ func TestProfiles(t *testing.T) {
 
 	// A later dump leaves a gap in the profiles that it was not built for.
 	c.build("game", []string{"b"})
-	if err := c.checkExport("game", "mine", codes); codeOf(err) != wire.Conflict {
-		t.Errorf("an incomplete export: %v", err)
+	if header, err := c.Export(t.Context(), remote.Export{Game: "game", Profile: "mine"}, new(gathering)); err != nil || header.Counts.Unbuilt != 1 {
+		t.Errorf("an export with a gap: %+v, %v", header.Counts, err)
 	}
-	if header, err := c.Export(t.Context(), remote.Export{Game: "game", Profile: "mine", Partial: true}, new(gathering)); err != nil || header.Counts.Unbuilt != 1 {
-		t.Errorf("a partial export: %+v, %v", header.Counts, err)
-	}
+	c.wantSound()
 	if err := c.Check(t.Context(), "game", wire.Targets{Profiles: []string{"vulkan9"}}); codeOf(err) != wire.Invalid || !strings.Contains(err.Error(), "mine") {
 		t.Errorf("an unknown profile: %v", err)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"maps"
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/index"
@@ -43,7 +42,7 @@ func (c *Coordinator) planExport(gameName, profile string, partial bool) (*expor
 	}
 	e := &export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}}
 	var last *exportEntry
-	counts := c.walk(g, &p, func(f *finding) {
+	counts := c.walk(g, g.submissions(), &p, func(f *finding) {
 		if f.module.Pack == nil {
 			return
 		}
@@ -59,7 +58,7 @@ func (c *Coordinator) planExport(gameName, profile string, partial bool) (*expor
 		e.entries[f.result.Pack], last = entries, &entries[len(entries)-1]
 		e.modules.add(f.module)
 	})
-	if counts.Unbuilt > 0 && !partial {
+	if counts.Unbuilt > 0 && !partial && c.owed(g, &p) > 0 {
 		return nil, wire.Errorf(wire.Conflict, "%d shaders of %q are not built for %s; `shadercache rebuild` builds them, and --partial exports the rest",
 			counts.Unbuilt, g.name, p.Name)
 	}
@@ -100,7 +99,7 @@ func (c *Coordinator) writeExport(ctx context.Context, e *export, w io.Writer) e
 			return err
 		}
 	}
-	for o := range maps.Keys(e.modules) {
+	for o := range e.modules {
 		err := c.withPack(ctx, o, func(r *pack.Reader) error {
 			for row := range e.modules.rows(o) {
 				id := r.BlobID(row)

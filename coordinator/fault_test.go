@@ -13,6 +13,7 @@ import (
 
 	"shadercache/coordinator"
 	"shadercache/coordinator/lease"
+	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
 	"shadercache/storage/blob"
 	"shadercache/storage/pack"
@@ -52,6 +53,17 @@ func TestACrashOrAHangCostsOneShaderAndIsTriedAgain(t *testing.T) {
 	cured.Store(true)
 	c.wantCounts(c.build("game", codes), wire.Counts{Unique: 100, Translated: 2, Reused: 98, Modules: 100})
 	c.wantExport("game", codes)
+}
+
+func TestAWorkerWithTooManyHangsStopsAfterItsShard(t *testing.T) {
+	c := newCluster(t, time.Second)
+	c.startWorker(workerOptions{Config: worker.Config{Timeout: time.Second, StopWhenStuck: true}, before: func(code string, _ func()) {
+		if strings.HasPrefix(code, "hang") {
+			<-t.Context().Done()
+		}
+	}})
+	c.wantCounts(c.build("game", append(shaders("hang", 2), "a")), wire.Counts{Unique: 3, Translated: 1, Refused: 2, Failed: 2, Modules: 1})
+	c.awaitWaiting(c.submit("next", []string{"b"}), "no workers")
 }
 
 func TestAShaderThatKillsWorkersIsIsolated(t *testing.T) {
@@ -214,6 +226,9 @@ func TestStatusSaysWhatAJobWaitsFor(t *testing.T) {
 func TestAnInterruptedJobWaitsToBeAskedFor(t *testing.T) {
 	c := newCluster(t, time.Second)
 	codes := shaders("a", 10)
+	stopWorker := c.startWorker(workerOptions{})
+	c.build("resumed", []string{"d"})
+	stopWorker()
 	resumed, repeated := c.submit("resumed", []string{"b"}), c.submit("repeated", codes)
 	c.config.Resume = false
 	c.restart()
@@ -221,6 +236,12 @@ func TestAnInterruptedJobWaitsToBeAskedFor(t *testing.T) {
 	c.build("other", []string{"c"})
 	if now, err := c.Job(t.Context(), repeated.ID); err != nil || now.State != wire.Interrupted || now.Pending != 10 {
 		t.Fatalf("%+v, %v", now, err)
+	}
+	if err := c.checkExport("resumed", "", nil); codeOf(err) != wire.Conflict {
+		t.Errorf("an export of an interrupted game: %v", err)
+	}
+	if header, err := c.Export(t.Context(), remote.Export{Game: "resumed", Partial: true}, new(gathering)); err != nil || header.Counts.Unbuilt != 1 {
+		t.Errorf("a partial export: %+v, %v", header.Counts, err)
 	}
 	c.wantCounts(c.await(resumed), wire.Counts{Unique: 1, Translated: 1, Modules: 1})
 	c.build("repeated", codes)

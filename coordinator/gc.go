@@ -2,16 +2,21 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"shadercache/coordinator/lease"
 	"shadercache/coordinator/wire"
 	"shadercache/storage/index"
 	"shadercache/storage/pack"
 )
+
+// copiesPerSwap bounds the room that gc needs in the store. Each swap walks the library.
+const copiesPerSwap = 256
 
 // liveRows are the rows that some game or unfinished job needs. Of duplicates, only the
 // one that the index finds is live.
@@ -74,37 +79,59 @@ func (c *Coordinator) collect(ctx context.Context) (wire.Collected, error) {
 	if err != nil {
 		return wire.Collected{}, err
 	}
-	copies := make([]*index.Record, len(victims))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(2)
-	for i, o := range victims {
+	// Packs that need no copy go first, so that gc can free a disk that is nearly full.
+	var wholly, partly []*index.Object
+	for _, o := range victims {
 		if live.count(o) == 0 {
-			continue
+			wholly = append(wholly, o)
+		} else {
+			partly = append(partly, o)
 		}
-		group.Go(func() error {
-			return c.withPack(groupCtx, o, func(r *pack.Reader) (err error) {
-				var b pack.Builder
-				in := func(set rowSet) func(int) bool {
-					return func(row int) bool { return set.has(index.Place{Pack: o, Row: row}) }
-				}
-				if err = r.CopyTo(&b, o.Kind, in(live.blobs), in(live.results)); err == nil {
-					copies[i], err = c.storePack(groupCtx, o.Kind, &b, r.Job())
-				}
-				return err
-			})
-		})
 	}
-	if err := group.Wait(); err != nil {
-		return wire.Collected{}, err
-	}
-	collected, doomed, err := c.swap(live, victims, copies)
-	if err == nil {
-		err = c.destroy(ctx, doomed)
+	var collected wire.Collected
+	err = c.replace(ctx, live, wholly, make([]*index.Record, len(wholly)), &collected)
+	for some := range slices.Chunk(partly, copiesPerSwap) {
+		var copies []*index.Record
+		if err == nil {
+			copies, err = c.copyLive(ctx, live, some)
+		}
+		if err == nil {
+			err = c.replace(ctx, live, some, copies, &collected)
+		}
 	}
 	if err == nil {
 		c.log.Info("garbage collected", "deleted", collected.Deleted, "freed_bytes", collected.FreedBytes)
 	}
 	return collected, err
+}
+
+func (c *Coordinator) copyLive(ctx context.Context, live liveRows, victims []*index.Object) ([]*index.Record, error) {
+	copies := make([]*index.Record, len(victims))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2)
+	for i, o := range victims {
+		in := func(set rowSet) func(int) bool {
+			return func(row int) bool { return set.has(index.Place{Pack: o, Row: row}) }
+		}
+		group.Go(func() error {
+			return c.withPack(ctx, o, func(r *pack.Reader) (err error) {
+				var b pack.Builder
+				if err = r.CopyTo(&b, o.Kind, in(live.blobs), in(live.results)); err == nil {
+					copies[i], err = c.storePack(ctx, o.Kind, &b, r.Job())
+				}
+				return err
+			})
+		})
+	}
+	return copies, group.Wait()
+}
+
+func (c *Coordinator) replace(ctx context.Context, kept liveRows, victims []*index.Object, copies []*index.Record, collected *wire.Collected) error {
+	doomed, err := c.swap(kept, victims, copies, collected)
+	if err != nil {
+		return err
+	}
+	return c.destroy(ctx, doomed)
 }
 
 func (c *Coordinator) findGarbage() (liveRows, []*index.Object, error) {
@@ -143,12 +170,11 @@ func (c *Coordinator) storePack(ctx context.Context, kind pack.Kind, b *pack.Bui
 
 // swap puts the copies in the victims' place, and returns the keys to delete. A victim
 // stays if a job has come to need one of its dead rows.
-func (c *Coordinator) swap(kept liveRows, victims []*index.Object, copies []*index.Record) (wire.Collected, []string, error) {
+func (c *Coordinator) swap(kept liveRows, victims []*index.Object, copies []*index.Record, collected *wire.Collected) ([]string, error) {
 	c.recording.Lock()
 	defer c.recording.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var collected wire.Collected
 	var doomed []string
 	change := index.Change{Drop: c.deadRecords()}
 	live, pinned := kept, c.pinned()
@@ -176,7 +202,7 @@ func (c *Coordinator) swap(kept liveRows, victims []*index.Object, copies []*ind
 		collected.FreedBytes += o.Size
 		delete(c.catalog.read, o)
 	}
-	return collected, doomed, c.index.Apply(change)
+	return doomed, c.index.Apply(change)
 }
 
 // deadRecords returns removed jobs with their ends and removals, and lists that no job has.
@@ -202,6 +228,9 @@ func (c *Coordinator) destroy(ctx context.Context, keys []string) error {
 		return nil
 	}
 	if err := c.lease.Condemn(ctx, keys); err != nil {
+		if errors.Is(err, lease.ErrHeld) {
+			c.stop(err)
+		}
 		return err
 	}
 	c.mu.Lock()

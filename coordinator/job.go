@@ -222,7 +222,7 @@ func (c *Coordinator) finishJobs(ctx context.Context) {
 			c.log.Warn("cannot record the end of a job", "job", j.id, "error", err)
 			c.mu.Lock()
 			if j.run != nil {
-				j.run.trouble = err.Error()
+				j.run.trouble = "the store: " + err.Error()
 			}
 			c.mu.Unlock()
 		}
@@ -311,7 +311,8 @@ func (c *Coordinator) describe(j *job) wire.Job {
 		status.Seconds = j.end.Ended.Sub(j.Created).Seconds()
 	case j.run != nil:
 		status.State, status.Counts, status.Profiles = wire.Running, j.run.survey.counts, j.run.survey.profiles
-		status.Progress, status.Waiting = j.run.progress, c.waitingFor(j)
+		status.Progress = j.run.progress
+		status.Waiting, status.Slow = c.waitingFor(j)
 	default:
 		s := c.survey(j, nil)
 		status.State, status.Counts, status.Profiles, status.Seconds = wire.Interrupted, s.counts, s.profiles, 0

@@ -22,7 +22,7 @@ func (c *Coordinator) Status() wire.Status {
 		Version: c.config.Version, Started: c.started, Jobs: []wire.Job{}, Workers: []wire.Worker{},
 		Library: c.describeLibrary(), Totals: c.totals, QueueTrouble: c.queue.trouble(),
 	}
-	s.Totals.StoreRequests, s.Totals.StoreErrors, s.StoreTrouble = c.store.health()
+	s.Totals.StoreRequests, s.Totals.StoreErrors, s.StoreTrouble, _ = c.store.health()
 	ended := 0
 	for _, j := range slices.Backward(c.catalog.inOrder()) {
 		if j.end != nil {
@@ -97,7 +97,7 @@ func (c *Coordinator) describeGame(g *game) wire.Game {
 	if !g.summary.holds(c.index) {
 		g.summary = &gameSummary{generation: c.index.Generation(), losses: c.index.Losses()}
 		for _, p := range g.profiles() {
-			g.summary.profiles = append(g.summary.profiles, c.walk(g, &p, func(*finding) {}))
+			g.summary.profiles = append(g.summary.profiles, c.walk(g, g.submissions(), &p, func(*finding) {}))
 		}
 	}
 	first := g.summary.profiles[0]
@@ -114,8 +114,22 @@ type finding struct {
 	failure        string
 }
 
-// walk visits a game's shaders in the order of their ids, and counts them.
-func (c *Coordinator) walk(g *game, p *wire.Profile, visit func(*finding)) wire.GameProfile {
+// owed counts the unbuilt shaders that some job was asked to build. The others came in a dump
+// that was submitted for other profiles, which is no fault.
+func (c *Coordinator) owed(g *game, p *wire.Profile) int {
+	var asked []*job
+	rebuilt := false
+	for _, j := range slices.Backward(g.jobs) {
+		named := j.counts() && slices.Contains(profileNames(j.Profiles), p.Name)
+		if rebuilt = rebuilt || named && j.List == ""; j.List != "" && j.counts() && (named || rebuilt) {
+			asked = append(asked, j)
+		}
+	}
+	return c.walk(g, asked, p, func(*finding) {}).Unbuilt
+}
+
+// walk visits the shaders of some of a game's submissions in the order of their ids, and counts them.
+func (c *Coordinator) walk(g *game, submissions []*job, p *wire.Profile, visit func(*finding)) wire.GameProfile {
 	known := failures{}
 	for _, j := range g.jobs {
 		if j.end != nil {
@@ -126,7 +140,7 @@ func (c *Coordinator) walk(g *game, p *wire.Profile, visit func(*finding)) wire.
 	}
 	counts, modules := wire.GameProfile{Profile: p.Name}, rowSet{}
 	var f finding
-	for m := range pack.Merge(c.lists(g.submissions()...)) {
+	for m := range pack.Merge(c.lists(submissions...)) {
 		f = finding{Member: m}
 		key := p.BuildKey(m)
 		var done, built bool
@@ -185,7 +199,7 @@ func (c *Coordinator) causes(g *game, p *wire.Profile, examples int) []wire.Caus
 	type group struct{ kind, instruction, reason string }
 	var causes []wire.Cause
 	numbered := map[group]int{}
-	c.walk(g, p, func(f *finding) {
+	c.walk(g, g.submissions(), p, func(f *finding) {
 		refusal, kind := contract.Refusal{Reason: f.failure}, wire.FailedKind
 		if f.result.Pack != nil && f.module.Pack == nil {
 			refusal = c.index.Listing(f.result.Pack).Refusal(f.result.Row)

@@ -11,11 +11,12 @@ import (
 	"shadercache/storage/pack"
 )
 
-// The smallest shards that are cut to keep workers busy. Ours is where a shard's requests
-// stay under 5 for 1,000 shaders; a process for each shader dwarfs any request.
+// Shards are cut smaller to keep workers busy, but not so small that they take 5 requests
+// for 1,000 shaders. A process for each shader dwarfs any request, and makes a shard slow.
 const (
 	minShard         = 500
 	minExternalShard = 50
+	maxExternalShard = 200
 )
 
 // maxFruitlessRounds bounds how often a job's shards may all return and change nothing.
@@ -223,12 +224,11 @@ func (c *Coordinator) dropFinished(sh *shard) {
 
 // cutToSize returns the shard, or its first part where workers would otherwise idle.
 func (c *Coordinator) cutToSize(sh *shard) *shard {
-	least := minShard
-	if sh.target().External != nil {
-		least = minExternalShard
-	}
 	share := sh.job.run.progress.Total / max(c.schedule.slots[sh.target().Lane()], 1)
-	parts := sh.size / max(share, least)
+	parts := sh.size / max(share, minShard)
+	if sh.target().External != nil {
+		parts = sh.size / min(max(share, minExternalShard), maxExternalShard)
+	}
 	if parts < 2 {
 		return sh
 	}
@@ -303,30 +303,37 @@ func (c *Coordinator) requeueUnclaimed(chosen func(*shard) bool) {
 	}
 }
 
-// waitingFor says why a running job stands still, if it does.
-func (c *Coordinator) waitingFor(j *job) string {
-	if _, _, trouble := c.store.health(); trouble != "" {
-		return "the store: " + trouble
-	}
+// waitingFor says why a running job stands still, if it does, and whether that is only slowness.
+func (c *Coordinator) waitingFor(j *job) (what string, slow bool) {
 	if j.run.trouble != "" {
-		return "the store: " + j.run.trouble
+		return j.run.trouble, false
+	}
+	if _, _, trouble, slow := c.store.health(); trouble != "" {
+		return "the store: " + trouble, slow
 	}
 	if j.run.drained() {
-		return ""
+		return "", false
 	}
 	if trouble := c.queue.trouble(); trouble != "" {
-		return "the queue: " + trouble
+		return "the queue: " + trouble, false
 	}
 	for i, p := range j.Profiles {
 		switch {
 		case j.run.survey.profiles[i].Pending == 0 || c.schedule.slots[p.Lane()] > 0:
 		case len(c.workers) == 0:
-			return "a worker: there are no workers"
+			return "a worker: there are no workers", false
 		case p.External != nil:
-			return fmt.Sprintf("a worker: no worker has the command of the profile %s", p.Name)
+			return fmt.Sprintf("a worker: no worker has the command of the profile %s", p.Name), false
 		default:
-			return fmt.Sprintf("a worker: no worker has the coordinator's translator version, %s", p.Lane())
+			return fmt.Sprintf("a worker: no worker has the coordinator's translator version, %s", p.Lane()), false
 		}
 	}
-	return ""
+	for _, w := range c.workers {
+		for _, id := range w.Stalled {
+			if sh := c.schedule.out[id]; sh != nil && sh.job == j {
+				return fmt.Sprintf("the store to answer worker %s on %s", w.Worker, w.Host), true
+			}
+		}
+	}
+	return "", false
 }

@@ -147,7 +147,7 @@ func (c *Coordinator) commit(ctx context.Context, reports []*wire.Report) []wire
 		switch sh := held(r); {
 		case sh == nil:
 		case err != nil:
-			sh.job.run.trouble, verdicts[i].Again = err.Error(), true
+			sh.job.run.trouble, verdicts[i].Again = "the coordinator's disk: "+err.Error(), true
 		default:
 			c.settle(sh, r)
 			verdicts[i].Accepted = true
@@ -170,7 +170,7 @@ func (c *Coordinator) packOf(ctx context.Context, r *wire.Report) index.Record {
 		err = added.Check()
 	}
 	if err != nil {
-		r.Trouble = fmt.Sprintf("%s: %v", added.Key, err)
+		r.Trouble = fmt.Sprintf("the store: %s: %v", added.Key, err)
 	}
 	return added
 }

@@ -7,11 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"shadercache/coordinator/wire"
 	"shadercache/storage/blob"
 )
-
-// slowRequest is how long a request may go unanswered before status mentions it.
-const slowRequest = 15 * time.Second
 
 // A watchedStore remembers how its requests fare, so that status can say why jobs wait.
 type watchedStore struct {
@@ -48,19 +46,19 @@ func (s *watchedStore) begin(ctx context.Context) func(*error) {
 	}
 }
 
-// health returns the counts so far, and what is wrong now, if anything.
-func (s *watchedStore) health() (requests, faults int64, trouble string) {
+// health returns the counts so far, and what is wrong now, if anything: a fault, or only slowness.
+func (s *watchedStore) health() (requests, faults int64, trouble string, slow bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, since := range s.open {
-		if time.Since(since) > slowRequest {
-			trouble = fmt.Sprintf("%v has left a request unanswered for over %v", s.Store, slowRequest)
+		if time.Since(since) > wire.SlowRequest {
+			trouble = fmt.Sprintf("%v has left a request unanswered for over %v", s.Store, wire.SlowRequest)
 		}
 	}
 	if s.lastFault != nil {
 		trouble = s.lastFault.Error()
 	}
-	return s.requests, s.faults, trouble
+	return s.requests, s.faults, trouble, s.lastFault == nil
 }
 
 func (s *watchedStore) Put(ctx context.Context, key string, data []byte) (err error) {

@@ -130,7 +130,7 @@ func (c *Coordinator) findGaps() (problems []wire.Problem, rebuilds []jobRecord)
 		}
 		rebuild := jobRecord{Game: g.name}
 		for _, counts := range c.describeGame(g).Profiles {
-			if p, _ := g.profile(counts.Profile); counts.Unbuilt > 0 {
+			if p, _ := g.profile(counts.Profile); counts.Unbuilt > 0 && c.owed(g, &p) > 0 {
 				lacks(g.name, "%d shaders are not built for %s", counts.Unbuilt, p.Name)
 				rebuild.Profiles = append(rebuild.Profiles, p)
 			}

@@ -55,8 +55,9 @@ func (w *Worker) work(running context.Context, shard *wire.Shard, message jetstr
 	if err := claim(0); err != nil {
 		return nil, err
 	}
+	h := &holding{message: message, drop: drop}
 	w.mu.Lock()
-	w.held[shard.ID] = holding{message, drop}
+	w.held[shard.ID] = h
 	w.mu.Unlock()
 	defer func() {
 		w.mu.Lock()
@@ -66,12 +67,15 @@ func (w *Worker) work(running context.Context, shard *wire.Shard, message jetstr
 
 	started := time.Now()
 	report := &wire.Report{Shard: shard.ID, Token: token}
-	if err := w.build(ctx, shard, claim, report); ctx.Err() != nil || errors.Is(err, errUnwanted) {
+	if err := w.build(ctx, shard, h, claim, report); ctx.Err() != nil || errors.Is(err, errUnwanted) {
 		return nil, cmp.Or(err, ctx.Err())
 	} else if err != nil {
 		*report = wire.Report{
 			Shard: shard.ID, Token: token, SourceLost: pack.IsLost(err),
 			Trouble: fmt.Sprintf("worker %s on %s: %v", w.identity.Worker, w.identity.Host, err),
+		}
+		if errors.As(err, new(storeError)) {
+			report.Trouble = "the store, for " + report.Trouble
 		}
 	}
 	encoded := wire.Encode(report)
@@ -85,8 +89,12 @@ func (w *Worker) work(running context.Context, shard *wire.Shard, message jetstr
 }
 
 // build translates a shard, stores its pack and fills in the report.
-func (w *Worker) build(ctx context.Context, shard *wire.Shard, claim func(at int) error, report *wire.Report) error {
-	sources, err := pack.Fetch(ctx, w.config.Store, shard.Source)
+func (w *Worker) build(ctx context.Context, shard *wire.Shard, h *holding, claim func(at int) error, report *wire.Report) error {
+	var sources *pack.Reader
+	err := h.request(func() (err error) {
+		sources, err = pack.Fetch(ctx, w.config.Store, shard.Source)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -137,7 +145,7 @@ func (w *Worker) build(ctx context.Context, shard *wire.Shard, claim func(at int
 	}
 	object, listing := builder.Finish(shard.Job)
 	report.Size, report.Listing = int64(len(object)), listing
-	return w.config.Store.Put(ctx, pack.Modules.Key(shard.ID), object)
+	return h.request(func() error { return w.config.Store.Put(ctx, pack.Modules.Key(shard.ID), object) })
 }
 
 // tasksOf puts the shaders in the order of the dump, where neighbours are alike and so

@@ -70,13 +70,28 @@ type Worker struct {
 	interval atomic.Int64 // between heartbeats
 
 	mu   sync.Mutex
-	held map[string]holding
+	held map[string]*holding
 }
 
 type holding struct {
 	message jetstream.Msg
 	drop    context.CancelFunc
+	asked   atomic.Pointer[time.Time] // when its open request to the store began
 }
+
+// request runs a request to the store, and blames the store for its error.
+func (h *holding) request(send func() error) error {
+	h.asked.Store(new(time.Now()))
+	defer h.asked.Store(nil)
+	if err := send(); err != nil {
+		return storeError{err}
+	}
+	return nil
+}
+
+type storeError struct{ error }
+
+func (e storeError) Unwrap() error { return e.error }
 
 // New returns a worker that has not yet taken any shard.
 func New(conn *nats.Conn, config Config) (*Worker, error) {
@@ -94,7 +109,7 @@ func New(conn *nats.Conn, config Config) (*Worker, error) {
 	slots := 2 + config.Threads/6
 	w := &Worker{
 		config: config, conn: conn, js: js, pool: newPool(config.Threads, config.NewTranslator),
-		commands: map[wire.Lane]*Command{}, held: map[string]holding{},
+		commands: map[wire.Lane]*Command{}, held: map[string]*holding{},
 		identity: wire.Heartbeat{
 			Worker: pack.NewName(), Host: host, Version: config.Version, Threads: config.Threads,
 			Slots: map[wire.Lane]int{wire.BuiltinLane(): slots},
@@ -153,10 +168,14 @@ func (w *Worker) fault() error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if stuck := int(w.pool.stuck.Load()); w.config.StopWhenStuck && stuck >= max(w.config.Threads, 2) && len(w.held) == 0 {
-		return fmt.Errorf("%d translations hang, and only a restart stops them", stuck)
+	if w.wornOut() && len(w.held) == 0 {
+		return fmt.Errorf("%d translations hang, and only a restart stops them", w.pool.stuck.Load())
 	}
 	return nil
+}
+
+func (w *Worker) wornOut() bool {
+	return w.config.StopWhenStuck && int(w.pool.stuck.Load()) >= max(w.config.Threads, 2)
 }
 
 func (w *Worker) pace() time.Duration { return time.Duration(w.interval.Load()) }
@@ -168,7 +187,10 @@ func (w *Worker) Announce(ctx context.Context) error {
 	held := maps.Clone(w.held)
 	w.mu.Unlock()
 	beat.Shards = slices.Collect(maps.Keys(held))
-	for _, h := range held {
+	for id, h := range held {
+		if asked := h.asked.Load(); asked != nil && time.Since(*asked) > wire.SlowRequest {
+			beat.Stalled = append(beat.Stalled, id)
+		}
 		_ = h.message.InProgress() // at worst the shard is delivered again, and its claim refused
 	}
 	ctx, cancel := context.WithTimeout(ctx, w.pace())
@@ -195,6 +217,10 @@ func (w *Worker) pull(ctx context.Context, lane wire.Lane) {
 	const firstPause = 5 * time.Millisecond
 	var consumer jetstream.Consumer
 	for pause := firstPause; ctx.Err() == nil; {
+		if w.wornOut() {
+			sleep(ctx, w.pace())
+			continue
+		}
 		var message jetstream.Msg
 		var err error
 		limited, cancel := context.WithTimeout(ctx, pullTime)

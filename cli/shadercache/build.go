@@ -85,6 +85,9 @@ func (a *app) await(ctx context.Context, session *node.Session, jobs []wire.Job)
 				if job.Progress.Total > 0 {
 					a.progress.update(label, job.Progress.Done, job.Progress.Total)
 				}
+			case job.Slow:
+				moving = time.Now()
+				a.progress.waiting(job.Waiting)
 			case stuck > node.LocalPatience && session.Owner():
 				return fmt.Errorf("gave up waiting for %s; the same command finishes the job", job.Waiting)
 			case stuck > time.Second:

@@ -57,6 +57,10 @@ entries are <shader id>.<guard hash>.spv and .json.`,
 		if err != nil {
 			return err
 		}
+		if unbuilt := header.Counts.Unbuilt; unbuilt > 0 {
+			a.progress.note("warning: %s not built for this profile; to build them: %s",
+				count(unbuilt, "shader"), a.suggest("rebuild", header.Game, "--profile", header.Profile.Name))
+		}
 		result := exportResult{header.Game, format, out, header.Counts, bytes}
 		return show(a, result, result.describe)
 	})

@@ -121,7 +121,9 @@ func (f *submitFlags) sources(paths []string) ([]source, error) {
 		}
 		for _, entry := range entries {
 			s := source{path: filepath.Join(path, entry.Name()), several: true}
-			if entry.IsDir() {
+			if info, err := os.Stat(s.path); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+				continue // a dead link, or a pipe that would never end
+			} else if info.IsDir() {
 				s.game = printable(strings.ToValidUTF8(entry.Name(), "\uFFFD"))
 			}
 			sources = append(sources, s)

@@ -32,7 +32,7 @@ type Export struct {
 	// Profile may be empty for the game's only profile, or else the default one.
 	Profile string
 	// Partial takes what is built now. Without it, the export waits for the game's jobs and
-	// fails if any shader is unbuilt.
+	// fails if one has left shaders unbuilt.
 	Partial bool
 }
 

@@ -113,6 +113,7 @@ type Job struct {
 	Rebuild bool      `json:"rebuild,omitempty"`
 	State   JobState  `json:"state"`
 	Waiting string    `json:"waiting,omitempty"` // why a running job stands still
+	Slow    bool      `json:"slow,omitempty"`    // what it waits for is late, but has not failed
 	Created time.Time `json:"created"`
 	Shaders int       `json:"shaders"` // found, with repeats
 	Skipped int       `json:"skipped"` // files with no shader

@@ -25,6 +25,9 @@ const (
 	MaxShardBytes   = 16 << 20
 )
 
+// SlowRequest is how long the store may leave a request unanswered before status says so.
+const SlowRequest = 15 * time.Second
+
 // Subject returns the subject of the lane's shards. The lane's consumer has its name.
 func (l Lane) Subject() string { return "shadercache.work." + string(l) }
 
@@ -96,6 +99,7 @@ type Heartbeat struct {
 	Slots    map[Lane]int // how many shards it takes at once
 	External []Profile
 	Shards   []string // those that it holds
+	Stalled  []string // those for which a request to the store has taken over SlowRequest
 	Leaving  bool
 }
 
