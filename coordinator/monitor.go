@@ -31,7 +31,7 @@ func (c *Coordinator) Finished() int64 {
 
 // ready names no host or bucket, since anyone may ask.
 func (c *Coordinator) ready() error {
-	if _, _, trouble := c.store.health(); trouble != "" {
+	if _, _, trouble, _ := c.store.health(); trouble != "" {
 		return wire.Errorf(wire.Unavailable, "the store is failing")
 	}
 	c.mu.Lock()
