@@ -150,7 +150,7 @@ func (c *Cluster) define() error {
 }
 
 func (c *Cluster) process(name string, env []string, argv ...string) *Process {
-	return &Process{Name: name, Log: c.Path(name + ".log"), argv: argv, env: append(c.baseEnv(), env...)}
+	return NewProcess(name, c.Path(name+".log"), append(c.baseEnv(), env...), argv...)
 }
 
 func (c *Cluster) baseEnv() []string {

@@ -32,6 +32,11 @@ type Process struct {
 	usage   Usage
 }
 
+// NewProcess returns a process that is down.
+func NewProcess(name, log string, env []string, argv ...string) *Process {
+	return &Process{Name: name, Log: log, argv: argv, env: env}
+}
+
 // Usage is what the ended runs of a process have cost.
 type Usage struct {
 	CPU time.Duration
