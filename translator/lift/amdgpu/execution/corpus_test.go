@@ -1,0 +1,110 @@
+package execution
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"shadercache/internal/check"
+	"shadercache/internal/check/checktest"
+	"shadercache/internal/testenv"
+	"shadercache/translator"
+	"shadercache/translator/container"
+	"shadercache/translator/contract"
+)
+
+func corpusShader(t *testing.T, file testenv.File) container.Found {
+	found := slices.Collect(container.Find(file.Data))
+	if len(found) != 1 {
+		t.Fatalf("%s holds %d shaders", file.Name, len(found))
+	}
+	return found[0]
+}
+
+func translate(t *testing.T, s *contract.Shader, profile contract.Profile) check.Module {
+	t.Helper()
+	result, err := new(translator.Translator).Translate(s, &profile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return check.Module{SPIRV: result.SPIRV, Reflection: result.Reflection}
+}
+
+func validate(t *testing.T, m check.Module) {
+	t.Helper()
+	validator := exec.Command(testenv.Tool(t, "spirv-val"), "--target-env", "vulkan"+m.Reflection.Vulkan.String(), "-")
+	validator.Stdin = bytes.NewReader(m.SPIRV)
+	if output, err := validator.CombinedOutput(); err != nil {
+		t.Errorf("spirv-val: %v\n%s", err, output)
+	}
+}
+
+// TestCorpusCompiles translates each shader for each profile, with no state but its container's.
+func TestCorpusCompiles(t *testing.T) {
+	for _, file := range testenv.SharedFiles(t, "corpus/console", ".sb") {
+		t.Run(file.Name, func(t *testing.T) {
+			t.Parallel()
+			found := corpusShader(t, file)
+			for _, profile := range contract.BuiltinProfiles() {
+				m := translate(t, &found.Shader, profile)
+				validate(t, m)
+				if slices.ContainsFunc(m.Reflection.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize }) {
+					t.Errorf("%s depends on the subgroup size", profile.Name)
+				}
+				if profile.Name == contract.DefaultProfile {
+					checktest.Require(t, checktest.With(t, func(r *check.Runner) check.Result { return r.Compile(file.Name, m, check.CompileOptions{}) }))
+				}
+			}
+		})
+	}
+}
+
+// TestCorpusCompilesOnRADV runs again in a child, since a process has one set of drivers.
+func TestCorpusCompilesOnRADV(t *testing.T) {
+	t.Parallel()
+	const inChild = "RADV_FORCE_FAMILY"
+	files := testenv.SharedFiles(t, "corpus/console", ".sb")
+	if os.Getenv(inChild) == "" {
+		self, _ := filepath.Abs(os.Args[0])
+		child := exec.Command(self, "-test.run=^"+t.Name()+"$", "-test.v")
+		child.Env = append(os.Environ(), inChild+"=navi21", "VK_DRIVER_FILES="+testenv.RADV(t))
+		if output, err := child.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS") {
+			t.Errorf("%v\n%s", err, output)
+		}
+		return
+	}
+	runner := check.Runner{Validate: true}
+	defer runner.Close()
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	for _, file := range files {
+		found := corpusShader(t, file)
+		checktest.Require(t, runner.Compile(file.Name, translate(t, &found.Shader, profile), check.CompileOptions{}))
+	}
+}
+
+// An emulator's dump has the code alone. The guesses made for it must fit the real state.
+func TestGuessesFitTheCorpus(t *testing.T) {
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	for _, file := range testenv.SharedFiles(t, "corpus/console", ".sb") {
+		found := corpusShader(t, file)
+		var real, dumped contract.State
+		if err := real.UnmarshalBinary(found.State); err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range real.Facts() {
+			if f.Key == contract.KeyFetchCount || f.Key == contract.KeyFetchAttribute {
+				dumped.Set(f.Key, f.Index, f.Value)
+			}
+		}
+		found.State = dumped.Bytes()
+		for _, g := range translate(t, &found.Shader, profile).Reflection.Guards {
+			if value, known := real.Get(g.Key, g.Index); !g.Key.OfExpression() && (value^g.Value)&g.Mask&known != 0 {
+				t.Errorf("%s: the guess for %v[%d] & %#x is %#x, but the container has %#x", file.Name, g.Key, g.Index, g.Mask, g.Value, value&g.Mask)
+			}
+		}
+	}
+}
