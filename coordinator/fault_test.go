@@ -63,7 +63,7 @@ func TestAWorkerWithTooManyHangsStopsAfterItsShard(t *testing.T) {
 		}
 	}})
 	c.wantCounts(c.build("game", append(shaders("hang", 2), "a")), wire.Counts{Unique: 3, Translated: 1, Refused: 2, Failed: 2, Modules: 1})
-	c.awaitWaiting(c.submit("next", []string{"b"}), "no workers")
+	eventually(t, "the worker has left", func() bool { return len(c.coordinator.Status().Workers) == 0 })
 }
 
 func TestAShaderThatKillsWorkersIsIsolated(t *testing.T) {

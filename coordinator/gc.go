@@ -205,7 +205,8 @@ func (c *Coordinator) swap(kept liveRows, victims []*index.Object, copies []*ind
 	return doomed, c.index.Apply(change)
 }
 
-// deadRecords returns removed jobs with their ends and removals, and lists that no job has.
+// deadRecords returns removed jobs with their ends, and lists that no job has. Removals stay,
+// because a write of the job that was given up for lost may still reach the store.
 func (c *Coordinator) deadRecords() []*index.Object {
 	used := map[string]bool{}
 	for _, j := range c.catalog.jobs {
@@ -214,7 +215,7 @@ func (c *Coordinator) deadRecords() []*index.Object {
 	}
 	var dead []*index.Object
 	for o := range c.index.Objects() {
-		if !o.Kind.IsPack() && !used[o.Key] {
+		if !o.Kind.IsPack() && o.Kind != pack.Removals && !used[o.Key] {
 			dead = append(dead, o)
 		}
 	}

@@ -48,8 +48,26 @@ func TestRemoveAndCollect(t *testing.T) {
 	c.remove("gone")
 	c.remove("kept")
 	c.collect()
-	if left := c.files("[a-z]*"); len(left) != 1 {
-		t.Errorf("an empty library has more than its lease: %v", left)
+	if left := c.files("[a-z]*"); len(left) != len(c.files(pack.Leases))+len(c.files(pack.Removals)) {
+		t.Errorf("an empty library has more than its lease and its removals: %v", left)
+	}
+}
+
+// A store may carry out a write long after its client has given up and sent it again.
+func TestALateWriteDoesNotBringBackARemovedGame(t *testing.T) {
+	c := newCluster(t, time.Second)
+	c.startWorker(workerOptions{})
+	c.build("game", []string{"a"})
+	path := c.files(pack.Jobs)[0]
+	record, err := os.ReadFile(path)
+	must(t, err)
+	c.remove("game")
+	c.collect()
+	must(t, os.WriteFile(path, record, 0o600))
+	c.reindex()
+	c.wantSound()
+	if c.collect(); len(c.files(pack.Jobs)) > 0 || c.coordinator.Status().Library.Games > 0 {
+		t.Error("the game is back")
 	}
 }
 
@@ -133,7 +151,7 @@ func TestTheNextCoordinatorFinishesADeletion(t *testing.T) {
 	all := c.garbage()
 	deleting := make(chan struct{}, 100)
 	c.store.setHook(func(verb, key string) error {
-		if kind, _, _ := pack.ParseKey(key); verb == "delete" && kind != pack.Leases && kind != pack.Removals {
+		if kind, _, _ := pack.ParseKey(key); verb == "delete" && kind.IsPack() {
 			deleting <- struct{}{}
 			return pack.ErrDamaged // any error that the client does not repeat
 		}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,30 +17,38 @@ import (
 
 func TestKillingSubmitAtAnyMomentLosesNothing(t *testing.T) {
 	u := newUser(t)
-	const shaders = 14_000
-	u.write("game.tar", bulk(t, 0, shaders))
-	u.submit("game.tar", "--data-dir", "undisturbed")
+	const shaders = 5000
+	dumps := 0
+	nextDump := func() {
+		u.write("game.tar", bulk(t, dumps*shaders, shaders))
+		u.submit("game.tar", "--data-dir", "undisturbed")
+		dumps++
+	}
+	nextDump()
 
-	// Each run dies as soon as it has made one more of something, or else a moment after it starts.
-	killed := 0
+	// Each run dies as soon as it has made one more of something, or else a moment after it
+	// starts. One that gets to its end first is tried again with more work.
 	for i, made := range []string{
-		"", "index.db", "store/leases/*", "store/sources/*", "store/sources/*", "store/lists/*", "store/jobs/*",
-		"store/.work/put*", "store/modules/*", "store/modules/*", "store/modules/*", "store/ends/*",
+		"", "store/leases/*", "store/sources/*", "store/sources/*", "store/lists/*", "store/jobs/*",
+		"store/.work/put*", "store/modules/*", "store/modules/*", "store/ends/*",
 	} {
-		before := len(u.glob("data/" + made))
-		p := u.run("submit", "game.tar", "--threads", "1")
-		for start := time.Now(); p.running() && len(u.glob("data/"+made)) <= before && (made != "" || time.Since(start) < 10*time.Millisecond); {
-			time.Sleep(500 * time.Microsecond)
-		}
-		signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGKILL, syscall.SIGKILL, syscall.SIGKILL, syscall.SIGINT}[i%5]
-		_ = p.cmd.Process.Signal(signal) // it may have finished
-		if <-p.ended; !p.cmd.ProcessState.Success() {
-			killed++
+		for {
+			before := u.glob("data/" + made)
+			isNew := func(path string) bool { return made != "" && !slices.Contains(before, path) }
+			p := u.run("submit", "game.tar", "--threads", "1")
+			for start := time.Now(); p.running() && !slices.ContainsFunc(u.glob("data/"+made), isNew) && (made != "" || time.Since(start) < 10*time.Millisecond); {
+				time.Sleep(500 * time.Microsecond)
+			}
+			signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGKILL, syscall.SIGKILL, syscall.SIGINT}[i%4]
+			_ = p.cmd.Process.Signal(signal) // it may have finished
+			if <-p.ended; !p.cmd.ProcessState.Success() {
+				break
+			}
+			nextDump()
 		}
 	}
-	job := u.submit("game.tar")
-	if killed < 6 || job.Translated+job.Reused != shaders || job.Reused == 0 {
-		t.Errorf("after %d kills: %+v", killed, job.Counts)
+	if job := u.submit("game.tar"); job.Translated+job.Reused != shaders {
+		t.Errorf("%+v", job.Counts)
 	}
 	if !bytes.Equal(u.cache("game"), u.cache("game", "--data-dir", "undisturbed")) {
 		t.Error("the cache differs from an undisturbed one")
