@@ -2,6 +2,7 @@ package spvpack
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 )
 
@@ -41,26 +42,21 @@ var layouts = func() (table [512]layout) {
 // Pack appends the packed form of module, which may be any bytes. It allocates only to grow dst.
 func (p *Packer) Pack(dst, module []byte) []byte {
 	// No word takes more than 8 bytes, so nothing below has to check for room.
-	at := len(dst)
 	out := slices.Grow(dst, 2*len(module)+2*binary.MaxVarintLen64)
 	out = out[:cap(out)]
-
-	// Whatever follows the last whole instruction is copied.
-	start := min(4*headerWords, len(module)&^3)
-	end := start
-	for end+4 <= len(module) {
-		size := 4 * int(le.Uint16(module[end+2:]))
-		if size == 0 || size > len(module)-end {
-			break
+	start, end := min(4*headerWords, len(module)&^3), len(module)&^3
+	for {
+		at := put(out, put(out, len(dst), uint64(end/4)), uint64(len(module)-end))
+		for i := 0; i < start; i += 4 {
+			at = put(out, at, uint64(le.Uint32(module[i:])))
 		}
-		end += size
+		at, left := p.instructions(out, at, module[start:end])
+		if left == 0 {
+			return append(out[:at], module[end:]...)
+		}
+		// Whatever follows the last whole instruction is copied, which changes the counts.
+		end -= left
 	}
-	at = put(out, put(out, at, uint64(end/4)), uint64(len(module)-end))
-	for i := 0; i < start; i += 4 {
-		at = put(out, at, uint64(le.Uint32(module[i:])))
-	}
-	at = p.instructions(out, at, module[start:end])
-	return append(out[:at], module[end:]...)
 }
 
 func put(out []byte, at int, n uint64) int {
@@ -72,72 +68,96 @@ func put(out []byte, at int, n uint64) int {
 	return at + 1
 }
 
-func (p *Packer) instructions(out []byte, at int, code []byte) int {
-	*p = Packer{}
-	p.global[0], p.global[1] = true, true // small literals
+// instructions returns where its output ends, and how much of the code is no instruction.
+func (p *Packer) instructions(out []byte, at int, code []byte) (end, left int) {
+	p.keys, p.slotOf = [slots]shapeKey{}, [len(p.slotOf)]uint8{}
+	p.global = [len(p.global)]bool{0: true, 1: true} // small literals
 	var last uint32
 	defined, inFunctions := 0, false
-	for len(code) > 0 {
-		s := shape{head: le.Uint32(code)}
-		op, inst := s.head&0xFFFF, code[:4*(s.head>>16)]
-		code = code[len(inst):]
-		if op < uint32(len(layouts)) {
-			s.layout = layouts[op]
+	for len(code) >= 4 {
+		head := le.Uint32(code)
+		op, size := head&0xFFFF, 4*int(head>>16)
+		if size == 0 || size > len(code) {
+			break
 		}
-		for 4*operandsAt[s.layout] > len(inst) {
-			s.layout--
+		kind := onlyOperands
+		if op < uint32(len(layouts)) {
+			kind = layouts[op]
+		}
+		for size < 4*operandsAt[kind%layoutCount] {
+			kind--
 		}
 
-		previous := last
-		switch s.layout {
-		case result:
-			last = le.Uint32(inst[4:])
+		previous, key := last, shapeKey{headAndType: uint64(head)}
+		switch kind {
 		case extended:
-			s.fixed[1], s.fixed[2] = le.Uint32(inst[12:]), le.Uint32(inst[16:])
+			key.instruction = le.Uint64(code[12:])
 			fallthrough
 		case typed:
-			s.fixed[0], last = le.Uint32(inst[4:]), le.Uint32(inst[8:])
+			key.headAndType, last = le.Uint64(code), le.Uint32(code[8:])
+		case result:
+			last = le.Uint32(code[4:])
+		default:
+			previous-- // so that nothing is skipped
 		}
-		if skip := last - previous - 1; s.layout != onlyOperands && skip != 0 {
-			if skip <= longSkip-shortSkip {
-				out[at] = byte(skip) + shortSkip - 1
-				at++
-			} else {
-				out[at] = longSkip
-				at = put(out, at+1, uint64(skip<<1^uint32(int32(skip)>>31)))
-			}
+		if skip := last - previous - 1; skip <= longSkip-shortSkip {
+			out[at] = byte(skip) + shortSkip - 1
+			at += int(min(skip, 1))
+		} else {
+			out[at] = longSkip
+			at = put(out, at+1, uint64(skip<<1^uint32(int32(skip)>>31)))
+		}
+		if kind == onlyOperands {
+			previous = last
 		}
 		if !inFunctions {
-			if inFunctions = op == opFunction; op < opDecorate && s.layout != onlyOperands {
+			if inFunctions = op == opFunction; op < opDecorate && kind != onlyOperands {
 				p.global[last%uint32(len(p.global))] = true
 			}
 		}
 
-		slot := &p.slotOf[(s.head+s.fixed[0]<<8+s.fixed[1]<<20+s.fixed[2]<<13)*0x9E3779B1>>(32-hashBits)]
-		if p.shapes[*slot%slots] == s {
+		slot := &p.slotOf[key.hash()]
+		if known := &p.keys[*slot%slots]; known.headAndType == key.headAndType && known.instruction == key.instruction {
 			out[at] = *slot
 			at++
 		} else {
 			*slot = uint8(defined % slots)
-			p.shapes[*slot] = s
+			p.keys[*slot%slots] = key
 			defined++
-			out[at] = defineShape
-			at = put(out, put(out, at+1, uint64(op)), uint64(s.head>>16<<2|uint32(s.layout)))
-			for _, word := range s.fixed[:fixedWords[s.layout]] {
-				at = put(out, at, uint64(word))
-			}
+			at = key.define(out, at, kind)
 		}
-
-		operands := inst[4*operandsAt[s.layout]:]
-		for ; len(operands) >= 4; operands = operands[4:] {
+		for i := 4 * operandsAt[kind%layoutCount]; i < size; i += 4 {
 			// A type, constant or variable keeps its own number, except where it is new.
-			word := le.Uint32(operands)
-			n, back := uint64(word)<<1, last+ahead-word
-			if back < min(word, near) && (word > previous || !p.global[word%uint32(len(p.global))]) {
-				n = uint64(back)<<1 | 1
+			word := le.Uint32(code[i : i+4])
+			if back := last + ahead - word; back < near && back < word && (word > previous || !p.global[word%uint32(len(p.global))]) {
+				out[at] = byte(back<<1 | 1)
+				at++
+			} else {
+				at = put(out, at, uint64(word)<<1)
 			}
-			at = put(out, at, n)
 		}
+		code = code[size:]
+	}
+	return at, len(code)
+}
+
+// A shapeKey is a shape in the form that is quickest to compare. Its layout follows from its head.
+type shapeKey struct {
+	headAndType uint64
+	instruction uint64 // of an extended set
+}
+
+func (k shapeKey) hash() uint32 {
+	return (uint32(k.headAndType) + uint32(k.headAndType>>32)<<8 + uint32(k.instruction)<<20 + uint32(k.instruction>>32)<<13) * 0x9E3779B1 >> (32 - hashBits)
+}
+
+func (k shapeKey) define(out []byte, at int, kind layout) int {
+	head := uint32(k.headAndType)
+	out[at] = defineShape
+	at = put(out, put(out, at+1, uint64(head&0xFFFF)), uint64(head>>16<<2|uint32(kind)))
+	fixed := [...]uint64{k.headAndType >> 32, k.instruction & math.MaxUint32, k.instruction >> 32}
+	for _, word := range fixed[:fixedWords[kind]] {
+		at = put(out, at, word)
 	}
 	return at
 }

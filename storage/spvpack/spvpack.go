@@ -58,7 +58,8 @@ const ahead = 4
 
 // A Packer holds scratch memory, so each goroutine keeps its own. The zero value is ready.
 type Packer struct {
-	shapes [slots]shape
+	shapes [slots]shape // for Unpack
+	keys   [slots]shapeKey
 	slotOf [1 << hashBits]uint8
 	// global says, for each id modulo its length, that it is declared outside functions.
 	global [1 << 12]bool
