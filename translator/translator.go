@@ -48,6 +48,7 @@ type Translator struct {
 	liveness pass.Liveness
 	slots    pass.OffsetMap
 	offsets  pass.DynamicOffsets
+	quirks   pass.Quirks
 	writer   spirv.Writer
 	result   Result
 }
@@ -118,6 +119,9 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (fro
 		TrustStorageBuffers: profile.Robust && !profile.DynamicOffsets,
 	}
 	err = t.advance(front.lift(&t.spare, s, profile, options))
+	if err == nil && s.Quirks != 0 && pass.UsesSharedMemory(&t.current, t.live) {
+		err = t.advance(t.quirks.Run(&t.spare, &t.current, t.live, s.Quirks, options))
+	}
 	if err == nil && profile.DynamicOffsets {
 		t.slots.Plan(&t.current, t.live, pass.PushRange(t.current.Info.Stage, profile.PushConstantBytes))
 		err = t.advance(t.offsets.Run(&t.spare, &t.current, t.live, &t.slots, options))

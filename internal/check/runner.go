@@ -38,6 +38,7 @@ type keptDevice struct {
 type Options struct {
 	Profile     contract.Profile // with no Vulkan version, the default profile
 	Unoptimized bool
+	Quirks      contract.Quirks
 }
 
 // A Module is a translated shader.
@@ -122,6 +123,7 @@ func Translate(c *Case, options Options) ([]Module, error) {
 	for _, shader := range shaders {
 		// A result lasts until its translator's next call, so each has its own.
 		t := translator.Translator{Unoptimized: options.Unoptimized, Verify: true}
+		shader.Quirks = options.Quirks
 		result, err := t.Translate(&shader, &options.Profile)
 		if err != nil {
 			return nil, err

@@ -45,6 +45,8 @@ type Shader struct {
 	Stage Stage  // StageUnknown where the code itself says, as DXBC does
 	Code  []byte // the bytes that the shader id covers
 	State []byte // supplied GPU state in canonical form; nil for DXBC
+
+	Quirks Quirks
 }
 
 // BuildKey names the result of translating s, whose id is given, for a profile. It
@@ -55,6 +57,7 @@ func BuildKey(id ID, s *Shader, p *Profile) ID {
 	key = append(key, byte(s.ISA), byte(s.Stage))
 	key = binary.LittleEndian.AppendUint32(key, Version)
 	key = binary.LittleEndian.AppendUint32(key, s.ISA.OutputVersion())
+	key = binary.LittleEndian.AppendUint32(key, s.Quirks.For(s.Stage).key())
 	key = p.AppendOptions(key)
 	return Sum(append(key, s.State...))
 }

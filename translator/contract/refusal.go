@@ -31,9 +31,10 @@ const (
 	Malformed   RefusalKind = iota // the input breaks its format's rules
 	Unsupported                    // valid, but beyond the translator or the profile
 	TooLarge                       // past a stated limit
+	Blocked                        // by the library's own config
 )
 
-var refusalKindNames = enumNames[RefusalKind]{"malformed", "unsupported", "oversized"}
+var refusalKindNames = enumNames[RefusalKind]{"malformed", "unsupported", "oversized", "blocked"}
 
 func (k RefusalKind) String() string { return refusalKindNames.name(k) }
 

@@ -16,6 +16,9 @@ type rewriter struct {
 	args    []ir.Value
 	labels  []uint32
 	reached bool // in the old Func, a path leads to this instruction
+
+	// beforeControl, if set after start, may add code before each marker and jump.
+	beforeControl func(v ir.Value, in *ir.Inst)
 }
 
 type openConstruct struct {
@@ -31,7 +34,7 @@ type replacer func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value
 func (r *rewriter) start(out, in *ir.Func, live []bool, options ir.Options) {
 	r.b.Start(out, options)
 	out.CopyDeclarations(in)
-	r.in, r.live, r.open, r.reached = in, live, r.open[:0], true
+	r.in, r.live, r.open, r.reached, r.beforeControl = in, live, r.open[:0], true, nil
 	r.copies, r.vars = resize(r.copies, len(in.Insts)), resize(r.vars, len(in.Insts))
 	r.copies[ir.None] = ir.None
 }
@@ -48,6 +51,9 @@ func (r *rewriter) run(replace replacer) error {
 		switch {
 		case !r.live[v] || in.Op == ir.OpPhi || in.Op == ir.OpConst:
 		case in.Op.IsMarker() || in.Op.IsJump():
+			if r.beforeControl != nil {
+				r.beforeControl(v, in)
+			}
 			r.control(v, in)
 		default:
 			r.args = r.args[:0]

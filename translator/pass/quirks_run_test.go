@@ -1,0 +1,151 @@
+package pass_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"os"
+	"testing"
+
+	"shadercache/internal/check"
+	"shadercache/internal/check/checktest"
+	"shadercache/internal/consoletest"
+	"shadercache/internal/testenv"
+	"shadercache/translator"
+	"shadercache/translator/container"
+	"shadercache/translator/contract"
+	"shadercache/translator/dxbc/dxbctest"
+)
+
+const threads, groups = 128, 4
+
+var (
+	barriers = contract.QuirksOf(contract.SharedMemoryBarriers)
+	zeroes   = contract.QuirksOf(contract.ZeroSharedMemory)
+)
+
+// perThread returns what each thread of each group must write.
+func perThread(want func(thread uint32) uint32) (data []byte) {
+	for i := range uint32(threads * groups) {
+		data = binary.LittleEndian.AppendUint32(data, want(i%threads))
+	}
+	return data
+}
+
+// direct3D runs a body that has the thread's number in r0.x and its byte address in r0.y, and
+// leaves its result in r1.x.
+func direct3D(t *testing.T, body string, want func(uint32) uint32) *check.Case {
+	code := dxbctest.MustAssemble(t, `cs_5_0; dcl_uav_raw u0; dcl_input vThreadIDInGroup.xy; dcl_input vThreadGroupID.x
+		dcl_temps 3; dcl_tgsm_raw g0, 1100; dcl_thread_group 32, 4, 1
+		imad r0.x, vThreadIDInGroup.y, l(32), vThreadIDInGroup.x; ishl r0.y, r0.x, l(2)
+		`+body+`
+		imad r0.y, vThreadGroupID.x, l(512), r0.y; store_raw u0.x, r0.y, r1.x; ret`)
+	return &check.Case{Stage: contract.Compute, Dispatch: [3]uint32{groups, 1, 1}, Guest: &check.Direct3D{
+		Shader:          check.Code{Bytes: code},
+		Resources:       []check.Resource{{Register: "u0", Kind: check.RawBuffer, Size: 4 * threads * groups, Fill: 0xEE}},
+		ExpectResources: []check.Expected{{Register: "u0", Hex: perThread(want)}},
+	}}
+}
+
+// console is the same with v0, v1 and v2.
+func console(t *testing.T, target consoletest.Target, body string, want func(uint32) uint32) *check.Case {
+	const address, size, userData, groupID, oneLDSGranule = 0x10000, 4 * threads * groups, 4 << 1, 1 << 7, 1 << 15
+	word := func(w uint32) *contract.Word { return new(contract.Word(w)) }
+	format := map[contract.ISA]contract.Word{contract.GCN: 0x27FAC, contract.RDNA2: 0x31016FAC}[target.ISA]
+	guest := &check.Console{ExpectMemory: []check.ExpectedRegion{{Region: contract.Region{Name: "out", Address: address, Hex: perThread(want)}}}}
+	guest.Bytes = consoletest.Assemble(t, target, "s_mov_b32 m0, -1\nv_lshlrev_b32 v1, 2, v0\n"+body+
+		"\ns_lshl_b32 s4, s4, 9\nbuffer_store_dword v2, v1, s[0:3], s4 offen\ns_endpgm\n")
+	guest.WaveSize, guest.WorkgroupSize = word(target.Wave), []*contract.Word{word(threads), word(1), word(1)}
+	guest.Rsrc1, guest.Rsrc2 = word(0), word(userData|groupID|oneLDSGranule)
+	guest.UserSGPRs = []contract.Word{address, 0, size, format}
+	guest.Memory = []contract.Region{{Name: "out", Address: address, Size: size, Fill: 0xEE}}
+	return &check.Case{ISA: target.ISA.String(), Stage: contract.Compute, Dispatch: [3]uint32{groups, 1, 1}, Guest: guest}
+}
+
+// Lavapipe runs eight threads at a time up to each barrier, and keeps shared memory from one group
+// to the next, so each of these bugs shows on it.
+func TestQuirksHideTheBugsThatTheyAreFor(t *testing.T) {
+	zero := func(uint32) uint32 { return 0 }
+	mirrored := func(thread uint32) uint32 { return threads - 1 - thread }
+	type bug struct {
+		name   string
+		quirks contract.Quirks
+		*check.Case
+	}
+	bugs := []bug{
+		{"a read before any write", zeroes, direct3D(t, `iadd r0.z, r0.y, l(588); ld_raw r1.x, r0.z, g0.xxxx; store_raw g0.x, r0.z, l(7)`, zero)},
+		{"a write under a branch", barriers, direct3D(t, `iadd r0.z, r0.x, vThreadGroupID.x; ult r0.w, r0.x, l(200)
+			if_nz r0.w; store_raw g0.x, r0.y, r0.z; endif
+			xor r0.z, r0.y, l(508); ld_raw r1.x, r0.z, g0.xxxx; iadd r1.x, r1.x, -vThreadGroupID.x`, mirrored)},
+		{"a sum in a loop", barriers, direct3D(t, `store_raw g0.x, r0.y, r0.x; mov r2.x, l(256)
+			loop; breakc_z r2.x; xor r0.z, r0.y, r2.x; ld_raw r1.x, r0.z, g0.xxxx; ld_raw r1.y, r0.y, g0.xxxx
+			iadd r1.x, r1.x, r1.y; store_raw g0.x, r0.y, r1.x; ushr r2.x, r2.x, l(1); and r2.x, r2.x, l(-4); endloop`,
+			func(uint32) uint32 { return threads * (threads - 1) / 2 })},
+		{"a count from no start", barriers | zeroes, direct3D(t, `atomic_iadd g0, l(0), l(1); ld_raw r1.x, l(0), g0.xxxx`,
+			func(uint32) uint32 { return threads })},
+	}
+	for _, target := range []consoletest.Target{consoletest.PS4, consoletest.PS5Wave32} {
+		bugs = append(bugs,
+			bug{"a read before any write on " + target.String(), zeroes, console(t, target, "ds_read_b32 v2, v1\nds_write_b32 v1, v1", zero)},
+			bug{"a write over what another reads on " + target.String(), barriers, console(t, target, `ds_write_b32 v1, v0
+				s_barrier
+				v_xor_b32 v3, 508, v1
+				ds_read_b32 v2, v3
+				ds_write_b32 v1, v1`, mirrored)})
+	}
+	for _, b := range bugs {
+		t.Run(b.name, func(t *testing.T) {
+			checktest.Run(t, b.Case, check.Options{Quirks: b.quirks})
+			_, wrong := errors.AsType[*check.Mismatch](checktest.Try(t, b.Case, check.Options{}).Err)
+			if !wrong && os.Getenv(checktest.DeviceVariable) == "" {
+				t.Error("the result is not wrong without the quirk")
+			}
+		})
+	}
+}
+
+func TestQuirksKeepRightShadersRight(t *testing.T) {
+	for _, set := range []string{"cases/dxbc", "cases/amd"} {
+		folders, err := check.Find(testenv.Shared(t, set))
+		if err != nil {
+			t.Fatal(err)
+		}
+		const share = 16
+		sharing := 0
+		for _, folder := range folders {
+			c, err := check.Load(folder, "")
+			if err != nil {
+				t.Fatal(err)
+			}
+			if c.Stage != contract.Compute {
+				continue
+			}
+			if modules, err := check.Translate(c, check.Options{}); err == nil && modules[0].Reflection.Compute.SharedBytes > 0 {
+				if sharing++; sharing%share == 1 || os.Getenv("SHADERCHECK_ALL") != "" {
+					checktest.Run(t, c, check.Options{Quirks: barriers | zeroes})
+				}
+			}
+		}
+		if t.Logf("%s: %d use shared memory", set, sharing); sharing == 0 {
+			t.Errorf("no case of %s uses shared memory", set)
+		}
+	}
+}
+
+func TestQuirksChangeOnlyWhatUsesSharedMemory(t *testing.T) {
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	plain, quirky := new(translator.Translator), &translator.Translator{Verify: true}
+	for _, file := range testenv.SharedFiles(t, "corpus/dxbc/apps", ".dxbc") {
+		for found := range container.Find(file.Data) {
+			want, err := plain.Translate(&found.Shader, &profile)
+			if err != nil {
+				continue
+			}
+			found.Quirks = barriers | zeroes
+			got, err := quirky.Translate(&found.Shader, &profile)
+			if err != nil || bytes.Equal(got.SPIRV, want.SPIRV) != (want.Reflection.Compute.SharedBytes == 0) {
+				t.Errorf("%s, with %d bytes of shared memory: %v", file.Name, want.Reflection.Compute.SharedBytes, err)
+			}
+		}
+	}
+}
