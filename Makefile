@@ -54,6 +54,13 @@ bench-driver: bin/vkd3d-peer
 bench-service: build bin/vkd3d-peer
 	go run ./bench/service $(TEST_DATA_DIR)/corpus/dxbc/apps
 
+.PHONY: bench-pool
+
+bench: bench-pool
+
+bench-pool:
+	go run ./bench/pool $(ARGS) $(TEST_DATA_DIR)/corpus/dxbc/apps
+
 .PHONY: triangle bench-cache
 
 bench: bench-cache

@@ -59,6 +59,7 @@ type schedule struct {
 	running  []*job // oldest first
 	batches  map[string]*batch
 	out      map[string]*shard
+	workers  map[wire.Lane]int
 	slots    map[wire.Lane]int
 	load     map[wire.Lane]int
 	reading  map[sourceUse][]*shard
@@ -75,7 +76,7 @@ type sourceUse struct {
 func newSchedule() schedule {
 	return schedule{
 		batches: map[string]*batch{}, out: map[string]*shard{}, reading: map[sourceUse][]*shard{},
-		slots: map[wire.Lane]int{}, load: map[wire.Lane]int{},
+		workers: map[wire.Lane]int{}, slots: map[wire.Lane]int{}, load: map[wire.Lane]int{},
 	}
 }
 
@@ -222,9 +223,10 @@ func (c *Coordinator) dropFinished(sh *shard) {
 	sh.job.run.progress.Done += size - sh.size
 }
 
-// cutToSize returns the shard, or its first part where workers would otherwise idle.
+// cutToSize returns the shard, or its first part where workers would otherwise idle. A worker
+// spreads one shard over all its threads, so two for each worker are enough.
 func (c *Coordinator) cutToSize(sh *shard) *shard {
-	share := sh.job.run.progress.Total / max(c.schedule.slots[sh.target().Lane()], 1)
+	share := sh.job.run.progress.Total / max(2*c.schedule.workers[sh.target().Lane()], 1)
 	parts := sh.size / max(share, minShard)
 	if sh.target().External != nil {
 		parts = sh.size / min(max(share, minExternalShard), maxExternalShard)

@@ -112,6 +112,7 @@ func (c *Coordinator) heartbeat(beat *wire.Heartbeat) wire.Pace {
 		w = &workerState{joined: time.Now()}
 		c.workers[beat.Worker] = w
 		for lane, slots := range beat.Slots {
+			c.schedule.workers[lane]++
 			c.schedule.slots[lane] += slots
 		}
 		c.log.Info("worker joined", "worker", beat.Worker, "host", beat.Host, "threads", beat.Threads)
@@ -139,6 +140,7 @@ func (c *Coordinator) heartbeat(beat *wire.Heartbeat) wire.Pace {
 
 func (c *Coordinator) dropWorker(w *workerState, event string) {
 	for lane, slots := range w.Slots {
+		c.schedule.workers[lane]--
 		c.schedule.slots[lane] -= slots
 	}
 	delete(c.workers, w.Worker)

@@ -98,14 +98,27 @@ func (w *Worker) build(ctx context.Context, shard *wire.Shard, h *holding, claim
 	if err != nil {
 		return err
 	}
+	object, err := w.translate(ctx, shard, sources, claim, report)
+	if err != nil || object == nil {
+		return err
+	}
+	return h.request(func() error { return w.config.Store.Put(ctx, pack.Modules.Key(shard.ID), object) })
+}
+
+// translate returns the shard's pack, or nil if there is nothing to store.
+func (w *Worker) translate(ctx context.Context, shard *wire.Shard, sources *pack.Reader, claim func(at int) error, report *wire.Report) ([]byte, error) {
+	if err := w.unpacked.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer w.unpacked.Release(1)
 	tasks, err := tasksOf(shard, sources)
 	if err != nil {
-		return fmt.Errorf("%s: %w", shard.Source, err)
+		return nil, fmt.Errorf("%s: %w", shard.Source, err)
 	}
 	b := &batch{tasks: tasks, profile: &shard.Profile.Profile, timeout: w.config.Timeout}
 	if shard.Profile.External != nil {
 		if b.command = w.commands[shard.Profile.Lane()]; b.command == nil {
-			return fmt.Errorf("it has no command for the profile %s", shard.Profile.Name)
+			return nil, fmt.Errorf("it has no command for the profile %s", shard.Profile.Name)
 		}
 		b.timeout += b.command.Timeout // which the command keeps to by itself
 	}
@@ -113,7 +126,7 @@ func (w *Worker) build(ctx context.Context, shard *wire.Shard, h *holding, claim
 		b.announce = claim
 	}
 	if err := w.pool.run(ctx, b); err != nil {
-		return err
+		return nil, err
 	}
 	if !b.abandoned { // or a goroutine may still be reading
 		sources.Close()
@@ -121,7 +134,7 @@ func (w *Worker) build(ctx context.Context, shard *wire.Shard, h *holding, claim
 
 	lacking, err := w.lackingModules(ctx, shard.Inbox, tasks)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var builder pack.Builder
 	for i := range tasks {
@@ -141,11 +154,11 @@ func (w *Worker) build(ctx context.Context, shard *wire.Shard, h *holding, claim
 		}
 	}
 	if builder.Rows() == 0 {
-		return nil
+		return nil, nil
 	}
 	object, listing := builder.Finish(shard.Job)
 	report.Size, report.Listing = int64(len(object)), listing
-	return h.request(func() error { return w.config.Store.Put(ctx, pack.Modules.Key(shard.ID), object) })
+	return object, nil
 }
 
 // tasksOf puts the shaders in the order of the dump, where neighbours are alike and so

@@ -18,6 +18,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/semaphore"
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/blob"
@@ -34,6 +35,11 @@ const (
 	pullTime       = 2 * time.Second
 	requestTimeout = 5 * time.Second
 	firstInterval  = time.Second
+	// openPulls is small because NATS serves pulls in turn: with one for each slot, a single
+	// worker would get all the shards of a small job.
+	openPulls = 2
+	// maxSlots bounds the memory of the shards that wait for the store or the pool.
+	maxSlots = 64
 )
 
 // A Translator is used by one goroutine at a time. Its result is valid until its next call.
@@ -60,11 +66,13 @@ type Config struct {
 
 // A Worker serves one coordinator's queue.
 type Worker struct {
-	config   Config
-	log      *slog.Logger
-	conn     *nats.Conn
-	js       jetstream.JetStream
-	pool     *pool
+	config Config
+	log    *slog.Logger
+	conn   *nats.Conn
+	js     jetstream.JetStream
+	pool   *pool
+	// unpacked bounds the shards whose sources and modules are in memory uncompressed.
+	unpacked *semaphore.Weighted
 	commands map[wire.Lane]*Command
 	identity wire.Heartbeat
 	interval atomic.Int64 // between heartbeats
@@ -105,10 +113,12 @@ func New(conn *nats.Conn, config Config) (*Worker, error) {
 		config.NewTranslator = func() Translator { return new(translator.Translator) }
 	}
 	host, _ := os.Hostname() // only for status
-	// Enough shards at once that the pool has work while others are fetched and stored.
-	slots := 2 + config.Threads/6
+	// A shard keeps one thread busy for about as long as it spends with a distant store, so a
+	// slot for each thread keeps the pool fed. A command's shard takes far longer.
+	slots, commandSlots := min(1+config.Threads, maxSlots), 2+config.Threads/32
 	w := &Worker{
 		config: config, conn: conn, js: js, pool: newPool(config.Threads, config.NewTranslator),
+		unpacked: semaphore.NewWeighted(int64(2 + config.Threads/5)),
 		commands: map[wire.Lane]*Command{}, held: map[string]*holding{},
 		identity: wire.Heartbeat{
 			Worker: pack.NewName(), Host: host, Version: config.Version, Threads: config.Threads,
@@ -119,7 +129,7 @@ func New(conn *nats.Conn, config Config) (*Worker, error) {
 	w.interval.Store(int64(firstInterval))
 	for _, command := range config.Commands {
 		lane := command.profile.Lane()
-		w.commands[lane], w.identity.Slots[lane] = command, slots
+		w.commands[lane], w.identity.Slots[lane] = command, commandSlots
 		w.identity.External = append(w.identity.External, command.profile)
 	}
 	return w, nil
@@ -132,8 +142,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer stop(nil)
 	var loops sync.WaitGroup
 	for lane, slots := range w.identity.Slots {
-		for range slots {
-			loops.Go(func() { w.pull(running, lane) })
+		free := semaphore.NewWeighted(int64(slots))
+		for range openPulls {
+			loops.Go(func() { w.pull(running, lane, free) })
 		}
 	}
 	for {
@@ -212,34 +223,52 @@ func (w *Worker) Announce(ctx context.Context) error {
 	return nil
 }
 
-// pull takes one shard at a time, so that none waits here while another worker is idle.
-func (w *Worker) pull(ctx context.Context, lane wire.Lane) {
-	const firstPause = 5 * time.Millisecond
-	var consumer jetstream.Consumer
-	for pause := firstPause; ctx.Err() == nil; {
+// pull asks for a shard only when a slot is free, so that none waits here while another worker is idle.
+func (w *Worker) pull(ctx context.Context, lane wire.Lane, free *semaphore.Weighted) {
+	var shards sync.WaitGroup
+	defer shards.Wait()
+	source := puller{worker: w, lane: lane}
+	for free.Acquire(ctx, 1) == nil {
+		message := source.next(ctx)
+		if message == nil {
+			return
+		}
+		shards.Go(func() {
+			defer free.Release(1)
+			w.handle(ctx, message)
+		})
+	}
+}
+
+type puller struct {
+	worker   *Worker
+	lane     wire.Lane
+	consumer jetstream.Consumer
+}
+
+// next returns nil once ctx has ended.
+func (p *puller) next(ctx context.Context) (message jetstream.Msg) {
+	w := p.worker
+	for pause := 5 * time.Millisecond; message == nil && ctx.Err() == nil; {
 		if w.wornOut() {
 			sleep(ctx, w.pace())
 			continue
 		}
-		var message jetstream.Msg
 		var err error
 		limited, cancel := context.WithTimeout(ctx, pullTime)
-		if consumer == nil {
-			consumer, err = w.js.Consumer(limited, wire.Stream, string(lane))
+		if p.consumer == nil {
+			p.consumer, err = w.js.Consumer(limited, wire.Stream, string(p.lane))
 		} else {
-			message, err = consumer.Next(jetstream.FetchContext(limited))
+			message, err = p.consumer.Next(jetstream.FetchContext(limited))
 		}
 		cancel()
-		switch {
-		case message != nil:
-			pause = firstPause
-			w.handle(ctx, message)
-		case err != nil && !errors.Is(err, nats.ErrTimeout) && !errors.Is(err, context.DeadlineExceeded):
+		if err != nil && !errors.Is(err, nats.ErrTimeout) && !errors.Is(err, context.DeadlineExceeded) {
 			// NATS is away, or no coordinator has made the lane yet.
-			consumer, pause = nil, min(2*pause, w.pace())
+			p.consumer, pause = nil, min(2*pause, w.pace())
 			sleep(ctx, pause)
 		}
 	}
+	return message
 }
 
 // sleep reports false if ctx has ended.

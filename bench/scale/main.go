@@ -11,7 +11,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"io/fs"
 	"log"
 	"os"
 	"os/signal"
@@ -42,7 +41,7 @@ func main() {
 	if flag.NArg() != 1 || *games < 1 || *count < 10**games {
 		log.Fatal("usage: scale [flags] FOLDER-OF-DXBC")
 	}
-	seeds, err := readSeeds(flag.Arg(0))
+	seeds, err := bulkdump.ReadSeeds(flag.Arg(0))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -66,21 +65,6 @@ func main() {
 	if broken != nil {
 		log.Fatal(broken)
 	}
-}
-
-func readSeeds(folder string) (seeds []bulkdump.Seed, err error) {
-	seen := map[string]bool{}
-	err = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".dxbc" {
-			return err
-		}
-		code, err := os.ReadFile(path)
-		if seed, ok := bulkdump.NewSeed(code); ok && !seen[string(code)] {
-			seeds, seen[string(code)] = append(seeds, seed), true
-		}
-		return err
-	})
-	return seeds, err
 }
 
 // A trial is the life of one library.

@@ -14,9 +14,9 @@ import (
 	"shadercache/cli/config"
 )
 
-// startNATS runs a server in this process, with no port. Its stream is in memory, so the
+// StartNATS runs a server in this process, with no port. Its stream is in memory, so the
 // folder stays empty.
-func startNATS(dir string) (*nats.Conn, func(), error) {
+func StartNATS(dir string) (*nats.Conn, func(), error) {
 	const queueMemory = 256 << 20
 	s, err := server.NewServer(&server.Options{
 		DontListen: true, NoSigs: true, NoLog: true,

@@ -124,7 +124,7 @@ func (n *Node) joinCluster(opt Options) error {
 }
 
 func (n *Node) embed(ctx context.Context, folder *Folder, store blob.Store, opt Options) error {
-	conn, stop, err := startNATS(folder.run("queue"))
+	conn, stop, err := StartNATS(folder.run("queue"))
 	if err != nil {
 		return err
 	}

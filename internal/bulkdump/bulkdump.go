@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"shadercache/translator/dxbc"
@@ -48,8 +50,33 @@ func NewSeed(code []byte) (Seed, bool) {
 	return Seed{}, false
 }
 
-// Write writes a tar of the shaders numbered from first. Shader n is seed n modulo their
-// count, with the low bits of its literal changed. Its checksum is left stale.
+// ReadSeeds returns the distinct seeds among the .dxbc files below a folder.
+func ReadSeeds(folder string) (seeds []Seed, err error) {
+	seen := map[string]bool{}
+	err = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".dxbc" {
+			return err
+		}
+		code, err := os.ReadFile(path)
+		if seed, ok := NewSeed(code); ok && !seen[string(code)] {
+			seeds, seen[string(code)] = append(seeds, seed), true
+		}
+		return err
+	})
+	return seeds, err
+}
+
+// AppendShader appends shader n: seed n modulo their count, with the low bits of its literal
+// changed. Its checksum is left stale.
+func AppendShader(dst []byte, seeds []Seed, n int) []byte {
+	seed := seeds[n%len(seeds)]
+	at := len(dst) + seed.literal
+	dst = append(dst, seed.code...)
+	binary.LittleEndian.PutUint32(dst[at:], binary.LittleEndian.Uint32(dst[at:])^uint32(n/len(seeds)))
+	return dst
+}
+
+// Write writes the shaders numbered from first, as GNU tar would.
 func Write(w io.Writer, seeds []Seed, first, count int) error {
 	if first+count > len(seeds)*maxRounds {
 		return fmt.Errorf("%d seeds do not give %d distinct shaders", len(seeds), first+count)
@@ -58,11 +85,9 @@ func Write(w io.Writer, seeds []Seed, first, count int) error {
 	archive := tar.NewWriter(buffered)
 	var code []byte
 	for n := first; n < first+count; n++ {
-		seed := seeds[n%len(seeds)]
-		code = append(code[:0], seed.code...)
-		literal := code[seed.literal:]
-		binary.LittleEndian.PutUint32(literal, binary.LittleEndian.Uint32(literal)^uint32(n/len(seeds)))
-		if err := archive.WriteHeader(&tar.Header{Name: fmt.Sprintf("shaders/%08d.dxbc", n), Mode: 0o644, Size: int64(len(code))}); err != nil {
+		code = AppendShader(code[:0], seeds, n)
+		header := tar.Header{Format: tar.FormatGNU, Name: fmt.Sprintf("shaders/%08d.dxbc", n), Mode: 0o644, Size: int64(len(code))}
+		if err := archive.WriteHeader(&header); err != nil {
 			return err
 		}
 		if _, err := archive.Write(code); err != nil {
