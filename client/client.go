@@ -126,24 +126,37 @@ func (c *Cache) fit(e *Entry, q *Query) *Miss {
 		return nil
 	case q.ISA != contract.ISAUnknown && q.ISA != r.ISA, q.Stage != contract.StageUnknown && q.Stage != r.Stage:
 		return &Miss{Reason: NotFound}
-	case r.Vulkan > c.device.Vulkan:
-		return &Miss{Reason: OldVulkan, Vulkan: r.Vulkan}
-	case !c.device.Features.Has(r.Features):
-		return &Miss{Reason: MissingFeatures, Features: r.Features &^ c.device.Features}
+	}
+	if miss := c.device.lacks(r); miss != nil {
+		return miss
 	}
 	return e.match(q.Live)
+}
+
+func (d *Device) lacks(r *contract.Reflection) *Miss {
+	switch {
+	case r.Vulkan > d.Vulkan:
+		return &Miss{Reason: OldVulkan, Vulkan: r.Vulkan}
+	case !d.Features.Has(r.Features):
+		return &Miss{Reason: MissingFeatures, Features: r.Features &^ d.Features}
+	}
+	return nil
 }
 
 // StateFile describes a console draw that missed. Submitted as JSON beside the shader's code,
 // it adds an entry for that state. The query must have its ISA, Stage and Live.
 func (c *Cache) StateFile(q Query) *contract.StateFile {
-	var entries []*contract.Reflection
-	for record, err := range c.file.Find(q.Shader) {
+	return contract.NewStateFile(q.ISA, q.Stage, cmp.Or(q.Live, &noState), c.reflections(q.Shader)...)
+}
+
+// reflections returns those of a shader's entries that are intact.
+func (c *Cache) reflections(shader contract.ID) (entries []*contract.Reflection) {
+	for record, err := range c.file.Find(shader) {
 		if r := new(contract.Reflection); err == nil && r.UnmarshalBinary(record.Parts[cachefile.ReflectionPart]) == nil {
 			entries = append(entries, r)
 		}
 	}
-	return contract.NewStateFile(q.ISA, q.Stage, cmp.Or(q.Live, &noState), entries...)
+	return entries
 }
 
 // Match checks the entry against the state of a later draw, and renews Values. It is much

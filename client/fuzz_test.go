@@ -146,7 +146,7 @@ func FuzzFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if data = slices.Clone(data); len(data) >= 24 {
 			le := binary.LittleEndian
-			if end := 24 + 24*uint64(le.Uint32(data[16:])) + uint64(le.Uint32(data[20:])); end+8 <= uint64(len(data)) {
+			if end := 32 + 24*uint64(le.Uint32(data[16:])) + uint64(le.Uint32(data[20:])); end+8 <= uint64(len(data)) {
 				le.PutUint64(data[end:], xxhash.Sum64(data[:end]))
 			}
 		}

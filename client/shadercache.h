@@ -559,18 +559,18 @@ shc_status shc_open_memory(shc_cache *cache, const void *data, size_t size, cons
 	const char *names[3];
 	memset(cache, 0, sizeof *cache);
 	if (size < 8 || memcmp(file, "SHCACHE\x1A", 8) != 0) return shc_refuse(cache, SHC_NOT_A_CACHE, "");
-	if (size < 24) return shc_refuse(cache, SHC_DAMAGED, "it is truncated");
+	if (size < 32) return shc_refuse(cache, SHC_DAMAGED, "it is truncated");
 	if (shc_le32(file + 8) != SHC_FORMAT) return shc_refuse_version(cache, "format", shc_le32(file + 8), SHC_FORMAT);
 	if (shc_le32(file + 16) > 64 || shc_le32(file + 20) > 4096) return shc_refuse(cache, SHC_DAMAGED, "its header is too long");
 
-	size_t names_at = 24 + 24 * (size_t)shc_le32(file + 16), end = names_at + shc_le32(file + 20);
+	size_t names_at = 32 + 24 * (size_t)shc_le32(file + 16), end = names_at + shc_le32(file + 20);
 	if (size < end + 8 || shc_xxh64(file, end) != shc_le64(file + end))
 		return shc_refuse(cache, SHC_DAMAGED, "its header fails its checksum");
 	for (size_t i = 0, at = names_at; i < 3; at += strlen(names[i++]) + 1) {
 		if (!memchr(file + at, 0, end - at)) return shc_refuse(cache, SHC_DAMAGED, "its header lacks a name");
 		names[i] = (const char *)file + at;
 	}
-	for (size_t at = 24; at < names_at; at += 24) {
+	for (size_t at = 32; at < names_at; at += 24) {
 		uint64_t kind = shc_le64(file + at), offset = shc_le64(file + at + 8), length = shc_le64(file + at + 16);
 		if (offset > size || length > size - offset) return shc_refuse(cache, SHC_DAMAGED, "it is truncated");
 		if (kind < 4) sections[kind].data = file + offset, sections[kind].size = (size_t)length;

@@ -27,7 +27,9 @@ type jobRecord struct {
 	Number   int            `json:"number"` // orders jobs without trusting a clock
 	Game     string         `json:"game"`
 	Batch    string         `json:"batch"`
-	List     string         `json:"list,omitempty"` // a key; none for a rebuild, which covers the whole game
+	List     string         `json:"list,omitempty"`  // a key; none for a rebuild, which covers the whole game
+	Plays    string         `json:"plays,omitempty"` // a key; none for a dump without play logs
+	Logged   wire.Logged    `json:"logged,omitzero"`
 	Profiles []wire.Profile `json:"profiles"`
 	Shaders  int            `json:"shaders"`
 	Skipped  int            `json:"skipped"`

@@ -16,14 +16,16 @@ type export struct {
 	header  wire.ExportHeader
 	entries map[*index.Object][]exportEntry // by the pack that has the result
 	modules rowSet
+	plays   []*index.Object
 	done    func()
 }
 
 type exportEntry struct {
-	shader contract.ID
-	row    uint32
-	rank   uint32
-	name   string
+	shader   contract.ID
+	row      uint32
+	rank     uint32
+	name     string
+	supplied bool // the shader came with state
 }
 
 func (c *Coordinator) planExport(gameName, profile string, partial bool) (*export, error) {
@@ -40,13 +42,13 @@ func (c *Coordinator) planExport(gameName, profile string, partial bool) (*expor
 	if g.building() && !partial {
 		return nil, wire.Errorf(wire.StillBuilding, "the build of %q to end", g.name)
 	}
-	e := &export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}}
+	e := &export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}, plays: c.playsOf(g.submissions())}
 	var last *exportEntry
 	counts := c.walk(g, g.submissions(), &p, func(f *finding) {
 		if f.module.Pack == nil {
 			return
 		}
-		entry := exportEntry{shader: f.ID, row: uint32(f.result.Row)}
+		entry := exportEntry{shader: f.ID, row: uint32(f.result.Row), supplied: len(f.State) > 0}
 		if p.External != nil {
 			entry.name = string(f.Name)
 		}
@@ -80,12 +82,19 @@ func (c *Coordinator) writeExport(ctx context.Context, e *export, w io.Writer) e
 	if err != nil {
 		return err
 	}
+	pipelines, err := c.newRanker(ctx, e.plays, e.header.Profile.External != nil)
+	if err != nil {
+		return err
+	}
 	for o, entries := range e.entries {
 		err := c.withPack(ctx, o, func(r *pack.Reader) error {
 			for _, planned := range entries {
 				entry := wire.Entry{Shader: planned.shader, Rank: planned.rank, Name: []byte(planned.name)}
 				entry.Module, _ = r.ResultModule(int(planned.row))
 				if entry.Detail, err = r.Detail(int(planned.row)); err != nil {
+					return err
+				}
+				if err := pipelines.note(&entry, planned.supplied); err != nil {
 					return err
 				}
 				payload = entry.AppendTo(payload[:0])
@@ -115,6 +124,11 @@ func (c *Coordinator) writeExport(ctx context.Context, e *export, w io.Writer) e
 			return nil
 		})
 		if err != nil {
+			return err
+		}
+	}
+	for _, description := range pipelines.rank() {
+		if err := wire.WriteFrame(w, wire.PipelineFrame, append(payload[:0], description...)); err != nil {
 			return err
 		}
 	}

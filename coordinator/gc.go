@@ -205,13 +205,13 @@ func (c *Coordinator) swap(kept liveRows, victims []*index.Object, copies []*ind
 	return doomed, c.index.Apply(change)
 }
 
-// deadRecords returns removed jobs with their ends, and lists that no job has. Removals stay,
+// deadRecords returns removed jobs with their ends, and the lists and plays that no job has. Removals stay,
 // because a write of the job that was given up for lost may still reach the store.
 func (c *Coordinator) deadRecords() []*index.Object {
 	used := map[string]bool{}
 	for _, j := range c.catalog.jobs {
 		used[pack.Jobs.Key(j.id)], used[pack.Ends.Key(j.id)] = true, true
-		used[j.List] = used[j.List] || j.counts()
+		used[j.List], used[j.Plays] = used[j.List] || j.counts(), used[j.Plays] || j.counts()
 	}
 	var dead []*index.Object
 	for o := range c.index.Objects() {

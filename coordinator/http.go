@@ -19,6 +19,7 @@ import (
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/pack"
+	"shadercache/storage/plays"
 )
 
 const (
@@ -56,7 +57,11 @@ func (c *Coordinator) routes() []route {
 		{"GET /v1/games", Reader, 0, reply(func(*request) ([]wire.Game, error) { return c.Games(), nil })},
 		{"GET /v1/report", Reader, 0, reply(func(r *request) (wire.GameReport, error) {
 			examples, _ := strconv.Atoi(r.query("examples")) // none, unless a number is given
-			return c.Report(r.query("game"), r.query("profile"), examples)
+			report, err := c.Report(r.query("game"), r.query("profile"), examples)
+			if err == nil {
+				err = c.addHistory(&report)
+			}
+			return report, err
 		})},
 		{"GET /v1/export", Reader, 0, c.serveExport},
 		{"GET /v1/jobs/{id}", Reader, 0, reply(func(r *request) (wire.Job, error) {
@@ -77,13 +82,16 @@ func (c *Coordinator) routes() []route {
 			c.endUpload(r.id())
 			return struct{}{}, nil
 		})},
-		{"PUT /v1/jobs/{id}", Submitter, wire.MaxListSize + small, reply(func(r *request) (wire.Job, error) {
-			line, list, _ := bytes.Cut(r.body, []byte("\n"))
+		{"PUT /v1/jobs/{id}", Submitter, wire.MaxListSize + plays.MaxSize + small, reply(func(r *request) (wire.Job, error) {
+			line, rest, _ := bytes.Cut(r.body, []byte("\n"))
 			s, err := decodeJSON[wire.Submission](line)
 			if err != nil {
 				return wire.Job{}, err
 			}
-			return c.submit(r.Context(), r.id(), s, list)
+			if s.PlaysSize < 0 || s.PlaysSize > min(len(rest), plays.MaxSize) {
+				return wire.Job{}, wire.Errorf(wire.Invalid, "a job's plays are part of its request, and have at most %d bytes", plays.MaxSize)
+			}
+			return c.submit(r.Context(), r.id(), s, rest[:s.PlaysSize], rest[s.PlaysSize:])
 		})},
 		{"POST /v1/jobs/{id}/resume", Submitter, 0, reply(func(r *request) (wire.Job, error) { return c.resume(r.id()) })},
 		{"POST /v1/jobs/{id}/cancel", Submitter, 0, reply(func(r *request) (wire.Job, error) { return c.cancel(r.Context(), r.id()) })},

@@ -15,19 +15,23 @@ import (
 
 // submit adds a dump whose sources are stored to its game, and starts building it.
 // Repeating it with the same id changes nothing.
-func (c *Coordinator) submit(ctx context.Context, id string, s *wire.Submission, list pack.List) (wire.Job, error) {
+func (c *Coordinator) submit(ctx context.Context, id string, s *wire.Submission, logs []byte, list pack.List) (wire.Job, error) {
 	profiles, err := c.checkSubmission(s)
 	if err != nil {
 		return wire.Job{}, err
 	}
-	if err := list.Check(); err != nil || len(list) == 0 || !pack.IsName(s.Batch) {
+	if err := list.Check(); err != nil || len(list)+len(logs) == 0 || !pack.IsName(s.Batch) {
 		return wire.Job{}, wire.Errorf(wire.Invalid, "a job needs a batch name and a sorted list of shaders")
+	}
+	logged, err := checkPlays(logs)
+	if err != nil {
+		return wire.Job{}, err
 	}
 	c.recording.Lock()
 	defer c.recording.Unlock()
 	c.mu.Lock()
 	repeated := c.catalog.jobs[id] != nil || c.catalog.removed[id]
-	listKey, lacking := c.findList(list), c.countLacking([]pack.List{list})
+	lacking := c.countLacking([]pack.List{list})
 	c.mu.Unlock()
 	if repeated {
 		return c.resume(id)
@@ -35,21 +39,35 @@ func (c *Coordinator) submit(ctx context.Context, id string, s *wire.Submission,
 	if lacking > 0 {
 		return wire.Job{}, wire.Errorf(wire.SourcesGone, "the store lacks %d shaders of this dump; submit it again", lacking)
 	}
-	if listKey == "" {
-		listKey = pack.Lists.Key(pack.NewName())
-		if err := c.storeListing(ctx, listKey, list); err != nil {
-			return wire.Job{}, err
-		}
+	var playsKey string
+	listKey, err := c.storeOnce(ctx, pack.Lists, list)
+	if err == nil && len(logs) > 0 {
+		playsKey, err = c.storeOnce(ctx, pack.Plays, logs)
+	}
+	if err != nil {
+		return wire.Job{}, err
 	}
 	return c.addJob(ctx, id, jobRecord{
 		Game: s.Game, Batch: s.Batch, List: listKey, Profiles: profiles, Shaders: s.Shaders, Skipped: s.Skipped,
+		Plays: playsKey, Logged: logged,
 	})
 }
 
-// findList returns the key of a stored list with these bytes, if there is one.
-func (c *Coordinator) findList(list pack.List) string {
+// storeOnce returns the key of an object with this listing, storing one if there is none. The
+// caller holds c.recording.
+func (c *Coordinator) storeOnce(ctx context.Context, kind pack.Kind, listing []byte) (string, error) {
+	if key := c.findListing(kind, listing); key != "" {
+		return key, nil
+	}
+	key := kind.Key(pack.NewName())
+	return key, c.storeListing(ctx, key, listing)
+}
+
+func (c *Coordinator) findListing(kind pack.Kind, listing []byte) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	for o := range c.index.Objects() {
-		if o.Kind == pack.Lists && o.Size == int64(len(list)+pack.TrailerSize) && isSound(o) && bytes.Equal(c.index.Data(o), list) {
+		if o.Kind == kind && o.Size == int64(len(listing)+pack.TrailerSize) && isSound(o) && bytes.Equal(c.index.Data(o), listing) {
 			return o.Key
 		}
 	}
@@ -302,7 +320,7 @@ func (c *Coordinator) awaitJob(ctx context.Context, id string, patience time.Dur
 
 func (c *Coordinator) describe(j *job) wire.Job {
 	status := wire.Job{
-		ID: j.id, Game: j.Game, Rebuild: j.List == "", Created: j.Created, Skipped: j.Skipped,
+		ID: j.id, Game: j.Game, Rebuild: j.List == "", Created: j.Created, Skipped: j.Skipped, Logged: j.Logged,
 		Seconds: time.Since(j.Created).Seconds(),
 	}
 	switch {

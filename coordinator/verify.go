@@ -121,6 +121,10 @@ func (c *Coordinator) findGaps() (problems []wire.Problem, rebuilds []jobRecord)
 		lacks(j.Game, "the list of job %s is lost; submit its dump again", j.id)
 		problems[len(problems)-1].Final = true
 	}
+	for _, j := range c.jobsWithLostPlays() {
+		lacks(j.Game, "the pipelines of job %s are lost; submit its play logs again", j.id)
+		problems[len(problems)-1].Final = true
+	}
 	for _, g := range c.catalog.library() {
 		if n := c.countLacking(c.lists(g.submissions()...)); n > 0 {
 			lacks(g.name, "%d shaders have lost their source; submit its dumps again", n)
@@ -194,7 +198,13 @@ func (c *Coordinator) repair(ctx context.Context) ([]wire.Job, error) {
 	}
 	c.mu.Lock()
 	_, rebuilds := c.findGaps()
+	playless := c.jobsWithLostPlays()
 	c.mu.Unlock()
+	for _, j := range playless { // it keeps its shaders, and has empty plays from now on
+		if err := c.storeListing(ctx, j.Plays, nil); err != nil {
+			return nil, err
+		}
+	}
 	return c.addJobs(ctx, rebuilds)
 }
 

@@ -14,9 +14,10 @@ import (
 
 // A Local is what can be used of a cache file that is at hand, which may be damaged or empty.
 type Local struct {
-	File  Object
-	Links []cachefile.Link       // its intact entries, in order
-	Blobs map[contract.ID][]byte // their blobs, as parts of the file
+	File    Object
+	Links   []cachefile.Link       // its intact entries, in order
+	Blobs   map[contract.ID][]byte // their blobs, as parts of the file
+	Ranking                        // its intact pipelines, likewise
 }
 
 // Survey reads every entry of a file, whose hash and size are given.
@@ -31,14 +32,19 @@ func Survey(data []byte, file Object) *Local {
 		if err != nil {
 			continue
 		}
-		link := cachefile.Link{Shader: record.Shader}
+		link := record.Link()
 		for part, blob := range record.Parts {
 			if blob != nil {
-				link.Parts[part] = contract.Sum(blob)
 				local.Blobs[link.Parts[part]] = blob
 			}
 		}
 		local.Links = append(local.Links, link)
+	}
+	local.Lineage = cache.Revision.Lineage()
+	for i := range cache.Pipelines() {
+		if p, err := cache.Pipeline(i); err == nil {
+			local.Pipelines = append(local.Pipelines, p)
+		}
 	}
 	return local
 }
@@ -46,20 +52,24 @@ func Survey(data []byte, file Object) *Local {
 // A Fetch returns an object that it has checked against its hash.
 type Fetch func(Object) ([]byte, error)
 
-// Contents are a cache's entries, and the packs that are known to hold their blobs.
+// Contents are a cache's entries, the packs that are known to hold their blobs, and its pipelines.
 type Contents struct {
 	Links map[cachefile.Link]bool
 	Packs map[contract.ID]*Object
+	Ranking
 }
 
-// Replay applies listings, in order, to some entries.
-func Replay(start []cachefile.Link, listings []Object, fetch Fetch) (*Contents, error) {
-	c := &Contents{Links: make(map[cachefile.Link]bool, len(start)), Packs: map[contract.ID]*Object{}}
-	for _, link := range start {
+// Replay applies listings, in order, to what a file holds.
+func Replay(start *Local, listings []Object, fetch Fetch) (*Contents, error) {
+	c := &Contents{Links: make(map[cachefile.Link]bool, len(start.Links)), Packs: map[contract.ID]*Object{}, Ranking: start.Ranking}
+	for _, link := range start.Links {
 		c.Links[link] = true
 	}
 	for _, object := range listings {
 		listing, err := fetch.Listing(object)
+		if err == nil {
+			c.Ranking, err = listing.Reranking.apply(c.Pipelines)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -93,10 +103,10 @@ type Plan struct {
 
 // NewPlan fetches the fewest listings that lead to target.
 func NewPlan(target *Cache, local *Local, fetch Fetch) (*Plan, error) {
-	start, listings := []cachefile.Link(nil), target.FromNothing()
+	start, listings := new(Local), target.FromNothing()
 	for i, change := range target.Changes {
 		if change.From == local.File.ID {
-			start, listings = local.Links, target.ChangesFrom(i)
+			start, listings = local, target.ChangesFrom(i)
 		}
 	}
 	contents, err := Replay(start, listings, fetch)
@@ -143,10 +153,41 @@ func (p *Plan) Build(out io.Writer, game, tempDir string, fetch Fetch) error {
 			return err
 		}
 	}
-	hash := sha256.New()
-	size, err := w.WriteTo(io.MultiWriter(out, hash))
-	if err == nil && (Object{contract.ID(hash.Sum(nil)), size}) != p.target.File {
+	file, err := finish(out, w, &p.contents.Ranking)
+	if err == nil && file != p.target.File {
 		err = fmt.Errorf("the published objects do not add up to the file that the manifest names, %v", p.target.File.ID)
 	}
 	return err
+}
+
+// Rehash sets File to what a pull will make of l, whose Ranking has been changed.
+func (l *Local) Rehash(info cachefile.Info, tempDir string) error {
+	w, err := cachefile.NewWriter(tempDir, info)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	for _, link := range l.Links {
+		w.AddLink(link)
+	}
+	for _, blob := range l.Blobs {
+		if err := w.AddBlob(blob); err != nil {
+			return err
+		}
+	}
+	l.File, err = finish(io.Discard, w, &l.Ranking)
+	return err
+}
+
+// finish adds the pipelines to a cache that has its entries, and writes it.
+func finish(out io.Writer, w *cachefile.Writer, ranking *Ranking) (Object, error) {
+	w.SetLineage(ranking.Lineage)
+	for _, p := range ranking.Pipelines {
+		if err := w.AddPipeline(p); err != nil {
+			return Object{}, err
+		}
+	}
+	hash := sha256.New()
+	size, err := w.WriteTo(io.MultiWriter(out, hash))
+	return Object{contract.ID(hash.Sum(nil)), size}, err
 }

@@ -24,11 +24,13 @@ const MaxObjectSize = 1 << 30
 
 var le = binary.LittleEndian
 
-// A Listing changes a set of entries: it removes some, then adds others.
+// A Listing changes a set of entries: it removes some, then adds others. It also ranks the
+// pipelines anew.
 type Listing struct {
 	Removed, Added []cachefile.Link
 	// Packs says where to get each blob of Added that the set did not have before.
-	Packs map[contract.ID]*Object
+	Packs     map[contract.ID]*Object
+	Reranking Reranking
 }
 
 const (
@@ -57,7 +59,7 @@ func (l *Listing) Encode() ([]byte, error) {
 		}
 	}
 	head := append(le.AppendUint32(le.AppendUint32(nil, uint32(len(numbers))), uint32(len(l.Removed))), packs...)
-	if len(head)+len(links) > MaxObjectSize {
+	if head = l.Reranking.appendTo(head); len(head)+len(links) > MaxObjectSize {
 		return nil, fmt.Errorf("%d entries are too many for one listing", len(l.Removed)+len(l.Added))
 	}
 	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
@@ -96,11 +98,13 @@ func decodeListing(data []byte) (*Listing, error) {
 	for i := range packs {
 		packs[i], data = Object{contract.ID(data), int64(le.Uint64(data[idSize:]))}, data[packRefSize:]
 	}
+	var reranking Reranking
+	data, ok := reranking.read(data)
 	links := make([]cachefile.Link, len(data)/linkSize)
-	if len(data)%linkSize != 0 || uint64(removed) > uint64(len(links)) {
+	if !ok || len(data)%linkSize != 0 || uint64(removed) > uint64(len(links)) {
 		return nil, errListing
 	}
-	l := &Listing{Removed: links[:removed], Added: links[removed:], Packs: map[contract.ID]*Object{}}
+	l := &Listing{Removed: links[:removed], Added: links[removed:], Packs: map[contract.ID]*Object{}, Reranking: reranking}
 	for i := range links {
 		links[i].Shader, data = contract.ID(data), data[idSize:]
 		for part := range cachefile.PartCount {

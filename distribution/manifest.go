@@ -49,6 +49,7 @@ type Cache struct {
 	Translator string `json:"translator,omitempty"`
 	File       Object `json:"file"` // not itself published
 	Entries    int    `json:"entries"`
+	Pipelines  int    `json:"pipelines,omitempty"`
 
 	// Base lists every entry as they were before Changes[BaseAt].
 	Base    Object   `json:"base"`

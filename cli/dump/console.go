@@ -81,7 +81,7 @@ func emulatorName(file string) (contract.ISA, contract.Stage) {
 // found passes on a shader that the scanner found, unless it is a console's.
 func (r *reader) found(path string, found container.Found) error {
 	if found.ISA != contract.GCN && found.ISA != contract.RDNA2 || found.Stage == contract.StageUnknown {
-		return r.emit(path, found)
+		return r.emit(path, found, nil)
 	}
 	if found.Draw != nil {
 		r.console.translator.Learn(&found.Shader, found.Draw)
@@ -136,7 +136,7 @@ func (r *reader) release() error {
 		if h.raw {
 			r.stats.Skipped--
 		}
-		if err := r.emit(h.path, container.Found{Shader: *s, Offset: h.offset}); err != nil {
+		if err := r.emit(h.path, container.Found{Shader: *s, Offset: h.offset}, nil); err != nil {
 			return err
 		}
 	}

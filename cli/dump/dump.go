@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"shadercache/storage/playlog"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
 )
@@ -30,6 +31,8 @@ type Shader struct {
 	// Game is set with Options.Library: the name of the top-level folder or archive that
 	// holds the shader. It is empty for a file at the top level.
 	Game string
+	// Missed is set for a shader from a play log.
+	Missed *playlog.Cause
 }
 
 // Place says where the shader is, as "water.dxbc" or "fx/all.fxo@0x1c0".
@@ -45,6 +48,7 @@ type Stats struct {
 	Files   int
 	Skipped int // files with no shader
 	Shaders int
+	Logs    int   // play logs, which are never skipped
 	Bytes   int64 // read from the dump as it is stored
 }
 
@@ -55,6 +59,7 @@ type Options struct {
 	Library bool      // the dump holds a game per top-level folder or archive
 	Limits  Limits
 	Console ConsoleOptions
+	Logs    LogOptions
 }
 
 // Read calls yield for each shader in the dump at path, and stops at the first error.
@@ -147,6 +152,9 @@ func (r *reader) file(p place, content io.Reader, whole *io.SectionReader) error
 	}
 	content = io.MultiReader(bytes.NewReader(head), content)
 	kind := identify(head)
+	if kind == plainFile && playlog.IsLog(head) {
+		return p.blame(r.playLog(p, content))
+	}
 	if kind == plainFile {
 		return p.blame(r.plain(p, content))
 	}
@@ -184,14 +192,19 @@ func (r *reader) skip() {
 	r.stats.Skipped++
 }
 
-func (r *reader) emit(path string, found container.Found) error {
+func (r *reader) emit(path string, found container.Found, missed *playlog.Cause) error {
 	if r.stats.Shaders == r.budget.Shaders {
 		return pastLimit("it has more than %d shaders", r.budget.Shaders)
 	}
 	r.stats.Shaders++
-	r.shader = Shader{Shader: found.Shader, Path: path, Offset: found.Offset, Game: r.game(path)}
+	r.shader = Shader{Shader: found.Shader, Path: path, Offset: found.Offset, Game: r.game(path), Missed: missed}
+	return r.call(func() error { return r.yield(&r.shader) })
+}
+
+// call runs a function of the caller's, whose error is not the dump's fault.
+func (r *reader) call(yield func() error) error {
 	r.yielding = true
-	r.yieldErr = r.yield(&r.shader)
+	r.yieldErr = yield()
 	r.yielding = false
 	return r.yieldErr
 }

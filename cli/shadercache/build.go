@@ -62,7 +62,7 @@ func (a *app) finishBuild(ctx context.Context, session *node.Session, f *buildFl
 		return fmt.Errorf("job %s was cancelled", b.jobs[i].ID)
 	}
 	switch {
-	case result.Unique > 0 && result.Modules == 0:
+	case result.Unique > 0 && result.Modules == 0 && result.Logged.Pipelines == 0:
 		return errors.New("no shader could be translated")
 	case f.strict && result.Refused > 0:
 		return exitError{fmt.Errorf("%s refused, and --strict is set", count(result.Refused, "shader")), exitRefused}
@@ -119,6 +119,9 @@ func sumJobs(jobs []wire.Job) buildResult {
 		sum.Failed += j.Failed
 		sum.Pending += j.Pending
 		sum.Modules += j.Modules
+		sum.Logged.Runs += j.Logged.Runs
+		sum.Logged.Pipelines += j.Logged.Pipelines
+		sum.Logged.Misses += j.Logged.Misses
 		if j.State != wire.Done {
 			sum.State = j.State
 		}

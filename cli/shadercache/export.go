@@ -23,7 +23,8 @@ type exportResult struct {
 	Format string `json:"format"`
 	Out    string `json:"out"`
 	wire.GameProfile
-	Bytes int64 `json:"bytes"`
+	Pipelines int   `json:"pipelines"`
+	Bytes     int64 `json:"bytes"`
 }
 
 // An exporter writes a game to a path, and returns the bytes written.
@@ -61,7 +62,7 @@ entries are <shader id>.<guard hash>.spv and .json.`,
 			a.progress.note("warning: %s not built for this profile; to build them: %s",
 				count(unbuilt, "shader"), a.suggest("rebuild", header.Game, "--profile", header.Profile.Name))
 		}
-		result := exportResult{header.Game, format, out, header.Counts, bytes}
+		result := exportResult{header.Game, format, out, header.Counts, header.Pipelines, bytes}
 		return show(a, result, result.describe)
 	})
 	flags := command.Flags()
@@ -74,6 +75,9 @@ entries are <shader id>.<guard hash>.spv and .json.`,
 
 func (r exportResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "Wrote %s: %s and %s of %s for %s, %s", r.Out, count(r.Built, "shader"), count(r.Modules, "module"), r.Game, r.Profile, size(r.Bytes))
+	if r.Pipelines > 0 {
+		fmt.Fprintf(w, ", with %s", count(r.Pipelines, "pipeline"))
+	}
 	if without := r.Refused + r.Failed + r.Unbuilt; without > 0 {
 		fmt.Fprintf(w, "; left out %s with no module", count(without, "shader"))
 	}
@@ -147,6 +151,10 @@ func (s *cacheSink) Entry(e *wire.Entry) error {
 		return err
 	}
 	return s.cache.AddEntry(cachefile.Entry{Shader: e.Shader, Module: e.Module, Files: foreign.Files})
+}
+
+func (s *cacheSink) Pipeline(description []byte) error {
+	return s.cache.AddPipeline(cachefile.Pipeline{Description: description})
 }
 
 func (s *cacheSink) Module(id contract.ID, spirv []byte) error { return s.cache.AddModule(id, spirv) }

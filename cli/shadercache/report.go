@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,7 @@ func (a *app) reportCommand() *cobra.Command {
 	var profile string
 	command := &cobra.Command{
 		Use:   "report GAME",
-		Short: "Show a game's refusals by cause, most shaders first",
+		Short: "Show what each submission added to a game, its misses by guard and its refusals by cause",
 		Args:  cobra.ExactArgs(1),
 		RunE: a.withCoordinator(func(ctx context.Context, session *node.Session, args []string) error {
 			examples := usualExamples
@@ -39,6 +40,38 @@ func (a *app) reportCommand() *cobra.Command {
 	return command
 }
 
+func describeLogged(l wire.Logged) string {
+	misses := number(l.Misses) + " misses"
+	if l.Misses == 1 {
+		misses = "1 miss"
+	}
+	return fmt.Sprintf("%s in %s; %s", count(l.Pipelines, "pipeline"), count(l.Runs, "run"), misses)
+}
+
+func describeHistory(w io.Writer, r *wire.GameReport) {
+	if r.Logged == (wire.Logged{}) && len(r.Submissions) < 2 {
+		return
+	}
+	if r.Logged != (wire.Logged{}) {
+		fmt.Fprintf(w, "  logged\t%s\n", describeLogged(r.Logged))
+	}
+	fmt.Fprintln(w, "\nADDED BY JOB\tON\tSHADERS\tSTATES\tPIPELINES\tRUNS\tMISSES")
+	for _, s := range r.Submissions {
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", s.Job, s.Created.Format(time.DateOnly),
+			number(s.Shaders), number(s.States), number(s.Pipelines), number(s.Runs), number(s.Misses))
+	}
+	if len(r.MissGroups) > 0 {
+		fmt.Fprintln(w, "\nMISSED ON\tMISSES\tSHADERS\tNOW BUILT")
+	}
+	for _, m := range r.MissGroups {
+		cause := strings.ReplaceAll(m.Reason, "_", " ")
+		if m.Guard != "" {
+			cause = "guard " + m.Guard
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", printable(cause), number(m.Misses), number(m.Shaders), number(m.Built))
+	}
+}
+
 func describeReport(w io.Writer, r *wire.GameReport) {
 	fmt.Fprintf(w, "%s: %s from %s (%s)\n", r.Name, count(r.Shaders, "shader"), count(len(r.Jobs), "job"), strings.Join(r.Jobs, ", "))
 	for _, p := range r.Profiles {
@@ -48,6 +81,7 @@ func describeReport(w io.Writer, r *wire.GameReport) {
 		}
 		fmt.Fprintln(w)
 	}
+	describeHistory(w, r)
 	for _, cause := range r.Causes {
 		heading := []string{count(cause.Count, "shader"), cause.Kind}
 		if len(r.Profiles) > 1 {

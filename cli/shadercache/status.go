@@ -68,6 +68,9 @@ func describeJob(w io.Writer, j *wire.Job) {
 	if !j.Rebuild {
 		fmt.Fprintf(w, "  found\t%s, %s distinct; skipped %s with no shader\n", count(j.Shaders, "shader"), number(j.Unique), count(j.Skipped, "file"))
 	}
+	if j.Logged != (wire.Logged{}) {
+		fmt.Fprintf(w, "  logged\t%s\n", describeLogged(j.Logged))
+	}
 	for _, p := range j.Profiles {
 		if j.State != wire.Running {
 			fmt.Fprintf(w, "  %s\t%s; %s\n", p.Profile, describeCounts(&p.Counts), count(p.Modules, "module"))

@@ -18,6 +18,9 @@ import (
 	"shadercache/cli/node"
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
+	"shadercache/storage/playlog"
+	"shadercache/storage/plays"
+	"shadercache/translator/contract"
 )
 
 type submitFlags struct {
@@ -35,7 +38,8 @@ func (a *app) submitCommand() *cobra.Command {
 		Long: `Submit finds the shaders in each dump, adds them to a game and translates those that are new.
 
 A dump is an archive (tar, tar.gz, tar.xz, tar.zst, zip, 7z), a folder, a file, or "-" for
-standard input. Each dump is a game of its own name, unless --game puts them all in one.
+standard input. It may be or hold play logs, whose misses are built and whose pipelines join
+the game's cache. Each dump is a game of its own name, unless --game puts them all in one.
 Several loose files are a game named after their folder.
 
 If it is interrupted, the same command finishes the job.`,
@@ -81,6 +85,9 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 	}
 	if len(s.jobs) == 0 {
 		err = fmt.Errorf("found no shader in %s", count(s.skipped, "file"))
+		if s.logs > 0 {
+			err = fmt.Errorf("found no shader or pipeline in %s and %s", count(s.logs, "play log"), count(s.skipped, "other file"))
+		}
 		if !a.settings.JSON {
 			return err
 		}
@@ -132,13 +139,13 @@ func (f *submitFlags) sources(paths []string) ([]source, error) {
 	return sources, nil
 }
 
-// defaultGame names the game of a dump in which the given shader was found.
-func (s *source) defaultGame(shader *dump.Shader) (string, error) {
+// defaultGame names the game of a dump that has something at the given path inside it.
+func (s *source) defaultGame(inside string) (string, error) {
 	if s.game != "" {
 		return s.game, nil
 	}
 	path := s.path
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && s.several && shader.Path == filepath.Base(path) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && s.several && inside == filepath.Base(path) {
 		path = filepath.Dir(path)
 	}
 	return dump.GameName(path)
@@ -158,6 +165,7 @@ type submitter struct {
 
 	jobs             []wire.Job
 	skipped, unowned int // files with no shader; those that no game has counted yet
+	logs             int
 	damaged          []error
 }
 
@@ -194,21 +202,38 @@ func (s *submitter) read(ctx context.Context, source *source) (map[string]*remot
 	var found int
 	var defaultGame string
 	var fatal error
-	stats, err := dump.Read(ctx, source.path, options, func(shader *dump.Shader) error {
-		if shader.Game == "" && defaultGame == "" {
-			var err error
-			if defaultGame, err = source.defaultGame(shader); err != nil {
-				return err
+	draftFor := func(game, path string) (_ *remote.Draft, err error) {
+		if game == "" && defaultGame == "" {
+			if defaultGame, err = source.defaultGame(path); err != nil {
+				return nil, err
 			}
 		}
-		game := cmp.Or(shader.Game, defaultGame)
+		game = cmp.Or(game, defaultGame)
 		if drafts[game] == nil {
 			drafts[game] = new(remote.Draft)
 		}
 		if found++; found%64 == 0 {
 			s.progress.update(label, found, 0)
 		}
-		fatal = s.upload.Add(drafts[game], &shader.Shader, shader.Place())
+		return drafts[game], nil
+	}
+	options.Logs.Lost = s.noteLosses
+	options.Logs.Use = func(game, path string, use *playlog.Use) error {
+		draft, err := draftFor(game, path)
+		if err != nil {
+			return err
+		}
+		return draft.Plays.AddUse(use)
+	}
+	stats, err := dump.Read(ctx, source.path, options, func(shader *dump.Shader) error {
+		draft, err := draftFor(shader.Game, shader.Path)
+		if err == nil && shader.Missed != nil {
+			err = draft.Plays.AddMiss(plays.Miss{Need: plays.NeedOf(contract.Sum(shader.Code), &shader.Shader), Cause: *shader.Missed})
+		}
+		if err != nil {
+			return err
+		}
+		fatal = s.upload.Add(draft, &shader.Shader, shader.Place())
 		return fatal
 	})
 	switch {
@@ -222,7 +247,17 @@ func (s *submitter) read(ctx context.Context, source *source) (map[string]*remot
 	}
 	s.skipped += stats.Skipped
 	s.unowned += stats.Skipped
+	s.logs += stats.Logs
 	return drafts, nil
+}
+
+func (s *submitter) noteLosses(path string, losses playlog.Losses) {
+	if losses.Cut > 0 {
+		s.progress.note("%s: left out %s, cut by a crash or damaged", path, count(losses.Cut, "record"))
+	}
+	if losses.Invalid > 0 {
+		s.progress.note("%s: left out %s that cannot be used; the first: %v", path, count(losses.Invalid, "record"), losses.Why)
+	}
 }
 
 func (s *submitter) submitGames(chosen func(game string) bool) error {

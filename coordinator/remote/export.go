@@ -26,6 +26,12 @@ type Sink interface {
 	Module(id contract.ID, spirv []byte) error
 }
 
+// A PipelineSink also receives, last, the pipelines in order of rank.
+type PipelineSink interface {
+	Sink
+	Pipeline(description []byte) error
+}
+
 // An Export names what to export.
 type Export struct {
 	Game string
@@ -75,6 +81,11 @@ func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
 				err = fmt.Errorf("module %v does not match its id; run `shadercache verify --repair`", id)
 			} else {
 				err = sink.Module(id, module)
+			}
+		case kind == wire.PipelineFrame:
+			if pipelines, ok := sink.(PipelineSink); ok {
+				header.Pipelines++
+				err = pipelines.Pipeline(payload)
 			}
 		case kind == wire.EndFrame:
 			return nil

@@ -16,6 +16,7 @@ import (
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/pack"
+	"shadercache/storage/plays"
 	"shadercache/translator/contract"
 )
 
@@ -159,28 +160,34 @@ func (u *Upload) drain() error {
 }
 
 // Submit adds the shaders of some drafts to a game as one job. It fills in the
-// submission's Batch and Shaders. After an error the upload can only be closed.
+// submission's Batch, Shaders and PlaysSize. After an error the upload can only be closed.
 func (u *Upload) Submit(s wire.Submission, drafts ...*Draft) (wire.Job, error) {
 	if err := u.flush(); err != nil {
 		return wire.Job{}, err
 	}
 	s.Batch, s.Shaders = u.id, 0
 	var lists []pack.List
+	var logs plays.Builder
 	size := 0
 	for _, d := range drafts {
+		if err := logs.Merge(&d.Plays); err != nil {
+			return wire.Job{}, err
+		}
 		s.Shaders += len(d.starts)
 		lists, size = append(lists, d.sorted()), size+len(d.members)
 	}
+	logged := logs.Bytes()
+	s.PlaysSize = len(logged)
 	line, err := json.Marshal(s)
 	if err != nil {
 		return wire.Job{}, err
 	}
-	body := pack.List(append(slices.Grow(line, size+1), '\n'))
+	body := pack.List(append(append(slices.Grow(line, 1+len(logged)+size), '\n'), logged...))
 	for m := range pack.Merge(lists) {
 		body = body.Append(m)
 	}
-	if len(body) > wire.MaxListSize {
-		return wire.Job{}, fmt.Errorf("the list of this dump's shaders has %d bytes, and the limit is %d; submit it in parts", len(body), wire.MaxListSize)
+	if size = len(body) - len(logged); size > wire.MaxListSize {
+		return wire.Job{}, fmt.Errorf("the list of this dump's shaders has %d bytes, and the limit is %d; submit it in parts", size, wire.MaxListSize)
 	}
 	return call[wire.Job](u.ctx, u.client, request{method: http.MethodPut, path: jobPath(pack.NewName()), body: body})
 }
@@ -199,6 +206,8 @@ func (u *Upload) Close() {
 
 // A Draft is the shaders of one dump, not yet part of a game. The zero value is empty.
 type Draft struct {
+	Plays plays.Builder // what its play logs hold besides shaders
+
 	members pack.List // in the order of the dump
 	starts  []start
 }

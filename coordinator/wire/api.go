@@ -56,15 +56,16 @@ type Targets struct {
 	Defined  []contract.Profile `json:"defined,omitempty"`
 }
 
-// A Submission adds a dump to a game. Its request body goes on with a newline and the
-// dump's pack.List.
+// A Submission adds a dump to a game. Its request body goes on with a newline, the
+// dump's plays and its pack.List.
 type Submission struct {
 	Game string `json:"game"`
 	// Batch is shared by the jobs of one command, which take turns with other batches as one.
 	Batch string `json:"batch"`
 	Targets
-	Shaders int `json:"shaders"`
-	Skipped int `json:"skipped"`
+	Shaders   int `json:"shaders"`
+	Skipped   int `json:"skipped"`
+	PlaysSize int `json:"plays_size,omitempty"`
 }
 
 // A Rebuild asks for what games lack. With no games it covers the library, and with no
@@ -117,6 +118,7 @@ type Job struct {
 	Created time.Time `json:"created"`
 	Shaders int       `json:"shaders"` // found, with repeats
 	Skipped int       `json:"skipped"` // files with no shader
+	Logged  Logged    `json:"logged,omitzero"`
 	Counts
 	Profiles []ProfileCounts `json:"profiles"`
 	Progress Progress        `json:"progress,omitzero"`
@@ -210,6 +212,10 @@ type GameProfile struct {
 type GameReport struct {
 	Game
 	Causes []Cause `json:"causes"`
+
+	Submissions []Added     `json:"submissions"` // oldest first
+	Logged      Logged      `json:"logged"`
+	MissGroups  []MissGroup `json:"misses"`
 }
 
 // FailedKind stands beside the names of contract.RefusalKind for a crash or a timeout.

@@ -12,16 +12,17 @@ import (
 )
 
 // A FrameKind starts each frame of an export, before its size and its payload. An export
-// is a header, every entry, every module that they name, and an end, in that order.
+// is a header, every entry, every module that they name, the pipelines, and an end, in that order.
 type FrameKind byte
 
 // The values of FrameKind.
 const (
-	HeaderFrame FrameKind = 'H' // an ExportHeader in JSON
-	EntryFrame  FrameKind = 'E' // an Entry
-	ModuleFrame FrameKind = 'M' // a module id, then the module as spvpack packed it
-	ErrorFrame  FrameKind = 'X' // in place of the rest: an HTTP status in two bytes, then a message
-	EndFrame    FrameKind = 'Z'
+	HeaderFrame   FrameKind = 'H' // an ExportHeader in JSON
+	EntryFrame    FrameKind = 'E' // an Entry
+	ModuleFrame   FrameKind = 'M' // a module id, then the module as spvpack packed it
+	PipelineFrame FrameKind = 'P' // a pipeline in its binary form; these are in order of rank
+	ErrorFrame    FrameKind = 'X' // in place of the rest: an HTTP status in two bytes, then a message
+	EndFrame      FrameKind = 'Z'
 )
 
 // An ExportHeader says what follows.
@@ -29,6 +30,8 @@ type ExportHeader struct {
 	Game    string      `json:"game"`
 	Profile Profile     `json:"profile"`
 	Counts  GameProfile `json:"counts"`
+	// Pipelines is counted by the receiver, since only the last entry settles it.
+	Pipelines int `json:"-"`
 }
 
 // An Entry is one built shader of an export.

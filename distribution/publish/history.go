@@ -26,6 +26,8 @@ type history struct {
 
 func (h *history) newest() int { return slices.Max(append([]int{0}, h.revisions...)) }
 
+func (h *history) next() int { return max(h.head.Revision, h.newest()) + 1 }
+
 func (e *edit) revisionDir() string { return distribution.GameDir(e.game) + "revisions/" }
 
 func (e *edit) revisionKey(revision int) string { return e.revisionDir() + strconv.Itoa(revision) }

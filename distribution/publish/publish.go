@@ -31,7 +31,7 @@ type Publisher struct {
 	// NewKey allows starting afresh on a game that another key signed.
 	NewKey  bool
 	Keep    int    // revisions; 0 means DefaultKeep
-	WorkDir string // for a rollback's files
+	WorkDir string // for temporary files
 }
 
 // A Result says what a call did.
@@ -157,12 +157,13 @@ func (e *edit) addFile(path string) error {
 	if info.Game != e.game {
 		return fmt.Errorf("%s is a cache of %q, not of %q", path, info.Game, e.game)
 	}
-	if len(local.Links) != parsed.Len() {
+	if len(local.Links) != parsed.Len() || len(local.Pipelines) != parsed.Pipelines() {
 		return fmt.Errorf("%s: %w", path, cachefile.ErrDamaged)
 	}
 	variant := distribution.Variant{Profile: info.Profile, Contract: info.Contract, Format: cachefile.Format}
-	cache, err := e.upload(e.history.head.Find(variant), local)
-	cache.Variant, cache.Translator, cache.File, cache.Entries = variant, info.Translator, local.File, len(local.Links)
+	cache, err := e.upload(e.history.head.Find(variant), parsed, local)
+	cache.Variant, cache.Translator, cache.File = variant, info.Translator, local.File
+	cache.Entries, cache.Pipelines = len(local.Links), len(local.Pipelines)
 	e.set(cache)
 	return err
 }
@@ -184,7 +185,7 @@ func (e *edit) commit(keep int, grace time.Duration) (Result, error) {
 		return Result{}, err
 	}
 	if !bytes.Equal(file, h.file) || h.head.Revision < h.newest() {
-		next.Revision = max(h.head.Revision, h.newest()) + 1
+		next.Revision = h.next()
 		next.Published = time.Now().UTC()
 		if !next.Published.After(h.head.Published) {
 			next.Published = h.head.Published.Add(time.Millisecond)

@@ -32,7 +32,7 @@ type upload struct {
 }
 
 // upload stores what local adds to the previous cache, if any, and returns its listings.
-func (e *edit) upload(previous *distribution.Cache, local *distribution.Local) (distribution.Cache, error) {
+func (e *edit) upload(previous *distribution.Cache, file *cachefile.Cache, local *distribution.Local) (distribution.Cache, error) {
 	u := &upload{e, local, map[contract.ID]*distribution.Object{}}
 	var cache distribution.Cache
 	var old *distribution.Contents
@@ -46,6 +46,9 @@ func (e *edit) upload(previous *distribution.Cache, local *distribution.Local) (
 		return cache, err
 	}
 
+	if err := u.followOn(old, file); err != nil {
+		return cache, err
+	}
 	if cache = *previous; cache.File == local.File {
 		return cache, nil
 	}
@@ -80,7 +83,7 @@ func (e *edit) audit(cache *distribution.Cache) (*distribution.Contents, error) 
 			return nil, err
 		}
 	}
-	return distribution.Replay(nil, cache.FromNothing(), e.fetch)
+	return distribution.Replay(new(distribution.Local), cache.FromNothing(), e.fetch)
 }
 
 // writeChange puts every blob that the old file lacks in new packs, even one that an older
@@ -93,7 +96,7 @@ func (u *upload) writeChange(old *distribution.Contents) (distribution.Object, e
 			}
 		}
 	}
-	var change distribution.Listing
+	change := distribution.Listing{Reranking: u.local.Rerank(old.Pipelines)}
 	for _, link := range u.local.Links {
 		if !old.Links[link] {
 			change.Added = append(change.Added, link)
@@ -119,7 +122,7 @@ func (u *upload) writeChange(old *distribution.Contents) (distribution.Object, e
 
 func (u *upload) writeBase(cache *distribution.Cache) (err error) {
 	if _, err = u.writePacks(); err == nil {
-		cache.Base, err = u.putListing(&distribution.Listing{Added: u.local.Links, Packs: u.packs})
+		cache.Base, err = u.putListing(&distribution.Listing{Added: u.local.Links, Packs: u.packs, Reranking: u.local.Rerank(nil)})
 		cache.BaseAt = len(cache.Changes)
 	}
 	return err

@@ -52,15 +52,16 @@ type Request struct {
 
 // A Result says what a pull did, or in a dry run would do.
 type Result struct {
-	Game     string `json:"game"`
-	Profile  string `json:"profile"`
-	Revision int    `json:"revision"`
-	Out      string `json:"out"`
-	Changed  bool   `json:"changed"` // false if the file was up to date
-	Entries  int    `json:"entries"`
-	Size     int64  `json:"size"`  // of the file
-	Bytes    int64  `json:"bytes"` // downloaded
-	Requests int    `json:"requests"`
+	Game      string `json:"game"`
+	Profile   string `json:"profile"`
+	Revision  int    `json:"revision"`
+	Out       string `json:"out"`
+	Changed   bool   `json:"changed"` // false if the file was up to date
+	Entries   int    `json:"entries"`
+	Pipelines int    `json:"pipelines"`
+	Size      int64  `json:"size"`  // of the file
+	Bytes     int64  `json:"bytes"` // downloaded
+	Requests  int    `json:"requests"`
 }
 
 // Pull makes the file at r.Out equal to the published cache. On any error, and if the
@@ -122,7 +123,7 @@ func update(ctx context.Context, r *Request, manifest *distribution.Manifest, d 
 	file := distribution.NewObject(old.Data)
 	result := Result{
 		Game: r.Game, Profile: target.Profile, Revision: manifest.Revision, Out: r.Out, Changed: file != target.File,
-		Entries: target.Entries, Size: target.File.Size, Bytes: d.moved, Requests: d.requests,
+		Entries: target.Entries, Pipelines: target.Pipelines, Size: target.File.Size, Bytes: d.moved, Requests: d.requests,
 	}
 	if !result.Changed {
 		return result, nil

@@ -1,5 +1,5 @@
 // Package cachefile writes and parses the file that an emulator maps: one game's modules
-// for one profile, found by shader id. docs/cache-file.md describes the format.
+// for one profile, found by shader id, and its pipelines by rank. docs/cache-file.md describes the format.
 package cachefile
 
 import (
@@ -18,7 +18,7 @@ const Format = 1
 
 const (
 	magic           = "SHCACHE\x1A"
-	fixedHeaderSize = 24
+	fixedHeaderSize = 32
 	sectionSize     = 24
 	checksumSize    = 8
 	entrySize       = 64
@@ -34,7 +34,8 @@ const (
 	bucketSection = iota + 1
 	entrySection
 	blobSection
-	sectionCount = blobSection
+	pipelineSection
+	sectionCount = pipelineSection
 )
 
 // MaxModuleSize is the most bytes of SPIR-V in one module, and of any blob.

@@ -61,13 +61,19 @@ type layout struct {
 
 func (w *Writer) layOut() *layout {
 	l := &layout{Writer: w, positions: make([]uint64, len(w.blobs))}
+	place := func(index blobIndex) {
+		if index != 0 && l.positions[index] == 0 {
+			l.order, l.positions[index] = append(l.order, index), l.blobBytes+1
+			l.blobBytes += blobHeaderSize + uint64(w.blobs[index].size)
+		}
+	}
 	for i := range w.entries {
 		for _, index := range w.entries[i].parts {
-			if index != 0 && l.positions[index] == 0 {
-				l.order, l.positions[index] = append(l.order, index), l.blobBytes+1
-				l.blobBytes += blobHeaderSize + uint64(w.blobs[index].size)
-			}
+			place(index)
 		}
+	}
+	for _, p := range w.pipelines {
+		place(p.description)
 	}
 	return l
 }
@@ -91,6 +97,7 @@ func (l *layout) header(sizes [sectionCount]uint64) []byte {
 	for _, word := range []uint32{Format, l.info.Contract, sectionCount, uint32(len(info))} {
 		header = le.AppendUint32(header, word)
 	}
+	header = le.AppendUint64(header, uint64(l.revision()))
 	at := uint64(len(header) + sectionCount*sectionSize + len(info) + checksumSize)
 	for i, size := range sizes {
 		header = le.AppendUint64(le.AppendUint64(le.AppendUint64(header, uint64(i+bucketSection)), at), size)
@@ -107,7 +114,7 @@ func (l *layout) write(to io.Writer) (written int64, err error) {
 		written += int64(n)
 	}
 	buckets := l.buckets()
-	put(l.header([...]uint64{uint64(len(buckets)), uint64(len(l.entries)) * entrySize, l.blobBytes}))
+	put(l.header([...]uint64{uint64(len(buckets)), uint64(len(l.entries)) * entrySize, l.blobBytes, uint64(len(l.pipelines)) * pipelineSize}))
 	put(buckets)
 
 	var data []byte
@@ -124,6 +131,10 @@ func (l *layout) write(to io.Writer) (written int64, err error) {
 			return written, err
 		}
 		put(data)
+	}
+	for _, p := range l.pipelines {
+		data = le.AppendUint32(le.AppendUint64(data[:0], l.positions[p.description]), p.added)
+		put(le.AppendUint64(data, pipelineChecksum(data, l.blobs[p.description].hash)))
 	}
 	return written, out.Flush()
 }

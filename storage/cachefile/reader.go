@@ -12,14 +12,27 @@ import (
 
 // A Cache is a view of a file's bytes. It is safe for concurrent use.
 type Cache struct {
-	Info                    Info
-	buckets, entries, blobs []byte
+	Info     Info
+	Revision Revision
+
+	buckets, entries, blobs, pipelines []byte
 }
 
 // A Record is an entry as it is stored. Its blobs are part of the file; nil if absent.
 type Record struct {
 	Shader contract.ID
 	Parts  [PartCount][]byte
+}
+
+// Link names the record's blobs by their hashes.
+func (r *Record) Link() Link {
+	link := Link{Shader: r.Shader}
+	for part, blob := range r.Parts {
+		if blob != nil {
+			link.Parts[part] = contract.Sum(blob)
+		}
+	}
+	return link
 }
 
 // Parse checks a file's header, and reads nothing else. The Cache keeps data.
@@ -47,7 +60,7 @@ func Parse(data []byte) (*Cache, error) {
 		return nil, damaged("its header lacks a name")
 	}
 
-	c := &Cache{Info: Info{names[0], names[1], names[2], le.Uint32(data[12:])}}
+	c := &Cache{Info: Info{names[0], names[1], names[2], le.Uint32(data[12:])}, Revision: Revision(le.Uint64(data[24:]))}
 	for section := data[fixedHeaderSize:infoAt]; len(section) > 0; section = section[sectionSize:] {
 		at, size := le.Uint64(section[8:]), le.Uint64(section[16:])
 		if at > uint64(len(data)) || size > uint64(len(data))-at {
@@ -60,6 +73,8 @@ func Parse(data []byte) (*Cache, error) {
 			c.entries = content
 		case blobSection:
 			c.blobs = content
+		case pipelineSection:
+			c.pipelines = content
 		}
 	}
 	if len(c.buckets) < 8 {

@@ -45,6 +45,9 @@ type Writer struct {
 	modules map[contract.ID]blobIndex
 	entries []entry
 
+	pipelines []storedPipeline
+	lineage   uint32
+
 	compressor         *zstd.Encoder
 	packer             spvpack.Packer
 	packed, compressed []byte

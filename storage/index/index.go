@@ -17,6 +17,7 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"shadercache/storage/pack"
+	"shadercache/storage/plays"
 	"shadercache/translator/contract"
 )
 
@@ -189,6 +190,10 @@ func (r *Record) Check() error {
 		return err
 	case kind == pack.Lists:
 		return pack.List(r.Listing).Check()
+	case kind == pack.Plays:
+		if _, err := plays.Parse(r.Listing); err != nil {
+			return fmt.Errorf("%w: %w", pack.ErrDamaged, err)
+		}
 	}
 	return nil
 }

@@ -98,22 +98,33 @@ func Merge(lists []List) iter.Seq[*Member] {
 		return lists[0].All()
 	}
 	return func(yield func(*Member) bool) {
+		for m := range MergeSources(lists) {
+			if !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+// MergeSources is Merge, with the position of the first list that has each member.
+func MergeSources(lists []List) iter.Seq2[*Member, int] {
+	return func(yield func(*Member, int) bool) {
 		var heads cursors
-		for _, l := range lists {
-			if c := (&cursor{rest: l}); c.advance() {
+		for i, l := range lists {
+			if c := (&cursor{rest: l, list: i}); c.advance() {
 				heap.Push(&heads, c)
 			}
 		}
 		for len(heads) > 0 {
-			m := heads[0].member
+			m, first := heads[0].member, heads[0].list
 			for len(heads) > 0 && heads[0].member.Compare(&m) == 0 {
-				if heads[0].advance() {
+				if first = min(first, heads[0].list); heads[0].advance() {
 					heap.Fix(&heads, 0)
 				} else {
 					heap.Pop(&heads)
 				}
 			}
-			if !yield(&m) {
+			if !yield(&m, first) {
 				return
 			}
 		}
@@ -123,6 +134,7 @@ func Merge(lists []List) iter.Seq[*Member] {
 type cursor struct {
 	member Member
 	rest   List
+	list   int
 }
 
 func (c *cursor) advance() (ok bool) {

@@ -24,6 +24,7 @@ const (
 	Sources  Kind = "sources"  // a pack of guest code
 	Modules  Kind = "modules"  // a pack of SPIR-V, with the results and refusals of one shard
 	Lists    Kind = "lists"    // the shaders of one dump
+	Plays    Kind = "plays"    // the pipelines and misses in one dump's play logs
 	Jobs     Kind = "jobs"     // a submission or a rebuild
 	Ends     Kind = "ends"     // how a job ended
 	Removals Kind = "removals" // jobs that no longer count
@@ -57,7 +58,7 @@ func (k Kind) IsPack() bool { return k == Sources || k == Modules }
 func ParseKey(key string) (kind Kind, name string, ok bool) {
 	first, name, _ := strings.Cut(key, "/")
 	switch kind := Kind(first); kind {
-	case Sources, Modules, Lists, Jobs, Ends, Removals, Leases:
+	case Sources, Modules, Lists, Plays, Jobs, Ends, Removals, Leases:
 		return kind, name, IsName(name)
 	}
 	return "", "", false

@@ -1,0 +1,180 @@
+package coordinator
+
+import (
+	"cmp"
+	"slices"
+
+	"shadercache/coordinator/wire"
+	"shadercache/storage/index"
+	"shadercache/storage/pack"
+	"shadercache/storage/playlog"
+	"shadercache/storage/plays"
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
+)
+
+// checkPlays checks all of a submitter's plays, and counts them.
+func checkPlays(data []byte) (wire.Logged, error) {
+	p, err := plays.Parse(data)
+	if err == nil {
+		err = p.Check()
+	}
+	if err != nil {
+		return wire.Logged{}, wire.Errorf(wire.Invalid, "the job's plays: %v", err)
+	}
+	return newHistory().add(p), nil
+}
+
+// playsOf returns the distinct plays of some submissions.
+func (c *Coordinator) playsOf(submissions []*job) (objects []*index.Object) {
+	seen := map[string]bool{}
+	for _, j := range submissions {
+		if o := c.index.Object(j.Plays); o != nil && !seen[j.Plays] {
+			objects, seen[j.Plays] = append(objects, o), true
+		}
+	}
+	return objects
+}
+
+// jobsWithLostPlays returns the submissions whose plays are in neither the store nor the index.
+func (c *Coordinator) jobsWithLostPlays() []*job {
+	return slices.DeleteFunc(c.catalog.inOrder(), func(j *job) bool {
+		return j.Plays == "" || !j.counts() || c.index.Object(j.Plays) != nil
+	})
+}
+
+// A history is what a game's logs have held so far.
+type history struct {
+	descriptions map[contract.ID]bool
+	pipelines    map[contract.ID]bool // whichever entries of its shaders each used
+	runs         map[playlog.Run]bool
+	misses       map[plays.Miss]bool
+}
+
+func newHistory() *history {
+	return &history{map[contract.ID]bool{}, map[contract.ID]bool{}, map[playlog.Run]bool{}, map[plays.Miss]bool{}}
+}
+
+// addHistory says in a report what each submission added, and why shaders missed.
+func (c *Coordinator) addHistory(report *wire.GameReport) error {
+	c.mu.Lock()
+	g, err := c.catalog.game(report.Name)
+	var submissions []*job
+	if err == nil {
+		submissions = g.submissions()
+		report.Submissions = c.addedShaders(submissions)
+	}
+	c.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	h := newHistory()
+	for i, j := range submissions {
+		var data []byte
+		c.mu.Lock()
+		if o := c.index.Object(j.Plays); o != nil {
+			data = slices.Clone(c.index.Data(o))
+		}
+		c.mu.Unlock()
+		p, err := plays.Parse(data)
+		if err != nil {
+			return err
+		}
+		report.Submissions[i].Logged = h.add(p)
+	}
+	report.Logged = wire.Logged{Runs: len(h.runs), Pipelines: len(h.pipelines), Misses: len(h.misses)}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	report.MissGroups = c.groupMisses(g, report.Profiles, h.misses)
+	return nil
+}
+
+// addedShaders credits each shader, and each further state of it, to the first job that had it.
+func (c *Coordinator) addedShaders(submissions []*job) []wire.Added {
+	added, lists := make([]wire.Added, len(submissions)), make([]pack.List, len(submissions))
+	for i, j := range submissions {
+		added[i] = wire.Added{Job: j.id, Created: j.Created}
+		if o := c.index.Object(j.List); o != nil {
+			lists[i] = c.index.Data(o)
+		}
+	}
+	var shader contract.ID
+	first := -1 // the earliest job with any state of that shader
+	settle := func() {
+		if first >= 0 {
+			added[first].Shaders++
+			added[first].States--
+		}
+	}
+	for m, list := range pack.MergeSources(lists) {
+		if first < 0 || m.ID != shader {
+			settle()
+			shader, first = m.ID, list
+		}
+		first = min(first, list)
+		added[list].States++
+	}
+	settle()
+	return added
+}
+
+// add returns how much of p is new.
+func (h *history) add(p *plays.Plays) wire.Logged {
+	runs, pipelines, misses := len(h.runs), len(h.pipelines), len(h.misses)
+	for _, description := range p.Descriptions {
+		var parsed pipeline.Pipeline
+		if id := contract.Sum(description); !h.descriptions[id] && parsed.UnmarshalBinary(description) == nil {
+			// A pipeline is logged with other state once its shader no longer misses.
+			for i := range parsed.Stages {
+				parsed.Stages[i].State = nil
+			}
+			h.descriptions[id], h.pipelines[parsed.ID()] = true, true
+		}
+	}
+	for _, run := range p.Runs {
+		h.runs[run.ID] = true
+	}
+	for _, m := range p.Misses {
+		h.misses[m] = true
+	}
+	return wire.Logged{Runs: len(h.runs) - runs, Pipelines: len(h.pipelines) - pipelines, Misses: len(h.misses) - misses}
+}
+
+// groupMisses groups misses by reason and guard, most first.
+func (c *Coordinator) groupMisses(g *game, profiles []wire.GameProfile, misses map[plays.Miss]bool) []wire.MissGroup {
+	groups := []wire.MissGroup{}
+	if len(misses) == 0 {
+		return groups
+	}
+	missed, builds := map[contract.ID]bool{}, map[plays.Need]int{}
+	for m := range misses {
+		missed[m.Shader] = true
+	}
+	for _, counts := range profiles {
+		p, _ := g.profile(counts.Profile)
+		c.walk(g, g.submissions(), &p, func(f *finding) {
+			if missed[f.ID] && f.module.Pack != nil {
+				builds[plays.NeedOf(f.ID, &contract.Shader{ISA: f.ISA, Stage: f.Stage, State: f.State})]++
+			}
+		})
+	}
+	type cause struct{ reason, guard string }
+	numbers, shaders := map[cause]int{}, []map[contract.ID]bool{}
+	for m := range misses {
+		key := cause{m.Reason.String(), m.Guard()}
+		n, known := numbers[key]
+		if !known {
+			n, numbers[key] = len(groups), len(groups)
+			groups, shaders = append(groups, wire.MissGroup{Reason: key.reason, Guard: key.guard}), append(shaders, map[contract.ID]bool{})
+		}
+		shaders[n][m.Shader] = true
+		groups[n].Misses, groups[n].Shaders = groups[n].Misses+1, len(shaders[n])
+		if builds[m.Need] == len(profiles) {
+			groups[n].Built++
+		}
+	}
+	slices.SortFunc(groups, func(a, b wire.MissGroup) int {
+		return cmp.Or(cmp.Compare(b.Misses, a.Misses), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Guard, b.Guard))
+	})
+	return groups
+}
