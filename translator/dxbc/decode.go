@@ -10,12 +10,7 @@ import (
 // MaxInstructions is the longest program that is decoded, declarations included.
 const MaxInstructions = 1 << 18
 
-const (
-	extendedBit = 1 << 31
-
-	// maxIndexDepth limits registers that index registers that index registers.
-	maxIndexDepth = 4
-)
+const extendedBit = 1 << 31
 
 var stages = [...]contract.Stage{
 	contract.Pixel, contract.Vertex, contract.Geometry, contract.Hull, contract.Domain, contract.Compute,
@@ -38,16 +33,22 @@ func (p *Program) program(start, end int) error {
 		p.Stage, end = stages[kind], start+4*int(length)
 	}
 
-	for at := start + 8; at < end; {
+	return p.instructions(start+8, end)
+}
+
+func (p *Program) instructions(start, end int) error {
+	for at := start; at < end; {
+		p.Insts = slices.Grow(p.Insts, 1)
+		p.operands = slices.Grow(p.operands, maxOperands)
+		if at = p.plainRun(at, end); at == end {
+			break
+		}
 		if len(p.Insts) == MaxInstructions {
 			return contract.Refuse(contract.TooLarge, at, "", "the program has more than %d instructions", MaxInstructions)
 		}
-		p.Insts = append(p.Insts, Inst{})
-		in := &p.Insts[len(p.Insts)-1]
-		in.Offset, in.Token = uint32(at), p.u32(at)
-		r := reader{p: p, at: at + 4, end: end}
-		r.instruction(in)
-		if r.problem != "" {
+		p.Insts = append(p.Insts, Inst{Offset: uint32(at), Token: p.u32(at)})
+		in, r := &p.Insts[len(p.Insts)-1], reader{p: p, at: at + 4, end: end}
+		if r.instruction(in); r.problem != "" {
 			return contract.Refuse(contract.Malformed, at, in.Op.String(), "%s", r.problem)
 		}
 		at = r.end
@@ -98,20 +99,14 @@ func (r *reader) instruction(in *Inst) {
 		extended = r.extension(in)
 	}
 
-	if in.Op == OpFcall { // its one word comes first
-		in.firstWord, in.Words = uint32(r.at), 1
+	if word := r.at; in.Op == OpFcall { // its one word comes first
 		r.next()
+		r.operands(in, info.Operands)
+		in.firstWord, in.Words = uint32(word), 1
+		return
 	}
-	p := r.p
-	first := len(p.operands)
-	in.firstOperand, in.operands = uint32(first), uint8(info.Operands)
-	p.operands = slices.Grow(p.operands, info.Operands)[:first+info.Operands]
-	r.operands(p.operands[first:])
-	if in.Op != OpFcall {
-		// The compiler pads some instructions, so words to spare are no fault.
-		in.firstWord, in.Words = uint32(r.at), uint32(r.end-r.at)/4
-	}
-	if info.Form >= Declaration && int(in.Words) < p.wordsNeeded(in.Op) {
+	r.operands(in, info.Operands)
+	if info.Form >= Declaration && int(in.Words) < r.p.wordsNeeded(in.Op) {
 		r.fail("the instruction ends before its operands do")
 	}
 }
@@ -158,138 +153,4 @@ func (r *reader) extension(in *Inst) bool {
 		r.fail("unknown kind of extended opcode token")
 	}
 	return token&extendedBit != 0
-}
-
-// operands reads an instruction's operands. Most are a token and up to two plain indices,
-// or four immediate words, and take the short way.
-func (r *reader) operands(operands []Operand) {
-	const longest = 5 * 4
-	for i := range operands {
-		o := &operands[i]
-		*o = Operand{}
-		if r.at+longest > len(r.p.data) {
-			r.operand(o, 0)
-			continue
-		}
-		ahead := (*[longest]byte)(r.p.data[r.at:])
-		token := binary.LittleEndian.Uint32(ahead[:])
-		lanes, file, indices := &lanesByToken[token%uint32(len(lanesByToken))], File(token>>12), token>>20
-		words := indices
-		if file == Immediate32 {
-			words = uint32(lanes.Components)
-		}
-		end := r.at + 4 + 4*int(words)
-		if indices > 2 || end > r.end || !lanes.defined || file >= FileCount || file == Immediate64 ||
-			file == Immediate32 && (indices != 0 || words == 0) {
-			r.operand(o, 0)
-			continue
-		}
-		o.Lanes, o.File, o.Indices, r.at = *lanes, file, uint8(indices), end
-		for n := range words {
-			o.Values[n&3] = binary.LittleEndian.Uint32(ahead[4+4*(n&3):])
-		}
-	}
-}
-
-func (r *reader) operand(o *Operand, depth int) {
-	token := r.next()
-	o.File, o.Indices = File(token>>12), uint8(token>>20&3)
-	if o.File >= FileCount {
-		r.fail("unknown register file")
-	}
-	if o.Lanes = lanesByToken[token%uint32(len(lanesByToken))]; !o.defined {
-		r.fail("an operand selects its components in no known way")
-	}
-	for extended := token&extendedBit != 0; extended; {
-		extended = r.modifiers(o)
-	}
-	if o.File == Immediate32 || o.File == Immediate64 {
-		r.immediate(o)
-		return
-	}
-	for i := range int(o.Indices) {
-		const immediate32, immediate64, relative, relative32, relative64 = 0, 1, 2, 3, 4
-		form := token >> (22 + 3*i) & 7
-		if (form == immediate64 || form == relative64) && r.next() != 0 || form > relative64 {
-			r.fail("an index is not a 32-bit number or a register")
-		}
-		if form != relative {
-			o.Values[i] = r.next()
-		}
-		if form >= relative {
-			o.relative[i] = r.relative(depth + 1)
-		}
-	}
-}
-
-// lanesByToken decodes the low 12 bits of an operand's token.
-var lanesByToken = func() (table [1 << 12]Lanes) {
-	for token := range table {
-		table[token] = decodeLanes(token)
-	}
-	return table
-}()
-
-func decodeLanes(token int) Lanes {
-	const none, one, four = 0, 1, 2
-	l := Lanes{Components: 4, Selection: Selection(token >> 2 & 3), defined: true}
-	switch count, bits := token&3, uint8(token>>4); {
-	case count == none:
-		return Lanes{defined: true}
-	case count == one:
-		return Lanes{Components: 1, Mask: 1, defined: true}
-	case count != four || l.Selection > ByOne:
-		return Lanes{}
-	case l.Selection == ByMask:
-		l.Mask, l.Swizzle = bits&0xf, [4]uint8{0, 1, 2, 3}
-		// As a source, a mask of one component means that one, in whichever lane it is read.
-		if only := slices.Index([]uint8{1, 2, 4, 8}, l.Mask); only >= 0 {
-			l.Swizzle = [4]uint8{uint8(only), uint8(only), uint8(only), uint8(only)}
-		}
-	case l.Selection == BySwizzle:
-		l.Swizzle = [4]uint8{bits & 3, bits >> 2 & 3, bits >> 4 & 3, bits >> 6}
-		l.Mask = 1<<l.Swizzle[0] | 1<<l.Swizzle[1] | 1<<l.Swizzle[2] | 1<<l.Swizzle[3]
-	default:
-		bits &= 3
-		l.Mask, l.Swizzle = 1<<bits, [4]uint8{bits, bits, bits, bits}
-	}
-	return l
-}
-
-// modifiers reads an extended operand token, and reports whether another follows.
-func (r *reader) modifiers(o *Operand) bool {
-	const empty, modifier = 0, 1
-	token := r.next()
-	switch kind := token & 0x3f; {
-	case kind == modifier && Modifier(token>>6) <= Negate|Absolute:
-		o.Modifier, o.Precision, o.NonUniform = Modifier(token>>6), uint8(token>>14&7), token>>17&1 != 0
-	case kind != empty:
-		r.fail("unknown operand modifier")
-	}
-	return token&extendedBit != 0
-}
-
-func (r *reader) immediate(o *Operand) {
-	switch {
-	case o.Components == 0 || o.Indices != 0:
-		r.fail("an immediate has no value, or has an index")
-	case o.Components == 4: // for doubles, two of them
-		o.Values[0], o.Values[1], o.Values[2], o.Values[3] = r.next(), r.next(), r.next(), r.next()
-	case o.File == Immediate64:
-		o.Values[0], o.Values[1] = r.next(), r.next()
-		o.Swizzle = [4]uint8{0, 1, 0, 1}
-	default:
-		o.Values[0] = r.next()
-	}
-}
-
-func (r *reader) relative(depth int) uint32 {
-	if depth > maxIndexDepth {
-		r.fail("indices nest too deeply")
-		return 0
-	}
-	var o Operand
-	r.operand(&o, depth)
-	r.p.relatives = append(r.p.relatives, o)
-	return uint32(len(r.p.relatives))
 }

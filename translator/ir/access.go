@@ -14,11 +14,10 @@ func (b *Builder) AddPort(p Port) uint32 {
 
 // Input reads an input port, or one element of it if it is an array.
 func (b *Builder) Input(port uint32, element Value) Value {
-	key := element
 	if element == None {
-		key = b.U32(port)
+		return b.numberIn(&b.inputs, OpInput, b.Ports[port].Type, port)
 	}
-	return b.number(key, OpInput, b.Ports[port].Type, 0, element, None, Value(port))
+	return b.number(element, OpInput, b.Ports[port].Type, 0, element, None, Value(port))
 }
 
 // Output writes an output port, or one element of it if it is an array.

@@ -7,8 +7,12 @@ import (
 	"shadercache/translator/contract"
 )
 
-// boundDepth limits how far UpperBound looks back, which keeps it constant in time.
-const boundDepth = 5
+const (
+	// boundDepth limits how far UpperBound looks back, which keeps it constant in time.
+	boundDepth = 5
+	// smallBound is a mask or a limit so low that what lies behind it is not worth a look.
+	smallBound = 0xffff
+)
 
 // UpperBound returns a number that the word v never exceeds, read as unsigned.
 func (f *Func) UpperBound(v Value) uint32 {
@@ -34,7 +38,9 @@ func (f *Func) upperBound(v Value, depth int) uint64 {
 	bound := uint64(unknown)
 	switch in.Op {
 	case OpAnd, OpMinU:
-		bound = min(arg(0), arg(1))
+		if bound = arg(1); !f.isConst(in.Args[1]) || bound > smallBound {
+			bound = min(bound, arg(0))
+		}
 	case OpOr, OpXor:
 		bound = 1<<bits.Len64(arg(0)|arg(1)) - 1
 	case OpAdd:

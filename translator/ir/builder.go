@@ -38,8 +38,8 @@ type Builder struct {
 func (b *Builder) Start(f *Func, options Options) {
 	f.Reset()
 	b.Func, b.options, b.Precise = f, options, false
-	b.chains, b.scoped = grow(b.chains, 1), b.scoped[:0]
-	b.reserve()
+	b.numbering.reset()
+	b.reserve(None)
 	b.consts.reset()
 	b.flow.reset()
 }
@@ -67,22 +67,31 @@ func (b *Builder) At(offset int) {
 	b.Marks = append(b.Marks, Mark{Value(len(b.Insts)), uint32(offset)})
 }
 
-// reserve makes room for more instructions, and keeps a chain for each place.
-func (b *Builder) reserve() {
-	b.Insts = slices.Grow(b.Insts, 1)
-	b.chains = slices.Grow(b.chains, cap(b.Insts)-len(b.chains))[:cap(b.Insts)]
+// reserve makes room for more instructions, each with an empty chain. There is always room
+// for one, so that the common paths can end with this call, and it returns their result.
+//
+//go:noinline
+func (b *Builder) reserve(result Value) Value {
+	const step = 128
+	b.Insts = slices.Grow(b.Insts, step)
+	b.chains = append(b.chains, make([]chain, len(b.Insts)+step-len(b.chains))...)
+	return result
 }
 
 func (b *Builder) append(op Op, t Type, flags Flags, x, y, z Value) Value {
-	f := b.Func
-	v := len(f.Insts)
-	if v == cap(f.Insts) {
-		b.reserve()
+	v := b.put(op, t, flags, x, y, z)
+	if int(v)+1 == len(b.chains) {
+		return b.reserve(v)
 	}
+	return v
+}
+
+// put appends an instruction for which there is room.
+func (f *Func) put(op Op, t Type, flags Flags, x, y, z Value) Value {
+	v := len(f.Insts)
 	f.Insts = f.Insts[:v+1]
 	in := &f.Insts[v]
 	in.Op, in.Type, in.Flags, in.Args[0], in.Args[1], in.Args[2] = op, t, flags, x, y, z
-	b.chains[v].lastUser = None
 	return Value(v)
 }
 
@@ -123,10 +132,11 @@ func (b *Builder) Emit(op Op, t Type, flags Flags, imm uint32, args ...Value) Va
 func (b *Builder) Effect(op Op, flags Flags, imm uint32) { b.Emit(op, Void, flags, imm) }
 
 func (b *Builder) flagsFor(op Op) Flags {
-	if b.Precise && op.is(rounds) {
-		return Precise
+	var flags Flags
+	if b.Precise {
+		flags = Precise
 	}
-	return 0
+	return flags & Flags(ops[op].traits)
 }
 
 // Unary applies an operation whose result has its operand's type.
@@ -150,33 +160,52 @@ func (b *Builder) Convert(op Op, t Type, x Value) Value {
 // Binary applies arithmetic or a comparison.
 func (b *Builder) Binary(op Op, x, y Value) Value {
 	left, right := &b.Insts[x], &b.Insts[y]
-	t, key := left.Type, max(x, y)
-	if op >= OpEq && op <= OpFGe {
-		t = Bool
+	if b.options.Optimize && (foldsWith[left.Op]|foldsWith[right.Op] != 0 || x == y) {
+		return b.foldBinary(op, x, y)
 	}
-	if b.options.Optimize && (foldsWith[left.Op] || foldsWith[right.Op] || x == y) {
-		if left.Op == OpConst && right.Op != OpConst && op.is(commutes) {
-			x, y = y, x
-		}
-		if v := b.foldBinary(op, t, x, y); v != None {
-			return v
-		}
-		if b.isConst(y) {
-			return b.number(x, op, t, b.flagsFor(op), x, y, None)
-		}
+	return b.plainBinary(op, left.Type, x, y)
+}
+
+// BinaryAs is Binary on operands that are first taken as the type t.
+func (b *Builder) BinaryAs(op Op, t Type, x, y Value) Value {
+	left, right := &b.Insts[x], &b.Insts[y]
+	switch {
+	case left.Type != t || right.Type != t:
+		return b.Binary(op, b.As(t, x), b.As(t, y))
+	case b.options.Optimize && (foldsWith[left.Op]|foldsWith[right.Op] != 0 || x == y):
+		return b.foldBinary(op, x, y)
 	}
+	return b.plainBinary(op, t, x, y)
+}
+
+func (b *Builder) plainBinary(op Op, operands Type, x, y Value) Value {
+	key, first := max(x, y), min(x, y)
 	if op.is(commutes) { // one order for both spellings
-		x, y = min(x, y), key
+		x, y = first, key
 	}
-	return b.number(key, op, t, b.flagsFor(op), x, y, None)
+	return b.number(key, op, resultOf(op, operands), b.flagsFor(op), x, y, None)
+}
+
+func resultOf(op Op, operands Type) Type {
+	if op-OpEq <= OpFGe-OpEq {
+		return Bool
+	}
+	return operands
 }
 
 // BinaryImm applies arithmetic or a comparison to x and an integer constant.
-func (b *Builder) BinaryImm(op Op, x Value, y uint32) Value {
-	if t := b.Type(x); t != U32 && (op < OpShl || op > OpShrS) {
-		return b.Binary(op, x, b.ConstOf(t, uint64(y)))
+func (b *Builder) BinaryImm(op Op, x Value, k uint32) Value {
+	in := &b.Insts[x]
+	switch t := in.Type; {
+	case t != U32 && (op < OpShl || op > OpShrS):
+		return b.Binary(op, x, b.ConstOf(t, uint64(k)))
+	case in.Op == OpConst || !b.options.Optimize:
+		return b.Binary(op, x, b.U32(k))
 	}
-	return b.Binary(op, x, b.U32(y))
+	if v := b.foldWithConstant(op, x, uint64(k)); v != None {
+		return v
+	}
+	return b.number(x, op, resultOf(op, b.Type(x)), 0, x, b.U32(k), None)
 }
 
 // Fma returns x*y + z, which a device may or may not fuse.
@@ -210,7 +239,7 @@ func (b *Builder) InsertBits(base, field, offset, width Value) Value {
 	return b.numberList(OpInsertBits, U32, 0, 0, []Value{base, field, offset, width})
 }
 
-// Select returns x if the condition holds, or else y. They have one scalar type.
+// Select returns x if the condition holds, or else y. They have one type.
 func (b *Builder) Select(cond, x, y Value) Value {
 	if b.options.Optimize {
 		if v := b.foldSelect(cond, x, y); v != None {
@@ -232,10 +261,33 @@ func (b *Builder) Mask(cond Value) Value {
 	return b.number(cond, OpSelect, U32, 0, cond, b.U32(math.MaxUint32), b.U32(0))
 }
 
+// NonZero reports whether a word has any bit set, and so undoes Mask.
+func (b *Builder) NonZero(x Value) Value {
+	if cond := b.maskCondition(x); cond != None && b.options.Optimize {
+		return cond
+	}
+	return b.BinaryImm(OpNe, x, 0)
+}
+
 // Bitcast gives x's bits another type of the same width.
 func (b *Builder) Bitcast(t Type, x Value) Value {
 	if b.Insts[x].Type == t {
 		return x
+	}
+	return b.Convert(OpBitcast, t, x)
+}
+
+// As is Bitcast for what a variable holds, where None is zero.
+func (b *Builder) As(t Type, x Value) Value {
+	if b.Insts[x].Type == t {
+		return x
+	}
+	return b.cast(t, x)
+}
+
+func (b *Builder) cast(t Type, x Value) Value {
+	if x == None {
+		return b.ConstOf(t, 0)
 	}
 	return b.Convert(OpBitcast, t, x)
 }

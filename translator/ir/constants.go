@@ -6,12 +6,18 @@ import "math"
 // in a hash table with open addressing.
 type constants struct {
 	small [256]Value
-	slots []Value
-	spare []Value
+	slots []constant
+	spare []constant
 	used  int
 }
 
-const firstTableSize = 256
+type constant struct {
+	bits  uint64
+	value Value
+	t     Type
+}
+
+const firstTableSize = 64
 
 func (c *constants) reset() {
 	clear(c.small[:])
@@ -19,12 +25,10 @@ func (c *constants) reset() {
 }
 
 // slotOf returns where a constant is in the table, or would be.
-func (b *Builder) slotOf(t Type, bits uint64) *Value {
+func (c *constants) slotOf(t Type, bits uint64) *constant {
 	const goldenRatio = 0x9e3779b97f4a7c15
-	slots := b.consts.slots
-	for i := (bits ^ bits>>32 + uint64(t)) * goldenRatio >> 40; ; i++ {
-		slot := &slots[i&uint64(len(slots)-1)]
-		if in := &b.Insts[*slot]; *slot == None || in.Args[0] == Value(bits) && in.Args[1] == Value(bits>>32) && in.Type == t {
+	for i := (bits ^ bits>>32) * goldenRatio >> 40; ; i++ {
+		if slot := &c.slots[i&uint64(len(c.slots)-1)]; slot.bits == bits && slot.t == t || slot.value == None {
 			return slot
 		}
 	}
@@ -33,42 +37,48 @@ func (b *Builder) slotOf(t Type, bits uint64) *Value {
 // ConstOf returns the constant of a scalar type that has the given low bits.
 func (b *Builder) ConstOf(t Type, bits uint64) Value {
 	bits &= t.ones()
-	c := &b.consts
-	if t == U32 && bits < uint64(len(c.small)) {
-		if c.small[bits] == None {
-			c.small[bits] = b.append(OpConst, t, 0, Value(bits), None, None)
-		}
-		return c.small[bits]
+	if t == U32 && bits < uint64(len(b.consts.small)) {
+		return b.U32(uint32(bits))
 	}
-	slot := b.slotOf(t, bits)
-	if *slot != None {
-		return *slot
+	if v := b.consts.slotOf(t, bits).value; v != None {
+		return v
 	}
-	v := b.append(OpConst, t, 0, Value(bits), Value(bits>>32), None)
-	*slot = v
-	if c.used++; 2*c.used > len(c.slots) {
-		b.enlargeConstants()
+	return b.newConstant(t, bits)
+}
+
+func (b *Builder) newConstant(t Type, bits uint64) Value {
+	c, v := &b.consts, b.append(OpConst, t, 0, Value(bits), Value(bits>>32), None)
+	slot := c.slotOf(t, bits)
+	slot.bits, slot.value, slot.t = bits, v, t
+	if c.used++; 3*c.used > len(c.slots) {
+		c.enlarge()
 	}
 	return v
 }
 
-func (b *Builder) enlargeConstants() {
-	c := &b.consts
-	c.spare = append(c.spare[:0], c.slots...)
-	c.slots = grow(c.slots, 4*len(c.slots))
-	for _, v := range c.spare {
-		if bits, ok := b.Const(v); ok {
-			*b.slotOf(b.Type(v), bits) = v
+func (c *constants) enlarge() {
+	c.slots, c.spare = grow(c.spare, 4*len(c.slots)), c.slots
+	for _, old := range c.spare {
+		if old.value != None {
+			*c.slotOf(old.t, old.bits) = old
 		}
 	}
 }
 
 // U32 returns an integer constant.
 func (b *Builder) U32(x uint32) Value {
-	if v := b.consts.small[uint8(x)]; x <= math.MaxUint8 && v != None {
-		return v
+	if x > math.MaxUint8 || b.consts.small[x] == None {
+		return b.otherU32(x)
 	}
-	return b.ConstOf(U32, uint64(x))
+	return b.consts.small[x]
+}
+
+func (b *Builder) otherU32(x uint32) Value {
+	if x > math.MaxUint8 {
+		return b.ConstOf(U32, uint64(x))
+	}
+	b.consts.small[x] = b.append(OpConst, U32, 0, Value(x), None, None)
+	return b.consts.small[x]
 }
 
 // F32 returns a float constant.

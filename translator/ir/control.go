@@ -37,8 +37,7 @@ type construct struct {
 	op     Op    // OpIf, OpLoop or OpSwitch
 	opener Value // None if no marker stands for it: it is unreachable, or its condition is known
 	outer  region
-	trail  int // the lengths of these lists when it was opened
-	scoped int
+	trail  int // its length when the construct was opened
 
 	edges    uint32
 	arrivals []arrival
@@ -85,7 +84,7 @@ func (b *Builder) top() *construct { return &b.open[len(b.open)-1] }
 func (b *Builder) push(op Op) *construct {
 	b.open = slices.Grow(b.open, 1)[:len(b.open)+1]
 	c := b.top()
-	c.op, c.opener, c.outer, c.trail, c.scoped = op, None, b.region, len(b.trail), len(b.scoped)
+	c.op, c.opener, c.outer, c.trail = op, None, b.region, len(b.trail)
 	c.edges, c.continues, c.divided, c.inCase, c.elseReached, c.endReached = 0, 0, false, false, false, false
 	c.arrivals, c.escapes, c.carried, c.backEdges = c.arrivals[:0], c.escapes[:0], c.carried[:0], c.backEdges[:0]
 	return c
@@ -104,7 +103,7 @@ func (b *Builder) enterRegion() {
 
 func (b *Builder) leaveRegion(c *construct) {
 	b.rollBack(c.trail)
-	b.forget(c.scoped)
+	b.forget(c.opener)
 	b.region = c.outer
 }
 

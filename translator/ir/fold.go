@@ -7,8 +7,10 @@ import (
 
 // The fold methods return a simpler value for an instruction, or None.
 
-// foldsWith says which operands can lead foldBinary to anything.
-var foldsWith = [256]bool{OpConst: true, OpSelect: true, OpNeg: true, OpFNeg: true}
+const floatOne = 0x3f800000
+
+// foldsWith is 1 for the operands that can lead foldBinary to anything.
+var foldsWith = [256]uint8{OpConst: 1, OpSelect: 1, OpNeg: 1, OpFNeg: 1}
 
 // maskCondition returns the boolean that v is the mask of, or None.
 func (b *Builder) maskCondition(v Value) Value {
@@ -70,38 +72,39 @@ func (b *Builder) foldUnary(op Op, t Type, x Value) Value {
 	return None
 }
 
-func (b *Builder) foldBinary(op Op, t Type, x, y Value) Value {
-	right, rightKnown := b.Const(y)
-	operands := b.Type(x)
-	if left, ok := b.Const(x); ok && rightKnown {
-		if result, ok := evalBinary(op, operands, left, right); ok {
-			return b.ConstOf(t, result)
+// foldBinary returns the result of an operation, whether or not it could be simplified.
+func (b *Builder) foldBinary(op Op, x, y Value) Value {
+	left, right := &b.Insts[x], &b.Insts[y]
+	if left.Op == OpConst && right.Op != OpConst && op.is(commutes) {
+		x, y, left, right = y, x, right, left
+	}
+	t, simpler := left.Type, None
+	switch {
+	case right.Op != OpConst:
+		if simpler = b.foldPair(op, x, y); simpler == None {
+			return b.plainBinary(op, t, x, y)
 		}
-		return None
-	}
-	if operands.IsFloat() {
-		return b.foldFloat(op, x, y)
-	}
-	if rightKnown {
-		if v := b.foldWithConstant(op, x, right); v != None {
-			return v
+	case left.Op != OpConst:
+		simpler = b.foldWithConstant(op, x, right.bits())
+	default:
+		if result, ok := evalBinary(op, t, left.bits(), right.bits()); ok {
+			return b.ConstOf(resultOf(op, t), result)
 		}
 	}
+	if simpler != None {
+		return simpler
+	}
+	return b.number(x, op, resultOf(op, t), b.flagsFor(op), x, y, None)
+}
+
+func (b *Builder) foldPair(op Op, x, y Value) Value {
 	switch op {
 	case OpAnd, OpOr, OpXor:
 		return b.foldBitwise(op, x, y)
 	case OpAdd:
 		return b.foldNegatedTerm(OpNeg, OpSub, x, y)
-	}
-	return None
-}
-
-func (b *Builder) foldFloat(op Op, x, y Value) Value {
-	switch {
-	case op == OpFAdd:
+	case OpFAdd:
 		return b.foldNegatedTerm(OpFNeg, OpFSub, x, y)
-	case op == OpFMul && !b.Precise && b.Type(y) == F32 && b.is(y, uint64(math.Float32bits(1))):
-		return x
 	}
 	return None
 }
@@ -110,8 +113,7 @@ func (b *Builder) foldFloat(op Op, x, y Value) Value {
 func (b *Builder) foldFma(x, y, z Value) Value {
 	left, leftKnown := b.Const(x)
 	right, rightKnown := b.Const(y)
-	const one = 0x3f800000
-	if b.Type(x) == F32 && (leftKnown && left == one || rightKnown && right == one || leftKnown && rightKnown && exactProduct(left, right)) {
+	if b.Type(x) == F32 && (leftKnown && left == floatOne || rightKnown && right == floatOne || leftKnown && rightKnown && exactProduct(left, right)) {
 		return b.Binary(OpFAdd, b.Binary(OpFMul, x, y), z)
 	}
 	return None
@@ -144,7 +146,7 @@ func (b *Builder) foldBitwise(op Op, x, y Value) Value {
 	return None
 }
 
-// foldWithConstant simplifies an integer or boolean operation on x and the constant k.
+// foldWithConstant simplifies an operation on x and the constant k.
 func (b *Builder) foldWithConstant(op Op, x Value, k uint64) Value {
 	in := &b.Insts[x]
 	t := in.Type
@@ -156,6 +158,17 @@ func (b *Builder) foldWithConstant(op Op, x Value, k uint64) Value {
 		if in.Op == OpAdd && b.isConst(in.Args[1]) {
 			inner, _ := b.Const(in.Args[1])
 			return b.Binary(OpAdd, in.Args[0], b.ConstOf(t, inner+k))
+		}
+		if in.Op == OpNeg {
+			return b.Binary(OpSub, b.ConstOf(t, k), in.Args[0])
+		}
+	case OpFAdd:
+		if in.Op == OpFNeg {
+			return b.Binary(OpFSub, b.ConstOf(t, k), in.Args[0])
+		}
+	case OpFMul:
+		if k == floatOne && t == F32 && !b.Precise {
+			return x
 		}
 	case OpSub, OpShl, OpShrU, OpShrS, OpMaxU:
 		if k == 0 {
@@ -183,6 +196,9 @@ func (b *Builder) foldWithConstant(op Op, x Value, k uint64) Value {
 		}
 		if k == t.ones() || t == U32 && k&(k+1) == 0 && uint64(b.UpperBound(x)) <= k {
 			return x
+		}
+		if cond := b.maskCondition(x); cond != None {
+			return b.Select(cond, b.ConstOf(t, k), b.U32(0))
 		}
 	case OpMinU:
 		if t == U32 && uint64(b.UpperBound(x)) <= k {

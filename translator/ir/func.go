@@ -125,8 +125,10 @@ func (f *Func) Type(v Value) Type { return f.Insts[v].Type }
 // Const returns the bits of v if it is a constant.
 func (f *Func) Const(v Value) (bits uint64, ok bool) {
 	in := &f.Insts[v]
-	return uint64(in.Args[0]) | uint64(in.Args[1])<<32, in.Op == OpConst
+	return in.bits(), in.Op == OpConst
 }
+
+func (in *Inst) bits() uint64 { return uint64(in.Args[0]) | uint64(in.Args[1])<<32 }
 
 // Resource returns what a handle refers to.
 func (f *Func) Resource(handle Value) *Resource { return &f.Resources[f.Insts[handle].Imm()] }

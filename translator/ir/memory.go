@@ -19,14 +19,13 @@ const (
 
 // Handle names a resource, or one element of a descriptor array. Flags may be NonUniform.
 func (b *Builder) Handle(resource uint32, index Value, flags Flags) Value {
-	key := index
 	if index == None {
-		key = b.U32(resource)
+		return b.numberIn(&b.handles, OpHandle, Handle, resource)
 	}
-	if b.isConst(key) {
+	if b.isConst(index) {
 		flags = 0
 	}
-	return b.number(key, OpHandle, Handle, flags, index, None, Value(resource))
+	return b.number(index, OpHandle, Handle, flags, index, None, Value(resource))
 }
 
 // ownPart returns what is left of a rule for the shader to do.
@@ -60,13 +59,8 @@ func (b *Builder) LoadRow(handle, row Value, rule Bounds) Value {
 		// The device checks a byte address, which a large row number would wrap.
 		row = b.BinaryImm(OpMinU, row, r.Length)
 	default:
-		inBounds, zero := b.has(handle, row), b.Zero(t.Scalar())
-		loaded := b.LoadRow(handle, b.Select(inBounds, row, b.U32(0)), Unchecked)
-		var parts [4]Value
-		for i := range parts {
-			parts[i] = b.Select(inBounds, b.Extract(loaded, i), zero)
-		}
-		return b.Vector(parts[:]...)
+		inBounds := b.has(handle, row)
+		return b.Select(inBounds, b.LoadRow(handle, b.Select(inBounds, row, b.U32(0)), Unchecked), b.Zero(t))
 	}
 	return b.number(row, OpLoadRow, t, 0, handle, row, None)
 }

@@ -158,9 +158,9 @@ const (
 type traits uint8
 
 const (
-	pure     traits = 1 << iota // the same operands give the same result, so it is numbered
+	rounds   traits = 1 << iota // takes the Precise flag, which is the same bit
+	pure                        // the same operands give the same result, so it is numbered
 	commutes                    // the operands may change places
-	rounds                      // takes the Precise flag
 	effect                      // kept even when nothing uses it
 	marker
 	jump

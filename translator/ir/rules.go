@@ -56,7 +56,7 @@ func sameWidth(f *Func, in *Inst, args []Value) bool {
 }
 
 func selection(f *Func, in *Inst, args []Value) bool {
-	return anyScalar(f, in, nil) && f.Type(args[0]) == Bool && f.allAre(in.Type, args[1:])
+	return in.Type.Bits() > 0 && f.Type(args[0]) == Bool && f.allAre(in.Type, args[1:])
 }
 
 func vector(f *Func, in *Inst, args []Value) bool {

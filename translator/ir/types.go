@@ -48,7 +48,14 @@ func (t Type) IsInt() bool { return t >= U16 && t <= U64 }
 func (t Type) IsFloat() bool { return t >= F16 && t <= F64 }
 
 // ones returns the constant of a scalar type with every bit set.
-func (t Type) ones() uint64 { return ^uint64(0) >> (64 - scalarBits[t.Scalar()]) }
+func (t Type) ones() uint64 { return scalarOnes[t.Scalar()] }
+
+var scalarOnes = func() (ones [len(scalarBits)]uint64) {
+	for t, bits := range scalarBits {
+		ones[t] = ^uint64(0) >> (64 - bits)
+	}
+	return ones
+}()
 
 func (t Type) String() string {
 	if int(t.Scalar()) >= len(typeNames) {

@@ -1,6 +1,9 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // A Var is a place that a front end assigns to, such as a register. The builder turns
 // assignments into SSA values, with phis where paths meet. A variable that was never
@@ -50,6 +53,13 @@ func (b *Builder) Get(name Var) Value {
 	return b.U32(0)
 }
 
+// GetFour reads variables counted from first, with None for one that was never set.
+// [Builder.As] turns that into zero.
+func (b *Builder) GetFour(v *[4]Value, first Var, which *[4]uint8) {
+	vars := (*[4]variable)(b.vars[first:])
+	v[0], v[1], v[2], v[3] = vars[which[0]&3].value, vars[which[1]&3].value, vars[which[2]&3].value, vars[which[3]&3].value
+}
+
 // Take returns a variable's bits as the type t, and unsets it so that it gets no more phis.
 func (b *Builder) Take(name Var, t Type) Value {
 	v := b.vars[name].value
@@ -71,6 +81,29 @@ func (b *Builder) Set(name Var, v Value) {
 		it.savedIn = b.region
 	}
 	it.value = v
+}
+
+// SetFour assigns to those of four variables whose bit is set in a mask.
+func (b *Builder) SetFour(first Var, mask uint8, v *[4]Value) {
+	if b.dead {
+		return
+	}
+	vars := (*[4]variable)(b.vars[first:])
+	for rest := uint32(mask); rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros32(rest) & 3
+		if vars[i].savedIn != b.region {
+			b.save(first, mask, v)
+			return
+		}
+		vars[i].value = v[i]
+	}
+}
+
+func (b *Builder) save(first Var, mask uint8, v *[4]Value) {
+	for rest := uint32(mask); rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros32(rest) & 3
+		b.Set(first+Var(i), v[i])
+	}
 }
 
 // rollBack undoes the assignments made since the trail had the given length.

@@ -56,22 +56,67 @@ func (p *Liveness) sweep(f *ir.Func) {
 	clear(live)
 	p.ifs = p.ifs[:0]
 	around := ir.None
-	for v := len(insts) - 1; v > 0; v-- {
+	for v := len(insts) - 1; ; v-- {
+		if v = sweepPlain(insts[:v+1], live, branch, around); v == 0 {
+			return
+		}
 		in := &insts[v]
 		if in.Op.IsMarker() {
 			around = p.marker(f, ir.Value(v), around)
 		}
 		branch[v] = around
-		if !live[v] && !in.Op.HasEffect() || in.Op == ir.OpConst {
-			continue
-		}
-		x, y, z := in.Operands()
-		live[v], live[around], live[x], live[y], live[z] = true, true, true, true, true
-		if in.Op.HasList() {
-			p.markList(f, ir.Value(v))
+		if live[v] || in.Op.HasEffect() {
+			x, y, z := in.Operands()
+			live[v], live[around], live[x], live[y], live[z] = true, true, true, true, true
+			if in.Op.HasList() {
+				p.markList(f, ir.Value(v))
+			}
 		}
 	}
 }
+
+// sweepPlain goes backward as far as a marker, an effect or a live instruction with a list,
+// and returns its index, or else 0. It calls nothing, and so keeps its values in registers.
+func sweepPlain(insts []ir.Inst, live []bool, branch []ir.Value, around ir.Value) int {
+	live, branch = live[:len(insts)], branch[:len(insts)]
+	anyLive, v := false, len(insts)-1
+	for ; v > 0; v-- {
+		in := &insts[v]
+		if kind := sweepKinds[in.Op]; kind == stopsAlways || live[v] && kind == stopsIfLive {
+			break
+		} else if !live[v] || kind == constant {
+			branch[v] = around
+			continue
+		}
+		x, y, z := in.Operands()
+		anyLive, live[x], live[y], live[z] = true, true, true, true
+	}
+	if anyLive {
+		live[around] = true
+	}
+	return v
+}
+
+const (
+	plain = iota
+	constant
+	stopsIfLive
+	stopsAlways
+)
+
+var sweepKinds = func() (kinds [256]uint8) {
+	for op := range ir.OpCount {
+		switch {
+		case op.IsMarker() || op.HasEffect():
+			kinds[op] = stopsAlways
+		case op.HasList():
+			kinds[op] = stopsIfLive
+		case op == ir.OpConst:
+			kinds[op] = constant
+		}
+	}
+	return kinds
+}()
 
 func (p *Liveness) markList(f *ir.Func, v ir.Value) {
 	for _, arg := range f.Args(v) {

@@ -2,88 +2,10 @@ package spirv
 
 import (
 	"math"
-	"slices"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
 )
-
-// A direct operation is one SPIR-V instruction with the same operands.
-type direct struct {
-	operands uint32 // with any immediate
-	code     opcode
-	glsl     glslOp // in place of code
-	logical  opcode // for booleans
-}
-
-var directOps = [256]direct{
-	ir.OpSelect:     {operands: 3, code: opSelect},
-	ir.OpExtract:    {operands: 2, code: opCompositeExtract},
-	ir.OpBitcast:    {operands: 1, code: opBitcast},
-	ir.OpAnd:        {operands: 2, code: opBitwiseAnd, logical: opLogicalAnd},
-	ir.OpOr:         {operands: 2, code: opBitwiseOr, logical: opLogicalOr},
-	ir.OpXor:        {operands: 2, code: opBitwiseXor, logical: opLogicalNotEqual},
-	ir.OpNot:        {operands: 1, code: opNot, logical: opLogicalNot},
-	ir.OpAdd:        {operands: 2, code: opIAdd},
-	ir.OpSub:        {operands: 2, code: opISub},
-	ir.OpMul:        {operands: 2, code: opIMul},
-	ir.OpNeg:        {operands: 1, code: opSNegate},
-	ir.OpDivU:       {operands: 2, code: opUDiv},
-	ir.OpRemU:       {operands: 2, code: opUMod},
-	ir.OpMinU:       {operands: 2, glsl: glslUMin},
-	ir.OpMaxU:       {operands: 2, glsl: glslUMax},
-	ir.OpMinS:       {operands: 2, glsl: glslSMin},
-	ir.OpMaxS:       {operands: 2, glsl: glslSMax},
-	ir.OpShl:        {operands: 2, code: opShiftLeftLogical},
-	ir.OpShrU:       {operands: 2, code: opShiftRightLogical},
-	ir.OpShrS:       {operands: 2, code: opShiftRightArithmetic},
-	ir.OpBitsU:      {operands: 3, code: opBitFieldUExtract},
-	ir.OpBitsS:      {operands: 3, code: opBitFieldSExtract},
-	ir.OpBitCount:   {operands: 1, code: opBitCount},
-	ir.OpBitReverse: {operands: 1, code: opBitReverse},
-	ir.OpFindLSB:    {operands: 1, glsl: glslFindILsb},
-	ir.OpFindMSBU:   {operands: 1, glsl: glslFindUMsb},
-	ir.OpFindMSBS:   {operands: 1, glsl: glslFindSMsb},
-	ir.OpEq:         {operands: 2, code: opIEqual},
-	ir.OpNe:         {operands: 2, code: opINotEqual},
-	ir.OpLtU:        {operands: 2, code: opULessThan},
-	ir.OpGeU:        {operands: 2, code: opUGreaterThanEqual},
-	ir.OpLtS:        {operands: 2, code: opSLessThan},
-	ir.OpGeS:        {operands: 2, code: opSGreaterThanEqual},
-	ir.OpFEq:        {operands: 2, code: opFOrdEqual},
-	ir.OpFNe:        {operands: 2, code: opFUnordNotEqual},
-	ir.OpFLt:        {operands: 2, code: opFOrdLessThan},
-	ir.OpFGe:        {operands: 2, code: opFOrdGreaterThanEqual},
-	ir.OpFAdd:       {operands: 2, code: opFAdd},
-	ir.OpFSub:       {operands: 2, code: opFSub},
-	ir.OpFMul:       {operands: 2, code: opFMul},
-	ir.OpFDiv:       {operands: 2, code: opFDiv},
-	ir.OpFma:        {operands: 3, glsl: glslFma},
-	ir.OpDot:        {operands: 2, code: opDot},
-	ir.OpFNeg:       {operands: 1, code: opFNegate},
-	ir.OpFAbs:       {operands: 1, glsl: glslFAbs},
-	ir.OpFMin:       {operands: 2, glsl: glslNMin},
-	ir.OpFMax:       {operands: 2, glsl: glslNMax},
-	ir.OpFloor:      {operands: 1, glsl: glslFloor},
-	ir.OpCeil:       {operands: 1, glsl: glslCeil},
-	ir.OpTrunc:      {operands: 1, glsl: glslTrunc},
-	ir.OpRoundEven:  {operands: 1, glsl: glslRoundEven},
-	ir.OpFract:      {operands: 1, glsl: glslFract},
-	ir.OpSqrt:       {operands: 1, glsl: glslSqrt},
-	ir.OpRsqrt:      {operands: 1, glsl: glslInverseSqrt},
-	ir.OpExp2:       {operands: 1, glsl: glslExp2},
-	ir.OpLog2:       {operands: 1, glsl: glslLog2},
-	ir.OpSin:        {operands: 1, glsl: glslSin},
-	ir.OpCos:        {operands: 1, glsl: glslCos},
-	ir.OpFToU:       {operands: 1, code: opConvertFToU},
-	ir.OpFToS:       {operands: 1, code: opConvertFToS},
-	ir.OpUToF:       {operands: 1, code: opConvertUToF},
-	ir.OpSToF:       {operands: 1, code: opConvertSToF},
-	ir.OpFToF:       {operands: 1, code: opFConvert},
-	ir.OpUToU:       {operands: 1, code: opUConvert},
-	ir.OpSToS:       {operands: 1, code: opSConvert},
-	ir.OpUnpackHalf: {operands: 1, glsl: glslUnpackHalf2x16},
-}
 
 func (w *Writer) instruction(v ir.Value, in *ir.Inst) {
 	switch {
@@ -95,44 +17,6 @@ func (w *Writer) instruction(v ir.Value, in *ir.Inst) {
 	default:
 		w.ids[v] = w.other(v, in)
 	}
-}
-
-// direct writes three operands whatever their number, and then keeps those that count.
-// Most of a module comes this way.
-func (w *Writer) direct(in *ir.Inst) id {
-	d := &directOps[in.Op]
-	first, second, third := in.Operands()
-	x, y, z := w.value(first), w.value(second), w.value(third)
-	if in.Op == ir.OpExtract {
-		y = in.Imm()
-	}
-	t := w.typeOf(in.Type)
-	if d.glsl != 0 && w.glsl == 0 {
-		w.glsl = w.newID()
-	}
-	result := w.newID()
-
-	const longest = 8
-	start := len(w.body)
-	if cap(w.body)-start < longest {
-		w.body = slices.Grow(w.body, longest)
-	}
-	out, length, code := (*[longest]uint32)(w.body[start:start+longest]), 3+d.operands, d.code
-	if d.glsl != 0 {
-		length, code = length+2, opExtInst
-		out[3], out[4], out[5], out[6], out[7] = w.glsl, uint32(d.glsl), x, y, z
-	} else {
-		out[3], out[4], out[5] = x, y, z
-	}
-	if in.Type == ir.Bool && d.logical != 0 {
-		code = d.logical
-	}
-	out[0], out[1], out[2] = length<<16|uint32(code), t, result
-	w.body = w.body[:start+int(length)]
-	if in.Flags&ir.Precise != 0 {
-		w.decorations = append(w.decorations, 3<<16|uint32(opDecorate), result, uint32(decNoContraction))
-	}
-	return result
 }
 
 // listed writes an instruction whose operands are a list of up to four.
@@ -160,6 +44,8 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 	switch in.Op {
 	case ir.OpInsertBits:
 		return w.listed(opBitFieldInsert, v)
+	case ir.OpSelect:
+		return w.selectVector(in)
 	case ir.OpSwizzle:
 		return w.swizzle(in)
 	case ir.OpVector:
@@ -234,6 +120,16 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		panic("spirv: no way to write " + in.Op.String())
 	}
 	return 0
+}
+
+// selectVector gives each component its own condition where SPIR-V is older than 1.4.
+func (w *Writer) selectVector(in *ir.Inst) id {
+	cond, n := w.value(in.Args[0]), in.Type.Count()
+	if w.profile.Vulkan < contract.Vulkan12 {
+		each := [...]id{cond, cond, cond, cond}
+		cond = w.result(opCompositeConstruct, w.typeOf(ir.Bool.Vec(n)), each[:n]...)
+	}
+	return w.result(opSelect, w.typeOf(in.Type), cond, w.value(in.Args[1]), w.value(in.Args[2]))
 }
 
 func (w *Writer) swizzle(in *ir.Inst) id {

@@ -12,7 +12,8 @@ const signedWord = ir.Handle + 1
 type types struct {
 	plain    [64]id // by ir.Type
 	derived  []derived
-	index    map[derived]id // once there are too many to search
+	slots    [128]uint8     // a hash table of 1 + an index in derived
+	index    map[derived]id // those that would crowd it
 	smallInt [32]id
 	floats   [2]id // 0 and 1
 }
@@ -66,20 +67,19 @@ func (w *Writer) declareType(t ir.Type) id {
 	return result
 }
 
-// searchedTypes is how many derived types are found by a scan, which for the usual
-// dozen is quicker than a map.
-const searchedTypes = 48
-
 // lookUp returns the id of a derived type, and whether the caller has to declare it.
 func (w *Writer) lookUp(key derived) (result id, isNew bool) {
-	for i := range w.derived {
-		if d := &w.derived[i]; d.of == key.of && d.arg == key.arg && d.code == key.code && d.laidOut == key.laidOut {
+	const size = uint32(len(w.slots))
+	slot := (key.of*7 + key.arg*29 + uint32(key.code)*13) % size
+	for ; w.slots[slot] != 0; slot = (slot + 1) % size {
+		if d := &w.derived[w.slots[slot]-1]; d.of == key.of && d.arg == key.arg && d.code == key.code && d.laidOut == key.laidOut {
 			return d.id, false
 		}
 	}
-	if len(w.derived) < searchedTypes {
+	if len(w.derived) < len(w.slots)/2 {
 		key.id = w.newID()
 		w.derived = append(w.derived, key)
+		w.slots[slot] = uint8(len(w.derived))
 		return key.id, true
 	}
 	if w.index == nil {

@@ -159,16 +159,17 @@ func (w *Writer) function() {
 	w.body.op(opFunction, void, mainID, 0, w.derive(derived{code: opTypeFunction, of: void}))
 	w.label(w.newID())
 	w.ids[ir.None] = mainID // so that an absent operand is not taken for an undeclared constant
-	insts := w.f.Insts
-	for v, live := range w.live[:len(insts)] {
-		in := &insts[v]
-		if !live || in.Op == ir.OpConst { // a constant is declared at its first use
-			continue
+	for insts, v := w.f.Insts, 0; ; {
+		w.body = slices.Grow(w.body, longestDirect)
+		if v = w.directRun(v); v == len(insts) {
+			break
 		}
-		if w.at = ir.Value(v); directOps[in.Op].operands > 0 {
-			w.ids[v] = w.direct(in)
+		w.at = ir.Value(v)
+		if insts[v].Type < templates[insts[v].Op].types {
+			w.prepareDirect(&insts[v])
 		} else {
-			w.instruction(w.at, in)
+			w.instruction(w.at, &insts[v])
+			v++
 		}
 	}
 	w.body.op(opFunctionEnd)

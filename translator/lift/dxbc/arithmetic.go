@@ -3,7 +3,6 @@ package dxbc
 import (
 	"math"
 
-	"shadercache/translator/contract"
 	"shadercache/translator/dxbc"
 	"shadercache/translator/ir"
 )
@@ -15,10 +14,13 @@ type formula func(b *ir.Builder, x *vector) ir.Value
 type laneOp struct {
 	sources, result ir.Type
 	first, second   formula // one for each result operand
+	pair            ir.Op   // in place of a formula that is just this operation
 	derives         bool
 }
 
-func (op *laneOp) lifts() bool { return op.first != nil }
+func pairOfFloats(op ir.Op) laneOp { return laneOp{sources: ir.F32, result: ir.F32, pair: op} }
+
+func pairOfInts(op ir.Op) laneOp { return laneOp{sources: ir.U32, result: ir.U32, pair: op} }
 
 func floats(f formula) laneOp { return laneOp{sources: ir.F32, result: ir.F32, first: f} }
 
@@ -37,12 +39,12 @@ func derivative(op ir.Op) laneOp {
 }
 
 var laneOps = [dxbc.OpcodeCount]laneOp{
-	dxbc.OpAdd:     floats(binary(ir.OpFAdd)),
-	dxbc.OpMul:     floats(binary(ir.OpFMul)),
-	dxbc.OpDiv:     floats(binary(ir.OpFDiv)),
-	dxbc.OpMin:     floats(binary(ir.OpFMin)),
-	dxbc.OpMax:     floats(binary(ir.OpFMax)),
-	dxbc.OpMad:     floats(floatMultiplyAdd),
+	dxbc.OpAdd:     pairOfFloats(ir.OpFAdd),
+	dxbc.OpMul:     pairOfFloats(ir.OpFMul),
+	dxbc.OpDiv:     pairOfFloats(ir.OpFDiv),
+	dxbc.OpMin:     pairOfFloats(ir.OpFMin),
+	dxbc.OpMax:     pairOfFloats(ir.OpFMax),
+	dxbc.OpMad:     floats(nil), // see multiplyAdd
 	dxbc.OpRcp:     floats(reciprocal),
 	dxbc.OpRsq:     floats(unary(ir.OpRsqrt)),
 	dxbc.OpSqrt:    floats(unary(ir.OpSqrt)),
@@ -81,16 +83,16 @@ var laneOps = [dxbc.OpcodeCount]laneOp{
 	dxbc.OpF32tof16: fromFloat(func(b *ir.Builder, x *vector) ir.Value { return b.HalfTowardZero(x[0]) }),
 	dxbc.OpF16tof32: toFloat(fromHalf),
 
-	dxbc.OpAnd:   ints(binary(ir.OpAnd)),
-	dxbc.OpOr:    ints(binary(ir.OpOr)),
-	dxbc.OpXor:   ints(binary(ir.OpXor)),
+	dxbc.OpAnd:   pairOfInts(ir.OpAnd),
+	dxbc.OpOr:    pairOfInts(ir.OpOr),
+	dxbc.OpXor:   pairOfInts(ir.OpXor),
 	dxbc.OpNot:   ints(unary(ir.OpNot)),
-	dxbc.OpIadd:  ints(binary(ir.OpAdd)),
+	dxbc.OpIadd:  pairOfInts(ir.OpAdd),
 	dxbc.OpIneg:  ints(unary(ir.OpNeg)),
-	dxbc.OpImin:  ints(binary(ir.OpMinS)),
-	dxbc.OpImax:  ints(binary(ir.OpMaxS)),
-	dxbc.OpUmin:  ints(binary(ir.OpMinU)),
-	dxbc.OpUmax:  ints(binary(ir.OpMaxU)),
+	dxbc.OpImin:  pairOfInts(ir.OpMinS),
+	dxbc.OpImax:  pairOfInts(ir.OpMaxS),
+	dxbc.OpUmin:  pairOfInts(ir.OpMinU),
+	dxbc.OpUmax:  pairOfInts(ir.OpMaxU),
 	dxbc.OpImad:  ints(intMultiplyAdd),
 	dxbc.OpUmad:  ints(intMultiplyAdd),
 	dxbc.OpIshl:  ints(shift(ir.OpShl)),
@@ -132,15 +134,6 @@ func compare(op ir.Op) formula {
 	return func(b *ir.Builder, x *vector) ir.Value { return b.Mask(b.Binary(op, x[0], x[1])) }
 }
 
-// floatMultiplyAdd is never fused in a stage that may compute a position, so that one
-// made with mad has the bits of one made with mul and add.
-func floatMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
-	if stage := b.Info.Stage; stage == contract.Pixel || stage == contract.Compute {
-		return b.Fma(x[0], x[1], x[2])
-	}
-	return b.Binary(ir.OpFAdd, b.Binary(ir.OpFMul, x[0], x[1]), x[2])
-}
-
 func intMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
 	return b.Binary(ir.OpAdd, b.Binary(ir.OpMul, x[0], x[1]), x[2])
 }
@@ -168,8 +161,16 @@ const lastBit = 31
 // shift takes its count from the low five bits.
 func shift(op ir.Op) formula {
 	return func(b *ir.Builder, x *vector) ir.Value {
-		return b.Binary(op, x[0], b.BinaryImm(ir.OpAnd, x[1], lastBit))
+		return b.Binary(op, x[0], bitNumber(b, x[1]))
 	}
+}
+
+// bitNumber takes the low five bits of a word, which mostly is a literal that has no others.
+func bitNumber(b *ir.Builder, x ir.Value) ir.Value {
+	if bits, ok := b.Const(x); ok && bits <= lastBit {
+		return x
+	}
+	return b.BinaryImm(ir.OpAnd, x, lastBit)
 }
 
 // divide gives all ones for a divisor of zero, which SPIR-V must never see.
@@ -210,8 +211,11 @@ func fromTheTop(find ir.Op) formula {
 
 // field takes a width and an offset from their low five bits, and cuts the field at the word's end.
 func field(b *ir.Builder, x *vector) (offset, width ir.Value) {
-	offset = b.BinaryImm(ir.OpAnd, x[1], lastBit)
-	return offset, b.Binary(ir.OpMinU, b.BinaryImm(ir.OpAnd, x[0], lastBit), b.Binary(ir.OpSub, b.U32(32), offset))
+	width, offset = bitNumber(b, x[0]), bitNumber(b, x[1])
+	if b.UpperBound(width)+b.UpperBound(offset) <= 32 {
+		return offset, width
+	}
+	return offset, b.Binary(ir.OpMinU, width, b.Binary(ir.OpSub, b.U32(32), offset))
 }
 
 func extractField(op ir.Op) formula {
@@ -224,54 +228,4 @@ func extractField(op ir.Op) formula {
 func insertField(b *ir.Builder, x *vector) ir.Value {
 	offset, width := field(b, x)
 	return b.InsertBits(x[3], x[2], offset, width)
-}
-
-// setPrecise says whether the arithmetic for some lanes of the result may be refactored.
-func (l *Lifter) setPrecise(lanes uint8) { l.b.Precise = l.allPrecise || l.in.PreciseMask()&lanes != 0 }
-
-func (l *Lifter) lanewise(op *laneOp, o []dxbc.Operand) {
-	results, lanes := 1, lanesOf(&o[0])
-	if op.second != nil {
-		results, lanes = 2, lanes|lanesOf(&o[1])
-	}
-	var sources [4]vector
-	for i := range o[results:] {
-		l.read(&sources[i&3], &o[results+i], lanes, op.sources)
-	}
-	var first, second vector
-	l.apply(&first, op.first, &sources, lanesOf(&o[0]))
-	if op.second == nil {
-		l.store(&o[0], &first)
-		return
-	}
-	l.apply(&second, op.second, &sources, lanesOf(&o[1]))
-	l.writeBoth(o, first, second)
-}
-
-func (l *Lifter) apply(result *vector, f formula, sources *[4]vector, lanes uint8) {
-	x := &l.lane
-	for rest := lanes; rest != 0; rest &= rest - 1 {
-		lane := lowest(rest) & 3
-		l.setPrecise(1 << lane)
-		x[0], x[1], x[2], x[3] = sources[0][lane], sources[1][lane], sources[2][lane], sources[3][lane]
-		result[lane] = f(&l.b, x)
-	}
-}
-
-func (l *Lifter) choose(lanes uint8, cond, ifSet, ifClear *dxbc.Operand) (result vector) {
-	var tests, x, y vector
-	l.read(&tests, cond, lanes, ir.U32)
-	l.read(&x, ifSet, lanes, ir.Void)
-	l.read(&y, ifClear, lanes, ir.Void)
-	for rest := lanes; rest != 0; rest &= rest - 1 {
-		lane := lowest(rest)
-		result[lane] = l.selectBits(l.b.BinaryImm(ir.OpNe, tests[lane], 0), x[lane], y[lane])
-	}
-	return result
-}
-
-func (l *Lifter) dot(n int, o []dxbc.Operand) {
-	x, y := l.joined(&o[1], n, ir.F32), l.joined(&o[2], n, ir.F32)
-	l.setPrecise(lanesOf(&o[0]))
-	l.write(&o[0], splat(l.b.Dot(x, y)))
 }

@@ -59,14 +59,11 @@ func (l *Lifter) inline(s section) {
 func (l *Lifter) run(s section, exit ir.Label) {
 	outer, depth := len(l.open), l.depth
 	for i := s.start; i < s.end; i++ {
-		in := &l.p.Insts[i]
-		if in.Op.IsDeclaration() || in.Op == dxbc.OpHSDecls {
-			continue
+		if i = l.straightLine(i, s.end); i == s.end {
+			break
 		}
-		l.in = in
-		l.step()
-		l.b.At(int(in.Offset))
-		switch o := l.p.Operands(in); in.Op {
+		in := &l.p.Insts[i]
+		switch o := l.begin(in); in.Op {
 		case dxbc.OpIf, dxbc.OpElse, dxbc.OpEndIf, dxbc.OpLoop, dxbc.OpEndLoop, dxbc.OpEndSwitch:
 			l.nesting(i, o)
 		case dxbc.OpSwitch:
@@ -86,8 +83,6 @@ func (l *Lifter) run(s section, exit ir.Label) {
 			l.b.EndIf()
 		case dxbc.OpCall, dxbc.OpCallc, dxbc.OpFcall:
 			l.call(o)
-		default:
-			l.instruction(in, o)
 		}
 	}
 }

@@ -17,7 +17,7 @@ const (
 
 // declare takes in the declarations of a section.
 func (l *Lifter) declare(s section) {
-	for i := s.start; i < s.end; i++ {
+	for i := s.start; i < s.declared; i++ {
 		if in := &l.p.Insts[i]; in.Op.IsDeclaration() {
 			l.in = in
 			l.declaration(in, l.p.Operands(in))
@@ -33,7 +33,9 @@ func (l *Lifter) declaration(in *dxbc.Inst, o []dxbc.Operand) {
 	switch in.Op {
 	case dxbc.OpDclGlobalFlags:
 		flags := in.Control(0, 13)
-		l.allPrecise = flags&dxbc.RefactoringAllowed == 0
+		if l.alwaysPrecise = 0; flags&dxbc.RefactoringAllowed == 0 {
+			l.alwaysPrecise = firstLanes(4)
+		}
 		l.b.Info.EarlyTests = flags&dxbc.ForceEarlyDepthStencil != 0
 	case dxbc.OpCustomData: // the other classes are comments and messages for debuggers
 		if in.CustomDataClass() == dxbc.ImmediateConstants {

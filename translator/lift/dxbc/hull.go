@@ -68,7 +68,7 @@ func (l *Lifter) passThrough(point ir.Value) {
 	for register := range uint32(ioRegisters) {
 		components := l.vertexIn[register].present & l.points[register].present
 		v := l.readSlot(&l.vertexIn[register], vertex, components)
-		l.set(component(l.outs, register, 0), components, &v)
+		l.b.SetFour(component(l.outs, register, 0), components, &v)
 	}
 }
 

@@ -15,8 +15,9 @@ type Lifter struct {
 	profile *contract.Profile
 	in      *dxbc.Inst // the instruction to blame; nil before the first
 
-	steps          int // instructions lifted or scanned, which calls and instances repeat
-	allPrecise     bool
+	steps          int   // instructions lifted or scanned, which calls and instances repeat
+	alwaysPrecise  uint8 // all lanes, unless the shader allows refactoring
+	preciseLanes   uint8 // of the instruction's result
 	hasUAVFence    bool
 	rasterOrdered  bool
 	instance       ir.Value // of the hull phase being lifted
@@ -69,7 +70,7 @@ func (l *Lifter) start(f *ir.Func, p *dxbc.Program, profile *contract.Profile, o
 	l.b.Start(f, options)
 	f.Info.ISA, f.Info.Stage, f.Info.FlushDenormals = contract.DXBC, p.Stage, true
 	l.p, l.profile, l.in, l.steps = p, profile, nil, 0
-	l.allPrecise, l.hasUAVFence, l.rasterOrdered, l.instance = true, false, false, ir.None
+	l.alwaysPrecise, l.hasUAVFence, l.rasterOrdered, l.instance = firstLanes(4), false, false, ir.None
 	l.outline.reset()
 	l.registers.reset(&l.b)
 	l.inputs = inputs{}
@@ -130,73 +131,6 @@ func (l *Lifter) endShader() {
 		l.flush(0, ir.None)
 	}
 	l.b.Return()
-}
-
-// instruction lifts anything that is not control flow.
-func (l *Lifter) instruction(in *dxbc.Inst, o []dxbc.Operand) {
-	if alu := &laneOps[in.Op]; alu.lifts() {
-		l.lanewise(alu, o)
-		return
-	}
-	if s := &samplings[in.Op]; s.kind != notSampling {
-		l.sample(s, o)
-		return
-	}
-	if a := atomics[in.Op]; a != ir.OpNop {
-		l.atomic(a, o)
-		return
-	}
-	if d := &doubleOps[in.Op]; d.sources != ir.Void {
-		l.double(d, o)
-		return
-	}
-	switch in.Op {
-	case dxbc.OpNop, dxbc.OpDebugBreak: // a breakpoint does nothing without a debugger
-	case dxbc.OpMov:
-		var v vector
-		l.read(&v, &o[1], lanesOf(&o[0]), ir.Void)
-		l.store(&o[0], &v)
-	case dxbc.OpMovc:
-		l.write(&o[0], l.choose(lanesOf(&o[0]), &o[1], &o[2], &o[3]))
-	case dxbc.OpSwapc:
-		first, second := l.choose(lanesOf(&o[0]), &o[2], &o[4], &o[3]), l.choose(lanesOf(&o[1]), &o[2], &o[3], &o[4])
-		l.writeBoth(o, first, second)
-	case dxbc.OpDp2, dxbc.OpDp3, dxbc.OpDp4:
-		l.dot(int(in.Op-dxbc.OpDp2)+2, o)
-
-	case dxbc.OpLdRaw, dxbc.OpLdRawS, dxbc.OpLdStructured, dxbc.OpLdStructuredS:
-		l.loadWords(o)
-	case dxbc.OpStoreRaw, dxbc.OpStoreStructured:
-		l.storeWords(o)
-	case dxbc.OpImmAtomicAlloc, dxbc.OpImmAtomicConsume:
-		l.count(o)
-	case dxbc.OpBufinfo:
-		l.bufferInfo(o)
-	case dxbc.OpSync:
-		l.sync(in)
-
-	case dxbc.OpLd, dxbc.OpLdS, dxbc.OpLdMS, dxbc.OpLdMSS, dxbc.OpLdUAVTyped, dxbc.OpLdUAVTypedS:
-		l.loadTexel(o)
-	case dxbc.OpStoreUAVTyped:
-		l.storeTexel(o)
-	case dxbc.OpResinfo:
-		l.imageInfo(o)
-	case dxbc.OpSampleinfo:
-		l.sampleInfo(o)
-	case dxbc.OpSamplepos:
-		l.samplePosition(o)
-	case dxbc.OpLod:
-		l.levelOfDetail(o)
-
-	case dxbc.OpDiscard:
-		l.discard(&o[0])
-	case dxbc.OpEvalCentroid, dxbc.OpEvalSampleIndex, dxbc.OpEvalSnapped:
-		l.evaluate(o)
-	case dxbc.OpEmit, dxbc.OpCut, dxbc.OpEmitThenCut, dxbc.OpEmitStream, dxbc.OpCutStream, dxbc.OpEmitThenCutStream:
-		l.emit(o)
-	default:
-		l.refuse(contract.Unsupported, "Vulkan has no counterpart to this instruction")
-	}
 }
 
 // cleared returns s with n zero elements, in s's memory if that is enough.

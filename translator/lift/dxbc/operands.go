@@ -7,7 +7,7 @@ import (
 
 // A vector holds a value for some of a register's four components. Each has the type
 // that it was made with, and is cast only where another is wanted.
-type vector [4]ir.Value
+type vector = [4]ir.Value
 
 func splat(v ir.Value) vector { return vector{v, v, v, v} }
 
@@ -62,6 +62,20 @@ func (l *Lifter) read(v *vector, o *dxbc.Operand, lanes uint8, t ir.Type) {
 	}
 }
 
+// readUntyped is read for a caller that will take each lane as the type t itself.
+func (l *Lifter) readUntyped(v *vector, o *dxbc.Operand, lanes uint8, t ir.Type) {
+	switch {
+	case o.Modifier != 0:
+		l.read(v, o, lanes, t)
+	case o.File == dxbc.Temp:
+		l.b.GetFour(v, l.temp(o), &o.Swizzle)
+	case o.File == dxbc.Immediate32:
+		l.readImmediate(v, o, lanes, t)
+	default:
+		l.readBits(v, o, lanes, t)
+	}
+}
+
 // source is read for instructions that are too rare for a copy to matter.
 func (l *Lifter) source(o *dxbc.Operand, lanes uint8, t ir.Type) (v vector) {
 	l.read(&v, o, lanes, t)
@@ -69,6 +83,9 @@ func (l *Lifter) source(o *dxbc.Operand, lanes uint8, t ir.Type) (v vector) {
 }
 
 func (l *Lifter) scalar(o *dxbc.Operand, t ir.Type) ir.Value {
+	if o.File == dxbc.Temp && o.Modifier == 0 && t != ir.Void {
+		return l.b.As(t, l.b.Get(l.temp(o)+ir.Var(o.Swizzle[0])))
+	}
 	var v vector
 	l.read(&v, o, 1, t)
 	return v[0]
@@ -138,6 +155,11 @@ func (l *Lifter) readBits(v *vector, o *dxbc.Operand, lanes uint8, t ir.Type) {
 }
 
 func (l *Lifter) readImmediate(v *vector, o *dxbc.Operand, lanes uint8, t ir.Type) {
+	if o.Components == 1 && o.File == dxbc.Immediate32 {
+		x := l.b.ConstOf(t, uint64(o.Values[0]))
+		v[0], v[1], v[2], v[3] = x, x, x, x
+		return
+	}
 	last, lastBits := ir.None, uint32(0)
 	for rest := lanes; rest != 0; rest &= rest - 1 {
 		lane := lowest(rest) & 3
@@ -188,7 +210,7 @@ func (l *Lifter) indexFrom(o *dxbc.Operand, n int, first uint32) ir.Value {
 // condition returns the test of a conditional instruction.
 func (l *Lifter) condition(o *dxbc.Operand) ir.Value {
 	if l.in.TestsNonZero() {
-		return l.b.BinaryImm(ir.OpNe, l.scalar(o, ir.U32), 0)
+		return l.b.NonZero(l.scalar(o, ir.U32))
 	}
 	return l.b.BinaryImm(ir.OpEq, l.scalar(o, ir.U32), 0)
 }
@@ -206,17 +228,20 @@ func lanesOf(o *dxbc.Operand) uint8 {
 
 // store writes an instruction's result, saturated if it asks for that.
 func (l *Lifter) store(o *dxbc.Operand, v *vector) {
-	lanes := lanesOf(o)
 	if l.in.Saturates() {
-		for rest := lanes; rest != 0; rest &= rest - 1 {
-			lane := lowest(rest) & 3
-			v[lane] = l.b.Unary(ir.OpSaturate, l.b.Bitcast(ir.F32, v[lane]))
-		}
+		l.saturate(v, lanesOf(o))
 	}
 	if o.File == dxbc.Temp {
-		l.set(l.temp(o), lanes, v)
+		l.b.SetFour(l.temp(o), lanesOf(o), v)
 	} else {
 		l.assign(o, *v)
+	}
+}
+
+func (l *Lifter) saturate(v *vector, lanes uint8) {
+	for rest := lanes; rest != 0; rest &= rest - 1 {
+		lane := lowest(rest) & 3
+		v[lane] = l.b.Unary(ir.OpSaturate, l.b.Bitcast(ir.F32, v[lane]))
 	}
 }
 
@@ -238,7 +263,7 @@ func (l *Lifter) assign(o *dxbc.Operand, v vector) {
 	switch o.File {
 	case dxbc.Null:
 	case dxbc.Temp:
-		l.set(l.temp(o), lanesOf(o), &v)
+		b.SetFour(l.temp(o), lanesOf(o), &v)
 	case dxbc.Output:
 		l.assignOutput(o, v)
 	case dxbc.IndexableTemp:
@@ -256,16 +281,9 @@ func (l *Lifter) assign(o *dxbc.Operand, v vector) {
 	}
 }
 
-func (l *Lifter) set(first ir.Var, lanes uint8, v *vector) {
-	for rest := lanes; rest != 0; rest &= rest - 1 {
-		lane := lowest(rest) & 3
-		l.b.Set(first+ir.Var(lane), v[lane])
-	}
-}
-
 func (l *Lifter) assignOutput(o *dxbc.Operand, v vector) {
 	if !o.IsRelative(0) {
-		l.set(component(l.written, l.inRange("an o register", o.Values[0], 0, ioRegisters-1), 0), lanesOf(o), &v)
+		l.b.SetFour(component(l.written, l.inRange("an o register", o.Values[0], 0, ioRegisters-1), 0), lanesOf(o), &v)
 		return
 	}
 	index := l.index(o, 0)

@@ -8,6 +8,7 @@ import (
 // A section is the main program, a hull shader's phase or a subroutine.
 type section struct {
 	start, end    int         // instruction indices
+	declared      int         // the index after its last declaration
 	opener        dxbc.Opcode // of a phase or a subroutine
 	returnsInside bool        // has a return within a construct, or a conditional one
 
@@ -62,13 +63,30 @@ func lookUp[T any](table []T, id uint32) (found T) {
 	return found
 }
 
+func derives(op dxbc.Opcode) bool {
+	return op == dxbc.OpLod || laneOps[op].derives || samplings[op].implicit()
+}
+
+// shapesProgram is false for the common opcodes that scan has no interest in.
+var shapesProgram = func() (all [len(families)]bool) {
+	for op := range dxbc.OpcodeCount {
+		all[op] = families[op] <= controlFlow || derives(op)
+	}
+	return all
+}()
+
 // scan splits the program into sections and checks its nesting.
 func (l *Lifter) scan() {
 	insts := l.p.Insts
 	l.ends = cleared(l.ends, len(insts))
 	current, discards := &l.main, false
 	for i := range insts {
-		l.in = &insts[i]
+		if !shapesProgram[insts[i].Op%dxbc.Opcode(len(shapesProgram))] {
+			continue
+		}
+		if l.in = &insts[i]; l.in.Op.IsDeclaration() {
+			current.declared = i + 1
+		}
 		switch op := l.in.Op; op {
 		case dxbc.OpLabel, dxbc.OpHSControlPointPhase, dxbc.OpHSForkPhase, dxbc.OpHSJoinPhase:
 			l.endSection(current, i)
@@ -92,7 +110,7 @@ func (l *Lifter) scan() {
 		case dxbc.OpDclTemps:
 			l.declareTemps(l.p.Word(l.in, 0))
 		default:
-			if op == dxbc.OpLod || laneOps[op].derives || samplings[op].implicit() {
+			if derives(op) {
 				l.onlyIn(contract.Pixel)
 				l.lastDerivative = i
 			}
