@@ -170,19 +170,23 @@ func (r *Runner) device(modules []Module, extra ...string) (*vulkan.Device, erro
 	}
 	slices.Sort(features)
 	features = slices.Compact(features)
-
-	kept := keptDevice{key: fmt.Sprint(version, features)}
-	if i := slices.IndexFunc(r.devices, func(d keptDevice) bool { return d.key == kept.key }); i >= 0 {
-		kept = r.devices[i]
-		r.devices = slices.Delete(r.devices, i, i+1)
-	} else {
+	return r.keep(fmt.Sprint(version, features), func() (*vulkan.Device, error) {
 		instance, err := r.instance(version)
 		if err != nil {
 			return nil, err
 		}
-		if kept.Device, err = instance.NewDevice(features); err != nil {
-			return nil, err
-		}
+		return instance.NewDevice(features)
+	})
+}
+
+// keep returns the device of a key, which it makes if need be.
+func (r *Runner) keep(key string, create func() (*vulkan.Device, error)) (_ *vulkan.Device, err error) {
+	kept := keptDevice{key: key}
+	if i := slices.IndexFunc(r.devices, func(d keptDevice) bool { return d.key == kept.key }); i >= 0 {
+		kept = r.devices[i]
+		r.devices = slices.Delete(r.devices, i, i+1)
+	} else if kept.Device, err = create(); err != nil {
+		return nil, err
 	}
 	if len(r.devices) == maxKeptDevices {
 		r.devices[0].Close()

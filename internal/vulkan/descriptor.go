@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
 )
 
 // A Descriptor is what one element of a binding refers to.
@@ -67,7 +68,7 @@ func (b *Batch) setLayouts(shaders []Shader) []word {
 			}
 			sets[binding.Set] = append(sets[binding.Set], descriptorSetLayoutBinding{
 				binding: binding.Binding, descriptorType: uint32(binding.Type),
-				descriptorCount: binding.Count, stageFlags: stageFlags[shader.Stage],
+				descriptorCount: binding.Count, stageFlags: pipeline.StageBit(shader.Stage),
 			})
 		}
 	}

@@ -60,9 +60,13 @@ func (in *Instance) request(r *featureRequest, name string) bool {
 	if extension, ok := extensionForms[name]; ok && in.version < contract.Vulkan12 {
 		name = extension
 	}
+	if version, ok := promoted[name]; ok && in.version >= version {
+		return true
+	}
 	if slices.Contains(in.extensions, name) {
 		r.extensions = append(r.extensions, name)
-		return true
+		other, ok := prerequisites[name]
+		return !ok || in.request(r, other)
 	}
 	for _, g := range featureGroups {
 		member := slices.Index(strings.Fields(g.members), name)
@@ -79,6 +83,16 @@ func (in *Instance) request(r *featureRequest, name string) bool {
 		return in.query(&g).values[member] != 0
 	}
 	return in.hasSubgroupProperty(name)
+}
+
+// Has reports whether the device has a feature, property or extension.
+func (in *Instance) Has(name string) bool {
+	has, asked := in.answers[name]
+	if !asked {
+		has = in.request(new(featureRequest), name)
+		in.answers[name] = has
+	}
+	return has
 }
 
 // NewDevice makes a device with the named features, properties and extensions, and no

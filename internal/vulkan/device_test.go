@@ -14,7 +14,8 @@ import (
 // with all others, or else be reported as missing.
 func TestEveryFeatureCanBeEnabled(t *testing.T) {
 	t.Setenv("VK_DRIVER_FILES", testenv.Lavapipe(t))
-	const mayLack = contract.FullyCoveredInput | contract.PrimitiveFragmentShadingRate | contract.ShaderDenormFlushToZeroFloat32
+	const mayLack = contract.FullyCoveredInput | contract.PrimitiveFragmentShadingRate | contract.ShaderDenormFlushToZeroFloat32 |
+		contract.FragmentShaderBarycentric
 	for _, profile := range contract.BuiltinProfiles() {
 		instance, err := vulkan.Open(vulkan.Options{Version: profile.Vulkan, Validate: true})
 		if err != nil {

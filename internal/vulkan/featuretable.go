@@ -114,6 +114,69 @@ var featureGroups = []featureGroup{
 		members: `pipelineExecutableInfo`,
 	},
 	{
+		structure: "MultiviewFeatures", sType: 1000053001, core: contract.Vulkan11,
+		members: `multiview`,
+	},
+	{
+		structure: "ImageRobustnessFeatures", sType: 1000335000, extension: "VK_EXT_image_robustness",
+		members: `robustImageAccess`,
+	},
+	{
+		structure: "DynamicRenderingFeatures", sType: 1000044003, extension: "VK_KHR_dynamic_rendering",
+		members: `dynamicRendering`,
+	},
+	{
+		structure: "SubgroupSizeControlFeatures", sType: 1000225002, extension: "VK_EXT_subgroup_size_control",
+		members: `subgroupSizeControl computeFullSubgroups`,
+	},
+	{
+		structure: "VertexAttributeDivisorFeaturesEXT", sType: 1000190002, extension: "VK_EXT_vertex_attribute_divisor",
+		members: `vertexAttributeInstanceRateDivisor vertexAttributeInstanceRateZeroDivisor`,
+	},
+	{
+		structure: "PrimitiveTopologyListRestartFeaturesEXT", sType: 1000356000, extension: "VK_EXT_primitive_topology_list_restart",
+		members: `primitiveTopologyListRestart primitiveTopologyPatchListRestart`,
+	},
+	{
+		structure: "DepthClipEnableFeaturesEXT", sType: 1000102000, extension: "VK_EXT_depth_clip_enable",
+		members: `depthClipEnable`,
+	},
+	{
+		structure: "DepthClipControlFeaturesEXT", sType: 1000355000, extension: "VK_EXT_depth_clip_control",
+		members: `depthClipControl`,
+	},
+	{
+		structure: "ProvokingVertexFeaturesEXT", sType: 1000254000, extension: "VK_EXT_provoking_vertex",
+		members: `provokingVertexLast`,
+	},
+	{
+		structure: "ColorWriteEnableFeaturesEXT", sType: 1000381000, extension: "VK_EXT_color_write_enable",
+		members: `colorWriteEnable`,
+	},
+	{
+		structure: "VertexInputDynamicStateFeaturesEXT", sType: 1000352000, extension: "VK_EXT_vertex_input_dynamic_state",
+		members: `vertexInputDynamicState`,
+	},
+	{
+		structure: "ExtendedDynamicStateFeaturesEXT", sType: 1000267000, extension: "VK_EXT_extended_dynamic_state",
+		members: `extendedDynamicState`,
+	},
+	{
+		structure: "ExtendedDynamicState2FeaturesEXT", sType: 1000377000, extension: "VK_EXT_extended_dynamic_state2",
+		members: `extendedDynamicState2 extendedDynamicState2LogicOp extendedDynamicState2PatchControlPoints`,
+	},
+	{
+		structure: "ExtendedDynamicState3FeaturesEXT", sType: 1000455000, extension: "VK_EXT_extended_dynamic_state3",
+		members: `extendedDynamicState3TessellationDomainOrigin extendedDynamicState3DepthClampEnable
+			extendedDynamicState3PolygonMode extendedDynamicState3RasterizationSamples
+			extendedDynamicState3SampleMask extendedDynamicState3AlphaToCoverageEnable
+			extendedDynamicState3AlphaToOneEnable extendedDynamicState3LogicOpEnable
+			extendedDynamicState3ColorBlendEnable extendedDynamicState3ColorBlendEquation
+			extendedDynamicState3ColorWriteMask extendedDynamicState3RasterizationStream
+			extendedDynamicState3ConservativeRasterizationMode
+			extendedDynamicState3ExtraPrimitiveOverestimationSize extendedDynamicState3DepthClipEnable`,
+	},
+	{
 		structure: "FloatControlsProperties", sType: 1000197000, core: contract.Vulkan12, extension: "VK_KHR_shader_float_controls", properties: true,
 		members: `denormBehaviorIndependence roundingModeIndependence shaderSignedZeroInfNanPreserveFloat16
 			shaderSignedZeroInfNanPreserveFloat32 shaderSignedZeroInfNanPreserveFloat64
@@ -131,14 +194,23 @@ var featureGroups = []featureGroup{
 	},
 }
 
-// prerequisites gives the feature that Vulkan wants enabled along with another.
+// prerequisites gives the feature or extension that Vulkan wants enabled along with another.
 var prerequisites = map[string]string{
-	"robustBufferAccess2": "robustBufferAccess",
-	"geometryStreams":     "transformFeedback",
+	"robustBufferAccess2":          "robustBufferAccess",
+	"VK_KHR_dynamic_rendering":     "VK_KHR_depth_stencil_resolve",
+	"VK_KHR_depth_stencil_resolve": "VK_KHR_create_renderpass2",
+	"VK_KHR_fragment_shading_rate": "VK_KHR_create_renderpass2",
+	"geometryStreams":              "transformFeedback",
 }
 
 // extensionForms gives the extension that stands for a feature before Vulkan 1.2.
 var extensionForms = map[string]string{
 	"shaderOutputLayer":         "VK_EXT_shader_viewport_index_layer",
 	"shaderOutputViewportIndex": "VK_EXT_shader_viewport_index_layer",
+}
+
+// promoted gives the version from which a feature of an extension is always there.
+var promoted = map[string]contract.VulkanVersion{
+	"extendedDynamicState":  contract.Vulkan13,
+	"extendedDynamicState2": contract.Vulkan13,
 }

@@ -3,6 +3,7 @@ package vulkan
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 
 	"shadercache/translator/contract"
 )
@@ -103,7 +104,7 @@ func (g *Graphics) blendState() *pipelineColorBlendStateCreateInfo {
 	}
 }
 
-func (b *Batch) newRenderPass(g *Graphics) word {
+func (b *Batch) newRenderPass(colorFormats []Format, depthFormat Format, samples, viewMask uint32) word {
 	const clearOnLoad, unused = 1, ^uint32(0)
 	var attachments []attachmentDescription
 	attach := func(format Format) attachmentReference {
@@ -111,29 +112,33 @@ func (b *Batch) newRenderPass(g *Graphics) word {
 			return attachmentReference{attachment: unused}
 		}
 		attachments = append(attachments, attachmentDescription{
-			format: uint32(format), samples: max(g.Samples, 1), loadOp: clearOnLoad, stencilLoadOp: clearOnLoad,
+			format: uint32(format), samples: max(samples, 1), loadOp: clearOnLoad, stencilLoadOp: clearOnLoad,
 			initialLayout: layoutGeneral, finalLayout: layoutGeneral,
 		})
 		return attachmentReference{count(attachments) - 1, layoutGeneral}
 	}
 	var colors []attachmentReference
-	for _, format := range g.Colors {
+	for _, format := range colorFormats {
 		colors = append(colors, attach(format))
 	}
-	depth := attach(g.Depth)
-	return b.create("RenderPass", ref(&renderPassCreateInfo{
+	depth := attach(depthFormat)
+	info := &renderPassCreateInfo{
 		sType: typeRenderPassCreateInfo, attachmentCount: count(attachments), pAttachments: first(attachments),
 		subpassCount: 1, pSubpasses: &subpassDescription{
 			colorAttachmentCount: count(colors), pColorAttachments: first(colors), pDepthStencilAttachment: &depth,
 		},
-	}))
+	}
+	if viewMask != 0 {
+		info.pNext = unsafe.Pointer(&renderPassMultiviewCreateInfo{sType: typeRenderPassMultiviewCreateInfo, subpassCount: 1, pViewMasks: &viewMask})
+	}
+	return b.create("RenderPass", ref(info))
 }
 
 // NewGraphics compiles a graphics pipeline.
 func (b *Batch) NewGraphics(program Program, g *Graphics) *Pipeline {
 	const clockwise = 1
 	p, stages := b.prepare(program)
-	p.graphics, p.renderPass = g, b.newRenderPass(g)
+	p.graphics, p.renderPass = g, b.newRenderPass(g.Colors, g.Depth, g.Samples, 0)
 	info := graphicsPipelineCreateInfo{
 		sType: typeGraphicsPipelineCreateInfo, flags: b.pipelineFlags(), stageCount: count(stages), pStages: first(stages),
 		layout: p.layout, renderPass: p.renderPass,

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"shadercache/internal/testenv"
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
 )
 
 // compileAssertions has a C compiler check each condition against Vulkan's header.
@@ -78,7 +78,7 @@ func TestStructuresMatchTheHeader(t *testing.T) {
 
 func TestFeaturesMatchTheHeader(t *testing.T) {
 	irregular := strings.NewReplacer("VULKAN12", "VULKAN_1_2_", "VULKAN13", "VULKAN_1_3_",
-		"FLOAT16INT8", "FLOAT16_INT8_", "ROBUSTNESS2", "ROBUSTNESS_2_", "INT64", "INT64_")
+		"FLOAT16INT8", "FLOAT16_INT8_", "ROBUSTNESS2", "ROBUSTNESS_2_", "INT64", "INT64_", "STATE2", "STATE_2_", "STATE3", "STATE_3_")
 	var conditions []string
 	for _, g := range featureGroups {
 		cName, start := "VkPhysicalDevice"+g.structure, 16
@@ -113,7 +113,10 @@ func TestFormatsMatchTheHeader(t *testing.T) {
 
 func TestEveryFeatureOfTheContractIsKnown(t *testing.T) {
 	extensionName := regexp.MustCompile(`^VK_(KHR|EXT)_[a-z]`)
-	for _, name := range contract.AllFeatures().Names() {
+	for _, name := range append(optionalFeatures(), (^pipeline.Robustness(0)).Names()...) {
+		if strings.HasPrefix(name, "subgroup operations") {
+			continue
+		}
 		known := extensionName.MatchString(name) || slices.Contains(subgroupOperations, name) || slices.ContainsFunc(featureGroups, func(g featureGroup) bool {
 			return slices.Contains(strings.Fields(g.members), name)
 		})

@@ -36,6 +36,8 @@ type Instance struct {
 	lookUp           uintptr
 	commands         map[string]uintptr
 	extensions       []string
+	answers          map[string]bool // of Has
+	properties       physicalDeviceProperties
 	memory           physicalDeviceMemoryProperties
 	queueFamily      uint32
 	validation       *validation
@@ -71,6 +73,17 @@ func (in *Instance) Close() {
 	in.call("vkDestroyInstance", in.handle, null)
 }
 
+// Newest returns the newest version that the device has, of those that modules are made for.
+func (in *Instance) Newest() contract.VulkanVersion {
+	return contract.VulkanVersion(min(in.properties.apiVersion>>12&0x3FF, uint32(contract.Vulkan13)))
+}
+
+// Driver identifies the device and the build of its driver.
+func (in *Instance) Driver() string {
+	p := &in.properties
+	return fmt.Sprintf("%s %x:%x %x %x", in.Name, p.vendorID, p.deviceID, p.driverVersion, p.pipelineCacheUUID)
+}
+
 func apiVersion(v contract.VulkanVersion) uint32 { return 1<<22 | uint32(v)<<12 }
 
 func connect(options Options) (*Instance, error) {
@@ -78,7 +91,7 @@ func connect(options Options) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &Instance{lookUp: lookUp, version: options.Version, commands: map[string]uintptr{}}
+	in := &Instance{lookUp: lookUp, version: options.Version, commands: map[string]uintptr{}, answers: map[string]bool{}}
 	info := instanceCreateInfo{sType: typeInstanceCreateInfo, pApplicationInfo: &applicationInfo{
 		sType: typeApplicationInfo, pApplicationName: cString("shadercheck"), apiVersion: apiVersion(options.Version),
 	}}
@@ -165,7 +178,7 @@ func (in *Instance) choose(want string) error {
 	if properties[i].apiVersion < apiVersion(in.version) {
 		return &MissingError{[]string{"Vulkan " + in.version.String()}}
 	}
-	in.physical, in.Name = handles[i], deviceNames(properties)[i]
+	in.physical, in.properties, in.Name = handles[i], properties[i], deviceNames(properties)[i]
 	in.extensions = in.extensionNames("vkEnumerateDeviceExtensionProperties", in.physical, null)
 	in.call("vkGetPhysicalDeviceMemoryProperties", in.physical, ref(&in.memory))
 

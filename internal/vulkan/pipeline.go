@@ -3,9 +3,12 @@ package vulkan
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
 )
 
 // A Shader is one stage of a pipeline. Its entry point is "main".
@@ -30,16 +33,12 @@ type Pipeline struct {
 	stages         uint32
 
 	graphics   *Graphics
+	record     *pipeline.Pipeline // in place of graphics, if Build made it
 	renderPass word
 }
 
 // StatisticsFeature is what a device needs for Statistics.
 const StatisticsFeature = "pipelineExecutableInfo"
-
-var stageFlags = map[contract.Stage]uint32{
-	contract.Vertex: 0x1, contract.Hull: 0x2, contract.Domain: 0x4,
-	contract.Geometry: 0x8, contract.Pixel: 0x10, contract.Compute: 0x20,
-}
 
 func (b *Batch) stage(shader *Shader) pipelineShaderStageCreateInfo {
 	const headerWords, magic, functionEnd = 5, 0x07230203, 0x10038
@@ -50,17 +49,20 @@ func (b *Batch) stage(shader *Shader) pipelineShaderStageCreateInfo {
 	}
 	var entries []specializationMapEntry
 	var values []uint32
-	for id, value := range shader.Constants {
+	for _, id := range slices.Sorted(maps.Keys(shader.Constants)) {
 		entries = append(entries, specializationMapEntry{id, 4 * count(values), 4})
-		values = append(values, value)
+		values = append(values, shader.Constants[id])
 	}
-	return pipelineShaderStageCreateInfo{
-		sType: typePipelineShaderStageCreateInfo, stage: stageFlags[shader.Stage], pName: cString("main"),
+	info := pipelineShaderStageCreateInfo{
+		sType: typePipelineShaderStageCreateInfo, stage: pipeline.StageBit(shader.Stage), pName: cString("main"),
 		module: b.create("ShaderModule", ref(&shaderModuleCreateInfo{
 			sType: typeShaderModuleCreateInfo, codeSize: uint64(len(shader.SPIRV)), pCode: first(code),
 		})),
-		pSpecializationInfo: &specializationInfo{count(entries), first(entries), uint64(4 * len(values)), first(values)},
 	}
+	if len(entries) > 0 { // a driver's cache may tell none from an empty list
+		info.pSpecializationInfo = &specializationInfo{count(entries), first(entries), uint64(4 * len(values)), first(values)}
+	}
+	return info
 }
 
 // prepare makes the layout and the stages of a pipeline.
@@ -69,7 +71,7 @@ func (b *Batch) prepare(program Program) (*Pipeline, []pipelineShaderStageCreate
 	var stages []pipelineShaderStageCreateInfo
 	for _, shader := range program.Shaders {
 		stages = append(stages, b.stage(&shader))
-		p.stages |= stageFlags[shader.Stage]
+		p.stages |= pipeline.StageBit(shader.Stage)
 	}
 	p.layout = b.create("PipelineLayout", ref(&pipelineLayoutCreateInfo{
 		sType: typePipelineLayoutCreateInfo, setLayoutCount: count(p.setLayouts), pSetLayouts: first(p.setLayouts),
@@ -94,7 +96,7 @@ func (b *Batch) NewCompute(program Program) *Pipeline {
 }
 
 func (b *Batch) bind(p *Pipeline) {
-	point := word(bool32(p.graphics == nil))
+	point := word(bool32(p.stages == pipeline.StageBit(contract.Compute)))
 	b.record("vkCmdBindPipeline", point, p.handle)
 	if len(p.setLayouts) > 0 {
 		sets := b.descriptorSets(p)
@@ -122,7 +124,7 @@ func (b *Batch) Statistics(p *Pipeline, stage contract.Stage) map[string]float64
 	figures := map[string]float64{}
 	for i, executable := range enumerate(in, pipelineExecutablePropertiesKHR{sType: typePipelineExecutablePropertiesKHR},
 		"vkGetPipelineExecutablePropertiesKHR", b.device.handle, ref(&pipelineInfoKHR{sType: typePipelineInfoKHR, pipeline: p.handle})) {
-		if executable.stages&stageFlags[stage] == 0 {
+		if executable.stages&pipeline.StageBit(stage) == 0 {
 			continue
 		}
 		for _, s := range enumerate(in, pipelineExecutableStatisticKHR{sType: typePipelineExecutableStatisticKHR},

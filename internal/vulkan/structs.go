@@ -9,55 +9,67 @@ import "unsafe"
 type structureType uint32
 
 const (
-	typeApplicationInfo                      structureType = 0
-	typeInstanceCreateInfo                   structureType = 1
-	typeDeviceQueueCreateInfo                structureType = 2
-	typeDeviceCreateInfo                     structureType = 3
-	typeSubmitInfo                           structureType = 4
-	typeMemoryAllocateInfo                   structureType = 5
-	typeBindSparseInfo                       structureType = 7
-	typeFenceCreateInfo                      structureType = 8
-	typeBufferCreateInfo                     structureType = 12
-	typeBufferViewCreateInfo                 structureType = 13
-	typeImageCreateInfo                      structureType = 14
-	typeImageViewCreateInfo                  structureType = 15
-	typeShaderModuleCreateInfo               structureType = 16
-	typePipelineShaderStageCreateInfo        structureType = 18
-	typePipelineVertexInputStateCreateInfo   structureType = 19
-	typePipelineInputAssemblyStateCreateInfo structureType = 20
-	typePipelineTessellationStateCreateInfo  structureType = 21
-	typePipelineViewportStateCreateInfo      structureType = 22
-	typePipelineRasterizationStateCreateInfo structureType = 23
-	typePipelineMultisampleStateCreateInfo   structureType = 24
-	typePipelineDepthStencilStateCreateInfo  structureType = 25
-	typePipelineColorBlendStateCreateInfo    structureType = 26
-	typeGraphicsPipelineCreateInfo           structureType = 28
-	typeComputePipelineCreateInfo            structureType = 29
-	typePipelineLayoutCreateInfo             structureType = 30
-	typeSamplerCreateInfo                    structureType = 31
-	typeDescriptorSetLayoutCreateInfo        structureType = 32
-	typeDescriptorPoolCreateInfo             structureType = 33
-	typeDescriptorSetAllocateInfo            structureType = 34
-	typeWriteDescriptorSet                   structureType = 35
-	typeFramebufferCreateInfo                structureType = 37
-	typeRenderPassCreateInfo                 structureType = 38
-	typeCommandPoolCreateInfo                structureType = 39
-	typeCommandBufferAllocateInfo            structureType = 40
-	typeCommandBufferBeginInfo               structureType = 42
-	typeRenderPassBeginInfo                  structureType = 43
-	typeImageMemoryBarrier                   structureType = 45
-	typeMemoryBarrier                        structureType = 46
-	typePhysicalDeviceFeatures2              structureType = 1000059000
-	typePhysicalDeviceProperties2            structureType = 1000059001
-	typeMemoryAllocateFlagsInfo              structureType = 1000060000
-	typePhysicalDeviceSubgroupProperties     structureType = 1000094000
-	typeDebugUtilsMessengerCreateInfoEXT     structureType = 1000128004
-	typeBufferDeviceAddressInfo              structureType = 1000244001
-	typeValidationFeaturesEXT                structureType = 1000247000
-	typePipelineInfoKHR                      structureType = 1000269001
-	typePipelineExecutableInfoKHR            structureType = 1000269003
-	typePipelineExecutableStatisticKHR       structureType = 1000269004
-	typePipelineExecutablePropertiesKHR      structureType = 1000269002
+	typeApplicationInfo                                        structureType = 0
+	typeInstanceCreateInfo                                     structureType = 1
+	typeDeviceQueueCreateInfo                                  structureType = 2
+	typeDeviceCreateInfo                                       structureType = 3
+	typeSubmitInfo                                             structureType = 4
+	typeMemoryAllocateInfo                                     structureType = 5
+	typeBindSparseInfo                                         structureType = 7
+	typeFenceCreateInfo                                        structureType = 8
+	typeBufferCreateInfo                                       structureType = 12
+	typeBufferViewCreateInfo                                   structureType = 13
+	typeImageCreateInfo                                        structureType = 14
+	typeImageViewCreateInfo                                    structureType = 15
+	typeShaderModuleCreateInfo                                 structureType = 16
+	typePipelineShaderStageCreateInfo                          structureType = 18
+	typePipelineVertexInputStateCreateInfo                     structureType = 19
+	typePipelineInputAssemblyStateCreateInfo                   structureType = 20
+	typePipelineTessellationStateCreateInfo                    structureType = 21
+	typePipelineViewportStateCreateInfo                        structureType = 22
+	typePipelineRasterizationStateCreateInfo                   structureType = 23
+	typePipelineMultisampleStateCreateInfo                     structureType = 24
+	typePipelineDepthStencilStateCreateInfo                    structureType = 25
+	typePipelineColorBlendStateCreateInfo                      structureType = 26
+	typeGraphicsPipelineCreateInfo                             structureType = 28
+	typeComputePipelineCreateInfo                              structureType = 29
+	typePipelineLayoutCreateInfo                               structureType = 30
+	typeSamplerCreateInfo                                      structureType = 31
+	typeDescriptorSetLayoutCreateInfo                          structureType = 32
+	typeDescriptorPoolCreateInfo                               structureType = 33
+	typeDescriptorSetAllocateInfo                              structureType = 34
+	typeWriteDescriptorSet                                     structureType = 35
+	typeFramebufferCreateInfo                                  structureType = 37
+	typeRenderPassCreateInfo                                   structureType = 38
+	typeCommandPoolCreateInfo                                  structureType = 39
+	typeCommandBufferAllocateInfo                              structureType = 40
+	typeCommandBufferBeginInfo                                 structureType = 42
+	typeRenderPassBeginInfo                                    structureType = 43
+	typeImageMemoryBarrier                                     structureType = 45
+	typeMemoryBarrier                                          structureType = 46
+	typePipelineDynamicStateCreateInfo                         structureType = 27
+	typePipelineRasterizationStateStreamCreateInfoEXT          structureType = 1000028002
+	typePipelineRenderingCreateInfo                            structureType = 1000044002
+	typeRenderPassMultiviewCreateInfo                          structureType = 1000053000
+	typePhysicalDevicePushDescriptorPropertiesKHR              structureType = 1000080000
+	typePipelineRasterizationConservativeStateCreateInfoEXT    structureType = 1000101001
+	typePipelineRasterizationDepthClipStateCreateInfoEXT       structureType = 1000102001
+	typePipelineVertexInputDivisorStateCreateInfoEXT           structureType = 1000190001
+	typePhysicalDeviceSubgroupSizeControlProperties            structureType = 1000225000
+	typePipelineShaderStageRequiredSubgroupSizeCreateInfo      structureType = 1000225001
+	typePipelineRasterizationProvokingVertexStateCreateInfoEXT structureType = 1000254001
+	typePipelineViewportDepthClipControlCreateInfoEXT          structureType = 1000355001
+	typePhysicalDeviceFeatures2                                structureType = 1000059000
+	typePhysicalDeviceProperties2                              structureType = 1000059001
+	typeMemoryAllocateFlagsInfo                                structureType = 1000060000
+	typePhysicalDeviceSubgroupProperties                       structureType = 1000094000
+	typeDebugUtilsMessengerCreateInfoEXT                       structureType = 1000128004
+	typeBufferDeviceAddressInfo                                structureType = 1000244001
+	typeValidationFeaturesEXT                                  structureType = 1000247000
+	typePipelineInfoKHR                                        structureType = 1000269001
+	typePipelineExecutableInfoKHR                              structureType = 1000269003
+	typePipelineExecutableStatisticKHR                         structureType = 1000269004
+	typePipelineExecutablePropertiesKHR                        structureType = 1000269002
 )
 
 type applicationInfo struct {
@@ -116,8 +128,47 @@ type physicalDeviceProperties struct {
 	apiVersion, driverVersion, vendorID, deviceID, deviceType uint32
 	deviceName                                                [256]byte
 	pipelineCacheUUID                                         [16]byte
-	limits                                                    [63]uint64
+	limits                                                    physicalDeviceLimits
 	sparseProperties                                          [5]uint32
+}
+
+type physicalDeviceLimits struct {
+	_                                                                       [8]uint32
+	maxPushConstantsSize                                                    uint32
+	_                                                                       [3]uint64
+	maxBoundDescriptorSets                                                  uint32
+	maxPerStageDescriptorSamplers, maxPerStageDescriptorUniformBuffers      uint32
+	maxPerStageDescriptorStorageBuffers, maxPerStageDescriptorSampledImages uint32
+	maxPerStageDescriptorStorageImages                                      uint32
+	_                                                                       [10]uint32
+	maxVertexInputAttributes, maxVertexInputBindings                        uint32
+	maxVertexInputAttributeOffset, maxVertexInputBindingStride              uint32
+	_                                                                       [2]uint32
+	maxTessellationPatchSize                                                uint32
+	_                                                                       [15]uint32
+	maxComputeSharedMemorySize                                              uint32
+	_                                                                       [3]uint32
+	maxComputeWorkGroupInvocations                                          uint32
+	maxComputeWorkGroupSize                                                 [3]uint32
+	_                                                                       [7]uint32
+	maxViewports                                                            uint32
+	_                                                                       [24]uint32
+	framebufferColorSampleCounts, framebufferDepthSampleCounts              uint32
+	framebufferStencilSampleCounts, framebufferNoAttachmentsSampleCounts    uint32
+	maxColorAttachments                                                     uint32
+	_                                                                       [27]uint32
+}
+
+type physicalDevicePushDescriptorPropertiesKHR struct {
+	sType              structureType
+	pNext              unsafe.Pointer
+	maxPushDescriptors uint32
+}
+
+type physicalDeviceSubgroupSizeControlProperties struct {
+	sType                                                                                      structureType
+	pNext                                                                                      unsafe.Pointer
+	minSubgroupSize, maxSubgroupSize, maxComputeWorkgroupSubgroups, requiredSubgroupSizeStages uint32
 }
 
 type physicalDeviceProperties2 struct {
@@ -473,9 +524,8 @@ type pipelineDepthStencilStateCreateInfo struct {
 }
 
 type pipelineColorBlendAttachmentState struct {
-	blendEnable    uint32
-	_              [6]uint32
-	colorWriteMask uint32
+	blendEnable, srcColorBlendFactor, dstColorBlendFactor, colorBlendOp    uint32
+	srcAlphaBlendFactor, dstAlphaBlendFactor, alphaBlendOp, colorWriteMask uint32
 }
 
 type pipelineColorBlendStateCreateInfo struct {
@@ -484,6 +534,75 @@ type pipelineColorBlendStateCreateInfo struct {
 	flags, logicOpEnable, logicOp, attachmentCount uint32
 	pAttachments                                   *pipelineColorBlendAttachmentState
 	blendConstants                                 [4]float32
+}
+
+type pipelineDynamicStateCreateInfo struct {
+	sType                    structureType
+	pNext                    unsafe.Pointer
+	flags, dynamicStateCount uint32
+	pDynamicStates           *uint32
+}
+
+type pipelineRenderingCreateInfo struct {
+	sType                                          structureType
+	pNext                                          unsafe.Pointer
+	viewMask, colorAttachmentCount                 uint32
+	pColorAttachmentFormats                        *uint32
+	depthAttachmentFormat, stencilAttachmentFormat uint32
+}
+
+type renderPassMultiviewCreateInfo struct {
+	sType        structureType
+	pNext        unsafe.Pointer
+	subpassCount uint32
+	pViewMasks   *uint32
+	_            [4]uint64
+}
+
+type vertexInputBindingDivisorDescriptionEXT struct{ binding, divisor uint32 }
+
+type pipelineVertexInputDivisorStateCreateInfoEXT struct {
+	sType                     structureType
+	pNext                     unsafe.Pointer
+	vertexBindingDivisorCount uint32
+	pVertexBindingDivisors    *vertexInputBindingDivisorDescriptionEXT
+}
+
+type pipelineRasterizationStateStreamCreateInfoEXT struct {
+	sType                      structureType
+	pNext                      unsafe.Pointer
+	flags, rasterizationStream uint32
+}
+
+type pipelineRasterizationConservativeStateCreateInfoEXT struct {
+	sType                                structureType
+	pNext                                unsafe.Pointer
+	flags, conservativeRasterizationMode uint32
+	extraPrimitiveOverestimationSize     float32
+}
+
+type pipelineRasterizationDepthClipStateCreateInfoEXT struct {
+	sType                  structureType
+	pNext                  unsafe.Pointer
+	flags, depthClipEnable uint32
+}
+
+type pipelineRasterizationProvokingVertexStateCreateInfoEXT struct {
+	sType               structureType
+	pNext               unsafe.Pointer
+	provokingVertexMode uint32
+}
+
+type pipelineViewportDepthClipControlCreateInfoEXT struct {
+	sType            structureType
+	pNext            unsafe.Pointer
+	negativeOneToOne uint32
+}
+
+type pipelineShaderStageRequiredSubgroupSizeCreateInfo struct {
+	sType                structureType
+	pNext                unsafe.Pointer
+	requiredSubgroupSize uint32
 }
 
 type graphicsPipelineCreateInfo struct {
@@ -499,7 +618,7 @@ type graphicsPipelineCreateInfo struct {
 	pMultisampleState   *pipelineMultisampleStateCreateInfo
 	pDepthStencilState  *pipelineDepthStencilStateCreateInfo
 	pColorBlendState    *pipelineColorBlendStateCreateInfo
-	pDynamicState       unsafe.Pointer
+	pDynamicState       *pipelineDynamicStateCreateInfo
 	layout, renderPass  word
 	subpass             uint32
 	basePipelineHandle  word

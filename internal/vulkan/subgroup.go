@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
 )
 
 // subgroupOperations names each VkSubgroupFeatureFlagBits, from bit 0 up.
@@ -13,6 +14,8 @@ var subgroupOperations = []string{
 	"VK_SUBGROUP_FEATURE_BALLOT_BIT", "VK_SUBGROUP_FEATURE_SHUFFLE_BIT", "VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT",
 	"VK_SUBGROUP_FEATURE_CLUSTERED_BIT", "VK_SUBGROUP_FEATURE_QUAD_BIT",
 }
+
+var allStages = []contract.Stage{contract.Vertex, contract.Hull, contract.Domain, contract.Geometry, contract.Pixel, contract.Compute}
 
 func subgroupsIn(stage contract.Stage) string {
 	return "subgroup operations in the " + stage.String() + " stage"
@@ -40,9 +43,9 @@ func (in *Instance) hasSubgroupProperty(name string) bool {
 	if bit := slices.Index(subgroupOperations, name); bit >= 0 {
 		return in.subgroups().supportedOperations>>bit&1 != 0
 	}
-	for stage, flag := range stageFlags {
+	for _, stage := range allStages {
 		if name == subgroupsIn(stage) {
-			return in.subgroups().supportedStages&flag != 0
+			return in.subgroups().supportedStages&pipeline.StageBit(stage) != 0
 		}
 	}
 	return false

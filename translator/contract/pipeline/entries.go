@@ -1,11 +1,6 @@
 package pipeline
 
-import (
-	"fmt"
-	"slices"
-
-	"shadercache/translator/contract"
-)
+import "shadercache/translator/contract"
 
 // StageOf records that an entry of a shader was used, with its constants at their defaults.
 func StageOf(shader contract.ID, entry *contract.Reflection) Stage {
@@ -54,36 +49,4 @@ func compare(entry *contract.Reflection, state *contract.State) (unknown int, ag
 		}
 	}
 	return unknown, true
-}
-
-// Fit checks a valid record against the entry of each of its stages. Drivers trust their
-// callers, so a pipeline that does not fit must never reach one.
-func (p *Pipeline) Fit(entries []*contract.Reflection) error {
-	for i, entry := range entries {
-		if want := p.Stages[i].Stage; entry.Stage != want {
-			return fmt.Errorf("the %v stage has a %v shader", want, entry.Stage)
-		}
-		if slices.ContainsFunc(entry.Bindings, func(b contract.Binding) bool { return b.Set >= MaxSets }) {
-			return fmt.Errorf("the %v shader has a descriptor set past the limit of %d", entry.Stage, MaxSets)
-		}
-		if size, push := p.Layout.PushBytes, entry.PushConstants; size != 0 && push.Offset+push.Size > size {
-			return fmt.Errorf("the %v shader reads past the %d bytes of push constants", entry.Stage, size)
-		}
-		if entry.Stage == contract.Vertex && !p.Fixed.Dynamic.Has(DynamicVertexInput) {
-			if err := p.feeds(entry); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (p *Pipeline) feeds(vertex *contract.Reflection) error {
-	for _, in := range vertex.Inputs {
-		fed := slices.ContainsFunc(p.Attributes, func(a Attribute) bool { return int32(a.Location) == in.Location })
-		if in.Location != contract.NoLocation && !fed {
-			return fmt.Errorf("no attribute feeds the vertex shader's location %d", in.Location)
-		}
-	}
-	return nil
 }

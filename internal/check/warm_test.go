@@ -1,0 +1,75 @@
+package check_test
+
+import (
+	"os"
+	"testing"
+
+	"shadercache/internal/check"
+	"shadercache/internal/check/checktest"
+	"shadercache/internal/pipelinetest"
+	"shadercache/internal/vulkan"
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
+)
+
+func warm(t *testing.T, l *pipeline.Linked) check.Result {
+	return checktest.With(t, func(r *check.Runner) check.Result { return r.Warm(t.Name(), l) })
+}
+
+// Each pipeline is built, under the validation layer, on a device with only what it says it needs.
+func TestRecordedPipelinesNameAllTheyNeed(t *testing.T) {
+	checktest.UseDriver(t)
+	in, err := vulkan.Open(vulkan.Options{Device: os.Getenv(checktest.DeviceVariable), Version: contract.Vulkan13, Validate: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer in.Close()
+	const seeds = 60
+	shaders, built := pipelinetest.Shaders(t), 0
+	for seed := range uint64(seeds) {
+		l := pipelinetest.Link(t, shaders, pipelinetest.Random(t, shaders, seed))
+		if in.Supports(l) != nil {
+			continue
+		}
+		device, err := in.NewDevice(vulkan.RecordedNeeds(l))
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		batch := device.NewBatch()
+		if batch.Build(l); batch.Err() != nil {
+			t.Errorf("seed %d: %v", seed, batch.Err())
+		}
+		batch.Close()
+		device.Close()
+		built++
+	}
+	if built < seeds/2 {
+		t.Errorf("the device supports only %d of %d", built, seeds)
+	}
+}
+
+func TestWarmingIsValid(t *testing.T) {
+	shaders := pipelinetest.Shaders(t)
+	for seed := range uint64(24) {
+		if result := warm(t, pipelinetest.Link(t, shaders, pipelinetest.Random(t, shaders, seed))); result.Verdict == check.Fail {
+			t.Errorf("seed %d: %v", seed, result.Err)
+		}
+	}
+}
+
+func TestWarmingSkipsWhatTheDeviceLacks(t *testing.T) {
+	shaders := pipelinetest.Shaders(t)
+	for want, change := range map[string]func(*pipeline.Pipeline){
+		"targets with 32 samples":              func(p *pipeline.Pipeline) { p.Fixed.Samples = 32 },
+		"blending of format 41":                func(p *pipeline.Pipeline) { p.Targets[0].Format, p.Targets[0].Blend = 41, 1 },
+		"maxVertexInputBindingStride of 65536": func(p *pipeline.Pipeline) { p.VertexBindings[0].Stride = 1 << 16 },
+		"maxPushConstantsSize of 4096":         func(p *pipeline.Pipeline) { p.Layout.PushBytes = 4096 },
+		"subgroups of 128 in the vertex stage": func(p *pipeline.Pipeline) { p.Stages[0].SubgroupSize = 128 },
+	} {
+		p := pipelinetest.Plain(shaders)
+		change(p)
+		if result := warm(t, pipelinetest.Link(t, shaders, p)); result.Verdict != check.Skip || result.Feature != want {
+			t.Errorf("got %v, want a skip for %s", result.Err, want)
+		}
+	}
+}
