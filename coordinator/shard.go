@@ -84,7 +84,6 @@ func (c *Coordinator) claim(claim *wire.Claim) wire.Verdict {
 // lose deals with a shard that its worker has stopped naming. If the worker died, the
 // shard may have killed it, so it is run with care until the cause is known.
 func (c *Coordinator) lose(sh *shard, workerDied bool) {
-	c.log.Warn("shard lost", "job", sh.job.id, "shard", sh.id, "worker", sh.worker, "worker_died", workerDied)
 	c.totals.ShardsRetried++
 	c.recall(sh)
 	if sh.careful = sh.careful || workerDied; !workerDied || sh.at == 0 {

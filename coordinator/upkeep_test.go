@@ -306,3 +306,19 @@ func TestReindexRestoresEverything(t *testing.T) {
 	}
 	c.wantSound()
 }
+
+// The listings of a large store are indexed a few at a time, and in no useful order.
+func TestReindexFindsAResultWhoseModuleIsInALaterPack(t *testing.T) {
+	c := newCluster(t, time.Second)
+	c.startWorker(workerOptions{})
+	const packs = 80
+	var all []string
+	for i := range packs {
+		codes := []string{fmt.Sprint("a", i), fmt.Sprintf("a%d#shares the last pack's module", i-1)}
+		c.build("game", codes)
+		all = append(all, codes...)
+	}
+	c.reindex()
+	c.collect()
+	c.wantExport("game", all)
+}

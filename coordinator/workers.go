@@ -130,6 +130,7 @@ func (c *Coordinator) heartbeat(beat *wire.Heartbeat) wire.Pace {
 	if beat.Leaving {
 		for _, sh := range c.schedule.out {
 			if sh.worker == beat.Worker {
+				c.log.Debug("shard handed back", "job", sh.job.id, "shard", sh.id, "worker", sh.worker)
 				c.lose(sh, false)
 			}
 		}
@@ -163,7 +164,9 @@ func (c *Coordinator) countBeat(context.Context) {
 	for _, sh := range c.schedule.out {
 		if sh.silent++; sh.silent > lostBeats && sh.worker != "" {
 			w := c.workers[sh.worker]
-			c.lose(sh, w == nil || w.silent > lostBeats/2)
+			died := w == nil || w.silent > lostBeats/2
+			c.log.Warn("shard lost", "job", sh.job.id, "shard", sh.id, "worker", sh.worker, "worker_died", died)
+			c.lose(sh, died)
 		}
 	}
 }

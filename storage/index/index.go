@@ -62,6 +62,7 @@ type Index struct {
 	byNumber []*Object // nil where an object was dropped
 
 	sources, modules, results table
+	orphans                   []Place // results whose module is not there, or not yet
 	generation, losses        uint64
 }
 
@@ -259,6 +260,7 @@ func (x *Index) fillTables() {
 	x.sources = newTable((*pack.Listing).BlobID)
 	x.modules = newTable((*pack.Listing).BlobID)
 	x.results = newTable((*pack.Listing).ResultKey)
+	x.orphans = nil
 	x.enter(x.Objects())
 }
 
@@ -277,18 +279,26 @@ func (x *Index) enter(objects iter.Seq[*Object]) {
 			blobs.insert(x, Place{o, row})
 		}
 	}
+	x.orphans = slices.DeleteFunc(x.orphans, x.enterResult)
 	for o := range objects {
 		if o.Condition != Sound || o.Kind != pack.Modules {
 			continue
 		}
-		listing := x.Listing(o)
-		for row := range listing.Results() {
-			if module, translated := listing.ResultModule(row); translated {
-				if _, ok := x.Module(module); !ok {
-					continue
-				}
+		for row := range x.Listing(o).Results() {
+			if !x.enterResult(Place{o, row}) {
+				x.orphans = append(x.orphans, Place{o, row})
 			}
-			x.results.insert(x, Place{o, row})
 		}
 	}
+}
+
+// enterResult reports false for a result whose module cannot be found.
+func (x *Index) enterResult(at Place) bool {
+	if module, translated := x.Listing(at.Pack).ResultModule(at.Row); translated {
+		if _, ok := x.Module(module); !ok {
+			return false
+		}
+	}
+	x.results.insert(x, at)
+	return true
 }

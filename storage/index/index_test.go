@@ -98,6 +98,10 @@ func TestAResultGoesWithItsModule(t *testing.T) {
 	if _, after := x.Result(testID(1)); !first || second || after {
 		t.Fatalf("with its module %v, without %v, after the module went %v", first, second, after)
 	}
+	mustApply(t, x, Change{Add: []Record{modulePack([]int{2}, nil)}})
+	if _, ok := x.Result(testID(2)); !ok {
+		t.Error("a result that came before its module cannot be found")
+	}
 }
 
 func TestABadRecordChangesNothing(t *testing.T) {
