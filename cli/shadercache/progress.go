@@ -3,16 +3,22 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/rivo/uniseg"
 	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 )
 
 const (
 	redrawInterval = 100 * time.Millisecond
 	lineInterval   = 2 * time.Second
 	repeatInterval = time.Minute
+	// barColumns is the most that follows the label. A line that wraps cannot be redrawn.
+	barColumns = 52
 )
 
 // progress owns stderr: it draws a bar on a terminal, and prints a line now and then
@@ -62,10 +68,34 @@ func (p *progress) update(label string, done, total int) {
 			total = -1
 		}
 		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription(label), progressbar.OptionShowCount(),
-			progressbar.OptionSetWidth(24), progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
+			progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription(fit(label, p.columns()-barColumns)), progressbar.OptionShowCount(),
+			progressbar.OptionSetWidth(12), progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
 	}
 	_ = p.bar.Set(done) // a bar that cannot be drawn stops nothing
+}
+
+func (p *progress) columns() int {
+	if file, ok := p.out.(*os.File); ok {
+		if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
+			return columns
+		}
+	}
+	return 80
+}
+
+// fit cuts text to some columns of a terminal.
+func fit(text string, columns int) string {
+	if uniseg.StringWidth(text) <= columns {
+		return text
+	}
+	var kept strings.Builder
+	for letters := uniseg.NewGraphemes(text); letters.Next(); {
+		if columns -= letters.Width(); columns < 1 {
+			break
+		}
+		kept.WriteString(letters.Str())
+	}
+	return kept.String() + "…"
 }
 
 // waiting says once, and then once a minute, what the command waits for.
