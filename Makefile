@@ -68,16 +68,15 @@ bench: bench-cache
 bench-cache:
 	go test ./client ./distribution/pull -run RealShaders -v -bench 'CReader|Traffic' -benchtime 1x -p 1
 
-bin/triangle: examples/triangle/triangle.c client/shadercache.h
+bin/triangle: examples/triangle/triangle.c examples/triangle/ps4.h client/shadercache.h
 	mkdir -p bin
 	$(CC) -std=c99 -O2 -Wall -Wextra -Iclient -o $@ $< -lvulkan -lzstd
-
-example_id = $$(tar -xOf examples/dump.tar shaders/$(1).dxbc | sha256sum | cut -c1-64)
 
 triangle: build bin/triangle
 	bin/shadercache --data-dir bin/example submit examples/dump.tar
 	bin/shadercache --data-dir bin/example export dump --out bin/dump.cache
-	bin/triangle bin/dump.cache $(call example_id,triangle_vs) $(call example_id,triangle_ps) bin/triangle.ppm
+	tar -xf examples/dump.tar -C bin
+	bin/triangle bin/dump.cache bin/shaders/triangle_vs.dxbc bin/shaders/triangle_ps.dxbc bin/triangle.ppm
 
 .PHONY: bench-console
 

@@ -124,13 +124,17 @@ func (c *Cache) fit(e *Entry, q *Query) *Miss {
 	switch {
 	case c.device.Translator != "":
 		return nil
-	case q.ISA != contract.ISAUnknown && q.ISA != r.ISA, q.Stage != contract.StageUnknown && q.Stage != r.Stage:
+	case !q.admits(r):
 		return &Miss{Reason: NotFound}
 	}
 	if miss := c.device.lacks(r); miss != nil {
 		return miss
 	}
 	return e.match(q.Live)
+}
+
+func (q *Query) admits(r *contract.Reflection) bool {
+	return (q.ISA == contract.ISAUnknown || q.ISA == r.ISA) && (q.Stage == contract.StageUnknown || q.Stage == r.Stage)
 }
 
 func (d *Device) lacks(r *contract.Reflection) *Miss {

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"math/bits"
 	"os"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"shadercache/storage/cachefile"
+	"shadercache/storage/playlog"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
 )
 
 var update = flag.Bool("update", false, "rewrite the constants in shadercache.h")
@@ -64,7 +68,96 @@ func cConstants() string {
 	for feature := range contract.AllFeatures().Each() {
 		text += fmt.Sprintf("#define SHC_FEATURE_%s (UINT64_C(1) << %d)\n", cFeature(feature), bits.TrailingZeros64(uint64(feature)))
 	}
-	return text + "\n"
+	return text + cPipelineConstants() + cLogConstants() + "\n"
+}
+
+// wrapped joins items with commas, in lines that end as given.
+func wrapped(items []string, lineEnd string) (text string) {
+	line := "\t"
+	for _, item := range items {
+		if len(line)+len(item) > 100 {
+			text, line = text+strings.TrimSuffix(line, " ")+lineEnd, "\t"
+		}
+		line += item + ", "
+	}
+	return text + strings.TrimSuffix(line, ", ")
+}
+
+// cStruct spells a record of words in C, with the names of its JSON form.
+func cStruct[T any](name string) string {
+	text, words := "typedef struct "+name+" {\n", []string{}
+	flush := func() {
+		if len(words) > 0 {
+			words[0] = "uint32_t " + words[0]
+			text, words = text+wrapped(words, "\n")+";\n", nil
+		}
+	}
+	for field := range reflect.TypeFor[T]().Fields() {
+		switch member, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.Type.Kind() {
+		case reflect.Uint32:
+			words = append(words, member)
+		case reflect.Array:
+			words = append(words, fmt.Sprintf("%s[%d]", member, field.Type.Len()))
+		case reflect.Struct:
+			flush()
+			text += fmt.Sprintf("\tshc_%s %s;\n", strings.ToLower(field.Type.Name()), member)
+		}
+	}
+	flush()
+	return text + "} " + name + ";\n"
+}
+
+func cPipelineConstants() string {
+	var states []string
+	for bit := range 64 {
+		dynamic := pipeline.Dynamic(1) << bit
+		if all := dynamic.States(); !slices.Equal(all, pipeline.Dynamic(0).States()) {
+			states = append(states, fmt.Sprint(all[len(all)-1]))
+		}
+	}
+	return fmt.Sprintf(`
+#define SHC_PIPELINE_FORMAT %d
+#define SHC_MAX_PIPELINE_SIZE %d
+#define SHC_MAX_STAGES %d
+#define SHC_MAX_CONSTANTS %d
+#define SHC_MAX_FACTS %d
+#define SHC_MAX_VERTEX_BINDINGS %d
+#define SHC_MAX_ATTRIBUTES %d
+#define SHC_MAX_TARGETS %d
+#define SHC_MAX_DYNAMIC_STATES %d
+#define SHC_DYNAMIC_STATES { \
+%s}
+
+enum {
+	SHC_ROBUST_BUFFER_ACCESS = %d, SHC_ROBUST_IMAGE_ACCESS = %d, SHC_ROBUST_BUFFER_ACCESS2 = %d,
+	SHC_ROBUST_IMAGE_ACCESS2 = %d, SHC_ROBUST_NULL_DESCRIPTOR = %d
+};
+
+/* Parts of a pipeline. A float is stored as its bits. */
+`, pipeline.Format, pipeline.MaxSize, pipeline.MaxStages, pipeline.MaxConstants, pipeline.MaxFacts, pipeline.MaxVertexBindings,
+		pipeline.MaxAttributes, pipeline.MaxTargets, 2+len(states), wrapped(states, " \\\n"), pipeline.RobustBufferAccess,
+		pipeline.RobustImageAccess, pipeline.RobustBufferAccess2, pipeline.RobustImageAccess2, pipeline.NullDescriptor) +
+		cStruct[pipeline.Layout]("shc_layout") + cStruct[pipeline.Constant]("shc_constant") +
+		cStruct[pipeline.VertexBinding]("shc_vertex_binding") + cStruct[pipeline.Attribute]("shc_attribute") +
+		cStruct[pipeline.Target]("shc_target") + cStruct[pipeline.Stencil]("shc_stencil") + cStruct[pipeline.Fixed]("shc_fixed")
+}
+
+func cLogConstants() string {
+	var keys []string
+	for key := contract.StateKey(0); key.Known(); key++ {
+		stage, words, run := registersOf(key)
+		keys = append(keys, fmt.Sprintf("{%d, %d, %d}", stage, words, map[bool]int{true: 1}[run]))
+	}
+	return fmt.Sprintf(`
+#define SHC_LOG_HEADER %q
+#define SHC_LOG_MAX_RECORD_SIZE %d
+#define SHC_LOG_BUFFER_BYTES %d
+#define SHC_LOG_FILE_BYTES %d
+#define SHC_LOG_MAX_KEYS %d
+#define SHC_LOG_MAX_MISSES_OF_SHADER %d
+#define SHC_LOGGED_REGISTERS { \
+%s}
+`, playlog.Header, playlog.MaxRecordSize, defaultBufferBytes, defaultFileBytes, maxLogKeys, maxMissesOfShader, wrapped(keys, " \\\n"))
 }
 
 func TestConstants(t *testing.T) {

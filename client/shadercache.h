@@ -1,4 +1,4 @@
-/* shadercache.h: reads the cache files that shadercache writes. MIT licence.
+/* shadercache.h: reads the cache files that shadercache writes, and writes play logs. MIT licence.
  *
  * C99 or C++; link with libzstd. In exactly one source file, define
  * SHADERCACHE_IMPLEMENTATION before including it. docs/emulators.md is the guide.
@@ -171,6 +171,68 @@ enum {
 #define SHC_FEATURE_SUBGROUP_QUAD (UINT64_C(1) << 53)
 #define SHC_FEATURE_FRAGMENT_SHADER_BARYCENTRIC (UINT64_C(1) << 54)
 
+#define SHC_PIPELINE_FORMAT 1
+#define SHC_MAX_PIPELINE_SIZE 393216
+#define SHC_MAX_STAGES 5
+#define SHC_MAX_CONSTANTS 64
+#define SHC_MAX_FACTS 4096
+#define SHC_MAX_VERTEX_BINDINGS 32
+#define SHC_MAX_ATTRIBUTES 64
+#define SHC_MAX_TARGETS 8
+#define SHC_MAX_DYNAMIC_STATES 39
+#define SHC_DYNAMIC_STATES { \
+	2, 3, 4, 5, 6, 7, 8, 1000267000, 1000267001, 1000267002, 1000267003, 1000267004, 1000267005, \
+	1000267006, 1000267007, 1000267008, 1000267009, 1000267010, 1000267011, 1000377001, 1000377002, \
+	1000377004, 1000352000, 1000377000, 1000377003, 1000381000, 1000455003, 1000455004, 1000455005, \
+	1000455006, 1000455007, 1000455008, 1000455009, 1000455010, 1000455011, 1000455012, 1000455016}
+
+enum {
+	SHC_ROBUST_BUFFER_ACCESS = 1, SHC_ROBUST_IMAGE_ACCESS = 2, SHC_ROBUST_BUFFER_ACCESS2 = 4,
+	SHC_ROBUST_IMAGE_ACCESS2 = 8, SHC_ROBUST_NULL_DESCRIPTOR = 16
+};
+
+/* Parts of a pipeline. A float is stored as its bits. */
+typedef struct shc_layout {
+	uint32_t sets, unbounded, push_bytes, push_set;
+} shc_layout;
+typedef struct shc_constant {
+	uint32_t id, value;
+} shc_constant;
+typedef struct shc_vertex_binding {
+	uint32_t binding, stride, per_instance, divisor;
+} shc_vertex_binding;
+typedef struct shc_attribute {
+	uint32_t location, binding, format, offset;
+} shc_attribute;
+typedef struct shc_target {
+	uint32_t format, blend, src_color, dst_color, color_op, src_alpha, dst_alpha, alpha_op, write_mask;
+} shc_target;
+typedef struct shc_stencil {
+	uint32_t fail, pass, depth_fail, compare, compare_mask, write_mask, reference;
+} shc_stencil;
+typedef struct shc_fixed {
+	uint32_t render_pass, view_mask, depth_format, stencil_format, topology, primitive_restart,
+	patch_points, viewports, depth_clamp, discard, polygon_mode, cull_mode, front_face, depth_bias,
+	depth_bias_constant, depth_bias_clamp, depth_bias_slope, line_width, samples, sample_shading,
+	min_sample_shading, masked_samples, alpha_to_coverage, alpha_to_one, depth_test, depth_write,
+	depth_compare, depth_bounds_test, stencil_test;
+	shc_stencil front;
+	shc_stencil back;
+	uint32_t min_depth_bounds, max_depth_bounds, logic_op_enable, logic_op, blend_constants[4],
+	depth_clip, negative_one_to_one, provoking_last, conservative, stream;
+} shc_fixed;
+
+#define SHC_LOG_HEADER "SHCPLAY\x01"
+#define SHC_LOG_MAX_RECORD_SIZE 17825792
+#define SHC_LOG_BUFFER_BYTES 16777216
+#define SHC_LOG_FILE_BYTES 268435456
+#define SHC_LOG_MAX_KEYS 393216
+#define SHC_LOG_MAX_MISSES_OF_SHADER 32
+#define SHC_LOGGED_REGISTERS { \
+	{0, 1, 0}, {3, 3, 0}, {0, 1, 0}, {0, 1, 0}, {0, 1, 0}, {2, 1, 0}, {2, 1, 0}, {2, 1, 0}, {2, 32, 0}, \
+	{2, 1, 0}, {2, 1, 0}, {2, 1, 0}, {2, 1, 0}, {2, 1, 0}, {1, 1, 0}, {1, 1, 0}, {1, 1, 0}, {1, 2, 0}, \
+	{1, 1024, 1}, {1, 1, 0}, {1, 512, 1}, {0, 1, 0}, {0, 0, 0}, {0, 0, 0}, {2, 8, 0}}
+
 /* End of the constants. */
 
 typedef enum shc_status {
@@ -185,7 +247,9 @@ typedef enum shc_status {
 	SHC_CANNOT_OPEN,
 	SHC_NOT_A_CACHE,
 	SHC_WRONG_VERSION,
-	SHC_WRONG_TRANSLATOR
+	SHC_WRONG_TRANSLATOR,
+	SHC_NOT_A_LOG,
+	SHC_LOG_FAILED
 } shc_status;
 
 const char *shc_status_text(shc_status status);
@@ -254,11 +318,12 @@ typedef struct shc_bytes { const uint8_t *data; size_t size; } shc_bytes;
 
 typedef struct shc_cache {
 	const char *game, *profile, *translator; /* UTF-8 */
-	size_t entry_count;
+	size_t entry_count, pipeline_count;
+	uint64_t revision; /* keep it once the pipelines are built; see shc_next_pipeline */
 	char error[160]; /* why it did not open */
 
 	/* Private. */
-	shc_bytes mapping, buckets, entries, blobs;
+	shc_bytes mapping, buckets, entries, blobs, pipelines;
 	uint32_t vulkan;
 	uint64_t features;
 } shc_cache;
@@ -380,6 +445,80 @@ typedef struct shc_fetch {
 /* Reads a fetch shader, and returns 0 if it has no return within size bytes. */
 int shc_parse_fetch(const void *code, size_t size, shc_fetch *fetch);
 
+/* Pipelines. The fields are those of docs/pipelines.md, and enumerations have Vulkan's values.
+ * One that you fill starts as all zeros. */
+
+typedef struct shc_stage {
+	uint32_t stage; /* an SHC_STAGE_ */
+	uint8_t shader[32];
+	uint32_t subgroup_size, full_subgroups;
+	uint32_t constant_count;
+	shc_constant constants[SHC_MAX_CONSTANTS];
+
+	/* Private: which of a console shader's entries it is. This points into the cache. */
+	shc_bytes state;
+} shc_stage;
+
+typedef struct shc_pipeline {
+	uint32_t robustness; /* SHC_ROBUST_ bits */
+	shc_layout layout;
+	uint32_t stage_count, vertex_binding_count, attribute_count, target_count;
+	shc_stage stages[SHC_MAX_STAGES];
+	shc_vertex_binding vertex_bindings[SHC_MAX_VERTEX_BINDINGS];
+	shc_attribute attributes[SHC_MAX_ATTRIBUTES];
+	shc_target targets[SHC_MAX_TARGETS];
+	uint64_t dynamic; /* bits from shc_dynamic_bit */
+	shc_fixed fixed;
+} shc_pipeline;
+
+/* Returns a VkDynamicState's bit, or 0 if it has none. Viewports and scissors need none. */
+uint64_t shc_dynamic_bit(uint32_t state);
+
+/* Gives the VkDynamicState values to create a pipeline with, and returns their count. */
+uint32_t shc_dynamic_states(const shc_pipeline *pipeline, uint32_t states[SHC_MAX_DYNAMIC_STATES]);
+
+/* Gives the next pipeline to build, those used earliest and most widely first, and allocates
+ * nothing. *position starts at 0. It leaves out those that the file had, with the same modules,
+ * at the earlier cache.revision `since`; with 0, or a revision that this file does not follow,
+ * it gives them all. SHC_NOT_FOUND is the end. SHC_DAMAGED costs one pipeline: call it again. */
+shc_status shc_next_pipeline(const shc_cache *cache, uint64_t since, size_t *position, shc_pipeline *pipeline);
+
+/* Finds the entry for a stage of such a pipeline. Its values are 0 until shc_match. */
+shc_status shc_lookup_stage(const shc_cache *cache, const shc_stage *stage, shc_entry *entry);
+
+/* The play log: docs/play-logs.md. Any number of threads may share one. Each function takes
+ * a NULL log, and then does nothing; and a NULL cache, which misses. */
+
+typedef struct shc_log shc_log;
+
+/* A field of 0 means its default. */
+typedef struct shc_log_limits {
+	size_t buffer_bytes; /* of records that wait for a flush; 16 MiB */
+	uint64_t file_bytes; /* 256 MiB */
+} shc_log_limits;
+
+/* Starts a run at the end of a log, whose path is in UTF-8, creating it if need be. The limits
+ * may be NULL. If it fails, *log is NULL. */
+shc_status shc_log_open(shc_log **log, const char *path, const shc_log_limits *limits);
+
+/* Records why a query misses, with the shader's code and the state that a translation needs.
+ * It ignores a query that hits, and a repeat. It only copies to memory. */
+void shc_log_miss(shc_log *log, const shc_cache *cache, const shc_query *query, const void *code, size_t size);
+
+/* Records a pipeline's first use in this run, and ignores a repeat. Call it then even if the
+ * pipeline was built from the cache's list. For console shaders, live has each stage's state, in
+ * the order of the stages; for DXBC it is NULL. It only copies to memory. */
+void shc_log_pipeline(shc_log *log, const shc_cache *cache, const shc_pipeline *pipeline, const shc_live *const *live);
+
+/* Writes what is waiting. Call it a few times a second, from a thread that may wait for a disk. */
+shc_status shc_log_flush(shc_log *log);
+
+/* Counts the times that a record was lost to a limit or a failed write. */
+uint64_t shc_log_dropped(shc_log *log);
+
+/* Flushes and frees the log, which no other thread may be using. */
+shc_status shc_log_close(shc_log *log);
+
 #ifdef __cplusplus
 }
 #endif
@@ -392,12 +531,15 @@ int shc_parse_fetch(const void *code, size_t size, shc_fetch *fetch);
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <zstd.h>
 
 #ifdef _WIN32
+#include <share.h>
 #include <windows.h>
 #else
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -405,6 +547,7 @@ int shc_parse_fetch(const void *code, size_t size, shc_fetch *fetch);
 
 #define SHC_ADDRESS_MASK ((UINT64_C(1) << 48) - 1)
 #define SHC_ENTRY_SIZE 64
+#define SHC_PIPELINE_SIZE 20
 
 const char *shc_status_text(shc_status status) {
 	switch (status) {
@@ -420,6 +563,8 @@ const char *shc_status_text(shc_status status) {
 	case SHC_NOT_A_CACHE: return "not a shadercache cache file";
 	case SHC_WRONG_VERSION: return "the cache needs another version of its reader";
 	case SHC_WRONG_TRANSLATOR: return "the cache is from another translator";
+	case SHC_NOT_A_LOG: return "the file is not a play log of this version";
+	case SHC_LOG_FAILED: return "the play log cannot be written";
 	}
 	return "unknown status";
 }
@@ -437,6 +582,10 @@ static uint32_t shc_be32(const uint8_t *p) {
 static uint64_t shc_le64(const uint8_t *p) { return shc_le32(p) | (uint64_t)shc_le32(p + 4) << 32; }
 static uint64_t shc_rotl64(uint64_t x, int n) { return x << n | x >> (64 - n); }
 static uint32_t shc_rotr32(uint32_t x, int n) { return x >> n | x << (32 - n); }
+
+static void shc_store(uint8_t *p, uint64_t number, size_t size) {
+	for (size_t i = 0; i < size; i++) p[i] = (uint8_t)(number >> 8 * i);
+}
 
 /* XXH64 with seed 0. libzstd has one, but does not export it. */
 static uint64_t shc_xxh64(const uint8_t *p, size_t size) {
@@ -555,7 +704,7 @@ static shc_status shc_refuse_version(shc_cache *cache, const char *what, uint32_
 
 shc_status shc_open_memory(shc_cache *cache, const void *data, size_t size, const shc_device *device) {
 	const uint8_t *file = (const uint8_t *)data;
-	shc_bytes sections[4] = {{NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}};
+	shc_bytes sections[5] = {{NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}};
 	const char *names[3];
 	memset(cache, 0, sizeof *cache);
 	if (size < 8 || memcmp(file, "SHCACHE\x1A", 8) != 0) return shc_refuse(cache, SHC_NOT_A_CACHE, "");
@@ -573,7 +722,7 @@ shc_status shc_open_memory(shc_cache *cache, const void *data, size_t size, cons
 	for (size_t at = 32; at < names_at; at += 24) {
 		uint64_t kind = shc_le64(file + at), offset = shc_le64(file + at + 8), length = shc_le64(file + at + 16);
 		if (offset > size || length > size - offset) return shc_refuse(cache, SHC_DAMAGED, "it is truncated");
-		if (kind < 4) sections[kind].data = file + offset, sections[kind].size = (size_t)length;
+		if (kind < 5) sections[kind].data = file + offset, sections[kind].size = (size_t)length;
 	}
 	if (sections[1].size < 8) return shc_refuse(cache, SHC_DAMAGED, "it has no table");
 	if (strcmp(names[2], device->translator ? device->translator : "") != 0)
@@ -583,18 +732,25 @@ shc_status shc_open_memory(shc_cache *cache, const void *data, size_t size, cons
 	cache->game = names[0], cache->profile = names[1], cache->translator = names[2];
 	cache->buckets = sections[1], cache->entries = sections[2], cache->blobs = sections[3];
 	cache->entry_count = cache->entries.size / SHC_ENTRY_SIZE;
+	cache->pipelines = sections[4], cache->pipeline_count = sections[4].size / SHC_PIPELINE_SIZE, cache->revision = shc_le64(file + 24);
 	cache->vulkan = device->vulkan, cache->features = device->features;
 	return SHC_OK;
 }
 
-/* shc_map returns 0, or an errno. */
 #ifdef _WIN32
-static int shc_map(const char *path, shc_bytes *mapping) {
-	int length = MultiByteToWideChar(CP_UTF8, 0, path, -1, NULL, 0), fault = 0;
+static wchar_t *shc_widen(const char *path) {
+	int length = MultiByteToWideChar(CP_UTF8, 0, path, -1, NULL, 0);
 	wchar_t *wide = (wchar_t *)calloc((size_t)length + 1, sizeof *wide);
+	if (wide) MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
+	return wide;
+}
+
+/* shc_map returns 0, or an errno. */
+static int shc_map(const char *path, shc_bytes *mapping) {
+	wchar_t *wide = shc_widen(path);
 	LARGE_INTEGER size;
+	int fault = 0;
 	if (!wide) return ENOMEM;
-	MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
 	/* FILE_SHARE_DELETE is what lets pull move the file aside. */
 	HANDLE file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
 	DWORD why = GetLastError();
@@ -675,7 +831,7 @@ static int shc_read_record(const shc_cache *cache, const uint8_t *record, shc_by
 			if (!shc_sized(cache->blobs, position - 1, &parts[i])) return 0;
 			hash = shc_xxh64(parts[i].data, parts[i].size);
 		}
-		for (int n = 0; n < 8; n++) text[56 + 8 * i + n] = (uint8_t)(hash >> 8 * n);
+		shc_store(text + 56 + 8 * i, hash, 8);
 	}
 	return shc_xxh64(text, sizeof text) == shc_le64(record + 56);
 }
@@ -825,26 +981,24 @@ static uint32_t shc_apply(uint32_t op, uint32_t a, uint32_t b, uint32_t c) {
 
 static uint64_t shc_address(uint32_t low, uint32_t high) { return ((uint64_t)high << 32 | low) & SHC_ADDRESS_MASK; }
 
-static shc_status shc_evaluate(shc_entry *entry, const shc_live *live) {
+static shc_status shc_evaluate_one(shc_entry *entry, const shc_live *live, uint32_t i) {
+	const shc_expression *e = &entry->reflection.expressions[i];
 	uint32_t *values = entry->values;
-	for (uint32_t i = 0; i < entry->reflection.expression_count; i++) {
-		const shc_expression *e = &entry->reflection.expressions[i];
-		switch (e->op) {
-		case SHC_EXPR_CONST: values[i] = e->imm; break;
-		case SHC_EXPR_USER_DATA: values[i] = e->imm < live->user_data_count ? live->user_data[e->imm] : 0; break;
-		case SHC_EXPR_CODE_LOW: values[i] = (uint32_t)live->code_address; break;
-		case SHC_EXPR_CODE_HIGH: values[i] = (uint32_t)(live->code_address >> 32); break;
-		case SHC_EXPR_LOAD: {
-			uint64_t base = shc_address(values[e->a], values[e->b]), address = (base + e->imm) & (SHC_ADDRESS_MASK - 3);
-			values[i] = 0;
-			if (base != 0 && !(live->read && live->read(live->user, address, &values[i]))) {
-				entry->miss.address = address;
-				return SHC_UNREADABLE;
-			}
-			break;
+	switch (e->op) {
+	case SHC_EXPR_CONST: values[i] = e->imm; break;
+	case SHC_EXPR_USER_DATA: values[i] = e->imm < live->user_data_count ? live->user_data[e->imm] : 0; break;
+	case SHC_EXPR_CODE_LOW: values[i] = (uint32_t)live->code_address; break;
+	case SHC_EXPR_CODE_HIGH: values[i] = (uint32_t)(live->code_address >> 32); break;
+	case SHC_EXPR_LOAD: {
+		uint64_t base = shc_address(values[e->a], values[e->b]), address = (base + e->imm) & (SHC_ADDRESS_MASK - 3);
+		values[i] = 0;
+		if (base != 0 && !(live->read && live->read(live->user, address, &values[i]))) {
+			entry->miss.address = address;
+			return SHC_UNREADABLE;
 		}
-		default: values[i] = shc_apply(e->op, values[e->a], values[e->b], values[e->c]);
-		}
+		break;
+	}
+	default: values[i] = shc_apply(e->op, values[e->a], values[e->b], values[e->c]);
 	}
 	return SHC_OK;
 }
@@ -871,7 +1025,7 @@ shc_status shc_match(shc_entry *entry, const shc_live *live) {
 	if (!live) live = &nothing;
 	/* Registers come first: under other registers, the expressions may follow wild pointers. */
 	shc_status status = shc_check_guards(entry, live, 0);
-	if (status == SHC_OK) status = shc_evaluate(entry, live);
+	for (uint32_t i = 0; status == SHC_OK && i < entry->reflection.expression_count; i++) status = shc_evaluate_one(entry, live, i);
 	return status == SHC_OK ? shc_check_guards(entry, live, 1) : status;
 }
 
@@ -948,30 +1102,60 @@ static void shc_forget(shc_entry *entry) {
 	entry->module.data = entry->files.data = NULL, entry->module.size = entry->files.size = 0;
 }
 
-static shc_status shc_try(const shc_cache *cache, const shc_query *query, const uint8_t *record, shc_entry *entry) {
-	const shc_reflection *r = &entry->reflection;
+/* A search goes through the records of one shader. */
+typedef struct shc_search { const uint8_t *shader, *at, *end; } shc_search;
+
+/* Returns the miss to report if the search finds nothing. */
+static shc_status shc_begin_search(shc_search *search, const shc_cache *cache, const uint8_t shader[32]) {
+	search->shader = shader, search->at = search->end = NULL;
+	if (!cache->buckets.data) return SHC_NOT_FOUND;
+	uint64_t bucket = shc_be32(shader) * (uint64_t)(cache->buckets.size / 4 - 1) >> 32;
+	size_t from = shc_le32(cache->buckets.data + 4 * bucket), to = shc_le32(cache->buckets.data + 4 * bucket + 4);
+	if (from > to || to > cache->entry_count) return SHC_DAMAGED;
+	if (from < to) search->at = cache->entries.data + from * SHC_ENTRY_SIZE, search->end = cache->entries.data + to * SHC_ENTRY_SIZE;
+	return SHC_NOT_FOUND;
+}
+
+static const uint8_t *shc_next_record(shc_search *search) {
+	while (search->at != search->end) {
+		const uint8_t *record = search->at;
+		search->at += SHC_ENTRY_SIZE;
+		if (memcmp(record, search->shader, 32) == 0) return record;
+	}
+	return NULL;
+}
+
+static shc_status shc_load(const shc_cache *cache, const uint8_t *record, shc_entry *entry) {
 	shc_bytes parts[3];
 	if (!shc_read_record(cache, record, parts)) return SHC_DAMAGED;
 	entry->module = parts[1], entry->files = parts[2];
-	if (*cache->translator) return SHC_OK;
-	shc_status status = shc_parse_reflection(entry, parts[0]);
-	if (status != SHC_OK) return status;
-	if ((query->isa && query->isa != r->isa) || (query->stage && query->stage != r->stage)) return SHC_NOT_FOUND;
+	return *cache->translator ? SHC_OK : shc_parse_reflection(entry, parts[0]);
+}
+
+static int shc_admits(const shc_query *query, const shc_reflection *r) {
+	return (!query->isa || query->isa == r->isa) && (!query->stage || query->stage == r->stage);
+}
+
+static shc_status shc_check_device(const shc_cache *cache, shc_entry *entry) {
+	const shc_reflection *r = &entry->reflection;
 	if (r->vulkan > cache->vulkan) return entry->miss.vulkan = r->vulkan, SHC_OLD_VULKAN;
 	if (r->features & ~cache->features) return entry->miss.features = r->features & ~cache->features, SHC_MISSING_FEATURES;
-	return shc_match(entry, query->live);
+	return SHC_OK;
+}
+
+static shc_status shc_try(const shc_cache *cache, const shc_query *query, const uint8_t *record, shc_entry *entry) {
+	shc_status status = shc_load(cache, record, entry);
+	if (status != SHC_OK || *cache->translator) return status;
+	if (!shc_admits(query, &entry->reflection)) return SHC_NOT_FOUND;
+	status = shc_check_device(cache, entry);
+	return status == SHC_OK ? shc_match(entry, query->live) : status;
 }
 
 shc_status shc_lookup(const shc_cache *cache, const shc_query *query, shc_entry *entry) {
-	shc_status miss = SHC_NOT_FOUND;
+	shc_search search;
+	shc_status miss = shc_begin_search(&search, cache, query->shader);
 	shc_forget(entry);
-	if (!cache->buckets.data) return miss;
-	uint64_t bucket = shc_be32(query->shader) * (uint64_t)(cache->buckets.size / 4 - 1) >> 32;
-	size_t from = shc_le32(cache->buckets.data + 4 * bucket), to = shc_le32(cache->buckets.data + 4 * bucket + 4);
-	if (from > to || to > cache->entry_count) return SHC_DAMAGED;
-	for (size_t i = from; i < to; i++) {
-		const uint8_t *record = cache->entries.data + i * SHC_ENTRY_SIZE;
-		if (memcmp(record, query->shader, sizeof query->shader) != 0) continue;
+	for (const uint8_t *record; (record = shc_next_record(&search)) != NULL;) {
 		shc_status status = shc_try(cache, query, record, entry);
 		if (status == SHC_OK) return status;
 		shc_forget(entry);
@@ -1061,6 +1245,562 @@ void shc_decoder_free(shc_decoder *d) {
 	free(d->packed);
 	free(d->spirv);
 	memset(d, 0, sizeof *d);
+}
+
+/* ---- Pipelines: docs/pipelines.md ---- */
+
+#define SHC_FACT_SIZE 16
+
+static const uint32_t shc_dynamic_by_bit[SHC_MAX_DYNAMIC_STATES - 2] = SHC_DYNAMIC_STATES;
+
+uint64_t shc_dynamic_bit(uint32_t state) {
+	for (int bit = 0; bit < SHC_MAX_DYNAMIC_STATES - 2; bit++)
+		if (shc_dynamic_by_bit[bit] == state) return UINT64_C(1) << bit;
+	return 0;
+}
+
+uint32_t shc_dynamic_states(const shc_pipeline *pipeline, uint32_t states[SHC_MAX_DYNAMIC_STATES]) {
+	const uint32_t viewport = 0, scissor = 1, viewport_with_count = 1000267003, scissor_with_count = 1000267004;
+	uint32_t count = 0;
+	if (!(pipeline->dynamic & shc_dynamic_bit(viewport_with_count))) states[count++] = viewport;
+	if (!(pipeline->dynamic & shc_dynamic_bit(scissor_with_count))) states[count++] = scissor;
+	for (int bit = 0; bit < SHC_MAX_DYNAMIC_STATES - 2; bit++)
+		if (pipeline->dynamic >> bit & 1) states[count++] = shc_dynamic_by_bit[bit];
+	return count;
+}
+
+static uint32_t shc_word(shc_cursor *c, uint32_t most) {
+	if (c->end - c->at < 4 || shc_le32(c->at) > most) return c->bad = 1, c->at = c->end, 0;
+	c->at += 4;
+	return shc_le32(c->at - 4);
+}
+
+/* Fills records that are all uint32_t. */
+static void shc_words(shc_cursor *c, void *records, size_t size) {
+	for (size_t at = 0; at < size; at += 4) {
+		uint32_t word = shc_word(c, UINT32_MAX);
+		memcpy((char *)records + at, &word, 4);
+	}
+}
+
+static uint32_t shc_word_list(shc_cursor *c, void *records, uint32_t most, size_t size) {
+	uint32_t count = shc_word(c, most);
+	shc_words(c, records, count * size);
+	return count;
+}
+
+/* Reads a list of words, whose end a writer may leave off. Those past ours must be 0. */
+static void shc_trimmed(shc_cursor *c, void *record, size_t size) {
+	size_t given = 4 * (size_t)shc_word(c, SHC_MAX_PIPELINE_SIZE / 4);
+	shc_words(c, memset(record, 0, size), given < size ? given : size);
+	for (; given > size; given -= 4) shc_word(c, 0);
+}
+
+/* The last list of a pipeline. */
+typedef struct shc_fixed_words { uint32_t dynamic[2]; shc_fixed fixed; } shc_fixed_words;
+
+static int shc_parse_pipeline(shc_pipeline *p, shc_bytes data) {
+	shc_cursor cursor = {data.data, data.data + data.size, 0}, *c = &cursor;
+	shc_fixed_words last;
+	if (shc_word(c, UINT32_MAX) != SHC_PIPELINE_FORMAT) return 0;
+	p->robustness = shc_word(c, UINT32_MAX);
+	shc_trimmed(c, &p->layout, sizeof p->layout);
+	p->stage_count = shc_word(c, SHC_MAX_STAGES);
+	for (shc_stage *s = p->stages; s < p->stages + p->stage_count; s++) {
+		s->stage = shc_word(c, SHC_STAGE_LIMIT - 1);
+		for (int i = 0; i < 32; i += 4) shc_store(s->shader + i, shc_word(c, UINT32_MAX), 4);
+		s->subgroup_size = shc_word(c, UINT32_MAX), s->full_subgroups = shc_word(c, 1);
+		s->constant_count = shc_word_list(c, s->constants, SHC_MAX_CONSTANTS, sizeof *s->constants);
+		s->state.size = SHC_FACT_SIZE * (size_t)shc_word(c, SHC_MAX_FACTS), s->state.data = c->at;
+		if (s->state.size > (size_t)(c->end - c->at)) return 0;
+		c->at += s->state.size;
+	}
+	p->vertex_binding_count = shc_word_list(c, p->vertex_bindings, SHC_MAX_VERTEX_BINDINGS, sizeof *p->vertex_bindings);
+	p->attribute_count = shc_word_list(c, p->attributes, SHC_MAX_ATTRIBUTES, sizeof *p->attributes);
+	p->target_count = shc_word_list(c, p->targets, SHC_MAX_TARGETS, sizeof *p->targets);
+	shc_trimmed(c, &last, sizeof last);
+	p->dynamic = (uint64_t)last.dynamic[1] << 32 | last.dynamic[0], p->fixed = last.fixed;
+	return !c->bad && c->at == c->end && p->stage_count > 0 && p->dynamic >> (SHC_MAX_DYNAMIC_STATES - 2) == 0;
+}
+
+shc_status shc_next_pipeline(const shc_cache *cache, uint64_t since, size_t *position, shc_pipeline *pipeline) {
+	uint32_t known = since >> 32 == cache->revision >> 32 && since <= cache->revision ? (uint32_t)since : 0;
+	while (*position < cache->pipeline_count) {
+		const uint8_t *row = cache->pipelines.data + SHC_PIPELINE_SIZE * (*position)++;
+		uint8_t text[SHC_PIPELINE_SIZE];
+		shc_bytes description;
+		pipeline->stage_count = 0;
+		if (!shc_sized(cache->blobs, shc_le64(row) - 1, &description)) return SHC_DAMAGED;
+		shc_store((uint8_t *)memcpy(text, row, 12) + 12, shc_xxh64(description.data, description.size), 8);
+		if (shc_xxh64(text, sizeof text) != shc_le64(row + 12)) return SHC_DAMAGED;
+		if (shc_le32(row + 8) <= known) continue;
+		if (shc_parse_pipeline(pipeline, description)) return SHC_OK;
+		pipeline->stage_count = 0;
+		return SHC_DAMAGED;
+	}
+	return SHC_NOT_FOUND;
+}
+
+static uint64_t shc_mix(uint64_t h, uint64_t x) {
+	h = (shc_rotl64(h * UINT64_C(0x9E3779B97F4A7C15), 29) ^ x) * UINT64_C(0xBF58476D1CE4E5B9);
+	return h ^ h >> 32;
+}
+
+static uint32_t shc_arity(uint32_t op) { return op < SHC_EXPR_LOAD ? 0 : op == SHC_EXPR_SELECT ? 3 : 2; }
+
+/* State names an expression by a digest of what it computes, which is the same in any module.
+ * The caller frees the result. */
+static uint64_t *shc_expression_names(const shc_reflection *r) {
+	uint64_t *names = (uint64_t *)calloc((size_t)r->expression_count + 1, sizeof *names);
+	for (uint32_t i = 0; names && i < r->expression_count; i++) {
+		const shc_expression *e = &r->expressions[i];
+		const uint32_t operands[3] = {e->a, e->b, e->c};
+		names[i] = shc_mix(e->op + 1, e->imm);
+		for (uint32_t n = 0; n < shc_arity(e->op); n++) names[i] = shc_mix(names[i], names[operands[n]]);
+	}
+	return names;
+}
+
+static shc_guard shc_named(shc_guard g, const uint64_t *names) {
+	if (shc_of_expression(g.key)) g.index = (uint32_t)names[g.index];
+	return g;
+}
+
+/* The facts of a state are in order of key and index. */
+static int shc_state_meets(shc_bytes state, shc_guard g) {
+	size_t from = 0, to = state.size / SHC_FACT_SIZE;
+	while (from < to) {
+		size_t middle = from + (to - from) / 2;
+		const uint8_t *fact = state.data + SHC_FACT_SIZE * middle;
+		uint32_t key = shc_le32(fact), index = shc_le32(fact + 4);
+		if (key == g.key && index == g.index) return (g.mask & ~shc_le32(fact + 8)) == 0 && ((shc_le32(fact + 12) ^ g.value) & g.mask) == 0;
+		if (key < g.key || (key == g.key && index < g.index)) from = middle + 1;
+		else to = middle;
+	}
+	return g.mask == 0;
+}
+
+static shc_status shc_try_stage(const shc_cache *cache, const shc_stage *stage, const uint8_t *record, shc_entry *entry) {
+	const shc_reflection *r = &entry->reflection;
+	shc_status status = shc_load(cache, record, entry);
+	if (status != SHC_OK || *cache->translator) return status;
+	uint64_t *names = shc_expression_names(r);
+	if (!names) return SHC_NO_MEMORY;
+	int met = r->stage == stage->stage;
+	for (uint32_t i = 0; met && i < r->guard_count; i++) met = shc_state_meets(stage->state, shc_named(r->guards[i], names));
+	free(names);
+	memset(entry->values, 0, 4 * (size_t)r->expression_count);
+	return met ? shc_check_device(cache, entry) : SHC_NOT_FOUND;
+}
+
+shc_status shc_lookup_stage(const shc_cache *cache, const shc_stage *stage, shc_entry *entry) {
+	shc_search search;
+	shc_status miss = shc_begin_search(&search, cache, stage->shader);
+	shc_forget(entry);
+	for (const uint8_t *record; (record = shc_next_record(&search)) != NULL;) {
+		shc_status status = shc_try_stage(cache, stage, record, entry);
+		if (status == SHC_OK) return status;
+		shc_forget(entry);
+		if (status == SHC_OLD_VULKAN || status == SHC_MISSING_FEATURES) return status;
+		if (status != SHC_NOT_FOUND) miss = status;
+	}
+	return miss;
+}
+
+/* ---- What a log records of a draw: docs/play-logs.md ---- */
+
+/* A text grows as it is written. Once that fails it stays bad, and takes nothing. */
+typedef struct shc_text { uint8_t *data; size_t size, capacity; int bad; } shc_text;
+
+static void shc_put(shc_text *t, const void *data, size_t size) {
+	if (!t->bad && size > t->capacity - t->size) {
+		size_t capacity = 2 * (t->size + size) + 1024;
+		void *grown = realloc(t->data, capacity);
+		if (grown) t->data = (uint8_t *)grown, t->capacity = capacity;
+		t->bad = !grown;
+	}
+	if (!t->bad && size > 0) memcpy(t->data + t->size, data, size), t->size += size;
+}
+
+static void shc_put_number(shc_text *t, uint64_t number, size_t size) {
+	uint8_t bytes[8];
+	shc_store(bytes, number, size);
+	shc_put(t, bytes, size);
+}
+
+/* Writes a count, then records that are all uint32_t. */
+static void shc_put_list(shc_text *t, const void *records, size_t count, size_t size) {
+	shc_put_number(t, count, 4);
+	for (size_t at = 0; at < count * size; at += 4) {
+		uint32_t word;
+		memcpy(&word, (const char *)records + at, 4);
+		shc_put_number(t, word, 4);
+	}
+}
+
+/* Facts are gathered as a text of shc_guard. */
+static void shc_note(shc_text *facts, shc_guard fact) {
+	fact.value &= fact.mask;
+	if (fact.mask) shc_put(facts, &fact, sizeof fact);
+}
+
+static uint32_t shc_note_register(shc_text *facts, const shc_live *live, uint32_t key, uint32_t index, uint32_t mask) {
+	shc_guard fact = {key, index, 0, 0};
+	fact.mask = live->state ? live->state(live->user, key, index, &fact.value) & mask : 0;
+	shc_note(facts, fact);
+	return fact.mask;
+}
+
+static int shc_compare_facts(const void *x, const void *y) {
+	const shc_guard *a = (const shc_guard *)x, *b = (const shc_guard *)y;
+	return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->index > b->index) - (a->index < b->index);
+}
+
+/* Sorts facts, joins those of one word, and returns their count. */
+static size_t shc_merge_facts(shc_text *facts) {
+	shc_guard *list = (shc_guard *)(void *)facts->data;
+	size_t count = facts->size / sizeof *list, kept = 0;
+	if (count > 0) qsort(list, count, sizeof *list, shc_compare_facts);
+	for (size_t i = 0; i < count; i++) {
+		if (kept == 0 || shc_compare_facts(&list[kept - 1], &list[i]) != 0) list[kept++] = list[i];
+		else list[kept - 1].mask |= list[i].mask, list[kept - 1].value |= list[i].value;
+	}
+	facts->size = kept * sizeof *list;
+	return kept;
+}
+
+/* Here an expression's name is 0 if guest memory did not give its value. */
+static void shc_note_word(shc_text *facts, const shc_entry *entry, const uint64_t *names, uint32_t key, uint32_t id, uint32_t mask) {
+	uint32_t word = entry->values[id];
+	shc_guard fact = {key, id, mask, key == SHC_KEY_IMAGE_NUMBER ? shc_image_number(entry->reflection.isa, word) : word};
+	if (names[id] != 0 && entry->reflection.expressions[id].op != SHC_EXPR_CONST) shc_note(facts, shc_named(fact, names));
+}
+
+/* Notes the registers that an entry's guards ask about, and the few bits of descriptors that
+ * decide what is generated. No other bit of guest memory or user data is taken. */
+static void shc_observe_entry(shc_text *facts, shc_entry *entry, const shc_live *live) {
+	const uint32_t image_type = 0xF0000000, image_is_valid = 0x80000000, adds_lane = 1 << 23, unnormalised = 1 << 15;
+	const shc_reflection *r = &entry->reflection;
+	uint64_t *names = shc_expression_names(r);
+	if (!names) {
+		facts->bad = 1;
+		return;
+	}
+	for (uint32_t i = 0; i < r->expression_count; i++) {
+		const shc_expression *e = &r->expressions[i];
+		const uint32_t operands[3] = {e->a, e->b, e->c};
+		for (uint32_t n = 0; n < shc_arity(e->op); n++)
+			if (names[operands[n]] == 0) names[i] = 0;
+		if (names[i] == 0 || shc_evaluate_one(entry, live, i) != SHC_OK) names[i] = entry->values[i] = 0;
+	}
+	for (const shc_resource *resource = r->resources; resource < r->resources + r->resource_count; resource++) {
+		if (resource->kind == SHC_RESOURCE_SAMPLER) shc_note_word(facts, entry, names, SHC_KEY_DESCRIPTOR, resource->words[0], unnormalised);
+		if (resource->kind != SHC_RESOURCE_IMAGE) continue;
+		shc_note_word(facts, entry, names, SHC_KEY_DESCRIPTOR, resource->words[3], image_type);
+		shc_note_word(facts, entry, names, SHC_KEY_IMAGE_NUMBER, resource->words[1], UINT32_MAX);
+	}
+	for (const shc_guard *g = r->guards; g < r->guards + r->guard_count; g++) {
+		if (!shc_of_expression(g->key)) shc_note_register(facts, live, g->key, g->index, g->mask);
+		else if (g->key == SHC_KEY_IMAGE_NUMBER) shc_note_word(facts, entry, names, g->key, g->index, UINT32_MAX);
+		else if (g->mask == image_is_valid) shc_note_word(facts, entry, names, g->key, g->index, image_type);
+		else if (!(g->mask & ~(image_type | adds_lane | unnormalised))) shc_note_word(facts, entry, names, g->key, g->index, g->mask);
+	}
+	free(names);
+}
+
+/* Notes a stage's registers, since a new translation may read more of them than the last did. */
+static void shc_observe_registers(shc_text *facts, uint32_t stage, const shc_live *live) {
+	static const struct { uint32_t stage, words, run; } keys[SHC_KEY_LIMIT] = SHC_LOGGED_REGISTERS;
+	for (uint32_t key = 0; key < SHC_KEY_LIMIT; key++)
+		for (uint32_t i = 0; i < keys[key].words && (!keys[key].stage || keys[key].stage == stage); i++)
+			if (!shc_note_register(facts, live, key, i, UINT32_MAX) && keys[key].run) break;
+}
+
+typedef struct shc_observation {
+	shc_status status;
+	uint32_t isa, stage, reason, key, index;
+	shc_text facts; /* what a hit's entry assumes, or what a new entry has to fit */
+	size_t fact_count;
+} shc_observation;
+
+static shc_observation shc_observe(const shc_cache *cache, const shc_query *query) {
+	const uint32_t state_unknown = 7;
+	shc_observation o = {SHC_NOT_FOUND, query->isa, query->stage, 0, 0, 0, {NULL, 0, 0, 0}, 0};
+	shc_entry entry;
+	const shc_reflection *r = &entry.reflection;
+	memset(&entry, 0, sizeof entry);
+	if (cache) o.status = shc_lookup(cache, query, &entry);
+	o.reason = o.status == SHC_GUARD_FAILED && entry.miss.live_unknown ? state_unknown : (uint32_t)o.status;
+	if (o.status == SHC_GUARD_FAILED) o.key = entry.miss.guard.key, o.index = shc_of_expression(o.key) ? 0 : entry.miss.guard.index;
+	if (o.status == SHC_OK) {
+		uint64_t *names = shc_expression_names(r);
+		for (uint32_t i = 0; names && i < r->guard_count; i++) shc_note(&o.facts, shc_named(r->guards[i], names));
+		o.facts.bad |= !names;
+		free(names);
+	} else if (query->live) {
+		shc_search search = {NULL, NULL, NULL};
+		if (cache && cache->translator && !*cache->translator) shc_begin_search(&search, cache, query->shader);
+		for (const uint8_t *record; (record = shc_next_record(&search)) != NULL;) {
+			if (shc_load(cache, record, &entry) != SHC_OK || !shc_admits(query, r)) continue;
+			o.isa = r->isa, o.stage = r->stage;
+			shc_observe_entry(&o.facts, &entry, query->live);
+			shc_merge_facts(&o.facts);
+		}
+		shc_observe_registers(&o.facts, o.stage, query->live);
+	}
+	shc_entry_free(&entry);
+	o.fact_count = shc_merge_facts(&o.facts);
+	o.facts.bad |= o.status == SHC_NO_MEMORY;
+	return o;
+}
+
+/* ---- The play log ---- */
+
+#ifdef _WIN32
+typedef SRWLOCK shc_mutex;
+static void shc_mutex_init(shc_mutex *m) { InitializeSRWLock(m); }
+static void shc_mutex_free(shc_mutex *m) { (void)m; }
+static void shc_lock(shc_mutex *m) { AcquireSRWLockExclusive(m); }
+static void shc_unlock(shc_mutex *m) { ReleaseSRWLockExclusive(m); }
+
+static FILE *shc_open_to_append(const char *path) {
+	wchar_t *wide = shc_widen(path);
+	FILE *file = wide ? _wfsopen(wide, L"a+b", _SH_DENYNO) : NULL;
+	free(wide);
+	return file;
+}
+
+static void shc_entropy(uint64_t words[2]) {
+	LARGE_INTEGER ticks;
+	QueryPerformanceCounter(&ticks);
+	words[0] = (uint64_t)ticks.QuadPart, words[1] = (uint64_t)GetCurrentProcessId() << 32 | GetCurrentThreadId();
+}
+#else
+typedef pthread_mutex_t shc_mutex;
+static void shc_mutex_init(shc_mutex *m) { pthread_mutex_init(m, NULL); }
+static void shc_mutex_free(shc_mutex *m) { pthread_mutex_destroy(m); }
+static void shc_lock(shc_mutex *m) { pthread_mutex_lock(m); }
+static void shc_unlock(shc_mutex *m) { pthread_mutex_unlock(m); }
+static FILE *shc_open_to_append(const char *path) { return fopen(path, "a+b"); }
+
+static void shc_entropy(uint64_t words[2]) {
+	int file = open("/dev/urandom", O_RDONLY);
+	if (file < 0 || read(file, words, 16) != 16) words[0] = (uint64_t)getpid();
+	if (file >= 0) close(file);
+}
+#endif
+
+#define SHC_LOG_SLOTS (SHC_LOG_MAX_KEYS / 3 * 4)
+
+struct shc_log {
+	shc_log_limits limits;
+	uint64_t run;
+
+	shc_mutex writing; /* held across I/O, and only by a flush */
+	FILE *file;
+	uint64_t file_size;
+	uint8_t *spare;
+	shc_text frame;
+
+	shc_mutex adding; /* never held across I/O; guards the rest */
+	uint8_t *waiting; /* records, each after its size */
+	size_t waiting_size, key_count;
+	uint32_t pipelines;
+	uint64_t dropped;
+	uint64_t keys[SHC_LOG_SLOTS]; /* hashes of the records so far; 0 is a free slot */
+};
+
+/* Writes whatever the file lacks of its header. */
+static shc_status shc_start_log(shc_log *log) {
+	char head[8];
+	setvbuf(log->file, NULL, _IONBF, 0); /* a record is one write, so processes can share a log */
+	rewind(log->file);
+	size_t have = fread(head, 1, sizeof head, log->file), lacking = sizeof head - have;
+	if (ferror(log->file)) return SHC_LOG_FAILED;
+	if (memcmp(head, SHC_LOG_HEADER, have) != 0) return SHC_NOT_A_LOG;
+	if (fseek(log->file, 0, SEEK_END) != 0 || fwrite(&SHC_LOG_HEADER[have], 1, lacking, log->file) != lacking) return SHC_LOG_FAILED;
+	long size = ftell(log->file);
+	log->file_size = (uint64_t)size;
+	return size < 0 ? SHC_LOG_FAILED : SHC_OK;
+}
+
+shc_status shc_log_open(shc_log **opened, const char *path, const shc_log_limits *limits) {
+	shc_log *log = (shc_log *)calloc(1, sizeof *log);
+	uint8_t digest[32];
+	*opened = NULL;
+	if (!log) return SHC_NO_MEMORY;
+	uint64_t seed[5] = {0, 0, (uint64_t)time(NULL), (uintptr_t)log, (uintptr_t)digest};
+	shc_entropy(seed);
+	shc_shader_id(seed, sizeof seed, digest);
+	log->run = shc_le64(digest);
+	log->limits.buffer_bytes = limits && limits->buffer_bytes ? limits->buffer_bytes : SHC_LOG_BUFFER_BYTES;
+	log->limits.file_bytes = limits && limits->file_bytes ? limits->file_bytes : SHC_LOG_FILE_BYTES;
+	shc_mutex_init(&log->writing), shc_mutex_init(&log->adding);
+	log->waiting = (uint8_t *)malloc(log->limits.buffer_bytes), log->spare = (uint8_t *)malloc(log->limits.buffer_bytes);
+	shc_status status = SHC_NO_MEMORY;
+	if (log->waiting && log->spare) status = (log->file = shc_open_to_append(path)) != NULL ? shc_start_log(log) : SHC_LOG_FAILED;
+	if (status == SHC_OK) *opened = log;
+	else shc_log_close(log);
+	return status;
+}
+
+/* Returns the slot that has a key, or else the free one that would. */
+static uint64_t *shc_log_slot(shc_log *log, uint64_t key) {
+	size_t at = (size_t)(key % SHC_LOG_SLOTS);
+	while (log->keys[at] != 0 && log->keys[at] != key) at = (at + 1) % SHC_LOG_SLOTS;
+	return &log->keys[at];
+}
+
+/* Remembers a record's keys only if there is room for it, so that a repeat tries again. */
+static int shc_enqueue(shc_log *log, shc_bytes head, shc_bytes body, const uint64_t *keys, size_t key_count) {
+	size_t size = head.size + body.size;
+	if (body.size > SHC_LOG_MAX_RECORD_SIZE || size > SHC_LOG_MAX_RECORD_SIZE || 4 + size > log->limits.buffer_bytes - log->waiting_size ||
+	    log->key_count + key_count > SHC_LOG_MAX_KEYS)
+		return 0;
+	for (size_t i = 0; i < key_count; i++) *shc_log_slot(log, keys[i]) = keys[i];
+	uint8_t *record = log->waiting + log->waiting_size;
+	shc_store(record, size, 4);
+	memcpy(record + 4, head.data, head.size);
+	if (body.size > 0) memcpy(record + 4 + head.size, body.data, body.size);
+	log->waiting_size += 4 + size, log->key_count += key_count;
+	return 1;
+}
+
+void shc_log_miss(shc_log *log, const shc_cache *cache, const shc_query *query, const void *code, size_t size) {
+	if (!log) return;
+	shc_observation o = shc_observe(cache, query);
+	if (o.status == SHC_OK) {
+		free(o.facts.data);
+		return;
+	}
+	const shc_guard *facts = (const shc_guard *)(void *)o.facts.data;
+	shc_text head = {NULL, 0, 0, o.facts.bad};
+	shc_put_number(&head, 1, 1), shc_put_number(&head, o.reason, 1), shc_put_number(&head, o.key, 1), shc_put_number(&head, o.index, 2);
+	shc_put_number(&head, o.isa, 1), shc_put_number(&head, o.stage, 1), shc_put(&head, query->shader, 32);
+	shc_put_number(&head, o.fact_count ? 1 + 13 * o.fact_count : 0, 4);
+	for (size_t i = 0; i < o.fact_count; i++) {
+		if (i == 0) shc_put_number(&head, 1, 1);
+		shc_put_number(&head, facts[i].key, 1), shc_put_number(&head, facts[i].index, 4);
+		shc_put_number(&head, facts[i].mask, 4), shc_put_number(&head, facts[i].value, 4);
+	}
+	/* A miss takes a key of its own, and the next of its shader's. */
+	uint64_t keys[2] = {shc_xxh64(head.data, head.size), shc_xxh64(query->shader, 32)};
+	shc_bytes first = {head.data, head.size}, second = {(const uint8_t *)code, size};
+	int earlier = 0;
+	shc_lock(&log->adding);
+	if (head.bad || !*shc_log_slot(log, keys[0])) {
+		for (; earlier < SHC_LOG_MAX_MISSES_OF_SHADER && *shc_log_slot(log, keys[1]); earlier++) keys[1]++;
+		if (head.bad || earlier == SHC_LOG_MAX_MISSES_OF_SHADER || !shc_enqueue(log, first, second, keys, 2)) log->dropped++;
+	}
+	shc_unlock(&log->adding);
+	free(head.data), free(o.facts.data);
+}
+
+static void shc_put_stage(shc_text *t, const shc_cache *cache, const shc_stage *s, const shc_live *live) {
+	shc_put_number(t, s->stage, 4), shc_put(t, s->shader, 32);
+	shc_put_number(t, s->subgroup_size, 4), shc_put_number(t, s->full_subgroups != 0, 4);
+	if (s->constant_count > SHC_MAX_CONSTANTS) t->bad = 1;
+	else shc_put_list(t, s->constants, s->constant_count, sizeof *s->constants);
+	if (!live) {
+		shc_put_number(t, s->state.size / SHC_FACT_SIZE, 4), shc_put(t, s->state.data, s->state.size);
+		return;
+	}
+	shc_query query = {{0}, 0, s->stage, live};
+	memcpy(query.shader, s->shader, 32);
+	shc_observation o = shc_observe(cache, &query);
+	shc_put_list(t, o.facts.data, o.fact_count, sizeof(shc_guard));
+	t->bad |= o.facts.bad;
+	free(o.facts.data);
+}
+
+void shc_log_pipeline(shc_log *log, const shc_cache *cache, const shc_pipeline *p, const shc_live *const *live) {
+	if (!log) return;
+	shc_fixed_words last = {{(uint32_t)p->dynamic, (uint32_t)(p->dynamic >> 32)}, p->fixed};
+	shc_text t = {NULL, 0, 0, 0};
+	t.bad = p->stage_count > SHC_MAX_STAGES || p->vertex_binding_count > SHC_MAX_VERTEX_BINDINGS ||
+	        p->attribute_count > SHC_MAX_ATTRIBUTES || p->target_count > SHC_MAX_TARGETS;
+	if (!t.bad) {
+		shc_put_number(&t, SHC_PIPELINE_FORMAT, 4), shc_put_number(&t, p->robustness, 4);
+		shc_put_list(&t, &p->layout, sizeof p->layout / 4, 4);
+		shc_put_number(&t, p->stage_count, 4);
+		for (uint32_t i = 0; i < p->stage_count; i++) shc_put_stage(&t, cache, &p->stages[i], live ? live[i] : NULL);
+		shc_put_list(&t, p->vertex_bindings, p->vertex_binding_count, sizeof *p->vertex_bindings);
+		shc_put_list(&t, p->attributes, p->attribute_count, sizeof *p->attributes);
+		shc_put_list(&t, p->targets, p->target_count, sizeof *p->targets);
+		shc_put_list(&t, &last, sizeof last / 4, 4);
+	}
+	uint8_t use[13] = {2};
+	uint64_t key = shc_xxh64(t.data, t.size);
+	shc_bytes first = {use, sizeof use}, second = {t.data, t.size};
+	shc_store(use + 1, log->run, 8);
+	shc_lock(&log->adding);
+	shc_store(use + 9, log->pipelines, 4);
+	if (t.bad || !*shc_log_slot(log, key)) {
+		if (!t.bad && shc_enqueue(log, first, second, &key, 1)) log->pipelines++;
+		else log->dropped++;
+	}
+	shc_unlock(&log->adding);
+	free(t.data);
+}
+
+/* Adds a record's checksum, stuffs both so that they have no zero byte, and puts them between zeros. */
+static void shc_frame(shc_text *frame, shc_bytes record) {
+	uint8_t checksum[8], block[255] = {1};
+	shc_store(checksum, shc_xxh64(record.data, record.size), 8);
+	frame->size = 0, frame->bad = 0;
+	shc_put_number(frame, 0, 1);
+	for (size_t i = 0; i < record.size + 8; i++) {
+		uint8_t byte = i < record.size ? record.data[i] : checksum[i - record.size];
+		if (byte != 0) block[block[0]] = byte, block[0]++;
+		if (byte == 0 || block[0] == 255) shc_put(frame, block, block[0]), block[0] = 1;
+	}
+	shc_put(frame, block, block[0]);
+	shc_put_number(frame, 0, 1);
+}
+
+shc_status shc_log_flush(shc_log *log) {
+	shc_status status = SHC_OK;
+	uint64_t lost = 0;
+	if (!log) return status;
+	shc_lock(&log->writing);
+	shc_lock(&log->adding);
+	uint8_t *full = log->waiting;
+	shc_bytes records = {full, log->waiting_size}, record;
+	log->waiting = log->spare, log->waiting_size = 0, log->spare = full;
+	shc_unlock(&log->adding);
+
+	for (size_t at = 0; shc_sized(records, at, &record); at += 4 + record.size) {
+		shc_text *frame = &log->frame;
+		shc_frame(frame, record);
+		int fits = log->file_size + frame->size <= log->limits.file_bytes;
+		size_t written = fits && !frame->bad ? fwrite(frame->data, 1, frame->size, log->file) : 0;
+		log->file_size += written;
+		if (written > 0 && written == frame->size) continue;
+		lost++;
+		if (fits) status = frame->bad ? SHC_NO_MEMORY : SHC_LOG_FAILED;
+	}
+	shc_lock(&log->adding);
+	log->dropped += lost;
+	shc_unlock(&log->adding);
+	shc_unlock(&log->writing);
+	return status;
+}
+
+uint64_t shc_log_dropped(shc_log *log) {
+	if (!log) return 0;
+	shc_lock(&log->adding);
+	uint64_t dropped = log->dropped;
+	shc_unlock(&log->adding);
+	return dropped;
+}
+
+shc_status shc_log_close(shc_log *log) {
+	if (!log) return SHC_OK;
+	shc_status status = shc_log_flush(log);
+	if (log->file && fclose(log->file) != 0) status = SHC_LOG_FAILED;
+	shc_mutex_free(&log->writing), shc_mutex_free(&log->adding);
+	free(log->waiting), free(log->spare), free(log->frame.data), free(log);
+	return status;
 }
 
 /* ---- Vulkan's features ---- */

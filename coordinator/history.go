@@ -169,7 +169,7 @@ func (c *Coordinator) groupMisses(g *game, profiles []wire.GameProfile, misses m
 		}
 		shaders[n][m.Shader] = true
 		groups[n].Misses, groups[n].Shaders = groups[n].Misses+1, len(shaders[n])
-		if builds[m.Need] == len(profiles) {
+		if builds[m.Need] == len(profiles) && m.Reason != playlog.StateUnknown {
 			groups[n].Built++
 		}
 	}

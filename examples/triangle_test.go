@@ -4,38 +4,39 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"shadercache/cli/dump"
+	"shadercache/internal/consoletest"
 	"shadercache/internal/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/translator"
 	"shadercache/translator/contract"
 )
 
-// writeCache translates the dump's triangle shaders, and returns their ids by file.
-func writeCache(t *testing.T, path string, profile *contract.Profile) map[string]string {
+// writeCache translates the dump's triangle shaders.
+func writeCache(t *testing.T, path string, profile *contract.Profile) {
 	w, err := cachefile.NewWriter("", cachefile.Info{Profile: profile.Name})
 	check(t, err)
 	defer w.Close()
-	ids := map[string]string{}
 	_, err = dump.Read(t.Context(), "dump.tar", dump.Options{}, func(s *dump.Shader) error {
-		id := contract.Sum(s.Code)
-		if ids[filepath.Base(s.Path)] = id.String(); !strings.Contains(s.Path, "triangle") {
+		if !strings.Contains(s.Path, "triangle") {
 			return nil
 		}
 		result, err := new(translator.Translator).Translate(&s.Shader, profile)
 		check(t, err)
 		reflection, _ := result.Reflection.MarshalBinary()
 		module := contract.Sum(result.SPIRV)
-		return errors.Join(w.AddModule(module, result.SPIRV), w.AddEntry(cachefile.Entry{Shader: id, Module: module, Reflection: reflection}))
+		return errors.Join(w.AddModule(module, result.SPIRV), w.AddEntry(cachefile.Entry{Shader: contract.Sum(s.Code), Module: module, Reflection: reflection}))
 	})
 	check(t, errors.Join(err, w.WriteFile(path)))
-	return ids
 }
 
 // wantPixel works the picture out from the example's vertices, matrix, texels and tint. No
@@ -48,41 +49,115 @@ func wantPixel(column, row int) string {
 	return [2][2]string{{"\xFF\x00\x00", "\x00\xFF\x00"}, {"\x00\x00\x99", "\xFF\xFF\x99"}}[int(2*v)][int(2*u)]
 }
 
-func TestTriangleFromACacheFile(t *testing.T) {
-	dir := t.TempDir()
-	program, cache, picture := filepath.Join(dir, "triangle"), filepath.Join(dir, "cache"), filepath.Join(dir, "out.ppm")
-	driver := testenv.Lavapipe(t)
+// A triangle is the example, built in a folder of its own.
+type triangle struct {
+	t           *testing.T
+	dir, driver string
+}
+
+func newTriangle(t *testing.T) *triangle {
+	t.Parallel()
+	e := &triangle{t, t.TempDir(), testenv.Lavapipe(t)}
 	output, err := exec.Command(testenv.Tool(t, "gcc"), "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-I../client",
-		"-o", program, "triangle/triangle.c", "-lvulkan", "-lzstd").CombinedOutput()
+		"-o", e.path("triangle"), "triangle/triangle.c", "-lvulkan", "-lzstd").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	run := func(vertex, pixel string) (string, error) {
-		command := exec.Command(program, cache, vertex, pixel, picture)
-		command.Env = append(os.Environ(), "VK_DRIVER_FILES="+driver, "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG=layer")
-		output, err := command.CombinedOutput()
-		return string(output), err
-	}
-	want := []byte("P6 64 64 255\n")
-	for i := range 64 * 64 {
-		want = append(want, wantPixel(i%64, i/64)...)
-	}
+	_, err = dump.Read(t.Context(), "dump.tar", dump.Options{}, func(s *dump.Shader) error {
+		return os.WriteFile(e.path(filepath.Base(s.Path)), s.Code, 0o666)
+	})
+	check(t, err)
+	return e
+}
 
+func (e *triangle) path(name string) string { return filepath.Join(e.dir, name) }
+
+// run runs a program of the folder, and expects an exit code and some output.
+func (e *triangle) run(code int, want, program string, args ...string) string {
+	e.t.Helper()
+	command := exec.Command(e.path(program), args...)
+	command.Dir = e.dir
+	command.Env = []string{
+		"HOME=" + e.dir, "SHADERCACHE_DATA_DIR=data",
+		"VK_DRIVER_FILES=" + e.driver, "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG=layer",
+	}
+	output, _ := command.CombinedOutput() // its state says all
+	text := string(output)
+	if got := command.ProcessState.ExitCode(); got != code || !strings.Contains(text, want) || strings.Contains(text, "Validation Error") {
+		e.t.Fatalf("%s %q: exit %d, want %d and %q\n%s", program, args, got, code, want, text)
+	}
+	return text
+}
+
+// draw expects the right picture, from a run that the validation layer has watched.
+func (e *triangle) draw(want, cache, pixelShader string, log ...string) {
+	e.t.Helper()
+	output := e.run(0, want, "triangle", append([]string{cache, "triangle_vs.dxbc", pixelShader, "out.ppm"}, log...)...)
+	if !strings.Contains(output, `instance layer "VK_LAYER_KHRONOS_validation"`) {
+		testenv.Missing(e.t, "the Vulkan validation layer")
+	}
+	picture := []byte("P6 64 64 255\n")
+	for i := range 64 * 64 {
+		picture = append(picture, wantPixel(i%64, i/64)...)
+	}
+	if got, err := os.ReadFile(e.path("out.ppm")); err != nil || !bytes.Equal(got, picture) {
+		e.t.Errorf("%s with %s: the picture is wrong: %v", cache, pixelShader, err)
+	}
+	check(e.t, os.Remove(e.path("out.ppm")))
+}
+
+func TestTriangleFromACacheFile(t *testing.T) {
+	e := newTriangle(t)
 	for _, name := range []string{"vulkan1.3", "vulkan1.1"} {
 		profile, _ := contract.BuiltinProfile(name)
-		ids := writeCache(t, cache, &profile)
-		log, err := run(ids["triangle_vs.dxbc"], ids["triangle_ps.dxbc"])
-		if err != nil || strings.Contains(log, "Validation Error") {
-			t.Fatalf("%s: %v\n%s", name, err, log)
-		}
-		if !strings.Contains(log, `instance layer "VK_LAYER_KHRONOS_validation"`) {
-			testenv.Missing(t, "the Vulkan validation layer")
-		}
-		if got, err := os.ReadFile(picture); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%s: the picture is wrong: %v", name, err)
-		}
-		if log, err := run(ids["triangle_vs.dxbc"], ids["broken_ps.dxbc"]); err == nil || !strings.Contains(log, "the shader is not in the cache") {
-			t.Errorf("%s: a miss gave %v", name, err)
+		writeCache(t, e.path(name), &profile)
+		e.draw("", name, "triangle_ps.dxbc")
+		e.run(1, "the shader is not in the cache", "triangle", name, "triangle_vs.dxbc", "broken_ps.dxbc", "out.ppm")
+	}
+}
+
+// The whole loop, with real programs: the game routes the PS4 shader's input otherwise than we
+// guess, so a player's run misses until its log has come back as a new revision.
+func TestAMissComesBackAsAHit(t *testing.T) {
+	e := newTriangle(t)
+	if output, err := exec.Command("go", "build", "-o", e.dir, "../cli/shadercache").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	source, err := os.ReadFile("triangle/ps4_pixel.s")
+	check(t, err)
+	check(t, os.WriteFile(e.path("pixel.bin"), consoletest.Assemble(t, consoletest.PS4, string(source)), 0o666))
+	server := httptest.NewServer(http.FileServer(http.Dir(e.path("site"))))
+	defer server.Close()
+	shadercache := func(want string, args ...string) string {
+		t.Helper()
+		return e.run(0, want, "shadercache", args...)
+	}
+	submit := func(want string, args ...string) {
+		t.Helper()
+		shadercache(want, append([]string{"submit", "--game", "game", "--profile", "vulkan1.3,vulkan1.1"}, args...)...)
+	}
+	release := func(want string) {
+		t.Helper()
+		shadercache(want, "publish", "game", "--to", "site", "--key", "key")
+		for _, profile := range []string{"vulkan1.3", "vulkan1.1"} {
+			shadercache("", "pull", server.URL, "game", "--profile", profile, "--out", profile, "--trust", "key.pub", "--data-dir", "player")
 		}
 	}
+	shadercache("", "keygen", "--out", "key")
+	submit("2 translated", "triangle_vs.dxbc", "pixel.bin", "--isa", "ps4", "--stage", "pixel")
+	release("Published revision 1")
+
+	e.run(1, "pixel.bin: the module was made for other state", "triangle", "vulkan1.3", "triangle_vs.dxbc", "pixel.bin", "out.ppm", "play.log")
+	submit("1 pipeline in 1 run; 1 miss", "play.log")
+	if report := shadercache("", "report", "game"); !regexp.MustCompile(`guard ps_input_cntl +1 +1 +1\n`).MatchString(report) {
+		t.Errorf("the report does not blame the guard:\n%s", report)
+	}
+	release("Published revision 2")
+	for _, cache := range []string{"vulkan1.3", "vulkan1.1"} {
+		e.draw("built 1 of 1 pipelines ahead", cache, "pixel.bin", "play.log")
+	}
+
+	// Runs that hit name the same pipeline in other words, so they bring nothing to publish.
+	submit("1 pipeline in 3 runs; 1 miss", "play.log")
+	release("has not changed since revision 2")
 }

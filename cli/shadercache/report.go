@@ -12,6 +12,7 @@ import (
 
 	"shadercache/cli/node"
 	"shadercache/coordinator/wire"
+	"shadercache/storage/playlog"
 )
 
 const usualExamples = 3
@@ -65,7 +66,9 @@ func describeHistory(w io.Writer, r *wire.GameReport) {
 	}
 	for _, m := range r.MissGroups {
 		cause := strings.ReplaceAll(m.Reason, "_", " ")
-		if m.Guard != "" {
+		if m.Reason == playlog.StateUnknown.String() {
+			cause = "guard " + m.Guard + ", which the emulator does not give"
+		} else if m.Guard != "" {
 			cause = "guard " + m.Guard
 		}
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", printable(cause), number(m.Misses), number(m.Shaders), number(m.Built))

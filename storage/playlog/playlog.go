@@ -36,14 +36,18 @@ func IsLog(head []byte) bool {
 	return bytes.HasPrefix(head, []byte(signature)) && len(head) >= len(Header) && head[len(signature)] < ' '
 }
 
-// A Reason says why a lookup missed. The values are those of client.Reason.
+// A Reason says why a lookup missed. Up to 6, the values are those of client.Reason.
 type Reason uint8
 
-// GuardFailed is the reason that comes with a guard.
-const GuardFailed Reason = 5
+// The reasons that come with a guard.
+const (
+	GuardFailed Reason = 5
+	// StateUnknown is a guard on bits that the emulator did not give, which no new entry cures.
+	StateUnknown Reason = 7
+)
 
 var reasonNames = [...]string{
-	"unknown", "not_found", "damaged", "old_vulkan", "missing_features", GuardFailed: "guard_failed", "unreadable",
+	"unknown", "not_found", "damaged", "old_vulkan", "missing_features", GuardFailed: "guard_failed", "unreadable", "state_unknown",
 }
 
 func (r Reason) String() string {
@@ -64,7 +68,7 @@ type Cause struct {
 // Guard names the word as a state file would, or is empty if no guard is to blame.
 func (c Cause) Guard() string {
 	switch {
-	case c.Reason != GuardFailed:
+	case c.Reason != GuardFailed && c.Reason != StateUnknown:
 		return ""
 	case c.Index == 0:
 		return c.Key.String()
