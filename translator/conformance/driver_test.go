@@ -16,9 +16,9 @@ var full = flag.Bool("full", false, "let lavapipe optimise as it does for users,
 func TestMain(m *testing.M) {
 	flag.Parse()
 	if !*full {
-		// Nearly all the time goes to LLVM, and this more than halves it.
+		// Nearly all the time goes to LLVM. Narrower vectors would save more, but lavapipe's
+		// disk cache mixes up code of different widths.
 		os.Setenv("GALLIVM_PERF", "nopt")
-		os.Setenv("LP_NATIVE_VECTOR_WIDTH", "128")
 	}
 	m.Run()
 }

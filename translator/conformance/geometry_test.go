@@ -27,8 +27,7 @@ func geometryCases() []testCase {
 		outputs: []check.Output{out("o0.x", "1; 2; 2; 3; 5; 6")},
 	}, {
 		// An invocation ends when it has emitted all that it declares (22.3.5).
-		shortfall: "the invocation goes on",
-		name:      "more vertices than declared", draw: &check.Draw{Vertices: 2}, resources: []check.Resource{raw("u0", data("0"))},
+		name: "more vertices than declared", draw: &check.Draw{Vertices: 2}, resources: []check.Resource{raw("u0", data("0"))},
 		shaders: []string{`gs_5_0; dcl_uav_raw u0; dcl_input v[1][1].x; dcl_inputprimitive point; dcl_outputtopology pointlist; dcl_output o0.x; dcl_maxout 2
 			mov r0.x, v[0][1].x
 			loop; atomic_iadd u0, l(0), l(1); mov o0.x, r0.x; emit; add r0.x, r0.x, l(1.0); ge r0.y, r0.x, l(15.0); breakc_nz r0.y; endloop; ret`, numbering},

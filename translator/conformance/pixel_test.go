@@ -249,7 +249,7 @@ func sampleCases() []testCase {
 		shaders: []string{"ps_5_0; dcl_uav_raw u1; dcl_input_ps_sgv constant v1.x, sampleIndex; dcl_output o0.x; atomic_iadd u1, l(0), l(1); mov o0.x, l(0); ret"},
 		memory:  []check.Expected{holds("u1", "4")},
 	}, {
-		name: "centroid position", draw: half, shortfall: "Vulkan ignores Centroid on FragCoord",
+		name: "centroid position", draw: half,
 		shaders: []string{"ps_4_1; dcl_input_ps_siv linear noperspective centroid v0.x, position; dcl_output o0.x {uint}; lt o0.x, v0.x, l(0.45); ret"},
 		outputs: []check.Output{out("o0.x u32", "0xffffffff; -; 0xffffffff; -")},
 	}, {

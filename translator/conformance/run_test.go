@@ -134,10 +134,11 @@ func (c testCase) run(t *testing.T) {
 	t.Parallel()
 	built, done := c.build(t), map[string]bool{}
 	if c.shortfall != "" {
-		if len(c.faults(nil, checktest.Try(t, built, check.Options{}))) == 0 && onLavapipe() {
+		faults := c.faults(nil, checktest.Try(t, built, check.Options{}))
+		if len(faults) == 0 && onLavapipe() {
 			t.Errorf("it passes, although %s", c.shortfall)
 		}
-		t.Logf("falls short: %s", c.shortfall)
+		t.Logf("falls short, as %s: %v", c.shortfall, errors.Join(faults...))
 		return
 	}
 	for _, options := range variants() {

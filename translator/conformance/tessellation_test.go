@@ -194,7 +194,7 @@ func crowdedCase(perPoint, perPatch int) testCase {
 		inputs, sum = inputs+fmt.Sprintf("dcl_input vpc%d;", i), sum+fmt.Sprintf("add r0.y, r0.y, vpc%d.w;", i)
 	}
 	return testCase{
-		shortfall: pick(perPoint+perPatch > 30, "their locations collide", ""),
+		shortfall: pick(perPoint+perPatch > 30, "older validators take a patch's location and a point's for the same", ""),
 		name:      fmt.Sprintf("%d and %d registers", perPoint, perPatch), draw: &check.Draw{Vertices: 1, Order: check.DistinctVertices},
 		shaders: []string{
 			isoline.hull(1, 1, "integer", "line") + "hs_control_point_phase;" + points[0] + points[1] + "ret;" +

@@ -30,6 +30,8 @@ func (l *Lifter) findAssignments(start, end int) {
 		switch in.Op {
 		case dxbc.OpDiscard:
 			l.carry(l.discarded, 1, ir.U32)
+		case dxbc.OpEmit, dxbc.OpEmitThenCut, dxbc.OpEmitStream, dxbc.OpEmitThenCutStream:
+			l.carry(l.emitted, 1, ir.U32)
 		case dxbc.OpCall, dxbc.OpCallc:
 			label := &o[len(o)-1]
 			l.findCalleeAssignments(l.subroutine(label.File, label.Values[0]))

@@ -296,7 +296,7 @@ func (l *Lifter) readSpecialInput(file dxbc.File, components uint8) vector {
 	case file == dxbc.ForkInstanceID || file == dxbc.JoinInstanceID:
 		return splat(l.instance)
 	case file == dxbc.InputCoverage:
-		return splat(b.Input(l.builtinPort(ir.Port{Builtin: contract.SampleMask, Type: ir.U32, Length: 1}), b.U32(0)))
+		return splat(l.coverage())
 	}
 	v := l.builtinInput(special.builtin, special.t)
 	switch {

@@ -265,27 +265,3 @@ func (l *Lifter) flush(stream uint32, point ir.Value) {
 		b.Output(s.port, element, b.Vector(v[:port.Type.Count()]...))
 	}
 }
-
-func (l *Lifter) emit(o []dxbc.Operand) {
-	l.onlyIn(contract.Geometry)
-	var stream uint32
-	if len(o) > 0 {
-		stream = l.streamNumber(&o[0])
-	}
-	if stream != 0 {
-		if l.streams>>stream&1 == 0 {
-			l.malformed("the stream is not declared")
-		}
-		// Even a stream with no outputs must not be taken for stream 0.
-		stride := &l.b.Info.Geometry.CaptureStrides[stream]
-		*stride = max(*stride, rowBytes)
-	}
-	op := l.in.Op
-	if op != dxbc.OpCut && op != dxbc.OpCutStream {
-		l.flush(stream, ir.None)
-		l.b.Effect(ir.OpEmitVertex, 0, stream)
-	}
-	if op != dxbc.OpEmit && op != dxbc.OpEmitStream {
-		l.b.Effect(ir.OpEndPrimitive, 0, stream)
-	}
-}

@@ -44,11 +44,30 @@ func (l *Lifter) pixelPosition(v ir.Value, part builtinPart) ir.Value {
 	switch {
 	case part.component == 3:
 		return reciprocal(b, &vector{v})
+	case part.component < 2 && !l.perSample && b.Ports[part.port].Interpolation == contract.PerspectiveCentroid:
+		return b.Binary(ir.OpFAdd, b.Binary(ir.OpFAdd, b.Unary(ir.OpFloor, v), b.F32(0.5)), b.Extract(l.centroid(), int(part.component)))
 	case part.component < 2 && l.perSample && b.Ports[part.port].Interpolation == contract.Perspective:
 		// When shading samples, Vulkan moves the position to the sample; Direct3D only if asked.
 		return b.Binary(ir.OpFAdd, b.Unary(ir.OpFloor, v), b.F32(0.5))
 	}
 	return v
+}
+
+// centroid returns the offset of the first covered sample, or zero if all or none are covered.
+// That is Direct3D's rule, and Vulkan need not move the position at all.
+func (l *Lifter) centroid() ir.Value {
+	b := &l.b
+	count, covered := l.rasterizerSamples(), l.coverage()
+	partly := b.Binary(ir.OpLtU, b.Unary(ir.OpBitCount, covered), count)
+	return l.standardPosition(count, b.Select(partly, b.Unary(ir.OpFindLSB, covered), count))
+}
+
+func (l *Lifter) rasterizerSamples() ir.Value {
+	return l.b.Emit(ir.OpSpecConst, ir.U32, 0, uint32(contract.RasterizerSamples))
+}
+
+func (l *Lifter) coverage() ir.Value {
+	return l.b.Input(l.builtinPort(ir.Port{Builtin: contract.SampleMask, Type: ir.U32, Length: 1}), l.b.U32(0))
 }
 
 // discard leaves the invocation running, as its neighbours' derivatives need. Where the

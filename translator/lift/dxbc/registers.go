@@ -24,6 +24,7 @@ type registers struct {
 	tempCount          uint32
 
 	oDepth, oMask, oStencilRef ir.Var
+	emitted                    ir.Var // how many vertices a geometry shader has made
 	discarded                  ir.Var // a mask, where a discard must wait for the shader's end
 
 	written ir.Var // what o# means here: outs, or patch in a fork or join phase
@@ -53,7 +54,7 @@ func (r *registers) reset(b *ir.Builder) {
 	r.outs = b.NewVars(4 * ioRegisters)
 	r.patch = b.NewVars(4 * ioRegisters)
 	r.oDepth, r.oMask, r.oStencilRef, r.discarded = b.NewVars(1), b.NewVars(1), b.NewVars(1), b.NewVars(1)
-	r.written = r.outs
+	r.emitted, r.written = b.NewVars(1), r.outs
 }
 
 func (l *Lifter) declareTemps(count uint32) {

@@ -3,7 +3,6 @@ package dxbc
 import (
 	"math"
 
-	"shadercache/translator/contract"
 	"shadercache/translator/dxbc"
 	"shadercache/translator/ir"
 )
@@ -118,7 +117,7 @@ func (l *Lifter) imageInfo(o []dxbc.Operand) {
 
 func (l *Lifter) sampleCount(o *dxbc.Operand) ir.Value {
 	if o.File == dxbc.Rasterizer {
-		return l.b.Emit(ir.OpSpecConst, ir.U32, 0, uint32(contract.RasterizerSamples))
+		return l.rasterizerSamples()
 	}
 	image := l.bindTexels(o, dxbc.Resource, dxbc.Resource)
 	if !l.shape(image.handle).Multisampled {
@@ -152,6 +151,11 @@ var standardPositions = [32][2]int8{
 }
 
 func (l *Lifter) samplePosition(o []dxbc.Operand) {
+	l.writeInfo(&o[0], &o[1], l.standardPosition(l.sampleCount(&o[1]), l.scalar(&o[2], ir.U32)))
+}
+
+// standardPosition returns a sample's offset from the pixel's centre, or zero if there is no such sample.
+func (l *Lifter) standardPosition(count, sample ir.Value) ir.Value {
 	b := &l.b
 	table := ir.Resource{Space: ir.Table, Float: true, Start: uint32(len(b.Data)), Length: uint32(len(standardPositions))}
 	if !l.samplePositions.declared {
@@ -159,7 +163,6 @@ func (l *Lifter) samplePosition(o []dxbc.Operand) {
 			b.Data = append(b.Data, math.Float32bits(float32(at[0])/16), math.Float32bits(float32(at[1])/16), 0, 0)
 		}
 	}
-	count, sample := l.sampleCount(&o[1]), l.scalar(&o[2], ir.U32)
 	row := b.Select(b.Binary(ir.OpLtU, sample, count), b.Binary(ir.OpAdd, count, sample), b.U32(0))
-	l.writeInfo(&o[0], &o[1], b.LoadRow(b.Handle(l.samplePositions.get(l, table), ir.None, 0), row, ir.CheckWhole))
+	return b.LoadRow(b.Handle(l.samplePositions.get(l, table), ir.None, 0), row, ir.CheckWhole)
 }
