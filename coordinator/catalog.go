@@ -34,6 +34,9 @@ type jobRecord struct {
 	Shaders  int            `json:"shaders"`
 	Skipped  int            `json:"skipped"`
 	Created  time.Time      `json:"created"`
+	Fixes    gameFixes      `json:"fixes,omitzero"`
+
+	given wire.Fixes // by the command, for addJob to make Fixes of
 }
 
 // An endRecord is the listing of an ends object, which has its job's name.
@@ -53,9 +56,10 @@ type removalRecord struct {
 type job struct {
 	id string
 	jobRecord
-	end   *endRecord
-	run   *run          // nil unless it is being built
-	ended chan struct{} // closed when it ends or is removed
+	treatments wire.Treatments
+	end        *endRecord
+	run        *run          // nil unless it is being built
+	ended      chan struct{} // closed when it ends or is removed
 }
 
 // counts reports whether the job's shaders and profiles are part of its game.
@@ -136,11 +140,13 @@ func (c *Coordinator) readRecord(o *index.Object) (err error) {
 }
 
 func (l *catalog) add(j *job) {
+	j.treatments = j.Fixes.all().Treatments()
 	for i, p := range j.Profiles {
 		// A built-in profile means what this release says it does.
 		if builtin, ok := contract.BuiltinProfile(p.Name); ok {
 			j.Profiles[i] = wire.Profile{Profile: builtin}
 		}
+		j.Profiles[i].Treatments = j.treatments
 	}
 	g := l.games[j.Game]
 	if g == nil {
@@ -198,12 +204,13 @@ func (g *game) submissions() []*job {
 	return slices.DeleteFunc(slices.Clone(g.jobs), func(j *job) bool { return j.List == "" || !j.counts() })
 }
 
-// profiles returns the latest meaning of each profile that the game was built for.
+// profiles returns the latest meaning of each profile that the game was built for, with
+// the game's latest fixes.
 func (g *game) profiles() []wire.Profile {
-	latest := map[string]wire.Profile{}
+	latest, treatments := map[string]wire.Profile{}, g.latest().treatments
 	for _, j := range g.jobs {
 		for _, p := range j.Profiles {
-			if j.counts() {
+			if p.Treatments = treatments; j.counts() {
 				latest[p.Name] = p
 			}
 		}
@@ -253,6 +260,21 @@ func (l *catalog) game(name string) (*game, error) {
 		}
 	}
 	return nil, wire.Errorf(wire.NotFound, "there is no game %q; `shadercache games` lists them", name)
+}
+
+// named returns the games with these names, or the whole library for none.
+func (l *catalog) named(names []string) (games []*game, err error) {
+	if len(names) == 0 {
+		return l.library(), nil
+	}
+	for _, name := range names {
+		g, err := l.game(name)
+		if err != nil {
+			return nil, err
+		}
+		games = append(games, g)
+	}
+	return games, nil
 }
 
 func (l *catalog) job(id string) (*job, error) {

@@ -45,6 +45,8 @@ type Config struct {
 	Log     *slog.Logger
 	// Profiles are those of the coordinator's own config file.
 	Profiles []contract.Profile
+	// Fixes are those of its own config file too, if it serves others. They add to a command's.
+	Fixes wire.Fixes
 	// Resume starts every unfinished job. Without it, each waits to be asked for.
 	Resume bool
 	// Heartbeat scales how quickly a dead worker or coordinator is noticed.

@@ -43,7 +43,8 @@ type route struct {
 // A request has had its body read.
 type request struct {
 	*http.Request
-	body []byte
+	body    []byte
+	isAdmin bool
 }
 
 func (r *request) query(key string) string { return r.URL.Query().Get(key) }
@@ -64,12 +65,16 @@ func (c *Coordinator) routes() []route {
 			return report, err
 		})},
 		{"GET /v1/export", Reader, 0, c.serveExport},
+		{"POST /v1/fixes", Reader, small, exchange(c.applyFixes)},
 		{"GET /v1/jobs/{id}", Reader, 0, reply(func(r *request) (wire.Job, error) {
 			patience, _ := time.ParseDuration(r.query("wait")) // none, unless a duration is given
 			return c.awaitJob(r.Context(), r.id(), min(patience, maxWait))
 		})},
 
-		{"POST /v1/check", Submitter, small, exchange(func(_ *request, s *wire.Submission) ([]wire.Profile, error) {
+		{"POST /v1/check", Submitter, small, exchange(func(r *request, s *wire.Submission) ([]wire.Profile, error) {
+			if err := c.checkFixes(r, s.Game, s.Fixes); err != nil {
+				return nil, err
+			}
 			return c.checkSubmission(s)
 		})},
 		{"POST /v1/uploads/{id}/lacking", Submitter, small, reply(func(r *request) ([]byte, error) {
@@ -85,6 +90,9 @@ func (c *Coordinator) routes() []route {
 		{"PUT /v1/jobs/{id}", Submitter, wire.MaxListSize + plays.MaxSize + small, reply(func(r *request) (wire.Job, error) {
 			line, rest, _ := bytes.Cut(r.body, []byte("\n"))
 			s, err := decodeJSON[wire.Submission](line)
+			if err == nil {
+				err = c.checkFixes(r, s.Game, s.Fixes)
+			}
 			if err != nil {
 				return wire.Job{}, err
 			}
@@ -157,7 +165,7 @@ func (c *Coordinator) serve(w http.ResponseWriter, r *http.Request, route route,
 		return wire.Errorf(wire.Unavailable, "reading the request: %v", err)
 	}
 	_ = conn.control.SetReadDeadline(time.Time{}) // as in patientConn
-	return route.handle(conn, &request{r, body})
+	return route.handle(conn, &request{r, body, access.allow(r, Admin) == nil})
 }
 
 // admit counts a request among the things that Close waits for.

@@ -49,7 +49,7 @@ func (c *Coordinator) submit(ctx context.Context, id string, s *wire.Submission,
 	}
 	return c.addJob(ctx, id, jobRecord{
 		Game: s.Game, Batch: s.Batch, List: listKey, Profiles: profiles, Shaders: s.Shaders, Skipped: s.Skipped,
-		Plays: playsKey, Logged: logged,
+		Plays: playsKey, Logged: logged, given: s.Fixes,
 	})
 }
 
@@ -87,6 +87,7 @@ func (c *Coordinator) countLacking(lists []pack.List) (lacking int) {
 func (c *Coordinator) addJob(ctx context.Context, id string, r jobRecord) (wire.Job, error) {
 	c.mu.Lock()
 	r.Number, r.Created = c.catalog.lastNumber+1, time.Now().UTC()
+	r.Fixes = c.nextFixes(r.Game, r.given)
 	c.mu.Unlock()
 	if err := record(ctx, c, pack.Jobs.Key(id), r); err != nil {
 		return wire.Job{}, err
@@ -121,16 +122,12 @@ func (c *Coordinator) rebuild(ctx context.Context, request *wire.Rebuild) ([]wir
 func (c *Coordinator) planRebuild(request *wire.Rebuild) ([]jobRecord, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var games []*game
-	for _, name := range request.Games {
-		g, err := c.catalog.game(name)
-		if err != nil {
-			return nil, err
-		}
-		games = append(games, g)
+	games, err := c.catalog.named(request.Games)
+	if err != nil {
+		return nil, err
 	}
-	if len(games) == 0 {
-		games = c.catalog.library()
+	if err := request.Fixes.Check(); err != nil {
+		return nil, wire.Errorf(wire.Invalid, "%v", err)
 	}
 	var records []jobRecord
 	for _, g := range games {
@@ -142,7 +139,7 @@ func (c *Coordinator) planRebuild(request *wire.Rebuild) ([]jobRecord, error) {
 		if err != nil {
 			return nil, err
 		}
-		records = append(records, jobRecord{Game: g.name, Profiles: profiles})
+		records = append(records, jobRecord{Game: g.name, Profiles: profiles, given: request.Fixes})
 	}
 	return records, nil
 }

@@ -175,7 +175,7 @@ func (c *Coordinator) Report(gameName, profile string, examples int) (wire.GameR
 	if err != nil {
 		return wire.GameReport{}, err
 	}
-	report := wire.GameReport{Game: c.describeGame(g), Causes: []wire.Cause{}}
+	report := wire.GameReport{Game: c.describeGame(g), Causes: []wire.Cause{}, Fixes: g.latest().Fixes.all()}
 	if profile != "" {
 		p, err := g.chooseProfile(profile)
 		if err != nil {
@@ -208,7 +208,7 @@ func (c *Coordinator) causes(g *game, p *wire.Profile, examples int) []wire.Caus
 			return
 		}
 		key := group{kind, refusal.Inst, refusal.Reason}
-		if refusal.Kind != contract.Unsupported {
+		if refusal.Kind != contract.Unsupported && refusal.Kind != contract.Blocked {
 			key.reason = numbers.ReplaceAllString(key.reason, "")
 		}
 		if _, ok := numbered[key]; !ok {

@@ -249,9 +249,11 @@ func (c *Coordinator) send(sh *shard) *wire.Shard {
 	r.out++
 	r.batch.out++
 	r.batch.served = s.releases
+	profile := *sh.target()
+	profile.Treatments = profile.Treatments.Only(sh.members)
 	return &wire.Shard{
 		ID: sh.id, Job: sh.job.id, Inbox: c.inbox, Source: sh.source.Key,
-		Profile: *sh.target(), Members: sh.members, Careful: sh.careful,
+		Profile: profile, Members: sh.members, Careful: sh.careful,
 	}
 }
 

@@ -27,6 +27,7 @@ type task struct {
 	id, key contract.ID
 	number  int // in the shard's list, from 1
 	shader  contract.Shader
+	blocked *contract.Refusal // stands in for its translation
 	outcome
 }
 
@@ -181,6 +182,10 @@ func (p *pool) work(ctx context.Context, b *batch, r *runner, s *seat) (kept boo
 			break
 		}
 		t := &b.tasks[current-1]
+		if t.blocked != nil {
+			t.refusal = t.blocked
+			continue
+		}
 		if b.announce != nil {
 			if err := b.announce(t.number); err != nil {
 				return true, errors.Join(errUnwanted, err)

@@ -193,7 +193,8 @@ func tasksOf(shard *wire.Shard, sources *pack.Reader) ([]task, error) {
 		}
 		t := &tasks[i]
 		t.id, t.key, t.number = m.ID, shard.Profile.BuildKey(&m.Member), m.number
-		t.shader = contract.Shader{ISA: m.ISA, Stage: m.Stage, Code: code}
+		treatment := shard.Profile.Treatments.Of(m.ID)
+		t.shader, t.blocked = contract.Shader{ISA: m.ISA, Stage: m.Stage, Code: code, Quirks: treatment.Quirks.For(m.Stage)}, treatment.Refusal()
 		if len(m.State) > 0 {
 			t.shader.State = m.State
 		}

@@ -12,11 +12,14 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/go-viper/mapstructure/v2"
 	"github.com/spf13/pflag"
 	"github.com/spf13/viper"
+
+	"shadercache/coordinator/wire"
 )
 
 // DefaultListen is where a coordinator listens unless it is told otherwise.
@@ -31,6 +34,7 @@ type Settings struct {
 	JSON     bool                   `json:"json"`
 	Profile  []string               `json:"profile"`
 	Profiles map[string]ProfileSpec `json:"profiles"`
+	Fixes    wire.Fixes             `json:"fixes"`
 
 	Server URL    `json:"server"`
 	Token  Secret `json:"token"`
@@ -66,6 +70,8 @@ type Settings struct {
 
 	LogLevel  slog.Level `json:"log-level"`
 	LogFormat string     `json:"log-format"`
+
+	fileRead bool
 }
 
 // Load reads the file at path, or else at $SHADERCACHE_CONFIG, or else at DefaultFile if
@@ -75,6 +81,9 @@ func Load(path string, flags *pflag.FlagSet) (*Settings, error) {
 	v := viper.NewWithOptions(viper.KeyDelimiter("::"))
 	for field := range reflect.TypeFor[Settings]().Fields() {
 		key := field.Tag.Get("json")
+		if key == "" || key == "fixes" { // only a file can hold those
+			continue
+		}
 		err := v.BindEnv(key, "SHADERCACHE_"+strings.ToUpper(strings.ReplaceAll(key, "-", "_")))
 		if err == nil && flags != nil && flags.Changed(key) {
 			err = v.BindPFlag(key, flags.Lookup(key))
@@ -84,16 +93,20 @@ func Load(path string, flags *pflag.FlagSet) (*Settings, error) {
 		}
 	}
 	named := cmp.Or(path, os.Getenv("SHADERCACHE_CONFIG"))
+	s := &Settings{DataDir: Path(defaultDataDir()), Listen: DefaultListen, LogFormat: "text"}
 	if file := cmp.Or(named, DefaultFile()); file != "" {
-		if err := readFile(v, file); err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
+		err := readFile(v, file)
+		if s.fileRead = err == nil; err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
 			return nil, fmt.Errorf("config file %s: %w", file, err)
 		}
 	}
 
-	s := &Settings{DataDir: Path(defaultDataDir()), Listen: DefaultListen, LogFormat: "text"}
+	if slices.Contains(v.AllKeys(), "fixes") { // even with nothing after it
+		s.Fixes = wire.Fixes{}
+	}
 	err := v.UnmarshalExact(s, func(c *mapstructure.DecoderConfig) {
 		c.TagName = "json"
-		c.DecodeHook = mapstructure.ComposeDecodeHookFunc(decodeText, mapstructure.StringToWeakSliceHookFunc(","))
+		c.DecodeHook = mapstructure.ComposeDecodeHookFunc(checkFixText, decodeText, mapstructure.StringToWeakSliceHookFunc(","))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("bad settings: %s", explain(err))
@@ -134,7 +147,7 @@ func (s *Settings) validate() error {
 	case (s.NATSCert == "") != (s.NATSKey == ""):
 		return errors.New("nats-cert and nats-key go together")
 	}
-	return s.validateProfiles()
+	return cmp.Or(s.Fixes.Check(), s.validateProfiles())
 }
 
 // DefaultFile returns the config file that is read when none is named.

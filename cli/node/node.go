@@ -16,6 +16,7 @@ import (
 
 	"shadercache/cli/config"
 	"shadercache/coordinator"
+	"shadercache/coordinator/wire"
 	"shadercache/storage/blob"
 	"shadercache/worker"
 )
@@ -47,9 +48,13 @@ func OpenCoordinator(ctx context.Context, folder *Folder, opt Options, resume bo
 	if err != nil {
 		return nil, nil, err
 	}
+	var fixes wire.Fixes
+	if resume { // a command that is its own coordinator sends its fixes with each request
+		fixes = s.FileFixes()
+	}
 	c, err := coordinator.Open(ctx, coordinator.Config{
 		Store: store, IndexPath: folder.IndexPath(), Owner: owner, Version: opt.Version, Log: opt.Log,
-		Profiles: s.DefinedProfiles(), Resume: resume, Heartbeat: time.Duration(s.Heartbeat),
+		Profiles: s.DefinedProfiles(), Fixes: fixes, Resume: resume, Heartbeat: time.Duration(s.Heartbeat),
 	})
 	return c, store, err
 }

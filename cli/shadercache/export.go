@@ -30,30 +30,34 @@ type exportResult struct {
 // An exporter writes a game to a path, and returns the bytes written.
 type exporter func(ctx context.Context, session *node.Session, what remote.Export, out string) (wire.ExportHeader, int64, error)
 
-var exporters = map[string]exporter{"cache": exportCacheFile, "dir": exportDir}
+var exporters = map[string]exporter{"cache": exportCacheFile, "dir": exportDir, "foz": exportFossilize}
 
 func (a *app) exportCommand() *cobra.Command {
 	var format, out string
 	var what remote.Export
 	command := &cobra.Command{
 		Use:   "export GAME --out PATH",
-		Short: "Write a game's cache file, or a folder of its modules",
+		Short: "Write a game's cache file, a folder of its modules, or a Fossilize archive",
 		Long: `Export writes one profile of a game, after waiting for its jobs.
 
 The format "cache" is the file that an emulator loads. The format "dir" is a folder with
 <shader id>.spv and its reflection, <shader id>.json, for each shader; a shader's further
-entries are <shader id>.<guard hash>.spv and .json.`,
+entries are <shader id>.<guard hash>.spv and .json. The format "foz" is a Fossilize archive of
+the modules and pipelines.`,
 		Args: cobra.ExactArgs(1),
 	}
 	command.RunE = a.withCoordinator(func(ctx context.Context, session *node.Session, args []string) (err error) {
 		export := exporters[format]
 		if export == nil || out == "" {
-			return usageError("give --out PATH, and --format cache or dir")
+			return usageError("give --out PATH, and --format cache, dir or foz")
 		}
 		if what.Profile, err = a.oneProfile(command.Flags()); err != nil {
 			return err
 		}
 		what.Game = args[0]
+		if err := a.applyFixes(ctx, session, what.Game); err != nil {
+			return err
+		}
 		header, bytes, err := export(ctx, session, what, out)
 		if err != nil {
 			return err
@@ -66,7 +70,7 @@ entries are <shader id>.<guard hash>.spv and .json.`,
 		return show(a, result, result.describe)
 	})
 	flags := command.Flags()
-	flags.StringVar(&format, "format", "cache", "`FORMAT` to write: cache or dir")
+	flags.StringVar(&format, "format", "cache", "`FORMAT` to write: cache, dir or foz")
 	flags.StringVarP(&out, "out", "o", "", "`PATH` to write")
 	flags.BoolVar(&what.Partial, "partial", false, "take what is built now, even if the game lacks modules")
 	addProfileFlag(flags, "`PROFILE` to export (default: the game's only one, or else vulkan1.3)")
@@ -84,12 +88,16 @@ func (r exportResult) describe(w io.Writer) {
 	fmt.Fprintln(w)
 }
 
-func exportCacheFile(ctx context.Context, session *node.Session, what remote.Export, out string) (wire.ExportHeader, int64, error) {
+func prepareFile(out string) error {
 	// The finished file is renamed into place, which would replace a device or a pipe.
 	if info, err := os.Stat(out); err == nil && !info.Mode().IsRegular() {
-		return wire.ExportHeader{}, 0, fmt.Errorf("%s is not a plain file; name the cache file to write, or give --format dir", out)
+		return fmt.Errorf("%s is not a plain file; name the file to write, or give --format dir", out)
 	}
-	if err := os.MkdirAll(filepath.Dir(out), 0o777); err != nil {
+	return os.MkdirAll(filepath.Dir(out), 0o777)
+}
+
+func exportCacheFile(ctx context.Context, session *node.Session, what remote.Export, out string) (wire.ExportHeader, int64, error) {
+	if err := prepareFile(out); err != nil {
 		return wire.ExportHeader{}, 0, err
 	}
 	cache, header, err := exportCache(ctx, session, what, filepath.Dir(out))

@@ -43,9 +43,9 @@ func addClusterFlags(flags *pflag.FlagSet) {
 
 func addProfileFlag(flags *pflag.FlagSet, usage string) { flags.StringSlice("profile", nil, usage) }
 
-// targets returns the profiles to build, with the config file's meanings.
+// targets returns the profiles to build, with the config file's meanings and fixes.
 func (a *app) targets() wire.Targets {
-	return wire.Targets{Profiles: a.settings.ProfileNames(), Defined: a.settings.DefinedProfiles()}
+	return wire.Targets{Profiles: a.settings.ProfileNames(), Defined: a.settings.DefinedProfiles(), Fixes: a.settings.BuildFixes()}
 }
 
 // oneProfile returns the only profile that is set, or else "".

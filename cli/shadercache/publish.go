@@ -119,6 +119,9 @@ shaders or a submitter's paths. Publishing again repairs files that were lost or
 				return errors.New("the library has no games")
 			}
 			return a.eachGame(ctx, games, func(game string) error {
+				if err := a.applyFixes(ctx, session, game); err != nil {
+					return err
+				}
 				exports := gameExports(library, remote.Export{Game: norm.NFC.String(game), Partial: partial}, a.chosenProfiles(command))
 				return a.showRevision(publishGame(ctx, session, &site.Publisher, exports))
 			})

@@ -16,8 +16,8 @@ func (a *app) rebuildCommand() *cobra.Command {
 		Use:   "rebuild [GAME...]",
 		Short: "Build what games lack, from their stored sources",
 		Long: `Rebuild translates, for the named games or for all, each shader that has no result under its
-present build key: after an upgrade, for a new or changed profile, or after a failure or an
-interruption. It needs no dump.`,
+present build key: after an upgrade, for a new or changed profile or fix, or after a failure or
+an interruption. It needs no dump.`,
 	}
 	command.RunE = a.withCoordinator(func(ctx context.Context, session *node.Session, games []string) error {
 		if err := f.check(a); err != nil {
@@ -26,6 +26,9 @@ interruption. It needs no dump.`,
 		started, what := time.Now(), wire.Rebuild{Games: games, Targets: a.targets()}
 		if !command.Flags().Changed("profile") {
 			what.Profiles = nil
+		}
+		if err := a.checkFixes(ctx, session, games...); err != nil {
+			return err
 		}
 		jobs, err := session.Rebuild(ctx, what)
 		if err != nil {

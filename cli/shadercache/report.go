@@ -13,6 +13,7 @@ import (
 	"shadercache/cli/node"
 	"shadercache/coordinator/wire"
 	"shadercache/storage/playlog"
+	"shadercache/translator/contract"
 )
 
 const usualExamples = 3
@@ -28,6 +29,9 @@ func (a *app) reportCommand() *cobra.Command {
 			examples := usualExamples
 			if all || a.settings.JSON {
 				examples = math.MaxInt32
+			}
+			if err := a.warnOfStrayFix(a.applyFixes(ctx, session, args[0])); err != nil {
+				return err
 			}
 			report, err := session.Report(ctx, args[0], profile, examples)
 			if err != nil {
@@ -84,6 +88,7 @@ func describeReport(w io.Writer, r *wire.GameReport) {
 		}
 		fmt.Fprintln(w)
 	}
+	describeQuirks(w, r.Fixes)
 	describeHistory(w, r)
 	for _, cause := range r.Causes {
 		heading := []string{count(cause.Count, "shader"), cause.Kind}
@@ -96,7 +101,7 @@ func describeReport(w io.Writer, r *wire.GameReport) {
 		fmt.Fprintf(w, "\n%s\n", printable(strings.Join(append(heading, cause.Reason), ": ")))
 		for _, shader := range cause.Shaders {
 			fmt.Fprintf(w, "  %.12s  %s", shader.ID, printable(shader.Name))
-			if cause.Kind != wire.FailedKind {
+			if cause.Kind != wire.FailedKind && cause.Kind != contract.Blocked.String() {
 				fmt.Fprintf(w, " at %#x", shader.Offset)
 			}
 			if shader.Reason != "" {

@@ -71,7 +71,11 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 	if err != nil {
 		return err
 	}
-	if err := session.Check(ctx, cmp.Or(f.game, "any"), a.targets()); err != nil {
+	targets := a.targets()
+	if f.game == "" { // its fixes cannot be compared yet
+		targets.Fixes = nil
+	}
+	if err := session.Check(ctx, cmp.Or(f.game, "any"), targets); err != nil {
 		return err
 	}
 	s := &submitter{app: a, upload: session.NewUpload(ctx), options: options, games: map[string]*gameDraft{}}
@@ -91,6 +95,13 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 		if !a.settings.JSON {
 			return err
 		}
+	}
+	if len(s.jobs) > 0 && len(a.settings.Fixes) > 0 {
+		var games []string
+		for _, job := range s.jobs {
+			games = append(games, job.Game)
+		}
+		err = a.warnOfStrayFix(a.checkFixes(ctx, session, games...))
 	}
 	built := a.finishBuild(ctx, session, &f.buildFlags, build{jobs: s.jobs, skipped: s.skipped, started: started})
 	if err = errors.Join(append(s.damaged, err)...); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"shadercache/cli/dump"
+	"shadercache/coordinator/wire"
 	"shadercache/translator"
 	"shadercache/translator/contract"
 )
@@ -67,8 +68,8 @@ func disassemble(_ *translator.Translator, s *contract.Shader, _ *contract.Profi
 }
 
 type translateFlags struct {
-	out, emit, shader, profile string
-	console                    consoleFlags
+	out, emit, shader, profile, game string
+	console                          consoleFlags
 }
 
 func (a *app) translateCommand() *cobra.Command {
@@ -94,6 +95,7 @@ func (a *app) translateCommand() *cobra.Command {
 	flags.StringVarP(&f.out, "out", "o", "", "`FILE` to write (default: standard output)")
 	flags.StringVar(&f.emit, "emit", "spirv", "`FORM` to write: "+forms)
 	flags.StringVar(&f.shader, "shader", "", "of several shaders in the file, the one whose id starts with this `PREFIX`")
+	flags.StringVar(&f.game, "game", "", "apply the config's fixes for the game of this `NAME`, besides those for every game")
 	addProfileFlag(flags, "`PROFILE` to translate for (default vulkan1.3)")
 	f.console.add(flags)
 	return command
@@ -107,12 +109,15 @@ func (a *app) translate(ctx context.Context, f *translateFlags, path string) err
 	if f.emit == "spirv" && f.out == "" && !a.settings.JSON && isTerminal(a.stdout) {
 		return usageError("SPIR-V is binary: give -o FILE, or --emit a form that is text")
 	}
+	if f.game != "" && len(a.settings.Fixes.For(f.game)) == len(a.settings.Fixes.For("")) {
+		a.progress.note("warning: no fix names the game %q", f.game)
+	}
 	shader, err := f.find(ctx, a, path)
 	if err != nil {
 		return err
 	}
 	t := translation{Shader: contract.Sum(shader.Code), Profile: profile.Name}
-	output, err := emitters[f.emit](&t, &shader.Shader, &profile)
+	output, err := f.produce(&t, &shader.Shader, &profile, a.settings.Fixes)
 	if err != nil {
 		if errors.As(err, &t.Refusal) {
 			err = errors.Join(err, show(a, t, func(io.Writer) {}))
@@ -129,6 +134,17 @@ func (a *app) translate(ctx context.Context, f *translateFlags, path string) err
 		return err
 	}
 	return show(a, t, func(io.Writer) {})
+}
+
+// produce lets a blocked shader be disassembled, since that is how its bug is found.
+func (f *translateFlags) produce(t *translation, s *contract.Shader, p *contract.Profile, fixes wire.Fixes) ([]byte, error) {
+	treatments := fixes.For(f.game).Treatments()
+	treatment := treatments.Of(t.Shader)
+	if refusal := treatment.Refusal(); refusal != nil && f.emit != "asm" {
+		return nil, refusal
+	}
+	s.Quirks = treatment.Quirks
+	return emitters[f.emit](t, s, p)
 }
 
 // find returns the file's only shader, or the only one that --shader chooses.

@@ -219,6 +219,11 @@ func (c *Client) Rebuild(ctx context.Context, what wire.Rebuild) ([]wire.Job, er
 	return post[[]wire.Job](ctx, c, "/v1/rebuild", what)
 }
 
+// Fix starts the jobs that games need to be built as their fixes say.
+func (c *Client) Fix(ctx context.Context, what wire.FixRequest) (wire.Fixed, error) {
+	return post[wire.Fixed](ctx, c, "/v1/fixes", what)
+}
+
 // RemoveGame takes a game out of the library.
 func (c *Client) RemoveGame(ctx context.Context, game string) (wire.Removed, error) {
 	return call[wire.Removed](ctx, c, request{method: http.MethodDelete, path: "/v1/games", query: url.Values{"game": {game}}})

@@ -17,6 +17,7 @@ import (
 	"shadercache/coordinator/wire"
 	"shadercache/storage/pack"
 	"shadercache/storage/plays"
+	"shadercache/translator/container"
 	"shadercache/translator/contract"
 )
 
@@ -73,7 +74,8 @@ func (u *Upload) Add(draft *Draft, shader *contract.Shader, name string) error {
 		name = strings.ToValidUTF8(name[len(name)-pack.MaxNameSize:], "")
 	}
 	id := contract.Sum(shader.Code)
-	draft.add(&pack.Member{ID: id, ISA: shader.ISA, Stage: shader.Stage, State: shader.State, Name: []byte(name)})
+	// With the stage in the list, a game's quirk changes the keys of its compute shaders alone.
+	draft.add(&pack.Member{ID: id, ISA: shader.ISA, Stage: container.StageOf(shader), State: shader.State, Name: []byte(name)})
 	if _, ok := u.seen[id]; ok {
 		return nil
 	}

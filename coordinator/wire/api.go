@@ -50,10 +50,11 @@ func Errorf(code Code, format string, args ...any) *Error {
 
 func (e *Error) Error() string { return e.Message }
 
-// Targets names the profiles to build. Defined holds those of the client's own config.
+// Targets names the profiles to build. Defined and Fixes hold those of the client's own config.
 type Targets struct {
 	Profiles []string           `json:"profiles"`
 	Defined  []contract.Profile `json:"defined,omitempty"`
+	Fixes    Fixes              `json:"fixes"`
 }
 
 // A Submission adds a dump to a game. Its request body goes on with a newline, the
@@ -212,6 +213,7 @@ type GameProfile struct {
 type GameReport struct {
 	Game
 	Causes []Cause `json:"causes"`
+	Fixes  Fixes   `json:"fixes,omitempty"`
 
 	Submissions []Added     `json:"submissions"` // oldest first
 	Logged      Logged      `json:"logged"`

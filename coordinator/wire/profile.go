@@ -15,6 +15,8 @@ import (
 type Profile struct {
 	contract.Profile
 	External *External `json:"external,omitempty"`
+	// Treatments are those of the game that it is built for. A job records them apart, as fixes.
+	Treatments Treatments `json:"-"`
 }
 
 // An External is what a worker tells of a command in its own config. The command line
@@ -37,8 +39,12 @@ func CheckProfileName(name string) error {
 
 // BuildKey names the result of translating a member for this profile.
 func (p *Profile) BuildKey(m *pack.Member) contract.ID {
+	treatment := p.Treatments.Of(m.ID)
+	if treatment.Blocked != "" { // its result is a refusal that says why
+		return contract.Sum(append(append([]byte("blocked"), m.ID[:]...), treatment.Blocked...))
+	}
 	if p.External == nil {
-		return contract.BuildKey(m.ID, &contract.Shader{ISA: m.ISA, Stage: m.Stage, State: m.State}, &p.Profile)
+		return contract.BuildKey(m.ID, &contract.Shader{ISA: m.ISA, Stage: m.Stage, State: m.State, Quirks: treatment.Quirks}, &p.Profile)
 	}
 	key := append([]byte("external"), p.External.Identity[:]...)
 	key = append(append(key, m.ID[:]...), byte(m.ISA), byte(m.Stage))
@@ -60,6 +66,7 @@ func (p *Profile) Lane() Lane {
 // build keys gives another lane.
 var BuiltinLane = sync.OnceValue(func() Lane {
 	versions := binary.LittleEndian.AppendUint32(nil, contract.Version)
+	versions = binary.LittleEndian.AppendUint32(versions, contract.QuirksVersion)
 	for isa := range 256 {
 		versions = binary.LittleEndian.AppendUint32(versions, contract.ISA(isa).OutputVersion())
 	}

@@ -50,7 +50,11 @@ type Need struct {
 
 // NeedOf names a shader, whose code is not read.
 func NeedOf(id contract.ID, s *contract.Shader) Need {
-	digest := contract.Sum(append([]byte{byte(s.ISA), byte(s.Stage)}, s.State...))
+	stage := s.Stage
+	if s.ISA == contract.DXBC { // its code says, so a log need not
+		stage = contract.StageUnknown
+	}
+	digest := contract.Sum(append([]byte{byte(s.ISA), byte(stage)}, s.State...))
 	return Need{id, [8]byte(digest[:])}
 }
 

@@ -17,6 +17,9 @@ func Refuse(kind RefusalKind, offset int, inst, format string, args ...any) *Ref
 }
 
 func (r *Refusal) Error() string {
+	if r.Kind == Blocked {
+		return "blocked shader: " + r.Reason
+	}
 	if r.Inst == "" {
 		return fmt.Sprintf("%v shader at %#x: %s", r.Kind, r.Offset, r.Reason)
 	}

@@ -1,0 +1,148 @@
+package wire
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"shadercache/storage/pack"
+	"shadercache/translator/contract"
+)
+
+// These keep a config's fixes within one request.
+const (
+	maxFixes        = 500
+	maxFixedShaders = 8000
+	maxFixText      = 255
+)
+
+// A Fix turns on quirks for some shaders, or blocks them.
+type Fix struct {
+	Game    string           `json:"game,omitempty"`    // empty for every game
+	Shaders []contract.ID    `json:"shaders,omitempty"` // none for all of the game's
+	Quirks  []contract.Quirk `json:"quirks,omitempty"`
+	Block   bool             `json:"block,omitempty"`
+	Reason  string           `json:"reason,omitempty"`
+}
+
+// Fixes are those of one config. Nil means that it says nothing of them, and so changes none.
+type Fixes []Fix
+
+// Check reports a fix that does nothing, or too much.
+func (fixes Fixes) Check() error {
+	shaders := 0
+	for i, f := range fixes {
+		var err error
+		switch shaders += len(f.Shaders); {
+		case i >= maxFixes || shaders > maxFixedShaders:
+			err = fmt.Errorf("the limit is %d fixes that name %d shaders in all", maxFixes, maxFixedShaders)
+		case f.Game == "" && len(f.Shaders) == 0:
+			err = errors.New("it needs a game, or shaders, or both")
+		case f.Block == (len(f.Quirks) > 0):
+			err = errors.New("it needs either quirks or block: true")
+		case f.Block && len(f.Shaders) == 0:
+			err = errors.New("it blocks no shader; `shadercache unpublish` withdraws a whole game")
+		case len(f.Game) > maxFixText || len(f.Reason) > maxFixText:
+			err = fmt.Errorf("its game and reason may have %d bytes each", maxFixText)
+		}
+		if err != nil {
+			return fmt.Errorf("fix %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// For returns the fixes that apply to a game.
+func (fixes Fixes) For(game string) Fixes {
+	return slices.DeleteFunc(slices.Clone(fixes), func(f Fix) bool { return f.Game != "" && norm.NFC.String(f.Game) != norm.NFC.String(game) })
+}
+
+// Equal compares two lists in order.
+func (fixes Fixes) Equal(others Fixes) bool {
+	return slices.EqualFunc(fixes, others, func(a, b Fix) bool {
+		return a.Game == b.Game && a.Block == b.Block && a.Reason == b.Reason && slices.Equal(a.Shaders, b.Shaders) && slices.Equal(a.Quirks, b.Quirks)
+	})
+}
+
+// A Treatment is what all the fixes of one shader come to.
+type Treatment struct {
+	Quirks  contract.Quirks
+	Blocked string // why, or empty
+}
+
+// Refusal returns the result of a blocked shader, or nil.
+func (t Treatment) Refusal() *contract.Refusal {
+	if t.Blocked == "" {
+		return nil
+	}
+	return &contract.Refusal{Kind: contract.Blocked, Reason: t.Blocked}
+}
+
+// Treatments are the fixes of one game, ready to be looked up.
+type Treatments struct {
+	All      contract.Quirks
+	ByShader map[contract.ID]Treatment
+}
+
+// Treatments merges the fixes, which must all be for one game.
+func (fixes Fixes) Treatments() (all Treatments) {
+	for _, f := range fixes {
+		quirks := contract.QuirksOf(f.Quirks...)
+		if len(f.Shaders) == 0 {
+			all.All |= quirks
+		} else if all.ByShader == nil {
+			all.ByShader = map[contract.ID]Treatment{}
+		}
+		for _, id := range f.Shaders {
+			t := all.ByShader[id]
+			if t.Quirks |= quirks; f.Block && (t.Blocked == "" || f.Reason != "") {
+				t.Blocked = cmp.Or(f.Reason, "the config blocks it")
+			}
+			all.ByShader[id] = t
+		}
+	}
+	return all
+}
+
+// Of returns a shader's treatment.
+func (all *Treatments) Of(id contract.ID) Treatment {
+	t := all.ByShader[id]
+	t.Quirks |= all.All
+	return t
+}
+
+// Only returns the treatments without those of shaders that a list lacks.
+func (all *Treatments) Only(list pack.List) Treatments {
+	some := Treatments{All: all.All, ByShader: map[contract.ID]Treatment{}}
+	for m := range list.All() {
+		if t, ok := all.ByShader[m.ID]; ok {
+			some.ByShader[m.ID] = t
+		}
+	}
+	return some
+}
+
+// A FixRequest asks that games, or else all of them, be brought into line with a config's fixes.
+type FixRequest struct {
+	Games []string `json:"games"`
+	Fixes Fixes    `json:"fixes"`
+	// CheckOnly asks just for the strays.
+	CheckOnly bool `json:"check_only,omitempty"`
+}
+
+// Fixed answers a FixRequest.
+type Fixed struct {
+	Jobs   []Job   `json:"jobs"`
+	Strays []Stray `json:"strays"`
+}
+
+// A Stray is a game or a shader that a fix names and the library lacks.
+type Stray struct {
+	What string `json:"what"`
+	// Mistake marks one that is meant for a game of the request, which would go without its fix.
+	// No job is then started.
+	Mistake bool `json:"mistake,omitempty"`
+}

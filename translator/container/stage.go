@@ -1,0 +1,22 @@
+package container
+
+import "shadercache/translator/contract"
+
+var dxbcStages = [...]contract.Stage{
+	contract.Pixel, contract.Vertex, contract.Geometry, contract.Hull, contract.Domain, contract.Compute,
+}
+
+// StageOf returns a shader's stage without decoding it: for DXBC, the one that its program declares.
+func StageOf(s *contract.Shader) contract.Stage {
+	if s.ISA != contract.DXBC {
+		return s.Stage
+	}
+	c := dxbcBytes(s.Code)
+	for i := range min(c.word(dxbcCountAt), maxChunks) {
+		at := c.word(dxbcTableAt + 4*i)
+		if tag, kind := string(c.tag(at)), c.word(at+chunkHeaderSize)>>16; (tag == "SHDR" || tag == "SHEX") && kind < int64(len(dxbcStages)) {
+			return dxbcStages[kind]
+		}
+	}
+	return contract.StageUnknown
+}
