@@ -3,6 +3,7 @@ package dxbc_test
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,7 +74,6 @@ func patched(data []byte, offset int, word uint32) []byte {
 }
 
 func TestDecodeRefuses(t *testing.T) {
-	const ret = 0x0100003e
 	sound := func() []byte { return container(pixel50, ret) }
 	deep := []uint32{0x0b000036, 0x00100012, 0}
 	for range 8 {
@@ -111,10 +111,13 @@ func TestDecodeRefuses(t *testing.T) {
 	}
 }
 
+const ret = 0x0100003e
+
 func FuzzDecode(f *testing.F) {
 	for _, tokens := range listings {
 		f.Add(container(pixel50, tokens...))
 		f.Add(container(pixel50|1, tokens...))
+		f.Add(container(pixel50, append(slices.Clone(tokens), slices.Repeat([]uint32{ret}, 40)...)...)) // room for the short way
 	}
 	var p dxbc.Program
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -122,8 +125,14 @@ func FuzzDecode(f *testing.F) {
 		if refusal, ok := errors.AsType[*contract.Refusal](err); err != nil && (!ok || refusal.Offset > len(data)) {
 			t.Fatalf("unusable refusal: %v", err)
 		}
-		if err == nil && strings.Count(p.String(), "\n") <= len(p.Insts) {
+		if err != nil {
+			return
+		}
+		if strings.Count(p.String(), "\n") <= len(p.Insts) {
 			t.Fatal("the listing has fewer lines than the program has instructions")
+		}
+		if err := p.CheckShortWay(); err != nil {
+			t.Fatal(err)
 		}
 	})
 }
