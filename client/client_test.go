@@ -39,6 +39,10 @@ func finish(tb testing.TB, w *cachefile.Writer) []byte {
 }
 
 func build(tb testing.TB, info cachefile.Info, samples ...sample) []byte {
+	return finish(tb, writerOf(tb, info, samples...))
+}
+
+func writerOf(tb testing.TB, info cachefile.Info, samples ...sample) *cachefile.Writer {
 	w, err := cachefile.NewWriter("", info)
 	must(tb, err)
 	for _, s := range samples {
@@ -48,7 +52,7 @@ func build(tb testing.TB, info cachefile.Info, samples ...sample) []byte {
 		}
 		must(tb, errors.Join(w.AddModule(entry.Module, spirvOf(s.module)), w.AddEntry(entry)))
 	}
-	return finish(tb, w)
+	return w
 }
 
 func (r *readers) wantModule(q Query, module string) *Entry {

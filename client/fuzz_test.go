@@ -142,7 +142,8 @@ func TestReadersAgreeOnEveryImageFormat(t *testing.T) {
 // FuzzFile changes a whole file, and mends its header's checksum to get past that.
 func FuzzFile(f *testing.F) {
 	cReader.prepare(f)
-	f.Add(build(f, ours, sample{shader: "0", module: "A"}, sample{shader: "1", module: "B"}, sample{shader: "2", module: "A"}, sample{shader: "3", module: "A"}))
+	pipelines := []cachefile.Pipeline{stored(computePipeline("0"), 1), stored(graphicsPipeline("1", "2"), 2)}
+	f.Add(buildWith(f, ours, pipelines, sample{shader: "0", module: "A"}, sample{shader: "1", module: "B"}, sample{shader: "2", module: "A"}, sample{shader: "3", module: "A"}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if data = slices.Clone(data); len(data) >= 24 {
 			le := binary.LittleEndian
@@ -151,6 +152,9 @@ func FuzzFile(f *testing.F) {
 			}
 		}
 		r := openBoth(t, data, anyDevice)
+		if r.err == nil {
+			r.list(r.cache.Revision() - 1)
+		}
 		for i := 0; r.err == nil && i < 4; i++ {
 			if _, miss := r.lookup(Query{Shader: idOf(fmt.Sprint(i))}); miss == nil {
 				r.wantModule(Query{Shader: idOf(fmt.Sprint(i))}, "ABAA"[i:i+1])

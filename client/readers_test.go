@@ -43,6 +43,13 @@ const (
 	askShaderID
 	askFetch
 	askThreads
+	askPipelines
+	askOpenLog
+	askCloseLog
+	askLogMiss
+	askLogPipeline
+	askLogThreads
+	askLogWhileStuck
 )
 
 // A driver is the C reader in a process of its own, under the address and undefined
@@ -158,8 +165,8 @@ func (r *readers) openC(ask request, device Device) *readers {
 	return r
 }
 
-func (r *readers) lookup(q Query) (*Entry, *Miss) {
-	r.tb.Helper()
+// query also gives q the driver's guest memory.
+func (r request) query(q Query) request {
 	live, hasLive := &noState, uint32(0)
 	if q.Live != nil {
 		live, hasLive, q.Live.Read = q.Live, 1, guestMemory
@@ -168,9 +175,12 @@ func (r *readers) lookup(q Query) (*Entry, *Miss) {
 	for _, f := range live.State.Facts() {
 		facts = facts.words(uint32(f.Key), f.Index, f.Mask, f.Value)
 	}
-	got := cReader.ask(r.tb, words(askLookup).block(q.Shader[:]).words(uint32(q.ISA), uint32(q.Stage), hasLive).
-		block(facts).block(words(live.UserData...)).long(live.CodeAddress))
+	return r.block(q.Shader[:]).words(uint32(q.ISA), uint32(q.Stage), hasLive).block(facts).block(words(live.UserData...)).long(live.CodeAddress)
+}
 
+func (r *readers) lookup(q Query) (*Entry, *Miss) {
+	r.tb.Helper()
+	got := cReader.ask(r.tb, words(askLookup).query(q))
 	entry, err := r.cache.Lookup(q)
 	miss, _ := errors.AsType[*Miss](err)
 	var want string

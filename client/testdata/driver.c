@@ -1,16 +1,23 @@
 /* Answers requests on standard input with the C reader, a line each, so that the Go tests
  * can compare it with the Go reader. A request is a run of 32-bit words and sized blocks. */
+#define _POSIX_C_SOURCE 200809L
 #define SHADERCACHE_IMPLEMENTATION
 #include "shadercache.h"
 
 #include <pthread.h>
 
-enum { OPEN_MEMORY, OPEN_PATH, LOOKUP, SHADER_ID, FETCH, THREADS };
+enum { OPEN_MEMORY, OPEN_PATH, LOOKUP, SHADER_ID, FETCH, THREADS,
+       PIPELINES, OPEN_LOG, CLOSE_LOG, LOG_MISS, LOG_PIPELINE, LOG_THREADS, LOG_WHILE_STUCK };
 
 static uint32_t word(void) {
 	uint8_t bytes[4];
 	if (fread(bytes, 4, 1, stdin) != 1) exit(0);
 	return shc_le32(bytes);
+}
+
+static uint64_t long_word(void) {
+	uint64_t low = word();
+	return (uint64_t)word() << 32 | low;
 }
 
 /* The allocation is exact, so that the sanitizer sees any read past it. */
@@ -129,18 +136,24 @@ static void hit(void) {
 	free(offsets), free(table);
 }
 
-static void lookup(void) {
-	facts known;
-	shc_live live = {&known, live_state, live_read, NULL, 0, 0};
+typedef struct { facts known; void *user_data; shc_live live; } draw;
+
+static void read_query(draw *d) {
 	size_t size;
 	void *id = block(&size);
 	memcpy(query.shader, id, size);
-	query.isa = word(), query.stage = word(), query.live = word() ? &live : NULL;
-	known.facts = block(&known.size);
-	void *user_data = block(&size);
-	live.user_data = user_data, live.user_data_count = size / 4;
-	live.code_address = word(), live.code_address |= (uint64_t)word() << 32;
+	query.isa = word(), query.stage = word(), query.live = word() ? &d->live : NULL;
+	d->known.facts = block(&d->known.size);
+	d->user_data = block(&size);
+	d->live = (shc_live){&d->known, live_state, live_read, d->user_data, size / 4, long_word()};
+	free(id);
+}
 
+static void end_query(draw *d) { query.live = NULL, free(d->known.facts), free(d->user_data); }
+
+static void lookup(void) {
+	draw d;
+	read_query(&d);
 	shc_status status = shc_lookup(&cache, &query, &entry);
 	const shc_miss *m = &entry.miss;
 	printf("%d ", status);
@@ -151,8 +164,7 @@ static void lookup(void) {
 	if (status == SHC_UNREADABLE) printf("%lx", m->address);
 	if (status == SHC_GUARD_FAILED)
 		printf("%x %x %x %x %x %s", m->guard.key, m->guard.index, m->guard.mask, m->guard.value, m->live_value, m->live_unknown ? "true" : "false");
-	query.live = NULL;
-	free(id), free(known.facts), free(user_data);
+	end_query(&d);
 }
 
 static void open_cache(uint32_t how) {
@@ -163,7 +175,7 @@ static void open_cache(uint32_t how) {
 	file = block(&size);
 	char *translator = block(&name_size);
 	device.translator = *translator ? translator : NULL;
-	device.vulkan = word(), device.features = word(), device.features |= (uint64_t)word() << 32;
+	device.vulkan = word(), device.features = long_word();
 	if ((how == OPEN_PATH ? shc_open(&cache, file, &device) : shc_open_memory(&cache, file, size, &device)) != SHC_OK) {
 		printf("error ");
 		hex(cache.error, strlen(cache.error));
@@ -199,12 +211,21 @@ static void fetch(const void *code, size_t size) {
 	if (parsed.plain) printf(" %u ", parsed.count), hex(parsed.attributes, 4 * parsed.count);
 }
 
+#include "driver_log.h"
+
 int main(void) {
 	for (;; printf("\n"), fflush(stdout)) {
 		uint32_t request = word();
 		if (request == OPEN_MEMORY || request == OPEN_PATH) open_cache(request);
 		if (request == LOOKUP) lookup();
 		if (request == THREADS) threads();
+		if (request == PIPELINES) list_pipelines();
+		if (request == OPEN_LOG) open_log();
+		if (request == CLOSE_LOG) close_log();
+		if (request == LOG_MISS) log_miss();
+		if (request == LOG_PIPELINE) log_pipeline();
+		if (request == LOG_THREADS) log_threads();
+		if (request == LOG_WHILE_STUCK) log_while_stuck();
 		if (request == SHADER_ID || request == FETCH) {
 			size_t size;
 			void *code = block(&size);
