@@ -33,12 +33,18 @@ func slowly(r *http.Request, forward func() cluster.Reply) cluster.Reply {
 // whether it did harm.
 type spoiler func(r *http.Request, forward func() cluster.Reply, turn int) (cluster.Reply, bool)
 
+// packWeight is how many other requests count as one for a pack. They must count for
+// something, since every user may be stuck on one.
+const packWeight = 4
+
 // spoil returns once the given number of requests for packs have been harmed.
 func (r *run) spoil(ctx context.Context, choice, enough int, spoiler spoiler) (repair, error) {
 	var turns, harmed atomic.Int64
 	r.Proxy.Meddle(func(request *http.Request, forward func() cluster.Reply) cluster.Reply {
 		reply, harm := spoiler(request, forward, choice+int(turns.Add(1)))
 		if harm && isPack(request) {
+			harmed.Add(packWeight)
+		} else if harm {
 			harmed.Add(1)
 		}
 		return reply
@@ -47,7 +53,7 @@ func (r *run) spoil(ctx context.Context, choice, enough int, spoiler spoiler) (r
 		r.Proxy.Meddle(slowly)
 		return nil
 	}
-	return end, cluster.Await(ctx, "requests for packs to be spoiled", func() bool { return harmed.Load() >= int64(enough) })
+	return end, cluster.Await(ctx, "requests to be spoiled", func() bool { return harmed.Load() >= int64(enough*packWeight) })
 }
 
 // failRequests goes on for longer than a client's own retries. Half of the requests take
