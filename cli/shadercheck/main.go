@@ -1,4 +1,5 @@
-// Command shadercheck runs translated shaders on a Vulkan device and compares the results.
+// Command shadercheck runs translated shaders on a Vulkan device and compares the results, or
+// builds a cache's pipelines there ahead of play.
 package main
 
 import (
@@ -12,9 +13,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"shadercache/cli/config"
 	"shadercache/internal/check"
@@ -46,7 +49,7 @@ func main() {
 	if os.Getenv(workerVariable) != "" {
 		serve(os.Stdin, os.Stdout)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
@@ -60,6 +63,13 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		started = true
 		return s.execute(ctx, cases, stdout, stderr)
 	}
+	var f warmFlags
+	warm := newWarmCommand(&s, &f)
+	warm.RunE = func(_ *cobra.Command, args []string) error {
+		started = true
+		return s.warm(ctx, &f, args[0], stdout, stderr)
+	}
+	command.AddCommand(warm)
 	command.SetArgs(args)
 	command.SetOut(stdout)
 	command.SetErr(stderr)
@@ -92,6 +102,8 @@ Exit codes: 0 nothing failed (some may be skipped for a feature that the device 
 		Args:          s.checkUsage,
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	flags := command.Flags()
 	flags.StringVar(&s.Corpus, "corpus", "", "the `DIR` that holds the cases' shaders (default: \"corpus\" beside their \"cases\" folder)")
@@ -102,13 +114,17 @@ Exit codes: 0 nothing failed (some may be skipped for a feature that the device 
 	flags.StringVar(&s.Out, "out", "", "write each case to `DIR`, expecting what it got, with its shaders and modules")
 	flags.StringVar(&s.compile, "compile", "", "build a pipeline from each module in `DIR`, in place of running cases")
 	flags.BoolVar(&s.Statistics, "statistics", false, "with --compile and --json, add the driver's figures on each module's machine code")
-	flags.StringVar(&s.Device, "device", "", "the device's number, or part of its `NAME` (default: the first GPU)")
 	flags.BoolVar(&s.listDevices, "list-devices", false, "list the Vulkan devices")
+	flags.BoolVar(&s.json, "json", false, "print a JSON object for each case or module")
+	addDeviceFlags(flags, s)
+	return command
+}
+
+func addDeviceFlags(flags *pflag.FlagSet, s *settings) {
+	flags.StringVar(&s.Device, "device", "", "the device's number, or part of its `NAME` (default: the first GPU)")
 	flags.BoolVar(&s.Validate, "validate", false, "fail on any error from the Vulkan validation layer")
 	flags.IntVarP(&s.jobs, "jobs", "j", min(runtime.GOMAXPROCS(0), 8), "use `N` processes")
-	flags.DurationVar(&s.Timeout, "timeout", check.DefaultLimit, "fail a case or a module that takes longer")
-	flags.BoolVar(&s.json, "json", false, "print a JSON object for each case or module")
-	return command
+	flags.DurationVar(&s.Timeout, "timeout", check.DefaultLimit, "fail a case, module or pipeline that takes longer")
 }
 
 // version may be set by the linker.
@@ -182,7 +198,7 @@ func (s *settings) execute(ctx context.Context, cases []string, stdout, stderr i
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(stderr, "Checking %d on %s\n", len(tasks), device)
+	fmt.Fprintf(stderr, "Checking %d on %s\n", len(tasks), device.Name)
 
 	report := newReport(stdout, s.json)
 	if err := runTasks(ctx, tasks, s.jobs, report.add); err != nil {

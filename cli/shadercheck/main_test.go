@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -21,19 +23,26 @@ import (
 // modules named "crash" and "hang", since no real one fails on demand.
 func TestMain(m *testing.M) {
 	if os.Getenv(workerVariable) != "" {
-		serve(faultyInput{os.Stdin}, os.Stdout)
+		serve(bufio.NewReaderSize(faultyInput{os.Stdin}, 1<<20), os.Stdout)
 	}
 	os.Exit(m.Run())
 }
+
+var hoard []byte
 
 type faultyInput struct{ io.Reader }
 
 func (f faultyInput) Read(p []byte) (int, error) {
 	n, err := f.Reader.Read(p)
-	if bytes.Contains(p[:n], []byte(`"Name":"crash"`)) {
+	has := func(format string, value any) bool { return bytes.Contains(p[:n], fmt.Appendf(nil, format, value)) }
+	const named, strided = `"Name":%q`, `"stride":%d`
+	if has(strided, greedyStride) {
+		hoard = bytes.Repeat([]byte{1}, 800<<20)
+	}
+	if has(named, "crash") || has(strided, crashingStride) {
 		panic("the driver gave up")
 	}
-	if bytes.Contains(p[:n], []byte(`"Name":"hang"`)) {
+	if has(named, "hang") || has(strided, hangingStride) || hoard != nil {
 		time.Sleep(time.Hour)
 	}
 	return n, err

@@ -8,14 +8,17 @@ import (
 	"strings"
 
 	"shadercache/internal/check"
+	"shadercache/translator/contract/pipeline"
 )
 
-// A task is one case or one module. With neither, it asks for the device's name.
+// A task is one case, module or pipeline. With none, it asks which device there is.
 type task struct {
 	Settings     *settings
 	Name         string
 	Case, Module string // paths
 	Out          string // the case's own folder under --out
+	Pipeline     *pipeline.Linked
+	Close        bool // asks the worker to let go of the driver
 }
 
 func (s *settings) tasks(cases []string) ([]task, error) {
@@ -76,6 +79,11 @@ func (s *settings) moduleTasks() ([]task, error) {
 
 func (t *task) perform(runner *check.Runner) check.Result {
 	switch {
+	case t.Close:
+		runner.Close()
+		return check.Conclude(t.Name, nil)
+	case t.Pipeline != nil:
+		return runner.Warm(t.Name, t.Pipeline)
 	case t.Case != "":
 		return t.runCase(runner)
 	case t.Module != "":
@@ -85,7 +93,7 @@ func (t *task) perform(runner *check.Runner) check.Result {
 		}
 		return runner.Compile(t.Name, module, check.CompileOptions{Statistics: t.Settings.Statistics})
 	}
-	return check.Conclude(runner.DeviceName())
+	return runner.Identify()
 }
 
 func (t *task) runCase(runner *check.Runner) check.Result {

@@ -59,7 +59,18 @@ type worker struct {
 	out     *bufio.Reader
 }
 
+// start does nothing if the process is running.
 func (w *worker) start() error {
+	if w.process != nil {
+		return nil
+	}
+	if err := w.spawn(); err != nil {
+		return fmt.Errorf("starting a worker: %w", err)
+	}
+	return nil
+}
+
+func (w *worker) spawn() error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -92,12 +103,10 @@ func (w *worker) stop() (ending string) {
 }
 
 func (w *worker) perform(ctx context.Context, t *task) check.Result {
-	if w.process == nil {
-		if err := w.start(); err != nil {
-			return check.Conclude(t.Name, fmt.Errorf("starting a worker: %w", err))
-		}
+	if err := w.start(); err != nil {
+		return check.Conclude(t.Name, err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, t.Settings.Timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, t.Settings.Timeout, fmt.Errorf("no result after %v", t.Settings.Timeout))
 	defer cancel()
 	process := w.process.Process
 	spare := context.AfterFunc(ctx, func() { _ = process.Kill() }) // it may have ended already
@@ -107,7 +116,7 @@ func (w *worker) perform(ctx context.Context, t *task) check.Result {
 	}
 	ending := w.stop()
 	if ctx.Err() != nil {
-		return check.Conclude(t.Name, fmt.Errorf("no result after %v", t.Settings.Timeout))
+		return check.Conclude(t.Name, context.Cause(ctx))
 	}
 	return check.Conclude(t.Name, fmt.Errorf("the process crashed: %s", strings.Join(append([]string{ending}, printed...), " | ")))
 }
@@ -134,17 +143,17 @@ func (w *worker) exchange(t *task) (result check.Result, printed []string, err e
 	}
 }
 
-// probe returns the name of the device, so that having none is one error and not one for each task.
-func probe(ctx context.Context, s *settings) (string, error) {
+// probe names the device and its driver, so that having none is one error and not one for each task.
+func probe(ctx context.Context, s *settings) (check.Result, error) {
 	patient := *s
 	patient.Timeout = max(s.Timeout, time.Minute)
 	var w worker
 	defer w.stop()
 	result := w.perform(ctx, &task{Settings: &patient})
 	if result.Verdict != check.Pass {
-		return "", errors.New(cmp.Or(result.Reason, "the device lacks "+result.Feature))
+		return result, errors.New(cmp.Or(result.Reason, "the device lacks "+result.Feature))
 	}
-	return result.Name, nil
+	return result, nil
 }
 
 // runTasks shares out the tasks among workers, and reports the results in the tasks' order.

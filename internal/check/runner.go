@@ -65,6 +65,7 @@ type Result struct {
 	Reason  string  `json:"reason,omitempty"`  // for Fail
 
 	Statistics map[string]float64 `json:"statistics,omitempty"` // see CompileOptions
+	Driver     string             `json:"driver,omitempty"`     // see Identify
 
 	Err     error    `json:"-"` // behind Skip or Fail: a *contract.Refusal, a *Mismatch, or another
 	Modules []Module `json:"-"`

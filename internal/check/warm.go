@@ -43,11 +43,11 @@ func (r *Runner) warm(l *pipeline.Linked) error {
 	return batch.Submit(cmp.Or(r.Limit, DefaultLimit))
 }
 
-// Driver identifies the physical device and the build of its driver.
-func (r *Runner) Driver() (string, error) {
+// Identify returns a result with the name of the physical device, and its Driver.
+func (r *Runner) Identify() Result {
 	in, err := r.instance(contract.Vulkan11)
 	if err != nil {
-		return "", err
+		return Conclude("", err)
 	}
-	return in.Driver(), nil
+	return Result{Name: in.Name, Verdict: Pass, Driver: in.Driver()}
 }

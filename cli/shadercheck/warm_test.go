@@ -1,0 +1,168 @@
+package main
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"shadercache/internal/check/checktest"
+	"shadercache/internal/pipelinetest"
+	"shadercache/storage/cachefile"
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
+)
+
+// Pipelines with these strides make the test's worker play a faulty driver.
+const (
+	crashingStride = 1001
+	hangingStride  = 1002
+	greedyStride   = 1003
+)
+
+func strided(stride uint32) func(*pipeline.Pipeline) {
+	return func(p *pipeline.Pipeline) { p.VertexBindings[0].Stride = stride }
+}
+
+// writeCache writes a cache with a pipeline for each change to a plain one.
+func writeCache(t *testing.T, changes ...func(*pipeline.Pipeline)) string {
+	t.Helper()
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	w, err := cachefile.NewWriter(t.TempDir(), cachefile.Info{Game: "game", Profile: contract.DefaultProfile})
+	must(err)
+	defer w.Close()
+	shaders := pipelinetest.Shaders(t)
+	for _, s := range shaders {
+		reflection, err := s.Reflection.AppendBinary(nil)
+		must(err)
+		must(w.AddEntry(cachefile.Entry{Shader: s.ID, Module: s.ID, Reflection: reflection}))
+		must(w.AddModule(s.ID, s.SPIRV))
+	}
+	for _, change := range changes {
+		p := pipelinetest.Plain(shaders)
+		change(p)
+		must(w.AddPipeline(cachefile.Pipeline{Description: p.Append(nil)}))
+	}
+	path := filepath.Join(t.TempDir(), "game.cache")
+	must(w.WriteFile(path))
+	return path
+}
+
+// freshDriver gives the driver, and the list of what is built, an empty home.
+func freshDriver(t *testing.T) (driverCache string) {
+	checktest.UseDriver(t) // which finds lavapipe in the real one
+	tools := os.Getenv("VK_DRIVER_FILES")
+	t.Setenv("TEST_TOOLS_DIR", tools[:max(0, strings.Index(tools, "/share/"))])
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+	driverCache = t.TempDir()
+	t.Setenv("MESA_SHADER_CACHE_DIR", driverCache)
+	t.Setenv("MESA_SHADER_CACHE_DISABLE", "false")
+	return driverCache
+}
+
+func warm(t *testing.T, code int, args ...string) (result warmResult) {
+	t.Helper()
+	o := shadercheck(t, append([]string{"warm", "--json", "-j2"}, args...)...)
+	o.expect(t, code)
+	if err := json.Unmarshal([]byte(o.stdout), &result); err != nil || result.done() != result.Pipelines {
+		t.Fatalf("%v: %s%s", err, o.stdout, o.stderr)
+	}
+	return result
+}
+
+func bytesIn(t *testing.T, dir string) (total int64) {
+	err := filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			total += info.Size()
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return total
+}
+
+func TestWarmBuildsEachPipelineOnceForADriver(t *testing.T) {
+	driverCache := freshDriver(t)
+	compute := func(p *pipeline.Pipeline) {
+		p.Stages = []pipeline.Stage{{Stage: contract.Compute, Shader: pipelinetest.Shaders(t)[contract.Compute].ID}}
+	}
+	lacking := func(p *pipeline.Pipeline) { p.Fixed.Samples = 32 }
+	warm(t, 0, writeCache(t, lacking))
+	var sizes []int64
+	var changes []func(*pipeline.Pipeline)
+	for i, change := range []func(*pipeline.Pipeline){strided(16), compute, func(p *pipeline.Pipeline) { p.Targets[0].Format = 97 }} {
+		sizes, changes = append(sizes, bytesIn(t, driverCache)), append(changes, change)
+		r := warm(t, 0, writeCache(t, append(changes, lacking)...), "--validate")
+		if r.Built != 1 || r.AlreadyBuilt != i || r.Lacks["targets with 32 samples"] != 1 {
+			t.Errorf("%+v", r)
+		}
+		if bytesIn(t, driverCache) <= sizes[i] && os.Getenv(checktest.DeviceVariable) == "" {
+			t.Errorf("pipeline %d left nothing in the driver's cache", i+1)
+		}
+	}
+	cache := writeCache(t, changes...)
+	shadercheck(t, "warm", cache).expect(t, 0, "0 built, 3 already built")
+	shadercheck(t, "warm", cache, "--force").expect(t, 0, "3 built, 0 already built")
+	t.Setenv("MESA_SHADER_CACHE_DIR", t.TempDir())
+	shadercheck(t, "warm", cache).expect(t, 0, "3 built, 0 already built")
+}
+
+func TestAFaultyPipelineCostsOnlyItself(t *testing.T) {
+	freshDriver(t)
+	absent := func(p *pipeline.Pipeline) { p.Stages[1].Shader = contract.ID{} }
+	unfit := func(p *pipeline.Pipeline) { p.Attributes = nil }
+	cache := writeCache(t, strided(16), strided(crashingStride), absent, unfit, strided(20))
+	shadercheck(t, "warm", cache, "-j1").expect(t, exitFailed, "2 built, 0 already built, 0 skipped, 3 failed",
+		"FAIL pipeline 2 (vertex ", "the driver gave up", "no attribute feeds")
+	if r := warm(t, exitFailed, cache); r.AlreadyBuilt != 2 || r.Failed != 3 {
+		t.Errorf("the next time: %+v", r)
+	}
+	shadercheck(t, "warm", writeCache(t, strided(hangingStride)), "--timeout=100ms").expect(t, exitFailed, "no result after 100ms")
+}
+
+func TestWarmKeepsToItsMemory(t *testing.T) {
+	freshDriver(t)
+	// It outgrows half of the memory beside another worker, and then all of it alone.
+	r := warm(t, exitFailed, writeCache(t, strided(greedyStride), strided(16)), "--memory=768MiB")
+	if r.Built != 1 || r.Failed != 1 || !strings.Contains(r.Failures[0].Reason, "more than 768 MiB") {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestWarmUsage(t *testing.T) {
+	freshDriver(t)
+	shadercheck(t, "warm").expect(t, exitUsage, "1 arg")
+	shadercheck(t, "warm", "x", "--memory=4").expect(t, exitUsage, "--memory")
+	shadercheck(t, "warm", "absent.cache").expect(t, exitFailed, "absent.cache")
+	shadercheck(t, "warm", "warm.go").expect(t, exitFailed, "not a shadercache cache")
+	shadercheck(t, "warm", writeCache(t)).expect(t, 0, "no pipelines")
+}
+
+func TestALedgerOutlivesACutWrite(t *testing.T) {
+	freshDriver(t)
+	ids := []contract.ID{contract.Sum([]byte("a")), contract.Sum([]byte("b"))}
+	for i := range len(ids) + 1 {
+		l, err := openLedger("driver", false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for n, id := range ids {
+			if l.has(id) != (n < i) {
+				t.Errorf("after %d additions, has(%d) is %v", i, n, l.has(id))
+			}
+		}
+		l.add(ids[i%len(ids)])
+		if _, err := l.file.WriteString("cut"); err != nil || l.close() != nil {
+			t.Fatal(err)
+		}
+	}
+}
