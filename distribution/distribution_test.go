@@ -91,7 +91,8 @@ func TestListingRoundTrip(t *testing.T) {
 	}
 	want := &Listing{
 		Removed: []cachefile.Link{link(1)}, Added: []cachefile.Link{link(2), link(3), link(4)},
-		Packs: map[contract.ID]*Object{{2, 2}: {contract.ID{8}, 80}, {4, 4}: {contract.ID{9}, 90}},
+		Packs:     map[contract.ID]*Object{{2, 2}: {contract.ID{8}, 80}, {4, 4}: {contract.ID{9}, 90}},
+		Reranking: Reranking{7, []Step{{From: 300, Count: 2}, {New: cachefile.Pipeline{Description: []byte("new"), Added: 4}}, {From: 1, Count: 200}}},
 	}
 	object, err := want.Encode()
 	if err != nil {
@@ -106,13 +107,19 @@ func FuzzObjects(f *testing.F) {
 	file := signed(f)
 	f.Add(file)
 	f.Add(AppendBlob(AppendBlob(nil, []byte("one")), []byte("two")))
-	f.Add(append([]byte{1, 0, 0, 0, 1, 0, 0, 0}, make([]byte, packRefSize+2*linkSize)...))
+	f.Add(append([]byte{1, 0, 0, 0, 1, 0, 0, 0}, make([]byte, packRefSize+8+2*linkSize)...))
+	f.Add((&Reranking{7, []Step{{From: 1, Count: 2}, {New: cachefile.Pipeline{Description: []byte("new")}}}}).appendTo(make([]byte, 8)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if _, err := Verify(data, testPublic, "a\nb"); err == nil && !bytes.Equal(data, file) {
 			t.Error("a manifest that was never signed was accepted")
 		}
 		if l, err := decodeListing(data); err == nil && (len(l.Added)+len(l.Removed))*linkSize > len(data) {
 			t.Error("a listing has more entries than bytes for them")
+		}
+		if l, err := decodeListing(data); err == nil {
+			if next, _ := l.Reranking.apply(make([]cachefile.Pipeline, 5)); len(next.Pipelines) > 5+len(data) {
+				t.Error("a listing has more pipelines than bytes for them")
+			}
 		}
 		again := []byte(packMagic)
 		err := EachBlob(data, func(blob []byte) error {

@@ -43,14 +43,16 @@ func newKey(seed byte) ed25519.PrivateKey {
 type site struct {
 	testing.TB
 	publish.Publisher
-	root     string // what is served
-	source   *Source
-	request  Request
-	info     cachefile.Info
-	shaders  []int // each number stands for a shader and its module
-	next     int
-	random   *rand.Rand
-	exported string
+	root      string // what is served
+	source    *Source
+	request   Request
+	info      cachefile.Info
+	shaders   []int       // each number stands for a shader and its module
+	rebuilds  map[int]int // give some shaders other modules
+	pipelines []pair
+	next      int
+	random    *rand.Rand
+	exported  string
 
 	mu       sync.Mutex
 	served   int64
@@ -75,6 +77,7 @@ func newSite(tb testing.TB, shaders int) *site {
 	store, err := blob.OpenFolder(s.root)
 	must(tb, err)
 	s.Publisher = publish.Publisher{Store: store, Key: newKey(1)}
+	s.rebuilds = map[int]int{}
 	s.info = cachefile.Info{Game: game, Profile: contract.DefaultProfile}
 	s.request = Request{Game: game, Out: filepath.Join(tb.TempDir(), "game.cache"), Trust: s.Key.Public().(ed25519.PublicKey)}
 	for ; s.next < shaders; s.next++ {
@@ -120,11 +123,14 @@ func (s *site) export() string {
 		link := cachefile.Link{Shader: contract.Sum(fmt.Append(nil, n))}
 		for part, seed := range []int{-1 - n/3, n} {
 			data := make([]byte, 150+part*(300+n%700))
-			_, _ = rand.NewChaCha8(contract.Sum(fmt.Append(nil, seed))).Read(data)
+			_, _ = rand.NewChaCha8(contract.Sum(fmt.Append(nil, seed, part*s.rebuilds[n]))).Read(data)
 			link.Parts[part] = contract.Sum(data)
 			must(s, w.AddBlob(data))
 		}
 		w.AddLink(link)
+	}
+	for _, p := range s.pipelines {
+		must(s, w.AddPipeline(cachefile.Pipeline{Description: []byte(s.describe(p))}))
 	}
 	must(s, w.WriteFile(s.exported))
 	return s.exported
@@ -145,9 +151,7 @@ func (s *site) pull() Result {
 	s.mu.Unlock()
 	result, err := s.source.Pull(s.Context(), s.request)
 	must(s, err)
-	if !bytes.Equal(readFile(s, s.request.Out), readFile(s, s.exported)) {
-		s.Fatal("the pulled file is not the exported one")
-	}
+	s.wantExported(s.request.Out)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.meddle == nil && (result.Bytes != s.served || result.Requests != s.requests) {

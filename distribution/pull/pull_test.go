@@ -435,6 +435,7 @@ func BenchmarkTraffic(b *testing.B) {
 	const shaders = 20_000
 	for b.Loop() {
 		s := newSite(b, shaders)
+		s.play(shaders, 0)
 		s.publish()
 		share := func(r Result) float64 { return 100 * float64(r.Bytes) / float64(r.Size) }
 		b.ReportMetric(share(s.pull()), "%-first")
@@ -450,6 +451,9 @@ func BenchmarkTraffic(b *testing.B) {
 		b.ReportMetric(first, "%-worst-first")
 		b.ReportMetric(float64(requests), "requests-worst-first")
 		b.ReportMetric(float64(s.pull().Bytes), "bytes-no-change")
+		s.play(shaders/100, shaders)
+		s.publish()
+		b.ReportMetric(share(s.pull()), "%-reranked")
 	}
 }
 
