@@ -26,7 +26,7 @@ test:
 # Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
 .PHONY: check-all
 check-all:
-	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck
+	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/lift/amdgpu/execution
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
@@ -84,6 +84,8 @@ bench: bench-console
 
 bench-console:
 	go run ./bench/console $(TEST_DATA_DIR)
+	VK_DRIVER_FILES=$(RADV) RADV_FORCE_FAMILY=navi21 RADV_DEBUG=nocache \
+		go run ./bench/console -driver $(TEST_DATA_DIR)
 
 .PHONY: cluster chaos nats-server
 

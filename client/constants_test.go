@@ -56,9 +56,10 @@ func cConstants() string {
 #define SHC_REFLECTION_FORMAT %d
 #define SHC_MAX_MODULE_SIZE %d
 #define SHC_MAX_FETCH_WORDS %d
+#define SHC_LAYOUT_WORDS %d
 #define SHC_STANDBY_SUFFIX %q
 
-`, cachefile.Format, contract.Version, contract.ReflectionFormat, cachefile.MaxModuleSize, contract.MaxFetchWords, cachefile.StandbySuffix)
+`, cachefile.Format, contract.Version, contract.ReflectionFormat, cachefile.MaxModuleSize, contract.MaxFetchWords, contract.LayoutWords, cachefile.StandbySuffix)
 	text += cEnum[contract.ISA]("ISA") + cEnum[contract.Stage]("STAGE") + cEnum[contract.Origin]("ORIGIN") +
 		cEnum[contract.Dimension]("DIM") + cEnum[contract.Number]("NUMBER") + cEnum[contract.OffsetSource]("OFFSETS") +
 		cEnum[contract.Builtin]("BUILTIN") + cEnum[contract.Interpolation]("INTERPOLATION") +

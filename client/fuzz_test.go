@@ -77,6 +77,9 @@ func (c chance) reflection() contract.Reflection {
 		}
 		r.Resources = append(r.Resources, resource)
 		r.Table = append(r.Table, contract.TableWord{Index: uint32(expression())}, contract.TableWord{Source: contract.FromBufferOffset, Index: uint32(i)})
+		for word := range uint8(contract.LayoutWords) {
+			r.Table = append(r.Table, contract.TableWord{Source: contract.FromBufferLayout, Index: uint32(i), Word: word})
+		}
 		r.Bindings = append(r.Bindings, contract.Binding{
 			Set: c.word(), Binding: c.word(), Type: pick[contract.DescriptorType](c), Count: c.word(), Origin: pick[contract.Origin](c),
 			Space: c.word(), Register: uint32(i), Dimension: pick[contract.Dimension](c), Number: pick[contract.Number](c),

@@ -36,6 +36,7 @@ extern "C" {
 #define SHC_REFLECTION_FORMAT 1
 #define SHC_MAX_MODULE_SIZE 67108864
 #define SHC_MAX_FETCH_WORDS 1024
+#define SHC_LAYOUT_WORDS 29
 #define SHC_STANDBY_SUFFIX ".pull/new"
 
 enum {
@@ -50,7 +51,7 @@ enum {
 	SHC_ORIGIN_NONE, SHC_ORIGIN_CB, SHC_ORIGIN_T, SHC_ORIGIN_U, SHC_ORIGIN_S, SHC_ORIGIN_COUNTER,
 	SHC_ORIGIN_T_RESIDENCY, SHC_ORIGIN_U_RESIDENCY, SHC_ORIGIN_CLASS_INSTANCES, SHC_ORIGIN_OFFSET_BLOCK,
 	SHC_ORIGIN_OFFSET_TABLE, SHC_ORIGIN_GUEST_BUFFER, SHC_ORIGIN_GUEST_IMAGE, SHC_ORIGIN_GUEST_SAMPLER,
-	SHC_ORIGIN_FLAT_TABLE, SHC_ORIGIN_PAGE_TABLE, SHC_ORIGIN_GDS, SHC_ORIGIN_CODE, SHC_ORIGIN_LIMIT
+	SHC_ORIGIN_FLAT_TABLE, SHC_ORIGIN_PAGE_TABLE, SHC_ORIGIN_GDS, SHC_ORIGIN_LIMIT
 };
 enum {
 	SHC_DIM_NONE, SHC_DIM_BUFFER, SHC_DIM_1D, SHC_DIM_1D_ARRAY, SHC_DIM_2D, SHC_DIM_2D_ARRAY,
@@ -112,7 +113,7 @@ enum {
 	SHC_RESOURCE_BUFFER, SHC_RESOURCE_IMAGE, SHC_RESOURCE_SAMPLER, SHC_RESOURCE_LIMIT
 };
 enum {
-	SHC_SOURCE_EXPRESSION, SHC_SOURCE_BUFFER_OFFSET, SHC_SOURCE_LIMIT
+	SHC_SOURCE_EXPRESSION, SHC_SOURCE_BUFFER_OFFSET, SHC_SOURCE_BUFFER_LAYOUT, SHC_SOURCE_LIMIT
 };
 
 #define SHC_FEATURE_GEOMETRY_SHADER (UINT64_C(1) << 0)
@@ -280,7 +281,7 @@ typedef struct shc_variable {
 typedef struct shc_expression { uint32_t op, a, b, c, imm; } shc_expression;
 typedef struct shc_guard { uint32_t key, index, mask, value; } shc_guard;
 typedef struct shc_resource { uint32_t kind, words[8]; } shc_resource;
-typedef struct shc_table_word { uint32_t source, index; } shc_table_word;
+typedef struct shc_table_word { uint32_t source, index, word; } shc_table_word;
 typedef struct shc_spec_constant { uint32_t id, meaning, default_value; } shc_spec_constant;
 typedef struct shc_interface { uint32_t slot, count; } shc_interface;
 
@@ -921,7 +922,7 @@ static int shc_references_hold(const shc_reflection *r) {
 	}
 	for (uint32_t i = 0; i < r->table_count; i++) {
 		const shc_table_word *w = &r->table[i];
-		ok &= w->source < SHC_SOURCE_LIMIT && w->index < (w->source == SHC_SOURCE_EXPRESSION ? r->expression_count : r->resource_count);
+		ok &= w->source < SHC_SOURCE_LIMIT && w->word < SHC_LAYOUT_WORDS && w->index < (w->source == SHC_SOURCE_EXPRESSION ? r->expression_count : r->resource_count);
 	}
 	for (uint32_t i = 0; i < r->binding_count; i++) {
 		const shc_binding *b = &r->bindings[i];
@@ -944,7 +945,7 @@ static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
 	entry->values = (uint32_t *)shc_take(p, 4 * (size_t)r->expression_count);
 	r->guards = (const shc_guard *)shc_records(p, &r->guard_count, "bwww");
 	r->resources = (const shc_resource *)shc_records(p, &r->resource_count, "bwwwwwwww");
-	r->table = (const shc_table_word *)shc_records(p, &r->table_count, "bw");
+	r->table = (const shc_table_word *)shc_records(p, &r->table_count, "bwb");
 	r->bindings = (const shc_binding *)shc_records(p, &r->binding_count, "wwbwbwwbbfwwbw");
 	r->inputs = shc_variables(p, &r->input_count);
 	r->outputs = shc_variables(p, &r->output_count);
@@ -1051,12 +1052,73 @@ uint32_t shc_image_number(uint32_t isa, uint32_t word1) {
 	return SHC_NUMBER_F32;
 }
 
+static uint32_t shc_float_bits(float value) {
+	uint32_t bits;
+	memcpy(&bits, &value, sizeof bits);
+	return bits;
+}
+
+/* Words 10 and on of a buffer's layout. */
+static void shc_format_layout(uint32_t isa, uint32_t word3, uint32_t *w) {
+	/* By the PS4's data format: the widths of the components, and the PS5's first format that has them. */
+	static const uint32_t shapes[16] = {0, 8, 16, 0x0808, 32, 0x1010, 0x0A0B0B, 0x0B0B0A, 0x0A0A0A02, 0x020A0A0A,
+		0x08080808, 0x2020, 0x10101010, 0x202020, 0x20202020, 0};
+	static const uint8_t first[16] = {0, 1, 7, 14, 20, 23, 30, 37, 44, 50, 56, 62, 65, 72, 75, 78};
+	uint32_t code = word3 >> 12 & 127, data = code >> 3, number = code & 7;
+	if (isa != SHC_ISA_GCN) {
+		for (data = 15; first[data] > code;) data--;
+		number = code - first[data] + ((shapes[data] & 255) == 32 ? 4 : 0);
+		if (number == 6) number = 7;
+	}
+	uint32_t widths = shapes[data], ends = widths * 0x01010101u;
+	int integer = number == 4 || number == 5;
+	w[10] = ends >> 27;
+	w[11] = integer || (widths & 255) == 32 ? 0 : number == 7 ? 1 : 2;
+	w[12] = w[11] == 2 && number == 1 ? shc_float_bits(-1) : 0xFF800000u;
+	for (uint32_t i = 0; i < 4; i++) {
+		uint32_t choice = word3 >> 3 * i & 7, *c = w + 13 + 4 * i;
+		uint32_t width = widths >> 8 * (choice & 3) & 255, offset = ends << 8 >> 8 * (choice & 3) & 255;
+		c[0] = c[1] = 0, c[2] = shc_float_bits(1), c[3] = choice != 1 ? 0 : integer ? 1 : c[2];
+		if (choice < 4 || width == 0) continue;
+		uint32_t is_signed = number & 1 && number != 7, ones = UINT32_MAX >> (32 - width);
+		c[0] = (32 - width - (offset & 7)) | (32 - width) << 8 | (width < 15 ? 15 - width : 0) << 16 | offset >> 3 << 24;
+		c[1] = is_signed ? UINT32_MAX : ones;
+		if (number < 2) c[2] = shc_float_bits((float)(ones >> is_signed));
+	}
+}
+
+static void shc_buffer_layout(uint32_t isa, const uint32_t d[8], uint32_t w[SHC_LAYOUT_WORDS]) {
+	uint32_t stride = d[1] >> 16 & 0x3FFF, records = d[2], swizzled = d[1] >> 31, adds_lane = d[3] >> 23 & 1, mode = d[3] >> 28 & 3;
+	uint32_t element = isa == SHC_ISA_GCN ? 2u << (d[3] >> 19 & 3) : 4;
+	uint64_t size = (uint64_t)records * (stride ? stride : 1);
+	w[0] = size > UINT32_MAX ? UINT32_MAX : (uint32_t)size, w[1] = stride;
+	if (isa == SHC_ISA_GCN) {
+		w[2] = stride ? records : UINT32_MAX, w[3] = stride ? stride : records;
+		w[4] = stride && !adds_lane ? UINT32_MAX : w[3], w[9] = 0;
+	} else {
+		w[2] = mode == 3 || (mode == 2 && records) ? UINT32_MAX : records;
+		w[3] = w[4] = mode == 0 ? stride : mode == 3 ? records : UINT32_MAX, w[9] = mode == 3 && swizzled;
+	}
+	if (w[2] == 0) w[4] = 0;
+	w[5] = 63 * adds_lane, w[6] = swizzled * ((8u << (d[3] >> 21 & 3)) - 1), w[7] = 0u - element, w[8] = element - stride;
+	shc_format_layout(isa, d[3], w);
+}
+
 size_t shc_fill_table(const shc_entry *entry, const uint32_t *offsets, uint32_t *table) {
 	const shc_reflection *r = &entry->reflection;
 	size_t words = ((size_t)r->table_count + 3) / 4 * 4;
+	uint32_t descriptor[8], layout[SHC_LAYOUT_WORDS] = {0}, decoded = UINT32_MAX;
 	for (size_t i = 0; table && i < words; i++) {
-		const uint32_t *source = i >= r->table_count ? NULL : r->table[i].source == SHC_SOURCE_EXPRESSION ? entry->values : offsets;
-		table[i] = source ? source[r->table[i].index] : 0;
+		const shc_table_word *w = i < r->table_count ? &r->table[i] : NULL;
+		if (w && w->source == SHC_SOURCE_BUFFER_LAYOUT && w->index != decoded) {
+			shc_descriptor(entry, decoded = w->index, descriptor);
+			shc_buffer_layout(r->isa, descriptor, layout);
+		}
+		table[i] = !w                                 ? 0
+			: w->source == SHC_SOURCE_EXPRESSION    ? entry->values[w->index]
+			: w->source == SHC_SOURCE_BUFFER_LAYOUT ? layout[w->word]
+			: offsets                               ? offsets[w->index]
+			                                        : 0;
 	}
 	return 4 * words;
 }

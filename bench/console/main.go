@@ -1,7 +1,8 @@
 //go:build unix
 
 // Command console compares the PS4 and PS5 front ends with the DXBC one by the time for
-// each guest instruction, and shows how that time changes with a shader's size.
+// each guest instruction, and shows how that time changes with a shader's size. With
+// -driver it compares what a Vulkan driver makes of their modules with the guest's code.
 package main
 
 import (
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"regexp"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -23,13 +25,26 @@ import (
 func main() {
 	rounds := flag.Int("rounds", 21, "times to translate each set")
 	cpuProfile := flag.String("cpuprofile", "", "write a profile to this file")
+	driver := flag.Bool("driver", false, "count the driver's instructions instead of timing")
+	worst := flag.Int("worst", 5, "with -driver, how many single shaders to list")
+	only := flag.String("only", "", "take only the shaders whose names match this expression")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() != 1 || *rounds < 1 {
-		log.Fatal("usage: console [-rounds N] [-cpuprofile FILE] TEST_DATA_DIR")
+		log.Fatal("usage: console [-rounds N] [-cpuprofile FILE] [-driver [-worst N]] [-only REGEXP] TEST_DATA_DIR")
 	}
 	runtime.GOMAXPROCS(1)
-	if err := run(flag.Arg(0), *rounds, *cpuProfile); err != nil {
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
+		log.Fatal(err)
+	}
+	sets, err := loadSets(flag.Arg(0), wanted, !*driver)
+	if err == nil && *driver {
+		err = compareWithGuest(sets, *worst)
+	} else if err == nil {
+		err = compareTimes(sets, *rounds, *cpuProfile)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -37,7 +52,7 @@ func main() {
 // A set is shaders that are timed together, with a translator of their own.
 type set struct {
 	name         string
-	shaders      []contract.Shader
+	shaders      []shader
 	instructions int
 
 	translator translator.Translator
@@ -54,7 +69,7 @@ func (s *set) round() error {
 	for range passes {
 		s.bytes = 0
 		for i := range s.shaders {
-			result, err := s.translator.Translate(&s.shaders[i], &profile)
+			result, err := s.translator.Translate(&s.shaders[i].Shader, &profile)
 			if err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}
@@ -70,11 +85,7 @@ func (s *set) nanosecondsEach() float64 {
 	return float64(s.times[len(s.times)/2]) / float64(s.instructions)
 }
 
-func run(data string, rounds int, cpuProfile string) error {
-	sets, err := loadSets(data)
-	if err != nil {
-		return err
-	}
+func compareTimes(sets []*set, rounds int, cpuProfile string) error {
 	if cpuProfile != "" {
 		file, err := os.Create(cpuProfile)
 		if err != nil {
@@ -96,7 +107,7 @@ func run(data string, rounds int, cpuProfile string) error {
 	}
 	fmt.Printf("median CPU time of %d rounds on one core\n", rounds)
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(out, "set\tshaders\tinstructions\tns each\trate against DXBC\tSPIR-V bytes each")
+	fmt.Fprintln(out, "set\tshaders\tinstructions\tns each\trate against the first\tSPIR-V bytes each")
 	for _, s := range sets {
 		fmt.Fprintf(out, "%s\t%d\t%d\t%.0f\t%.2f×\t%d\n", s.name, len(s.shaders), s.instructions,
 			s.nanosecondsEach(), sets[0].nanosecondsEach()/s.nanosecondsEach(), s.bytes/s.instructions)

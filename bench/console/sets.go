@@ -4,10 +4,12 @@ package main
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,64 +21,94 @@ import (
 	lift "shadercache/translator/lift/amdgpu"
 )
 
-// loadSets returns the DXBC set first.
-func loadSets(data string) ([]*set, error) {
-	direct3D, corpus := &set{name: "DXBC corpus/dxbc/apps"}, &set{name: "PS4 and PS5 corpus/console"}
-	cases := map[contract.ISA]*set{contract.GCN: {name: "PS4 cases/amd"}, contract.RDNA2: {name: "PS5 cases/amd"}}
-	if err := direct3D.addFolder(filepath.Join(data, "corpus/dxbc/apps")); err != nil {
-		return nil, err
-	}
-	if err := corpus.addFolder(filepath.Join(data, "corpus/console")); err != nil {
-		return nil, err
-	}
-	folders, err := check.Find(filepath.Join(data, "cases/amd"))
-	if err != nil {
-		return nil, err
-	}
-	for _, folder := range folders {
-		c, err := check.Load(folder, "")
-		if err != nil {
-			return nil, err
-		}
-		shaders, err := c.Guest.Shaders(c)
-		if err != nil {
-			return nil, err
-		}
-		cases[shaders[0].ISA].add(shaders[0])
-	}
-	sets := []*set{direct3D, corpus, cases[contract.GCN], cases[contract.RDNA2]}
-	for _, isa := range []contract.ISA{contract.GCN, contract.RDNA2} {
-		for _, repeats := range []int{25, 250, 2500} {
-			s := &set{name: fmt.Sprintf("%v, one long shader", isa)}
-			s.add(longShader(isa, repeats))
-			sets = append(sets, s)
-		}
-	}
-	if i := slices.IndexFunc(sets, func(s *set) bool { return s.instructions == 0 }); i >= 0 {
-		return nil, fmt.Errorf("%s: no shaders", sets[i].name)
-	}
-	return sets, nil
+type shader struct {
+	contract.Shader
+	name    string
+	learned []byte // its state with the layout of its descriptors, if a case gives them
 }
 
-func (s *set) addFolder(folder string) error {
+// loadSets returns the console sets. For timing, the DXBC set comes before them and long
+// shaders after.
+func loadSets(data string, wanted *regexp.Regexp, timing bool) ([]*set, error) {
+	var sets []*set
+	add := func(name string, s shader) {
+		if !wanted.MatchString(name + " " + s.name) {
+			return
+		}
+		i := slices.IndexFunc(sets, func(s *set) bool { return s.name == name })
+		if i < 0 {
+			i, sets = len(sets), append(sets, &set{name: name})
+		}
+		sets[i].shaders, sets[i].instructions = append(sets[i].shaders, s), sets[i].instructions+count(&s.Shader)
+	}
+	var err error
+	if timing {
+		err = eachInFolder(filepath.Join(data, "corpus/dxbc/apps"), func(s shader) { add("corpus/dxbc/apps", s) })
+	}
+	err = errors.Join(err,
+		eachInFolder(filepath.Join(data, "corpus/console"), func(s shader) {
+			if timing {
+				add("corpus/console", s)
+			} else {
+				add("corpus/console, "+s.Stage.String(), s)
+			}
+		}),
+		eachCase(filepath.Join(data, "cases/amd"), func(s shader) { add("cases/amd, "+s.ISA.String(), s) }))
+	for _, isa := range []contract.ISA{contract.GCN, contract.RDNA2} {
+		for repeats := 25; repeats <= 2500 && timing; repeats *= 10 {
+			s := longShader(isa, repeats)
+			add(fmt.Sprintf("one %v shader of %d", isa, count(&s)), shader{Shader: s})
+		}
+	}
+	if err == nil && len(sets) == 0 {
+		err = errors.New("no shader matches")
+	}
+	return sets, err
+}
+
+func eachInFolder(folder string, visit func(shader)) error {
 	return filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		data, err := os.ReadFile(path)
 		for found := range container.Find(data) {
-			s.add(found.Shader)
+			visit(shader{Shader: found.Shader, name: entry.Name()})
 		}
 		return err
 	})
 }
 
-func (s *set) add(shader contract.Shader) {
-	s.shaders, s.instructions = append(s.shaders, shader), s.instructions+count(&shader)
+func eachCase(root string, visit func(shader)) error {
+	folders, err := check.Find(root)
+	if err != nil {
+		return err
+	}
+	for _, folder := range folders {
+		c, err := check.Load(folder, "")
+		if err != nil {
+			return err
+		}
+		guest, ok := c.Guest.(*check.Console)
+		if !ok {
+			continue
+		}
+		plain, err := guest.Shaders(c)
+		if err != nil {
+			return err
+		}
+		guest.Tell = check.TellDescriptors
+		learned, err := guest.Shaders(c)
+		if err != nil {
+			return err
+		}
+		visit(shader{plain[0], c.Name, learned[0].State})
+	}
+	return nil
 }
 
 // count leaves out DXBC's declarations, and whatever follows a console shader's first
-// s_endpgm that no branch passes.
+// s_endpgm that no branch passes. It takes in the fetch shader.
 func count(s *contract.Shader) (n int) {
 	if s.ISA == contract.DXBC {
 		var program dxbc.Program
@@ -87,6 +119,11 @@ func count(s *contract.Shader) (n int) {
 			}
 		}
 		return n
+	}
+	var state contract.State
+	_ = state.UnmarshalBinary(s.State) // as for Decode
+	if attributes, known := state.Get(contract.KeyFetchCount, 0); known != 0 {
+		n = 2*int(attributes) + 3 // two loads for each, two waits and the return
 	}
 	var in amdgpu.Inst
 	for at, furthest := 0, 0; amdgpu.Decode(&in, lift.Generation(s.ISA), s.Code, at) == nil; at += int(in.Size) {

@@ -72,7 +72,7 @@ static void reflection(const shc_reflection *r) {
 		PUT(x->kind);
 		for (int i = 0; i < 8; i++) PUT(x->words[i]);
 	}
-	EACH(shc_table_word, r->table, r->table_count) PUT(x->source, x->index);
+	EACH(shc_table_word, r->table, r->table_count) PUT(x->source, x->index, x->word);
 	EACH(shc_binding, r->bindings, r->binding_count)
 		PUT(x->set, x->binding, x->type, x->count, x->origin, x->space, x->guest_register, x->dimension, x->number, x->flags,
 		    x->stride, x->min_size, x->offsets, x->slot);

@@ -21,8 +21,7 @@ type consoleBinder struct {
 // A matched module has passed its guards.
 type matched struct {
 	*contract.Reflection
-	codeAddress uint64
-	values      []uint32
+	values []uint32
 }
 
 func (m *matched) descriptor(b *contract.Binding) contract.Descriptor {
@@ -47,7 +46,7 @@ func (g *Console) Bind(r *Run) (Inspection, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the %v module does not fit the case's state: %w", d.Stage, err)
 		}
-		regions, modules = append(regions, d.code), append(modules, matched{&module.Reflection, d.live.CodeAddress, values})
+		regions, modules = append(regions, d.code), append(modules, matched{&module.Reflection, values})
 	}
 
 	c := &consoleBinder{Run: r}
@@ -63,9 +62,7 @@ func (g *Console) Bind(r *Run) (Inspection, error) {
 		return nil, err
 	}
 	for i := range modules {
-		if err := c.bindBuffers(&modules[i]); err != nil {
-			return nil, err
-		}
+		c.bindBuffers(&modules[i])
 	}
 	if c.pageTable != nil {
 		r.PlaceMemory()
@@ -83,7 +80,7 @@ func (r *Run) completeState(state *contract.State, reflection *contract.Reflecti
 	}
 }
 
-func (c *consoleBinder) bindBuffers(m *matched) error {
+func (c *consoleBinder) bindBuffers(m *matched) {
 	offsets := make([]uint32, len(m.Resources))
 	views := make([]View, len(m.Resources))
 	for i, resource := range m.Resources {
@@ -107,12 +104,6 @@ func (c *consoleBinder) bindBuffers(m *matched) error {
 			c.BindMemory(b, c.NewMemory("the flat table", extend(m.AppendTable(nil, m.values, offsets), int(b.MinSize))).Whole())
 		case contract.GlobalDataShare:
 			c.BindMemory(b, c.gds.Whole())
-		case contract.ShaderCode:
-			run, offset := c.memory.find(m.codeAddress & contract.AddressMask)
-			if run == nil {
-				return fmt.Errorf("the %v shader has no code", m.Stage)
-			}
-			c.BindMemory(b, c.NewMemory("the code", extend(slices.Clone(run.initial[offset:]), int(b.MinSize))).Whole())
 		case contract.PageTable:
 			if c.pageTable == nil {
 				c.pageTable = c.NewMemory("the page table", c.memory.pageTable(false))
@@ -123,7 +114,6 @@ func (c *consoleBinder) bindBuffers(m *matched) error {
 			c.BindMemory(b, c.pageTable.Whole())
 		}
 	}
-	return nil
 }
 
 // inspect compares memory, and returns a guest that expects all of it as it was found.

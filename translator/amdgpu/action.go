@@ -87,6 +87,9 @@ const (
 	Mantissa
 	Exponent
 	Cube // Arg: 0 face, 1 s, 2 t, 3 major axis
+	DivideScale
+	DivideFma
+	DivideFixup
 	Dot2
 	Mix // Arg: 0 for an f32 result, 1 for the low half, 2 for the high
 

@@ -96,6 +96,7 @@ const (
 	ByLaneID           // addtid
 	FromBuffer         // a scalar access through a V#
 	Pro                // on GCN, only the PS4 Pro has it
+	Narrow             // vector arithmetic in which no operand is a run of VGPRs; set when the tables are built
 
 	// Image instructions. The address registers hold, in this order: offsets, bias,
 	// reference, gradients, coordinates, then the level or the clamp.
@@ -202,6 +203,7 @@ func buildTables() (all []*Op, index [2][familyCount][]*Op) {
 	for family, rows := range tables {
 		for _, r := range rows {
 			op := &Op{r.name, Family(family), r.codes, r.does, r.sig[0], [3]Type(r.sig[1:]), r.arg, r.traits}
+			op.markNarrow()
 			all = append(all, op)
 			for g, code := range r.codes {
 				if code == absent {
@@ -214,4 +216,12 @@ func buildTables() (all []*Op, index [2][familyCount][]*Op) {
 		}
 	}
 	return all, index
+}
+
+func (o *Op) markNarrow() {
+	wide := func(t Type) bool { return t.Bits() > 32 && t != Mask }
+	isVector := o.Family == VALU || o.Family == VOP3P || o.Family == VINTRP
+	if isVector && o.Does != MoveRelative && o.Does != Swap && !wide(o.Dst) && !slices.ContainsFunc(o.Src[:], wide) {
+		o.Traits |= Narrow
+	}
 }

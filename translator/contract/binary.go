@@ -64,6 +64,7 @@ func (r *Reflection) code(c *codec) {
 	for i := range length(c, &r.Table) {
 		numbers(c, &r.Table[i].Source)
 		numbers(c, &r.Table[i].Index)
+		numbers(c, &r.Table[i].Word)
 	}
 	for i := range length(c, &r.Bindings) {
 		r.Bindings[i].code(c)

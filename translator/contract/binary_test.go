@@ -64,7 +64,7 @@ func sampleReflection() *Reflection {
 			{Op: ExprUserData, Imm: 2}, {Op: ExprLoad, Imm: 16}, {Op: ExprSelect, A: 1, C: 1},
 		},
 		Resources: []Resource{{BufferResource, [8]ExprID{0, 1, 2, 1}}},
-		Table:     []TableWord{{FromExpression, 2}, {FromBufferOffset, 0}},
+		Table:     []TableWord{{FromExpression, 2, 0}, {FromBufferOffset, 0, 0}, {FromBufferLayout, 0, LayoutStride}},
 		Compute:   ComputeInfo{WorkgroupSize: [3]uint32{64, 1, 1}},
 	}
 }
@@ -85,7 +85,7 @@ func TestBinaryFormIsAsDocumented(t *testing.T) {
 		1, 1, 0, 0, 0, 2,
 		1, 3, 0, 0x3E, 6,
 		0,
-		1, 0, 0,
+		1, 0, 0, 0,
 		1, 0, 3, 6, 1, 14, 0, 0, 0, 0, 1, 0, 16, 0, 0,
 		0,
 		1, 1, 'A', 0, 0, 1, 0, 5, 0, 0, 0, 0, 0,

@@ -77,7 +77,6 @@ const (
 	FlatTable                // the words of Reflection.Table
 	PageTable                // guest pages to buffer device addresses; see PageMap
 	GlobalDataShare          // the console's 64 KiB of GDS
-	ShaderCode               // guest memory from the shader's first instruction on, read as data
 )
 
 // IsResource reports whether a binding's Register is a position in Reflection.Resources.
@@ -86,7 +85,7 @@ func (o Origin) IsResource() bool { return o >= GuestBuffer && o <= GuestSampler
 var originNames = enumNames[Origin]{
 	"none", "cb", "t", "u", "s", "counter", "t_residency", "u_residency",
 	"class_instances", "offset_block", "offset_table",
-	"guest_buffer", "guest_image", "guest_sampler", "flat_table", "page_table", "gds", "code",
+	"guest_buffer", "guest_image", "guest_sampler", "flat_table", "page_table", "gds",
 }
 
 func (o Origin) String() string { return originNames.name(o) }

@@ -120,9 +120,10 @@ func (op ExprOp) apply(a, b, c uint32) uint32 {
 // what is computed, so it is the same in every list.
 func (e Expr) name(names []uint64) uint64 {
 	h := mix(uint64(e.Op)+1, uint64(e.Imm))
-	operands := e.operands()
-	for _, id := range operands[:e.Op.Arity()] {
-		h = mix(h, names[*id])
+	if arity := e.Op.Arity(); arity > 0 {
+		if h = mix(mix(h, names[e.A]), names[e.B]); arity > 2 {
+			h = mix(h, names[e.C])
+		}
 	}
 	return h
 }

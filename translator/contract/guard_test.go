@@ -66,7 +66,7 @@ func TestExpressions(t *testing.T) {
 
 func TestUnreadableMemoryIsAMiss(t *testing.T) {
 	tracker, r := newTracker(t, &State{}), new(Reflection)
-	tracker.TableWord(TableWord{FromExpression, uint32(tableWord(tracker, 2))})
+	tracker.TableValue(tableWord(tracker, 2))
 	tracker.Finish(r)
 	_, err := r.Match(nil, sampleDraw(1, 2))
 	if failed, ok := errors.AsType[*ReadError](err); !ok || failed.Address != tableAddress+8 {
@@ -135,8 +135,8 @@ func translateBuffer(t *testing.T, state *State, unused int) (r *Reflection, str
 	}
 	number := tracker.Resource(buffer)
 	stride, folded = tracker.Folded(buffer.Words[1], 0x3FFF<<16)
-	tracker.TableWord(TableWord{FromBufferOffset, number})
-	tracker.TableWord(TableWord{FromExpression, uint32(buffer.Words[2])})
+	tracker.AddTableWord(TableWord{Source: FromBufferOffset, Index: number})
+	tracker.TableValue(buffer.Words[2])
 	r = &Reflection{ISA: GCN, Bindings: []Binding{{Origin: GuestBuffer, Register: number}}}
 	tracker.Finish(r)
 	return r, stride >> 16, folded

@@ -57,7 +57,7 @@ func (r *Reflection) Validate() error {
 		}
 	}
 	for _, w := range r.Table {
-		ok = ok && int(w.Source) < len(tableSourceNames)
+		ok = ok && int(w.Source) < len(tableSourceNames) && w.Word < LayoutWords
 	}
 	r.eachResourceUse(func(i *uint32) { ok = ok && *i < uint32(len(r.Resources)) })
 	r.eachExpressionUse(func(id *ExprID) { ok = ok && *id < ExprID(len(r.Expressions)) })

@@ -105,6 +105,7 @@ func ImageNumber(isa ISA, word1 uint32) Number {
 type TableWord struct {
 	Source TableSource `json:"source"`
 	Index  uint32      `json:"index"`
+	Word   uint8       `json:"word,omitzero"` // with FromBufferLayout
 }
 
 // A TableSource says where a word of the flat table comes from.
@@ -114,9 +115,10 @@ type TableSource uint8
 const (
 	FromExpression   TableSource = iota // the value of expression Index
 	FromBufferOffset                    // the byte of its bound range at which resource Index starts
+	FromBufferLayout                    // word Word of the BufferLayout of resource Index
 )
 
-var tableSourceNames = enumNames[TableSource]{"expression", "buffer_offset"}
+var tableSourceNames = enumNames[TableSource]{"expression", "buffer_offset", "buffer_layout"}
 
 func (s TableSource) String() string { return tableSourceNames.name(s) }
 
@@ -130,11 +132,20 @@ func (s *TableSource) UnmarshalText(text []byte) error { return tableSourceNames
 // resource, offsets holds the byte of the bound range at which the V#'s base address
 // lies; nil says that every range starts there.
 func (r *Reflection) AppendTable(dst []byte, values, offsets []uint32) []byte {
+	var layout BufferLayout
+	decoded := -1
 	for _, w := range r.Table {
 		var v uint32
-		if w.Source == FromExpression {
+		switch {
+		case w.Source == FromExpression:
 			v = values[w.Index]
-		} else if offsets != nil {
+		case w.Source == FromBufferLayout:
+			if decoded != int(w.Index) {
+				d := r.Resources[w.Index].Descriptor(values)
+				layout, decoded = d.Layout(r.ISA), int(w.Index)
+			}
+			v = layout[w.Word]
+		case offsets != nil:
 			v = offsets[w.Index]
 		}
 		dst = binary.LittleEndian.AppendUint32(dst, v)

@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -76,8 +75,20 @@ type State struct {
 	facts []Fact // in order of key, then index
 }
 
-func compareWords(a, b Fact) int {
-	return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Index, b.Index))
+func (f *Fact) word() uint64 { return uint64(f.Key)<<32 | uint64(f.Index) }
+
+// find returns where a word is in the list, or would be. A translation asks at most instructions.
+func (s *State) find(key StateKey, index uint32) (at int, found bool) {
+	want := uint64(key)<<32 | uint64(index)
+	for end := len(s.facts); at < end; {
+		middle := (at + end) / 2
+		if word := s.facts[middle].word(); word < want {
+			at = middle + 1
+		} else if end = middle; word == want {
+			return middle, true
+		}
+	}
+	return at, false
 }
 
 // Set gives a whole word.
@@ -88,10 +99,9 @@ func (s *State) SetBits(key StateKey, index, mask, value uint32) {
 	if mask == 0 {
 		return
 	}
-	word := Fact{Key: key, Index: index}
-	i, found := slices.BinarySearchFunc(s.facts, word, compareWords)
+	i, found := s.find(key, index)
 	if !found {
-		s.facts = slices.Insert(s.facts, i, word)
+		s.facts = slices.Insert(s.facts, i, Fact{Key: key, Index: index})
 	}
 	f := &s.facts[i]
 	f.Mask, f.Value = f.Mask|mask, f.Value&^mask|value&mask
@@ -99,7 +109,7 @@ func (s *State) SetBits(key StateKey, index, mask, value uint32) {
 
 // Get returns a word and the mask of its known bits.
 func (s *State) Get(key StateKey, index uint32) (value, known uint32) {
-	if i, found := slices.BinarySearchFunc(s.facts, Fact{Key: key, Index: index}, compareWords); found {
+	if i, found := s.find(key, index); found {
 		return s.facts[i].Value, s.facts[i].Mask
 	}
 	return 0, 0
@@ -152,7 +162,7 @@ func (s *State) UnmarshalBinary(data []byte) error {
 	le := binary.LittleEndian
 	for data = data[1:]; len(data) > 0; data = data[factSize:] {
 		f := Fact{StateKey(data[0]), le.Uint32(data[1:]), le.Uint32(data[5:]), le.Uint32(data[9:])}
-		ordered := len(s.facts) == 0 || compareWords(s.facts[len(s.facts)-1], f) < 0
+		ordered := len(s.facts) == 0 || s.facts[len(s.facts)-1].word() < f.word()
 		if !ordered || int(f.Key) >= len(stateKeyNames) || f.Mask == 0 || f.Value&^f.Mask != 0 {
 			s.Reset()
 			return errState

@@ -13,35 +13,51 @@ type Tracker struct {
 	supplied State
 	guards   State // an expression's words are indexed by ExprID here
 
-	exprs     numbering[Expr]
-	names     []uint64
+	exprs     numbering[Expr] // hashed by their names
 	resources numbering[Resource]
-	table     numbering[TableWord]
+	table     []TableWord
+	inTable   []uint32 // by ExprID: 1 + its position in the table, or 0
 
 	exprIDs, resourceIDs []uint32 // scratch for Finish
 }
 
-// numbering is a list without repeats.
+// numbering is a list without repeats. A Go map here took a tenth of a translation.
 type numbering[T comparable] struct {
-	list  []T
-	index map[T]uint32
+	list   []T
+	hashes []uint64
+	slots  []uint32 // open addressing: 1 + a position in the list, or 0
 }
 
 func (n *numbering[T]) reset() {
-	n.list = n.list[:0]
-	if n.index == nil || len(n.index) > 1024 { // clearing costs as much as the largest use
-		n.index = map[T]uint32{}
-	}
-	clear(n.index)
+	const firstSlots = 128
+	n.list, n.hashes, n.slots = n.list[:0], n.hashes[:0], zeroed(n.slots, firstSlots)
 }
 
-func (n *numbering[T]) add(x T) uint32 {
-	i, found := n.index[x]
-	if !found {
-		i = uint32(len(n.list))
-		n.list, n.index[x] = append(n.list, x), i
+func (n *numbering[T]) add(x *T, hash uint64) uint32 {
+	if 2*len(n.list) >= len(n.slots) {
+		n.grow()
 	}
-	return i
+	for at := hash; ; at++ {
+		slot := &n.slots[at&uint64(len(n.slots)-1)]
+		if *slot == 0 {
+			n.list, n.hashes = append(n.list, *x), append(n.hashes, hash)
+			*slot = uint32(len(n.list))
+		} else if n.hashes[*slot-1] != hash || n.list[*slot-1] != *x {
+			continue
+		}
+		return *slot - 1
+	}
+}
+
+func (n *numbering[T]) grow() {
+	n.slots = zeroed(n.slots, 4*len(n.slots))
+	mask := uint64(len(n.slots) - 1)
+	for i, at := range n.hashes {
+		for n.slots[at&mask] != 0 {
+			at++
+		}
+		n.slots[at&mask] = uint32(i + 1)
+	}
 }
 
 // Reset starts on a shader with the given Shader.State.
@@ -49,8 +65,7 @@ func (t *Tracker) Reset(state []byte) error {
 	t.guards.Reset()
 	t.exprs.reset()
 	t.resources.reset()
-	t.table.reset()
-	t.names = t.names[:0]
+	t.table, t.inTable = t.table[:0], t.inTable[:0]
 	return t.supplied.UnmarshalBinary(state)
 }
 
@@ -81,7 +96,7 @@ func (t *Tracker) Supplied(key StateKey, index, mask uint32) bool {
 
 func (t *Tracker) lookUp(key StateKey, index uint32) (value, known uint32) {
 	if key.OfExpression() {
-		index = uint32(t.names[index])
+		index = uint32(t.exprs.hashes[index])
 	}
 	return t.supplied.Get(key, index)
 }
@@ -124,11 +139,7 @@ func (t *Tracker) Expr(e Expr) ExprID {
 			e = Expr{Op: ExprConst, Imm: e.Op.apply(a, b, 0)}
 		}
 	}
-	id := t.exprs.add(e)
-	if int(id) == len(t.names) {
-		t.names = append(t.names, e.name(t.names))
-	}
-	return ExprID(id)
+	return ExprID(t.exprs.add(&e, e.name(t.exprs.hashes)))
 }
 
 // Const returns the id of a constant.
@@ -144,16 +155,36 @@ func (t *Tracker) Constant(id ExprID) (value uint32, ok bool) {
 }
 
 // Resource returns the number of a descriptor, for Binding.Register. Unused words must be 0.
-func (t *Tracker) Resource(r Resource) uint32 { return t.resources.add(r) }
+func (t *Tracker) Resource(r Resource) uint32 {
+	hash := uint64(r.Kind)
+	for _, word := range r.Words[:r.Kind.Words()] {
+		hash = 31*hash + t.exprs.hashes[word]
+	}
+	return t.resources.add(&r, hash)
+}
 
-// TableWord returns the position of a word in the flat table.
-func (t *Tracker) TableWord(w TableWord) uint32 { return t.table.add(w) }
+// AddTableWord appends a word to the flat table, and returns its position.
+func (t *Tracker) AddTableWord(w TableWord) uint32 {
+	t.table = append(t.table, w)
+	return uint32(len(t.table) - 1)
+}
+
+// TableValue returns the position of an expression's value in the flat table.
+func (t *Tracker) TableValue(id ExprID) uint32 {
+	for int(id) >= len(t.inTable) {
+		t.inTable = append(t.inTable, 0)
+	}
+	if t.inTable[id] == 0 {
+		t.inTable[id] = 1 + t.AddTableWord(TableWord{Source: FromExpression, Index: uint32(id)})
+	}
+	return t.inTable[id] - 1
+}
 
 // Finish fills in the guards, expressions, resources and table of r, whose Bindings must
 // be final. It drops the resources and expressions that nothing uses, and renumbers
 // the rest, in r.Bindings too.
 func (t *Tracker) Finish(r *Reflection) {
-	r.Table = append(r.Table[:0], t.table.list...)
+	r.Table = append(r.Table[:0], t.table...)
 	r.Guards = r.Guards[:0]
 	for _, f := range t.guards.facts {
 		r.Guards = append(r.Guards, Guard(f))

@@ -113,7 +113,7 @@ func (l *Lifter) updatedFloat(u update, old ir.Value) ir.Value {
 }
 
 // atomicAt does the atomic of a buffer, flat or DS instruction whose data starts at a VGPR.
-func (l *Lifter) atomicAt(in *inst, at location, data isa.Operand) pair {
+func (l *Lifter) atomicAt(in *inst, at *location, data isa.Operand) pair {
 	op := in.Op
 	wide := op.Dst.Words() - 1
 	extra := data + isa.Operand(op.Dst.Words())
@@ -153,7 +153,7 @@ func splitsInHalves(op *isa.Op) bool {
 	return !op.Has(isa.Returns) && op.Family == isa.DS && (op.Arg == isa.AtomicAdd || op.Arg >= isa.AtomicAnd && op.Arg <= isa.AtomicXor)
 }
 
-func (l *Lifter) atomicInHalves(at location, op isa.AtomicOp, data pair) {
+func (l *Lifter) atomicInHalves(at *location, op isa.AtomicOp, data pair) {
 	t := l.open(at, 0)
 	old := l.atomic(t, update{op: op, t: isa.U32, data: data.low})
 	if op == isa.AtomicAdd {

@@ -56,7 +56,10 @@ func (l *Lifter) barycentrics(mode contract.Interpolation) (i, j ir.Value) {
 
 // followTags notes where an instruction copies a tag to, or that it would compute with one.
 func (l *Lifter) followTags(in *inst) {
-	op := in.Op
+	op, tagged := in.Op, &l.pixel.mayHoldTag
+	if in.narrow() && !tagged[uint8(in.Src[0])] && !tagged[uint8(in.Src[1])] && !tagged[uint8(in.Src[2])] {
+		return
+	}
 	copies := op.Family == isa.VALU && (op.Does == isa.Move || op.Does == isa.Select) && in.Encoding <= isa.VOP3 && in.Neg|in.Abs == 0
 	for _, read := range in.vectorSources() {
 		for v := read.first; v < read.end; v++ {

@@ -8,54 +8,8 @@ import (
 	"shadercache/translator/ir"
 )
 
-const strideBits = 14
-
-// A vsharp is the buffer descriptor that an instruction names. A traced one is a binding.
-// Any other is read from its SGPRs, and leads through the page table.
-type vsharp struct {
-	in     *inst
-	traced bool
-	words  [8]expr
-	origin location // of its base address
-}
-
-func (l *Lifter) baseHighMask() uint32 {
-	if l.gen == isa.GCN {
-		return 1<<12 - 1
-	}
-	return 1<<16 - 1
-}
-
-func (l *Lifter) vsharp(in *inst) (v vsharp) {
-	v.in = in
-	if v.words, v.traced = l.descriptor(in, in.Base, 4); v.traced && !in.Has(isa.Addr64) {
-		v.origin.buffer = l.state.Resource(contract.Resource{Kind: contract.BufferResource, Words: v.words})
-		v.origin.address.low = l.fromTable(contract.TableWord{Source: contract.FromBufferOffset, Index: v.origin.buffer})
-	} else {
-		v.origin = location{space: inPages, address: pair{l.vsharpWord(&v, 0), l.andImm(l.vsharpWord(&v, 1), l.baseHighMask())}}
-	}
-	return v
-}
-
-func (l *Lifter) vsharpWord(v *vsharp, n int) ir.Value {
-	if v.traced {
-		return l.tableValue(v.words[n])
-	}
-	return l.word(v.in, v.in.Base+reg(n))
-}
-
-// vsharpField returns a field of a V#: a guarded constant if it was supplied.
-func (l *Lifter) vsharpField(v *vsharp, word int, offset, width uint32) ir.Value {
-	if v.traced {
-		if value, ok := l.state.Folded(v.words[word], (1<<width-1)<<offset); ok {
-			return l.u32(value >> offset)
-		}
-	}
-	return l.field(l.vsharpWord(v, word), offset, width)
-}
-
-func (l *Lifter) within(v *vsharp, offset, valid ir.Value) location {
-	at := v.origin
+// within returns the byte at an offset from a location.
+func (l *Lifter) within(at location, offset, valid ir.Value) location {
 	if at.valid = valid; at.space == inPages {
 		at.address = l.offsetBy(at.address, offset)
 	} else {
@@ -67,26 +21,20 @@ func (l *Lifter) within(v *vsharp, offset, valid ir.Value) location {
 // A bufferAddress is where a MUBUF or MTBUF instruction points.
 type bufferAddress struct {
 	vsharp
-	record ir.Value // the bytes up to the record, with soffset
+	record ir.Value // the bytes up to the record
 	offset ir.Value // within the record
-
-	// Swizzling spreads each element of an offset over a group of records.
-	elementMask, spread ir.Value
-
-	// An access is in range if the index is, and it ends within limit.
-	indexInRange, limit ir.Value
-	checksSwizzled      ir.Value // the limit is on the swizzled address
+	spread ir.Value // see contract.LayoutSpread
+	end    ir.Value // an access is in range if it starts below this
 }
 
-func (l *Lifter) bufferAddress(in *inst) (a bufferAddress) {
-	b, zero := &l.b, l.u32(0)
-	a.vsharp = l.vsharp(in)
+// findBufferAddress is for accesses of size bytes each.
+func (l *Lifter) findBufferAddress(a *bufferAddress, in *inst, size ir.Value) {
+	v, zero := &a.vsharp, l.u32(0)
 	index, soffset, next := zero, l.word(in, in.SOffset), in.Addr
 	if a.offset = l.u32(uint32(in.Imm)); in.Has(isa.Addr64) {
 		a.origin.address, _ = l.addPairs(a.origin.address, l.pairOf(in, in.Addr, isa.U64))
-		a.record, a.elementMask, a.spread = soffset, zero, zero
-		a.indexInRange, a.limit, a.checksSwizzled = l.exec(), l.u32(contract.AllBits), b.Bool(false)
-		return a
+		a.record, a.spread, a.end = soffset, zero, l.b.Mask(l.exec())
+		return
 	}
 	if in.Has(isa.IdxEn) {
 		index, next = l.word(in, next), next+1
@@ -94,79 +42,103 @@ func (l *Lifter) bufferAddress(in *inst) (a bufferAddress) {
 	if in.Has(isa.OffEn) {
 		a.offset = l.add(l.word(in, next), a.offset)
 	}
-	addsLane := l.addsLane(&a.vsharp)
-	if !l.is(addsLane, 0) {
-		index = l.add(index, l.orZero(addsLane, l.lane()))
-	}
-	stride, swizzled := l.vsharpField(&a.vsharp, 1, 16, strideBits), l.nonZero(l.vsharpField(&a.vsharp, 1, 31, 1))
-	a.record, a.elementMask, a.spread = l.mul(index, stride), zero, zero
-	if !l.is(swizzled, 0) {
-		elementShift := l.u32(2)
-		if l.gen == isa.GCN {
-			elementShift = l.addImm(l.vsharpField(&a.vsharp, 3, 19, 2), 1)
-		}
-		a.spread = l.orZero(swizzled, l.addImm(b.Binary(ir.OpShl, l.u32(8), l.vsharpField(&a.vsharp, 3, 21, 2)), contract.AllBits))
-		a.elementMask = b.Binary(ir.OpShl, l.u32(contract.AllBits), elementShift)
-		if !l.is(index, 0) {
-			a.record = l.add(l.mul(l.and(index, l.not(a.spread)), stride), b.Binary(ir.OpShl, l.and(index, a.spread), elementShift))
-		}
-	}
-	l.bufferLimits(&a, index, stride, soffset, l.or(addsLane, b.Bool(in.Has(isa.IdxEn))))
-	a.checksSwizzled = l.and(a.checksSwizzled, swizzled)
-	a.origin = l.within(&a.vsharp, soffset, ir.None)
-	return a
-}
+	a.spread, a.origin = l.layout(v, contract.LayoutSpread), l.within(a.origin, soffset, ir.None)
 
-// addsLane returns the V#'s add_tid bit. Only a dispatch gives lanes a fixed order, so a
-// draw takes the bit to be clear.
-func (l *Lifter) addsLane(v *vsharp) ir.Value {
-	const at = 23
-	if l.stage == contract.Compute || l.wave {
-		return l.nonZero(l.vsharpField(v, 3, at, 1))
-	}
-	if v.traced && l.state.Read(contract.KeyDescriptor, uint32(v.words[3]), 1<<at, 0) != 0 {
-		l.unsupported("a buffer that adds the lane's number is translated only in compute shaders")
-	}
-	return l.b.Bool(false)
-}
-
-func (l *Lifter) bufferLimits(a *bufferAddress, index, stride, soffset, indexed ir.Value) {
-	b, unlimited := &l.b, l.u32(contract.AllBits)
-	records := l.vsharpWord(&a.vsharp, 2)
-	hasRecord := l.below(index, records)
-	if l.gen == isa.GCN {
-		raw := l.equals(stride, 0)
-		a.indexInRange, a.checksSwizzled = l.or(raw, hasRecord), b.Bool(false)
-		a.limit = b.Select(raw, l.sub(b.Binary(ir.OpMaxU, records, soffset), soffset), b.Select(indexed, stride, unlimited))
+	// Words by their offsets are most of all accesses, and differ in nothing that follows.
+	plain := v.bound != nil && !in.Has(isa.IdxEn) && l.is(size, 4) && (l.gen == isa.RDNA2 || l.is(soffset, 0))
+	if plain && l.held[v.bound.memo+memoPlainEnd] != ir.None {
+		a.record, a.end = l.held[v.bound.memo+memoPlainRecord], l.held[v.bound.memo+memoPlainEnd]
 		return
 	}
-	mode := l.vsharpField(&a.vsharp, 3, 28, 2)
-	a.indexInRange = b.Select(b.BinaryImm(ir.OpLtU, mode, 2), hasRecord, l.nonZero(records))
-	a.limit, a.checksSwizzled = l.pick(mode, stride, unlimited, unlimited, records), l.equals(mode, 3)
+	if lanes := l.laneMask(v); !l.is(lanes, 0) {
+		index = l.add(index, l.and(l.lane(), lanes))
+	}
+	if a.record, a.end = zero, l.bufferEnd(a, soffset, size); in.Has(isa.IdxEn) || !l.is(index, 0) {
+		a.end = l.orZero(l.below(index, l.layout(v, contract.LayoutRecords)), a.end)
+		if a.record = l.mul(index, l.layout(v, contract.LayoutStride)); !l.is(a.spread, 0) {
+			a.record = l.add(a.record, l.mul(l.and(index, a.spread), l.layout(v, contract.LayoutIndexStep)))
+		}
+	}
+	if plain {
+		l.remember(v.bound.memo+memoPlainRecord, a.record)
+		l.remember(v.bound.memo+memoPlainEnd, a.end)
+	}
+}
+
+// laneMask applies the V#'s add_tid bit. Only a dispatch gives lanes a fixed order, so a
+// draw takes the bit to be clear.
+func (l *Lifter) laneMask(v *vsharp) ir.Value {
+	const addsLane = 1 << 23
+	if l.stage == contract.Compute || l.wave {
+		return l.layout(v, contract.LayoutLaneMask)
+	}
+	if v.traced && l.state.Read(contract.KeyDescriptor, uint32(v.words[3]), addsLane, 0) != 0 {
+		l.unsupported("a buffer that adds the lane's number is translated only in compute shaders")
+	}
+	return l.u32(0)
+}
+
+// bufferEnd returns the first offset in a record at which size bytes are out of range.
+func (l *Lifter) bufferEnd(a *bufferAddress, soffset, size ir.Value) ir.Value {
+	which := contract.LayoutPlainLimit
+	if a.in.Has(isa.IdxEn) {
+		which = contract.LayoutIndexedLimit
+	}
+	limit := l.layout(&a.vsharp, which)
+	less := func(by ir.Value) {
+		if !l.is(by, 0) && !l.is(limit, uint64(contract.AllBits)) {
+			limit = l.sub(l.b.Binary(ir.OpMaxU, limit, by), by)
+		}
+	}
+	if l.gen == isa.GCN && !l.is(soffset, 0) {
+		less(l.orZero(l.equals(l.layout(&a.vsharp, contract.LayoutStride), 0), soffset))
+	}
+	less(l.addImm(size, contract.AllBits))
+	return limit
 }
 
 // swizzledOffset returns the bytes from the base and soffset to a byte of the record.
 func (l *Lifter) swizzledOffset(a *bufferAddress, offset ir.Value) ir.Value {
-	return l.add(a.record, l.add(offset, l.mul(l.and(offset, a.elementMask), a.spread)))
+	if l.is(a.spread, 0) {
+		return l.add(a.record, offset)
+	}
+	elements := l.u32(^uint32(3))
+	if l.gen == isa.GCN {
+		elements = l.layout(&a.vsharp, contract.LayoutElementMask)
+	}
+	return l.add(l.add(a.record, offset), l.mul(l.and(offset, elements), a.spread))
 }
 
-// inRange returns whether size bytes, at an offset from the address, pass the range check.
-func (l *Lifter) inRange(a *bufferAddress, offset, size ir.Value) ir.Value {
-	b := &l.b
-	if l.is(a.limit, uint64(contract.AllBits)) {
-		return a.indexInRange
+// inRange returns whether the access at an offset in the record passes the range check.
+func (l *Lifter) inRange(a *bufferAddress, offset, swizzled ir.Value) ir.Value {
+	if l.gen == isa.RDNA2 && !l.is(a.spread, 0) {
+		offset = l.b.Select(l.nonZero(l.layout(&a.vsharp, contract.LayoutChecksSwizzled)), swizzled, offset)
 	}
-	offset = l.add(a.offset, offset)
-	if !l.is(a.checksSwizzled, 0) {
-		offset = b.Select(a.checksSwizzled, l.swizzledOffset(a, offset), offset)
-	}
-	last := l.addImm(size, contract.AllBits)
-	return l.and(a.indexInRange, l.below(offset, l.sub(b.Binary(ir.OpMaxU, a.limit, last), last)))
+	return l.below(offset, a.end)
 }
 
 // bufferLocation returns the byte at an offset from the address.
 func (l *Lifter) bufferLocation(a *bufferAddress, offset, valid ir.Value) location {
-	return l.within(&a.vsharp, l.swizzledOffset(a, l.add(a.offset, offset)), valid)
+	return l.within(a.origin, l.swizzledOffset(a, l.add(a.offset, offset)), valid)
+}
+
+// plainBuffer does an access that has no format.
+func (l *Lifter) plainBuffer(in *inst) {
+	var a bufferAddress
+	l.findVsharp(&a.vsharp, in)
+	l.findBufferAddress(&a, in, l.u32(uint32(in.Op.Dst.Bits()/8)))
+	var places [4]location
+	for i := range in.accesses() {
+		offset := l.addImm(a.offset, 4*uint32(i))
+		swizzled := l.swizzledOffset(&a, offset)
+		if valid := l.inRange(&a, offset, swizzled); i > 0 && a.origin.space == inBuffer && l.is(a.spread, 0) {
+			places[i] = places[0]
+			places[i].wordsOn, places[i].valid = uint32(i), valid
+		} else {
+			places[i] = l.within(a.origin, swizzled, valid)
+		}
+	}
+	l.receive(in, in.Dst, l.transfer(in, in.Data, &places))
 }
 
 // isScratchBuffer reports whether a buffer instruction adds the wave's offset in scratch
@@ -184,17 +156,12 @@ func (l *Lifter) buffer(in *inst) {
 		}
 		// soffset is not swizzled, so it counts the bytes of every lane.
 		address := l.add(l.word(in, in.Addr), l.shr(l.word(in, in.SOffset), uint32(bits.TrailingZeros32(l.waveSize))))
-		l.receive(in, in.Dst, l.transfer(in, in.Data, func(offset, _ uint32) location {
-			return location{space: inScratch, address: pair{low: l.addImm(address, uint32(in.Imm)+offset)}, valid: l.b.Bool(true)}
-		}))
+		at := location{space: inScratch, address: pair{low: l.addImm(address, uint32(in.Imm))}, valid: l.b.Bool(true)}
+		l.receive(in, in.Dst, l.transferFrom(in, in.Data, at))
 	case formatted:
-		a := l.bufferAddress(in)
-		l.formatted(in, &a)
+		l.formatted(in)
 	default:
-		a := l.bufferAddress(in)
-		l.receive(in, in.Dst, l.transfer(in, in.Data, func(offset, size uint32) location {
-			return l.bufferLocation(&a, l.u32(offset), l.inRange(&a, l.u32(offset), l.u32(size)))
-		}))
+		l.plainBuffer(in)
 	}
 	if in.Has(isa.TFE) && in.Dst != isa.None {
 		l.setVGPR(in.Dst+isa.Operand(in.channels()), l.u32(0)) // every buffer is resident
@@ -204,12 +171,10 @@ func (l *Lifter) buffer(in *inst) {
 func (l *Lifter) scalarLoad(in *inst) {
 	var words [16]ir.Value
 	var v vsharp
+	var offset ir.Value
 	b, defs := &l.b, l.defsOf(in)
 	for i := range defs {
 		id := valueID(in.defs.first) + valueID(i)
-		offset := func() ir.Value {
-			return l.andImm(l.addImm(l.word(in, in.SOffset), uint32(in.Imm)+4*uint32(i)), ^uint32(3))
-		}
 		switch {
 		case !l.wants(id, needBits) && (!l.wave || !l.wants(id, needLane)):
 			words[i] = l.u32(0)
@@ -219,14 +184,22 @@ func (l *Lifter) scalarLoad(in *inst) {
 			words[i] = l.tableWord(in, i)
 		case in.Op.Has(isa.FromBuffer):
 			if v.in == nil {
-				v = l.vsharp(in)
+				l.findVsharp(&v, in)
+				offset = l.andImm(l.addImm(l.word(in, in.SOffset), uint32(in.Imm)), ^uint32(3))
 			}
-			size := l.mul(l.vsharpWord(&v, 2), b.BinaryImm(ir.OpMaxU, l.vsharpField(&v, 1, 16, strideBits), 1))
-			words[i] = l.loadWord(l.within(&v, offset(), l.below(offset(), size)))
+			// With a constant offset, every load from the buffer counts from the same word.
+			at, bytes := v.origin, l.addImm(offset, 4*uint32(i))
+			at.valid = l.below(bytes, l.layout(&v, contract.LayoutSize))
+			if value, known := b.Const(bytes); known && at.space == inBuffer {
+				at.wordsOn = uint32(value / 4)
+			} else {
+				at = l.within(at, bytes, at.valid)
+			}
+			words[i] = l.loadWord(&at)
 		default:
 			address := l.offsetBy(l.pairOf(in, in.Base, isa.U64), l.word(in, in.SOffset))
 			address, _ = l.addPairs(address, l.widened(l.u32(uint32(in.Imm)+4*uint32(i)), l.gen == isa.RDNA2))
-			words[i] = l.loadWord(location{space: inPages, address: address, valid: b.Bool(true)})
+			words[i] = l.loadWord(&location{space: inPages, address: address, valid: b.Bool(true)})
 		}
 	}
 	for i := range defs {

@@ -23,21 +23,21 @@ type computeStage struct {
 
 func (l *Lifter) describeCompute() {
 	c := &l.compute
+	const layout = rsrc2Scratch | rsrc2UserCount | 7*rsrc2GroupID | rsrc2GroupSize
+	var guess dispatchGuess
+	if !l.state.Supplied(contract.KeyRsrc2, 0, layout) || !l.state.Supplied(contract.KeyWorkgroupSize, 0, contract.AllBits) {
+		guess = l.guessDispatch()
+	}
 	c.threads = 1
-	for axis, guess := range [...]uint32{64, 1, 1} {
-		c.size[axis] = l.state.Read(contract.KeyWorkgroupSize, uint32(axis), contract.AllBits, guess)
+	for axis, size := range guess.size {
+		c.size[axis] = l.state.Read(contract.KeyWorkgroupSize, uint32(axis), contract.AllBits, max(size, 1))
 		c.threads *= min(c.size[axis], maxThreads+1)
 	}
 	if c.threads == 0 || c.threads > maxThreads {
 		l.refuse(contract.Malformed, "a workgroup has 1 to %d threads, not %d by %d by %d", maxThreads, c.size[0], c.size[1], c.size[2])
 		return
 	}
-	const layout = rsrc2Scratch | rsrc2UserCount | 7*rsrc2GroupID | rsrc2GroupSize
-	guess := uint32(0)
-	if !l.state.Supplied(contract.KeyRsrc2, 0, layout) {
-		guess = l.guessSGPRLayout()
-	}
-	rsrc2 := l.state.Read(contract.KeyRsrc2, 0, layout, guess)
+	rsrc2 := l.state.Read(contract.KeyRsrc2, 0, layout, guess.rsrc2)
 	next := rsrc2 & rsrc2UserCount >> 1
 	l.setUserData(0, next)
 	for _, system := range [...]struct {
@@ -52,25 +52,6 @@ func (l *Lifter) describeCompute() {
 			next++
 		}
 	}
-}
-
-// guessSGPRLayout takes the last SGPRs that are read before they are written to be group
-// ids, unless they are addresses or descriptors.
-func (l *Lifter) guessSGPRLayout() uint32 {
-	const maxUserData, axes = 16, 3
-	var addresses, read uint32
-	for _, u := range l.uses {
-		if u.value < maxUserData+axes {
-			if read = max(read, uint32(u.value)+1); u.role == asAddress || u.role == asSource && u.part > 1 {
-				addresses = max(addresses, uint32(u.value)+1)
-			}
-		}
-	}
-	ids := min(read-addresses, axes)
-	if read-addresses > axes {
-		ids = max(1, read-min(read, maxUserData))
-	}
-	return (read-ids)<<1 | (1<<ids-1)*rsrc2GroupID
 }
 
 func (l *Lifter) waves() uint32 { return (l.compute.threads + l.waveSize - 1) / l.waveSize }

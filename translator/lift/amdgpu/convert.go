@@ -4,6 +4,7 @@ import (
 	"math"
 
 	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
 	"shadercache/translator/ir"
 )
 
@@ -34,6 +35,17 @@ func (l *Lifter) halfNearest(x ir.Value) ir.Value {
 	return l.or(half, l.andImm(l.shr(bits, 16), 0x8000))
 }
 
+// cutToHalf is halfToFloat of HalfTowardZero, in a third of the instructions.
+func (l *Lifter) cutToHalf(x ir.Value) ir.Value {
+	const keptBits, halfMax, leastNormal, denormalsInOne = 0xffffe000, 65504, 0x1p-14, 0x1p24
+	b := &l.b
+	size := b.Unary(ir.OpFAbs, x)
+	normal := b.Binary(ir.OpFMin, b.Binary(ir.OpFMax, l.floatOf(l.andImm(l.bitsOf(x), keptBits)), b.F32(-halfMax)), b.F32(halfMax))
+	other := l.fmul(b.Unary(ir.OpTrunc, l.fmul(x, b.F32(denormalsInOne))), b.F32(1/denormalsInOne)) // keeps infinities and NaN
+	isNormal := l.and(b.Binary(ir.OpFGe, size, b.F32(leastNormal)), b.Binary(ir.OpFGe, b.F32(math.MaxFloat32), size))
+	return b.Select(isNormal, normal, other)
+}
+
 // normalized rounds an F32 to a unorm or snorm of 16 bits. NaN gives 0.
 func (l *Lifter) normalized(x ir.Value, signed bool) ir.Value {
 	b := &l.b
@@ -60,7 +72,12 @@ func (l *Lifter) convert(in *inst, x, y, z ir.Value) ir.Value {
 	case isa.PackNorm:
 		return l.halves(l.normalized(x, op.Arg == 1), l.normalized(y, op.Arg == 1))
 	case isa.PackTowardZero:
-		return l.or(b.HalfTowardZero(x), l.shl(b.HalfTowardZero(y), 16))
+		x, y = l.outputModified(in, x), l.outputModified(in, y)
+		word := l.or(b.HalfTowardZero(x), l.shl(b.HalfTowardZero(y), 16))
+		if l.stage == contract.Pixel {
+			l.pixel.packed[uint8(in.Dst)%maxPacked] = packedHalves{word, [2]ir.Value{l.bitsOf(x), l.bitsOf(y)}}
+		}
+		return word
 	case isa.PackByte:
 		l.checkFloatMode()
 		rounded := b.BinaryImm(ir.OpMinU, b.SaturatingToUint(b.Unary(ir.OpRoundEven, x)), 255)

@@ -23,11 +23,14 @@ const (
 // findDemands marks what must be computed, and sets plan.wave if an invocation cannot do
 // that alone. It runs again once that is known, since a wave needs more.
 func (l *Lifter) findDemands() {
-	for id := range l.values {
+	for id := 0; id < len(l.values) && l.wave; id++ {
 		l.values[id].demand = 0
 	}
 	for i := range l.insts {
-		l.demandSources(&l.insts[i])
+		in := &l.insts[i]
+		if in.uses.first < in.uses.end || in.Op.Does >= isa.ReadFirstLane || in.Encoding > isa.Plain {
+			l.demandSources(in)
+		}
 	}
 	for id := range l.values {
 		v := &l.values[id]
@@ -187,7 +190,9 @@ func (l *Lifter) propagate(id valueID) {
 	case copied, crossed:
 		switch {
 		case !l.isSpillCopy(v):
-			l.needWave(in)
+			if !l.copiesQuad || l.has(l.sourceOf(v), isSpill) || d&needStrictLane != 0 {
+				l.needWave(in)
+			}
 		case v.kind == copied:
 			if l.need(l.sourceOf(v), d); !l.wave && l.waveSize == 64 && v.part == 0 && in.Op.Does == isa.Move && in.Op.Dst == isa.U64 {
 				l.needLanes(in, l.uses[v.source+1], d)
@@ -200,7 +205,7 @@ func (l *Lifter) propagate(id valueID) {
 			break
 		}
 		switch {
-		case in.Op.Does == isa.ReadLane, in.Op.Does == isa.ReadFirstLane && !l.readsOwnLane(in):
+		case in.Op.Does == isa.ReadLane && !l.copiesQuad, in.Op.Does == isa.ReadFirstLane && !l.readsOwnLane(in):
 			l.needWave(in)
 		case in.Op.Family == isa.SMEM && l.isFlattened(in, id):
 			return
@@ -259,13 +264,16 @@ func (l *Lifter) propagateLaneWise(v *value, in *inst) {
 // crossesLanes reports whether a vector instruction needs the rest of its wave.
 func (l *Lifter) crossesLanes(in *inst) bool {
 	switch in.Op.Does {
-	case isa.WriteLane, isa.PermuteRow, isa.Permute, isa.PermuteBack, isa.Append, isa.Consume:
+	case isa.WriteLane, isa.Permute, isa.PermuteBack, isa.Append, isa.Consume:
 		return true
 	case isa.CountBelow:
-		return l.stage != contract.Vertex // a vertex may as well be the first of its wave
+		// A vertex may as well be the first of its wave, and any invocation knows its own lane.
+		return l.stage != contract.Vertex && in.Src[0] != isa.MinusOne || in.Encoding >= isa.DPP16
 	}
-	if in.Op.Does == isa.Swizzle || in.Encoding >= isa.DPP16 {
-		return !l.staysInQuad(in)
-	}
-	return in.Op.Has(isa.ByLaneID)
+	return !l.copiesQuad && l.leavesQuad(in)
+}
+
+// leavesQuad reports whether an instruction may read a lane of another quad, by a fixed pattern.
+func (l *Lifter) leavesQuad(in *inst) bool {
+	return in.Op.Does == isa.PermuteRow || (in.Op.Does == isa.Swizzle || in.Encoding >= isa.DPP16) && !l.staysInQuad(in)
 }

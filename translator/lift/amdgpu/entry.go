@@ -63,7 +63,8 @@ func (l *Lifter) describeEntry() {
 	} else {
 		l.describeGraphics()
 	}
-	for r, e := range l.entry {
+	const mostGiven = 64 + 2
+	for r, e := range l.entry[:mostGiven] {
 		if e.kind == scratchOffset {
 			l.values[r].facts = isScratch
 		} else if e.kind == groupSize && l.compute.threads > l.waveSize {

@@ -86,6 +86,9 @@ func (l *Lifter) findWakes(n structure.Node, s skip) {
 	code := l.code(n)
 	for i := range code {
 		in := &code[i]
+		if in.Dst != isa.Exec && in.SDst != isa.Exec && !in.Op.Has(isa.WritesExec) {
+			continue
+		}
 		id := l.defined(in, isa.Exec)
 		if id == noValue {
 			continue
@@ -142,11 +145,13 @@ func (l *Lifter) escapesTo(id valueID, at position) bool {
 	return l.skipEnd[n] <= at || index >= 0 && l.loops[index].parted != 0 && l.loops[index].parted <= at
 }
 
-// matters reports whether a value is a number that is needed, and that is not always the same.
+// isNumber reports whether a value is needed, and is no mask.
+func (l *Lifter) isNumber(id valueID) bool {
+	return l.values[id].facts&isMask == 0 && l.values[id].demand&(needBits|needTest) != 0
+}
+
+// matters reports whether a number is not always the same.
 func (l *Lifter) matters(id valueID) bool {
-	if v := &l.values[id]; v.facts&isMask != 0 || v.demand&(needBits|needTest) == 0 {
-		return false
-	}
 	_, same := l.trace(id)
 	return !same
 }
@@ -154,15 +159,18 @@ func (l *Lifter) matters(id valueID) bool {
 func (l *Lifter) findEscapesInto(n structure.Node) {
 	code, here := l.code(n), l.positionOf(n)
 	for id := valueID(l.phis[n].first); id < valueID(l.phis[n].end); id++ {
+		if !l.isNumber(id) {
+			continue
+		}
 		for _, arg := range l.argsOf(&l.values[id]) {
-			if l.values[id].demand != 0 && l.escapesTo(arg, here) && l.matters(id) {
+			if l.escapesTo(arg, here) && l.matters(id) {
 				l.needWave(&code[0])
 			}
 		}
 	}
 	for i := range code {
 		for _, u := range l.usesOf(&code[i]) {
-			if l.escapesTo(u.value, here) && l.matters(u.value) {
+			if l.isNumber(u.value) && l.escapesTo(u.value, here) && l.matters(u.value) {
 				l.needWave(&code[i])
 			}
 		}

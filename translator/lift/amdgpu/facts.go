@@ -3,6 +3,7 @@ package amdgpu
 import (
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
+	"shadercache/translator/structure"
 )
 
 // A fact may hold of a scalar value, on some path.
@@ -32,29 +33,59 @@ func (l *Lifter) rootOf(id valueID) valueID { return l.values[id].root }
 
 func (l *Lifter) sourceOf(v *value) valueID { return l.uses[v.source].value }
 
-// findFacts sweeps the program until nothing changes: once if it has no loop.
+// findFacts sweeps the program once, and each outermost loop until nothing changes in it.
 func (l *Lifter) findFacts() {
 	if l.stage == contract.Compute {
 		l.markUniform()
 	}
 	const budget = 1 << 26
-	for spent, changed := 0, true; changed; {
-		if spent += len(l.values) + len(l.insts) + len(l.phiArgs); spent > budget {
-			l.refuse(contract.TooLarge, "the shader's loops are too tangled to follow its registers through")
-			return
+	spent := 0
+	for rank := int32(0); int(rank) < len(l.order); {
+		index := l.loopOf[l.order[rank]]
+		if index < 0 {
+			l.updateBlock(l.order[rank])
+			rank++
+			continue
 		}
-		changed = false
-		for _, n := range l.order {
-			for id := l.phis[n].first; id < l.phis[n].end; id++ {
-				changed = l.updatePhi(valueID(id)) || changed
+		for l.loops[index].outer >= 0 {
+			index = l.loops[index].outer
+		}
+		blocks := l.order[rank:l.loops[index].blocks.end]
+		for changed := true; changed; {
+			for _, n := range blocks {
+				spent += l.updateBlock(n)
 			}
-			code := l.code(n)
-			for id := code[0].defs.first; id < code[len(code)-1].defs.end; id++ {
-				l.update(valueID(id))
+			if spent > budget {
+				l.refuse(contract.TooLarge, "the shader's loops are too tangled to follow its registers through")
+				return
+			}
+			// Only a phi at the end of a backward edge has been computed from stale facts.
+			changed = false
+			for _, n := range blocks {
+				if preds := l.preds.Successors(n); len(preds) > 0 && l.rank[preds[len(preds)-1]] >= l.rank[n] {
+					changed = l.updatePhis(n) || changed
+				}
 			}
 		}
-		changed = changed && len(l.loops) > 0
+		rank += int32(len(blocks))
 	}
+}
+
+func (l *Lifter) updatePhis(n structure.Node) (changed bool) {
+	for id := l.phis[n].first; id < l.phis[n].end; id++ {
+		changed = l.updatePhi(valueID(id)) || changed
+	}
+	return changed
+}
+
+// updateBlock returns how much work it was.
+func (l *Lifter) updateBlock(n structure.Node) int {
+	l.updatePhis(n)
+	first, end := l.insts[l.blocks[n].first].defs.first, l.last(n).defs.end
+	for id := first; id < end; id++ {
+		l.update(valueID(id))
+	}
+	return 1 + int(end-first) + int(l.phis[n].end-l.phis[n].first)*l.edgesInto(n)
 }
 
 func (l *Lifter) updatePhi(id valueID) (changed bool) {
@@ -99,6 +130,9 @@ func (l *Lifter) isSpillCopy(v *value) bool {
 	source := l.sourceOf(v)
 	return l.uses[v.source].reg < firstSlot || l.has(source, isSpill) && !l.has(source, isSpoiled)
 }
+
+// isReload is isSpillCopy for any result of v_readlane or v_readfirstlane.
+func (l *Lifter) isReload(v *value) bool { return v.kind != integer && l.isSpillCopy(v) }
 
 func (l *Lifter) update(id valueID) {
 	v := &l.values[id]
@@ -205,7 +239,16 @@ func (l *Lifter) markUniform() {
 		code := l.code(n)
 		for j := range code {
 			in := &code[j]
-			if in.Op.Family > isa.SMEM {
+			if in.narrow() {
+				varies := func(o isa.Operand) bool { return o.IsVector() && !uniform[uint8(o)] }
+				same := !varies(in.Src[0]) && !varies(in.Src[1]) && !varies(in.Src[2]) && in.dependsOnSourcesAlone()
+				if in.Dst.IsVector() {
+					uniform[uint8(in.Dst)] = same && (uniform[uint8(in.Dst)] || !in.keepsPart())
+				}
+				if same {
+					in.marks |= uniformSources
+				}
+			} else if in.Op.Family > isa.SMEM {
 				same := in.dependsOnSourcesAlone()
 				for _, read := range in.vectorSources() {
 					for v := read.first; v < read.end; v++ {
@@ -221,7 +264,7 @@ func (l *Lifter) markUniform() {
 					in.marks |= uniformSources
 				}
 			}
-			if in.defs.end > in.defs.first && (l.defined(in, isa.Exec) != noValue || l.defined(in, isa.Exec+1) != noValue) {
+			if in.Dst&^1 == isa.Exec || in.SDst&^1 == isa.Exec || in.Op.Has(isa.WritesExec) {
 				clear(uniform[:])
 			}
 		}

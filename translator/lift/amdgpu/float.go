@@ -72,6 +72,8 @@ func (l *Lifter) float(in *inst, x, y, z ir.Value) ir.Value {
 		return l.ldexp(x, y)
 	case isa.Mantissa, isa.Exponent:
 		return l.frexp(op.Does, x)
+	case isa.DivideScale, isa.DivideFma, isa.DivideFixup:
+		return l.divideStep(in, x, y, z)
 	case isa.Cube:
 		return l.cube(op.Arg, x, y, z)
 	}
@@ -79,6 +81,7 @@ func (l *Lifter) float(in *inst, x, y, z ir.Value) ir.Value {
 	low := b.Fma(l.halfToFloat(x), l.halfToFloat(y), z)
 	return b.Fma(l.halfToFloat(l.shr(x, 16)), l.halfToFloat(l.shr(y, 16)), low)
 }
+
 
 func (l *Lifter) mulLegacy(x, y ir.Value) ir.Value {
 	b, zero := &l.b, l.b.F32(0)

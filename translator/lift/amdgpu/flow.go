@@ -24,11 +24,13 @@ type flow struct {
 	known  []knownBit // by ir.Value: booleans that the branches taken so far have tested
 	tested []ir.Value
 	scopes []scope
+	memos
 }
 
 // A scope is an open construct.
 type scope struct {
 	tested  int
+	memos   int
 	outcome ir.Value // of an If
 	truth   bool     // what that is in the arm at hand
 	isExec  bool     // it is EXEC's lane
@@ -38,8 +40,10 @@ type scope struct {
 func (l *Lifter) emit() {
 	b := &l.b
 	l.forgetTests(0)
+	l.memos.reset()
 	l.labels, l.scopes, l.alwaysCarried = zeroed(l.labels, len(l.steps)), l.scopes[:0], l.alwaysCarried[:0]
-	l.label, l.running, l.unfenced, l.lanes = b.NewVars(1), b.Bool(true), false, lanes{}
+	l.label, l.running, l.unfenced = b.NewVars(1), b.Bool(true), false
+	l.lanes = lanes{quadCopies: quadCopies{spread: l.spread[:0]}}
 	l.declareRegisters()
 	l.resources.reset()
 	l.images.reset()
@@ -85,7 +89,7 @@ func (l *Lifter) emitStructured() {
 			l.openScope()
 			b.Switch(l.take(l.label, ir.U32))
 		case structure.Case:
-			l.forgetTests(l.scopes[len(l.scopes)-1].tested)
+			l.leave(&l.scopes[len(l.scopes)-1])
 			label := uint32(step.Arg)
 			if int(step.Node) < len(l.blocks) {
 				label = l.code(l.graph.Successors(step.Node)[step.Arg])[0].Offset
@@ -113,17 +117,19 @@ func (l *Lifter) emitStructured() {
 	}
 }
 
-func (l *Lifter) openScope() { l.scopes = append(l.scopes, scope{tested: len(l.tested)}) }
+func (l *Lifter) openScope() {
+	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.memos.made)})
+}
 
 func (l *Lifter) closeScope() {
-	l.forgetTests(l.scopes[len(l.scopes)-1].tested)
+	l.leave(&l.scopes[len(l.scopes)-1])
 	l.scopes = l.scopes[:len(l.scopes)-1]
 }
 
 func (l *Lifter) openIf(truth bool) {
 	b := &l.b
 	isExec := b.Get(l.laneVars+ir.Var(isa.Exec)) == l.outcome
-	l.scopes = append(l.scopes, scope{tested: len(l.tested), outcome: l.outcome, truth: truth, isExec: isExec})
+	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.memos.made), outcome: l.outcome, truth: truth, isExec: isExec})
 	if truth {
 		b.If(l.outcome)
 	} else {
@@ -138,7 +144,7 @@ func (l *Lifter) endArm() *scope {
 	if s.isExec && l.b.Get(exec) == l.b.Bool(s.truth) {
 		l.b.Set(exec, s.outcome)
 	}
-	l.forgetTests(s.tested)
+	l.leave(s)
 	return s
 }
 
@@ -152,6 +158,12 @@ func (l *Lifter) assume(v ir.Value, truth bool) {
 	if l.known[v], l.tested = unset, append(l.tested, v); truth {
 		l.known[v] = set
 	}
+}
+
+// leave forgets what held only in the arm, case or body that ends here.
+func (l *Lifter) leave(s *scope) {
+	l.forgetTests(s.tested)
+	l.forgetMemos(s.memos)
 }
 
 func (l *Lifter) forgetTests(keep int) {
@@ -206,6 +218,7 @@ func (l *Lifter) emitBlock(n structure.Node) {
 		}
 	}
 	l.mergeVGPRs()
+	l.spread = l.spread[:0]
 }
 
 // decide computes the outcome of a block with several successors.
@@ -256,14 +269,17 @@ func (l *Lifter) instruction(in *inst) {
 		l.scalar(in)
 	case op.Family == isa.SMEM:
 		l.scalarLoad(in)
+	case l.copiesQuad && l.differsByQuad(in):
+		l.inEveryCopy(in)
 	case op.Family <= isa.VOP3P:
 		l.vector(in)
 	case op.Family == isa.VINTRP && l.stage == contract.Pixel:
 		l.interpolate(in)
 	case op.Family == isa.DS:
 		l.dataShare(in)
-	case in.Has(isa.ToLDS):
-		l.unsupported("loads that go straight to LDS are not translated")
+	case in.Has(isa.ToLDS) && (op.Family != isa.MUBUF || op.Does != isa.Load && op.Does != isa.LoadFormat || op.Arg != 1 ||
+		op.Dst == isa.F16 || op.Has(isa.LowHalf|isa.HighHalf)):
+		l.unsupported("only a buffer's loads of one word are translated when they go straight to LDS")
 	case op.Family == isa.MUBUF, op.Family == isa.MTBUF:
 		l.buffer(in)
 	case op.Family >= isa.FLAT && op.Family <= isa.GLOBAL:

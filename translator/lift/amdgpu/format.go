@@ -6,28 +6,6 @@ import (
 	"shadercache/translator/ir"
 )
 
-// Number formats. RDNA2's formats list them in the same order, with floats as 6.
-const (
-	numberUnorm = iota
-	numberSnorm
-	numberUscaled
-	numberSscaled
-	numberUint
-	numberSint
-	numberFloat = 7
-)
-
-// dataFormats gives the widths of the components, a byte each from x on, by GCN's data
-// format. RDNA2 numbers them in the same order, in a run for each.
-var dataFormats = [...]struct {
-	widths uint32
-	first  uint32 // RDNA2's first format
-}{
-	{0, 0}, {8, 1}, {16, 7}, {0x0808, 14}, {32, 20}, {0x1010, 23}, {0x0a0b0b, 30}, {0x0b0b0a, 37},
-	{0x0a0a0a02, 44}, {0x020a0a0a, 50}, {0x08080808, 56}, {0x2020, 62}, {0x10101010, 65},
-	{0x202020, 72}, {0x20202020, 75}, {0, 78},
-}
-
 // Selects have three bits a channel: 0, 1, or from selectX on, a component.
 const (
 	selectOne      = 1
@@ -48,29 +26,19 @@ type bufferFormat struct {
 func (l *Lifter) bufferFormat(in *inst, v *vsharp) (f bufferFormat) {
 	b := &l.b
 	code := l.u32(uint32(in.Format))
-	data, number := l.field(code, 0, 4), l.field(code, 4, 3)
+	if l.gen == isa.GCN {
+		code = l.u32(uint32(in.Format&15<<3 | in.Format>>4)) // in a V#'s order
+	}
 	if f.selects = l.u32(selectIdentity); in.Op.Family == isa.MUBUF {
 		code, f.selects = l.vsharpField(v, 3, 12, 7), l.vsharpField(v, 3, 0, selectBits)
-		data, number = l.shr(code, 3), l.field(code, 0, 3)
 	}
-	f.widths = l.u32(0)
-	first := l.u32(0)
-	for i, format := range dataFormats[1:] {
-		if l.gen == isa.GCN {
-			f.widths = b.Select(l.equals(data, uint32(i+1)), l.u32(format.widths), f.widths)
-			continue
+	if value, known := b.Const(code); known {
+		widths, number := contract.SplitFormat(l.shader.ISA, uint32(value))
+		if f.widths, f.number = l.u32(widths), l.u32(number); l.gen == isa.GCN && number == contract.NumberSint+1 {
+			l.unsupported("number format 6 is not translated")
 		}
-		if format.widths&0xff == 32 {
-			format.first -= numberUint // these have no normalised or scaled forms
-		}
-		reached := b.BinaryImm(ir.OpGeU, code, dataFormats[i+1].first)
-		f.widths, first = b.Select(reached, l.u32(format.widths), f.widths), b.Select(reached, l.u32(format.first), first)
-	}
-	if f.number = number; l.gen == isa.RDNA2 {
-		number = l.sub(code, first)
-		f.number = b.Select(l.equals(number, numberSint+1), l.u32(numberFloat), number)
-	} else if l.is(number, numberSint+1) {
-		l.unsupported("number format 6 is not translated")
+	} else {
+		f.widths, f.number = l.splitFormat(code)
 	}
 	// Multiplying sums each byte with those below it.
 	ends := l.mul(f.widths, l.u32(0x01010101))
@@ -78,8 +46,30 @@ func (l *Lifter) bufferFormat(in *inst, v *vsharp) (f bufferFormat) {
 	return f
 }
 
+// splitFormat is contract.SplitFormat at run time.
+func (l *Lifter) splitFormat(code ir.Value) (widths, number ir.Value) {
+	b, first := &l.b, l.u32(0)
+	widths = l.u32(0)
+	for i, format := range contract.DataFormats[1:] {
+		if l.gen == isa.GCN {
+			widths = b.Select(l.equals(l.shr(code, 3), uint32(i+1)), l.u32(format.Widths), widths)
+			continue
+		}
+		reached := b.BinaryImm(ir.OpGeU, code, format.First)
+		if format.Widths&0xff == 32 {
+			format.First -= contract.NumberUint
+		}
+		widths, first = b.Select(reached, l.u32(format.Widths), widths), b.Select(reached, l.u32(format.First), first)
+	}
+	if l.gen == isa.GCN {
+		return widths, l.field(code, 0, 3)
+	}
+	number = l.sub(code, first)
+	return widths, b.Select(l.equals(number, contract.NumberSint+1), l.u32(contract.NumberFloat), number)
+}
+
 func (l *Lifter) isInteger(f *bufferFormat) ir.Value {
-	return l.equals(l.shr(f.number, 1), numberUint/2)
+	return l.equals(l.shr(f.number, 1), contract.NumberUint/2)
 }
 
 // A component is where one of an element's numbers lies, and its limits.
@@ -102,18 +92,6 @@ func (l *Lifter) halfShift(c *component) ir.Value {
 	return l.sub(l.u32(15), l.b.BinaryImm(ir.OpMinU, c.width, 15))
 }
 
-// unpack makes register contents of the component at the bottom of a word.
-func (l *Lifter) unpack(f *bufferFormat, c *component, word ir.Value) ir.Value {
-	b, spare := &l.b, l.b.Unary(ir.OpNeg, c.width)
-	raw := l.and(word, c.ones)
-	integer := b.Select(c.signed, l.shift(ir.OpShrS, l.shift(ir.OpShl, word, spare), spare), raw)
-	scaled := b.Convert(ir.OpSToF, ir.F32, integer)
-	normalized := b.Binary(ir.OpFMax, b.Binary(ir.OpFDiv, scaled, b.Convert(ir.OpSToF, ir.F32, c.highest)), b.F32(-1))
-	float := b.Select(b.BinaryImm(ir.OpLtU, f.number, numberUscaled), normalized, scaled)
-	float = b.Select(l.equals(f.number, numberFloat), l.halfToFloat(b.Binary(ir.OpShl, raw, l.halfShift(c))), float)
-	return b.Select(l.equals(c.width, 32), word, b.Select(l.isInteger(f), integer, l.bitsOf(float)))
-}
-
 // pack clamps and rounds register contents to a component.
 func (l *Lifter) pack(f *bufferFormat, c *component, register ir.Value) ir.Value {
 	b, x := &l.b, l.floatOf(register)
@@ -122,7 +100,7 @@ func (l *Lifter) pack(f *bufferFormat, c *component, register ir.Value) ir.Value
 
 	top, bottom := b.Convert(ir.OpSToF, ir.F32, c.highest), b.Convert(ir.OpSToF, ir.F32, lowest)
 	normalized := b.Unary(ir.OpRoundEven, l.fmul(b.Binary(ir.OpFMax, x, b.F32(-1)), top))
-	whole := b.Select(b.BinaryImm(ir.OpLtU, f.number, numberUscaled), normalized, x)
+	whole := b.Select(b.BinaryImm(ir.OpLtU, f.number, contract.NumberUscaled), normalized, x)
 	whole = l.orZero(l.not(l.isNaN(x)), b.Convert(ir.OpFToS, ir.U32, b.Binary(ir.OpFMin, b.Binary(ir.OpFMax, whole, bottom), top)))
 
 	const halfSign = 0x8000
@@ -130,7 +108,7 @@ func (l *Lifter) pack(f *bufferFormat, c *component, register ir.Value) ir.Value
 	hasPlace := l.or(l.or(l.equals(c.width, 16), b.BinaryImm(ir.OpLtU, half, halfSign)), l.isNaN(x))
 	float := l.orZero(hasPlace, b.Binary(ir.OpShrU, half, l.halfShift(c)))
 
-	packed := b.Select(l.isInteger(f), integer, b.Select(l.equals(f.number, numberFloat), float, whole))
+	packed := b.Select(l.isInteger(f), integer, b.Select(l.equals(f.number, contract.NumberFloat), float, whole))
 	return l.orZero(l.nonZero(c.width), b.Select(l.equals(c.width, 32), register, l.and(packed, c.ones)))
 }
 
@@ -150,31 +128,20 @@ func (l *Lifter) unselected(selects ir.Value, index uint32, channels [4]ir.Value
 	return result
 }
 
-func (l *Lifter) formatted(in *inst, a *bufferAddress) {
+func (l *Lifter) formatted(in *inst) {
+	var a bufferAddress
+	if l.findVsharp(&a.vsharp, in); in.Op.Does == isa.LoadFormat {
+		l.loadFormatted(in, &a)
+		return
+	}
 	f := l.bufferFormat(in, &a.vsharp)
-	inRange := l.inRange(a, l.u32(0), f.size)
-	if in.Op.Does == isa.StoreFormat {
-		l.storeFormatted(in, a, &f, inRange)
-		return
-	}
-	b := &l.b
-	var words [4]ir.Value
-	one := b.Select(l.isInteger(&f), l.u32(1), l.bitsOf(b.F32(1)))
-	for channel := range uint32(in.Op.Arg) {
-		choice := l.field(f.selects, 3*channel, 3)
-		c := l.component(&f, l.andImm(choice, 3))
-		at := l.bufferLocation(a, l.shr(c.offset, 3), l.and(inRange, l.nonZero(c.width)))
-		word := l.shift(ir.OpShrU, l.loadWord(at), l.add(l.bitWithinWord(at, 8), l.andImm(c.offset, 7)))
-		words[channel] = l.selected(choice, l.orZero(l.nonZero(c.width), l.unpack(&f, &c, word)), one)
-		if in.Op.Dst == isa.F16 {
-			words[channel] = b.Select(l.isInteger(&f), words[channel], l.halfNearest(l.floatOf(words[channel])))
-		}
-	}
-	if n := int(in.Op.Arg); in.Op.Dst == isa.F16 && !in.Op.Has(isa.HighHalf) {
-		l.setHalves(in, words[:n])
-		return
-	}
-	l.receive(in, in.Dst, words)
+	l.storeFormatted(in, &a, &f, l.elementInRange(&a, f.size))
+}
+
+// elementInRange completes an address whose V# has been found.
+func (l *Lifter) elementInRange(a *bufferAddress, size ir.Value) ir.Value {
+	l.findBufferAddress(a, a.in, size)
+	return l.inRange(a, a.offset, l.swizzledOffset(a, a.offset))
 }
 
 // setHalves packs the low halves of channels into an instruction's result. After an odd
@@ -203,9 +170,9 @@ func (l *Lifter) storeFormatted(in *inst, a *bufferAddress, f *bufferFormat, inR
 	for n := range int(in.Op.Arg) {
 		switch {
 		case in.Op.Has(isa.HighHalf):
-			channels[n] = l.widenedHalf(in, 1, l.isInteger(f), l.equals(f.number, numberSint))
+			channels[n] = l.widenedHalf(in, 1, l.isInteger(f), l.equals(f.number, contract.NumberSint))
 		case in.Op.Dst == isa.F16:
-			channels[n] = l.widenedHalf(in, n, l.isInteger(f), l.equals(f.number, numberSint))
+			channels[n] = l.widenedHalf(in, n, l.isInteger(f), l.equals(f.number, contract.NumberSint))
 		default:
 			channels[n] = l.word(in, in.Data+isa.Operand(n))
 		}
@@ -225,7 +192,9 @@ func (l *Lifter) storeFormatted(in *inst, a *bufferAddress, f *bufferFormat, inR
 	l.when(aligned)
 	for w, word := range words {
 		offset := l.u32(4 * uint32(w))
-		l.store(l.bufferLocation(a, offset, l.and(inRange, l.below(offset, f.size))), word, 32)
+		if valid := l.and(inRange, l.below(offset, f.size)); !l.is(valid, 0) {
+			l.store(new(l.bufferLocation(a, offset, valid)), word, 32)
+		}
 	}
 	b.Else()
 	l.storeBytes(a, words, f.size, inRange)
@@ -241,7 +210,7 @@ func (l *Lifter) storeBytes(a *bufferAddress, words [4]ir.Value, size, inRange i
 	b.If(l.not(l.below(n, size)))
 	b.Break(each)
 	b.EndIf()
-	l.store(l.bufferLocation(a, n, inRange), l.andImm(l.shift(ir.OpShrU, l.pick(l.shr(n, 2), words[:]...), l.shl(n, 3)), 0xff), 8)
+	l.store(new(l.bufferLocation(a, n, inRange)), l.andImm(l.shift(ir.OpShrU, l.pick(l.shr(n, 2), words[:]...), l.shl(n, 3)), 0xff), 8)
 	b.Set(next, l.addImm(n, 1))
 	b.EndLoop()
 	b.Set(next, ir.None)

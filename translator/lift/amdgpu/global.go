@@ -47,9 +47,7 @@ func (l *Lifter) flat(in *inst) {
 	}
 	address, _ = l.addPairs(address, l.widened(l.u32(uint32(in.Imm)), true))
 	transfer := func(where space, valid ir.Value) [4]ir.Value {
-		return l.transfer(in, in.Data, func(offset, _ uint32) location {
-			return location{space: where, address: l.offsetBy(address, l.u32(offset)), valid: valid}
-		})
+		return l.transferFrom(in, in.Data, location{space: where, address: address, valid: valid})
 	}
 	var words [4]ir.Value
 	switch {

@@ -65,6 +65,8 @@ type program struct {
 	order  []structure.Node // as the steps have them
 	preds  structure.Graph
 
+	actions actionSet // of the instructions, so that a step which none needs is left out
+
 	calls   []call
 	pending []pendingRun
 	found   []int32         // by word of the shader's code: 1 + the instruction, outside any call
@@ -72,6 +74,10 @@ type program struct {
 	targets []structure.Node
 	jumpGuesses
 }
+
+type actionSet [256]bool
+
+func (s *actionSet) has(a isa.Action) bool { return s[a] }
 
 // A place is an offset within the code of a call. Call 0 is the shader itself.
 type place struct {
@@ -108,6 +114,7 @@ func (l *Lifter) discover() {
 		return
 	}
 	l.found, l.inCalls = zeroed(l.found, len(code)/4+1), nil
+	l.actions = actionSet{}
 	l.calls, l.exits = append(l.calls[:0], call{code: code}), append(l.exits[:0], 0)
 	l.pending = append(l.pending[:0], pendingRun{})
 	l.jumpGuesses.reset()
@@ -151,13 +158,14 @@ func (l *Lifter) decodeRun(p place) {
 			return
 		}
 		l.in = in
+		l.actions[in.Op.Does] = true
 		if p.call == 0 {
 			l.found[p.offset/4] = int32(len(l.insts))
 		} else {
 			l.inCalls[p] = int32(len(l.insts))
 		}
 		next := place{p.call, int32(in.Next())}
-		if l.followExits(in, next) {
+		if endsOrAdjusts[in.Op.Does] && l.followExits(in, next) {
 			return
 		}
 		if p = next; l.instAt(p) >= 0 {
@@ -177,6 +185,12 @@ func (l *Lifter) goTo(p place) {
 	l.in.exits.end = int32(len(l.exits))
 }
 
+// endsOrAdjusts has the actions that followExits has anything to do for.
+var endsOrAdjusts = [256]bool{
+	isa.Inexpressible: true, isa.End: true, isa.Branch: true, isa.BranchSCC: true, isa.BranchVCC: true, isa.BranchExec: true,
+	isa.Call: true, isa.SetPC: true, isa.SwapPC: true, isa.MoveIf: true, isa.SetBit: true,
+}
+
 // followExits reports whether the instruction ends its run.
 func (l *Lifter) followExits(in *inst, next place) bool {
 	target := place{next.call, int32(in.BranchTarget())}
@@ -194,12 +208,7 @@ func (l *Lifter) followExits(in *inst, next place) bool {
 	case isa.SetPC, isa.SwapPC:
 		l.followJump(in, next)
 	default:
-		if in.Op.Does == isa.MoveIf || in.Op.Does == isa.SetBit {
-			in.Src[1] = in.Dst
-		}
-		if in.Op.Family <= isa.SMEM {
-			l.guess(in)
-		}
+		in.Src[1] = in.Dst
 		return false
 	}
 	return true
@@ -214,7 +223,6 @@ func (l *Lifter) enterCall(c call, offset int32, returnTo place) {
 	if l.inCalls == nil {
 		l.inCalls = map[place]int32{}
 	}
-	l.forget(l.in.Dst, 2)
 	l.calls = append(l.calls, c)
 	l.goTo(place{int32(len(l.calls) - 1), offset})
 }

@@ -75,7 +75,7 @@ func (l *Lifter) imageType(in *inst, t *tsharp) (kind uint32, exists bool) {
 		return uint32(in.Dim), true
 	}
 	guess := uint32(typeValid | type2D)
-	if l.samplesCube(in) {
+	if l.actions.has(isa.Cube) && l.samplesCube(in) {
 		guess = typeValid | typeCube
 	}
 	read := func(mask uint32) uint32 {

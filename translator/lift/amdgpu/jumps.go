@@ -59,11 +59,11 @@ type jumpGuesses struct {
 	tables     []jumpTable
 	unproven   []assumedJump
 	tableJumps int
+	guessed    int // the instructions that the guesses have followed
 }
 
 func (j *jumpGuesses) reset() {
-	j.forget(0, len(j.guesses))
-	j.tables, j.unproven, j.tableJumps = j.tables[:0], j.unproven[:0], 0
+	j.tables, j.unproven, j.tableJumps, j.guessed = j.tables[:0], j.unproven[:0], 0, 0
 }
 
 func (j *jumpGuesses) forget(first isa.Operand, n int) {
@@ -106,9 +106,23 @@ func (g guess) plus(h guess) guess {
 	return unknownNumber
 }
 
+// guessTarget follows the instructions up to the last, which is a jump. Only s_getpc_b64
+// gives a place in the code.
+func (l *Lifter) guessTarget(jump *inst) guess {
+	if !l.actions.has(isa.GetPC) {
+		return unknownNumber
+	} else if l.guessed == 0 {
+		l.forget(0, len(l.guesses))
+	}
+	for ; l.guessed < len(l.insts)-1; l.guessed++ {
+		l.guess(&l.insts[l.guessed])
+	}
+	return l.guessOf(jump, jump.Src[0])
+}
+
 // guess follows the low word of a scalar instruction's result.
 func (l *Lifter) guess(in *inst) {
-	if !in.Dst.IsScalar() {
+	if in.Op.Family > isa.SMEM || !in.Dst.IsScalar() {
 		return
 	}
 	x, y, result := l.guessOf(in, in.Src[0]), l.guessOf(in, in.Src[1]), unknownNumber
@@ -139,7 +153,7 @@ func (l *Lifter) guess(in *inst) {
 	case op.Does == isa.Load && !op.Has(isa.FromBuffer):
 		at := l.guessOf(in, in.Base).plus(guess{base: in.Imm, count: 1}).plus(l.guessOf(in, in.SOffset))
 		if at.kind == codeAddress {
-			at.kind, at.load = tableEntry, int32(len(l.insts)-1)
+			at.kind, at.load = tableEntry, int32(l.guessed)
 			result = at
 		}
 	}
@@ -148,7 +162,7 @@ func (l *Lifter) guess(in *inst) {
 }
 
 func (l *Lifter) followJump(in *inst, next place) {
-	here, g := l.calls[next.call], l.guessOf(in, in.Src[0])
+	here, g := l.calls[next.call], l.guessTarget(in)
 	assume := func(offset int32) {
 		in.marks |= jumps
 		l.unproven = append(l.unproven, assumedJump{int32(len(l.insts) - 1), offset})

@@ -8,8 +8,10 @@ import (
 
 // lanes holds what invocations use to see each other.
 type lanes struct {
-	exchange   declared // shared memory: a word for each invocation, then a bit, then a flag
-	lastBallot ballot   // of the instruction at hand
+	exchange   declared    // shared memory: a word for each invocation, then a bit, then a flag
+	lastBallot ballot      // of the instruction at hand
+	laneHalves [2]ir.Value // the last results of v_mbcnt_lo and v_mbcnt_hi that count every lane from 0
+	quadCopies
 }
 
 type ballot struct {
@@ -19,10 +21,17 @@ type ballot struct {
 
 // lane returns the invocation's number in its wave.
 func (l *Lifter) lane() ir.Value {
-	if l.stage == contract.Compute {
+	switch {
+	case l.stage == contract.Compute:
 		return l.andImm(l.localIndex(), l.waveSize-1)
+	case l.wave:
+		return l.subgroupLane()
+	case l.copy != nil:
+		return l.u32(l.copy.lane)
+	case l.stage == contract.Pixel:
+		return l.andImm(l.subgroupLane(), 3)
 	}
-	return l.subgroupLane()
+	return l.u32(0)
 }
 
 func (l *Lifter) subgroupLane() ir.Value {
@@ -78,7 +87,9 @@ func (l *Lifter) ballot(cond ir.Value) pair {
 func (l *Lifter) fromLane(word, lane ir.Value) ir.Value {
 	b := &l.b
 	lane = l.andImm(lane, l.waveSize-1)
-	if !l.emulated {
+	if l.copy != nil {
+		return l.among(l.copy.offered[:l.waveSize], lane)
+	} else if !l.emulated {
 		return b.Emit(ir.OpShuffle, ir.U32, 0, 0, word, lane)
 	}
 	memory, index := l.exchangeMemory(), l.localIndex()
@@ -146,6 +157,9 @@ func (l *Lifter) fromQuad(word ir.Value, order uint32) ir.Value {
 
 // isActive returns whether EXEC has another lane.
 func (l *Lifter) isActive(lane ir.Value) ir.Value {
+	if l.copy != nil {
+		return l.among(l.copy.active[:], l.andImm(lane, 3))
+	}
 	bits := l.ballot(l.exec())
 	if bits.low == bits.high && l.is(bits.low, 1<<32-1) {
 		return l.b.Bool(true)
@@ -188,12 +202,14 @@ func (l *Lifter) readLane(in *inst) {
 		return
 	}
 	switch v := &l.values[id]; {
-	case v.kind != integer && l.isSpillCopy(v):
+	case l.isReload(v):
 		l.copyValue(id)
 	case in.Op.Does == isa.ReadFirstLane:
 		l.setInteger(id, l.readFirstLane(in))
 	case l.wave:
 		l.setInteger(id, l.fromLane(l.laneSource(in, in.Src[0]), l.word(in, in.Src[1])))
+	case l.copiesQuad && l.wants(id, needBits):
+		l.setInteger(id, l.readCopy(in))
 	default:
 		l.setInteger(id, l.u32(0)) // a leftover that no active lane reads
 	}
@@ -214,7 +230,9 @@ func (l *Lifter) writeLane(in *inst) {
 
 // countBelow is v_mbcnt: the bits of one half of a mask that belong to earlier lanes.
 func (l *Lifter) countBelow(in *inst, mask, sum ir.Value) ir.Value {
-	if !l.wave {
+	if in.Src[0] == isa.MinusOne {
+		return l.countLanes(in.Op.Arg, sum)
+	} else if !l.wave {
 		return sum
 	}
 	earlier := l.addImm(l.shift(ir.OpShl, l.u32(1), l.lane()), contract.AllBits)
@@ -224,4 +242,22 @@ func (l *Lifter) countBelow(in *inst, mask, sum ir.Value) ir.Value {
 		earlier = l.byHalf(l.u32(0), earlier)
 	}
 	return l.add(l.b.Unary(ir.OpBitCount, l.and(mask, earlier)), sum)
+}
+
+// countLanes is v_mbcnt of all ones. Its two halves together are how a lane learns its number.
+func (l *Lifter) countLanes(half uint8, sum ir.Value) ir.Value {
+	lane := l.lane()
+	if sum == l.laneHalves[1-half] {
+		return lane
+	}
+	count := l.b.BinaryImm(ir.OpMinU, lane, 32)
+	if half == 1 && count == lane {
+		return sum
+	} else if half == 1 {
+		count = l.sub(lane, count)
+	}
+	if l.is(sum, 0) && !l.is(count, 0) {
+		l.laneHalves[half] = count
+	}
+	return l.add(count, sum)
 }

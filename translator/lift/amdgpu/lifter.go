@@ -29,6 +29,7 @@ type Lifter struct {
 
 	shader   *contract.Shader
 	profile  *contract.Profile
+	robust   bool // the device keeps accesses within their bindings
 	gen      isa.Generation
 	stage    contract.Stage
 	waveSize uint32
@@ -83,6 +84,7 @@ func (l *Lifter) lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optio
 		return contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated for the consoles", s.Stage)
 	}
 	l.b.Start(f, options)
+	l.robust = options.TrustStorageBuffers
 	f.Info.ISA, f.Info.Stage = s.ISA, s.Stage
 	l.b.Precise = true // the guest's compiler has already chosen what to fuse
 
@@ -128,22 +130,15 @@ func (l *Lifter) unsupported(format string, args ...any) {
 	l.refuse(contract.Unsupported, format, args...)
 }
 
-// readWaveSize guesses wave32 for code that handles only the low half of EXEC.
 func (l *Lifter) readWaveSize() {
-	if l.waveSize = 64; l.gen == isa.GCN {
+	guess := uint32(64)
+	if l.waveSize = guess; l.gen == isa.GCN {
 		return
 	}
-	narrow, wide := false, false
-	for i := range l.insts {
-		if in := &l.insts[i]; in.scalarALU() && (in.Op.Has(isa.WritesExec) || in.Dst&^1 == isa.Exec || in.Src[0]&^1 == isa.Exec) {
-			narrow = true
-			wide = wide || in.Op.Dst.Bits() == 64 || in.Op.Src[0].Bits() == 64 || in.Dst == isa.Exec+1 || in.Src[0] == isa.Exec+1
-		}
+	if !l.state.Supplied(contract.KeyWaveSize, 0, contract.AllBits) {
+		guess = l.guessWaveSize()
 	}
-	if narrow && !wide {
-		l.waveSize = 32
-	}
-	if l.waveSize = l.state.Read(contract.KeyWaveSize, 0, contract.AllBits, l.waveSize); l.waveSize != 32 && l.waveSize != 64 {
+	if l.waveSize = l.state.Read(contract.KeyWaveSize, 0, contract.AllBits, guess); l.waveSize != 32 && l.waveSize != 64 {
 		l.refuse(contract.Malformed, "a wave has 32 or 64 lanes, not %d", l.waveSize)
 	}
 }

@@ -47,6 +47,7 @@ func (l *Lifter) emitLinearBlock(n structure.Node) {
 		l.emitBlock(n)
 		b.EndIf()
 	}
+	l.forgetMemos(0)
 	l.decide(n)
 	next := l.u32(uint32(len(l.order)))
 	switch targets := l.graph.Successors(n); len(targets) {

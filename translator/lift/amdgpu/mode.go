@@ -25,13 +25,10 @@ const (
 )
 
 // mode returns bits of MODE as the shader starts with them, and guards them. The guess is
-// what each console's compiler sets.
+// what the compilers of games set.
 func (l *Lifter) mode(mask uint32) uint32 {
 	toRsrc1 := func(m uint32) uint32 { return m&0xff<<12 | m&modeClampNaN<<13 | m&modeIEEE<<14 }
-	guess := uint32(modeDenormals &^ modeDenormals32)
-	if l.gen == isa.RDNA2 {
-		guess |= modeClampNaN
-	}
+	guess := uint32(modeDenormals&^modeDenormals32 | modeClampNaN)
 	rsrc1 := l.state.Read(contract.KeyRsrc1, 0, toRsrc1(mask), toRsrc1(guess))
 	return rsrc1>>12&0xff | rsrc1>>13&modeClampNaN | rsrc1>>14&modeIEEE
 }

@@ -68,7 +68,12 @@ func (l *Lifter) constantLane(in *inst) (lane uint8, ok bool) {
 }
 
 func (l *Lifter) findSlots() {
-	l.slots, l.slotsOf = l.slots[:0], [256]span{}
+	for _, s := range l.slots {
+		l.slotsOf[s.vgpr] = span{}
+	}
+	if l.slots = l.slots[:0]; !l.actions.has(isa.WriteLane) {
+		return
+	}
 	var seen [256]uint64
 	for i := range l.insts {
 		in := &l.insts[i]
@@ -126,13 +131,21 @@ func boundM0(in *inst) uint8 {
 	return 0
 }
 
+var entryValues = func() (values [maxRegs]value) {
+	for r := range values {
+		values[r] = value{kind: atEntry, reg: reg(r), root: valueID(r), under: varying}
+	}
+	return values
+}()
+
+// narrow reports whether an instruction is arithmetic on single VGPRs, which most are.
+func (in *inst) narrow() bool { return in.Op.Has(isa.Narrow) }
+
 func (l *Lifter) describe() {
 	reach := uint8(0)
 	l.findSlots()
-	l.uses, l.values, l.topVGPR = l.uses[:0], l.values[:0], 0
-	for r := range l.regs() {
-		l.values = append(l.values, value{kind: atEntry, reg: reg(r), root: valueID(r), under: varying})
-	}
+	l.uses, l.values, l.topVGPR = l.uses[:0], append(l.values[:0], entryValues[:l.regs()]...), 0
+	followsVGPRs := len(l.slots) > 0 || l.actions.has(isa.MoveRelative)
 	for i := range l.insts {
 		in := &l.insts[i]
 		if l.in = in; in.is(startsBlock) {
@@ -151,7 +164,9 @@ func (l *Lifter) describe() {
 		default:
 			l.describeMemory(in)
 		}
-		l.describeVGPRs(in)
+		if followsVGPRs || in.Op.Family > isa.SMEM && !in.narrow() {
+			l.describeVGPRs(in)
+		}
 		in.uses.end, in.defs.end = int32(len(l.uses)), int32(len(l.values))
 		for id := in.defs.first; id < in.defs.end; id++ {
 			l.values[id].inst = int32(i)
@@ -176,12 +191,16 @@ func (l *Lifter) fits(r reg, n int) bool {
 }
 
 func (l *Lifter) addUse(r reg, as role, part int) int32 {
-	l.uses = append(l.uses, use{reg: r, role: as, part: uint8(part)})
+	l.uses = append(l.uses, use{})
+	u := &l.uses[len(l.uses)-1] // filled in place: copying a struct just after its fields were written stalls
+	u.reg, u.role, u.part = r, as, uint8(part)
 	return int32(len(l.uses) - 1)
 }
 
 func (l *Lifter) addDef(r reg, kind valueKind, part int, source int32) {
-	l.values = append(l.values, value{kind: kind, reg: r, part: uint8(part), source: source, root: noValue, under: notYet})
+	l.values = append(l.values, value{})
+	v := &l.values[len(l.values)-1]
+	v.kind, v.reg, v.part, v.source, v.root, v.under = kind, r, uint8(part), source, noValue, notYet
 }
 
 func (l *Lifter) reads(o isa.Operand, n int, as role) {
@@ -318,11 +337,13 @@ func (l *Lifter) describeRelative(in *inst) {
 
 func (l *Lifter) describeVector(in *inst) {
 	op := in.Op
-	for i, t := range op.Src {
-		if t == isa.Mask {
-			l.reads(in.Src[i], l.maskWords(), asLanes)
-		} else {
-			l.reads(in.Src[i], t.Words(), asBits)
+	for i := range op.Src {
+		switch o, t := in.Src[i], op.Src[i]; {
+		case o >= isa.Literal:
+		case t == isa.Mask:
+			l.reads(o, l.maskWords(), asLanes)
+		default:
+			l.reads(o, t.Words(), asBits)
 		}
 	}
 	switch op.Does {
@@ -347,7 +368,9 @@ func (l *Lifter) describeVector(in *inst) {
 			l.writes(isa.Exec, l.maskWords(), balloted)
 		}
 	}
-	l.writes(in.SDst, l.maskWords(), balloted)
+	if in.SDst != isa.None {
+		l.writes(in.SDst, l.maskWords(), balloted)
+	}
 }
 
 func (l *Lifter) describeMemory(in *inst) {
@@ -358,7 +381,9 @@ func (l *Lifter) describeMemory(in *inst) {
 		l.writes(in.Dst, int(op.Arg), integer)
 	case isa.MUBUF, isa.MTBUF:
 		l.reads(in.Base, 4, asAddress)
-		l.reads(in.SOffset, 1, asBits)
+		if l.reads(in.SOffset, 1, asBits); in.Has(isa.ToLDS) {
+			l.addUse(isa.M0, asBits, 0)
+		}
 	case isa.MIMG:
 		if in.Has(isa.R128) {
 			l.reads(in.Base, 4, asSource)

@@ -65,6 +65,15 @@ type pixelStage struct {
 	interpolation
 	tags
 	killed ir.Var
+	packed [maxPacked]packedHalves // by VGPR, modulo their number
+}
+
+const maxPacked = 32
+
+// packedHalves is a result of v_cvt_pkrtz_f16_f32. An export would only unpack it again.
+type packedHalves struct {
+	word   ir.Value
+	floats [2]ir.Value // their bits
 }
 
 func (l *Lifter) enterPixel() {
@@ -91,7 +100,11 @@ func (l *Lifter) enterPixel() {
 		}
 	}
 	const all = 1<<pixelInputs - 1
-	for rest := l.state.Read(contract.KeyPSInputAddr, 0, all, l.guessPixelInputs()); rest != 0; rest &= rest - 1 {
+	guess := uint32(0)
+	if !l.state.Supplied(contract.KeyPSInputAddr, 0, all) {
+		guess = l.guessPixelInputs()
+	}
+	for rest := l.state.Read(contract.KeyPSInputAddr, 0, all, guess); rest != 0; rest &= rest - 1 {
 		switch input := bits.TrailingZeros32(rest); {
 		case input == pullModel && !l.readsVertices:
 			// An i where a j belongs fails to interpolate, so any use takes the other way.
@@ -107,15 +120,6 @@ func (l *Lifter) enterPixel() {
 			give(l.pixelInput(input))
 		}
 	}
-}
-
-// guessPixelInputs takes the registers that are read after the barycentrics to be the position.
-func (l *Lifter) guessPixelInputs() uint32 {
-	r := l.entryReads()
-	pairs := min(max(1, (bits.Len32(r.interpolated)+1)/2), 3)
-	others := min(max(0, bits.Len32(r.likely)-2*pairs), 4)
-	return [...]uint32{1: 1 << perspectiveCentre, 1<<perspectiveCentre | 1<<linearCentre, 3<<perspectiveCentre | 1<<linearCentre}[pairs] |
-		(1<<others-1)<<positionX
 }
 
 func (l *Lifter) fragCoord() ir.Value {
@@ -217,7 +221,15 @@ func (l *Lifter) exportColor(in *inst) {
 		return
 	case compressed:
 		for i, half := range channels {
-			if half != ir.None {
+			if half == ir.None {
+				continue
+			}
+			// A word that is in reach was made from floats that are, unless it is a constant.
+			from := in.Src[i/2]
+			p := &l.pixel.packed[uint8(from)%maxPacked]
+			if _, constant := l.b.Const(half); format == exportHalves && p.word == l.vgpr(from) && !constant {
+				channels[i] = l.cutToHalf(l.floatOf(p.floats[i%2]))
+			} else {
 				channels[i] = l.widenExport(format, half)
 			}
 		}

@@ -13,9 +13,11 @@ type plan struct {
 	emulated bool  // lanes meet in shared memory, not in a host subgroup
 	linear   bool  // every invocation visits every block, so that barriers are legal; see linear.go
 
+	copiesQuad bool // a draw's wave is taken to be copies of one quad or vertex; see copies.go
+
 	writesMemory bool
 	coherent     bool // loads must see the stores of other workgroups
-	hasBarrier   bool
+	mayUseLDS    bool
 	apertures    bool // flat addresses may lead to LDS or scratch
 	locksLDS     bool // some 64-bit LDS atomic cannot be done in halves
 
@@ -28,22 +30,28 @@ type plan struct {
 func (l *Lifter) makePlan() {
 	l.plan = plan{pendingLDS: l.pendingLDS, divergent: l.divergent}
 	l.surveyMemory()
+	l.copiesQuad = l.stage != contract.Compute && !l.writesMemory
 	if l.stage == contract.Pixel {
 		l.markQuadTests()
 	}
 	if l.findDemands(); l.stage == contract.Compute && l.waveFor == nil {
-		l.findVotes()
-		l.findEscapes()
+		if l.findVotes(); len(l.blocks) > 1 {
+			l.findEscapes()
+		}
 	}
 	if l.wave = l.waveFor != nil; l.wave {
+		l.copiesQuad = false
 		l.findDemands()
 		l.chooseLanes()
 	}
 	if l.stage != contract.Compute {
 		return
 	}
-	l.markLockstep()
-	if severalWaves := l.compute.threads > l.waveSize; !l.wave || severalWaves {
+	if l.mayUseLDS {
+		l.markLockstep()
+	}
+	maySync := l.mayUseLDS || l.emulated || l.actions.has(isa.Barrier)
+	if severalWaves := l.compute.threads > l.waveSize; maySync && (!l.wave || severalWaves) {
 		l.linear = l.syncsUnderDivergence()
 	}
 }
@@ -52,7 +60,16 @@ func (l *Lifter) surveyMemory() {
 	wideFlat := false
 	for i := range l.insts {
 		in := &l.insts[i]
-		op, shared := in.Op, in.Op.Family == isa.DS && !in.Has(isa.GDS)
+		if in.Src[0]-isa.SharedBase < 4 || in.Src[1]-isa.SharedBase < 4 || in.Src[2]-isa.SharedBase < 4 {
+			l.apertures = true
+		}
+		op := in.Op
+		if op.Family < isa.DS {
+			l.apertures = l.apertures || op.Does == isa.GetRegister && in.Imm&63 == hwMemoryBases
+			continue
+		}
+		shared := op.Family == isa.DS && !in.Has(isa.GDS)
+		l.mayUseLDS = l.mayUseLDS || shared || op.Family == isa.FLAT || in.Has(isa.ToLDS)
 		switch op.Does {
 		case isa.Store, isa.StoreFormat, isa.ImageStore:
 			l.writesMemory = l.writesMemory || !shared
@@ -65,13 +82,6 @@ func (l *Lifter) surveyMemory() {
 			l.coherent = l.coherent || in.Has(isa.GLC|isa.GDS)
 		case isa.Invalidate:
 			l.coherent = true
-		case isa.Barrier:
-			l.hasBarrier = true
-		case isa.GetRegister:
-			l.apertures = l.apertures || in.Imm&63 == hwMemoryBases
-		}
-		for _, o := range in.Src[:3] {
-			l.apertures = l.apertures || o >= isa.SharedBase && o < isa.SharedBase+4
 		}
 	}
 	l.locksLDS = l.locksLDS || wideFlat && l.apertures
@@ -83,11 +93,6 @@ func (l *Lifter) chooseLanes() {
 	if l.stage == contract.Compute {
 		l.emulated = !l.state.Supplied(key, 0, contract.AllBits) || l.state.Read(key, 0, contract.AllBits, 0) != l.waveSize
 		return
-	}
-	l.in = l.waveFor
-	size := l.state.Read(key, 0, contract.AllBits, l.waveSize)
-	if size > l.waveSize {
-		l.unsupported("it needs a wave of %d lanes, and the host's subgroups have %d", l.waveSize, size)
 	}
 	// A narrower subgroup is a wave that is partly filled, as any wave of a draw may be.
 	// But the guest can wake the lanes that are missing, and the host cannot.
@@ -102,10 +107,14 @@ func (l *Lifter) chooseLanes() {
 		}
 	}
 	switch l.in = reads; {
-	case reads != nil && wakes != nil:
+	case reads == nil:
+		if l.in = l.waveFor; l.state.Read(key, 0, -(2*l.waveSize), 0) != 0 {
+			l.unsupported("it needs a wave of %d lanes, and the host's subgroups have more", l.waveSize)
+		}
+	case wakes != nil:
 		l.unsupported("it reads lanes that %s at %#x turns on, which a draw's subgroup may not have", wakes.Op.Name, wakes.site)
-	case reads != nil && size != l.waveSize:
-		l.unsupported("it needs a wave of %d lanes, and the host's subgroups have %d", l.waveSize, size)
+	case l.state.Read(key, 0, contract.AllBits, l.waveSize) != l.waveSize:
+		l.unsupported("it needs a wave of %d lanes, and the host's subgroups have %d", l.waveSize, l.state.Read(key, 0, contract.AllBits, 0))
 	}
 }
 
@@ -121,7 +130,7 @@ func (l *Lifter) readsGivenLane(in *inst) bool {
 	switch in.Op.Does {
 	case isa.ReadLane:
 		def := l.defined(in, in.Dst)
-		return def != noValue && l.values[def].demand != 0 && (l.values[def].kind == integer || !l.isSpillCopy(&l.values[def]))
+		return def != noValue && l.values[def].demand != 0 && !l.isReload(&l.values[def])
 	case isa.PermuteRow, isa.Permute, isa.PermuteBack:
 		return true
 	}
@@ -130,7 +139,7 @@ func (l *Lifter) readsGivenLane(in *inst) bool {
 
 // staysInQuad reports whether a pixel's ds_swizzle or DPP reads only its own quad.
 func (l *Lifter) staysInQuad(in *inst) bool {
-	if l.stage != contract.Pixel {
+	if l.stage != contract.Pixel || l.copy != nil {
 		return false
 	}
 	if in.Op.Does == isa.Swizzle {
@@ -146,8 +155,11 @@ func (l *Lifter) takesDerivative(in *inst) bool {
 	switch op := in.Op; op.Does {
 	case isa.Sample, isa.Gather, isa.ImageLod:
 		return !op.Has(isa.Level | isa.LevelZero | isa.Gradients)
-	case isa.Swizzle:
+	case isa.Swizzle, isa.PermuteRow:
 		return true
+	case isa.ReadLane:
+		id := l.defined(in, in.Dst)
+		return id != noValue && !l.isReload(&l.values[id])
 	}
 	return in.Encoding >= isa.DPP16
 }
@@ -197,6 +209,8 @@ const (
 
 func (l *Lifter) ldsAccessOf(in *inst) ldsAccess {
 	switch op := in.Op; {
+	case in.Has(isa.ToLDS):
+		return ldsWrite
 	case (!in.accessesDS() || in.Has(isa.GDS)) && (op.Family != isa.FLAT || !l.apertures):
 		return 0
 	case op.Does == isa.Load:

@@ -86,6 +86,7 @@ func TestPlans(t *testing.T) {
 			{name: "lockstep", source: lockstep},
 			{name: "a pixel's vote", source: vote, stage: contract.Pixel},
 			{name: "a pixel's quad", source: "ds_swizzle_b32 v1, v0 offset:0x8055", stage: contract.Pixel},
+			{name: "a lane's number", source: "v_mbcnt_lo_u32_b32 v1, -1, 0; v_mbcnt_hi_u32_b32 v1, -1, v1; " + branch + "v_mov_b32 v1, 1" + join},
 			{name: "a vertex's first lane", source: "v_readfirstlane_b32 s10, v0; v_mov_b32 v1, s10", stage: contract.Vertex},
 		},
 		"alone linear": {
@@ -147,6 +148,8 @@ func TestRefusalsNameTheInstruction(t *testing.T) {
 		{sample{source: "exp mrt0 v0, v0, v0, v0"}, contract.Malformed, 0, "exp"},
 		{sample{source: "v_readlane_b32 s10, v0, 40; v_mov_b32 v1, s10", stage: contract.Pixel, subgroup: 32}, contract.Unsupported, 0, "v_readlane_b32"},
 		{sample{source: "s_mov_b64 exec, -1; ds_swizzle_b32 v1, v0 offset:0x401f", stage: contract.Pixel}, contract.Unsupported, 4, "ds_swizzle_b32"},
+		{sample{source: "ds_read_b32 v1, v0", stage: contract.Pixel}, contract.Unsupported, 0, "ds_read_b32"},
+		{sample{source: "v_div_fmas_f32 v1, v0, v0, v0"}, contract.Unsupported, 0, "v_div_fmas_f32"},
 		{sample{source: "s_nop 0", stage: contract.Geometry}, contract.Unsupported, 0, ""},
 		{sample{source: "s_nop 0", threads: 1025}, contract.Malformed, 0, ""},
 	} {

@@ -16,11 +16,13 @@ type registers struct {
 	unmerged     [256]ir.Value
 	unmergedList []uint8
 	active       ir.Value // the cached result of exec, or None
+
+	zero, yes, no ir.Value // the commonest constants
 }
 
 func (l *Lifter) declareRegisters() {
 	b := &l.b
-	l.registers = registers{unmergedList: l.unmergedList[:0]}
+	l.registers = registers{unmergedList: l.unmergedList[:0], zero: b.U32(0), yes: b.Bool(true), no: b.Bool(false)}
 	l.vgprs, l.bitVars, l.laneVars, l.temporary = b.NewVars(256), b.NewVars(l.regs()), b.NewVars(l.regs()), b.NewVars(2)
 }
 
@@ -46,8 +48,11 @@ func (l *Lifter) wholeVGPR(o isa.Operand) ir.Value {
 
 // setVGPR writes a U32 or an F32 in the active lanes. It may not be called within when.
 func (l *Lifter) setVGPR(o isa.Operand, v ir.Value) {
+	if len(l.spread) > 0 && l.copy == nil {
+		l.endSpread(o)
+	}
 	switch {
-	case l.is(l.exec(), 1):
+	case l.exec() == l.yes:
 		l.b.Set(l.vgprVar(o), v)
 		return
 	case l.unmerged[uint8(o)] == ir.None:
@@ -68,7 +73,9 @@ func (l *Lifter) mergeVGPRs() {
 // exec returns whether the invocation's lane is active.
 func (l *Lifter) exec() ir.Value {
 	if l.active == ir.None {
-		l.active = l.and(l.mask(nil, isa.Exec), l.running)
+		if l.active = l.mask(nil, isa.Exec); l.running != l.yes {
+			l.active = l.and(l.active, l.running)
+		}
 	}
 	return l.active
 }
@@ -77,7 +84,7 @@ func (l *Lifter) exec() ir.Value {
 func (l *Lifter) boolean(name ir.Var) ir.Value {
 	v := l.b.Get(name)
 	if l.b.Type(v) != ir.Bool {
-		return l.b.Bool(false)
+		return l.no
 	}
 	return l.assumed(v)
 }
@@ -88,7 +95,7 @@ func (l *Lifter) scc() ir.Value { return l.boolean(l.laneVars + ir.Var(regSCC)) 
 func (l *Lifter) set(name ir.Var, v ir.Value) {
 	b := &l.b
 	switch {
-	case l.is(l.running, 1):
+	case l.running == l.yes:
 	case b.Type(v) == ir.Bool:
 		v = b.Select(l.running, v, l.boolean(name))
 	default:
@@ -150,7 +157,10 @@ func (l *Lifter) setMask(id valueID, lane ir.Value) {
 
 // setMasks writes a vector instruction's bit for each lane, which is 0 if it is inactive.
 func (l *Lifter) setMasks(in *inst, lane ir.Value) {
-	lane = l.and(lane, l.exec())
+	if lane = l.and(lane, l.exec()); l.copy != nil {
+		l.copy.flags[l.copy.lane] = lane
+		return
+	}
 	for id := in.defs.first; id < in.defs.end; id++ {
 		if l.values[id].kind == balloted {
 			l.setMask(valueID(id), lane)
@@ -169,7 +179,9 @@ func (l *Lifter) laneOf(in *inst, o isa.Operand, t isa.Type, part int) ir.Value 
 
 // mask returns the invocation's bit of a mask.
 func (l *Lifter) mask(in *inst, o isa.Operand) ir.Value {
-	if l.waveSize == 32 {
+	if l.copy != nil {
+		return l.copy.masks[l.copy.lane%4]
+	} else if l.waveSize == 32 {
 		return l.laneOf(in, o, isa.U32, 0)
 	}
 	if low := l.laneOf(in, o, isa.U64, 0); !l.wave {

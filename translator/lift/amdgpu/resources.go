@@ -1,6 +1,7 @@
 package amdgpu
 
 import (
+	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
 )
@@ -15,10 +16,18 @@ type declared uint32
 type view [2]declared
 
 type resources struct {
-	table, pageTable, lds, ldsLock, scratch declared
-	gds, device                             view
-	buffers                                 []view // by the state's resource number
-	tableWords                              uint32
+	table, pageTable, lds, ldsLock, scratch, spills declared
+	gds, device                                     view
+	buffers                                         []boundBuffer // by the state's resource number
+	ldsSized                                        bool
+	tableWords                                      uint32
+}
+
+// A boundBuffer is a V# that the client finds and binds.
+type boundBuffer struct {
+	view
+	inTable [1 + contract.LayoutWords]uint16 // 1 + the positions of its layout, then of its offset; or 0
+	memo    memo                             // the first of bufferMemos, or 0
 }
 
 func (r *resources) reset() { *r = resources{buffers: r.buffers[:0]} }
@@ -39,7 +48,7 @@ func (l *Lifter) declare(d *declared, r ir.Resource) uint32 {
 func (l *Lifter) guestMemory(r ir.Resource) ir.Resource {
 	r.ReadOnly = !l.writesMemory && !l.coherent
 	r.Aliased = l.writesMemory
-	r.Coherent = l.coherent || l.writesMemory && l.hasBarrier
+	r.Coherent = l.coherent || l.writesMemory && l.actions.has(isa.Barrier)
 	return r
 }
 
@@ -52,19 +61,23 @@ func (l *Lifter) tableValue(e expr) ir.Value {
 	if value, ok := l.state.Constant(e); ok {
 		return l.u32(value)
 	}
-	return l.fromTable(contract.TableWord{Source: contract.FromExpression, Index: uint32(e)})
+	return l.fromTable(l.state.TableValue(e))
 }
 
-func (l *Lifter) fromTable(w contract.TableWord) ir.Value {
-	at := l.state.TableWord(w)
+func (l *Lifter) fromTable(at uint32) ir.Value {
 	if l.tableWords = max(l.tableWords, at+1); at >= maxTableWords {
 		l.refuse(contract.TooLarge, "the flat table would have more than %d words", maxTableWords)
 	}
-	table := l.handle(&l.table, ir.Resource{Binding: contract.Binding{Type: contract.UniformBuffer, Count: 1, Origin: contract.FlatTable}})
-	return l.b.Extract(l.b.LoadRow(table, l.u32(at/4), 0), int(at%4))
+	if l.table == 0 {
+		l.declare(&l.table, ir.Resource{Binding: contract.Binding{Type: contract.UniformBuffer, Count: 1, Origin: contract.FlatTable}})
+	}
+	return l.b.Extract(l.b.LoadRow(l.b.Handle(uint32(l.table)-1, ir.None, 0), l.u32(at/4), 0), int(at%4))
 }
 
 func (l *Lifter) finishResources() {
+	if l.lds != 0 && !l.ldsSized {
+		l.sizeLDS(4 * l.b.Resources[l.lds-1].Length)
+	}
 	if l.table != 0 {
 		r := &l.b.Resources[l.table-1]
 		r.Length = (l.tableWords + 3) / 4

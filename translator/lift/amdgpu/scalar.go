@@ -49,7 +49,9 @@ func (l *Lifter) combine(op ir.Op, x, y ir.Value) ir.Value {
 	if b.Type(x) != ir.Bool {
 		return b.Binary(op, x, y)
 	}
-	if l.not(x) == y {
+	if x == l.yes || x == l.no || y == l.yes || y == l.no {
+		return b.Binary(op, x, y)
+	} else if l.opposite(x, y) {
 		return b.Bool(op != ir.OpAnd)
 	}
 	for range 2 {
@@ -63,7 +65,7 @@ func (l *Lifter) combine(op ir.Op, x, y ir.Value) ir.Value {
 			return l.and(y, l.not(part.Args[0]^part.Args[1]^y))
 		} else if other := b.Insts[y]; op == ir.OpOr && part.Op == ir.OpAnd && other.Op == ir.OpAnd {
 			for i := range 4 {
-				if part.Args[i&1] == other.Args[i>>1] && l.not(part.Args[1-i&1]) == other.Args[1-i>>1] {
+				if part.Args[i&1] == other.Args[i>>1] && l.opposite(part.Args[1-i&1], other.Args[1-i>>1]) {
 					return part.Args[i&1]
 				}
 			}
@@ -71,6 +73,13 @@ func (l *Lifter) combine(op ir.Op, x, y ir.Value) ir.Value {
 		x, y = y, x
 	}
 	return b.Binary(op, x, y)
+}
+
+// opposite reports whether one boolean is the other's negation. It builds one only where
+// it could be: of a comparison, that is another comparison of the same operands.
+func (l *Lifter) opposite(x, y ir.Value) bool {
+	p, q := &l.b.Insts[x], &l.b.Insts[y]
+	return p.Op == ir.OpNot && p.Args[0] == y || q.Op == ir.OpNot && q.Args[0] == x || p.Op != q.Op && p.Args == q.Args && l.not(x) == y
 }
 
 func (l *Lifter) scalar(in *inst) {
@@ -93,8 +102,8 @@ func (l *Lifter) scalar(in *inst) {
 		l.setHardwareRegister(in)
 	default:
 		wanted := false
-		for _, def := range l.defsOf(in) {
-			wanted = wanted || def.demand != 0
+		for id := in.defs.first; id < in.defs.end; id++ {
+			wanted = wanted || l.values[id].demand != 0
 		}
 		if wanted {
 			l.scalarResults(in)
@@ -142,7 +151,7 @@ func (l *Lifter) scalarResults(in *inst) {
 	var (
 		copies    [5]views
 		lanes     [2]ir.Value
-		bits      = pair{l.u32(0), l.u32(0)}
+		bits      = pair{l.zero, l.zero}
 		scc       ir.Value
 		wantsBits bool
 	)

@@ -2,6 +2,7 @@ package amdgpu
 
 import (
 	"math/bits"
+	"slices"
 
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
@@ -96,17 +97,7 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 	case atEntry:
 		return l.entryExpr(v.reg)
 	case phi:
-		for _, arg := range l.argsOf(v) {
-			if root := l.rootOf(arg); root == id || !l.isDefined(&l.values[root]) {
-				continue
-			}
-			if other, traced := l.trace(arg); !traced || ok && other != e {
-				return 0, false
-			} else {
-				e, ok = other, true
-			}
-		}
-		return e, ok
+		return l.expressPhi(id)
 	case integer, laneWise, tested:
 		t := tracer{l, &l.insts[v.inst], true}
 		if v.reg == regSCC {
@@ -117,6 +108,31 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 		return e, t.ok
 	}
 	return 0, false
+}
+
+// expressPhi succeeds if all that can reach a phi is one expression, as when a descriptor
+// is loaded again after its registers served for something else. It looks through the
+// phis that lead to this one, since in a loop they also follow it.
+func (l *Lifter) expressPhi(id valueID) (e expr, ok bool) {
+	var room [32]valueID
+	web := append(room[:0], id)
+	for i := 0; i < len(web); i++ {
+		for _, arg := range l.argsOf(&l.values[web[i]]) {
+			root := l.rootOf(arg)
+			switch v := &l.values[root]; {
+			case !l.isDefined(v) || slices.Contains(web, root):
+			case v.kind == phi && v.traced == untried && len(web) < len(room) && !l.has(root, isMask|varies):
+				web = append(web, root)
+			default:
+				other, traced := l.trace(arg)
+				if !traced || ok && other != e {
+					return 0, false
+				}
+				e, ok = other, true
+			}
+		}
+	}
+	return e, ok
 }
 
 // A tracer expresses one instruction. Once ok is false its results mean nothing.

@@ -11,6 +11,9 @@ import (
 
 func (l *Lifter) vector(in *inst) {
 	op := in.Op
+	if in.Encoding == isa.Plain && op.Dst == isa.F32 && l.plainFloat(in) {
+		return
+	}
 	switch op.Does {
 	case isa.ReadFirstLane, isa.ReadLane:
 		l.readLane(in)
@@ -57,7 +60,7 @@ func (l *Lifter) vector(in *inst) {
 		result = l.mix(in)
 	default:
 		s := l.sources(in, first, in.OpSel, in.Neg)
-		if op.Has(isa.CarryOut) {
+		if op.Has(isa.CarryOut) && !op.Dst.Float() {
 			l.vectorCarry(in, s, writes)
 			return
 		}
@@ -68,6 +71,31 @@ func (l *Lifter) vector(in *inst) {
 		result = l.narrowed(in, result)
 	}
 	l.setResult(in, result, writes)
+}
+
+// plainFloat is a short way for what most of a shader is: float arithmetic with no modifier.
+func (l *Lifter) plainFloat(in *inst) (done bool) {
+	op := in.Op
+	if op.Src[1] != isa.F32 {
+		return false
+	}
+	x, y, z := l.floatSource(in, in.Src[0]), l.floatSource(in, in.Src[1]), ir.None
+	if op.Has(isa.Reversed) {
+		x, y = y, x
+	} else if op.Src[2] != isa.Void {
+		z = l.floatSource(in, in.Src[2])
+	}
+	l.setVGPR(in.Dst, l.float(in, x, y, z))
+	return true
+}
+
+func (l *Lifter) floatSource(in *inst, o isa.Operand) ir.Value {
+	if o.IsVector() {
+		return l.floatOf(l.vgpr(o))
+	} else if value, ok := in.Constant(o, isa.F32); ok {
+		return l.b.ConstOf(ir.F32, value)
+	}
+	return l.floatOf(l.word(in, o))
 }
 
 func (l *Lifter) vectorCarry(in *inst, s [3]ir.Value, writes ir.Value) {
@@ -88,10 +116,11 @@ func (l *Lifter) vectorCarry(in *inst, s [3]ir.Value, writes ir.Value) {
 // sources reads the operands in the order that the action takes them. If first is not None,
 // it stands for the first one's register. Bit n of high and negate is for source n.
 func (l *Lifter) sources(in *inst, first ir.Value, high, negate uint8) (s [3]ir.Value) {
-	for i, t := range in.Op.Src {
+	for i := range s {
+		t := in.Op.Src[i]
 		switch {
 		case t == isa.Void:
-			s[i] = l.u32(0)
+			s[i] = l.zero
 			continue
 		case t == isa.Mask:
 			s[i] = l.mask(in, in.Src[i])

@@ -29,17 +29,15 @@ func (l *Lifter) fetchCode(call *inst) []byte {
 	switch {
 	case l.gen != isa.GCN:
 		l.unsupported("the target is not a known place in the shader's own code")
-	case len(code) == 0 && !l.state.Supplied(contract.KeyFetchCount, 0, contract.AllBits):
-		l.unsupported("the fetch shader is missing: put NAME.fetch.bin beside the shader, or give fetch_code or fetch_layout in a state file")
 	case len(code) == 0:
-		code = l.rebuildFetch(code, call.Dst)
+		code = l.rebuildFetch(code, call)
 	}
 	return code
 }
 
 // rebuildFetch makes the code that the system would. It borrows s[100:103] for each V#,
 // which no shader has written when it calls its fetch shader.
-func (l *Lifter) rebuildFetch(code []byte, returnTo isa.Operand) []byte {
+func (l *Lifter) rebuildFetch(code []byte, call *inst) []byte {
 	const (
 		vsharp           = 100
 		loadFourWords    = 0xc0800100 | vsharp<<15 // s_load_dwordx4 with an immediate
@@ -48,11 +46,17 @@ func (l *Lifter) rebuildFetch(code []byte, returnTo isa.Operand) []byte {
 		setPC            = 0xbe802000
 		maxSlot, maxSGPR = 63, 14
 	)
-	count := l.state.Read(contract.KeyFetchCount, 0, contract.AllBits, 0)
-	for n := range count {
-		known := l.state.Supplied(contract.KeyFetchAttribute, n, contract.AllBits)
-		a := contract.FetchAttributeOf(l.state.Read(contract.KeyFetchAttribute, n, contract.AllBits, 0))
-		if !known || a.Components < 1 || a.Components > 4 || a.Slot > maxSlot || a.TableSGPR > maxSGPR || a.TableSGPR%2 != 0 {
+	var guessed []contract.FetchAttribute
+	if !l.state.Supplied(contract.KeyFetchCount, 0, contract.AllBits) {
+		guessed = l.guessFetchLayout(call)
+	}
+	for n := range l.state.Read(contract.KeyFetchCount, 0, contract.AllBits, uint32(len(guessed))) {
+		var guess contract.FetchAttribute // which is refused, if the state counts more than it gives
+		if int(n) < len(guessed) {
+			guess = guessed[n]
+		}
+		a := contract.FetchAttributeOf(l.state.Read(contract.KeyFetchAttribute, n, contract.AllBits, guess.Word()))
+		if a.Components < 1 || a.Components > 4 || a.Slot > maxSlot || a.TableSGPR > maxSGPR || a.TableSGPR%2 != 0 {
 			l.refuse(contract.Malformed, "no fetch shader can load attribute %d as %+v", n, a)
 			return code
 		}
@@ -63,7 +67,7 @@ func (l *Lifter) rebuildFetch(code []byte, returnTo isa.Operand) []byte {
 			code = binary.LittleEndian.AppendUint32(code, word)
 		}
 	}
-	return binary.LittleEndian.AppendUint32(code, setPC|uint32(returnTo))
+	return binary.LittleEndian.AppendUint32(code, setPC|uint32(call.Dst))
 }
 
 func (l *Lifter) enterVertex() {
@@ -108,17 +112,6 @@ func (l *Lifter) exportVertex(in *inst) {
 	default:
 		l.refuse(contract.Malformed, "a vertex shader cannot export to %s", isa.TargetName(in.Target))
 	}
-}
-
-// guessPositionLayout takes further position exports to be clip distances.
-func (l *Lifter) guessPositionLayout() (control uint32) {
-	for i := range l.insts {
-		if in := &l.insts[i]; in.Op.Does == isa.Export && (in.Target == isa.TargetPos0+1 || in.Target == isa.TargetPos0+2) {
-			n := in.Target - isa.TargetPos0 - 1
-			control |= hasDistances<<n | uint32(in.Mask)<<(4*n)
-		}
-	}
-	return control
 }
 
 // exportBesidePosition writes the nth of the vectors that are enabled.

@@ -102,6 +102,9 @@ func TestGuessesFitTheCorpus(t *testing.T) {
 		}
 		found.State = dumped.Bytes()
 		for _, g := range translate(t, &found.Shader, profile).Reflection.Guards {
+			if g.Key == contract.KeyRsrc1 && found.ISA == contract.GCN {
+				g.Mask &^= dx10Clamp // on in games, and off from the OpenGL ES compiler that made these
+			}
 			if value, known := real.Get(g.Key, g.Index); !g.Key.OfExpression() && (value^g.Value)&g.Mask&known != 0 {
 				t.Errorf("%s: the guess for %v[%d] & %#x is %#x, but the container has %#x", file.Name, g.Key, g.Index, g.Mask, g.Value, value&g.Mask)
 			}

@@ -177,7 +177,13 @@ func exportPrograms(target ct.Target) []program {
 		output("oDepth", "x", contract.Float, inOddRows(func(x, _ float64) check.Row { return check.Numbers(x / 8) })),
 		output("oStencilRef", "x", contract.Uint, inOddRows(always(check.Numbers(0x5A)))),
 	}
-	return []program{all, depth}
+	// 70000 stays finite, and the last bits of a normal and of a denormal half are cut off.
+	cut := shading("halves cut toward zero", target, `s_buffer_load_dwordx8 s[8:15], s[0:3], 0; s_waitcnt 0; v_mov_b32 v4, s9; v_mov_b32 v5, s11; v_mov_b32 v6, s13
+		v_cvt_pkrtz_f16_f32 v10, s8, v4; v_cvt_pkrtz_f16_f32 v11, s10, v5; v_cvt_pkrtz_f16_f32 v12, s12, v6
+		exp mrt0 v10, v10, v11, v11 compr; exp mrt1 v12, v12, off, off done compr vm`, always(check.Bits(floatWords(65504, -1, 0x3p-24, -0x1p-14)...))).
+		reading(append(floatWords(70000, -1.0009, 0x3.fp-24, -0x1.003p-14), 0xFF800000, 0x7F800001)...)
+	cut.outputs = append(cut.outputs, output("o1", "xy", contract.Float, always(check.Numbers(math.Inf(-1), math.NaN()))))
+	return []program{all, depth, cut}
 }
 
 // maskPrograms use masks in the ways that must not depend on the host's subgroups.

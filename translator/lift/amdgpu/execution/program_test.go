@@ -3,7 +3,9 @@ package execution
 import (
 	"cmp"
 	"errors"
+	"hash/crc32"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -64,10 +66,10 @@ func (p *program) code(t *testing.T) []byte {
 	return code.([]byte)
 }
 
-// RSRC1 as compilers set it: f32 denormals flushed, others kept, and DX10_CLAMP.
+// RSRC1 as compilers set it: f32 denormals flushed, others kept, DX10_CLAMP, and 32 VGPRs.
 const (
 	dx10Clamp  = 1 << 21
-	usualRsrc1 = 0xC0<<12 | dx10Clamp
+	usualRsrc1 = 0xC0<<12 | dx10Clamp | 7
 )
 
 func word(w uint32) *contract.Word { return new(contract.Word(w)) }
@@ -117,9 +119,21 @@ func (p *program) run(t *testing.T) check.Result {
 	return result
 }
 
+// inShare picks about one name in n, since lavapipe takes minutes to compile all that is
+// here. `make check-all` sets the variable that picks every one.
+func inShare(name string, n uint32) bool {
+	return n < 2 || os.Getenv("SHADERCHECK_ALL") != "" || crc32.ChecksumIEEE([]byte(name))>>8%n == 0
+}
+
+// shares has the suites whose programs are slow, and much alike on the two consoles.
+var shares = map[string]uint32{"memory": 5, "formats": 4, "vector": 2, "lanes": 2, "scalar": 2}
+
 func TestPrograms(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(suites)) {
 		for _, p := range suites[name]() {
+			if !inShare(p.name+p.target.String(), shares[name]) {
+				continue
+			}
 			t.Run(name+"/"+p.name+"/"+p.target.String(), func(t *testing.T) {
 				t.Parallel()
 				p.run(t)

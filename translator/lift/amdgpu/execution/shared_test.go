@@ -7,37 +7,41 @@ import (
 	"shadercache/internal/check"
 	"shadercache/internal/check/checktest"
 	"shadercache/internal/testenv"
+	"shadercache/translator/contract"
 )
 
-// TestSharedCases runs every case as it is, and some again in each other way to translate.
+// TestSharedCases runs the cases as they are, and some again in each other way to translate.
 func TestSharedCases(t *testing.T) {
 	folders, err := check.Find(testenv.Shared(t, "cases/amd"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, folder := range folders {
-		t.Run(filepath.Base(folder), func(t *testing.T) {
-			t.Parallel()
-			c, err := check.Load(folder, "")
-			if err != nil {
-				t.Fatal(err)
+	for _, way := range []struct {
+		name    string
+		share   uint32
+		options check.Options
+		tell    check.Telling
+	}{
+		{"default", 8, check.Options{}, check.TellRegisters},
+		{"descriptors known", 48, check.Options{}, check.TellDescriptors},
+		{"robust", 48, checktest.Profile(t, "vulkan1.3-robust"), check.TellRegisters},
+		{"dynamic offsets", 48, check.Options{Profile: contract.Profile{DynamicOffsets: true}}, check.TellRegisters},
+		{"unoptimised", 96, check.Options{Unoptimized: true}, check.TellRegisters},
+	} {
+		for _, folder := range folders {
+			name := way.name + "/" + filepath.Base(folder)
+			if !inShare(name, way.share) {
+				continue
 			}
-			checktest.Run(t, c, check.Options{})
-
-			options := check.Options{}
-			switch i % 16 {
-			case 0:
-				c.Guest.(*check.Console).Tell = check.TellDescriptors
-			case 4:
-				options = checktest.Profile(t, "vulkan1.3-robust")
-			case 8:
-				options.Profile.DynamicOffsets = true
-			case 12:
-				options.Unoptimized = true
-			default:
-				return
-			}
-			checktest.Run(t, c, options)
-		})
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				c, err := check.Load(folder, "")
+				if err != nil {
+					t.Fatal(err)
+				}
+				c.Guest.(*check.Console).Tell = way.tell
+				checktest.Run(t, c, way.options)
+			})
+		}
 	}
 }

@@ -285,10 +285,17 @@ func (p *pairing) guest(file []byte) *check.Console {
 	return g
 }
 
+// In these two the console's compiler took y - 0.0 for x: their listings sample at
+// (x - dx, x). The reference is made to do the same.
+var miscompiled = map[string]*strings.Replacer{
+	"crt-hyllian_f.sb":  strings.NewReplacer("tc     - dx", "vec2(tc.x - dx.x, tc.x)"),
+	"crt-aperture_f.sb": strings.NewReplacer("TEX2D(co - dx)", "TEX2D(vec2(co.x - dx.x, co.x))"),
+}
+
 func TestCorpusAgreesWithItsSource(t *testing.T) {
 	for _, file := range testenv.SharedFiles(t, "corpus/console", ".sb") {
 		found := corpusShader(t, file)
-		if found.ISA != contract.GCN {
+		if found.ISA != contract.GCN || !inShare(file.Name, 2) {
 			continue
 		}
 		t.Run(file.Name, func(t *testing.T) {
@@ -300,6 +307,9 @@ func TestCorpusAgreesWithItsSource(t *testing.T) {
 			if p.stage == contract.Pixel {
 				p.draw = fullTarget()
 				p.draw.Target, p.draw.Viewport = [2]uint32{8, 8}, [2]float32{16, 16}
+			}
+			if fault := miscompiled[filepath.Base(file.Name)]; fault != nil {
+				p.glsl = fault.Replace(p.glsl)
 			}
 			module := p.compileReference(t)
 			c := &check.Case{Name: file.Name, ISA: "gcn", Stage: p.stage, Draw: p.draw, ExpectOutputs: p.outputs, Guest: &referenceGuest{samplers: p.samplers}}

@@ -329,7 +329,9 @@ var floatRules = []rule{
 	{mnemonics: "v_trunc_f32 v_trunc_f16 v_trunc_f64", kinds: "TT", do: float1(math.Trunc)},
 	{mnemonics: "v_ceil_f32 v_ceil_f16 v_ceil_f64", kinds: "TT", do: float1(math.Ceil)},
 	{mnemonics: "v_floor_f32 v_floor_f16 v_floor_f64", kinds: "TT", do: float1(math.Floor)},
-	{mnemonics: "v_rndne_f32 v_rndne_f16 v_rndne_f64", kinds: "TT", do: float1(math.RoundToEven)},
+	{mnemonics: "v_rndne_f32 v_rndne_f16", kinds: "TT", do: float1(math.RoundToEven)},
+	// Lavapipe's RoundEven takes the ties of doubles toward zero.
+	{mnemonics: "v_rndne_f64", kinds: "TT", do: float1(math.RoundToEven), skip: func(a, _, _ value) bool { return a.f-math.Floor(a.f) == 0.5 }},
 	{mnemonics: "v_fract_f32 v_fract_f16 v_fract_f64", kinds: "TT", tolerance: eitherZero, do: float1(func(f float64) float64 { return f - math.Floor(f) })},
 	{mnemonics: "v_exp_f32 v_exp_legacy_f32 v_exp_f16", kinds: "TT", do: float1(math.Exp2), tolerance: 1e-5},
 	{mnemonics: "v_log_f32 v_log_legacy_f32 v_log_f16", kinds: "TT", do: float1(math.Log2), tolerance: absolute},
@@ -424,7 +426,7 @@ var conversionRules = []rule{
 	{mnemonics: "v_pack_b32_f16", kinds: "pTT", do: packing(same)},
 	{mnemonics: "v_cvt_pk_u8_f32", kinds: "ufuu", do: packByte, skip: notWhole}, // the manuals give no rounding
 	{mnemonics: "v_cvt_pkaccum_u8_f32", kinds: "ufuu", syntax: "D, A, B", do: packByte, skip: notWhole},
-	{mnemonics: "v_sat_pk_u8_i16", kinds: "wu", do: func(k kind, a, _, _ value) value {
+	{mnemonics: "v_sat_pk_u8_i16", kinds: "uu", do: func(k kind, a, _, _ value) value {
 		return num(clampedTo(0, 255)(k, k.read(a.u), a, a).u | clampedTo(0, 255)(k, k.read(a.u>>16), a, a).u<<8)
 	}},
 }

@@ -1,0 +1,107 @@
+//go:build unix
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"text/tabwriter"
+
+	"shadercache/internal/check"
+	"shadercache/translator"
+	"shadercache/translator/contract"
+)
+
+// An overhead is one shader's instructions: the guest's, then the driver's for each way to translate.
+type overhead struct {
+	name  string
+	guest float64
+	host  [len(ways)]float64
+}
+
+var ways = [...]struct {
+	name, profile   string
+	withDescriptors bool
+}{
+	{"default", contract.DefaultProfile, false},
+	{"descriptors known", contract.DefaultProfile, true},
+	{"and robust", "vulkan1.3-robust", true},
+}
+
+func measure(runner *check.Runner, s *shader) (overhead, error) {
+	o := overhead{name: s.name, guest: float64(count(&s.Shader))}
+	for i, way := range ways {
+		source := s.Shader
+		if way.withDescriptors && s.learned == nil {
+			continue
+		} else if way.withDescriptors {
+			source.State = s.learned
+		}
+		profile, _ := contract.BuiltinProfile(way.profile)
+		translated, err := new(translator.Translator).Translate(&source, &profile)
+		if err != nil {
+			return o, fmt.Errorf("%s: %w", s.name, err)
+		}
+		result := runner.Compile(s.name, check.Module{SPIRV: translated.SPIRV, Reflection: translated.Reflection}, check.CompileOptions{Statistics: true})
+		if o.host[i] = result.Statistics["Instructions"]; o.host[i] == 0 {
+			return o, fmt.Errorf("%s: no statistics: %+v", s.name, result)
+		}
+	}
+	return o, nil
+}
+
+// compareWithGuest prints how many instructions the driver makes for each of the guest's.
+func compareWithGuest(sets []*set, worst int) error {
+	var runner check.Runner
+	defer runner.Close()
+	var all []overhead
+	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprint(out, "set\tshaders\tguest instructions")
+	for _, way := range ways {
+		fmt.Fprint(out, "\t", way.name)
+	}
+	for _, s := range sets {
+		first := len(all)
+		for i := range s.shaders {
+			o, err := measure(&runner, &s.shaders[i])
+			if err != nil {
+				return err
+			}
+			all = append(all, o)
+		}
+		printRatios(out, s.name, all[first:])
+	}
+	slices.SortStableFunc(all, func(a, b overhead) int { return cmp.Compare(b.host[0]/b.guest, a.host[0]/a.guest) })
+	for i := range min(worst, len(all)) {
+		printRatios(out, "  "+all[i].name, all[i:i+1])
+	}
+	device, err := runner.DeviceName()
+	if err != nil {
+		return err
+	}
+	fmt.Printf("instructions on %s for each of the guest's: geometric means, then the %d worst\n", device, min(worst, len(all)))
+	fmt.Fprintln(out)
+	return out.Flush()
+}
+
+func printRatios(out *tabwriter.Writer, name string, list []overhead) {
+	var guest float64
+	var logs [len(ways)]float64
+	for _, o := range list {
+		guest += o.guest
+		for i, host := range o.host {
+			logs[i] += math.Log(host / o.guest)
+		}
+	}
+	fmt.Fprintf(out, "\n%s\t%d\t%.0f", name, len(list), guest)
+	for _, sum := range logs {
+		if math.IsInf(sum, -1) {
+			fmt.Fprint(out, "\t-")
+		} else {
+			fmt.Fprintf(out, "\t%.2f×", math.Exp(sum/float64(len(list))))
+		}
+	}
+}
