@@ -89,8 +89,8 @@ type template struct {
 	first  [2]uint32 // the first word, for other types and for booleans
 	glsl   uint32
 	length uint32
-	types  ir.Type     // it serves those below this one, which is none if it is not direct
-	values [3]ir.Value // masks for the operands
+	types  ir.Type  // it serves those below this one, which is none if it is not direct
+	third  ir.Value // a mask that tells a third operand from an immediate
 }
 
 const longestDirect = 8
@@ -106,11 +106,11 @@ var templates = func() (all [len(directOps)]template) {
 			t.length, d.code = t.length+2, opExtInst
 		}
 		t.first = [2]uint32{t.length<<16 | uint32(d.code), t.length<<16 | uint32(cmp.Or(d.logical, d.code))}
-		for i := range d.operands {
-			t.values[i] = ^ir.None
+		if d.operands == 3 {
+			t.third = ^ir.None
 		}
 	}
-	all[ir.OpExtract].values[1], all[ir.OpSelect].types = ir.None, ir.Handle // only scalars
+	all[ir.OpSelect].types = ir.Handle // only scalars
 	return all
 }()
 
@@ -118,10 +118,10 @@ var templates = func() (all [len(directOps)]template) {
 // which would push its values out of the registers. It returns the first that it left.
 func (w *Writer) directRun(v int) int {
 	insts := w.f.Insts
-	ids := w.ids[:len(insts)]
+	ids, live := w.ids[:len(insts)], w.live[:len(insts)]
 	for ; uint(v) < uint(len(insts)); v++ {
 		in := &insts[v]
-		if !w.live[v] || in.Op == ir.OpConst { // a constant is declared at its first use
+		if !live[v] || in.Op == ir.OpConst { // a constant is declared at its first use
 			continue
 		}
 		t, start := &templates[in.Op], len(w.body)
@@ -140,10 +140,10 @@ func (w *Writer) directRun(v int) int {
 		if operands[0] = ids[in.Args[0]]; operands[0] == 0 {
 			break
 		}
-		if operands[1] = ids[in.Args[1]&t.values[1]]; operands[1] == 0 {
+		if operands[1] = ids[in.Args[1]]; operands[1] == 0 {
 			break
 		}
-		if operands[2] = ids[in.Args[2]&t.values[2]]; operands[2] == 0 {
+		if operands[2] = ids[in.Args[2]&t.third]; operands[2] == 0 {
 			break
 		}
 		if out[1] = w.plain[in.Type%ir.Type(len(w.plain))]; out[1] == 0 {
