@@ -12,8 +12,6 @@ import (
 	"time"
 )
 
-func prepareToRun() error { return nil }
-
 // runLimited has the shell set the limits, since Go can run no code between fork and exec.
 // macOS has no limit on memory to set. The limit on CPU time stops a command that
 // outlives a killed worker.

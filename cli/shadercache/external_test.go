@@ -54,6 +54,7 @@ case $(tr -dc 'A-Z_' <"$1") in
 esac
 { printf '\3\2\43\7'; cat "$1"; } >"$2"
 env >out/shader.env
+[ "$(id -u)" = 0 ] || cat /proc/$PPID/environ >>out/shader.env 2>/dev/null || true
 `
 
 func TestAnExternalTranslatorIsContained(t *testing.T) {

@@ -1,0 +1,5 @@
+//go:build unix && !linux
+
+package worker
+
+func prepareToRun() error { return nil }
