@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -50,7 +51,7 @@ func (c *Coordinator) planExport(gameName, profile string, partial bool) (*expor
 		}
 		entry := exportEntry{shader: f.ID, row: uint32(f.result.Row), supplied: len(f.State) > 0}
 		if p.External != nil {
-			entry.name = string(f.Name)
+			entry.name = cmp.Or(string(f.Name), f.ID.String())
 		}
 		if last != nil && last.shader == f.ID {
 			last.rank = max(last.rank, 1)

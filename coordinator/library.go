@@ -217,7 +217,7 @@ func (c *Coordinator) causes(g *game, p *wire.Profile, examples int) []wire.Caus
 		}
 		cause := &causes[numbered[key]]
 		if cause.Count++; cause.Count <= examples {
-			example := wire.Example{ID: f.ID, Name: string(f.Name), Offset: refusal.Offset}
+			example := wire.Example{ID: f.ID, Name: cmp.Or(string(f.Name), "(from a play log)"), Offset: refusal.Offset}
 			if refusal.Reason != cause.Reason {
 				example.Reason = refusal.Reason
 			}

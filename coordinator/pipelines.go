@@ -95,10 +95,11 @@ func (r *ranker) note(e *wire.Entry, supplied bool) error {
 // rank returns the logged pipelines that this export can build, and then a pipeline for each
 // compute entry that none of them uses.
 func (r *ranker) rank() []string {
-	for _, candidates := range r.entries { // as in the cache file
+	for shader, candidates := range r.entries { // as in the cache file, where many states share an entry
 		slices.SortFunc(candidates, func(a, b candidate) int {
 			return cmp.Or(cmp.Compare(len(b.Guards), len(a.Guards)), bytes.Compare(a.id[:], b.id[:]))
 		})
+		r.entries[shader] = slices.CompactFunc(candidates, func(a, b candidate) bool { return a.id == b.id })
 	}
 	used := map[computeEntry]bool{}
 	ranked := r.tally.Rank(func(description string) string {

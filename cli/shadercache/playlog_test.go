@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -13,6 +15,7 @@ import (
 
 	"shadercache/client"
 	"shadercache/coordinator/wire"
+	"shadercache/internal/testenv"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
 	"shadercache/translator/dxbc/dxbctest"
@@ -175,6 +178,20 @@ func TestPipelinesFollowTheirJobThroughUpkeep(t *testing.T) {
 	}
 }
 
+func TestAnotherTranslatorGetsLoggedPipelinesAndKeepsTheDumpsNames(t *testing.T) {
+	compiler := testenv.Tool(t, "vkd3d-compiler")
+	g := newPlayedGame(t)
+	g.write(".config/shadercache/config.yaml", fmt.Appendf(nil, "profiles: {theirs: {command: [%s, -o, '{output}', '{input}'], names: '{name}.spv'}}", compiler))
+	g.write("named/vertex.dxbc", g.vertex)
+	g.write("named/water.dxbc", g.pixels[0])
+	g.play("a.log", []int{1, 4, 0}, missing(g.pixels[0]), missing(g.pixels[1]))
+	g.submit("named", "a.log", "--game", "game", "--profile", "theirs")
+	g.run("export", "game", "--format", "dir", "--out", "out").want(0)
+	g.read("out/water.spv")
+	g.read("out/" + contract.Sum(g.pixels[1]).String() + ".spv")
+	g.run("export", "game", "--out", "game.cache").want(0, "with 2 pipelines")
+}
+
 func TestBadRecordsCostOnlyThemselves(t *testing.T) {
 	g := newPlayedGame(t)
 	g.submit("game")
@@ -189,6 +206,7 @@ func TestBadRecordsCostOnlyThemselves(t *testing.T) {
 	g.write("a.log", log[:len(log)-10])
 	g.run("submit", "a.log", "--game", "game").want(0, "left out 1 record, cut by a crash", "3 samples are not a power of two", "1 refused")
 	g.wantPipelines(g.cache("game"), "1c")
+	g.run("report", "game").want(0, "(from a play log)")
 
 	g.play("empty.log", nil)
 	g.run("submit", "empty.log").want(1, "found no shader or pipeline in 1 play log")

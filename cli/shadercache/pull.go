@@ -161,6 +161,6 @@ func (r pullResult) describe(w io.Writer) {
 	case r.DryRun:
 		fmt.Fprintf(w, "Would download %s in %s for %s: %s\n", exactSize(r.Bytes), count(r.Requests, "request"), r.Out, what)
 	default:
-		fmt.Fprintf(w, "Wrote %s: %s, %s, %s; downloaded %s\n", r.Out, what, count(r.Entries, "entry"), size(r.Size), exactSize(r.Bytes))
+		fmt.Fprintf(w, "Wrote %s: %s, %s, %s, %s; downloaded %s\n", r.Out, what, count(r.Entries, "entry"), count(r.Pipelines, "pipeline"), size(r.Size), exactSize(r.Bytes))
 	}
 }

@@ -238,13 +238,15 @@ func (s *submitter) read(ctx context.Context, source *source) (map[string]*remot
 	}
 	stats, err := dump.Read(ctx, source.path, options, func(shader *dump.Shader) error {
 		draft, err := draftFor(shader.Game, shader.Path)
+		place := shader.Place()
 		if err == nil && shader.Missed != nil {
+			place = "" // the log's name is the player's, and must not replace a dump's
 			err = draft.Plays.AddMiss(plays.Miss{Need: plays.NeedOf(contract.Sum(shader.Code), &shader.Shader), Cause: *shader.Missed})
 		}
 		if err != nil {
 			return err
 		}
-		fatal = s.upload.Add(draft, &shader.Shader, shader.Place())
+		fatal = s.upload.Add(draft, &shader.Shader, place)
 		return fatal
 	})
 	switch {

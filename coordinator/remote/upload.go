@@ -234,7 +234,7 @@ func (d *Draft) sorted() pack.List {
 		}
 		d.members[x.offset:].Next(&a)
 		d.members[y.offset:].Next(&b)
-		return cmp.Or(a.Compare(&b), bytes.Compare(a.Name, b.Name))
+		return a.CompareNamed(&b)
 	})
 	list := make(pack.List, 0, len(d.members))
 	for i, s := range d.starts {

@@ -23,7 +23,7 @@ type Member struct {
 	ISA   contract.ISA
 	Stage contract.Stage
 	State []byte
-	Name  []byte // where the dump had it; no part of its identity
+	Name  []byte // where the dump had it, or empty for a logged miss; no part of its identity
 }
 
 // Compare orders members by identity. A shader's member with no state comes first.
@@ -32,6 +32,14 @@ func (m *Member) Compare(other *Member) int {
 		return c
 	}
 	return cmp.Or(bytes.Compare(m.State, other.State), cmp.Compare(m.ISA, other.ISA), cmp.Compare(m.Stage, other.Stage))
+}
+
+// CompareNamed is Compare, and then orders a member's names, with none last.
+func (m *Member) CompareNamed(other *Member) int {
+	if c := m.Compare(other); c != 0 {
+		return c
+	}
+	return cmp.Or(cmp.Compare(min(len(other.Name), 1), min(len(m.Name), 1)), bytes.Compare(m.Name, other.Name))
 }
 
 // A List is members, encoded one after another in the order of Compare, with no repeats.
@@ -149,10 +157,7 @@ func (h cursors) Len() int      { return len(h) }
 func (h cursors) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
 func (h *cursors) Push(c any)   { *h = append(*h, c.(*cursor)) }
 
-func (h cursors) Less(i, j int) bool {
-	a, b := &h[i].member, &h[j].member
-	return cmp.Or(a.Compare(b), bytes.Compare(a.Name, b.Name)) < 0
-}
+func (h cursors) Less(i, j int) bool { return h[i].member.CompareNamed(&h[j].member) < 0 }
 
 func (h *cursors) Pop() any {
 	last := (*h)[len(*h)-1]
