@@ -110,3 +110,13 @@ scale: build nats-server
 
 bench-ceiling: build nats-server
 	go run ./bench/ceiling $(ARGS)
+
+.PHONY: bench-stutter
+
+bench: bench-stutter
+
+# A driver that keeps a disk cache. `STUTTER_DRIVER=` leaves the choice to the Vulkan loader, for a GPU.
+STUTTER_DRIVER ?= $(firstword $(wildcard $(TEST_TOOLS_DIR)/share/vulkan/icd.d/lvp_icd*.json))
+
+bench-stutter: build
+	$(if $(STUTTER_DRIVER),VK_DRIVER_FILES=$(STUTTER_DRIVER)) go run ./bench/stutter $(TEST_DATA_DIR)/corpus/dxbc/apps

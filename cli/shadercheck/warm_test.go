@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"shadercache/internal/check"
 	"shadercache/internal/check/checktest"
 	"shadercache/internal/pipelinetest"
+	"shadercache/internal/vulkan"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
@@ -114,6 +116,44 @@ func TestWarmBuildsEachPipelineOnceForADriver(t *testing.T) {
 	shadercheck(t, "warm", cache, "--force").expect(t, 0, "3 built, 0 already built")
 	t.Setenv("MESA_SHADER_CACHE_DIR", t.TempDir())
 	shadercheck(t, "warm", cache).expect(t, 0, "3 built, 0 already built")
+}
+
+// A feature or a layout that differs from the emulator's gives the driver another key.
+func TestAnEmulatorFindsWhatWasWarmed(t *testing.T) {
+	driverCache := freshDriver(t)
+	shaders := pipelinetest.Shaders(t)
+	for _, robustness := range []pipeline.Robustness{0, pipeline.RobustBufferAccess | pipeline.NullDescriptor} {
+		change := func(p *pipeline.Pipeline) { p.Robustness, p.Fixed.RenderPass = robustness, 1 }
+		warm(t, 0, writeCache(t, change))
+		warmed, p := bytesIn(t, driverCache), pipelinetest.Plain(shaders)
+		change(p)
+		drawOnce(t, pipelinetest.Link(t, shaders, p))
+		if after := bytesIn(t, driverCache); after != warmed {
+			t.Errorf("with %v, the driver compiled %d bytes more", robustness.Names(), after-warmed)
+		}
+	}
+}
+
+// drawOnce draws a triangle of no area, on a device with only what that needs.
+func drawOnce(t *testing.T, l *pipeline.Linked) {
+	in, err := vulkan.Open(vulkan.Options{Device: os.Getenv(checktest.DeviceVariable), Version: contract.Vulkan13})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer in.Close()
+	device, err := in.NewDevice(vulkan.RecordedNeeds(l))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer device.Close()
+	b, zeros := device.NewBatch(), make([]byte, 256)
+	defer b.Close()
+	built := b.Build(l)
+	b.Supply(built, l, b.NewStandIns(zeros).For)
+	b.DrawRecorded(built, b.NewTargets(built, 8), b.NewBuffer(zeros), 3)
+	if err := b.Submit(check.DefaultLimit); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func TestAFaultyPipelineCostsOnlyItself(t *testing.T) {

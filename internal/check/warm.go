@@ -25,9 +25,6 @@ func (r *Runner) warm(l *pipeline.Linked) error {
 		return err
 	}
 	robustness := l.Robust()
-	if in.CompilesLate() {
-		robustness |= pipeline.NullDescriptor
-	}
 	device, err := r.keep("general "+strings.Join(robustness.Names(), " "), func() (*vulkan.Device, error) {
 		return in.NewGeneralDevice(robustness)
 	})

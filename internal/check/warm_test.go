@@ -73,3 +73,16 @@ func TestWarmingSkipsWhatTheDeviceLacks(t *testing.T) {
 		}
 	}
 }
+
+func TestWarmingEveryStage(t *testing.T) {
+	shaders := pipelinetest.Shaders(t)
+	p := pipelinetest.Plain(shaders)
+	for _, stage := range []contract.Stage{contract.Hull, contract.Domain, contract.Geometry} {
+		p.Stages = append(p.Stages, pipeline.Stage{Stage: stage, Shader: shaders[stage].ID})
+	}
+	p.Fixed.Topology, p.Fixed.PatchPoints = pipeline.PatchList, 3
+	for _, p.Fixed.Dynamic = range []pipeline.Dynamic{0, pipeline.DynamicPatchPoints} {
+		p.Normalize()
+		checktest.Require(t, warm(t, pipelinetest.Link(t, shaders, p)))
+	}
+}

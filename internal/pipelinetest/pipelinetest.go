@@ -17,6 +17,14 @@ var sources = map[contract.Stage]string{
 		dcl_output_siv o0, position; dcl_output o1; mul o0, v0, cb0[0]; mov o1, v1; ret`,
 	contract.Pixel: `ps_5_0; dcl_sampler s0, mode_default; dcl_resource_texture2d (float,float,float,float) t0
 		dcl_input_ps linear v1; dcl_output o0; dcl_output o1; sample o0, v1.xyxx, t0.xyzw, s0; mov o1, v1; ret`,
+	contract.Hull: `hs_5_0; hs_decls; dcl_input_control_point_count 3; dcl_output_control_point_count 3; dcl_tessellator_domain domain_isoline
+		dcl_tessellator_partitioning partitioning_integer; dcl_tessellator_output_primitive output_line
+		hs_fork_phase; dcl_output_siv o0.x, finalLineDensityTessFactor; dcl_output_siv o1.x, finalLineDetailTessFactor
+		mov o0.x, l(1.0); mov o1.x, l(1.0); ret`,
+	contract.Domain: `ds_5_0; dcl_input_control_point_count 3; dcl_tessellator_domain domain_isoline
+		dcl_output o1; mov o1, l(1.0, 0, 0, 0); ret`,
+	contract.Geometry: `gs_5_0; dcl_input v[2][1]; dcl_inputprimitive line; dcl_outputtopology pointlist; dcl_maxout 1
+		dcl_output_siv o0, position; dcl_output o1; mov o0, v[0][1]; mov o1, v[1][1]; emit; ret`,
 	contract.Compute: `cs_5_0; dcl_uav_raw u0; dcl_thread_group 64, 1, 1; store_raw u0.x, l(0), l(1); ret`,
 }
 

@@ -13,31 +13,25 @@ import (
 // as lavapipe does. Building a pipeline then puts nothing in its disk cache; see Rehearse.
 func (in *Instance) CompilesLate() bool {
 	const cpu = 4
-	return in.properties.deviceType == cpu && in.Has("nullDescriptor")
+	return in.properties.deviceType == cpu
 }
 
 // Rehearse records a use of a pipeline that makes the driver compile it, and that has too few
-// vertices or workgroups to do any work. The device needs nullDescriptor. State that the record
-// leaves dynamic gets its usual value; with dynamic vertex input, nothing is recorded.
+// vertices or workgroups to run a shader. State that the record leaves dynamic gets its usual
+// value. It passes over dynamic vertex input, which has none, and points and patches of one
+// vertex, which would run on made-up data.
 func (b *Batch) Rehearse(l *pipeline.Linked) {
-	if l.Fixed.Dynamic.Has(pipeline.DynamicVertexInput) {
+	l = withoutChoices(l)
+	if f := &l.Fixed; !l.IsCompute() && (l.Fit(l.Entries) != nil || f.Topology == uint32(PointList) || f.PatchPoints == 1) {
 		return
 	}
-	const wholeSize = ^uint64(0)
-	nothing := Descriptor{buffer: descriptorBufferInfo{range_: wholeSize}}
-	sampler := b.NewSampler(SamplerInfo{})
-	l = withoutChoices(l)
+	const constantBytes, vertexBytes = 64 << 10, 256 << 10 // the most that a shader or a vertex reaches
 	p := b.Build(l)
-	b.Supply(p, l, func(binding *contract.Binding) Descriptor {
-		if binding.Type == contract.Sampler {
-			return sampler
-		}
-		return nothing
-	})
+	b.Supply(p, l, b.NewStandIns(make([]byte, constantBytes)).For)
 	if l.IsCompute() {
 		b.Dispatch(p, [3]uint32{})
 	} else {
-		b.DrawRecorded(p, b.NewTargets(p, 1), nil, 1)
+		b.DrawRecorded(p, b.NewTargets(p, 1), b.NewBuffer(make([]byte, vertexBytes)), 1)
 	}
 }
 
@@ -114,7 +108,7 @@ func (b *Batch) NewTargets(p *Pipeline, side uint32) *Targets {
 }
 
 // DrawRecorded records a draw with a built and supplied pipeline that has a render pass and no
-// dynamic state of its own. Every vertex binding reads the one buffer, or nothing if that is nil.
+// dynamic state of its own. Every vertex binding reads the one buffer.
 func (b *Batch) DrawRecorded(p *Pipeline, targets *Targets, buffer *Buffer, vertices uint32) {
 	area, clears := rect2D{extent: [2]uint32{targets.side, targets.side}}, make([][4]uint32, len(targets.views))
 	b.record("vkCmdBeginRenderPass", ref(&renderPassBeginInfo{
@@ -131,7 +125,7 @@ func (b *Batch) DrawRecorded(p *Pipeline, targets *Targets, buffer *Buffer, vert
 		b.record("vkCmdSetScissor", word(i), word(1), ref(&area))
 	}
 	for _, binding := range p.record.VertexBindings {
-		b.record("vkCmdBindVertexBuffers", word(binding.Binding), word(1), ref(new(cmp.Or(buffer, new(Buffer)).handle)), ref(new(null)))
+		b.record("vkCmdBindVertexBuffers", word(binding.Binding), word(1), ref(new(buffer.handle)), ref(new(null)))
 	}
 	b.record("vkCmdDraw", word(vertices), word(1), null, null)
 	b.record("vkCmdEndRenderPass")

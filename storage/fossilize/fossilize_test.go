@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -21,7 +22,10 @@ import (
 	"shadercache/translator/contract/pipeline"
 )
 
-var rehash = flag.String("rehash", "", "path of fossilize-rehash, to check the hashes with")
+var (
+	rehash = flag.String("rehash", "", "path of fossilize-rehash, to check the hashes with")
+	replay = flag.String("replay", "", "path of fossilize-replay, to build pipelines with")
+)
 
 // entries checks an archive's framing, and returns the payloads by tag and hash, as in "4 1c14…".
 func entries(t *testing.T, archive []byte) map[string][]byte {
@@ -152,5 +156,39 @@ func TestHashesAreFossilizes(t *testing.T) {
 		if _, found := slices.BinarySearch(theirs, name); !found {
 			t.Fatalf("Fossilize hashes this otherwise: %s", payloads[name])
 		}
+	}
+}
+
+func TestRealModulesComeBack(t *testing.T) {
+	shaders := pipelinetest.Shaders(t)
+	var pipelines []*pipeline.Linked
+	for seed := range uint64(100) {
+		pipelines = append(pipelines, pipelinetest.Link(t, shaders, pipelinetest.Random(t, shaders, seed)))
+	}
+	archive := archiveOf(t, pipelines...)
+	stored := map[string]bool{}
+	for name, payload := range entries(t, archive) {
+		var spirv []byte
+		for _, rest, _ := bytes.Cut(payload, []byte{0}); name[0] == '4' && len(rest) > 0; {
+			word, n := binary.Uvarint(rest)
+			spirv, rest = le.AppendUint32(spirv, uint32(word)), rest[n:]
+		}
+		stored[string(spirv)] = true
+	}
+	for i, l := range pipelines {
+		if slices.ContainsFunc(l.Modules, func(spirv []byte) bool { return !stored[string(spirv)] }) {
+			t.Errorf("a module of pipeline %d is not in the archive", i)
+		}
+	}
+	if *replay == "" {
+		return
+	}
+	path := filepath.Join(t.TempDir(), "real.foz")
+	if err := os.WriteFile(path, archive, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	printed, err := exec.Command(*replay, path, "--num-threads", "1").CombinedOutput()
+	if t.Logf("%s", printed); err != nil || bytes.Contains(printed, []byte("ERROR")) {
+		t.Errorf("the replay failed: %v", err)
 	}
 }

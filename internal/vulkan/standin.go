@@ -1,0 +1,59 @@
+package vulkan
+
+import (
+	"shadercache/translator/contract"
+)
+
+// StandIns are small resources for bindings whose real ones are not at hand, one of each kind.
+type StandIns struct {
+	batch     *Batch
+	constants []byte
+	made      map[contract.Binding]Descriptor // by the fields that say what fits
+}
+
+// NewStandIns gives every uniform buffer these bytes. Other buffers hold zeros, and images have one
+// undefined texel. They can be used once the batch's commands so far have run.
+func (b *Batch) NewStandIns(constants []byte) *StandIns {
+	return &StandIns{b, constants, map[contract.Binding]Descriptor{}}
+}
+
+// For returns a resource that fits a binding.
+func (s *StandIns) For(binding *contract.Binding) Descriptor {
+	kind := contract.Binding{Type: binding.Type, Dimension: binding.Dimension, Number: binding.Number, Compares: binding.Compares}
+	d, ok := s.made[kind]
+	if !ok {
+		d = s.make(&kind)
+		s.made[kind] = d
+	}
+	return d
+}
+
+func (s *StandIns) make(kind *contract.Binding) Descriptor {
+	const bufferBytes, rgba8, linear, lessOrEqual = 256, 37, 1, 3
+	b, format := s.batch, map[contract.Number]Format{contract.Float: rgba8, contract.Uint: R32Uint, contract.Sint: R32Sint}[kind.Number]
+	switch kind.Type {
+	case contract.Sampler:
+		return b.NewSampler(SamplerInfo{Filter: linear, Compares: kind.Compares, Comparison: lessOrEqual})
+	case contract.UniformBuffer:
+		return b.NewBuffer(s.constants).Whole()
+	case contract.StorageBuffer:
+		return b.NewBuffer(make([]byte, bufferBytes)).Whole()
+	case contract.UniformTexelBuffer, contract.StorageTexelBuffer:
+		return b.NewBuffer(make([]byte, bufferBytes)).Texels(format, 0, bufferBytes, kind.Type == contract.StorageTexelBuffer)
+	}
+	info := ImageInfo{Dimension: kind.Dimension, Format: format, Extent: [3]uint32{1, 1, 1}, Usage: Sampled}
+	switch kind.Dimension {
+	case contract.DimCube, contract.DimCubeArray:
+		info.Extent[2] = 6
+	case contract.Dim2DMS, contract.Dim2DMSArray:
+		info.Samples = 4
+	}
+	if kind.Type == contract.StorageImage {
+		info.Usage = Storage
+	}
+	if kind.Compares {
+		info.Format = D32Float
+	}
+	image := b.NewImage(info)
+	return image.View(kind.Dimension, image.Aspect())
+}
