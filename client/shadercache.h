@@ -1078,12 +1078,12 @@ static void shc_format_layout(uint32_t isa, uint32_t word3, uint32_t *w) {
 	for (uint32_t i = 0; i < 4; i++) {
 		uint32_t choice = word3 >> 3 * i & 7, *c = w + 13 + 4 * i;
 		uint32_t width = widths >> 8 * (choice & 3) & 255, offset = ends << 8 >> 8 * (choice & 3) & 255;
-		c[0] = c[1] = 0, c[2] = shc_float_bits(1), c[3] = choice != 1 ? 0 : integer ? 1 : c[2];
+		c[0] = c[1] = 0, c[2] = shc_float_bits(1), c[3] = choice != 1 ? 0 : integer || w[11] == 2 ? 1 : w[11] == 1 ? 0x3C00 : c[2];
 		if (choice < 4 || width == 0) continue;
-		uint32_t is_signed = number & 1 && number != 7, ones = UINT32_MAX >> (32 - width);
-		c[0] = (32 - width - (offset & 7)) | (32 - width) << 8 | (width < 15 ? 15 - width : 0) << 16 | offset >> 3 << 24;
-		c[1] = is_signed ? UINT32_MAX : ones;
-		if (number < 2) c[2] = shc_float_bits((float)(ones >> is_signed));
+		uint32_t ones = UINT32_MAX >> (32 - width), shift = number == 7 && width < 15 ? 15 - width : number == 6;
+		c[0] = (32 - width - (offset & 7)) | (32 - width) << 8 | shift << 16 | offset >> 3 << 24;
+		c[1] = number == 0 || number == 2 || number == 4 || number == 7 ? ones : UINT32_MAX, c[3] = number == 6;
+		if (number < 2 || number == 6) c[2] = shc_float_bits((float)(number == 1 ? ones >> 1 : ones));
 	}
 }
 

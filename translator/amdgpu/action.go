@@ -133,6 +133,7 @@ const (
 	Call
 	Barrier
 	Message
+	Trap
 	Invalidate // a cache; later loads see other groups' stores
 
 	// Memory.

@@ -182,7 +182,7 @@ var soppRows = []row{
 	{"s_setprio", both(0x0f), Nop, sig{Void, U16}, 0, 0},
 	{"s_sendmsg", both(0x10), Message, sig{Void, U16}, 0, 0},
 	{"s_sendmsghalt", both(0x11), Inexpressible, sig{Void, U16}, 0, 0},
-	{"s_trap", both(0x12), Inexpressible, sig{Void, U16}, 0, 0},
+	{"s_trap", both(0x12), Trap, sig{Void, U16}, 0, 0},
 	{"s_icache_inv", both(0x13), Nop, sig{}, 0, 0},
 	{"s_incperflevel", both(0x14), Nop, sig{Void, U16}, 0, 0},
 	{"s_decperflevel", both(0x15), Nop, sig{Void, U16}, 0, 0},

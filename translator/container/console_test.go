@@ -67,6 +67,9 @@ func TestConsoleContainers(t *testing.T) {
 			{contract.KeyRsrc2, 0}: 2, {contract.KeyWorkgroupSize, 0}: 8, {contract.KeyWorkgroupSize, 2}: 2,
 		}},
 		"bare program": {vertexProgram.Bytes(), vertexProgram.Code(), contract.GCN, contract.Vertex, nil},
+		"a footer at an odd word": {
+			slices.Insert(vertexProgram.Bytes(), len(vertexProgram.Code()), 0, 0, 0, 0), vertexProgram.Code(), contract.GCN, contract.Vertex, nil,
+		},
 		"export shader": {
 			ct.Program{Type: 2, Body: endpgm}.Bytes(), ct.Program{Body: endpgm}.Code(), contract.GCN, contract.Geometry, nil,
 		},

@@ -46,7 +46,10 @@ func linkedFooter(f *fields, start uint64) (footer uint64, ok bool) {
 	if !f.has(start, programMagic) {
 		return 0, false
 	}
-	footer = start + 8*(f.u32(start+4)+1)
+	// The link counts eight bytes, so a footer at an odd word comes just after where it leads.
+	if footer = start + 8*(f.u32(start+4)+1); f.has(footer+4, footerMagic) {
+		footer += 4
+	}
 	return footer, f.has(footer, footerMagic)
 }
 

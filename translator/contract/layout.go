@@ -30,7 +30,7 @@ const (
 	ChannelPlace   = iota // four bytes; see PlaceLead
 	ChannelMask           // keeps the bits of a component that was extended with its sign
 	ChannelDivisor        // of a KindFixed component, as a float
-	ChannelFill           // the constant of a channel that has no component
+	ChannelFill           // bits to set: the constant of a channel that has no component
 	ChannelWords
 )
 
@@ -38,7 +38,7 @@ const (
 const (
 	PlaceLead  = 8 * iota // the bits above the component, in a word that starts at its byte
 	PlaceSpare            // 32 less its width
-	PlaceHalf             // how far a small float lies below a half's place
+	PlaceShift            // how far to shift it left: a small float to a half's place
 	PlaceByte             // its first byte in the element
 )
 
@@ -49,6 +49,9 @@ const (
 	KindFixed        // normalised and scaled numbers
 )
 
+// HalfOne is 1.0 as a half.
+const HalfOne = 0x3c00
+
 // GCN's number formats. RDNA2's formats list them in the same order, with floats as 6.
 const (
 	NumberUnorm = iota
@@ -57,7 +60,8 @@ const (
 	NumberSscaled
 	NumberUint
 	NumberSint
-	NumberFloat = 7
+	NumberSnormNoZero // GCN only: (2x + 1) / (2^n - 1)
+	NumberFloat
 )
 
 // A DataFormat is the shape of a buffer's element.
@@ -86,7 +90,7 @@ func SplitFormat(isa ISA, code uint32) (widths, number uint32) {
 	if widths&0xff == 32 {
 		number += NumberUint // these have no normalised or scaled forms
 	}
-	if number == NumberSint+1 {
+	if number == NumberSnormNoZero {
 		number = NumberFloat
 	}
 	return widths, number
@@ -126,15 +130,15 @@ func (d *Descriptor) Layout(isa ISA) (w BufferLayout) {
 // SetFormat fills in the words from LayoutFormatSize on. Selects have three bits a channel.
 func (w *BufferLayout) SetFormat(widths, number, selects uint32) {
 	ends := widths * 0x01010101 // sums each byte with those below it
-	one, least := math.Float32bits(1), float32(math.Inf(-1))
+	one, least := uint32(1), float32(math.Inf(-1))
 	w[LayoutFormatSize], w[LayoutFormatKind] = ends>>27, KindFixed
 	switch {
 	case number == NumberUint || number == NumberSint:
-		w[LayoutFormatKind], one = KindBits, 1
-	case widths&0xff == 32:
 		w[LayoutFormatKind] = KindBits
+	case widths&0xff == 32:
+		w[LayoutFormatKind], one = KindBits, math.Float32bits(1)
 	case number == NumberFloat:
-		w[LayoutFormatKind] = KindHalf
+		w[LayoutFormatKind], one = KindHalf, HalfOne
 	case number == NumberSnorm:
 		least = -1
 	}
@@ -148,13 +152,19 @@ func (w *BufferLayout) SetFormat(widths, number, selects uint32) {
 		if c[ChannelDivisor] = math.Float32bits(1); choice < 4 || width == 0 {
 			continue
 		}
-		highest := AllBits >> (32 - width)
-		c[ChannelPlace] = (32-width-offset&7)<<PlaceLead | (32-width)<<PlaceSpare | (15-min(width, 15))<<PlaceHalf | offset>>3<<PlaceByte
-		if c[ChannelMask] = highest; number&1 != 0 && number != NumberFloat {
-			c[ChannelMask], highest = AllBits, highest>>1
+		ones, shift := AllBits>>(32-width), uint32(0)
+		switch c[ChannelMask] = AllBits; number {
+		case NumberUnorm:
+			c[ChannelMask], c[ChannelDivisor] = ones, math.Float32bits(float32(ones))
+		case NumberSnorm:
+			c[ChannelDivisor] = math.Float32bits(float32(ones >> 1))
+		case NumberSnormNoZero:
+			c[ChannelFill], c[ChannelDivisor], shift = 1, math.Float32bits(float32(ones)), 1
+		case NumberUscaled, NumberUint:
+			c[ChannelMask] = ones
+		case NumberFloat:
+			c[ChannelMask], shift = ones, 15-min(width, 15)
 		}
-		if number < NumberUscaled {
-			c[ChannelDivisor] = math.Float32bits(float32(highest))
-		}
+		c[ChannelPlace] = (32-width-offset&7)<<PlaceLead | (32-width)<<PlaceSpare | shift<<PlaceShift | offset>>3<<PlaceByte
 	}
 }

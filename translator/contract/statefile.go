@@ -13,7 +13,7 @@ import (
 )
 
 // A StateFile is the JSON that goes beside a console shader to replace guesses with
-// facts. Every key is optional. docs/consoles.md describes them.
+// facts. Every key is optional. docs/console-dumps.md describes them.
 type StateFile struct {
 	ISA   ISA   `json:"isa,omitzero"`
 	Stage Stage `json:"stage,omitzero"`

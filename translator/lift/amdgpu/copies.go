@@ -36,6 +36,36 @@ type laneCopy struct {
 	active, masks [4]ir.Value // EXEC and the source that is a mask, in each quad alike
 }
 
+// prefersCopies reports whether a host's subgroup would not do, or need not be asked for.
+func (l *Lifter) prefersCopies() bool {
+	if !l.actions.has(isa.ReadLane) && !l.actions.has(isa.Swizzle) && !l.actions.has(isa.PermuteRow) && !l.hasDPP {
+		return false
+	}
+	crosses := false
+	for i := range l.insts {
+		in := &l.insts[i]
+		if l.wakesLanes(in) || in.Op.Does == isa.ReadLane && l.readsLaneOfMask(in) {
+			return true
+		}
+		id := l.defined(in, in.Dst)
+		crosses = crosses || l.leavesQuad(in) || in.Op.Does == isa.ReadLane && id != noValue && !l.isReload(&l.values[id])
+	}
+	const key = contract.KeyHostSubgroupSize
+	return crosses && (!l.profile.Features.Has(contract.SubgroupShuffle) ||
+		l.state.Supplied(key, 0, contract.AllBits) && l.state.Read(key, 0, contract.AllBits, 0) != l.waveSize)
+}
+
+func (l *Lifter) findsFirstInCopies(in *inst) bool { return l.copiesQuad && l.findsLaneOfMask(in) }
+
+// firstInQuad returns the first lane in which a boolean holds, or -1.
+func (l *Lifter) firstInQuad(flag ir.Value) ir.Value {
+	flags, first := l.flagsInQuad(flag), l.u32(contract.AllBits)
+	for lane := 3; lane >= 0; lane-- {
+		first = l.b.Select(flags[lane], l.u32(uint32(lane)), first)
+	}
+	return first
+}
+
 func (l *Lifter) spreadOf(o isa.Operand) *spreadVGPR {
 	for i := range l.spread {
 		if s := &l.spread[i]; s.vgpr == o {

@@ -92,6 +92,9 @@ func (l *Lifter) demandSources(in *inst) {
 		return
 	case op.Family <= isa.SMEM, op.Does == isa.ReadLane, op.Does == isa.ReadFirstLane:
 		return // they matter only if their results do
+	case l.comparesMask(in) != isa.None:
+		l.demandMask(in)
+		return
 	case op.Does == isa.WriteLane && !l.wave:
 		if _, spills := l.slotOf(in, in.Dst); spills {
 			return
@@ -101,6 +104,27 @@ func (l *Lifter) demandSources(in *inst) {
 		l.needWave(in)
 	}
 	l.demandOperands(in)
+}
+
+// comparesMask returns the mask that a draw's vector instruction compares with no lanes or
+// with all, or None. GCN's scalar unit cannot compare 64 bits.
+func (l *Lifter) comparesMask(in *inst) isa.Operand {
+	op := in.Op
+	if op.Src[0].Bits() != 64 || op.Does != isa.Compare || op.Src[0].Float() || op.Arg != isa.Equal && op.Arg != isa.Less|isa.Greater {
+		return isa.None
+	}
+	mask, other := min(in.Src[0], in.Src[1]), max(in.Src[0], in.Src[1])
+	if l.wave || l.stage == contract.Compute || l.waveSize != 64 || other != isa.Zero && other != isa.MinusOne || !l.has(l.used(in, mask), isMask) {
+		return isa.None
+	}
+	return mask
+}
+
+// demandMask asks for the lanes of an instruction's only scalar source, in place of its bits.
+func (l *Lifter) demandMask(in *inst) {
+	for _, u := range l.usesOf(in) {
+		l.needLanes(in, u, needLane|needStrictLane)
+	}
 }
 
 // demandOperands asks for everything that an instruction reads.
@@ -207,6 +231,9 @@ func (l *Lifter) propagate(id valueID) {
 		switch {
 		case in.Op.Does == isa.ReadLane && !l.copiesQuad, in.Op.Does == isa.ReadFirstLane && !l.readsOwnLane(in):
 			l.needWave(in)
+		case l.findsFirstInCopies(in):
+			l.demandMask(in)
+			return
 		case in.Op.Family == isa.SMEM && l.isFlattened(in, id):
 			return
 		}

@@ -27,6 +27,7 @@ const (
 const (
 	rsrc2Scratch     = 1 << 0
 	rsrc2UserCount   = 31 << 1
+	rsrc2TrapHandler = 1 << 6
 	rsrc2UserCountHi = 1 << 27 // RDNA2's graphics stages
 	rsrc2StreamOut   = 31 << 8 // GCN's vertex stage
 )

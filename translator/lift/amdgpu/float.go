@@ -82,7 +82,6 @@ func (l *Lifter) float(in *inst, x, y, z ir.Value) ir.Value {
 	return b.Fma(l.halfToFloat(l.shr(x, 16)), l.halfToFloat(l.shr(y, 16)), low)
 }
 
-
 func (l *Lifter) mulLegacy(x, y ir.Value) ir.Value {
 	b, zero := &l.b, l.b.F32(0)
 	return b.Select(l.or(b.Binary(ir.OpFEq, x, zero), b.Binary(ir.OpFEq, y, zero)), zero, l.fmul(x, y))

@@ -34,9 +34,7 @@ func (l *Lifter) bufferFormat(in *inst, v *vsharp) (f bufferFormat) {
 	}
 	if value, known := b.Const(code); known {
 		widths, number := contract.SplitFormat(l.shader.ISA, uint32(value))
-		if f.widths, f.number = l.u32(widths), l.u32(number); l.gen == isa.GCN && number == contract.NumberSint+1 {
-			l.unsupported("number format 6 is not translated")
-		}
+		f.widths, f.number = l.u32(widths), l.u32(number)
 	} else {
 		f.widths, f.number = l.splitFormat(code)
 	}
@@ -65,11 +63,19 @@ func (l *Lifter) splitFormat(code ir.Value) (widths, number ir.Value) {
 		return widths, l.field(code, 0, 3)
 	}
 	number = l.sub(code, first)
-	return widths, b.Select(l.equals(number, contract.NumberSint+1), l.u32(contract.NumberFloat), number)
+	return widths, b.Select(l.equals(number, contract.NumberSnormNoZero), l.u32(contract.NumberFloat), number)
 }
 
 func (l *Lifter) isInteger(f *bufferFormat) ir.Value {
 	return l.equals(l.shr(f.number, 1), contract.NumberUint/2)
+}
+
+func (l *Lifter) hasNoZero(f *bufferFormat) ir.Value {
+	return l.and(l.b.Bool(l.gen == isa.GCN), l.equals(f.number, contract.NumberSnormNoZero))
+}
+
+func (l *Lifter) isNormalized(f *bufferFormat) ir.Value {
+	return l.or(l.b.BinaryImm(ir.OpLtU, f.number, contract.NumberUscaled), l.hasNoZero(f))
 }
 
 // A component is where one of an element's numbers lies, and its limits.
@@ -82,7 +88,7 @@ type component struct {
 func (l *Lifter) component(f *bufferFormat, index ir.Value) (c component) {
 	b, at := &l.b, l.shl(index, 3)
 	c.width, c.offset = l.andImm(b.Binary(ir.OpShrU, f.widths, at), 0xff), l.andImm(b.Binary(ir.OpShrU, f.offsets, at), 0xff)
-	c.ones, c.signed = l.shift(ir.OpShrU, l.u32(contract.AllBits), b.Unary(ir.OpNeg, c.width)), l.nonZero(l.andImm(f.number, 1))
+	c.ones, c.signed = l.shift(ir.OpShrU, l.u32(contract.AllBits), b.Unary(ir.OpNeg, c.width)), l.or(l.nonZero(l.andImm(f.number, 1)), l.hasNoZero(f))
 	c.highest = b.Select(c.signed, l.shr(c.ones, 1), c.ones)
 	return c
 }
@@ -99,8 +105,9 @@ func (l *Lifter) pack(f *bufferFormat, c *component, register ir.Value) ir.Value
 	integer := b.Select(c.signed, b.Binary(ir.OpMaxS, b.Binary(ir.OpMinS, register, c.highest), lowest), b.Binary(ir.OpMinU, register, c.highest))
 
 	top, bottom := b.Convert(ir.OpSToF, ir.F32, c.highest), b.Convert(ir.OpSToF, ir.F32, lowest)
-	normalized := b.Unary(ir.OpRoundEven, l.fmul(b.Binary(ir.OpFMax, x, b.F32(-1)), top))
-	whole := b.Select(b.BinaryImm(ir.OpLtU, f.number, contract.NumberUscaled), normalized, x)
+	bias := l.orZero(l.hasNoZero(f), b.F32(0.5))
+	normalized := b.Unary(ir.OpRoundEven, b.Binary(ir.OpFSub, l.fmul(b.Binary(ir.OpFMax, x, b.F32(-1)), l.fadd(top, bias)), bias))
+	whole := b.Select(l.isNormalized(f), normalized, x)
 	whole = l.orZero(l.not(l.isNaN(x)), b.Convert(ir.OpFToS, ir.U32, b.Binary(ir.OpFMin, b.Binary(ir.OpFMax, whole, bottom), top)))
 
 	const halfSign = 0x8000

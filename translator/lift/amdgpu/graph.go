@@ -66,6 +66,7 @@ type program struct {
 	preds  structure.Graph
 
 	actions actionSet // of the instructions, so that a step which none needs is left out
+	hasDPP  bool
 
 	calls   []call
 	pending []pendingRun
@@ -114,7 +115,7 @@ func (l *Lifter) discover() {
 		return
 	}
 	l.found, l.inCalls = zeroed(l.found, len(code)/4+1), nil
-	l.actions = actionSet{}
+	l.actions, l.hasDPP = actionSet{}, false
 	l.calls, l.exits = append(l.calls[:0], call{code: code}), append(l.exits[:0], 0)
 	l.pending = append(l.pending[:0], pendingRun{})
 	l.jumpGuesses.reset()
@@ -158,7 +159,7 @@ func (l *Lifter) decodeRun(p place) {
 			return
 		}
 		l.in = in
-		l.actions[in.Op.Does] = true
+		l.actions[in.Op.Does], l.hasDPP = true, l.hasDPP || in.Encoding >= isa.DPP16
 		if p.call == 0 {
 			l.found[p.offset/4] = int32(len(l.insts))
 		} else {

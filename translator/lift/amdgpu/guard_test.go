@@ -138,3 +138,12 @@ func TestGuesses(t *testing.T) {
 		}
 	}
 }
+
+// The PS5's compiler passes a mask of quads in the S#, which the client must not be asked for.
+func TestSamplerIsTracedWithoutItsUnusedBits(t *testing.T) {
+	r := reflectionOf(t, ct.PS5, contract.Pixel, `s_quadmask_b64 vcc, exec; s_and_b32 s12, vcc_lo, 0xffff; s_lshl_b32 s12, s12, 12; s_or_b32 s11, s11, s12
+		image_sample v2, v[2:3], s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_2D; exp mrt0 v2, v2, v2, v2 done vm`, new(contract.State))
+	if slices.ContainsFunc(r.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize }) {
+		t.Error("the mask made it depend on the subgroup size")
+	}
+}

@@ -30,7 +30,7 @@ type plan struct {
 func (l *Lifter) makePlan() {
 	l.plan = plan{pendingLDS: l.pendingLDS, divergent: l.divergent}
 	l.surveyMemory()
-	l.copiesQuad = l.stage != contract.Compute && !l.writesMemory
+	l.copiesQuad = l.stage != contract.Compute && !l.writesMemory && l.prefersCopies()
 	if l.stage == contract.Pixel {
 		l.markQuadTests()
 	}
@@ -130,11 +130,27 @@ func (l *Lifter) readsGivenLane(in *inst) bool {
 	switch in.Op.Does {
 	case isa.ReadLane:
 		def := l.defined(in, in.Dst)
-		return def != noValue && l.values[def].demand != 0 && !l.isReload(&l.values[def])
+		return def != noValue && l.values[def].demand != 0 && !l.isReload(&l.values[def]) && !l.readsLaneOfMask(in)
 	case isa.PermuteRow, isa.Permute, isa.PermuteBack:
 		return true
 	}
 	return (in.Op.Does == isa.Swizzle || in.Encoding >= isa.DPP16) && !l.staysInQuad(in)
+}
+
+// findsLaneOfMask reports whether an instruction gives the first lane of a mask.
+func (l *Lifter) findsLaneOfMask(in *inst) bool {
+	op := in.Op
+	return op.Does == isa.FindLow && op.Arg == 1 && in.scalarALU() && op.Src[0].Words() == l.maskWords() && l.has(l.used(in, in.Src[0]), isMask)
+}
+
+// readsLaneOfMask reports whether v_readlane is v_readfirstlane for some other mask than EXEC.
+func (l *Lifter) readsLaneOfMask(in *inst) bool {
+	id := l.used(in, in.Src[1])
+	if id == noValue {
+		return false
+	}
+	lane := &l.values[l.rootOf(id)]
+	return lane.kind == integer && l.findsLaneOfMask(&l.insts[lane.inst])
 }
 
 // staysInQuad reports whether a pixel's ds_swizzle or DPP reads only its own quad.
@@ -157,9 +173,11 @@ func (l *Lifter) takesDerivative(in *inst) bool {
 		return !op.Has(isa.Level | isa.LevelZero | isa.Gradients)
 	case isa.Swizzle, isa.PermuteRow:
 		return true
+	case isa.FindLow:
+		return l.findsFirstInCopies(in)
 	case isa.ReadLane:
 		id := l.defined(in, in.Dst)
-		return id != noValue && !l.isReload(&l.values[id])
+		return l.copiesQuad && id != noValue && !l.isReload(&l.values[id])
 	}
 	return in.Encoding >= isa.DPP16
 }

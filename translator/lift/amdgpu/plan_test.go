@@ -85,6 +85,7 @@ func TestPlans(t *testing.T) {
 			{name: "a barrier after a skip", source: branch + "v_mov_b32 v1, 1" + join + "; s_barrier", threads: 128},
 			{name: "lockstep", source: lockstep},
 			{name: "a pixel's vote", source: vote, stage: contract.Pixel},
+			{name: "a pixel's mask compared", source: "v_cmp_gt_u32 vcc, s4, v0; v_cmp_ne_u64_e64 vcc, vcc, 0; v_cndmask_b32 v1, 0, v0, vcc", stage: contract.Pixel},
 			{name: "a pixel's quad", source: "ds_swizzle_b32 v1, v0 offset:0x8055", stage: contract.Pixel},
 			{name: "a lane's number", source: "v_mbcnt_lo_u32_b32 v1, -1, 0; v_mbcnt_hi_u32_b32 v1, -1, v1; " + branch + "v_mov_b32 v1, 1" + join},
 			{name: "a vertex's first lane", source: "v_readfirstlane_b32 s10, v0; v_mov_b32 v1, s10", stage: contract.Vertex},
@@ -109,6 +110,7 @@ func TestPlans(t *testing.T) {
 		"emulated linear": {{name: "a vote in several waves", source: vote, threads: 128}},
 		"subgroup": {
 			{name: "a ballot on a fitting host", source: ballot, subgroup: 64},
+			{name: "a pixel's given lane", source: "v_readlane_b32 s10, v0, 40; v_mov_b32 v1, s10", stage: contract.Pixel},
 			{name: "a pixel's ballot", source: ballot, stage: contract.Pixel},
 		},
 	} {

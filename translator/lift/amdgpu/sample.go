@@ -69,7 +69,11 @@ func (l *Lifter) readSampling(in *inst, t *tsharp) (s sampling) {
 
 func (l *Lifter) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 	b := &l.b
-	words, traced := l.descriptor(in, in.Sampler, 4)
+	const unusedBits = 0x3ffff000 // of word 3; the PS5's compiler puts a mask of quads there
+	words, traced := l.descriptor(in, in.Sampler, 3)
+	if traced {
+		words[3], traced = l.traceBeside(l.used(in, in.Sampler+3), unusedBits, maxBitDepth)
+	}
 	switch {
 	case !traced:
 		l.unsupported("the S# cannot be traced to user data, so it cannot be bound ahead of time")

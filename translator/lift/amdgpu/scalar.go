@@ -98,6 +98,11 @@ func (l *Lifter) scalar(in *inst) {
 		if id := in.Imm & 0x7f; l.stage != contract.Vertex || id != gsAllocate && id != gsDone {
 			l.unsupported("message %#x is not translated", in.Imm)
 		}
+	case isa.Trap:
+		// With no handler the hardware passes over it, which is how games ship their assertions.
+		if in.block == 0 || l.state.Read(contract.KeyRsrc2, 0, rsrc2TrapHandler, 0) != 0 {
+			l.unsupported("a trap is translated only under a branch, and with no handler")
+		}
 	case isa.SetRegister, isa.SetMode:
 		l.setHardwareRegister(in)
 	default:
@@ -233,6 +238,9 @@ func (l *Lifter) scalarBits(in *inst) (result pair, scc ir.Value) {
 			}
 		}
 		return result, ir.None
+	}
+	if l.findsFirstInCopies(in) {
+		return pair{l.firstInQuad(l.mask(in, in.Src[0])), l.zero}, ir.None
 	}
 	if op.Dst.Bits() == 64 || op.Src[0].Bits() == 64 {
 		result, scc = l.wideScalar(in, l.scalarPair(in, 0), l.scalarPair(in, 1))

@@ -41,17 +41,20 @@ func (l *Lifter) decodeFormatWords(w *formatWords, f *bufferFormat, channels int
 	w[contract.LayoutFormatSize] = f.size
 	w[contract.LayoutFormatKind] = b.Select(plain, l.u32(contract.KindBits), b.Select(isFloat, l.u32(contract.KindHalf), l.u32(contract.KindFixed)))
 	w[contract.LayoutLeast] = l.bitsOf(b.Select(l.equals(f.number, contract.NumberSnorm), b.F32(-1), b.F32(float32(math.Inf(-1)))))
+	noZero := l.hasNoZero(f)
+	one := b.Select(plain, b.Select(l.isInteger(f), l.u32(1), unit), b.Select(isFloat, l.u32(contract.HalfOne), l.u32(1)))
 	for i := range channels {
 		choice, words := l.field(f.selects, 3*uint32(i), 3), w[contract.LayoutChannels+contract.ChannelWords*i:]
 		c := l.component(f, l.andImm(choice, 3))
 		present, spare := l.and(b.BinaryImm(ir.OpGeU, choice, selectX), l.nonZero(c.width)), l.sub(l.u32(32), c.width)
+		shift := b.Select(isFloat, l.halfShift(&c), l.oneIf(noZero))
 		words[contract.ChannelPlace] = l.orZero(present, l.or(
 			l.or(l.sub(spare, l.andImm(c.offset, 7)), l.shl(spare, contract.PlaceSpare)),
-			l.or(l.shl(l.halfShift(&c), contract.PlaceHalf), l.shl(l.shr(c.offset, 3), contract.PlaceByte))))
+			l.or(l.shl(shift, contract.PlaceShift), l.shl(l.shr(c.offset, 3), contract.PlaceByte))))
 		words[contract.ChannelMask] = l.orZero(present, l.or(c.ones, b.Mask(l.and(c.signed, l.not(isFloat)))))
-		normalized := l.and(present, b.BinaryImm(ir.OpLtU, f.number, contract.NumberUscaled))
-		words[contract.ChannelDivisor] = b.Select(normalized, l.bitsOf(b.Convert(ir.OpUToF, ir.F32, c.highest)), unit)
-		words[contract.ChannelFill] = l.orZero(l.equals(choice, selectOne), b.Select(l.isInteger(f), l.u32(1), unit))
+		divisor := b.Convert(ir.OpUToF, ir.F32, b.Select(noZero, c.ones, c.highest))
+		words[contract.ChannelDivisor] = b.Select(l.and(present, l.isNormalized(f)), l.bitsOf(divisor), unit)
+		words[contract.ChannelFill] = b.Select(l.equals(choice, selectOne), one, l.oneIf(l.and(present, noZero)))
 	}
 }
 
@@ -79,21 +82,21 @@ func (l *Lifter) loadFormatted(in *inst, a *bufferAddress) {
 
 func (l *Lifter) loadChannel(a *bufferAddress, w *formatWords, channel []ir.Value, inRange ir.Value) ir.Value {
 	b, place, kind := &l.b, channel[contract.ChannelPlace], w[contract.LayoutFormatKind]
-	if l.is(channel[contract.ChannelMask], 0) {
-		return channel[contract.ChannelFill]
+	word := l.zero
+	if !l.is(channel[contract.ChannelMask], 0) {
+		at := l.bufferLocation(a, l.shr(place, contract.PlaceByte), inRange)
+		word = l.loadWord(&at)
+		if spare := l.field(place, contract.PlaceSpare, 5); !l.is(spare, 0) {
+			// The minimum is for an address that the hardware would align down.
+			lead := b.Binary(ir.OpMinU, l.andImm(l.sub(place, l.shl(at.address.low, 3)), 31), spare)
+			word = b.Binary(ir.OpShrS, b.Binary(ir.OpShl, word, lead), spare)
+		}
+		word = b.Binary(ir.OpShl, l.and(word, channel[contract.ChannelMask]), l.field(place, contract.PlaceShift, 4))
 	}
-	at := l.bufferLocation(a, l.shr(place, contract.PlaceByte), inRange)
-	word := l.loadWord(&at)
-	if spare := l.field(place, contract.PlaceSpare, 5); !l.is(spare, 0) {
-		// The minimum is for an address that the hardware would align down.
-		lead := b.Binary(ir.OpMinU, l.andImm(l.sub(place, l.shl(at.address.low, 3)), 31), spare)
-		word = b.Binary(ir.OpShrS, b.Binary(ir.OpShl, word, lead), spare)
+	if word = l.or(word, channel[contract.ChannelFill]); l.is(kind, contract.KindBits) {
+		return word
 	}
-	if word = l.and(word, channel[contract.ChannelMask]); !l.is(kind, contract.KindBits) {
-		fixed := b.Binary(ir.OpFDiv, b.Convert(ir.OpSToF, ir.F32, word), l.floatOf(channel[contract.ChannelDivisor]))
-		fixed = b.Binary(ir.OpFMax, fixed, l.floatOf(w[contract.LayoutLeast]))
-		half := l.halfToFloat(b.Binary(ir.OpShl, word, l.field(place, contract.PlaceHalf, 4)))
-		word = b.Select(l.equals(kind, contract.KindBits), word, l.bitsOf(b.Select(l.equals(kind, contract.KindHalf), half, fixed)))
-	}
-	return l.or(word, channel[contract.ChannelFill])
+	fixed := b.Binary(ir.OpFDiv, b.Convert(ir.OpSToF, ir.F32, word), l.floatOf(channel[contract.ChannelDivisor]))
+	fixed = b.Binary(ir.OpFMax, fixed, l.floatOf(w[contract.LayoutLeast]))
+	return b.Select(l.equals(kind, contract.KindBits), word, l.bitsOf(b.Select(l.equals(kind, contract.KindHalf), l.halfToFloat(word), fixed)))
 }

@@ -270,6 +270,12 @@ func (l *Lifter) compare(in *inst, first ir.Value) ir.Value {
 		}
 		x.high = l.signModified(in, t, x.high, in.Abs&1 != 0, in.Neg&1 != 0)
 		return l.bit(l.bitsOf(l.sourceBits(in, 1, ir.None, 0)), l.classOf(t, x))
+	case l.comparesMask(in) != isa.None:
+		lane := l.mask(in, l.comparesMask(in))
+		if max(in.Src[0], in.Src[1]) == isa.MinusOne {
+			lane = l.not(lane)
+		}
+		return l.xor(l.anyLane(in, lane), l.b.Bool(op.Arg == isa.Equal))
 	case t == isa.U64 || t == isa.I64:
 		return l.comparePairs(op.Arg, t.Signed(), l.scalarPair(in, 0), l.scalarPair(in, 1))
 	}

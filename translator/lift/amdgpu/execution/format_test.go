@@ -143,7 +143,14 @@ var _ = suite("formats", func() (programs []program) {
 			programs = append(programs, inBothWays(formatProgram(target, formats()[52+4*n], "buffer", n, [4]int{7, 1, 0, 4}))...)
 		}
 	}
-	return append(programs, halfFormatPrograms()...)
+	// The PS4's format 6 has no zero: bytes of -128, -1, 0 and 127 are these many 255ths.
+	noZero := storing("snorm_nz", ct.PS4, `buffer_load_format_xyzw v[4:7], off, s[4:7], 0; buffer_store_format_xyzw v[4:7], off, s[8:11], 0 offset:4
+		v_mov_b32 v8, 0x437f0000; v_mul_f32 v4, v8, v4; v_mul_f32 v5, v8, v5; v_mul_f32 v6, v8, v6; v_mul_f32 v7, v8, v7; v_mov_b32 v9, 0
+		v_cvt_rpi_i32_f32 v4, v4; v_cvt_rpi_i32_f32 v5, v5; v_cvt_rpi_i32_f32 v6, v6; v_cvt_rpi_i32_f32 v7, v7
+		buffer_store_dword v9, off, s[0:3], 0; buffer_store_dwordx4 v[4:7], off, s[0:3], 0 offset:8`, 0, 0x7F00FF80, 1<<32-255, 1<<32-1, 1, 255)
+	noZero = withHalfFormats(format{unified: 10<<3 | 6}, noZero)
+	noZero.guest.Memory[1].Hex = ct.Words(0x7F00FF80, 0)
+	return slices.Concat(programs, inBothWays(noZero), halfFormatPrograms())
 })
 
 func formattedBuffer(target ct.Target, address uint64, f format, selects [4]int, records int) []uint32 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"shadercache/internal/check"
 	ct "shadercache/internal/consoletest"
@@ -64,12 +65,30 @@ func reductionPrograms(target ct.Target) []program {
 		v_cmp_lt_f32 VCC, 1.0, v3; s_and_saveexec_MASK SAVED, VCC; `+waveMinimum(target)+`v_cmp_le_u32 VCC, s10, v4; v_cndmask_b32 v10, 0, 1.0, VCC
 		v_cvt_f32_u32 v11, s10; v_cmp_le_f32 VCC, 2.0, v11; v_cndmask_b32 v11, 0, 1.0, VCC; v_mul_f32 v10, v10, v11; s_mov_MASK EXEC, SAVED; exp mrt0 v10, v10, v2, v3 done vm`,
 		func(x, y float64) check.Row { return check.Numbers(math.Copysign(1, y-1), math.Copysign(1, y-1), x, y) })
-	programs := []program{pixel, vertex.reading(powers...), quad, pixel}
-	programs[3].name, programs[3].options.Unoptimized = pixel.name+", unoptimised", true
-	for i := range programs {
-		programs[i].guest.HostSubgroupSize = word(8)
+	// GCN tests a mask with a vector comparison, and an assertion that fails has no handler.
+	isEmpty := pick(target, "v_cmp_eq_u64_e64 vcc, 0, s[20:21]; s_cbranch_vccz again", "s_cmp_eq_u64 s[20:21], 0; s_cbranch_scc0 again")
+	byLane := shading("a loop over the first lane of a mask", target, strings.ReplaceAll(`v_add_f32 v4, v2, v3; v_cvt_u32_f32 v4, v4; s_mov_b64 s[20:21], 0; s_mov_MASK REST, EXEC
+		again: s_ff1_i32_MASK s10, REST; v_readlane_b32 s10, v4, s10; v_cmp_eq_u32 VCC, s10, v4; s_andn2_MASK REST, REST, VCC; s_and_saveexec_MASK SAVED, VCC
+		s_cmp_lt_u32 s10, 7; s_cbranch_scc1 sound; s_trap 2
+		sound: s_lshl_b32 s11, s10, 2; s_buffer_load_dword s12, s[0:3], s11; s_waitcnt 0; v_mov_b32 v10, s12; s_mov_MASK EXEC, SAVED
+		`+map[uint32]string{32: "s_cmp_eq_u32 s20, 0; s_cbranch_scc0 again", 64: isEmpty}[target.Wave]+"; exp mrt0 v10, v10, v2, v3 done vm",
+		"REST", map[uint32]string{32: "s20", 64: "s[20:21]"}[target.Wave]),
+		func(x, y float64) check.Row { return check.Numbers(math.Exp2(x+y), math.Exp2(x+y), x, y) }).reading(powers...)
+	programs := []program{pixel, vertex.reading(powers...), quad, byLane}
+	if target == ct.PS4 {
+		pixel.name += ", unoptimised"
+		programs = append(programs, pixel)
+		programs[4].options.Unoptimized = true
 	}
-	return programs[:pick(target, 4, 3)]
+	return withoutWaves(programs)
+}
+
+// withoutWaves picks a profile that refuses whatever needs more of a subgroup than a quad.
+func withoutWaves(programs []program) []program {
+	for i := range programs {
+		programs[i].options.Profile, _ = contract.BuiltinProfile("vulkan1.1")
+	}
+	return programs
 }
 
 func spillPrograms(target ct.Target) []program {
@@ -87,9 +106,7 @@ func spillPrograms(target ct.Target) []program {
 			ds_read_addtid_b32 v10; ds_read_addtid_b32 v11 offset:256; s_waitcnt 0; exp mrt0 v10, v11, v2, v3 done vm`,
 			func(x, y float64) check.Row { return check.Numbers(y, x, x, y) }))
 	}
-	for i := range programs {
-		programs[i].guest.HostSubgroupSize = word(8)
-	}
+	programs = withoutWaves(programs)
 	if target.Wave == 64 {
 		direct := storing("a load straight to LDS", target, `s_mov_b32 m0, 256; v_lshlrev_b32 v2, 2, v0; buffer_load_dword v2, s[4:7], 0 offen offset:4 lds
 			s_waitcnt 0; s_mov_b32 m0, -1; v_xor_b32 v2, 252, v2; ds_read_b32 v1, v2 offset:260; s_waitcnt 0`+storeV1,

@@ -45,3 +45,13 @@ func TestSharedCases(t *testing.T) {
 		}
 	}
 }
+
+// The example of docs/consoles.md, with the guesses that the page shows.
+func TestExample(t *testing.T) {
+	c, err := check.Load(filepath.Join(testenv.Root(), "examples", "cases", "double-ps4"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.Guest.(*check.Console).Tell = check.TellNothing
+	checktest.Run(t, c, check.Options{})
+}
