@@ -4,7 +4,12 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"shadercache/internal/check"
@@ -67,6 +72,17 @@ func console(t *testing.T, target consoletest.Target, body string, want func(uin
 func TestQuirksHideTheBugsThatTheyAreFor(t *testing.T) {
 	zero := func(uint32) uint32 { return 0 }
 	mirrored := func(thread uint32) uint32 { return threads - 1 - thread }
+	var addNeighbours string
+	for distance := 64; distance >= 4; distance /= 2 {
+		addNeighbours += fmt.Sprintf(`xor r0.z, r0.y, l(%d); ld_raw r1.x, r0.z, g0.xxxx; ld_raw r1.y, r0.y, g0.xxxx
+			iadd r1.x, r1.x, r1.y; store_raw g0.x, r0.y, r1.x;`, distance)
+	}
+	warpSum := func(thread uint32) uint32 {
+		if thread < 32 {
+			return 32 * 31 / 2
+		}
+		return 7
+	}
 	type bug struct {
 		name   string
 		quirks contract.Quirks
@@ -81,6 +97,10 @@ func TestQuirksHideTheBugsThatTheyAreFor(t *testing.T) {
 			loop; breakc_z r2.x; xor r0.z, r0.y, r2.x; ld_raw r1.x, r0.z, g0.xxxx; ld_raw r1.y, r0.y, g0.xxxx
 			iadd r1.x, r1.x, r1.y; store_raw g0.x, r0.y, r1.x; ushr r2.x, r2.x, l(1); and r2.x, r2.x, l(-4); endloop`,
 			func(uint32) uint32 { return threads * (threads - 1) / 2 })},
+		{"the end of a sum, in one warp", barriers, direct3D(t, `store_raw g0.x, r0.y, r0.x; sync_g_t; mov r1.x, l(0); ult r0.w, r0.x, l(32)
+			if_nz r0.w;`+addNeighbours+`else; mov r1.x, l(7); endif`, warpSum)},
+		{"the same after a return", barriers, direct3D(t, `store_raw g0.x, r0.y, r0.x; sync_g_t; uge r0.w, r0.x, l(32)
+			if_nz r0.w; imad r0.y, vThreadGroupID.x, l(512), r0.y; store_raw u0.x, r0.y, l(7); ret; endif;`+addNeighbours, warpSum)},
 		{"a count from no start", barriers | zeroes, direct3D(t, `atomic_iadd g0, l(0), l(1); ld_raw r1.x, l(0), g0.xxxx`,
 			func(uint32) uint32 { return threads })},
 	}
@@ -101,6 +121,65 @@ func TestQuirksHideTheBugsThatTheyAreFor(t *testing.T) {
 				t.Error("the result is not wrong without the quirk")
 			}
 		})
+	}
+}
+
+// randomFlow writes nested branches, loops and returns in which each thread keeps to its own word
+// of shared memory, and returns with it what they do.
+func randomFlow(r *rand.Rand, depth int) (source string, run func(thread uint32, x, word *uint32) (returned bool)) {
+	type step = func(thread uint32, x, word *uint32) bool
+	var steps []step
+	for range 1 + r.IntN(4) {
+		n, kind := 1+r.Uint32N(15), r.IntN(3+min(depth, 1)*4)
+		then, runThen, other, runOther := "", step(nil), "", step(nil)
+		if kind >= 3 {
+			then, runThen = randomFlow(r, depth-1)
+			other, runOther = randomFlow(r, depth-1)
+		}
+		switch kind {
+		case 0, 1:
+			source += fmt.Sprintf("imad r1.x, r1.x, l(3), l(%d); store_raw g0.x, r0.y, r1.x;", n)
+			steps = append(steps, func(_ uint32, x, word *uint32) bool { *x = *x*3 + n; *word = *x; return false })
+		case 2:
+			source += "ld_raw r1.y, r0.y, g0.xxxx; imad r1.x, r1.y, l(5), r1.x;"
+			steps = append(steps, func(_ uint32, x, word *uint32) bool { *x += *word * 5; return false })
+		case 3, 4:
+			source += fmt.Sprintf("and r0.w, r1.x, l(%d); if_nz r0.w; %s else; %s endif;", n, then, other)
+			steps = append(steps, func(thread uint32, x, word *uint32) bool {
+				if *x&n != 0 {
+					return runThen(thread, x, word)
+				}
+				return runOther(thread, x, word)
+			})
+		case 5:
+			source += fmt.Sprintf("and r0.w, r0.x, l(%d); if_z r0.w; %s imad r0.y, vThreadGroupID.x, l(512), r0.y; store_raw u0.x, r0.y, r1.x; ret; endif;", n, then)
+			steps = append(steps, func(thread uint32, x, word *uint32) bool { return thread&n == 0 && (runThen(thread, x, word) || true) })
+		case 6: // once or twice, by the thread or for all
+			counter, mask := "r2."+"xyzw"[depth:depth+1], n&1
+			source += fmt.Sprintf("and C, r0.x, l(%d); iadd C, C, l(%d); loop; breakc_z C; %s iadd C, C, l(-1); endloop;", mask, 2-mask, then)
+			source = strings.NewReplacer(" C,", " "+counter+",", " C;", " "+counter+";").Replace(source)
+			steps = append(steps, func(thread uint32, x, word *uint32) bool {
+				return runThen(thread, x, word) || thread&mask == mask && runThen(thread, x, word)
+			})
+		}
+	}
+	return source, func(thread uint32, x, word *uint32) bool {
+		return slices.ContainsFunc(steps, func(s step) bool { return s(thread, x, word) })
+	}
+}
+
+var flows = flag.Uint64("flows", 12, "how many random programs to run with barriers")
+
+func TestBarriersKeepAnyFlow(t *testing.T) {
+	for seed := range *flows {
+		source, run := randomFlow(rand.New(rand.NewPCG(seed, 0)), 2+int(seed%4/3))
+		c := direct3D(t, "mov r1.x, r0.x;"+source, func(thread uint32) uint32 {
+			x, word := thread, uint32(0)
+			run(thread, &x, &word)
+			return x
+		})
+		c.Name = fmt.Sprint("seed ", seed)
+		checktest.Run(t, c, check.Options{Quirks: barriers | zeroes, Unoptimized: seed%3 == 0})
 	}
 }
 

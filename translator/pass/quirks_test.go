@@ -22,22 +22,34 @@ func TestBarriersGoOnlyWhereTheyAreLegal(t *testing.T) {
 	outline := regexp.MustCompile(`\b(store|load|barrier\S*|if|else|endif|loop|endloop|switch|endswitch|break|continue|return)\b`)
 	shorten := strings.NewReplacer("store", "W", "load", "R", "barrier.wait.shared", "|", "barrier.shared", "~", " else endif", " endif")
 	for name, c := range map[string]struct{ body, want string }{
-		"straight":           {"W; %7 = load u32 %1 0:u32; %8 = load u32 %1 1:u32; store %1 %7 %8; return", "W | R R | W return"},
-		"the guest has one":  {"W; barrier.wait.shared; W; return", "W | W return"},
-		"a uniform branch":   {"W; if ALL; W; W; else; endif; W; return", "W if | W | W endif | W return"},
-		"a divergent branch": {"W; if SOME; W; W; else; endif; W; return", "W | if W ~ W ~ endif | W return"},
-		"a divergent return": {"W; if ALL; if SOME; return; else; endif; else; endif; W; W; return", "W | if if return endif endif W ~ W ~ return"},
-		"a uniform loop":     {"loop; W; if ALL; break; else; endif; continue; endloop; return", "loop | W if break endif continue endloop return"},
-		"a divergent exit":   {"loop; W; if SOME; break; else; endif; continue; endloop; W; return", "loop W ~ if break endif continue endloop | W return"},
+		"straight":                            {"W; %7 = load u32 %1 0:u32; %8 = load u32 %1 1:u32; store %1 %7 %8; return", "W | R R | W return"},
+		"the guest has one":                   {"W; barrier.wait.shared; W; return", "W | W return"},
+		"a uniform branch":                    {"W; if ALL; W; W; else; endif; W; return", "W if | W | W endif | W return"},
+		"one access under a divergent branch": {"W; if SOME; W; else; endif; W; return", "W | if W ~ endif | W return"},
+		"two are flattened":                   {"if SOME; W; else; W; endif; W; return", "if W endif | if W endif | W return"},
+		"so is a return":                      {"W; if ALL; if SOME; return; else; endif; else; endif; W; W; return", "W | if W endif | if W endif return"},
+		"a uniform loop":                      {"loop; W; if ALL; break; else; endif; continue; endloop; return", "loop | W if break endif continue endloop return"},
+		"a divergent exit":                    {"loop; W; if SOME; break; else; endif; continue; endloop; W; return", "loop W ~ if break endif continue endloop | W return"},
+		"a return from a loop": {
+			"W; loop; if SOME; return; else; endif; break; endloop; W; if ALL; W; W; else; endif; return",
+			"W | loop if return endif break endloop W ~ if W ~ W ~ endif return",
+		},
+		"a uniform loop under a divergent branch": {
+			"if SOME; W; loop; W; if ALL; break; else; endif; continue; endloop; else; endif; return",
+			"if W endif | if loop W ~ if break endif continue endloop endif return",
+		},
 		"a divergent phi": {
-			"if SOME; else; endif; %7 = phi u32 0:u32 1:u32; %8 = eq bool %7 0:u32; if %8; W; W; else; endif; return",
-			"if endif if W ~ W ~ endif return",
+			"if SOME; else; endif; %7 = phi u32 0:u32 1:u32; %8 = eq bool %7 0:u32; loop; W; if %8; break; else; endif; continue; endloop; return",
+			"if endif loop W ~ if break endif continue endloop return",
 		},
 		"a count that comes to vary": {
 			"loop; %7 = phi u32 0:u32 %8; %8 = phi u32 0:u32 %2; %9 = eq bool %7 3:u32; if %9; break; else; endif; W; continue; endloop; return",
 			"loop if break endif W ~ continue endloop return",
 		},
-		"a branch on shared memory": {"%7 = load u32 %1 0:u32; %8 = eq bool %7 0:u32; if %8; W; W; else; endif; return", "R | if W ~ W ~ endif return"},
+		"a loop on shared memory": {
+			"loop; %7 = load u32 %1 0:u32; %8 = eq bool %7 0:u32; if %8; break; else; endif; W; continue; endloop; return",
+			"loop R if break endif W ~ continue endloop return",
+		},
 	} {
 		f, err := ir.Parse(expand.Replace(head + c.body))
 		if err != nil {

@@ -17,8 +17,8 @@ type rewriter struct {
 	labels  []uint32
 	reached bool // in the old Func, a path leads to this instruction
 
-	// beforeControl, if set after start, may add code before each marker and jump.
-	beforeControl func(v ir.Value, in *ir.Inst)
+	// replaceControl, if set after start, is given each marker and jump. It may call control to keep it.
+	replaceControl func(v ir.Value, in *ir.Inst)
 }
 
 type openConstruct struct {
@@ -34,7 +34,7 @@ type replacer func(v ir.Value, in *ir.Inst, args []ir.Value) ir.Value
 func (r *rewriter) start(out, in *ir.Func, live []bool, options ir.Options) {
 	r.b.Start(out, options)
 	out.CopyDeclarations(in)
-	r.in, r.live, r.open, r.reached, r.beforeControl = in, live, r.open[:0], true, nil
+	r.in, r.live, r.open, r.reached, r.replaceControl = in, live, r.open[:0], true, nil
 	r.copies, r.vars = resize(r.copies, len(in.Insts)), resize(r.vars, len(in.Insts))
 	r.copies[ir.None] = ir.None
 }
@@ -51,10 +51,11 @@ func (r *rewriter) run(replace replacer) error {
 		switch {
 		case !r.live[v] || in.Op == ir.OpPhi || in.Op == ir.OpConst:
 		case in.Op.IsMarker() || in.Op.IsJump():
-			if r.beforeControl != nil {
-				r.beforeControl(v, in)
+			if r.replaceControl != nil {
+				r.replaceControl(v, in)
+			} else {
+				r.control(v, in)
 			}
-			r.control(v, in)
 		default:
 			r.args = r.args[:0]
 			for _, arg := range f.Args(v) {
