@@ -28,6 +28,12 @@ test:
 check-all:
 	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/lift/amdgpu/execution
 
+# Every corpus shader, shared case and conformance case as WGSL, on both implementations of WebGPU.
+.PHONY: check-wgsl
+check-wgsl:
+	go test -count=1 -timeout 60m -p 1 -v ./translator/wgsl -all-wgsl $(ARGS)
+	go test -count=1 -timeout 60m -p 1 ./translator/conformance ./translator/lift/amdgpu/execution -run AsWGSL -all-wgsl $(ARGS)
+
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...

@@ -105,6 +105,7 @@ func FuzzTranslateConsole(f *testing.F) {
 		tr.Unoptimized = options >= 0x80
 		s := &contract.Shader{ISA: contract.GCN + contract.ISA(isa%2), Stage: contract.Stage(stage % 4), Code: code, State: state}
 		translateConsole(t, &tr, s, &profiles[int(options)%len(profiles)])
+		wgslOrRefuse(t, &tr, s)
 	})
 }
 

@@ -37,6 +37,7 @@ func FuzzTranslateDXBC(f *testing.F) {
 	f.Fuzz(func(t *testing.T, code []byte, options uint8) {
 		tr.Unoptimized = options >= 0x80
 		translateOrRefuse(t, &tr, code, &profiles[int(options)%len(profiles)])
+		wgslOrRefuse(t, &tr, dxbcShader(code))
 	})
 }
 

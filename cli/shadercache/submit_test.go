@@ -160,7 +160,7 @@ func TestProfilesFromTheConfigFile(t *testing.T) {
 	u.run("export", "game", "--format", "dir", "--out", "dir", "--profile", "my1.1").want(0)
 
 	one := printed[translation](u.run("translate", "game/doubles.dxbc", "--profile", "my1.1", "--json").want(0))
-	if one.Reflection.PushConstants.Size == 0 || one.Module != contract.Sum(u.read("dir/"+one.Shader.String()+".spv")) {
+	if !strings.Contains(string(one.Reflection), `"push_constants":`) || one.Module != contract.Sum(u.read("dir/"+one.Shader.String()+".spv")) {
 		t.Errorf("translate and export differ, or lack the offsets: %+v", one)
 	}
 	u.run("rebuild", "--profile", "vulkan1.3").want(0, "2 translated")

@@ -19,32 +19,29 @@ import (
 	"shadercache/coordinator/wire"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/wgsl"
 )
 
 // A translation is what translate --json prints.
 type translation struct {
-	Shader     contract.ID          `json:"shader"`
-	Profile    string               `json:"profile"`
-	Module     contract.ID          `json:"module,omitzero"`
-	Reflection *contract.Reflection `json:"reflection,omitempty"`
-	Text       string               `json:"text,omitempty"`
-	Refusal    *contract.Refusal    `json:"refusal,omitempty"`
+	Shader     contract.ID       `json:"shader"`
+	Profile    string            `json:"profile"`
+	Module     contract.ID       `json:"module,omitzero"`
+	Reflection json.RawMessage   `json:"reflection,omitempty"`
+	Text       string            `json:"text,omitempty"`
+	Refusal    *contract.Refusal `json:"refusal,omitempty"`
 }
 
 // An emitter returns one form of a shader, and notes in t what --json says of it.
 type emitter func(t *translation, s *contract.Shader, p *contract.Profile) ([]byte, error)
 
 var emitters = map[string]emitter{
-	"spirv": emitSPIRV,
-	"reflection": func(t *translation, s *contract.Shader, p *contract.Profile) ([]byte, error) {
-		if _, err := emitSPIRV(t, s, p); err != nil {
-			return nil, err
-		}
-		text, err := json.MarshalIndent(t.Reflection, "", "  ")
-		return append(text, '\n'), err
-	},
-	"ir":  emitText((*translator.Translator).IR),
-	"asm": emitText(disassemble),
+	"spirv":           emitSPIRV,
+	"reflection":      reflectionOf(emitSPIRV),
+	"wgsl":            emitWGSL,
+	"wgsl-reflection": reflectionOf(emitWGSL),
+	"ir":              emitText((*translator.Translator).IR),
+	"asm":             emitText(disassemble),
 }
 
 func emitSPIRV(t *translation, s *contract.Shader, p *contract.Profile) ([]byte, error) {
@@ -52,8 +49,29 @@ func emitSPIRV(t *translation, s *contract.Shader, p *contract.Profile) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	t.Module, t.Reflection = contract.Sum(result.SPIRV), &result.Reflection
-	return result.SPIRV, nil
+	t.Module = contract.Sum(result.SPIRV)
+	t.Reflection, err = json.Marshal(&result.Reflection)
+	return result.SPIRV, err
+}
+
+func emitWGSL(t *translation, s *contract.Shader, _ *contract.Profile) ([]byte, error) {
+	module, err := new(translator.Translator).WGSL(s)
+	if err != nil {
+		return nil, err
+	}
+	t.Module, t.Text = contract.Sum([]byte(module.Source)), module.Source
+	t.Reflection, err = json.Marshal(&module.Reflection)
+	return []byte(module.Source), err
+}
+
+func reflectionOf(module emitter) emitter {
+	return func(t *translation, s *contract.Shader, p *contract.Profile) ([]byte, error) {
+		if _, err := module(t, s, p); err != nil {
+			return nil, err
+		}
+		text, err := json.MarshalIndent(t.Reflection, "", "  ")
+		return append(text, '\n'), err
+	}
 }
 
 func emitText(write func(*translator.Translator, *contract.Shader, *contract.Profile) (string, error)) emitter {
@@ -72,6 +90,8 @@ type translateFlags struct {
 	console                          consoleFlags
 }
 
+func (f *translateFlags) isForWebGPU() bool { return strings.HasPrefix(f.emit, "wgsl") }
+
 func (a *app) translateCommand() *cobra.Command {
 	var f translateFlags
 	forms := strings.Join(slices.Sorted(maps.Keys(emitters)), ", ")
@@ -79,11 +99,15 @@ func (a *app) translateCommand() *cobra.Command {
 		Use:   "translate FILE",
 		Short: "Translate one shader, with no service and no data folder",
 		Example: `  shadercache translate water.dxbc -o water.spv
-  shadercache translate water.dxbc --emit asm`,
+  shadercache translate water.dxbc --emit asm
+  shadercache translate water.dxbc --emit wgsl --json > water.json`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if emitters[f.emit] == nil {
 				return usageError("--emit is one of %s", forms)
+			}
+			if f.isForWebGPU() && command.Flags().Changed("profile") {
+				return usageError("--emit %s takes no --profile: profiles are for Vulkan", f.emit)
 			}
 			if f.profile, err = a.oneProfile(command.Flags()); err != nil {
 				return err
@@ -103,7 +127,9 @@ func (a *app) translateCommand() *cobra.Command {
 
 func (a *app) translate(ctx context.Context, f *translateFlags, path string) error {
 	profile, err := a.settings.FindProfile(cmp.Or(f.profile, contract.DefaultProfile))
-	if err != nil {
+	if f.isForWebGPU() {
+		profile = wgsl.Profile()
+	} else if err != nil {
 		return exitError{err, exitUsage}
 	}
 	if f.emit == "spirv" && f.out == "" && !a.settings.JSON && isTerminal(a.stdout) {

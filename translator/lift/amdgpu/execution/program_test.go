@@ -106,7 +106,11 @@ func (p *program) asCase(t *testing.T) *check.Case {
 
 func (p *program) run(t *testing.T) check.Result {
 	t.Helper()
-	result := checktest.Try(t, p.asCase(t), p.options)
+	return p.judge(t, checktest.Try(t, p.asCase(t), p.options))
+}
+
+func (p *program) judge(t *testing.T, result check.Result) check.Result {
+	t.Helper()
 	if _, differs := errors.AsType[*check.Mismatch](result.Err); p.verify == nil || result.Got == nil || differs {
 		checktest.Require(t, result)
 		return result

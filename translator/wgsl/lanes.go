@@ -1,0 +1,55 @@
+package wgsl
+
+import (
+	"fmt"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
+
+// Subgroups are optional in WebGPU. A pixel shader that looks only within its quad, as a
+// console's derivatives do, gets by without them.
+
+// needsSubgroups reports whether the shader looks beyond a pixel's quad.
+func (w *writer) needsSubgroups() bool {
+	for v, in := range w.instructions {
+		if in.Op == ir.OpBallot || in.Op == ir.OpShuffle || in.Op == ir.OpQuadBroadcast && w.f.Info.Stage != contract.Pixel {
+			return true
+		}
+		for _, arg := range w.f.Args(v) {
+			if from := &w.f.Insts[arg]; from.Op != ir.OpInput || w.f.Ports[from.Imm()].Builtin != contract.SubgroupInvocationID {
+				continue
+			}
+			if in.Op != ir.OpAnd || w.f.Info.Stage != contract.Pixel || min(w.f.UpperBound(in.Args[0]), w.f.UpperBound(in.Args[1])) > 3 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (w *writer) planLanes() {
+	if w.subgroups = w.needsSubgroups(); !w.subgroups {
+		return
+	}
+	if w.f.Info.Stage == contract.Vertex {
+		w.lacks("subgroup operations in vertex shaders")
+	}
+	w.enable("subgroups", "subgroups")
+	addOnce(&w.directives, "diagnostic(off, subgroup_uniformity);")
+}
+
+func (w *writer) lane() string {
+	if w.subgroups {
+		return w.ownInput(contract.SubgroupInvocationID)
+	}
+	return w.call(quadLane, w.ownInput(contract.FragCoord))
+}
+
+func (w *writer) quadBroadcast(word string, lane uint32) string {
+	if w.subgroups {
+		return fmt.Sprintf("quadBroadcast(%s, %du)", word, lane)
+	}
+	w.useDerivatives()
+	return w.call(fromQuad, word, w.lane(), w.literal(ir.U32, lane))
+}
