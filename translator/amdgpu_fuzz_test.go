@@ -66,7 +66,13 @@ func soupShader(seed uint64) *contract.Shader {
 		}
 	}
 	// s_nop, v_xor_b32 v0, s4, v0, two buffer_store_dwordx4 of v0 to v7, s_endpgm
-	shader.Code, _ = binary.Append(s.code, binary.LittleEndian, []uint32{0xbf800000, 0x3a000004, 0xe0780000, 0x80020000, 0xe0780010, 0x80020400, 0xbf810000})
+	end := []uint32{0xbf800000, 0x3a000004, 0xe0780000, 0x80020000, 0xe0780010, 0x80020400, 0xbf810000}
+	if target := map[contract.Stage]uint32{contract.Pixel: 0, contract.Vertex: 32}[shader.Stage]; shader.Stage != contract.Compute && s.IntN(2) == 0 {
+		// Exports in place of the stores, and s_mov_b64 exec, -1 first: the wave is then made of copies.
+		copy(end[2:], []uint32{0xf800000f | target<<4, 0x03020100, 0xf800181f | target<<4, 0x07060504})
+		s.code = append([]byte{0xc1, 0x04, 0xfe, 0xbe}, s.code...)
+	}
+	shader.Code, _ = binary.Append(s.code, binary.LittleEndian, end)
 	var state contract.State
 	state.Set(contract.KeyWaveSize, 0, 32<<s.IntN(2))
 	if s.IntN(2) == 0 {

@@ -87,10 +87,14 @@ func (l *Lifter) describeGraphics() {
 		return
 	}
 	l.setUserData(0, 16<<l.gen)
-	if !l.storesToBuffers() || l.state.Read(contract.KeyRsrc2, 0, rsrc2Scratch, 0) == 0 {
+	if !l.actions.has(isa.Store) || !l.storesToBuffers() {
 		return
 	}
-	at := l.state.Read(contract.KeyRsrc2, 0, rsrc2UserCount, 0) >> 1
+	guess := l.guessDrawSGPRs()
+	if l.state.Read(contract.KeyRsrc2, 0, rsrc2Scratch, guess) == 0 {
+		return
+	}
+	at := l.state.Read(contract.KeyRsrc2, 0, rsrc2UserCount, guess) >> 1
 	if l.gen == isa.RDNA2 {
 		at += l.state.Read(contract.KeyRsrc2, 0, rsrc2UserCountHi, 0) >> 27 << 5
 	}

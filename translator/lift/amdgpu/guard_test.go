@@ -123,6 +123,8 @@ func TestGuesses(t *testing.T) {
 		{ct.PS5, contract.Compute, "v_lshl_add_u32 v0, s4, 3, v0; v_lshl_add_u32 v1, s5, 3, v1" + store, contract.KeyRsrc2, []uint32{4<<1 | 3<<7}},
 		{ct.PS4, contract.Compute, "s_nop 0" + store, contract.KeyWorkgroupSize, []uint32{8, 8, 1}},
 		{ct.PS5, contract.Compute, "v_lshlrev_b32 v2, 4, v0; ds_write_b32 v2, v0; ds_read_b32 v1, v2 offset:2048" + store, contract.KeyRsrc2, []uint32{4<<1 | 6<<15}},
+		{ct.PS4, contract.Pixel, "s_load_dwordx4 s[8:11], s[0:1], 0; buffer_store_dword v0, off, s[8:11], s3 offset:4", contract.KeyRsrc2, []uint32{2<<1 | 1}},
+		{ct.PS4, contract.Compute, "s_add_u32 s0, s0, s5; v_mad_u32_u24 v1, s4, 64, v0" + store, contract.KeyRsrc2, []uint32{4<<1 | 1<<7 | 1}},
 		{ct.PS5Wave32, contract.Compute, "v_cmp_eq_u32 s5, 1, v0; v_cndmask_b32 v1, 0, 1, s5" + store, contract.KeyWaveSize, []uint32{32}},
 		{ct.PS4, contract.Vertex, "s_swappc_b64 s[0:1], s[0:1]; v_mov_b32 v7, 1.0; exp pos0 v4, v5, v6, v7 done; exp param0 v12, v13, v7, v7",
 			contract.KeyFetchAttribute, []uint32{attribute(4, 3, 0), attribute(12, 2, 1)}},

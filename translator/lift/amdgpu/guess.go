@@ -2,6 +2,7 @@ package amdgpu
 
 import (
 	"math/bits"
+	"slices"
 
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
@@ -68,6 +69,10 @@ func (l *Lifter) guessDispatch() (g dispatchGuess) {
 		g.size = usual
 	}
 	read, addresses := l.entrySGPRsRead()
+	scratch := uint32(0)
+	if read > addresses && l.offsetsScratch(read-1) {
+		read, scratch = read-1, rsrc2Scratch
+	}
 	if ids == 0 || count < addresses {
 		// The last SGPRs that are read are the ids, unless they are addresses or descriptors.
 		if ids = min(read-addresses, axes); read-addresses > axes {
@@ -75,7 +80,7 @@ func (l *Lifter) guessDispatch() (g dispatchGuess) {
 		}
 		count = read - ids
 	}
-	g.rsrc2 = count<<1 | (1<<max(ids, min(max(read, count)-count, axes))-1)*rsrc2GroupID
+	g.rsrc2 = scratch | count<<1 | (1<<max(ids, min(max(read, count)-count, axes))-1)*rsrc2GroupID
 	return g
 }
 
@@ -83,13 +88,58 @@ func (l *Lifter) guessDispatch() (g dispatchGuess) {
 // the same for those that serve as addresses or descriptors.
 func (l *Lifter) entrySGPRsRead() (read, addresses uint32) {
 	for _, u := range l.uses {
-		if u.value < maxUserData+axes {
+		if u.value <= maxUserData+axes {
 			if read = max(read, uint32(u.value)+1); u.role == asAddress || u.role == asSource && u.part > 1 {
 				addresses = max(addresses, uint32(u.value)+1)
 			}
 		}
 	}
 	return read, addresses
+}
+
+// offsetsScratch reports whether the last SGPR given looks like the wave's offset in scratch
+// memory: a store by byte offsets adds it to its V#'s base, or has it as its soffset.
+func (l *Lifter) offsetsScratch(sgpr uint32) bool {
+	for i := range l.insts {
+		in := &l.insts[i]
+		if in.Op.Family == isa.MUBUF && in.Op.Does == isa.Store && !in.Has(isa.IdxEn|isa.Addr64) &&
+			(l.isSumWith(l.used(in, in.Base), sgpr, 4) || l.isSumWith(l.used(in, in.SOffset), sgpr, 4)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSumWith follows copies, sums and the first way into a join back to an SGPR's first value.
+func (l *Lifter) isSumWith(id valueID, sgpr uint32, depth int) bool {
+	if id == noValue || depth == 0 {
+		return false
+	}
+	switch v := &l.values[id]; v.kind {
+	case atEntry:
+		return uint32(id) == sgpr
+	case phi:
+		return l.isSumWith(l.argsOf(v)[0], sgpr, depth-1)
+	case copied, crossed:
+		return l.isSumWith(l.sourceOf(v), sgpr, depth-1)
+	case integer:
+		in := &l.insts[v.inst]
+		return in.Op.Does == isa.Add && slices.ContainsFunc(l.usesOf(in), func(u use) bool { return l.isSumWith(u.value, sgpr, depth-1) })
+	}
+	return false
+}
+
+// guessDrawSGPRs returns the fields of RSRC2 that place a draw's offset in scratch memory.
+func (l *Lifter) guessDrawSGPRs() uint32 {
+	read, addresses := l.entrySGPRsRead()
+	system := uint32(1)
+	if l.stage == contract.Pixel {
+		system++ // the primitive mask
+	}
+	if read < addresses+system || !l.offsetsScratch(read-1) {
+		return 0
+	}
+	return rsrc2Scratch | (read-system)<<1
 }
 
 // scaledGroupID returns the first SGPR and the constant in an instruction that adds their

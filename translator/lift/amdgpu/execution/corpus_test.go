@@ -84,6 +84,26 @@ func TestCorpusCompilesOnRADV(t *testing.T) {
 		found := corpusShader(t, file)
 		checktest.Require(t, runner.Compile(file.Name, translate(t, &found.Shader, profile), check.CompileOptions{}))
 	}
+
+	// No device here can run the modules that take a subgroup for their wave.
+	folders, _ := filepath.Glob(testenv.Shared(t, "cases/amd") + "/wave-*-w64-aco")
+	native := 0
+	for _, folder := range folders {
+		c, err := check.Load(folder, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.Guest.(*check.Console).HostSubgroupSize = word(64)
+		modules, err := check.Translate(c, check.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		native += int(bit(modules[0].Reflection.Features.Has(contract.SubgroupShuffle)))
+		checktest.Require(t, runner.Compile(c.Name, modules[0], check.CompileOptions{}))
+	}
+	if native == 0 {
+		t.Error("no case used the host's subgroups")
+	}
 }
 
 // An emulator's dump has the code alone. The guesses made for it must fit the real state.

@@ -14,7 +14,7 @@ import (
 // These are sequences that games use, and that the compilers of the shared cases do not emit.
 var _ = suite("idioms", func() (programs []program) {
 	for _, target := range allTargets {
-		programs = slices.Concat(programs, reductionPrograms(target), spillPrograms(target))
+		programs = slices.Concat(programs, reductionPrograms(target), spillPrograms(target), appendPrograms(target))
 	}
 	for _, target := range consoles {
 		programs = slices.Concat(programs, jumpTablePrograms(target), descriptorPrograms(target))
@@ -115,6 +115,19 @@ func spillPrograms(target ct.Target) []program {
 		programs = append(programs, direct)
 	}
 	return programs
+}
+
+// appendPrograms run on the host's subgroups, as waves that are partly filled. Each pixel
+// right of the first column takes a place of its own in a list.
+func appendPrograms(target ct.Target) []program {
+	p := shading("pixels append to a list", target, `v_cmp_lt_f32 VCC, 1.0, v2; s_and_saveexec_MASK SAVED, VCC; s_cbranch_execz done
+		s_mov_b32 m0, 16; ds_append v4 gds; v_mbcnt_lo_u32_b32_e64 v4, exec_lo, v4; `+map[uint32]string{64: "v_mbcnt_hi_u32_b32_e64 v4, exec_hi, v4; "}[target.Wave]+
+		`v_lshlrev_b32 v4, 2, v4; v_mov_b32 v5, 1; buffer_atomic_add v5, v4, s[0:3], 0 offen
+		done: s_mov_MASK EXEC, SAVED; exp mrt0 v2, v3, v2, v3 done vm`, func(x, y float64) check.Row { return check.Numbers(x, y, x, y) })
+	list := storing("", target, "", append(slices.Repeat([]uint32{1}, 12), 0, 0)...).guest
+	p.guest.UserSGPRs, p.guest.Memory, p.guest.ExpectMemory = list.UserSGPRs, list.Memory, list.ExpectMemory
+	p.guest.ExpectGDS, p.guest.HostSubgroupSize = check.Words(12), word(8)
+	return []program{p}
 }
 
 // jumpTablePrograms have the two forms of switch that KytyPS5 meets, by each group's number.
