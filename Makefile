@@ -14,7 +14,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=shadercache-$$os-$$arch; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cli/...; \
-		cp -R README.md LICENSE docs client/shadercache.h examples/dump.tar dist/$$name/; \
+		cp -R README.md LICENSE docs client/shadercache.h client/webgpu.js examples/dump.tar dist/$$name/; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \
 	done

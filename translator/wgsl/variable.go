@@ -96,8 +96,8 @@ func (w *writer) nameFor(v *variable) string {
 		name += fmt.Sprint(v.Binding.Register + v.element)
 	}
 	name += [...]string{comparing: "_compare", unfiltered: "_nearest"}[v.role]
-	// u32 is also a type.
-	if name == "u32" || slices.ContainsFunc(w.variables, func(other *variable) bool { return other.name == name }) {
+	isType := slices.Contains([]string{"u8", "u16", "u32", "u64"}, name) // to some compiler
+	if isType || slices.ContainsFunc(w.variables, func(other *variable) bool { return other.name == name }) {
 		name += fmt.Sprint("_", len(w.variables))
 	}
 	return name
