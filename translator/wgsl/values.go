@@ -87,12 +87,12 @@ func (w *writer) mayBeInteger(arg, user ir.Value) bool {
 // part returns the place of a component of a vector. A scalar is its own component 0.
 func (w *writer) part(v ir.Value, i int) place {
 	for w.f.Type(v).Count() > 1 {
-		switch in := &w.f.Insts[v]; {
-		case in.Op == ir.OpVector:
+		switch in := &w.f.Insts[v]; in.Op {
+		case ir.OpVector:
 			v = w.f.Args(v)[i]
-		case in.Op == ir.OpSwizzle:
+		case ir.OpSwizzle:
 			v, i = in.Args[0], int(in.Imm()>>(2*i)&3)
-		case in.Op == ir.OpBitcast:
+		case ir.OpBitcast:
 			v = in.Args[0]
 		default:
 			return place{v, int8(i)}
