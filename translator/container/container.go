@@ -87,8 +87,12 @@ func (s *search) run(window []byte, position int64, limit int, yield func(Found)
 			from := max(0, at-lookBehind)
 			s.base = position + int64(from)
 			found, resume := f.probe(s, window[from:min(len(window), at+lookAhead)], at-from)
-			if found.Offset += s.base; found.Code != nil && !yield(found) {
-				return false
+			if found.Offset += s.base; found.Code != nil {
+				// Direct3D 9 code starts a byte before its signature, which must not be this shader's last.
+				s.nextD3D9 = max(s.nextD3D9, found.Offset+int64(len(found.Code)))
+				if !yield(found) {
+					return false
+				}
 			}
 			at = from + resume - 1
 			break

@@ -213,7 +213,7 @@ func TestRepetitiveInputEnds(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	for _, seed := range []string{first + second, level9, dxil, rootSig, pixel9 + vertex9, build("FX10" + first)} {
+	for _, seed := range []string{first + second, level9, dxil, rootSig, pixel9 + vertex9, build("FX10" + first), pixel9 + "\x01\xFE\xFF\xFE\xFF\x02\x00CTAB"} {
 		f.Add([]byte(seed))
 	}
 	var s Scanner
