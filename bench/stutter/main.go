@@ -1,10 +1,12 @@
 // Command stutter times real vertex and pixel pairs from lookup to first draw: with no cache, with
-// modules only, and after `shadercheck warm`. Each run is a new process with a driver cache of its own.
+// modules only, after `shadercheck warm`, and with the emulator building ahead as well.
+// Each run is a new process with a driver cache of its own.
 package main
 
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -85,22 +87,32 @@ func measure() error {
 		return err
 	}
 	runs := []struct {
-		name, cache string
-		warm        bool
-	}{{"no cache", "", false}, {"modules only", cache, false}, {"after warming", cache, true}}
+		name string
+		script
+	}{
+		{"no cache", script{pairs, "", *device, false}},
+		{"modules only", script{pairs, cache, *device, false}},
+		{"after warming", script{pairs, cache, *device, false}},
+		{"and built ahead", script{pairs, cache, *device, true}},
+	}
+	const firstWarmed = 2
+	warmed := filepath.Join(dir, "warmed")
+	warm := machine(warmed).command(*shadercheck, "warm", cache, "--device", *device)
+	warm.Stdout = os.Stderr
+	if err := errors.Join(os.Mkdir(warmed, 0o700), warm.Run()); err != nil {
+		return fmt.Errorf("%v: %w", warm, err)
+	}
 	outcomes := make([]outcome, len(runs))
 	for i, run := range runs {
-		m := machine(filepath.Join(dir, run.name))
-		if err := os.Mkdir(string(m), 0o700); err != nil {
-			return err
+		home := filepath.Join(dir, run.name)
+		err := os.Mkdir(home, 0o700)
+		if err == nil && i >= firstWarmed {
+			err = os.CopyFS(home, os.DirFS(warmed))
 		}
-		if run.warm {
-			warm := m.command(*shadercheck, "warm", cache, "--device", *device)
-			if warm.Stdout = os.Stderr; warm.Run() != nil {
-				return fmt.Errorf("%v failed", warm)
-			}
+		if err == nil {
+			outcomes[i], err = machine(home).play(&run.script)
 		}
-		if outcomes[i], err = m.play(&script{pairs, run.cache, *device}); err != nil {
+		if err != nil {
 			return fmt.Errorf("%s: %w", run.name, err)
 		}
 	}

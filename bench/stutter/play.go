@@ -19,6 +19,7 @@ type script struct {
 	Pairs  []pair
 	Cache  string // empty to translate instead
 	Device string
+	Ahead  bool // build the cache's pipelines before playing, as an emulator's background threads would
 }
 
 // A timing is of one pair, from the hashing of its shaders to the end of its first draw.
@@ -43,6 +44,7 @@ type emulator struct {
 	loaded   *vulkan.Batch
 	vertices *vulkan.Buffer
 	bound    *vulkan.StandIns
+	ahead    map[contract.ID]*vulkan.Pipeline
 }
 
 func play(s *script) (o outcome, err error) {
@@ -66,6 +68,11 @@ func play(s *script) (o outcome, err error) {
 	// With identity matrices for constants, triangles have a chance to reach their pixel shader.
 	e.bound = e.loaded.NewStandIns(bytes.Repeat(floats(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1), 1024))
 	e.vertices = e.loaded.NewBuffer(floats(-1, -1, 0.5, 1, 0, 0, 0, 0, 0, 1, 0.5, 1, 0, 0, 0, 0, 1, -1, 0.5, 1, 0, 0, 0, 0))
+	if s.Ahead {
+		if err := e.buildAhead(); err != nil {
+			return o, err
+		}
+	}
 	for _, p := range s.Pairs {
 		t, err := e.firstDraw(p)
 		if err != nil {
@@ -75,6 +82,21 @@ func play(s *script) (o outcome, err error) {
 	}
 	o.Device = instance.Name
 	return o, nil
+}
+
+func (e *emulator) buildAhead() error {
+	e.ahead = map[contract.ID]*vulkan.Pipeline{}
+	for p, err := range e.cache.Pipelines(0) {
+		if err != nil {
+			return err
+		}
+		linked, err := e.cache.Link(p)
+		if err != nil {
+			return err
+		}
+		e.ahead[p.ID()] = e.loaded.Build(linked)
+	}
+	return e.loaded.Err()
 }
 
 func floats(values ...float32) []byte {
@@ -127,7 +149,11 @@ func (e *emulator) firstDraw(p pair) (t timing, err error) {
 	batch := e.device.NewBatch()
 	defer batch.Close()
 	var built *vulkan.Pipeline
-	timed(&t.Create, func() { built = batch.Build(linked) })
+	timed(&t.Create, func() {
+		if built = e.ahead[p.Pipeline.ID()]; built == nil {
+			built = batch.Build(linked)
+		}
+	})
 	batch.Supply(built, linked, e.bound.For)
 	targets := batch.NewTargets(built, targetSide)
 	if err := e.loaded.Submit(time.Minute); err != nil {

@@ -1,9 +1,6 @@
 package contract
 
-import (
-	"encoding/json"
-	"fmt"
-)
+import "encoding/json"
 
 // A Quirk is a departure from faithful translation that hides a game's bug.
 type Quirk uint8
@@ -59,8 +56,6 @@ func (set Quirks) List() []Quirk {
 	}
 	return list
 }
-
-func (set Quirks) String() string { return fmt.Sprint(set.List()) }
 
 // MarshalJSON writes the set as a list of names.
 func (set Quirks) MarshalJSON() ([]byte, error) { return json.Marshal(set.List()) }

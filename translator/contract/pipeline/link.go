@@ -41,9 +41,10 @@ func Link(p *Pipeline, entries []*contract.Reflection, modules [][]byte) (*Linke
 func withSecondSource(spirv []byte) ([]byte, error) {
 	const opVariable, opDecorate, output, location, index = 59, 71, 3, 30, 32
 	decorated := map[uint32]int{} // by variable at location 1: where its decoration starts
-	for at, size := 20, 0; at < len(spirv); at += size {
+	for at := 20; at < len(spirv); {
 		word := func(i int) uint32 { return le.Uint32(spirv[at+4*i:]) }
-		if size = 4 * int(word(0)>>16); size == 0 || at+size > len(spirv) {
+		size := 4 * int(word(0)>>16)
+		if size == 0 || at+size > len(spirv) {
 			return nil, errors.New("the pixel module is cut short")
 		}
 		switch op := word(0) & 0xFFFF; {
@@ -55,6 +56,7 @@ func withSecondSource(spirv []byte) ([]byte, error) {
 			both := appendWords(nil, 4<<16|opDecorate, word(2), location, 0, 4<<16|opDecorate, word(2), index, 1)
 			return slices.Concat(spirv[:start], both, spirv[start+16:]), nil
 		}
+		at += size
 	}
 	return spirv, nil
 }
