@@ -18,6 +18,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Only a bare io.EOF is the end of input. A wrapped one is a failure, such as a cut archive.
+      - linters: [errorlint]
+        source: '[=!]= io\.EOF'
 
 issues:
   max-issues-per-linter: 0

@@ -188,7 +188,7 @@ func FuzzEntry(f *testing.F) {
 		}
 		must(t, err)
 		w.AddLink(link)
-		openBoth(t, finish(t, w), anyDevice).lookup(Query{Shader: link.Shader, Live: live})
+		_, _ = openBoth(t, finish(t, w), anyDevice).lookup(Query{Shader: link.Shader, Live: live}) // the readers must agree
 	})
 }
 

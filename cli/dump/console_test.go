@@ -100,7 +100,7 @@ func TestBadStateFileFailsTheDump(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\"isa\": \"gcn\",\n\"wave_sise\": 64}": `in "x.json": line 2: "wave_sise": unknown key`,
 		`{"rsrc1": 1, "RSRC1": 2}`:               `"RSRC1": the key is given twice`,
-		`{"memory": [{"adress": 1}]}`:            `unknown field "adress"`,
+		`{"memory": [{"where": 1}]}`:             `unknown field "where"`,
 		`{"rsrc1": "002c0040"}`:                  `could be hex or decimal`,
 		`{"rsrc1": 4294967296}`:                  `not an unsigned number of 32 bits`,
 		`{"wave_size": 16}`:                      `32 or 64`,
