@@ -226,7 +226,11 @@ func (c *Coordinator) dropFinished(sh *shard) {
 // cutToSize returns the shard, or its first part where workers would otherwise idle. A worker
 // spreads one shard over all its threads, so two for each worker are enough.
 func (c *Coordinator) cutToSize(sh *shard) *shard {
-	share := sh.job.run.progress.Total / max(2*c.schedule.workers[sh.target().Lane()], 1)
+	work := 0
+	for _, j := range c.schedule.running {
+		work += j.run.progress.Total
+	}
+	share := work / max(2*c.schedule.workers[sh.target().Lane()], 1)
 	parts := sh.size / max(share, minShard)
 	if sh.target().External != nil {
 		parts = sh.size / min(max(share, minExternalShard), maxExternalShard)

@@ -8,7 +8,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -65,10 +64,17 @@ type library struct {
 	scratch string
 }
 
-func (l *library) run(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
-	cmd := l.command(ctx, append(args, "--json")...)
-	cmd.Stdin = stdin
-	return cluster.Output(cmd)
+// run starts a command again if it found the coordinator down, for which it waits only once
+// it has been answered.
+func (l *library) run(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	for {
+		cmd := l.command(ctx, append(args, "--json")...)
+		cmd.Stdin = bytes.NewReader(stdin)
+		output, err := cluster.Output(cmd)
+		if err == nil || ctx.Err() != nil || !strings.Contains(err.Error(), "shadercache: cannot reach the coordinator") {
+			return output, err
+		}
+	}
 }
 
 func (l *library) submit(ctx context.Context, g game) error {
@@ -77,7 +83,7 @@ func (l *library) submit(ctx context.Context, g game) error {
 	if err := bulkdump.Write(&dump, l.seeds, first, count); err != nil {
 		return err
 	}
-	output, err := l.run(ctx, &dump, "submit", "-", "--game", g.String(), "--profile", strings.Join(g.profiles(), ","))
+	output, err := l.run(ctx, dump.Bytes(), "submit", "-", "--game", g.String(), "--profile", strings.Join(g.profiles(), ","))
 	if err != nil {
 		return err
 	}
