@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"strconv"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"shadercache/coordinator/wire"
@@ -127,6 +128,9 @@ func (c *Client) try(ctx context.Context, r request, read func(io.Reader) error)
 	response, err := c.http.Do(req)
 	slow.Stop()
 	if err != nil {
+		if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
+			c.reached.Store(true) // it was there, and died over this request
+		}
 		return errors.Unwrap(err) // without the URL, which says nothing for a socket
 	}
 	defer response.Body.Close()

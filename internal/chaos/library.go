@@ -65,7 +65,7 @@ type library struct {
 }
 
 // run starts a command again if it found the coordinator down, for which it waits only once
-// it has been answered.
+// it has reached it.
 func (l *library) run(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
 	for {
 		cmd := l.command(ctx, append(args, "--json")...)
