@@ -256,7 +256,8 @@ func TestADeposedCoordinatorDeletesNothingAndStops(t *testing.T) {
 	c.build("game", []string{"a"})
 	c.remove("game")
 	config := c.config
-	config.IndexPath, config.Heartbeat = config.IndexPath+"2", quickBeat
+	successorStore := &hookedStore{Store: c.store.Store}
+	config.IndexPath, config.Heartbeat, config.Store = config.IndexPath+"2", quickBeat, successorStore
 	successor, err := coordinator.Open(t.Context(), config)
 	must(t, err)
 	defer successor.Close()
@@ -268,7 +269,10 @@ func TestADeposedCoordinatorDeletesNothingAndStops(t *testing.T) {
 	}
 	c.stopCoordinator()
 	c.config.IndexPath += "3"
+	renewing := successorStore.hold("put", pack.Leases) // or a renewal could win the race for the lease
+	<-renewing.arrived
 	c.startCoordinator()
+	close(renewing.open)
 	<-successor.Life().Done()
 	if !errors.Is(context.Cause(successor.Life()), lease.ErrHeld) || len(c.files(pack.Sources)) != 1 {
 		t.Error(context.Cause(successor.Life()))
