@@ -94,6 +94,13 @@ func (t *Tracker) Supplied(key StateKey, index, mask uint32) bool {
 	return known&mask == mask
 }
 
+// Hint returns a word that was supplied, and guards nothing. It is for choosing among
+// translations that are each right in any state, or that Read what they rely on.
+func (t *Tracker) Hint(key StateKey, index uint32) (value uint32, ok bool) {
+	value, known := t.lookUp(key, index)
+	return value, known == AllBits
+}
+
 func (t *Tracker) lookUp(key StateKey, index uint32) (value, known uint32) {
 	if key.OfExpression() {
 		index = uint32(t.exprs.hashes[index])

@@ -50,9 +50,8 @@ func (l *Lifter) prefersCopies() bool {
 		id := l.defined(in, in.Dst)
 		crosses = crosses || l.leavesQuad(in) || in.Op.Does == isa.ReadLane && id != noValue && !l.isReload(&l.values[id])
 	}
-	const key = contract.KeyHostSubgroupSize
-	return crosses && (!l.profile.Features.Has(contract.SubgroupShuffle) ||
-		l.state.Supplied(key, 0, contract.AllBits) && l.state.Read(key, 0, contract.AllBits, 0) != l.waveSize)
+	size, supplied := l.state.Hint(contract.KeyHostSubgroupSize, 0)
+	return crosses && (!l.profile.Features.Has(contract.SubgroupShuffle) || supplied && size != l.waveSize)
 }
 
 func (l *Lifter) findsFirstInCopies(in *inst) bool { return l.copiesQuad && l.findsLaneOfMask(in) }

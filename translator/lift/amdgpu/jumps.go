@@ -59,11 +59,12 @@ type jumpGuesses struct {
 	tables     []jumpTable
 	unproven   []assumedJump
 	tableJumps int
-	guessed    int // the instructions that the guesses have followed
+	guessed    int  // the instructions that the guesses have followed
+	fetched    bool // a shader calls its fetch shader once
 }
 
 func (j *jumpGuesses) reset() {
-	j.tables, j.unproven, j.tableJumps, j.guessed = j.tables[:0], j.unproven[:0], 0, 0
+	j.tables, j.unproven, j.tableJumps, j.guessed, j.fetched = j.tables[:0], j.unproven[:0], 0, 0, false
 }
 
 func (j *jumpGuesses) forget(first isa.Operand, n int) {
@@ -175,7 +176,8 @@ func (l *Lifter) followJump(in *inst, next place) {
 	case known:
 		assume(g.base)
 		l.goTo(place{next.call, g.base})
-	case isCall && next.call == 0 && l.stage == contract.Vertex:
+	case isCall && next.call == 0 && l.stage == contract.Vertex && !l.fetched:
+		l.fetched = true
 		assume(-1)
 		if code := l.fetchCode(in); l.refusal == nil {
 			l.enterCall(call{code: code, fetch: true, site: in.site}, 0, next)
