@@ -2,7 +2,6 @@ package amdgpu
 
 import (
 	"math/bits"
-	"slices"
 
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
@@ -97,7 +96,10 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 	case atEntry:
 		return l.entryExpr(v.reg)
 	case phi:
-		return l.expressPhi(id)
+		if e, ok = l.expressPhi(id); !ok {
+			return l.expressChoice(v)
+		}
+		return e, true
 	case integer, laneWise, tested:
 		t := tracer{l, &l.insts[v.inst], true}
 		if v.reg == regSCC {
@@ -108,31 +110,6 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 		return e, t.ok
 	}
 	return 0, false
-}
-
-// expressPhi succeeds if all that can reach a phi is one expression, as when a descriptor
-// is loaded again after its registers served for something else. It looks through the
-// phis that lead to this one, since in a loop they also follow it.
-func (l *Lifter) expressPhi(id valueID) (e expr, ok bool) {
-	var room [32]valueID
-	web := append(room[:0], id)
-	for i := 0; i < len(web); i++ {
-		for _, arg := range l.argsOf(&l.values[web[i]]) {
-			root := l.rootOf(arg)
-			switch v := &l.values[root]; {
-			case !l.isDefined(v) || slices.Contains(web, root):
-			case v.kind == phi && v.traced == untried && len(web) < len(room) && !l.has(root, isMask|varies):
-				web = append(web, root)
-			default:
-				other, traced := l.trace(arg)
-				if !traced || ok && other != e {
-					return 0, false
-				}
-				e, ok = other, true
-			}
-		}
-	}
-	return e, ok
 }
 
 // A tracer expresses one instruction. Once ok is false its results mean nothing.

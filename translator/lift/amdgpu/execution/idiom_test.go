@@ -159,6 +159,23 @@ func descriptorPrograms(target ct.Target) []program {
 	reloaded.options.Profile, _ = contract.BuiltinProfile("vulkan1.1")
 	programs := []program{reloaded}
 
+	// The T# in s[4:11] moves on by a texture's 256 bytes on one side of a branch on a constant.
+	load := imageAccess{mnemonic: "image_load", data: 1, first: 2, dmask: 1, kind: image2D, low: unnormalised}.on(target)
+	texels := slices.Concat([]uint32{5}, make([]uint32, 63), []uint32{6})
+	for _, c := range []struct {
+		arms string
+		want [2]uint32 // by the constant
+	}{
+		{"s_cbranch_scc1 join; s_add_u32 s4, s4, 1", [2]uint32{6, 5}},
+		{"s_cbranch_scc0 other; s_add_u32 s4, s4, 1; s_branch join; other: s_nop 0", [2]uint32{5, 6}},
+	} {
+		for constant, want := range c.want {
+			programs = append(programs, storing(fmt.Sprintf("a T# chosen by %.14s of %d", c.arms, constant), target,
+				"s_cmp_eq_u32 s12, 1; "+c.arms+"; join: "+moves(2, 0, 0)+load+"buffer_store_dword v1, off, s[0:3], 0", want).
+				withTexture(texture{image2D, 1, 1, 1, 1, r32Uint, identity, 0}, []uint32{uint32(constant)}, texels...))
+		}
+	}
+
 	// A V# that has been through VGPRs is decoded by the module.
 	const untraced = "v_mov_b32 v20, s4; v_readfirstlane_b32 s4, v20; "
 	for i := int(target.ISA); i < len(formats()); i += 11 {
