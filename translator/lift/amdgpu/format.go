@@ -193,9 +193,10 @@ func (l *Lifter) storeFormatted(in *inst, a *bufferAddress, f *bufferFormat, inR
 			words[w] = l.or(words[w], l.orZero(l.equals(l.shr(c.offset, 5), w), bits))
 		}
 	}
-	// An element of two bytes or more is aligned to its components, so it may straddle words.
+	// An element is aligned only to its components, so one of bytes or halves may straddle words.
 	at := l.bufferLocation(a, zero, inRange)
-	aligned := l.and(b.BinaryImm(ir.OpGeU, f.size, 4), l.equals(l.andImm(at.address.low, 3), 0))
+	aligned, width := l.and(b.BinaryImm(ir.OpGeU, f.size, 4), l.equals(l.andImm(at.address.low, 3), 0)), l.field(f.widths, 0, 8)
+	aligned = l.or(aligned, l.not(l.or(l.equals(width, 8), l.equals(width, 16))))
 	l.when(aligned)
 	for w, word := range words {
 		offset := l.u32(4 * uint32(w))
