@@ -119,6 +119,12 @@ var computeCases = []testCase{{
 		mul r0.y, cb0[0].x, cb0[0].x; add [precise] r0.y, -r0.y, l(0x3f801000); store_raw u0.xy, l(0), r0.xyxx; ret`},
 	keys: once + results(constants(0x3f800800), 0, 0),
 }, {
+	name: "infinity does not cancel, and a power of zero is zero",
+	shaders: []string{`cs_5_0; dcl_globalFlags refactoringAllowed; dcl_uav_raw u0; dcl_constantbuffer cb0[1]; dcl_thread_group 1, 1, 1
+		mov r1, cb0[0]; add r0.x, r1.x, -r1.x; div r0.y, r1.x, r1.x; mul r0.z, r1.x, l(0.0); ne r0.xyz, r0.xyzx, r0.xyzx
+		log r0.w, r1.y; mul r0.w, r0.w, l(0.1); exp r0.w, r0.w; store_raw u0.xyzw, l(0), r0; ret`},
+	keys: once + results(constants(0x7f800000), minus(1), minus(1), minus(1), 0),
+}, {
 	name: "an array of buffers",
 	shaders: []string{`cs_5_1; dcl_uav_raw u0[0:0]; dcl_resource_raw t0[4:6]; dcl_uav_raw u1[2:3]; dcl_input vThreadIDInGroupFlattened; dcl_thread_group 3, 1, 1
 		mov r0.x, vThreadIDInGroupFlattened.x; ld_raw r0.y, l(0), t0[r0.x + 4].x; ishl r0.z, r0.x, l(2); store_raw u0[0].x, r0.z, r0.y

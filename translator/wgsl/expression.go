@@ -83,6 +83,8 @@ var formulas = [ir.OpCount]string{
 	ir.OpShuffle: "subgroupShuffle(%s, %s)",
 }
 
+const negativeInfinity = 0xff800000
+
 // signedOperands says how many of an operation's first operands have a sign.
 var signedOperands = [ir.OpCount]int{
 	ir.OpMinS: 2, ir.OpMaxS: 2, ir.OpLtS: 2, ir.OpGeS: 2, ir.OpShrS: 1, ir.OpBitsS: 1, ir.OpFindMSBS: 1, ir.OpSToF: 1,
@@ -123,6 +125,9 @@ func (w *writer) operands(op ir.Op, args []ir.Value) []string {
 	last := len(args) - 1
 	if !slices.ContainsFunc(args, func(arg ir.Value) bool { return !w.isConstant(arg) }) {
 		text[0] = w.atRunTime(args[0])
+	}
+	if w.cancels(op, args) {
+		text[1] = bitcast("f32", w.as(ir.U32, args[1])+" + "+w.opaqueZero())
 	}
 	if w.isOutOfRange(op, args) {
 		text[last] = w.atRunTime(args[last])
@@ -197,10 +202,12 @@ func (w *writer) arithmetic(in *ir.Inst, args []ir.Value, x []string) string {
 	}
 	result := fmt.Sprintf(formulas[in.Op], operands...)
 
-	// The IR says what these make of a NaN, and WGSL does not.
+	// The IR says what these make of a NaN or a zero, and WGSL does not.
 	switch in.Op {
 	case ir.OpFMin, ir.OpFMax:
 		return w.unlessNaN(args[0], w.unlessNaN(args[1], result, x[0]), x[1])
+	case ir.OpLog2: // a power of zero goes through this infinity
+		return apply("select", result, w.literal(ir.F32, negativeInfinity), x[0]+" == 0f")
 	case ir.OpSaturate:
 		return w.unlessNaN(args[0], result, "0f")
 	}

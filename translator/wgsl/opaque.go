@@ -68,6 +68,21 @@ func rounds(op ir.Op) bool {
 	return false
 }
 
+// cancels reports whether a compiler could take a result for 0 or 1, as it is for all but a few floats.
+func (w *writer) cancels(op ir.Op, args []ir.Value) bool {
+	negates := func(x, y ir.Value) bool {
+		in := &w.f.Insts[w.places[x].root]
+		return in.Op == ir.OpFNeg && w.value(in.Args[0]) == w.value(y)
+	}
+	switch op {
+	case ir.OpFSub, ir.OpFDiv:
+		return w.value(args[0]) == w.value(args[1])
+	case ir.OpFAdd:
+		return negates(args[0], args[1]) || negates(args[1], args[0])
+	}
+	return false
+}
+
 // planPins picks the results that must be rounded where they stand: those of precise
 // arithmetic, and those that it takes.
 func (w *writer) planPins() {
