@@ -48,9 +48,9 @@ func TestLargestShadersCompile(t *testing.T) {
 		"an immediate constant buffer": {func(n int) string {
 			return "dcl_immediateConstantBuffer {" + repeat(n-1, "{#, 1, 2, 3}, ") + "{0, 0, 0, 0}}; mov r0.x, vThreadID.x; mov r0.x, icb[r0.x + 0].x; " + store
 		}, 4096, false},
-		"registers named like types": {func(n int) string {
-			return repeat(n, "dcl_uav_raw u1#[#:#], space=1; ") + repeat(n, "atomic_iadd u1#[#], l(0), l(1); ")
-		}, 65, false},
+		"bindings, some named like types": {func(n int) string {
+			return "dcl_uav_raw u1[0:2000], space=1; " + repeat(n, "atomic_iadd u1[#], l(0), l(1); ")
+		}, 999, true},
 	} {
 		module, err := translate(dxbctest.MustAssemble(t, start+c.source(c.most)+"ret"))
 		if err != nil {

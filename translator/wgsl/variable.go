@@ -53,6 +53,8 @@ const (
 	wordBytes = 4
 	rowBytes  = 16
 
+	maxBindings = 1000 - 1 // with room for the draw's base
+
 	readWriteTextures = "readonly_and_readwrite_storage_textures"
 )
 
@@ -66,6 +68,12 @@ func (w *writer) variableIn(role role, handle ir.Value) *variable {
 		v = &variable{Resource: r, variableKey: key}
 		v.name = w.nameFor(v)
 		w.byKey[key], w.variables = v, append(w.variables, v)
+		if r.Space == ir.Descriptor {
+			w.bindings++
+		}
+		if w.bindings > maxBindings {
+			w.refuseAs(contract.TooLarge, "WebGPU allows a bind group %d bindings", maxBindings+1)
+		}
 	}
 	addOnce(&v.members, r)
 	return v

@@ -48,6 +48,7 @@ type writer struct {
 	broadcast []bool    // by if or switch: see planBarriers
 
 	variables []*variable
+	bindings  int
 	byKey     map[variableKey]*variable
 	chosen    map[ir.Value]uint32 // by computed handle: see choices
 	usedPorts []bool
