@@ -101,7 +101,11 @@ func Start(tb testing.TB, name string) *Host {
 }
 
 func (h *Host) command(tb testing.TB, server *httptest.Server) *exec.Cmd {
-	home := tb.TempDir()
+	home, err := os.MkdirTemp("", "webgpu") // the test's own folder is too deep for Chromium's socket
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { _ = os.RemoveAll(home) }) // a dying child may still write there
 	if h.OnLavapipe {
 		address, script := server.Listener.Addr().String(), server.URL+"/driver.js"
 		args := []string{"run", "--quiet", "--no-config", "--unstable-webgpu", "--allow-import=" + address, "--allow-net=" + address, script}
@@ -119,7 +123,7 @@ func (h *Host) command(tb testing.TB, server *httptest.Server) *exec.Cmd {
 	if os.Geteuid() == 0 {
 		command.Args = append(command.Args, "--no-sandbox")
 	}
-	command.Env = append(os.Environ(), "TMPDIR=/tmp", "XDG_CONFIG_HOME="+home)
+	command.Env = append(os.Environ(), "TMPDIR="+home, "XDG_CONFIG_HOME="+home)
 	return command
 }
 
