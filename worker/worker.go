@@ -38,8 +38,10 @@ const (
 	// openPulls is small because NATS serves pulls in turn: with one for each slot, a single
 	// worker would get all the shards of a small job.
 	openPulls = 2
-	// maxSlots bounds the memory of the shards that wait for the store or the pool.
-	maxSlots = 64
+	// These bound a worker's memory on any number of cores: the shards that it holds, and
+	// those of them that are uncompressed.
+	maxSlots    = 17
+	maxUnpacked = 4
 )
 
 // A Translator is used by one goroutine at a time. Its result is valid until its next call.
@@ -66,12 +68,11 @@ type Config struct {
 
 // A Worker serves one coordinator's queue.
 type Worker struct {
-	config Config
-	log    *slog.Logger
-	conn   *nats.Conn
-	js     jetstream.JetStream
-	pool   *pool
-	// unpacked bounds the shards whose sources and modules are in memory uncompressed.
+	config   Config
+	log      *slog.Logger
+	conn     *nats.Conn
+	js       jetstream.JetStream
+	pool     *pool
 	unpacked *semaphore.Weighted
 	commands map[wire.Lane]*Command
 	identity wire.Heartbeat
@@ -118,7 +119,7 @@ func New(conn *nats.Conn, config Config) (*Worker, error) {
 	slots, commandSlots := min(1+config.Threads, maxSlots), 2+config.Threads/32
 	w := &Worker{
 		config: config, conn: conn, js: js, pool: newPool(config.Threads, config.NewTranslator),
-		unpacked: semaphore.NewWeighted(int64(2 + config.Threads/5)),
+		unpacked: semaphore.NewWeighted(int64(min(2+config.Threads/5, maxUnpacked))),
 		commands: map[wire.Lane]*Command{}, held: map[string]*holding{},
 		identity: wire.Heartbeat{
 			Worker: pack.NewName(), Host: host, Version: config.Version, Threads: config.Threads,
