@@ -45,7 +45,7 @@ func (l *Lifter) emit() {
 	l.label, l.running, l.unfenced = b.NewVars(1), b.Bool(true), false
 	l.lanes = lanes{quadCopies: quadCopies{spread: l.spread[:0]}}
 	l.declareRegisters()
-	l.resources.reset()
+	l.resetResources()
 	l.images.reset()
 	l.enter()
 	if l.linear {
@@ -118,7 +118,7 @@ func (l *Lifter) emitStructured() {
 }
 
 func (l *Lifter) openScope() {
-	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.memos.made)})
+	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.made)})
 }
 
 func (l *Lifter) closeScope() {
@@ -129,7 +129,7 @@ func (l *Lifter) closeScope() {
 func (l *Lifter) openIf(truth bool) {
 	b := &l.b
 	isExec := b.Get(l.laneVars+ir.Var(isa.Exec)) == l.outcome
-	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.memos.made), outcome: l.outcome, truth: truth, isExec: isExec})
+	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.made), outcome: l.outcome, truth: truth, isExec: isExec})
 	if truth {
 		b.If(l.outcome)
 	} else {

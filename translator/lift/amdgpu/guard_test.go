@@ -72,9 +72,10 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{contract.KeyImageNumber, 1, 4 << 26, pixel, sample},
 	} {
 		target, supplied := ct.PS4, new(contract.State)
-		if c.key == contract.KeyWaveSize || c.key == contract.KeyScratchBytesPerWave {
+		switch c.key {
+		case contract.KeyWaveSize, contract.KeyScratchBytesPerWave:
 			target = ct.PS5
-		} else if c.key == contract.KeyFetchCode {
+		case contract.KeyFetchCode:
 			supplied.SetFetchCode(ct.Words(0x7E080280, 0xBE802000)) // v_mov_b32 v4, 0; s_setpc_b64 s[0:1]
 		}
 		r := reflectionOf(t, target, c.stage, c.source, supplied)

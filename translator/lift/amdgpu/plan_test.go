@@ -123,7 +123,7 @@ func TestPlans(t *testing.T) {
 			var r contract.Reflection
 			l.Finish(&r)
 			guarded := slices.ContainsFunc(r.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize })
-			if got := l.plan.String(); got != want || guarded != (want == "subgroup") {
+			if got := l.String(); got != want || guarded != (want == "subgroup") {
 				t.Errorf("%s: runs %s, want %s; guard on the subgroup size: %v", s.name, got, want, guarded)
 			}
 		}

@@ -30,7 +30,7 @@ type boundBuffer struct {
 	memo    memo                             // the first of bufferMemos, or 0
 }
 
-func (r *resources) reset() { *r = resources{buffers: r.buffers[:0]} }
+func (r *resources) resetResources() { *r = resources{buffers: r.buffers[:0]} }
 
 // handle names a resource, which it declares as r at the first use.
 func (l *Lifter) handle(d *declared, r ir.Resource) ir.Value {

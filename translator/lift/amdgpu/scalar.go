@@ -88,9 +88,10 @@ func (l *Lifter) scalar(in *inst) {
 		l.mergeVGPRs()
 		l.end()
 	case isa.Barrier:
-		if l.stage == contract.Compute {
+		switch l.stage {
+		case contract.Compute:
 			l.barrier(ir.FenceShared | ir.FenceGroup)
-		} else if l.stage == contract.Pixel {
+		case contract.Pixel:
 			l.unsupported("pixels have no group to wait for")
 		}
 	case isa.Message:

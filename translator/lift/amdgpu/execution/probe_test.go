@@ -31,7 +31,6 @@ type probe struct {
 	tolerance float64
 	skip      func(t thread) bool // for operands on which the manuals are silent
 
-	crossLane bool // it makes no sense with constant operands
 }
 
 // A thread is one run of a probe.
