@@ -1,78 +1,33 @@
-# The outside test data; see docs/development.md.
+# The outside test data and the conda-forge programs; see docs/development.md.
 TEST_DATA_DIR ?= ../shared
+TEST_TOOLS_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/shadercache-tools
+APPS = $(TEST_DATA_DIR)/corpus/dxbc/apps
 
-.PHONY: build dist test lint bench bench-translate bench-driver bench-service
+export PATH := $(PATH):$(TEST_TOOLS_DIR)/bin
+# The commands are static. Tests follow suit, so that each package is compiled once.
+export CGO_ENABLED = 0
+
+# Building
+
+.PHONY: build dist triangle nats-server
 
 build:
-	CGO_ENABLED=0 go build -o bin/ ./cli/...
+	go build -o bin/ ./cli/...
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-# One archive for each platform, with both commands, the C header and the manual.
+# One archive for each platform, with both commands, the clients' files and the manual.
 dist:
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=shadercache-$$os-$$arch; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cli/...; \
-		cp -R README.md LICENSE docs client/shadercache.h client/webgpu.js examples/dump.tar dist/$$name/; \
+		GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cli/...; \
+		tar -cf - README.md CHANGELOG.md LICENSE docs client/shadercache.h client/webgpu.js \
+			examples/dump.tar examples/vkd3d.yaml examples/cases examples/triangle | tar -xf - -C dist/$$name; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \
 	done
 	cd dist && sha256sum shadercache-* > SHA256SUMS
-
-test:
-	go test ./...
-
-# Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
-.PHONY: check-all
-check-all:
-	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/lift/amdgpu/execution
-
-# Every corpus shader, shared case and conformance case as WGSL, on both implementations of WebGPU.
-.PHONY: check-wgsl
-check-wgsl:
-	go test -count=1 -timeout 60m -p 1 -v ./translator/wgsl -all-wgsl $(ARGS)
-	go test -count=1 -timeout 60m -p 1 ./translator/conformance ./translator/lift/amdgpu/execution -run AsWGSL -all-wgsl $(ARGS)
-
-lint:
-	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
-	go vet ./...
-	golangci-lint run
-
-bench: bench-translate bench-driver bench-service
-
-bin/vkd3d-peer: bench/peer/vkd3d.c
-	mkdir -p bin
-	$(CC) -O2 -Wall -Wextra -o $@ $< $$(pkg-config --cflags --libs libvkd3d-shader)
-
-# The README shows the chart from `make bench CHART=docs/benchmark.svg`.
-CHART ?= bin/benchmark.svg
-
-bench-translate: bin/vkd3d-peer
-	go run ./bench/translate -chart $(CHART) $(TEST_DATA_DIR)/corpus/dxbc/apps
-
-RADV ?= $(firstword $(wildcard /usr/share/vulkan/icd.d/radeon_icd*.json))
-
-bench-driver: bin/vkd3d-peer
-	VK_DRIVER_FILES=$(RADV) RADV_FORCE_FAMILY=navi21 RADV_DEBUG=nocache \
-		go run ./bench/driver $(BENCH_FLAGS) $(TEST_DATA_DIR)/corpus/dxbc/apps
-
-bench-service: build bin/vkd3d-peer
-	go run ./bench/service $(TEST_DATA_DIR)/corpus/dxbc/apps
-
-.PHONY: bench-pool
-
-bench: bench-pool
-
-bench-pool:
-	go run ./bench/pool $(ARGS) $(TEST_DATA_DIR)/corpus/dxbc/apps
-
-.PHONY: triangle bench-cache
-
-bench: bench-cache
-
-bench-cache:
-	go test ./client ./distribution/pull -run RealShaders -v -bench 'CReader|Traffic' -benchtime 1x -p 1
 
 bin/triangle: examples/triangle/triangle.c examples/triangle/ps4.h client/shadercache.h
 	mkdir -p bin
@@ -84,23 +39,42 @@ triangle: build bin/triangle
 	tar -xf examples/dump.tar -C bin
 	bin/triangle bin/dump.cache bin/shaders/triangle_vs.dxbc bin/shaders/triangle_ps.dxbc bin/triangle.ppm
 
-.PHONY: bench-console
-
-bench: bench-console
-
-bench-console:
-	go run ./bench/console $(TEST_DATA_DIR)
-	VK_DRIVER_FILES=$(RADV) RADV_FORCE_FAMILY=navi21 RADV_DEBUG=nocache \
-		go run ./bench/console -driver $(TEST_DATA_DIR)
-
-.PHONY: cluster chaos nats-server
-
-# Where .ci/tools puts MinIO. One on PATH comes first.
-TEST_TOOLS_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/shadercache-tools
-cluster chaos scale bench-ceiling: export PATH := $(PATH):$(TEST_TOOLS_DIR)/bin
-
 nats-server:
-	CGO_ENABLED=0 go build -o bin/ github.com/nats-io/nats-server/v2
+	go build -o bin/ github.com/nats-io/nats-server/v2
+
+# Checking
+
+.PHONY: test lint check-all check-wgsl fuzz
+
+test:
+	go test ./...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	go vet ./...
+	golangci-lint run
+
+# Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
+check-all:
+	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/lift/amdgpu/execution
+
+# Every corpus shader, shared case and conformance case as WGSL, on both implementations of WebGPU.
+check-wgsl:
+	go test -count=1 -timeout 60m -p 1 -v ./translator/wgsl -all-wgsl $(ARGS)
+	go test -count=1 -timeout 60m -p 1 ./translator/conformance ./translator/lift/amdgpu/execution -run AsWGSL -all-wgsl $(ARGS)
+
+FUZZTIME ?= 10m
+
+fuzz:
+	set -e; for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x; \
+		done; \
+	done
+
+# Clusters of real processes
+
+.PHONY: cluster chaos scale
 
 cluster: build nats-server
 	go build -o bin/local-cluster ./deployments/local
@@ -109,20 +83,50 @@ cluster: build nats-server
 chaos: build nats-server
 	go run ./internal/chaos $(ARGS)
 
-.PHONY: scale bench-ceiling
-
 scale: build nats-server
-	go run ./bench/scale $(ARGS) $(TEST_DATA_DIR)/corpus/dxbc/apps
+	go run ./bench/scale $(ARGS) $(APPS)
 
-bench-ceiling: build nats-server
-	go run ./bench/ceiling $(ARGS)
+# Benchmarks
 
-.PHONY: bench-stutter
+BENCHMARKS = bench-translate bench-driver bench-console bench-service bench-pool bench-cache bench-stutter
+.PHONY: bench $(BENCHMARKS) bench-ceiling
 
-bench: bench-stutter
+bench: $(BENCHMARKS)
+
+bin/vkd3d-peer: bench/peer/vkd3d.c
+	mkdir -p bin
+	$(CC) -O2 -Wall -Wextra -o $@ $< $$(pkg-config --cflags --libs libvkd3d-shader)
+
+# The README shows the chart from `make bench CHART=docs/benchmark.svg`.
+CHART ?= bin/benchmark.svg
+
+bench-translate: bin/vkd3d-peer
+	go run ./bench/translate -chart $(CHART) $(APPS)
+
+RADV ?= $(firstword $(wildcard /usr/share/vulkan/icd.d/radeon_icd*.json))
+NULL_DEVICE = VK_DRIVER_FILES=$(RADV) RADV_FORCE_FAMILY=navi21 RADV_DEBUG=nocache
+
+bench-driver: bin/vkd3d-peer
+	$(NULL_DEVICE) go run ./bench/driver $(ARGS) $(APPS)
+
+bench-console:
+	go run ./bench/console $(TEST_DATA_DIR)
+	$(NULL_DEVICE) go run ./bench/console -driver $(TEST_DATA_DIR)
+
+bench-service: build bin/vkd3d-peer
+	go run ./bench/service $(APPS)
+
+bench-pool:
+	go run ./bench/pool $(ARGS) $(APPS)
+
+bench-cache:
+	go test ./client ./distribution/pull -run RealShaders -v -bench 'CReader|Traffic' -benchtime 1x -p 1
 
 # A driver that keeps a disk cache. `STUTTER_DRIVER=` leaves the choice to the Vulkan loader, for a GPU.
 STUTTER_DRIVER ?= $(firstword $(wildcard $(TEST_TOOLS_DIR)/share/vulkan/icd.d/lvp_icd*.json))
 
 bench-stutter: build
-	$(if $(STUTTER_DRIVER),VK_DRIVER_FILES=$(STUTTER_DRIVER)) go run ./bench/stutter $(TEST_DATA_DIR)/corpus/dxbc/apps
+	$(if $(STUTTER_DRIVER),VK_DRIVER_FILES=$(STUTTER_DRIVER)) go run ./bench/stutter $(APPS)
+
+bench-ceiling: build nats-server
+	go run ./bench/ceiling $(ARGS)

@@ -97,9 +97,7 @@ func (f *Func) put(op Op, t Type, flags Flags, x, y, z Value) Value {
 
 func (b *Builder) appendList(op Op, t Type, flags Flags, imm uint32, args []Value) Value {
 	start := len(b.Lists)
-	for _, arg := range args {
-		b.Lists = append(b.Lists, arg)
-	}
+	b.Lists = append(b.Lists, args...)
 	return b.append(op, t, flags, Value(start), Value(len(args)), Value(imm))
 }
 
@@ -119,9 +117,7 @@ func (b *Builder) Emit(op Op, t Type, flags Flags, imm uint32, args ...Value) Va
 		return b.appendList(op, t, flags, imm, args)
 	}
 	slots := [3]Value{2: Value(imm)}
-	for i, arg := range args {
-		slots[i] = arg
-	}
+	copy(slots[:], args)
 	if isPure {
 		return b.number(b.keyAmong(args, imm), op, t, flags, slots[0], slots[1], slots[2])
 	}

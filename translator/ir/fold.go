@@ -236,7 +236,7 @@ func (b *Builder) foldSelect(cond, x, y Value) Value {
 		return b.Binary(OpAnd, b.Unary(OpNot, cond), y)
 	case t == Bool && b.is(x, 1):
 		return b.Binary(OpOr, cond, y)
-	case in.Op == OpNot && !(b.isConst(x) && b.isConst(y)): // a mask keeps its shape
+	case in.Op == OpNot && (!b.isConst(x) || !b.isConst(y)): // a mask keeps its shape
 		return b.Select(in.Args[0], y, x)
 	}
 	// Choosing before a cast lets the cast meet its inverse.

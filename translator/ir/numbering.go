@@ -3,8 +3,6 @@ package ir
 // A region is an arm, a case or a loop body: the reach of the values made in it.
 type region uint32
 
-const wholeFunc region = 0
-
 // numbering finds earlier pure instructions. Each is chained to one of its operands,
 // its key, which is the newest where there is a choice. That operand has seldom been
 // used yet and is still in the processor's cache, so a search beats a hash table's.

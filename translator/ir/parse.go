@@ -100,7 +100,7 @@ func (p *parser) instruction(in Inst, words []string) (Value, error) {
 	var args, imms []Value
 	firstUse := len(p.uses)
 	for _, word := range words {
-		arg, err := None, error(nil)
+		arg := None
 		switch word[0] {
 		case '#':
 			imm, err := strconv.ParseUint(word[1:], 0, 32)
@@ -113,6 +113,7 @@ func (p *parser) instruction(in Inst, words []string) (Value, error) {
 			p.uses = append(p.uses, use{operand: len(args), name: word})
 		case '_':
 		default:
+			var err error
 			if arg, err = p.constant(word); err != nil {
 				return None, err
 			}

@@ -159,12 +159,12 @@ func (a *assembler) indices(o *operand, number, brackets string) {
 	depth := 0
 	var separated strings.Builder
 	for _, c := range brackets {
-		switch {
-		case c == '[':
+		switch c {
+		case '[':
 			if depth++; depth == 1 {
 				continue
 			}
-		case c == ']':
+		case ']':
 			if depth--; depth == 0 {
 				c = ','
 			}

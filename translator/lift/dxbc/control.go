@@ -162,9 +162,10 @@ func (l *Lifter) surveySwitch(at int) (first int, fallsThrough bool) {
 			fallsThrough = fallsThrough || i > first && !isCase(last) && last != dxbc.OpBreak && last != dxbc.OpContinue && last != dxbc.OpRet
 			first = min(first, i)
 		}
-		if op == dxbc.OpCase {
+		switch op {
+		case dxbc.OpCase:
 			l.values = append(l.values, l.caseValue(i))
-		} else if op == dxbc.OpDefault {
+		case dxbc.OpDefault:
 			defaults++
 		}
 		last = op
