@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"shadercache/client"
@@ -85,7 +86,7 @@ func (s *settings) warm(ctx context.Context, f *warmFlags, path string, stdout, 
 		settings: s, memory: f.bytes, cache: cache, ledger: ledger, progress: newProgress(stderr, cache.PipelineCount()),
 		result: warmResult{Device: device.Name, Pipelines: cache.PipelineCount(), Lacks: map[string]int{}},
 	}
-	fmt.Fprintf(stderr, "Warming %d pipelines of %s on %s\n", w.result.Pipelines, oneLine(cache.Info().Game), device.Name)
+	fmt.Fprintf(stderr, "Warming %s of %s on %s\n", english.Plural(w.result.Pipelines, "pipeline", ""), oneLine(cache.Info().Game), device.Name)
 	err = w.run(ctx)
 	w.progress.clear()
 	if err = cmp.Or(err, ledger.close()); err != nil {
