@@ -92,7 +92,7 @@ func (r *Run) PlaceMemory() {
 			m.offset = past(end, vulkan.SparsePage)
 		}
 		if m.dynamic && !m.aligned {
-			m.offset += 4 + 8*(i%16) // aligned to four bytes and no more
+			m.offset += r.offsetAlignment() * (1 + 2*(i%16)) // aligned so, and no more
 		}
 		if end = m.offset + len(m.initial); m.unmapped {
 			holes, end = append(holes, vulkan.Span{Start: m.offset, End: end}), past(end, vulkan.SparsePage)
@@ -106,6 +106,16 @@ func (r *Run) PlaceMemory() {
 	for _, m := range h.pieces {
 		copy(m.Bytes(), m.initial)
 	}
+}
+
+// offsetAlignment returns the least that the contract lets a dynamic offset have.
+func (r *Run) offsetAlignment() int {
+	for i := range r.Modules {
+		if r.Modules[i].Reflection.Features.Has(contract.ShaderBufferInt64Atomics) {
+			return 8
+		}
+	}
+	return 4
 }
 
 // bindMemory makes the descriptors of all views, and returns the push constants.

@@ -2,6 +2,7 @@ package execution
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"shadercache/internal/check"
@@ -30,7 +31,7 @@ func TestSharedCases(t *testing.T) {
 	} {
 		for _, folder := range folders {
 			name := way.name + "/" + filepath.Base(folder)
-			if !inShare(name, way.share) {
+			if !inShare(name, way.share) && !strings.HasPrefix(name, "dynamic offsets/buffer-atomic-64") { // they need a wider alignment
 				continue
 			}
 			t.Run(name, func(t *testing.T) {
