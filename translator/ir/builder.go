@@ -342,10 +342,3 @@ func (b *Builder) Copy(in *Inst, args []Value) Value {
 	}
 	return b.Emit(in.Op, in.Type, in.Flags, 0, args...)
 }
-
-// grow returns s with n zero elements, in s's memory if that is enough.
-func grow[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}

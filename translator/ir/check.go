@@ -1,6 +1,10 @@
 package ir
 
-import "fmt"
+import (
+	"fmt"
+
+	"shadercache/translator/internal/scratch"
+)
 
 // A Checker tests a Func against the rules of the IR. It keeps its memory between calls.
 type Checker struct {
@@ -25,7 +29,7 @@ func Check(f *Func) error { return new(Checker).Check(f) }
 
 // Check is the function [Check], with the checker's memory.
 func (c *Checker) Check(f *Func) error {
-	*c = Checker{f: f, regions: grow(c.regions, len(f.Insts)), closed: append(c.closed[:0], false), stack: c.stack[:0], markers: c.markers[:0]}
+	*c = Checker{f: f, regions: scratch.Zeroed(c.regions, len(f.Insts)), closed: append(c.closed[:0], false), stack: c.stack[:0], markers: c.markers[:0]}
 	for v := Value(1); int(v) < len(f.Insts); v++ {
 		if problem := c.shape(v); problem != "" {
 			return c.fault(v, problem)

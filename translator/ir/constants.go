@@ -1,6 +1,10 @@
 package ir
 
-import "math"
+import (
+	"math"
+
+	"shadercache/translator/internal/scratch"
+)
 
 // constants finds the constants made so far: small words by their value, and the rest
 // in a hash table with open addressing.
@@ -21,7 +25,7 @@ const firstTableSize = 64
 
 func (c *constants) reset() {
 	clear(c.small[:])
-	c.slots, c.used = grow(c.slots, firstTableSize), 0
+	c.slots, c.used = scratch.Zeroed(c.slots, firstTableSize), 0
 }
 
 // slotOf returns where a constant is in the table, or would be.
@@ -57,7 +61,7 @@ func (b *Builder) newConstant(t Type, bits uint64) Value {
 }
 
 func (c *constants) enlarge() {
-	c.slots, c.spare = grow(c.spare, 4*len(c.slots)), c.slots
+	c.slots, c.spare = scratch.Zeroed(c.spare, 4*len(c.slots)), c.slots
 	for _, old := range c.spare {
 		if old.value != None {
 			*c.slotOf(old.t, old.bits) = old

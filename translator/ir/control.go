@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"shadercache/translator/internal/scratch"
+)
 
 // A Label names an open loop, switch or block as the target of a jump.
 type Label int
@@ -73,7 +77,7 @@ func (j farJump) code() uint32 {
 }
 
 func (f *flow) reset() {
-	*f = flow{open: f.open[:0], vars: grow(f.vars, ownVars), markers: f.markers[:0], trail: f.trail[:0], merging: f.merging}
+	*f = flow{open: f.open[:0], vars: scratch.Zeroed(f.vars, ownVars), markers: f.markers[:0], trail: f.trail[:0], merging: f.merging}
 }
 
 // Reachable reports whether any path leads to the next instruction.

@@ -1,6 +1,9 @@
 package pass
 
-import "shadercache/translator/ir"
+import (
+	"shadercache/translator/internal/scratch"
+	"shadercache/translator/ir"
+)
 
 // barriers makes the workgroup wait between any two guest instructions that reach shared memory,
 // unless both only read.
@@ -39,7 +42,7 @@ func (p *barriers) separate() error {
 
 func (p *barriers) count() {
 	f := p.in
-	p.tallies = resize(p.tallies, len(f.Insts)+1)
+	p.tallies = scratch.Resized(p.tallies, len(f.Insts)+1)
 	var sum tally
 	site := -1
 	for i := range f.Insts {

@@ -2,6 +2,7 @@ package pass
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/ir"
 )
 
@@ -23,7 +24,7 @@ type convergence struct {
 const maxSweeps = 32
 
 func (c *convergence) find(f *ir.Func, live []bool) {
-	c.varies, c.partsForGood = resize(c.varies, len(f.Insts)), ir.Value(len(f.Insts))
+	c.varies, c.partsForGood = scratch.Resized(c.varies, len(f.Insts)), ir.Value(len(f.Insts))
 	clear(c.varies)
 	c.changed = true
 	for sweep := 0; c.changed; sweep++ {

@@ -3,8 +3,7 @@
 package pass
 
 import (
-	"slices"
-
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/ir"
 )
 
@@ -19,7 +18,7 @@ type Liveness struct {
 // Run marks each instruction that an effect depends on. A branch is live if anything in
 // it is, and loops and switches always are. The result is valid until the next call.
 func (p *Liveness) Run(f *ir.Func) []bool {
-	p.live, p.branch = resize(p.live, len(f.Insts)), resize(p.branch, len(f.Insts))
+	p.live, p.branch = scratch.Resized(p.live, len(f.Insts)), scratch.Resized(p.branch, len(f.Insts))
 	p.sweep(f)
 	live := p.live
 	for n := len(p.work); n > 0; n = len(p.work) {
@@ -147,6 +146,3 @@ func (p *Liveness) marker(f *ir.Func, v, around ir.Value) ir.Value {
 	}
 	return around
 }
-
-// resize returns s with n elements of any value, in s's memory if that is enough.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -1,6 +1,9 @@
 package pass
 
-import "shadercache/translator/ir"
+import (
+	"shadercache/translator/internal/scratch"
+	"shadercache/translator/ir"
+)
 
 // A rewriter copies the live part of a Func through a builder, so that a pass can put
 // new code, branches included, in place of single instructions.
@@ -35,7 +38,7 @@ func (r *rewriter) start(out, in *ir.Func, live []bool, options ir.Options) {
 	r.b.Start(out, options)
 	out.CopyDeclarations(in)
 	r.in, r.live, r.open, r.reached, r.replaceControl = in, live, r.open[:0], true, nil
-	r.copies, r.vars = resize(r.copies, len(in.Insts)), resize(r.vars, len(in.Insts))
+	r.copies, r.vars = scratch.Resized(r.copies, len(in.Insts)), scratch.Resized(r.vars, len(in.Insts))
 	r.copies[ir.None] = ir.None
 }
 

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/ir"
 )
 
@@ -108,20 +109,14 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 func (w *Writer) reset(f *ir.Func, live []bool, profile *contract.Profile) {
 	w.f, w.live, w.profile, w.at = f, live, profile, ir.None
 	w.next, w.glsl = mainID+1, 0
-	w.ids = zeroed(w.ids, len(f.Insts))
+	w.ids = scratch.Zeroed(w.ids, len(f.Insts))
 	w.head, w.modes, w.decorations, w.globals, w.body = w.head[:0], w.modes[:0], w.decorations[:0], w.globals[:0], w.body[:0]
 	w.capabilities, w.extensions = w.capabilities[:0], w.extensions[:0]
 	w.features, w.missing, w.tooLongAt, w.interlocks = 0, 0, ir.None, false
-	w.resources, w.ports = zeroed(w.resources, len(f.Resources)), zeroed(w.ports, len(f.Ports))
+	w.resources, w.ports = scratch.Zeroed(w.resources, len(f.Resources)), scratch.Zeroed(w.ports, len(f.Ports))
 	w.interfaces, w.specs, w.statuses = w.interfaces[:0], w.specs[:0], w.statuses[:0]
 	w.types.reset()
 	w.open = w.open[:0]
-}
-
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
 }
 
 func (w *Writer) newID() id {

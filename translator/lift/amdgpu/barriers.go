@@ -2,6 +2,7 @@ package amdgpu
 
 import (
 	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/structure"
 )
 
@@ -33,7 +34,7 @@ func (l *Lifter) ldsAccessOf(in *inst) ldsAccess {
 // on in place of barriers. A group of several waves is taken to rely on it only if it
 // reads what it wrote with no s_barrier between.
 func (l *Lifter) markLockstep() {
-	l.pendingLDS = zeroed(l.pendingLDS, len(l.blocks))
+	l.pendingLDS = scratch.Zeroed(l.pendingLDS, len(l.blocks))
 	relies := l.compute.threads <= l.waveSize
 	// Each sweep carries the accesses round one more loop. After a few, assume the worst.
 	for sweep, changed := 0, true; changed; sweep++ {
@@ -99,7 +100,7 @@ func (l *Lifter) diverges(n structure.Node) bool {
 // workgroup. It takes a divergent branch to govern every block that it, or any branch
 // which it governs, can pass over.
 func (l *Lifter) syncsUnderDivergence() bool {
-	l.divergent = zeroed(l.divergent, len(l.order)+1)
+	l.divergent = scratch.Zeroed(l.divergent, len(l.order)+1)
 	until := int32(0)
 	cover := func(first, end int32) {
 		l.divergent[first]++

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/structure"
 )
 
@@ -30,7 +31,7 @@ func (l *Lifter) positionOf(n structure.Node) position { return 2 * l.rank[n] }
 
 // findEscapes sets plan.wave if idle lanes could tell that they passed over some code.
 func (l *Lifter) findEscapes() {
-	l.skips, l.skipEnd = l.skips[:0], zeroed(l.skipEnd, len(l.blocks))
+	l.skips, l.skipEnd = l.skips[:0], scratch.Zeroed(l.skipEnd, len(l.blocks))
 	for _, n := range l.order {
 		for len(l.skips) > 0 && l.skips[len(l.skips)-1].to <= l.positionOf(n) {
 			l.skips = l.skips[:len(l.skips)-1]

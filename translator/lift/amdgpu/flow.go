@@ -3,6 +3,7 @@ package amdgpu
 import (
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/ir"
 	"shadercache/translator/structure"
 )
@@ -41,7 +42,7 @@ func (l *Lifter) emit() {
 	b := &l.b
 	l.forgetTests(0)
 	l.memos.reset()
-	l.labels, l.scopes, l.alwaysCarried = zeroed(l.labels, len(l.steps)), l.scopes[:0], l.alwaysCarried[:0]
+	l.labels, l.scopes, l.alwaysCarried = scratch.Zeroed(l.labels, len(l.steps)), l.scopes[:0], l.alwaysCarried[:0]
 	l.label, l.running, l.unfenced = b.NewVars(1), b.Bool(true), false
 	l.lanes = lanes{quadCopies: quadCopies{spread: l.spread[:0]}}
 	l.declareRegisters()

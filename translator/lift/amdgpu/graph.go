@@ -6,6 +6,7 @@ import (
 
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/structure"
 )
 
@@ -114,7 +115,7 @@ func (l *Lifter) discover() {
 		l.refuse(contract.TooLarge, "the code has more than %d bytes", maxCodeBytes)
 		return
 	}
-	l.found, l.inCalls = zeroed(l.found, len(code)/4+1), nil
+	l.found, l.inCalls = scratch.Zeroed(l.found, len(code)/4+1), nil
 	l.actions, l.hasDPP = actionSet{}, false
 	l.calls, l.exits = append(l.calls[:0], call{code: code}), append(l.exits[:0], 0)
 	l.pending = append(l.pending[:0], pendingRun{})

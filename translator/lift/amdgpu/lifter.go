@@ -13,7 +13,6 @@ package amdgpu
 
 import (
 	"errors"
-	"slices"
 
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
@@ -145,10 +144,3 @@ func (l *Lifter) readWaveSize() {
 
 // maskWords returns how many registers a lane mask fills.
 func (l *Lifter) maskWords() int { return int(l.waveSize / 32) }
-
-// zeroed returns s with n zero elements, in s's memory if that is enough.
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}

@@ -6,6 +6,7 @@ import (
 
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/structure"
 )
 
@@ -159,7 +160,7 @@ func (l *Lifter) defined(in *inst, r reg) valueID {
 
 // findLoops notes the registers that each loop writes.
 func (l *Lifter) findLoops() {
-	l.loops, l.loopOf, l.rank = l.loops[:0], zeroed(l.loopOf, len(l.blocks)), zeroed(l.rank, len(l.blocks))
+	l.loops, l.loopOf, l.rank = l.loops[:0], scratch.Zeroed(l.loopOf, len(l.blocks)), scratch.Zeroed(l.rank, len(l.blocks))
 	open, seen := int32(-1), int32(0)
 	for _, step := range l.steps {
 		switch step.Kind {
@@ -221,7 +222,7 @@ func (l *Lifter) link() {
 		return
 	}
 	l.findLoops()
-	l.atExit, l.phis, l.phiArgs = zeroed(l.atExit, len(l.blocks)*l.regs()), zeroed(l.phis, len(l.blocks)), l.phiArgs[:0]
+	l.atExit, l.phis, l.phiArgs = scratch.Zeroed(l.atExit, len(l.blocks)*l.regs()), scratch.Zeroed(l.phis, len(l.blocks)), l.phiArgs[:0]
 	for _, n := range l.order {
 		state := l.exitState(n)
 		if l.placePhis(n, state); len(l.values)+len(l.phiArgs) > 2*maxValues {

@@ -2,6 +2,7 @@ package dxbc
 
 import (
 	"shadercache/translator/dxbc"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/ir"
 )
 
@@ -11,7 +12,7 @@ func (l *Lifter) assignedInLoop(at int) []ir.Carried {
 	l.loops++
 	l.carried = l.carried[:0]
 	if l.loops == 1 {
-		l.carriedBy = cleared(l.carriedBy, int(component(l.temps, l.tempCount, 0)))
+		l.carriedBy = scratch.Zeroed(l.carriedBy, int(component(l.temps, l.tempCount, 0)))
 	}
 	l.findAssignments(at+1, int(l.ends[at]))
 	l.in = loop

@@ -132,6 +132,3 @@ func (l *Lifter) endShader() {
 	}
 	l.b.Return()
 }
-
-// cleared returns s with n zero elements, in s's memory if that is enough.
-func cleared[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }

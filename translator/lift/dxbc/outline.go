@@ -3,6 +3,7 @@ package dxbc
 import (
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc"
+	"shadercache/translator/internal/scratch"
 )
 
 // A section is the main program, a hull shader's phase or a subroutine.
@@ -78,7 +79,7 @@ var shapesProgram = func() (all [len(families)]bool) {
 // scan splits the program into sections and checks its nesting.
 func (l *Lifter) scan() {
 	insts := l.p.Insts
-	l.ends = cleared(l.ends, len(insts))
+	l.ends = scratch.Zeroed(l.ends, len(insts))
 	current, discards := &l.main, false
 	for i := range insts {
 		if !shapesProgram[insts[i].Op%dxbc.Opcode(len(shapesProgram))] {
