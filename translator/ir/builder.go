@@ -9,7 +9,8 @@ import (
 
 // Options say how a Func is built.
 type Options struct {
-	// Optimize folds and numbers values. Without it, only equal constants are merged.
+	// Optimize folds and numbers values. Without it, only equal constants, and inputs and
+	// handles with no index, are merged.
 	Optimize bool
 
 	// These leave bounds to the device's robustness features.
@@ -334,7 +335,7 @@ func (b *Builder) Swizzle(x Value, n int, selection uint32) Value {
 func (b *Builder) Copy(in *Inst, args []Value) Value {
 	switch {
 	case in.Op == OpConst:
-		return b.ConstOf(in.Type, uint64(in.Args[0])|uint64(in.Args[1])<<32)
+		return b.ConstOf(in.Type, in.bits())
 	case in.Op == OpBitcast:
 		return b.Bitcast(in.Type, args[0])
 	case in.Op.is(hasImm):

@@ -71,12 +71,8 @@ func (l *Lifter) straightLine(start, end int) int {
 }
 
 func (l *Lifter) instruction(family family, in *dxbc.Inst) {
-	l.in, l.preciseLanes = in, in.PreciseMask()|l.alwaysPrecise
-	if l.steps++; l.steps > maxSteps || l.b.Size() > ir.MaxSize {
-		l.step()
-	}
-	l.b.At(int(in.Offset))
-	switch o := l.p.Operands(in); family {
+	l.preciseLanes = in.PreciseMask() | l.alwaysPrecise
+	switch o := l.begin(in); family {
 	case pairs:
 		l.pair(laneOps[in.Op].pair, laneOps[in.Op].sources, (*[3]dxbc.Operand)(o))
 	case formulas:

@@ -88,6 +88,5 @@ func (l *Lifter) choose(lanes uint8, cond, ifSet, ifClear *dxbc.Operand) (result
 func (l *Lifter) dot(n int, o []dxbc.Operand) {
 	x, y := l.joined(&o[1], n, ir.F32), l.joined(&o[2], n, ir.F32)
 	l.setPrecise(lanesOf(&o[0]))
-	product := l.b.Dot(x, y)
-	l.store(&o[0], &vector{product, product, product, product})
+	l.write(&o[0], splat(l.b.Dot(x, y)))
 }
