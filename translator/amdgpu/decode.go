@@ -22,7 +22,7 @@ func (w word) flag(bit int, f Flag) Flag {
 type decoder struct {
 	*Inst
 	gen   Generation
-	rest  []byte
+	code  []byte
 	fault string // why the words are no instruction
 }
 
@@ -31,35 +31,29 @@ var blank = Inst{
 	Addr: None, Data: None, Base: None, Sampler: None, SOffset: None,
 }
 
-// Decode reads the instruction at a byte offset of code. An error is a *contract.Refusal.
-func Decode(in *Inst, gen Generation, code []byte, offset int) error {
-	*in = blank
-	in.Offset = uint32(offset)
-	d := decoder{Inst: in, gen: gen}
-	if offset >= 0 && offset < len(code) {
-		d.rest = code[offset:]
-	}
-	w := d.next()
-	d.decode(w)
-	if d.fault == "" {
+func decodeFully(in *Inst, gen Generation, code []byte, offset int) error {
+	var d decoder
+	if d.Inst, d.gen, d.code = in, gen, code; d.run(offset) {
 		return nil
 	}
-	name := ""
+	name, first := "", uint32(0)
+	if in.Size > 0 {
+		first = binary.LittleEndian.Uint32(code[offset:])
+	}
 	if in.Op != nil && in.Size > 0 {
 		name = in.Op.Name
 	}
-	return contract.Refuse(contract.Malformed, offset, name, "%s (%#08x)", d.fault, uint32(w))
+	return contract.Refuse(contract.Malformed, offset, name, "%s (%#08x)", d.fault, first)
 }
 
 func (d *decoder) next() word {
-	if len(d.rest) < 4 {
+	at := uint(d.Offset) + uint(d.Size)
+	if at+4 > uint(len(d.code)) {
 		d.fail("the code ends inside an instruction, or without s_endpgm")
 		return 0
 	}
-	w := word(binary.LittleEndian.Uint32(d.rest))
-	d.rest = d.rest[4:]
 	d.Size += 4
-	return w
+	return word(binary.LittleEndian.Uint32(d.code[at : at+4 : at+4]))
 }
 
 func (d *decoder) fail(why string) {
@@ -78,7 +72,13 @@ func (d *decoder) lookup(f Family, code uint32) bool {
 	return d.Op != nil
 }
 
-func (d *decoder) decode(w word) {
+// run reports whether there is an instruction at an offset.
+func (d *decoder) run(offset int) bool {
+	*d.Inst = blank
+	if d.Offset = uint32(offset); int(d.Offset) != offset {
+		d.code = nil
+	}
+	w := d.next()
 	switch prefix := w >> 26; {
 	case prefix < 0x20:
 		d.shortVector(w)
@@ -107,29 +107,43 @@ func (d *decoder) decode(w word) {
 	default:
 		d.fail("unknown encoding")
 	}
+	return d.fault == ""
 }
+
+// A sourceKind says what the value of a source field asks of the decoder.
+type sourceKind uint8
+
+const (
+	literalSource sourceKind = 1 << iota
+	reservedSource
+)
+
+var sourceKinds = func() (kinds [2][512]sourceKind) {
+	for gen := range kinds {
+		for o := range V0 {
+			if o >= MinusOne+16 && o < SharedBase || o == sdwa || o == dpp16 ||
+				Generation(gen) == GCN && (o == Null || o >= SharedBase && o < Half) {
+				kinds[gen][o] = reservedSource
+			}
+		}
+		kinds[gen][Literal] = literalSource
+	}
+	return kinds
+}()
 
 // finish drops the operands that the op does not have, and reads the literal.
 func (d *decoder) finish(literalAllowed bool) {
-	if d.Op.Dst == Void {
-		d.Dst = None
-	}
-	literal := false
-	for i, t := range d.Op.Src {
-		switch o := d.Src[i]; {
-		case t == Void:
-			d.Src[i] = None
-		case o == Literal:
-			literal = true
-		case o >= MinusOne+16 && o < SharedBase, o == sdwa, o == dpp16,
-			d.gen == GCN && (o == Null || o >= SharedBase && o < Half):
-			d.fail("a source is reserved")
-		}
-	}
-	if literal && !literalAllowed {
+	in, lacks, kinds := d.Inst, &d.Op.lacks, &sourceKinds[d.gen&1]
+	x, y, z := in.Src[0]|lacks[1], in.Src[1]|lacks[2], in.Src[2]|lacks[3]
+	in.Dst, in.Src[0], in.Src[1], in.Src[2] = in.Dst|lacks[0], x, y, z
+	switch kind := kinds[x%512] | kinds[y%512] | kinds[z%512]; {
+	case kind == 0:
+	case kind&reservedSource != 0:
+		d.fail("a source is reserved")
+	case !literalAllowed:
 		d.fail("this encoding has no literal")
-	} else if literal {
-		d.Literal = uint32(d.next())
+	default:
+		in.Literal = uint32(d.next())
 	}
 }
 

@@ -76,16 +76,6 @@ func (d *decoder) setDst(field Operand) {
 	}
 }
 
-// sourceBits masks per-source modifier bits to the sources that the op has.
-func (d *decoder) sourceBits() (mask uint8) {
-	for i, t := range d.Op.Src {
-		if t != Void && t != Mask && (i < 2 || !d.Op.Has(Accumulates)) {
-			mask |= 1 << i
-		}
-	}
-	return mask
-}
-
 func (d *decoder) sdwa(x word) {
 	d.Encoding = SDWA
 	d.Src[0] = x.vgpr(0)
@@ -120,8 +110,8 @@ func (d *decoder) dpp16(x word) {
 	if d.gen == RDNA2 {
 		d.Flags |= x.flag(18, FetchInactive)
 	}
-	d.Neg = (x.small(20, 1) | x.small(22, 1)<<1) & d.sourceBits()
-	d.Abs = (x.small(21, 1) | x.small(23, 1)<<1) & d.sourceBits()
+	d.Neg = (x.small(20, 1) | x.small(22, 1)<<1) & d.Op.modifiable
+	d.Abs = (x.small(21, 1) | x.small(23, 1)<<1) & d.Op.modifiable
 	d.BankMask, d.RowMask = x.small(24, 4), x.small(28, 4)
 	if kind, _ := d.DPP(d.gen); kind == DPPReserved {
 		d.fail("the DPP control is reserved")
@@ -171,7 +161,7 @@ func (in *Inst) DPP(gen Generation) (DPPKind, uint32) {
 func (d *decoder) longSources(x word) {
 	d.Encoding = VOP3
 	d.Src[0], d.Src[1], d.Src[2] = x.operand(0, 9), x.operand(9, 9), x.operand(18, 9)
-	d.Neg = x.small(29, 3) & d.sourceBits()
+	d.Neg = x.small(29, 3) & d.Op.modifiable
 }
 
 func (d *decoder) vop3(w, x word) {
@@ -199,8 +189,8 @@ func (d *decoder) vop3(w, x word) {
 		}
 	} else {
 		d.Flags = w.flag(clampBit, Clamp)
-		d.Abs = w.small(8, 3) & d.sourceBits()
-		d.OpSel = w.small(opSelBit, 4) & (d.sourceBits() | 8)
+		d.Abs = w.small(8, 3) & d.Op.modifiable
+		d.OpSel = w.small(opSelBit, 4) & (d.Op.modifiable | 8)
 	}
 	if op.Has(Accumulates) {
 		d.Src[2] = d.Dst
@@ -217,7 +207,7 @@ func (d *decoder) packed(w, x word) {
 	} else if d.lookup(VOP3P, w.bits(16, 7)) {
 		d.longSources(x)
 		d.Dst, d.Flags = w.vgpr(0), w.flag(15, Clamp)
-		have := d.sourceBits()
+		have := d.Op.modifiable
 		d.NegHi, d.OpSel = w.small(8, 3)&have, w.small(11, 3)&have
 		d.OpSelHi = (x.small(27, 2) | w.small(14, 1)<<2) & have
 		if d.Op.Does == Mix {

@@ -145,7 +145,14 @@ type Op struct {
 	Src    [3]Type
 	Arg    uint8 // a detail of the action; for loads and stores, the number of elements
 	Traits Trait
+	Number uint16 // its place in Ops, below MaxOps
+
+	lacks      [4]Operand // None for the destination and each source that is Void, else 0
+	modifiable uint8      // a bit for each source that takes modifiers
 }
+
+// MaxOps is room for a table of something about each Op.
+const MaxOps = 2048
 
 // Has reports whether the op has any of the traits.
 func (o *Op) Has(t Trait) bool { return o.Traits&t != 0 }
@@ -202,8 +209,12 @@ func buildTables() (all []*Op, index [2][familyCount][]*Op) {
 	}
 	for family, rows := range tables {
 		for _, r := range rows {
-			op := &Op{r.name, Family(family), r.codes, r.does, r.sig[0], [3]Type(r.sig[1:]), r.arg, r.traits}
+			op := &Op{
+				Name: r.name, Family: Family(family), Codes: r.codes, Does: r.does, Dst: r.sig[0], Src: [3]Type(r.sig[1:]),
+				Arg: r.arg, Traits: r.traits, Number: uint16(len(all)),
+			}
 			op.markNarrow()
+			op.markOperands()
 			all = append(all, op)
 			for g, code := range r.codes {
 				if code == absent {
@@ -223,5 +234,18 @@ func (o *Op) markNarrow() {
 	isVector := o.Family == VALU || o.Family == VOP3P || o.Family == VINTRP
 	if isVector && o.Does != MoveRelative && o.Does != Swap && !wide(o.Dst) && !slices.ContainsFunc(o.Src[:], wide) {
 		o.Traits |= Narrow
+	}
+}
+
+func (o *Op) markOperands() {
+	if o.Dst == Void {
+		o.lacks[0] = None
+	}
+	for i, t := range o.Src {
+		if t == Void {
+			o.lacks[1+i] = None
+		} else if t != Mask && (i < 2 || !o.Has(Accumulates)) {
+			o.modifiable |= 1 << i
+		}
 	}
 }
