@@ -101,6 +101,7 @@ func (l *Lifter) diverges(n structure.Node) bool {
 // which it governs, can pass over.
 func (l *Lifter) syncsUnderDivergence() bool {
 	l.divergent = scratch.Zeroed(l.divergent, len(l.order)+1)
+	l.findLastExits()
 	until := int32(0)
 	cover := func(first, end int32) {
 		l.divergent[first]++

@@ -26,19 +26,19 @@ func (l *Lifter) findDemands() {
 	for id := 0; id < len(l.values) && l.wave; id++ {
 		l.values[id].demand = 0
 	}
-	for i := range l.insts {
-		in := &l.insts[i]
-		if in.uses.first < in.uses.end || in.Op.Does >= isa.ReadFirstLane || in.Encoding > isa.Plain {
+	for _, index := range l.sinks {
+		if in := &l.insts[index]; shapeOf(in).class == plainVector && in.Encoding <= isa.VOP3 && len(l.slots) == 0 {
+			for _, u := range l.usesOf(in) {
+				l.need(u.value, needBits)
+			}
+		} else {
 			l.demandSources(in)
 		}
 	}
-	for id := range l.values {
+	for _, id := range l.execs {
 		v := &l.values[id]
-		if v.reg&^1 != isa.Exec {
-			continue
-		}
 		if v.reg == isa.Exec || l.waveSize == 64 && l.wave {
-			l.need(valueID(id), laneDemands)
+			l.need(id, laneDemands)
 		}
 		if l.waveSize == 64 && v.kind > phi && v.kind != balloted && l.insts[v.inst].scalarResults() == 1 {
 			l.needWave(&l.insts[v.inst]) // half of EXEC
@@ -53,8 +53,9 @@ func (l *Lifter) findDemands() {
 
 func (l *Lifter) need(id valueID, d demand) {
 	if v := &l.values[id]; v.demand&d != d {
-		v.demand |= d
-		l.worklist = append(l.worklist, id)
+		if v.demand |= d; v.traits&queued == 0 {
+			v.traits, l.worklist = v.traits|queued, append(l.worklist, id)
+		}
 	}
 }
 
@@ -69,10 +70,17 @@ func (l *Lifter) needWave(in *inst) {
 func (l *Lifter) needLanes(in *inst, u use, d demand) {
 	if u.part == 0 || l.wave || l.waveSize == 32 {
 		l.need(u.value, d)
-	} else if low := l.used(in, u.reg-1); d&needStrictLane != 0 {
+	} else if d&needStrictLane != 0 {
+		l.needLikeHalves(in, l.used(in, u.reg-1), u.value)
+	}
+}
+
+func (l *Lifter) needLikeHalves(in *inst, low, high valueID) {
+	if l.has(low, isMask) != l.has(high, isMask) {
+		l.needWave(in)
+	} else if !l.has(high, isMask) {
 		lowBits, knownLow := l.constantOf(low)
-		highBits, knownHigh := l.constantOf(u.value)
-		if l.has(low, isMask) != l.has(u.value, isMask) || knownLow && knownHigh && lowBits != highBits {
+		if highBits, knownHigh := l.constantOf(high); knownLow && knownHigh && lowBits != highBits {
 			l.needWave(in)
 		}
 	}
@@ -129,10 +137,13 @@ func (l *Lifter) demandMask(in *inst) {
 
 // demandOperands asks for everything that an instruction reads.
 func (l *Lifter) demandOperands(in *inst) {
-	addressKnown := in.Base != isa.None && in.Op.Family != isa.MIMG && l.addressKnown(in)
-	for _, u := range l.usesOf(in) {
+	uses := l.usesOf(in)
+	if len(uses) >= 4 && uses[0].role == asAddress && l.addressKnown(in) {
+		uses = uses[4:]
+	}
+	for _, u := range uses {
 		switch {
-		case u.role == asBits, u.role == asAddress && !addressKnown, u.role == asElement && !l.has(u.value, isMask):
+		case u.role == asBits, u.role == asAddress, u.role == asElement && !l.has(u.value, isMask):
 			l.need(u.value, needBits)
 		case u.role == asLanes:
 			l.needLanes(in, u, needLane|needStrictLane)
@@ -178,7 +189,7 @@ func (l *Lifter) demandTest(in *inst, ofMask bool) {
 func (l *Lifter) propagate(id valueID) {
 	v := &l.values[id]
 	d := v.demand
-	switch v.kind {
+	switch v.traits &^= queued; v.kind {
 	case phi:
 		if d&needTest != 0 {
 			d |= needBits
@@ -204,6 +215,10 @@ func (l *Lifter) propagate(id valueID) {
 			l.needWave(in)
 		}
 	case tested:
+		// A dispatch says which threads share a wave, so there the answer is not ours to choose.
+		if v.facts&isMask != 0 && d&needBits != 0 && v.under == varying && l.stage == contract.Compute {
+			l.needWave(in)
+		}
 		l.demandTest(in, v.facts&isMask != 0)
 	case laneWise:
 		l.propagateLaneWise(v, in)
@@ -259,6 +274,10 @@ func (l *Lifter) propagateLaneWise(v *value, in *inst) {
 		l.needWave(in)
 		lanes, bits = lanes|needLane|needStrictLane, false
 	}
+	if in.is(twoMasks) && !bits && !l.wave && v.part == 0 {
+		l.demandTwoMasks(in, lanes)
+		return
+	}
 	for _, u := range l.usesOf(in) {
 		if u.role == asBits {
 			l.need(u.value, needBits)
@@ -267,8 +286,7 @@ func (l *Lifter) propagateLaneWise(v *value, in *inst) {
 			continue
 		}
 		d := lanes
-		merges := (in.Op.Arg == isa.LogicAndN2 || in.Op.Arg == isa.LogicOr) && in.Src[1] == isa.Exec && in.Dst != isa.Exec && !in.Op.Has(isa.WritesExec)
-		if merges && u.reg-reg(u.part) == in.Src[0] && (u.part != v.part || !l.has(u.value, isMask)) {
+		if in.is(mergesMask) && u.reg-reg(u.part) == in.Src[0] && (u.part != v.part || !l.has(u.value, isMask)) {
 			d &^= needStrictLane
 		}
 		if u.part != v.part {
@@ -285,6 +303,25 @@ func (l *Lifter) propagateLaneWise(v *value, in *inst) {
 	if lanes&needStrictLane != 0 {
 		l.needFlat(in, in.Src[0], in.Op.Dst)
 		l.needFlat(in, in.Src[1], in.Op.Dst)
+	}
+}
+
+// demandTwoMasks is propagateLaneWise for an invocation that runs alone, and needs only lanes.
+func (l *Lifter) demandTwoMasks(in *inst, d demand) {
+	uses, first := l.usesOf(in), d
+	x, y := uses[0].value, uses[len(uses)/2].value
+	if in.is(mergesMask) && !l.has(x, isMask) {
+		first &^= needStrictLane
+	}
+	l.need(x, first)
+	if l.need(y, d); len(uses) == 4 && d&needStrictLane != 0 {
+		values := l.values
+		if high := uses[1].value; !in.is(mergesMask) && values[x].facts&values[high].facts&isMask == 0 {
+			l.needLikeHalves(in, x, high)
+		}
+		if high := uses[3].value; values[y].facts&values[high].facts&isMask == 0 {
+			l.needLikeHalves(in, y, high)
+		}
 	}
 }
 

@@ -87,7 +87,7 @@ func (l *Lifter) describeGraphics() {
 		return
 	}
 	l.setUserData(0, 16<<l.gen)
-	if !l.actions.has(isa.Store) || !l.storesToBuffers() {
+	if !l.storesToBuffers {
 		return
 	}
 	guess := l.guessDrawSGPRs()
@@ -106,15 +106,6 @@ func (l *Lifter) describeGraphics() {
 	l.entry[at] = entryValue{kind: scratchOffset}
 }
 
-func (l *Lifter) storesToBuffers() bool {
-	for i := range l.insts {
-		if op := l.insts[i].Op; op.Family == isa.MUBUF && op.Does == isa.Store {
-			return true
-		}
-	}
-	return false
-}
-
 // enter sets the registers that the shader starts with.
 func (l *Lifter) enter() {
 	exists := l.b.Bool(true)
@@ -127,7 +118,8 @@ func (l *Lifter) enter() {
 		exists = l.not(l.isHelper())
 	}
 	l.values[isa.Exec+1].part = 1
-	for r := range reg(l.regs()) {
+	live := l.flows[0].live
+	eachBit([]uint64{live.low, live.high}, func(r reg) {
 		switch id := valueID(r); {
 		case l.values[id].demand == 0 || r == regSCC:
 		case l.has(id, isMask):
@@ -137,7 +129,7 @@ func (l *Lifter) enter() {
 		default:
 			l.setInteger(id, l.u32(0))
 		}
-	}
+	})
 	// The stages set VGPRs with setEntryVGPR, in inactive lanes too.
 	switch l.stage {
 	case contract.Pixel:

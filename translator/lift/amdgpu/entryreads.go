@@ -39,7 +39,7 @@ func (l *Lifter) eachAtEntry(visit func(in *inst, overwritten, touched uint32)) 
 			visit(in, overwritten, touched)
 			written := in.vectorResults()[0].mask()
 			keeps := in.keepsPart() || in.Has(isa.D16) || in.Encoding >= isa.DPP16 || in.Op.Does == isa.WriteLane || in.Op.Does == isa.MoveRelative
-			if touched |= written; straight && !keeps && l.rootOf(in.exec) == valueID(isa.Exec) {
+			if touched |= written; straight && !keeps && l.rootOf(l.execAt(in)) == valueID(isa.Exec) {
 				overwritten |= written
 			}
 		}

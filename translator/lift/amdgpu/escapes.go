@@ -32,20 +32,31 @@ func (l *Lifter) positionOf(n structure.Node) position { return 2 * l.rank[n] }
 // findEscapes sets plan.wave if idle lanes could tell that they passed over some code.
 func (l *Lifter) findEscapes() {
 	l.skips, l.skipEnd = l.skips[:0], scratch.Zeroed(l.skipEnd, len(l.blocks))
+	execs, anySkip := l.execs[2:], false // those that instructions define come next, in order
 	for _, n := range l.order {
+		own := 0
+		for own < len(execs) && int32(execs[own]) < l.flows[n].defs.end {
+			own++
+		}
+		defined := execs[:own]
+		execs = execs[own:]
 		for len(l.skips) > 0 && l.skips[len(l.skips)-1].to <= l.positionOf(n) {
 			l.skips = l.skips[:len(l.skips)-1]
 		}
 		if l.skipEnd[n] = math.MaxInt32; len(l.skips) > 0 {
 			s := l.skips[len(l.skips)-1]
 			// Within a loop, compilers count in code that only the lanes which are leaving skip.
-			if l.findWakes(n, s); l.loopOf[s.branch.block] < 0 {
+			if l.findWakes(defined, s); l.loopOf[s.branch.block] < 0 {
 				l.skipEnd[n] = s.to
 			}
 		}
 		if len(l.graph.Successors(n)) > 1 && l.testsLanes(l.last(n)) {
 			l.openSkips(n)
+			anySkip = true
 		}
+	}
+	if !anySkip {
+		return
 	}
 	for i := range l.loops {
 		it := &l.loops[i]
@@ -83,18 +94,16 @@ func (l *Lifter) openSkips(n structure.Node) {
 }
 
 // findWakes looks for EXEC getting back lanes that the branch into a skip found idle.
-func (l *Lifter) findWakes(n structure.Node, s skip) {
-	code := l.code(n)
-	for i := range code {
-		in := &code[i]
-		if in.Dst != isa.Exec && in.SDst != isa.Exec && !in.Op.Has(isa.WritesExec) {
+func (l *Lifter) findWakes(execs []valueID, s skip) {
+	for _, id := range execs {
+		if l.values[id].reg != isa.Exec {
 			continue
 		}
-		id := l.defined(in, isa.Exec)
-		if id == noValue {
+		in := &l.insts[l.values[id].inst]
+		if l.defined(in, isa.Exec) != id {
 			continue
 		}
-		root, tested := l.rootOf(id), l.rootOf(s.branch.exec)
+		root, tested := l.rootOf(id), l.rootOf(l.execAt(s.branch))
 		wider := root == tested
 		if s.branch.Op.Does == isa.BranchExec {
 			wider = !wider && l.values[root].kind != phi && l.definedAt(root) <= s.from
@@ -158,22 +167,20 @@ func (l *Lifter) matters(id valueID) bool {
 }
 
 func (l *Lifter) findEscapesInto(n structure.Node) {
-	code, here := l.code(n), l.positionOf(n)
-	for id := valueID(l.phis[n].first); id < valueID(l.phis[n].end); id++ {
+	f, here := &l.flows[n], l.positionOf(n)
+	for id := valueID(f.phis.first); id < valueID(f.phis.end); id++ {
 		if !l.isNumber(id) {
 			continue
 		}
 		for _, arg := range l.argsOf(&l.values[id]) {
 			if l.escapesTo(arg, here) && l.matters(id) {
-				l.needWave(&code[0])
+				l.needWave(l.last(n))
 			}
 		}
 	}
-	for i := range code {
-		for _, u := range l.usesOf(&code[i]) {
-			if l.isNumber(u.value) && l.escapesTo(u.value, here) && l.matters(u.value) {
-				l.needWave(&code[i])
-			}
+	for _, i := range l.exposed[f.exposed.first:f.exposed.end] {
+		if id := l.uses[i].value; l.isNumber(id) && l.escapesTo(id, here) && l.matters(id) {
+			l.needWave(l.last(n))
 		}
 	}
 }

@@ -35,9 +35,6 @@ func (l *Lifter) sourceOf(v *value) valueID { return l.uses[v.source].value }
 
 // findFacts sweeps the program once, and each outermost loop until nothing changes in it.
 func (l *Lifter) findFacts() {
-	if l.stage == contract.Compute {
-		l.markUniform()
-	}
 	const budget = 1 << 26
 	spent := 0
 	for rank := int32(0); int(rank) < len(l.order); {
@@ -63,7 +60,7 @@ func (l *Lifter) findFacts() {
 			changed = false
 			for _, n := range blocks {
 				if preds := l.preds.Successors(n); len(preds) > 0 && l.rank[preds[len(preds)-1]] >= l.rank[n] {
-					changed = l.updatePhis(n) || changed
+					changed = l.updatePhis(l.flows[n].phis) || changed
 				}
 			}
 		}
@@ -71,47 +68,50 @@ func (l *Lifter) findFacts() {
 	}
 }
 
-func (l *Lifter) updatePhis(n structure.Node) (changed bool) {
-	for id := l.phis[n].first; id < l.phis[n].end; id++ {
-		changed = l.updatePhi(valueID(id)) || changed
-	}
-	return changed
-}
-
 // updateBlock returns how much work it was.
 func (l *Lifter) updateBlock(n structure.Node) int {
-	l.updatePhis(n)
-	first, end := l.insts[l.blocks[n].first].defs.first, l.last(n).defs.end
-	for id := first; id < end; id++ {
-		l.update(valueID(id))
+	f := &l.flows[n]
+	work := 1 + int(f.defs.end-f.defs.first)
+	if f.phis.first < f.phis.end {
+		l.updatePhis(f.phis)
+		work += int(l.values[f.phis.end-1].extent - l.values[f.phis.first].source)
 	}
-	return 1 + int(end-first) + int(l.phis[n].end-l.phis[n].first)*l.edgesInto(n)
+	for _, index := range l.definers[f.definers.first:f.definers.end] {
+		if in := &l.insts[index]; in.is(twoMasks) {
+			l.updateLogic(in)
+		} else {
+			l.update(in)
+		}
+	}
+	return work
 }
 
-func (l *Lifter) updatePhi(id valueID) (changed bool) {
-	v := &l.values[id]
-	facts, root, under := v.facts, noValue, notYet
-	for _, arg := range l.argsOf(v) {
-		a := &l.values[arg]
-		facts |= a.facts
-		switch {
-		case a.root == noValue || a.root == id || a.root == root:
-		case root == noValue:
-			root = a.root
-		default:
+func (l *Lifter) updatePhis(phis span) (changed bool) {
+	values := l.values
+	for id := valueID(phis.first); id < valueID(phis.end); id++ {
+		v := &values[id]
+		facts, root, under := v.facts, noValue, notYet
+		for _, arg := range l.argsOf(v) {
+			a := &values[arg]
+			facts, under = facts|a.facts, meet(under, a.under)
+			switch {
+			case a.root == noValue || a.root == id || a.root == root:
+			case root == noValue:
+				root = a.root
+			default:
+				root = id
+			}
+		}
+		// What was once found to differ stays so, which makes the sweeps end.
+		if v.root == id {
 			root = id
 		}
-		under = meet(under, a.under)
+		if v.under == varying {
+			under = varying
+		}
+		changed = changed || facts != v.facts || root != v.root || under != v.under
+		v.facts, v.root, v.under = facts, root, under
 	}
-	// What was once found to differ stays so, which makes the sweeps end.
-	if v.root == id {
-		root = id
-	}
-	if v.under == varying {
-		under = varying
-	}
-	changed = facts != v.facts || root != v.root || under != v.under
-	v.facts, v.root, v.under = facts, root, under
 	return changed
 }
 
@@ -134,86 +134,124 @@ func (l *Lifter) isSpillCopy(v *value) bool {
 // isReload is isSpillCopy for any result of v_readlane or v_readfirstlane.
 func (l *Lifter) isReload(v *value) bool { return v.kind != integer && l.isSpillCopy(v) }
 
-func (l *Lifter) update(id valueID) {
-	v := &l.values[id]
-	in := &l.insts[v.inst]
-	v.facts, v.root, v.under = 0, id, varying
-	switch v.kind {
-	case spoiled:
-		// What is never reloaded was no spill, and may outlast a write to other lanes.
-		if v.facts = isSpoiled; !l.slots[v.reg-firstSlot].reloaded && l.rootOf(in.exec) != valueID(isa.Exec) {
-			v.facts |= l.values[l.sourceOf(v)].facts & isSpill
-		}
-		return
-	case balloted:
-		if v.facts = isMask; in.is(uniformSources) {
-			v.under = l.rootOf(in.exec)
-		}
-	case copied, crossed:
-		source := &l.values[l.sourceOf(v)]
-		switch {
-		case !l.isSpillCopy(v):
-			v.facts = varies
-		case v.kind == crossed:
-			if v.facts, v.root = source.facts&inherited, source.root; source.facts&isMask != 0 {
-				v.facts |= varies
+func (l *Lifter) update(in *inst) {
+	defs := l.defsOf(in)
+	for i := range defs {
+		v, id := &defs[i], valueID(in.defs.first)+valueID(i)
+		v.facts, v.root, v.under = 0, id, varying
+		switch v.kind {
+		case spoiled:
+			// What is never reloaded was no spill, and may outlast a write to other lanes.
+			if v.facts = isSpoiled; !l.slots[v.reg-firstSlot].reloaded && l.rootOf(l.execAt(in)) != valueID(isa.Exec) {
+				v.facts |= l.values[l.sourceOf(v)].facts & isSpill
 			}
-		default:
-			v.facts, v.root, v.under = source.facts&(inherited|isMask), source.root, source.under
-		}
-	case indexed:
-		v.facts = l.values[l.sourceOf(v)].facts & isMask
-		fallthrough
-	case integer:
-		for _, u := range l.usesOf(in) {
-			if v.facts |= l.values[u.value].facts & inherited; l.has(u.value, isMask) && u.role != asSource {
-				v.facts |= varies
+			continue
+		case balloted:
+			if v.facts = isMask; in.is(uniformSources) && l.stage == contract.Compute {
+				v.under = l.rootOf(l.execAt(in))
 			}
+		case copied, crossed:
+			l.updateCopy(v)
+		case indexed:
+			v.facts = l.values[l.sourceOf(v)].facts&isMask | l.integerFacts(in)
+		case integer:
+			if i > 0 && defs[i-1].kind == integer {
+				v.facts = defs[i-1].facts
+			} else {
+				v.facts = l.integerFacts(in)
+			}
+		case laneWise, tested:
+			l.updateLaneWise(v, in)
 		}
-		if in.Op.Does == isa.ReadFirstLane || in.Op.Does == isa.ReadLane {
+		if v.reg >= firstSlot {
+			v.facts |= isSpill
+		}
+	}
+}
+
+func (l *Lifter) updateCopy(v *value) {
+	u := &l.uses[v.source]
+	switch source := &l.values[u.value]; {
+	case u.reg >= firstSlot && !l.isSpillCopy(v):
+		v.facts = varies
+	case v.kind == crossed:
+		if v.facts, v.root = source.facts&inherited, source.root; source.facts&isMask != 0 {
 			v.facts |= varies
 		}
-		if in.Op.Family == isa.SMEM {
-			v.facts &^= isScratch
-		}
-		if in.Op.Does == isa.Move && (in.Src[0] == isa.Zero || in.Src[0] == isa.MinusOne) {
-			v.under = flat
-		}
-	case laneWise, tested:
-		l.updateLaneWise(v, in)
+	default:
+		v.facts, v.root, v.under = source.facts&(inherited|isMask), source.root, source.under
 	}
-	if v.reg >= firstSlot {
-		v.facts |= isSpill
+}
+
+func (l *Lifter) integerFacts(in *inst) (facts fact) {
+	for _, u := range l.usesOf(in) {
+		source := l.values[u.value].facts
+		if facts |= source & inherited; source&isMask != 0 && u.role != asSource {
+			facts |= varies
+		}
 	}
+	if op := in.Op; op.Does == isa.ReadFirstLane || op.Does == isa.ReadLane {
+		facts |= varies
+	} else if op.Family == isa.SMEM {
+		facts &^= isScratch
+	}
+	return facts
 }
 
 func (l *Lifter) updateLaneWise(v *value, in *inst) {
-	v.under = flat
+	facts, under, exec := fact(0), flat, l.rootOf(l.execAt(in))
 	for _, u := range l.usesOf(in) {
-		source := &l.values[u.value]
 		if u.role == asSource || u.role == asLanes && v.kind == laneWise && u.part != v.part {
 			continue
 		}
-		if v.facts |= source.facts & inherited; u.role != asLanes {
+		source := &l.values[u.value]
+		if facts |= source.facts & inherited; u.role != asLanes {
 			continue
 		}
-		v.facts |= source.facts & isMask
-		if u.part == 0 {
-			v.under = meet(v.under, l.uniformity(in, u.value))
+		// In wave32, the second word of a pair is a mask of its own.
+		if facts |= source.facts & isMask; u.part == 0 || l.waveSize == 32 {
+			under = meet(under, source.uniformity(exec))
 		}
 		// EXEC at entry has every lane, so a union with it is the same mask.
-		if in.Op.Arg == isa.LogicOr && v.kind == laneWise && u.part == 0 && source.root == valueID(isa.Exec) {
+		if source.root == valueID(isa.Exec) && in.Op.Arg == isa.LogicOr && v.kind == laneWise && u.part == 0 {
 			v.root = source.root
 		}
 	}
-	if v.kind == tested && v.facts&isMask != 0 && !l.agreesInGroup(in, v.under) {
-		v.facts |= varies
+	if v.facts, v.under = facts, under; v.kind == tested {
+		v.facts = testFacts(facts, under, exec)
 	}
 }
 
-// uniformity returns that of a mask, among the lanes that are active at an instruction.
-func (l *Lifter) uniformity(in *inst, id valueID) valueID {
-	v, exec := &l.values[id], l.rootOf(in.exec)
+// updateLogic is updateLaneWise for all the results of an instruction on two masks.
+func (l *Lifter) updateLogic(in *inst) {
+	const passed = inherited | isMask
+	values, uses, id := l.values, l.usesOf(in), valueID(in.defs.first)
+	x, y, exec := &values[uses[0].value], &values[uses[len(uses)/2].value], values[l.execAt(in)].root
+	facts, root, under := (x.facts|y.facts)&passed, id, meet(meet(flat, x.uniformity(exec)), y.uniformity(exec))
+	if in.Op.Arg == isa.LogicOr && (x.root == valueID(isa.Exec) || y.root == valueID(isa.Exec)) {
+		root = valueID(isa.Exec)
+	}
+	low := &values[id]
+	if low.facts, low.root, low.under = facts, root, under; len(uses) == 4 {
+		id++
+		high := &values[id]
+		high.facts, high.root, high.under = (values[uses[1].value].facts|values[uses[3].value].facts)&passed, id, flat
+		facts |= high.facts
+	}
+	scc := &values[id+1]
+	scc.facts, scc.root, scc.under = testFacts(facts, under, exec), id+1, under
+}
+
+// testFacts returns those of an SCC that tests a value.
+func testFacts(facts fact, under, exec valueID) fact {
+	if facts&isMask != 0 && (under == varying || exec != valueID(isa.Exec)) {
+		return facts | varies
+	}
+	return facts
+}
+
+// uniformity returns that of a mask among the active lanes, given the root of EXEC.
+func (v *value) uniformity(exec valueID) valueID {
 	switch {
 	case v.under == flat || v.under == notYet:
 		return v.under
@@ -223,66 +261,12 @@ func (l *Lifter) uniformity(in *inst, id valueID) valueID {
 	return varying
 }
 
+// uniformity returns that of a mask, among the lanes that are active at an instruction.
+func (l *Lifter) uniformity(in *inst, id valueID) valueID {
+	return l.values[id].uniformity(l.rootOf(l.execAt(in)))
+}
+
 // agreesInGroup reports whether every invocation gets the same answer from a test of a mask.
 func (l *Lifter) agreesInGroup(in *inst, uniformity valueID) bool {
-	return uniformity != varying && l.rootOf(in.exec) == valueID(isa.Exec)
-}
-
-// markUniform finds the vector instructions that compute only from scalars. It follows
-// VGPRs no further than the next change of EXEC or the next join.
-func (l *Lifter) markUniform() {
-	var uniform [256]bool
-	for i, n := range l.order {
-		if preds := l.preds.Successors(n); i == 0 || len(preds) != 1 || preds[0] != l.order[i-1] {
-			clear(uniform[:])
-		}
-		code := l.code(n)
-		for j := range code {
-			in := &code[j]
-			if in.narrow() {
-				varies := func(o isa.Operand) bool { return o.IsVector() && !uniform[uint8(o)] }
-				same := !varies(in.Src[0]) && !varies(in.Src[1]) && !varies(in.Src[2]) && in.dependsOnSourcesAlone()
-				if in.Dst.IsVector() {
-					uniform[uint8(in.Dst)] = same && (uniform[uint8(in.Dst)] || !in.keepsPart())
-				}
-				if same {
-					in.marks |= uniformSources
-				}
-			} else if in.Op.Family > isa.SMEM {
-				same := in.dependsOnSourcesAlone()
-				for _, read := range in.vectorSources() {
-					for v := read.first; v < read.end; v++ {
-						same = same && uniform[v]
-					}
-				}
-				for _, written := range in.vectorResults() {
-					for v := written.first; v < written.end; v++ {
-						uniform[v] = same && (uniform[v] || !in.keepsPart())
-					}
-				}
-				if same {
-					in.marks |= uniformSources
-				}
-			}
-			if in.Dst&^1 == isa.Exec || in.SDst&^1 == isa.Exec || in.Op.Has(isa.WritesExec) {
-				clear(uniform[:])
-			}
-		}
-	}
-}
-
-func (in *inst) dependsOnSourcesAlone() bool {
-	op := in.Op
-	switch op.Family {
-	case isa.VALU, isa.VOP3P:
-		return in.Encoding < isa.DPP16 && op.Src[2] != isa.Mask && (op.Does < isa.WriteLane || op.Does > isa.Swap)
-	case isa.GLOBAL, isa.DS:
-		return op.Does == isa.Load && !op.Has(isa.ByLaneID)
-	}
-	return false // a V# can add the lane's number
-}
-
-// keepsPart reports whether some of a destination's old bits may stay.
-func (in *inst) keepsPart() bool {
-	return in.Encoding == isa.SDWA || in.Op.Dst.Bits() == 16 || in.Op.Does == isa.Mix || in.Op.Has(isa.LowHalf|isa.HighHalf)
+	return uniformity != varying && l.rootOf(l.execAt(in)) == valueID(isa.Exec)
 }

@@ -190,7 +190,7 @@ func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
 	// A register needs a phi only where its value at the loop's start is wanted. A dispatch
 	// or a linear program has no single start, so there all that the loop writes gets one.
 	var bits, lanes regSet
-	if header := l.phis[l.order[it.blocks.first]]; withLabel {
+	if header := l.flows[l.order[it.blocks.first]].phis; withLabel {
 		bits, lanes = it.scalars, it.scalars
 	} else {
 		for _, v := range l.values[header.first:header.end] {
@@ -202,9 +202,9 @@ func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
 			}
 		}
 	}
-	bits.each(func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.bitVars + ir.Var(r), Type: ir.U32}) })
-	lanes.each(func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.laneVars + ir.Var(r), Type: ir.Bool}) })
-	it.vectors.each(func(v reg) { l.carried = append(l.carried, ir.Carried{Var: l.vgprVar(v)}) })
+	eachBit(bits[:], func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.bitVars + ir.Var(r), Type: ir.U32}) })
+	eachBit(lanes[:], func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.laneVars + ir.Var(r), Type: ir.Bool}) })
+	eachBit(it.vectors[:], func(v reg) { l.carried = append(l.carried, ir.Carried{Var: l.vgprVar(v)}) })
 	l.unfenced = true
 	return l.loopCarrying(l.carried)
 }

@@ -25,15 +25,14 @@ type inst struct {
 	exits span // in program.exits, if it ends a run
 	uses  span
 	defs  span
-	exec  valueID // EXEC before it; the low half
+	exec  valueID // the low half of EXEC before it, or 0 if that is as its block began
 	marks mark
-	reach uint8 // if not 0, M0 is known to be less
 }
 
 // A span is a range of indices.
 type span struct{ first, end int32 }
 
-type mark uint8
+type mark uint16
 
 const (
 	startsBlock    mark = 1 << iota
@@ -42,6 +41,10 @@ const (
 	uniformSources      // gives every active lane the same result
 	needsLockstep       // other lanes' LDS accesses must end first
 	withinQuad          // its tests of masks must agree across a quad
+	onLanes             // a scalar instruction that can work on masks
+	twoMasks            // and its sources are two of them, in registers
+	mergesMask          // puts EXEC's lanes into a register, or takes them out, and keeps the others
+	tracedBase          // the client can find its V#
 )
 
 func (in *inst) is(m mark) bool { return in.marks&m != 0 }
@@ -67,12 +70,12 @@ type program struct {
 	preds  structure.Graph
 
 	actions actionSet // of the instructions, so that a step which none needs is left out
-	hasDPP  bool
 
 	calls   []call
 	pending []pendingRun
-	found   []int32         // by word of the shader's code: 1 + the instruction, outside any call
-	inCalls map[place]int32 // the same within calls
+	found   []int32         // by word of the shader's code, then of the fetch shader's: 1 + the instruction
+	inCalls map[place]int32 // the same within subroutines, which have an instruction for each call
+	starts  []int32         // of blocks
 	targets []structure.Node
 	jumpGuesses
 }
@@ -91,7 +94,8 @@ type call struct {
 	code     []byte
 	returnTo place
 	depth    int
-	fetch    bool // the code is the fetch shader's
+	found    int32 // its first word in program.found, or -1
+	fetch    bool  // the code is the fetch shader's
 	site     uint32
 }
 
@@ -102,8 +106,8 @@ type pendingRun struct {
 }
 
 func (l *Lifter) instAt(p place) int32 {
-	if p.call == 0 {
-		return l.found[p.offset/4] - 1
+	if first := l.calls[p.call].found; first >= 0 {
+		return l.found[first+p.offset/4] - 1
 	}
 	return l.inCalls[p] - 1
 }
@@ -115,8 +119,8 @@ func (l *Lifter) discover() {
 		l.refuse(contract.TooLarge, "the code has more than %d bytes", maxCodeBytes)
 		return
 	}
-	l.found, l.inCalls = scratch.Zeroed(l.found, len(code)/4+1), nil
-	l.actions, l.hasDPP = actionSet{}, false
+	l.found, l.inCalls, l.starts = scratch.Zeroed(l.found, len(code)/4+1), nil, l.starts[:0]
+	l.actions = actionSet{}
 	l.calls, l.exits = append(l.calls[:0], call{code: code}), append(l.exits[:0], 0)
 	l.pending = append(l.pending[:0], pendingRun{})
 	l.jumpGuesses.reset()
@@ -135,44 +139,67 @@ func (l *Lifter) discover() {
 				return
 			}
 		}
-		l.insts[first].marks |= startsBlock
+		if in := &l.insts[first]; !in.is(startsBlock) {
+			in.marks, l.starts = in.marks|startsBlock, append(l.starts, first)
+		}
 		l.exits[run.exit] = first
 	}
 }
 
 func (l *Lifter) decodeRun(p place) {
-	c := l.calls[p.call]
-	for {
+	for c := l.calls[p.call]; ; {
 		if len(l.insts) == maxInstructions {
 			l.refuse(contract.TooLarge, "the shader has more than %d instructions, with its calls expanded", maxInstructions)
 			return
 		}
-		l.insts = append(l.insts, inst{site: uint32(p.offset)})
-		in := &l.insts[len(l.insts)-1]
-		if c.fetch {
-			in.site = c.site
+		first := len(l.insts)
+		l.insts = slices.Grow(l.insts, 64)
+		var err error
+		if room := l.insts[:min(cap(l.insts), maxInstructions)]; c.found >= 0 {
+			err = l.decodeStraight(room, c.code, int(p.offset), l.found[c.found:])
+		} else {
+			err = l.decodeStraight(room[:first+1], c.code, int(p.offset), nil)
+			l.inCalls[p] = int32(first + 1)
 		}
-		if err := isa.Decode(&in.Inst, l.gen, c.code, int(p.offset)); err != nil {
+		if err != nil {
 			if refusal := new(contract.Refusal); c.fetch && errors.As(err, &refusal) {
 				refusal.Offset, refusal.Reason = int(c.site), "in the fetch shader: "+refusal.Reason
 			}
-			l.refusal, l.insts = err, l.insts[:len(l.insts)-1]
+			l.refusal = err
 			return
 		}
-		l.in = in
-		l.actions[in.Op.Does], l.hasDPP = true, l.hasDPP || in.Encoding >= isa.DPP16
-		if p.call == 0 {
-			l.found[p.offset/4] = int32(len(l.insts))
-		} else {
-			l.inCalls[p] = int32(len(l.insts))
+		for i := first; c.fetch && i < len(l.insts); i++ {
+			l.insts[i].site = c.site
 		}
-		next := place{p.call, int32(in.Next())}
-		if endsOrAdjusts[in.Op.Does] && l.followExits(in, next) {
+		l.in = &l.insts[len(l.insts)-1]
+		if p.offset = int32(l.in.Next()); endsOrAdjusts[l.in.Op.Does] && l.followExits(l.in, p) {
 			return
 		}
-		if p = next; l.instAt(p) >= 0 {
+		if l.instAt(p) >= 0 {
 			l.goTo(p)
 			return
+		}
+	}
+}
+
+// decodeStraight adds at least one instruction. It stops where there is no more room, where
+// it meets code that has been found, or after an instruction that followExits must see.
+func (l *Lifter) decodeStraight(room []inst, code []byte, offset int, found []int32) error {
+	for n := len(l.insts); ; {
+		in := &room[n]
+		in.site, in.exits, in.marks = uint32(offset), span{}, 0
+		if err := isa.Decode(&in.Inst, l.gen, code, offset); err != nil {
+			l.insts = l.insts[:n]
+			return err
+		}
+		n++
+		does, word := in.Op.Does, uint(in.Offset)/4
+		if l.actions[does], offset = true, int(in.Next()); word < uint(len(found)) {
+			found[word] = int32(n)
+		}
+		if next := uint(offset) / 4; endsOrAdjusts[does] || n == len(room) || next < uint(len(found)) && found[next] != 0 {
+			l.insts = l.insts[:n]
+			return nil
 		}
 	}
 }
@@ -222,7 +249,9 @@ func (l *Lifter) enterCall(c call, offset int32, returnTo place) {
 		l.unsupported("calls nest more than %d deep, or recurse", maxCallDepth)
 		return
 	}
-	if l.inCalls == nil {
+	if c.found = -1; c.fetch && c.depth == 1 {
+		c.found, l.found = int32(len(l.found)), append(l.found, make([]int32, len(c.code)/4+1)...)
+	} else if l.inCalls == nil {
 		l.inCalls = map[place]int32{}
 	}
 	l.calls = append(l.calls, c)
@@ -231,12 +260,11 @@ func (l *Lifter) enterCall(c call, offset int32, returnTo place) {
 
 func (l *Lifter) structure() {
 	l.blocks = l.blocks[:0]
-	for i := range l.insts {
-		if l.insts[i].is(startsBlock) {
-			l.blocks = append(l.blocks, span{first: int32(i)})
-		}
-		l.insts[i].block = structure.Node(len(l.blocks) - 1)
-		l.blocks[len(l.blocks)-1].end = int32(i + 1)
+	slices.Sort(l.starts)
+	l.starts = append(l.starts, int32(len(l.insts)))
+	for n, end := range l.starts[1:] {
+		first := l.starts[n]
+		l.blocks, l.insts[first].block = append(l.blocks, span{first, end}), structure.Node(n)
 	}
 	l.graph.Reset()
 	for n := range l.blocks {
@@ -246,7 +274,7 @@ func (l *Lifter) structure() {
 			l.targets = append(l.targets, l.insts[to].block)
 		}
 		if len(l.targets) == 0 && last.Op.Does != isa.End {
-			l.targets = append(l.targets, last.block+1)
+			l.targets = append(l.targets, structure.Node(n+1))
 		}
 		l.graph.Add(slices.Compact(l.targets)...)
 	}

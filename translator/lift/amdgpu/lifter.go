@@ -38,6 +38,7 @@ type Lifter struct {
 
 	program
 	scalars
+	survey
 	plan
 	escapes
 	flow

@@ -15,12 +15,6 @@ type plan struct {
 
 	copiesQuad bool // a draw's wave is taken to be copies of one quad or vertex; see copies.go
 
-	writesMemory bool
-	coherent     bool // loads must see the stores of other workgroups
-	mayUseLDS    bool
-	apertures    bool // flat addresses may lead to LDS or scratch
-	locksLDS     bool // some 64-bit LDS atomic cannot be done in halves
-
 	floatModeChecked, changesDenormals bool
 
 	pendingLDS []ldsAccess // by block
@@ -29,15 +23,14 @@ type plan struct {
 
 func (l *Lifter) makePlan() {
 	l.plan = plan{pendingLDS: l.pendingLDS, divergent: l.divergent}
-	l.surveyMemory()
+	l.locksLDS = l.locksLDS || l.wideFlat && l.apertures
 	l.copiesQuad = l.stage != contract.Compute && !l.writesMemory && l.prefersCopies()
 	if l.stage == contract.Pixel {
 		l.markQuadTests()
 	}
-	if l.findDemands(); l.stage == contract.Compute && l.waveFor == nil {
-		if l.findVotes(); len(l.blocks) > 1 {
-			l.findEscapes()
-		}
+	if l.findDemands(); l.stage == contract.Compute && l.waveFor == nil && len(l.blocks) > 1 {
+		l.findVotes()
+		l.findEscapes()
 	}
 	if l.wave = l.waveFor != nil; l.wave {
 		l.copiesQuad = false
@@ -54,37 +47,6 @@ func (l *Lifter) makePlan() {
 	if severalWaves := l.compute.threads > l.waveSize; maySync && (!l.wave || severalWaves) {
 		l.linear = l.syncsUnderDivergence()
 	}
-}
-
-func (l *Lifter) surveyMemory() {
-	wideFlat := false
-	for i := range l.insts {
-		in := &l.insts[i]
-		if in.Src[0]-isa.SharedBase < 4 || in.Src[1]-isa.SharedBase < 4 || in.Src[2]-isa.SharedBase < 4 {
-			l.apertures = true
-		}
-		op := in.Op
-		if op.Family < isa.DS {
-			l.apertures = l.apertures || op.Does == isa.GetRegister && in.Imm&63 == hwMemoryBases
-			continue
-		}
-		shared := op.Family == isa.DS && !in.Has(isa.GDS)
-		l.mayUseLDS = l.mayUseLDS || shared || op.Family == isa.FLAT || in.Has(isa.ToLDS)
-		switch op.Does {
-		case isa.Store, isa.StoreFormat, isa.ImageStore:
-			l.writesMemory = l.writesMemory || !shared
-			l.coherent = l.coherent || in.Has(isa.GLC)
-		case isa.Atomic, isa.ImageAtomic, isa.Append, isa.Consume:
-			l.writesMemory = l.writesMemory || !shared
-			l.locksLDS = l.locksLDS || shared && op.Dst.Bits() == 64 && !splitsInHalves(op)
-			wideFlat = wideFlat || op.Family == isa.FLAT && op.Dst.Bits() == 64
-		case isa.Load, isa.LoadFormat, isa.ImageLoad:
-			l.coherent = l.coherent || in.Has(isa.GLC|isa.GDS)
-		case isa.Invalidate:
-			l.coherent = true
-		}
-	}
-	l.locksLDS = l.locksLDS || wideFlat && l.apertures
 }
 
 // chooseLanes picks a host subgroup or emulation for a shader that needs its wave.

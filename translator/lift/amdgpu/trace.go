@@ -40,6 +40,9 @@ func (l *Lifter) trace(id valueID) (expr, bool) {
 }
 
 func (l *Lifter) constantOf(id valueID) (uint32, bool) {
+	if id != noValue && l.values[id].traits&literal != 0 {
+		return uint32(l.values[id].extent), true
+	}
 	if e, ok := l.trace(id); ok {
 		return l.state.Constant(e)
 	}
@@ -62,12 +65,21 @@ func (l *Lifter) traceOperand(in *inst, o isa.Operand, t isa.Type, part int) (ex
 
 // descriptor traces the first n words of a V#, T#, S# or address that an instruction names.
 func (l *Lifter) descriptor(in *inst, first isa.Operand, n int) (words [8]expr, ok bool) {
-	for i := range n {
-		if words[i], ok = l.trace(l.used(in, first+reg(i))); !ok {
-			break
+	uses := l.usesOf(in)
+	for len(uses) > 0 && (uses[0].reg != first || uses[0].part != 0) {
+		uses = uses[1:]
+	}
+	if len(uses) < n {
+		return words, false
+	}
+	for i, u := range uses[:n] {
+		if v := &l.values[u.value]; v.traced == expressed && v.facts&(isMask|varies) == 0 {
+			words[i] = v.expr
+		} else if words[i], ok = l.trace(u.value); !ok {
+			return words, false
 		}
 	}
-	return words, ok
+	return words, true
 }
 
 // addressKnown reports whether a buffer instruction can do without the bits of its V#.
@@ -101,6 +113,9 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 		}
 		return e, true
 	case integer, laneWise, tested:
+		if v.traits&literal != 0 {
+			return l.state.Const(uint32(v.extent)), true
+		}
 		t := tracer{l, &l.insts[v.inst], true}
 		if v.reg == regSCC {
 			e = t.condition()
@@ -374,7 +389,11 @@ func (t *tracer) condition() expr {
 func (t *tracer) load(part int) expr {
 	in := t.of
 	low, high := t.operand(in.Base, isa.U64, 0), t.operand(in.Base, isa.U64, 1)
-	offset, imm := t.operand(in.SOffset, isa.U32, 0), uint32(in.Imm)+4*uint32(part)
+	imm := uint32(in.Imm) + 4*uint32(part)
+	if t.ok && in.SOffset == isa.None && int32(imm) >= 0 && !in.Op.Has(isa.FromBuffer) {
+		return t.state.Expr(contract.Expr{Op: contract.ExprLoad, A: low, B: high, Imm: imm})
+	}
+	offset := t.operand(in.SOffset, isa.U32, 0)
 	if !t.ok {
 		return low
 	}

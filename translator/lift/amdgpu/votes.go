@@ -13,13 +13,8 @@ import (
 // lookAhead bounds the search for an idiom, in instructions.
 const lookAhead = 256
 
-// findVotes sets plan.wave if a result depends on whether any other lane's bit is set.
+// findVotes sets plan.wave if a branch depends on whether any other lane's bit is set.
 func (l *Lifter) findVotes() {
-	for id := range l.values {
-		if v := &l.values[id]; v.kind == tested && v.facts&isMask != 0 && v.demand&needBits != 0 && v.under == varying {
-			l.needWave(&l.insts[v.inst])
-		}
-	}
 	for _, n := range l.order {
 		in := l.last(n)
 		switch in.Op.Does {
@@ -40,7 +35,7 @@ func (l *Lifter) findVotes() {
 			case test.Op.Does == isa.Compare:
 				mask = l.used(test, test.Src[0])
 			}
-			if mask == noValue || l.rootOf(mask) != l.rootOf(in.exec) && !l.skipsIdleLanes(in, mask) {
+			if mask == noValue || l.rootOf(mask) != l.rootOf(l.execAt(in)) && !l.skipsIdleLanes(in, mask) {
 				l.needWave(in)
 			}
 		}
