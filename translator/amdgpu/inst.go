@@ -72,6 +72,22 @@ func (in *Inst) Constant(o Operand, t Type) (value uint64, ok bool) {
 	return value, true
 }
 
+var inlineWords = func() (words [Literal + 1]uint32) {
+	for o := range words {
+		value, _ := new(Inst).Constant(Operand(o), U32)
+		words[o] = uint32(value)
+	}
+	return words
+}()
+
+// Word is Constant for a source of 32 bits that is known to be one.
+func (in *Inst) Word(o Operand) uint32 {
+	if o == Literal {
+		return in.Literal
+	}
+	return inlineWords[uint8(o)]
+}
+
 // An Encoding tells apart the forms of a vector instruction.
 type Encoding uint8
 

@@ -23,7 +23,7 @@ const (
 )
 
 type tags struct {
-	mayHoldTag  [256]bool // by VGPR
+	mayHoldTag  [1024]uint8 // by operand: 1 or 0
 	joins       []join
 	loopEntries [][2]ir.Value // a loop's phi, and its first value
 	seen        []ir.Value    // the phis of the search in progress
@@ -54,10 +54,16 @@ func (l *Lifter) barycentrics(mode contract.Interpolation) (i, j ir.Value) {
 	return b.Extract(weights, 1), b.Extract(weights, 2)
 }
 
+// namesTagged is a quick test of an instruction whose sources are each one word.
+func (l *Lifter) namesTagged(in *inst) bool {
+	tagged := &l.pixel.mayHoldTag
+	return tagged[in.Src[0]%1024]|tagged[in.Src[1]%1024]|tagged[in.Src[2]%1024] != 0
+}
+
 // followTags notes where an instruction copies a tag to, or that it would compute with one.
 func (l *Lifter) followTags(in *inst) {
-	op, tagged := in.Op, &l.pixel.mayHoldTag
-	if in.narrow() && !tagged[uint8(in.Src[0])] && !tagged[uint8(in.Src[1])] && !tagged[uint8(in.Src[2])] {
+	op := in.Op
+	if in.narrow() && !l.namesTagged(in) {
 		return
 	}
 	copies := op.Family == isa.VALU && (op.Does == isa.Move || op.Does == isa.Select) && in.Encoding <= isa.VOP3 && in.Neg|in.Abs == 0
@@ -65,17 +71,19 @@ func (l *Lifter) followTags(in *inst) {
 		for v := read.first; v < read.end; v++ {
 			if !copies {
 				l.computeWith(isa.V0 + isa.Operand(v))
-			} else if l.pixel.mayHoldTag[v] {
-				l.pixel.mayHoldTag[uint8(in.Dst)] = true
+			} else if l.pixel.mayHoldTag[int32(isa.V0)+v] != 0 {
+				l.pixel.mayHoldTag[in.Dst] = 1
 			}
 		}
 	}
 }
 
 func (l *Lifter) computeWith(o isa.Operand) {
-	if l.stage == contract.Pixel && o.IsVector() && l.pixel.mayHoldTag[uint8(o)] {
+	if l.stage == contract.Pixel && o.IsVector() && l.pixel.mayHoldTag[o] != 0 {
 		if s := (tagSearch{Lifter: l, strict: true}); s.run(o) {
 			l.needVertices()
+		} else if s.steps == 1 && len(l.scopes) == 0 && l.copy == nil && l.active == l.yes {
+			l.pixel.mayHoldTag[o] = 0 // every lane has overwritten it
 		}
 	}
 }
@@ -188,8 +196,8 @@ func (l *Lifter) loopCarrying(carried []ir.Carried) ir.Label {
 		return l.b.Loop(carried)
 	}
 	var before [256]ir.Value
-	for n, tagged := range l.pixel.mayHoldTag {
-		if tagged {
+	for n, tagged := range l.pixel.mayHoldTag[isa.V0:][:len(before)] {
+		if tagged != 0 {
 			before[n] = l.b.Get(l.vgprs + ir.Var(n))
 		}
 	}

@@ -44,6 +44,7 @@ func (l *Lifter) emit() {
 	l.memos.reset()
 	l.labels, l.scopes, l.alwaysCarried = scratch.Zeroed(l.labels, len(l.steps)), l.scopes[:0], l.alwaysCarried[:0]
 	l.label, l.running, l.unfenced = b.NewVars(1), b.Bool(true), false
+	clear(l.written[:l.regs()])
 	l.lanes = lanes{quadCopies: quadCopies{spread: l.spread[:0]}}
 	l.declareRegisters()
 	l.resetResources()
@@ -142,7 +143,7 @@ func (l *Lifter) openIf(truth bool) {
 // endArm gives EXEC back its name if the arm saved and restored it, so that it needs no phi.
 func (l *Lifter) endArm() *scope {
 	s, exec := &l.scopes[len(l.scopes)-1], l.laneVars+ir.Var(isa.Exec)
-	if s.isExec && l.b.Get(exec) == l.b.Bool(s.truth) {
+	if s.isExec && l.b.Get(exec) == l.truth(s.truth) {
 		l.b.Set(exec, s.outcome)
 	}
 	l.leave(s)
@@ -177,7 +178,7 @@ func (l *Lifter) forgetTests(keep int) {
 // assumed returns a constant for a boolean that a branch has tested.
 func (l *Lifter) assumed(v ir.Value) ir.Value {
 	if int(v) < len(l.known) && l.known[v] != unknownBit {
-		return l.b.Bool(l.known[v] == set)
+		return l.truth(l.known[v] == set)
 	}
 	return v
 }
@@ -210,12 +211,25 @@ func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
 }
 
 func (l *Lifter) emitBlock(n structure.Node) {
+	clear(l.written[:l.regs()])
 	code := l.code(n)
 	for i := 0; i < len(code) && l.refusal == nil; i++ {
-		l.in = &code[i]
-		l.b.At(int(l.in.site))
-		if l.instruction(l.in); l.b.Size() > ir.MaxSize {
-			l.refusal = ir.TooLarge(int(l.in.site))
+		in := &code[i]
+		s := shapeOf(in)
+		if s.class == noOperands && !l.coherent && in.Op.Does != isa.End {
+			continue
+		}
+		l.in, l.lastBallot.of = in, ir.None
+		l.b.At(int(in.site))
+		switch {
+		case s.class >= plainVector && s.isPlain && in.Encoding <= isa.VOP3 && !l.copiesQuad:
+			l.plainVector(in, s)
+		case in.is(twoMasks) && l.maskLogic(in):
+		default:
+			// The short ways make too little to pass the limit by much.
+			if l.instruction(in); l.b.Size() > ir.MaxSize {
+				l.refusal = ir.TooLarge(int(in.site))
+			}
 		}
 	}
 	l.mergeVGPRs()
@@ -251,7 +265,10 @@ func (l *Lifter) anyIn(in *inst, o isa.Operand) ir.Value {
 }
 
 func (l *Lifter) instruction(in *inst) {
-	l.lastBallot = ballot{}
+	if in.Op.Family <= isa.SOPP && in.Op.Does != isa.Nop && in.Op.Does != isa.Invalidate {
+		l.scalar(in)
+		return
+	}
 	if in.Op.Family > isa.SMEM {
 		l.exec() // so that it is not first made within some guard
 	}
@@ -266,8 +283,6 @@ func (l *Lifter) instruction(in *inst) {
 		l.wait(in)
 	case op.Does == isa.Invalidate:
 		l.b.Effect(ir.OpBarrier, ir.FenceDevice, 0)
-	case op.Family <= isa.SOPP:
-		l.scalar(in)
 	case op.Family == isa.SMEM:
 		l.scalarLoad(in)
 	case l.copiesQuad && l.differsByQuad(in):

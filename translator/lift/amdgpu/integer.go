@@ -15,6 +15,13 @@ func bySign(signed bool, unsignedOp, signedOp ir.Op) ir.Op {
 	return unsignedOp
 }
 
+func shiftOp(op *isa.Op) ir.Op {
+	if op.Does == isa.ShiftLeft {
+		return ir.OpShl
+	}
+	return bySign(op.Dst.Signed(), ir.OpShrU, ir.OpShrS)
+}
+
 // integer computes an action on words. Sources of 16 bits come extended, and the high half
 // of their result does not matter.
 func (l *Lifter) integer(in *inst, t isa.Type, x, y, z ir.Value) ir.Value {
@@ -70,10 +77,11 @@ func (l *Lifter) integer(in *inst, t isa.Type, x, y, z ir.Value) ir.Value {
 		return l.shift(ir.OpShl, l.add(x, y), z)
 	case isa.XorAdd:
 		return l.add(l.xor(x, y), z)
-	case isa.ShiftLeft:
-		return b.Binary(ir.OpShl, x, l.andImm(y, uint32(t.Bits()-1)))
-	case isa.ShiftRight:
-		return b.Binary(bySign(signed, ir.OpShrU, ir.OpShrS), x, l.andImm(y, uint32(t.Bits()-1)))
+	case isa.ShiftLeft, isa.ShiftRight:
+		if t.Bits() == 16 {
+			y = l.andImm(y, 15)
+		}
+		return l.shift(shiftOp(op), x, y)
 	case isa.CountBelow:
 		return l.countBelow(in, x, y)
 	}
@@ -94,7 +102,7 @@ func (l *Lifter) bitwise(in *inst, x, y, z ir.Value) ir.Value {
 	case isa.FieldMask:
 		return l.shift(ir.OpShl, l.addImm(l.shift(ir.OpShl, l.u32(1), x), contract.AllBits), y)
 	case isa.FieldExtract:
-		return l.extract(x, l.andImm(y, 31), l.andImm(z, 31), op.Dst.Signed())
+		return l.extract(x, l.lowBits(y, 31), l.lowBits(z, 31), op.Dst.Signed())
 	case isa.FieldInsert:
 		return l.or(l.and(x, y), l.and(l.not(x), z))
 	case isa.Align:
@@ -164,7 +172,19 @@ func (l *Lifter) saturated16(x ir.Value, signed bool) ir.Value {
 // extract returns a field, which ends at the word's end if it is wider. The offset is below 32.
 func (l *Lifter) extract(x, offset, width ir.Value, signed bool) ir.Value {
 	b := &l.b
-	return b.Bits(bySign(signed, ir.OpBitsU, ir.OpBitsS), x, offset, b.Binary(ir.OpMinU, width, l.sub(l.u32(32), offset)))
+	first, knownOffset := b.Const(offset)
+	if n, knownWidth := b.Const(width); !knownOffset || !knownWidth || first+n > 32 {
+		width = b.Binary(ir.OpMinU, width, l.sub(l.u32(32), offset))
+	}
+	return b.Bits(bySign(signed, ir.OpBitsU, ir.OpBitsS), x, offset, width)
+}
+
+// lowBits is andImm for what is most often a constant that it would not change.
+func (l *Lifter) lowBits(x ir.Value, mask uint32) ir.Value {
+	if value, known := l.b.Const(x); known && value <= uint64(mask) {
+		return x
+	}
+	return l.andImm(x, mask)
 }
 
 // carrying adds or subtracts with a carry in and out.

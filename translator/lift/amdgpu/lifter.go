@@ -40,6 +40,7 @@ type Lifter struct {
 	scalars
 	survey
 	plan
+	floatMode
 	escapes
 	flow
 	registers
@@ -74,7 +75,7 @@ func (l *Lifter) Lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optio
 
 func (l *Lifter) lift(f *ir.Func, s *contract.Shader, p *contract.Profile, options ir.Options) error {
 	l.shader, l.profile, l.gen, l.stage = s, p, Generation(s.ISA), s.Stage
-	l.in, l.refusal, l.insts = nil, nil, l.insts[:0]
+	l.in, l.refusal, l.insts, l.floatMode = nil, nil, l.insts[:0], floatMode{}
 	if err := l.state.Reset(s.State); err != nil {
 		return contract.Refuse(contract.Malformed, 0, "", "%v", err)
 	}

@@ -24,20 +24,34 @@ const (
 	modeFromPipelines = 1<<10 - 1
 )
 
+// floatMode is what has been learnt of MODE.
+type floatMode struct {
+	modeRead, modeBits                 uint32
+	floatModeChecked, changesDenormals bool
+}
+
 // mode returns bits of MODE as the shader starts with them, and guards them. The guess is
 // what the compilers of games set.
 func (l *Lifter) mode(mask uint32) uint32 {
+	if mask&^l.modeRead == 0 {
+		return l.modeBits & mask
+	}
 	toRsrc1 := func(m uint32) uint32 { return m&0xff<<12 | m&modeClampNaN<<13 | m&modeIEEE<<14 }
 	guess := uint32(modeDenormals&^modeDenormals32 | modeClampNaN)
 	rsrc1 := l.state.Read(contract.KeyRsrc1, 0, toRsrc1(mask), toRsrc1(guess))
-	return rsrc1>>12&0xff | rsrc1>>13&modeClampNaN | rsrc1>>14&modeIEEE
+	bits := rsrc1>>12&0xff | rsrc1>>13&modeClampNaN | rsrc1>>14&modeIEEE
+	l.modeRead, l.modeBits = l.modeRead|mask, l.modeBits|bits
+	return bits
 }
 
 // checkFloatMode is for any instruction that rounds.
 func (l *Lifter) checkFloatMode() {
-	if l.floatModeChecked {
-		return
+	if !l.floatModeChecked {
+		l.guardFloatMode()
 	}
+}
+
+func (l *Lifter) guardFloatMode() {
 	l.floatModeChecked = true
 	if l.mode(modeRounding) != 0 {
 		l.unsupported("the float mode rounds other than to nearest")

@@ -94,8 +94,9 @@ func (l *Lifter) enterPixel() {
 	give := func(values ...ir.Value) {
 		for _, v := range values {
 			l.setEntryVGPR(next, v)
-			tag, isTag := l.b.Const(v)
-			p.mayHoldTag[next] = isTag && tag >= firstTag
+			if tag, isTag := l.b.Const(v); isTag && tag >= firstTag {
+				p.mayHoldTag[isa.V0+isa.Operand(next)] = 1
+			}
 			next++
 		}
 	}

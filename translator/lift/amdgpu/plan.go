@@ -15,8 +15,6 @@ type plan struct {
 
 	copiesQuad bool // a draw's wave is taken to be copies of one quad or vertex; see copies.go
 
-	floatModeChecked, changesDenormals bool
-
 	pendingLDS []ldsAccess // by block
 	divergent  []int32     // by place in order: the change in how many divergent regions are open
 }

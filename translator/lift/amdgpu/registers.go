@@ -17,12 +17,19 @@ type registers struct {
 	unmergedList []uint8
 	active       ir.Value // the cached result of exec, or None
 
+	// By reg, what the block at hand has written. Only a value that leaves its block also goes
+	// to the variables, so that the others get no phis.
+	written [1024]views
+
 	zero, yes, no ir.Value // the commonest constants
 }
 
 func (l *Lifter) declareRegisters() {
 	b := &l.b
-	l.registers = registers{unmergedList: l.unmergedList[:0], zero: b.U32(0), yes: b.Bool(true), no: b.Bool(false)}
+	for _, n := range l.unmergedList {
+		l.unmerged[n] = ir.None
+	}
+	l.unmergedList, l.active, l.zero, l.yes, l.no = l.unmergedList[:0], ir.None, b.U32(0), b.Bool(true), b.Bool(false)
 	l.vgprs, l.bitVars, l.laneVars, l.temporary = b.NewVars(256), b.NewVars(l.regs()), b.NewVars(l.regs()), b.NewVars(2)
 }
 
@@ -42,6 +49,8 @@ func (l *Lifter) wholeVGPR(o isa.Operand) ir.Value {
 	old, v := l.b.Get(l.vgprVar(o)), l.unmerged[uint8(o)]
 	if v == ir.None {
 		return old
+	} else if l.active == l.yes {
+		return v
 	}
 	return l.b.Select(l.active, v, l.b.Bitcast(l.b.Type(v), old))
 }
@@ -51,11 +60,7 @@ func (l *Lifter) setVGPR(o isa.Operand, v ir.Value) {
 	if len(l.spread) > 0 && l.copy == nil {
 		l.endSpread(o)
 	}
-	switch {
-	case l.exec() == l.yes:
-		l.b.Set(l.vgprVar(o), v)
-		return
-	case l.unmerged[uint8(o)] == ir.None:
+	if l.exec(); l.unmerged[uint8(o)] == ir.None {
 		l.unmergedList = append(l.unmergedList, uint8(o))
 	}
 	l.unmerged[uint8(o)] = v
@@ -63,8 +68,11 @@ func (l *Lifter) setVGPR(o isa.Operand, v ir.Value) {
 
 func (l *Lifter) mergeVGPRs() {
 	for _, n := range l.unmergedList {
-		o := isa.V0 + isa.Operand(n)
-		l.b.Set(l.vgprVar(o), l.wholeVGPR(o))
+		v := l.unmerged[n]
+		if l.active != l.yes {
+			v = l.wholeVGPR(isa.V0 + isa.Operand(n))
+		}
+		l.b.Set(l.vgprs+ir.Var(n), v)
 		l.unmerged[n] = ir.None
 	}
 	l.unmergedList, l.active = l.unmergedList[:0], ir.None
@@ -73,11 +81,15 @@ func (l *Lifter) mergeVGPRs() {
 // exec returns whether the invocation's lane is active.
 func (l *Lifter) exec() ir.Value {
 	if l.active == ir.None {
-		if l.active = l.mask(nil, isa.Exec); l.running != l.yes {
-			l.active = l.and(l.active, l.running)
-		}
+		l.findExec()
 	}
 	return l.active
+}
+
+func (l *Lifter) findExec() {
+	if l.active = l.mask(nil, isa.Exec); l.running != l.yes {
+		l.active = l.and(l.active, l.running)
+	}
 }
 
 // boolean reads a variable that holds one. If it was never set, it is false.
@@ -89,7 +101,22 @@ func (l *Lifter) boolean(name ir.Var) ir.Value {
 	return l.assumed(v)
 }
 
-func (l *Lifter) scc() ir.Value { return l.boolean(l.laneVars + ir.Var(regSCC)) }
+// laneIn returns the invocation's lane of a scalar register.
+func (l *Lifter) laneIn(r reg) ir.Value {
+	if v := l.written[r%1024].lane; v != ir.None {
+		return l.assumed(v)
+	}
+	return l.boolean(l.laneVars + ir.Var(r))
+}
+
+func (l *Lifter) bitsIn(r reg) ir.Value {
+	if v := l.written[r%1024].bits; v != ir.None {
+		return v
+	}
+	return l.b.Get(l.bitVars + ir.Var(r))
+}
+
+func (l *Lifter) scc() ir.Value { return l.laneIn(regSCC) }
 
 // set assigns to a variable of the wave. In a linear program, only a running wave does.
 func (l *Lifter) set(name ir.Var, v ir.Value) {
@@ -104,11 +131,26 @@ func (l *Lifter) set(name ir.Var, v ir.Value) {
 	b.Set(name, v)
 }
 
-func (l *Lifter) setLane(r reg, v ir.Value) {
-	if r&^1 == isa.Exec {
+func (l *Lifter) setLane(v *value, lane ir.Value) {
+	isExec := v.reg&^1 == isa.Exec
+	if isExec {
 		l.mergeVGPRs()
 	}
-	l.set(l.laneVars+ir.Var(r), v)
+	if !l.linear {
+		l.written[v.reg%1024].lane = lane
+	}
+	if isExec || l.linear || v.traits&leavesBlock != 0 {
+		l.set(l.laneVars+ir.Var(v.reg), lane)
+	}
+}
+
+func (l *Lifter) setBits(v *value, bits ir.Value) {
+	if !l.linear {
+		l.written[v.reg%1024].bits = bits
+	}
+	if l.linear || v.traits&leavesBlock != 0 {
+		l.set(l.bitVars+ir.Var(v.reg), bits)
+	}
 }
 
 // wants reports whether any result depends on a view of a value.
@@ -118,16 +160,16 @@ func (l *Lifter) wants(id valueID, d demand) bool { return id != noValue && l.va
 // wanted may be anything.
 func (l *Lifter) setInteger(id valueID, bits ir.Value) {
 	if l.wants(id, needBits) {
-		l.set(l.bitVars+ir.Var(l.values[id].reg), bits)
+		l.setBits(&l.values[id], bits)
 	}
 	if !l.wants(id, needLane) {
 		return
 	}
 	if l.wave {
-		l.setLane(l.values[id].reg, l.laneOfBits(bits))
+		l.setLane(&l.values[id], l.laneOfBits(bits))
 	} else {
 		value, known := l.constantOf(id)
-		l.setLane(l.values[id].reg, l.b.Bool(known && value&1 != 0))
+		l.setLane(&l.values[id], l.truth(known && value&1 != 0))
 	}
 }
 
@@ -136,7 +178,7 @@ func (l *Lifter) setScalar(in *inst, r reg, bits ir.Value) { l.setInteger(l.defi
 
 func (l *Lifter) laneOfBits(bits ir.Value) ir.Value {
 	if value, known := l.b.Const(bits); known && (!l.wave || value == 0 || uint32(^value) == 0) {
-		return l.b.Bool(value&1 != 0)
+		return l.truth(value&1 != 0)
 	}
 	return l.bit(bits, l.lane())
 }
@@ -148,21 +190,24 @@ func (l *Lifter) setMask(id valueID, lane ir.Value) {
 		if l.waveSize == 64 && v.part == 1 {
 			bits.low = bits.high
 		}
-		l.set(l.bitVars+ir.Var(v.reg), bits.low)
+		l.setBits(v, bits.low)
 	}
 	if l.wants(id, needLane) {
-		l.setLane(l.values[id].reg, lane)
+		l.setLane(&l.values[id], lane)
 	}
 }
 
 // setMasks writes a vector instruction's bit for each lane, which is 0 if it is inactive.
 func (l *Lifter) setMasks(in *inst, lane ir.Value) {
-	if lane = l.and(lane, l.exec()); l.copy != nil {
+	if l.exec() != l.yes {
+		lane = l.and(lane, l.active)
+	}
+	if l.copy != nil {
 		l.copy.flags[l.copy.lane] = lane
 		return
 	}
 	for id := in.defs.first; id < in.defs.end; id++ {
-		if l.values[id].kind == balloted {
+		if v := &l.values[id]; v.kind == balloted && v.demand != 0 {
 			l.setMask(valueID(id), lane)
 		}
 	}
@@ -172,7 +217,7 @@ func (l *Lifter) setMasks(in *inst, lane ir.Value) {
 // only in the half of the wave that the word stands for.
 func (l *Lifter) laneOf(in *inst, o isa.Operand, t isa.Type, part int) ir.Value {
 	if o.IsScalar() {
-		return l.boolean(l.laneVars + ir.Var(o) + ir.Var(part))
+		return l.laneIn(o + reg(part))
 	}
 	return l.laneOfBits(l.wordOf(in, o, t, part))
 }
@@ -207,9 +252,9 @@ func (l *Lifter) wordOf(in *inst, o isa.Operand, t isa.Type, part int) ir.Value 
 	case o.IsVector():
 		return l.bitsOf(l.vgpr(o + isa.Operand(part)))
 	case o.IsScalar():
-		return l.b.Get(l.bitVars + ir.Var(o) + ir.Var(part))
+		return l.bitsIn(o + reg(part))
 	case o == isa.None:
-		return l.u32(0)
+		return l.zero
 	}
 	if value, ok := in.Constant(o, t); ok {
 		return l.u32(uint32(value >> (32 * part)))

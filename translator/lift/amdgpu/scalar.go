@@ -27,7 +27,7 @@ var logicForms = [16]struct {
 
 // logic applies a truth table to words or to booleans.
 func (l *Lifter) logic(table uint8, x, y ir.Value) ir.Value {
-	form := logicForms[table]
+	form := &logicForms[table%16]
 	if form.notX {
 		x = l.not(x)
 	}
@@ -49,13 +49,21 @@ func (l *Lifter) combine(op ir.Op, x, y ir.Value) ir.Value {
 	if b.Type(x) != ir.Bool {
 		return b.Binary(op, x, y)
 	}
-	if x == l.yes || x == l.no || y == l.yes || y == l.no {
-		return b.Binary(op, x, y)
-	} else if l.opposite(x, y) {
-		return b.Bool(op != ir.OpAnd)
+	if x == l.yes || x == l.no {
+		x, y = y, x
+	}
+	switch {
+	case y == l.truth(op == ir.OpAnd):
+		return x
+	case y == l.truth(op != ir.OpAnd) && op != ir.OpXor:
+		return y
+	case y == l.yes:
+		return l.not(x)
+	case l.opposite(x, y):
+		return l.truth(op != ir.OpAnd)
 	}
 	for range 2 {
-		if part := b.Insts[x]; part.Op == ir.OpAnd && (part.Args[0] == y || part.Args[1] == y) {
+		if part := &b.Insts[x]; part.Op == ir.OpAnd && (part.Args[0] == y || part.Args[1] == y) {
 			switch op {
 			case ir.OpAnd:
 				return x
@@ -63,7 +71,7 @@ func (l *Lifter) combine(op ir.Op, x, y ir.Value) ir.Value {
 				return y
 			}
 			return l.and(y, l.not(part.Args[0]^part.Args[1]^y))
-		} else if other := b.Insts[y]; op == ir.OpOr && part.Op == ir.OpAnd && other.Op == ir.OpAnd {
+		} else if other := &b.Insts[y]; op == ir.OpOr && part.Op == ir.OpAnd && other.Op == ir.OpAnd {
 			for i := range 4 {
 				if part.Args[i&1] == other.Args[i>>1] && l.opposite(part.Args[1-i&1], other.Args[1-i>>1]) {
 					return part.Args[i&1]
@@ -107,11 +115,7 @@ func (l *Lifter) scalar(in *inst) {
 	case isa.SetRegister, isa.SetMode:
 		l.setHardwareRegister(in)
 	default:
-		wanted := false
-		for id := in.defs.first; id < in.defs.end; id++ {
-			wanted = wanted || l.values[id].demand != 0
-		}
-		if wanted {
+		if l.wantsResults(in) && !l.plainScalar(in) {
 			l.scalarResults(in)
 		}
 	}
@@ -122,12 +126,12 @@ type views struct{ bits, lane ir.Value }
 
 func (l *Lifter) viewsOfSource(id valueID) (v views) {
 	def := &l.values[id]
-	from := ir.Var(l.uses[def.source].reg)
+	from := l.uses[def.source].reg
 	if def.kind == crossed || l.wants(id, needBits) {
-		v.bits = l.b.Get(l.bitVars + from)
+		v.bits = l.bitsIn(from)
 	}
 	if def.kind == copied && l.wants(id, needLane) {
-		v.lane = l.boolean(l.laneVars + from)
+		v.lane = l.laneIn(from)
 	}
 	return v
 }
@@ -139,10 +143,10 @@ func (l *Lifter) setViews(id valueID, v views) {
 		return
 	}
 	if v.bits != ir.None {
-		l.set(l.bitVars+ir.Var(def.reg), v.bits)
+		l.setBits(def, v.bits)
 	}
 	if v.lane != ir.None {
-		l.setLane(def.reg, v.lane)
+		l.setLane(def, v.lane)
 	}
 }
 
@@ -188,12 +192,12 @@ func (l *Lifter) scalarResults(in *inst) {
 		case def.kind == copied || def.kind == crossed:
 			l.setViews(id, copies[i])
 		case def.reg == regSCC && def.facts&isMask == 0:
-			l.setLane(regSCC, sccOfBits)
+			l.setLane(def, sccOfBits)
 		case def.reg == regSCC:
 			if scc = l.anyLane(in, scc); in.Op.Does == isa.Compare && in.Op.Arg == isa.Equal {
 				scc = l.not(scc)
 			}
-			l.setLane(regSCC, scc)
+			l.setLane(def, scc)
 		case def.kind == integer:
 			l.setInteger(id, bits.word(int(def.part)))
 		case def.facts&isMask != 0:
@@ -333,7 +337,7 @@ func (l *Lifter) scalarRelative(in *inst) {
 			for part := range min(words, int(def.part)+1) {
 				word = b.Select(l.equals(dest, uint32(int(def.part)-part)), moved[part], word)
 			}
-			l.set(l.bitVars+ir.Var(def.reg), word)
+			l.setBits(def, word)
 		}
 	}
 }

@@ -11,10 +11,11 @@ import (
 // A shape is what the short ways through describe and emit need to know of an op.
 type shape struct {
 	class      class
-	takesMask  bool    // as its third source
-	source     ir.Type // of the others, or Void if their bits are only moved
-	binary     ir.Op   // the whole of its work, if that is one operation
-	passesSame uint32  // all ones if lanes with the same sources get the same result
+	takesMask  bool       // as its third source
+	isPlain    bool       // plainVector emits it
+	sources    [3]ir.Type // Void where there is none, or where its bits are only moved
+	binary     ir.Op      // the whole of its work on words, if that is one operation
+	passesSame uint32     // all ones if lanes with the same sources get the same result
 }
 
 type class uint8
@@ -39,8 +40,10 @@ var shapes = func() (all [isa.MaxOps]shape) {
 		switch {
 		case op.Does == isa.Nop || op.Does == isa.Branch || op.Does == isa.End:
 			s.class = noOperands
-		case op.Does == isa.Logic && op.Family == isa.SOP2:
-			s.class = maskLogic[op.Dst.Words()-1]
+		case op.Family == isa.SOP2:
+			if s.binary = binaryOf(op); op.Does == isa.Logic {
+				s.class = maskLogic[op.Dst.Words()-1]
+			}
 		case op.Family == isa.VINTRP && op.Dst == isa.F32:
 			s.class = plainVector
 		case op.Family == isa.VALU && op.Does < isa.ReadFirstLane && op.Does != isa.Inexpressible && worksOnWords(op):
@@ -62,4 +65,30 @@ func (s *shape) describeVector(op *isa.Op) {
 	if !s.takesMask {
 		s.passesSame = math.MaxUint32
 	}
+	s.isPlain, s.binary = op.Does != isa.Class, binaryOf(op)
+	for i, t := range op.Src {
+		if t == isa.F32 {
+			s.sources[i] = ir.F32
+		} else if t != isa.Void && t != isa.Mask && op.Does != isa.Move && op.Does != isa.Select {
+			s.sources[i] = ir.U32
+		}
+	}
+}
+
+func binaryOf(op *isa.Op) ir.Op {
+	switch form, signed := logicForms[op.Arg%16], op.Dst.Signed(); {
+	case op.Dst.Bits() != 32 || op.Src[1] == isa.Void:
+	case op.Dst == isa.F32:
+		return plainFloatOps[op.Does]
+	case op.Does == isa.Logic && !form.notX && !form.notY && !form.notResult:
+		return form.op
+	case op.Does == isa.ShiftLeft || op.Does == isa.ShiftRight:
+		return shiftOp(op)
+	default:
+		return [256]ir.Op{
+			isa.Add: ir.OpAdd, isa.Sub: ir.OpSub, isa.Mul: ir.OpMul,
+			isa.Min: bySign(signed, ir.OpMinU, ir.OpMinS), isa.Max: bySign(signed, ir.OpMaxU, ir.OpMaxS),
+		}[op.Does]
+	}
+	return ir.OpNop
 }

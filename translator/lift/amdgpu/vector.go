@@ -11,9 +11,6 @@ import (
 
 func (l *Lifter) vector(in *inst) {
 	op := in.Op
-	if in.Encoding == isa.Plain && op.Dst == isa.F32 && l.plainFloat(in) {
-		return
-	}
 	switch op.Does {
 	case isa.ReadFirstLane, isa.ReadLane:
 		l.readLane(in)
@@ -54,8 +51,11 @@ func (l *Lifter) vector(in *inst) {
 		l.setMasks(in, result)
 		return
 	case op.Has(isa.TwoHalves):
-		low := l.narrowed(in, l.evaluate(in, l.sources(in, first, in.OpSel, in.Neg)))
-		result = l.halves(low, l.narrowed(in, l.evaluate(in, l.sources(in, first, in.OpSelHi, in.NegHi))))
+		half := func(high, negate uint8) ir.Value {
+			s := l.sources(in, first, high, negate)
+			return l.narrowed(in, l.evaluate(in, s[0], s[1], s[2]))
+		}
+		result = l.halves(half(in.OpSel, in.Neg), half(in.OpSelHi, in.NegHi))
 	case op.Does == isa.Mix:
 		result = l.mix(in)
 	default:
@@ -64,38 +64,13 @@ func (l *Lifter) vector(in *inst) {
 			l.vectorCarry(in, s, writes)
 			return
 		}
-		if result = l.evaluate(in, s); op.Dst == isa.F64 {
+		if result = l.evaluate(in, s[0], s[1], s[2]); op.Dst == isa.F64 {
 			l.setPair(in.Dst, l.split(result))
 			return
 		}
 		result = l.narrowed(in, result)
 	}
 	l.setResult(in, result, writes)
-}
-
-// plainFloat is a short way for what most of a shader is: float arithmetic with no modifier.
-func (l *Lifter) plainFloat(in *inst) (done bool) {
-	op := in.Op
-	if op.Src[1] != isa.F32 {
-		return false
-	}
-	x, y, z := l.floatSource(in, in.Src[0]), l.floatSource(in, in.Src[1]), ir.None
-	if op.Has(isa.Reversed) {
-		x, y = y, x
-	} else if op.Src[2] != isa.Void {
-		z = l.floatSource(in, in.Src[2])
-	}
-	l.setVGPR(in.Dst, l.float(in, x, y, z))
-	return true
-}
-
-func (l *Lifter) floatSource(in *inst, o isa.Operand) ir.Value {
-	if o.IsVector() {
-		return l.floatOf(l.vgpr(o))
-	} else if value, ok := in.Constant(o, isa.F32); ok {
-		return l.b.ConstOf(ir.F32, value)
-	}
-	return l.floatOf(l.word(in, o))
 }
 
 func (l *Lifter) vectorCarry(in *inst, s [3]ir.Value, writes ir.Value) {
@@ -204,24 +179,24 @@ func (l *Lifter) signModified(in *inst, t isa.Type, x ir.Value, abs, neg bool) i
 }
 
 // evaluate computes an action, with its output modifiers.
-func (l *Lifter) evaluate(in *inst, s [3]ir.Value) ir.Value {
+func (l *Lifter) evaluate(in *inst, x, y, z ir.Value) ir.Value {
 	b, op := &l.b, in.Op
 	var result ir.Value
 	switch {
 	case op.Does == isa.Move:
-		return s[0]
+		return x
 	case op.Does == isa.Select:
-		return b.Select(s[2], s[1], b.Bitcast(b.Type(s[1]), s[0]))
+		return b.Select(z, y, b.Bitcast(b.Type(y), x))
 	case op.Does >= isa.Convert && op.Does <= isa.PackByte && op.Does != isa.PackSaturated:
-		result = l.convert(in, s[0], s[1], s[2])
+		result = l.convert(in, x, y, z)
 	case op.Dst.Float() || op.Does == isa.Exponent:
-		result = l.float(in, s[0], s[1], s[2])
+		result = l.float(in, x, y, z)
 	default:
-		if result = l.integer(in, op.Dst, s[0], s[1], s[2]); in.Has(isa.Clamp) && (l.gen == isa.RDNA2 || op.Has(isa.Pro)) {
-			result = l.saturate(in, s[0], s[1], s[2], result)
+		if result = l.integer(in, op.Dst, x, y, z); in.Has(isa.Clamp) && (l.gen == isa.RDNA2 || op.Has(isa.Pro)) {
+			result = l.saturate(in, x, y, z, result)
 		}
 	}
-	if op.Dst.Float() {
+	if op.Dst.Float() && (in.OMod != 0 || in.Has(isa.Clamp)) {
 		return l.outputModified(in, result)
 	}
 	return result

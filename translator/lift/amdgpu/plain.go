@@ -1,0 +1,141 @@
+package amdgpu
+
+import (
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
+
+// This file has short ways to emit what most of a shader is.
+
+// plainVector emits arithmetic on whole words.
+func (l *Lifter) plainVector(in *inst, s *shape) {
+	if l.exec(); l.stage == contract.Pixel && l.namesTagged(in) {
+		l.followTags(in)
+	}
+	op := in.Op
+	x, y, z := l.plainSource(in, in.Src[0], s.sources[0]), l.plainSource(in, in.Src[1], s.sources[1]), l.zero
+	if s.takesMask {
+		z = l.mask(in, in.Src[2])
+	} else if in.Src[2] != isa.None {
+		z = l.plainSource(in, in.Src[2], s.sources[2])
+	}
+	if in.Abs|in.Neg != 0 {
+		x, y, z = l.modified(in, 0, x), l.modified(in, 1, y), l.modified(in, 2, z)
+	}
+	if op.Has(isa.Reversed) {
+		x, y = y, x
+	}
+	var result ir.Value
+	switch {
+	case s.class == withMasks && op.Dst == isa.Mask && op.Src[0] == isa.F32:
+		l.setMasks(in, l.compareFloats(op.Arg, x, y))
+		return
+	case s.class == withMasks && op.Dst == isa.Mask:
+		l.setMasks(in, l.compareIntegers(op.Arg, op.Src[0].Signed(), x, y))
+		return
+	case s.class == withMasks && op.Has(isa.CarryOut) && op.Dst != isa.F32 && (s.takesMask || in.Has(isa.Clamp) || l.wantsResults(in)):
+		l.vectorCarry(in, [3]ir.Value{x, y, z}, ir.None)
+		return
+	case s.binary == ir.OpNop || in.OMod != 0 || in.Has(isa.Clamp):
+		result = l.evaluate(in, x, y, z)
+	default:
+		if s.sources[0] == ir.F32 {
+			l.checkFloatMode()
+		}
+		result = l.binary(s.binary, x, y)
+	}
+	if n := uint8(in.Dst); l.unmerged[n] == ir.None {
+		l.unmergedList = append(l.unmergedList, n)
+	}
+	l.unmerged[uint8(in.Dst)] = result
+}
+
+// plainSource reads a word as the type t, or as it is for Void.
+func (l *Lifter) plainSource(in *inst, o isa.Operand, t ir.Type) (v ir.Value) {
+	switch {
+	case o.IsVector():
+		v = l.vgpr(o)
+	case o == isa.None:
+		return l.zero
+	case o.IsScalar():
+		v = l.bitsIn(o)
+	case needsDescribing[o%512] != 0:
+		v = l.word(in, o)
+	default:
+		bits := in.Word(o)
+		if t == ir.F32 {
+			return l.b.ConstOf(t, uint64(bits))
+		}
+		return l.b.U32(bits)
+	}
+	if t == ir.Void {
+		return v
+	}
+	return l.b.Bitcast(t, v)
+}
+
+func (l *Lifter) modified(in *inst, i int, x ir.Value) ir.Value {
+	if abs, neg := in.Abs>>i&1 != 0, in.Neg>>i&1 != 0; abs || neg {
+		return l.signModified(in, in.Op.Src[i], x, abs, neg)
+	}
+	return x
+}
+
+func (l *Lifter) binary(op ir.Op, x, y ir.Value) ir.Value {
+	if op >= ir.OpShl && op <= ir.OpShrS {
+		return l.shift(op, x, y)
+	}
+	return l.b.Binary(op, x, y)
+}
+
+func (l *Lifter) wantsResults(in *inst) bool {
+	defs := l.defsOf(in)
+	for i := range defs {
+		if defs[i].demand != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// maskLogic emits the logic of two masks, for an invocation that runs alone.
+func (l *Lifter) maskLogic(in *inst) (done bool) {
+	defs := l.defsOf(in)
+	low, scc := &defs[0], &defs[len(defs)-1]
+	if l.wave || low.facts&isMask == 0 || len(defs) == 3 && defs[1].demand != 0 {
+		return false
+	}
+	if low.demand|scc.demand == 0 {
+		return true
+	}
+	lane := l.logic(in.Op.Arg, l.laneIn(in.Src[0]), l.laneIn(in.Src[1]))
+	if low.demand&needLane != 0 {
+		l.setLane(low, lane)
+	}
+	if scc.demand != 0 {
+		l.setLane(scc, l.anyLane(in, lane))
+	}
+	return true
+}
+
+// plainScalar emits a move of a constant, or arithmetic whose SCC is not wanted.
+func (l *Lifter) plainScalar(in *inst) (done bool) {
+	defs := l.defsOf(in)
+	if defs[0].traits&literal != 0 {
+		for i := range defs {
+			if v := &defs[i]; l.wave && v.demand != 0 || v.demand&needBits != 0 {
+				l.setInteger(valueID(in.defs.first)+valueID(i), l.u32(uint32(v.extent)))
+			} else if v.demand&needLane != 0 {
+				l.setLane(v, l.truth(v.extent&1 != 0))
+			}
+		}
+		return true
+	}
+	op, result := shapeOf(in).binary, &defs[0]
+	if op == ir.OpNop || result.demand != needBits || result.facts&isMask != 0 || result.reg == regSCC || len(defs) > 1 && defs[1].demand != 0 {
+		return false
+	}
+	l.setBits(result, l.binary(op, l.plainSource(in, in.Src[0], ir.Void), l.plainSource(in, in.Src[1], ir.Void)))
+	return true
+}
