@@ -178,8 +178,8 @@ func (w *Writer) prepareDirect(in *ir.Inst) {
 	w.value(y)
 	w.value(z)
 	w.typeOf(in.Type)
-	if templates[in.Op].glsl != 0 && w.glsl == 0 {
-		w.glsl = w.newID()
+	if templates[in.Op].glsl != 0 {
+		w.glslSet()
 	}
 	w.decorations = slices.Grow(w.decorations, 3)
 }

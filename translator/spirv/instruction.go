@@ -10,6 +10,10 @@ import (
 func (w *Writer) instruction(v ir.Value, in *ir.Inst) {
 	switch {
 	case in.Op == ir.OpPhi: // written with its marker
+	case in.Op == ir.OpResult:
+		w.ids[v] = w.ids[in.Args[0]] + in.Imm()
+	case in.Op.IsCall():
+		w.ids[v] = w.call(in, w.f.Args(v))
 	case in.Op.IsMarker() || in.Op.IsJump():
 		w.control(v, in)
 	case in.Op.IsAtomic():
@@ -30,11 +34,8 @@ func (w *Writer) listed(code opcode, v ir.Value) id {
 }
 
 func (w *Writer) extended(op glslOp, resultType id, operands ...id) id {
-	if w.glsl == 0 {
-		w.glsl = w.newID()
-	}
-	result := w.newID()
-	w.body.add(uint32(len(operands)+5)<<16|uint32(opExtInst), resultType, result, w.glsl, uint32(op))
+	set, result := w.glslSet(), w.newID()
+	w.body.add(uint32(len(operands)+5)<<16|uint32(opExtInst), resultType, result, set, uint32(op))
 	w.body.add(operands...)
 	return result
 }
@@ -101,6 +102,11 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		return w.imageQuery(in)
 	case ir.OpResident:
 		return w.resident(in.Args[0])
+
+	case ir.OpParam:
+		return paramID(in.Imm())
+	case ir.OpYield:
+		w.yield(in)
 
 	case ir.OpBarrier:
 		w.barrier(in.Flags)

@@ -22,6 +22,7 @@ func (w *Writer) reflect(r *contract.Reflection) {
 	*r = contract.Reflection{
 		Contract: contract.Version, ISA: info.ISA, Stage: info.Stage, Vulkan: w.profile.Vulkan,
 		Bindings: r.Bindings[:0], Inputs: r.Inputs[:0], Outputs: r.Outputs[:0],
+		Guards: r.Guards[:0], Expressions: r.Expressions[:0], Resources: r.Resources[:0], Table: r.Table[:0],
 		SpecConstants: append(r.SpecConstants[:0], w.specs...),
 		Interfaces:    append(r.Interfaces[:0], info.Interfaces...),
 		Compute:       info.Compute, Geometry: info.Geometry, Tessellation: info.Tessellation,

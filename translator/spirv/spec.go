@@ -27,6 +27,7 @@ const (
 	opTypeStruct                   opcode = 30
 	opTypePointer                  opcode = 32
 	opTypeFunction                 opcode = 33
+	opCopyObject                   opcode = 83
 	opConstantTrue                 opcode = 41
 	opConstantFalse                opcode = 42
 	opConstant                     opcode = 43

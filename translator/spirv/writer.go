@@ -75,6 +75,10 @@ type Writer struct {
 	tableWords map[uint32]id
 	tableRows  []id
 	interlocks bool
+
+	module  uint64   // counts them
+	stamps  []*stamp // by routine
+	results []id     // while a stamp is cut
 }
 
 // The entry point's id.
@@ -108,7 +112,7 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 
 func (w *Writer) reset(f *ir.Func, live []bool, profile *contract.Profile) {
 	w.f, w.live, w.profile, w.at = f, live, profile, ir.None
-	w.next, w.glsl = mainID+1, 0
+	w.next, w.glsl, w.module = mainID+1, 0, w.module+1
 	w.ids = scratch.Zeroed(w.ids, len(f.Insts))
 	w.head, w.modes, w.decorations, w.globals, w.body = w.head[:0], w.modes[:0], w.decorations[:0], w.globals[:0], w.body[:0]
 	w.capabilities, w.extensions = w.capabilities[:0], w.extensions[:0]
@@ -122,6 +126,13 @@ func (w *Writer) reset(f *ir.Func, live []bool, profile *contract.Profile) {
 func (w *Writer) newID() id {
 	w.next++
 	return w.next - 1
+}
+
+func (w *Writer) glslSet() id {
+	if w.glsl == 0 {
+		w.glsl = w.newID()
+	}
+	return w.glsl
 }
 
 // endList completes an instruction that the shader's size can make too long.
@@ -153,6 +164,11 @@ func (w *Writer) function() {
 	void := w.typeOf(ir.Void)
 	w.body.op(opFunction, void, mainID, 0, w.derive(derived{code: opTypeFunction, of: void}))
 	w.label(w.newID())
+	w.instructions()
+	w.body.op(opFunctionEnd)
+}
+
+func (w *Writer) instructions() {
 	w.ids[ir.None] = mainID // so that an absent operand is not taken for an undeclared constant
 	for insts, v := w.f.Insts, 0; ; {
 		w.body = slices.Grow(w.body, longestDirect)
@@ -167,7 +183,6 @@ func (w *Writer) function() {
 			v++
 		}
 	}
-	w.body.op(opFunctionEnd)
 }
 
 // versionWords is the newest SPIR-V that each version of Vulkan takes.

@@ -65,17 +65,23 @@ func (l *Lifter) findBufferAddress(a *bufferAddress, in *inst, size ir.Value) {
 	}
 }
 
-// laneMask applies the V#'s add_tid bit. Only a dispatch gives lanes a fixed order, so a
-// draw takes the bit to be clear.
+// numbersLanes reports whether lanes have a fixed order, which only a dispatch or a wave gives.
+func (l *Lifter) numbersLanes() bool { return l.stage == contract.Compute || l.wave }
+
+// laneMask applies the V#'s add_tid bit. Where lanes have no order, it is taken to be clear.
 func (l *Lifter) laneMask(v *vsharp) ir.Value {
-	const addsLane = 1 << 23
-	if l.stage == contract.Compute || l.wave {
+	if l.numbersLanes() {
 		return l.layout(v, contract.LayoutLaneMask)
 	}
+	l.guardLaneBit(v)
+	return l.zero
+}
+
+func (l *Lifter) guardLaneBit(v *vsharp) {
+	const addsLane = 1 << 23
 	if v.traced && l.state.Read(contract.KeyDescriptor, uint32(v.words[3]), addsLane, 0) != 0 {
 		l.unsupported("a buffer that adds the lane's number is translated only in compute shaders")
 	}
-	return l.u32(0)
 }
 
 // bufferEnd returns the first offset in a record at which size bytes are out of range.
@@ -123,15 +129,13 @@ func (l *Lifter) bufferLocation(a *bufferAddress, offset, valid ir.Value) locati
 }
 
 // plainBuffer does an access that has no format.
-func (l *Lifter) plainBuffer(in *inst) {
-	var a bufferAddress
-	l.findVsharp(&a.vsharp, in)
-	l.findBufferAddress(&a, in, l.u32(uint32(in.Op.Dst.Bits()/8)))
+func (l *Lifter) plainBuffer(in *inst, a *bufferAddress) {
+	l.findBufferAddress(a, in, l.u32(uint32(in.Op.Dst.Bits()/8)))
 	var places [4]location
 	for i := range in.accesses() {
 		offset := l.addImm(a.offset, 4*uint32(i))
-		swizzled := l.swizzledOffset(&a, offset)
-		if valid := l.inRange(&a, offset, swizzled); i > 0 && a.origin.space == inBuffer && l.is(a.spread, 0) {
+		swizzled := l.swizzledOffset(a, offset)
+		if valid := l.inRange(a, offset, swizzled); i > 0 && a.origin.space == inBuffer && l.is(a.spread, 0) {
 			places[i] = places[0]
 			places[i].wordsOn, places[i].valid = uint32(i), valid
 		} else {
@@ -139,6 +143,19 @@ func (l *Lifter) plainBuffer(in *inst) {
 		}
 	}
 	l.receive(in, in.Dst, l.transfer(in, in.Data, &places))
+}
+
+// access does an instruction whose V# has been found and opened.
+func (l *Lifter) access(in *inst, a *bufferAddress) {
+	switch in.Op.Does {
+	case isa.LoadFormat:
+		l.loadFormatted(in, a)
+	case isa.StoreFormat:
+		f := l.bufferFormat(in, &a.vsharp)
+		l.storeFormatted(in, a, &f, l.elementInRange(a, f.size))
+	default:
+		l.plainBuffer(in, a)
+	}
 }
 
 // isScratchBuffer reports whether a buffer instruction adds the wave's offset in scratch
@@ -158,51 +175,14 @@ func (l *Lifter) buffer(in *inst) {
 		address := l.add(l.word(in, in.Addr), l.shr(l.word(in, in.SOffset), uint32(bits.TrailingZeros32(l.waveSize))))
 		at := location{space: inScratch, address: pair{low: l.addImm(address, uint32(in.Imm))}, valid: l.b.Bool(true)}
 		l.receive(in, in.Dst, l.transferFrom(in, in.Data, at))
-	case formatted:
-		l.formatted(in)
 	default:
-		l.plainBuffer(in)
+		var a bufferAddress
+		if l.findVsharp(&a.vsharp, in); !l.callAccess(in, &a.vsharp) {
+			l.openBuffer(&a.vsharp)
+			l.access(in, &a)
+		}
 	}
 	if in.Has(isa.TFE) && in.Dst != isa.None {
 		l.setVGPR(in.Dst+isa.Operand(in.channels()), l.u32(0)) // every buffer is resident
-	}
-}
-
-func (l *Lifter) scalarLoad(in *inst) {
-	var words [16]ir.Value
-	var v vsharp
-	var offset ir.Value
-	b, defs := &l.b, l.defsOf(in)
-	for i := range defs {
-		id := valueID(in.defs.first) + valueID(i)
-		switch {
-		case !l.wants(id, needBits) && (!l.wave || !l.wants(id, needLane)):
-			words[i] = l.u32(0)
-		case l.isFlattened(in, id):
-			words[i] = l.tableValue(l.values[id].expr)
-		case in.is(readsTable):
-			words[i] = l.tableWord(in, i)
-		case in.Op.Has(isa.FromBuffer):
-			if v.in == nil {
-				l.findVsharp(&v, in)
-				offset = l.andImm(l.addImm(l.word(in, in.SOffset), uint32(in.Imm)), ^uint32(3))
-			}
-			// With a constant offset, every load from the buffer counts from the same word.
-			at, bytes := v.origin, l.addImm(offset, 4*uint32(i))
-			at.valid = l.below(bytes, l.layout(&v, contract.LayoutSize))
-			if value, known := b.Const(bytes); known && at.space == inBuffer {
-				at.wordsOn = uint32(value / 4)
-			} else {
-				at = l.within(at, bytes, at.valid)
-			}
-			words[i] = l.loadWord(&at)
-		default:
-			address := l.offsetBy(l.pairOf(in, in.Base, isa.U64), l.word(in, in.SOffset))
-			address, _ = l.addPairs(address, l.widened(l.u32(uint32(in.Imm)+4*uint32(i)), l.gen == isa.RDNA2))
-			words[i] = l.loadWord(&location{space: inPages, address: address, valid: b.Bool(true)})
-		}
-	}
-	for i := range defs {
-		l.setInteger(valueID(in.defs.first)+valueID(i), words[i])
 	}
 }

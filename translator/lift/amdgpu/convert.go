@@ -14,9 +14,11 @@ func (l *Lifter) halfToFloat(x ir.Value) ir.Value {
 	return b.Extract(b.Convert(ir.OpUnpackHalf, ir.F32.Vec(2), l.bitsOf(x)), 0)
 }
 
-// halfNearest rounds an F32 to the nearest half, in the low bits of a word. It is integer
-// code because SPIR-V leaves the rounding of its conversions to the device.
-func (l *Lifter) halfNearest(x ir.Value) ir.Value {
+// halfNearest rounds an F32 to the nearest half, in the low bits of a word.
+func (l *Lifter) halfNearest(x ir.Value) ir.Value { return l.computed(nearestHalf, x, ir.None) }
+
+// roundToHalf is integer code because SPIR-V leaves the rounding of its conversions to the device.
+func (l *Lifter) roundToHalf(x ir.Value) ir.Value {
 	const (
 		infinity     = 0x7f800000
 		leastNormal  = (127 - 14) << 23
@@ -73,9 +75,9 @@ func (l *Lifter) convert(in *inst, x, y, z ir.Value) ir.Value {
 		return l.halves(l.normalized(x, op.Arg == 1), l.normalized(y, op.Arg == 1))
 	case isa.PackTowardZero:
 		x, y = l.outputModified(in, x), l.outputModified(in, y)
-		word := l.or(b.HalfTowardZero(x), l.shl(b.HalfTowardZero(y), 16))
+		word := l.computed(packedTowardZero, x, y)
 		if l.stage == contract.Pixel {
-			l.pixel.packed[uint8(in.Dst)%maxPacked] = packedHalves{word, [2]ir.Value{l.bitsOf(x), l.bitsOf(y)}}
+			l.pixel.packed[uint8(in.Dst)%maxPacked] = packedHalves{word, [2]ir.Value{x, y}}
 		}
 		return word
 	case isa.PackByte:

@@ -135,16 +135,6 @@ func (l *Lifter) unselected(selects ir.Value, index uint32, channels [4]ir.Value
 	return result
 }
 
-func (l *Lifter) formatted(in *inst) {
-	var a bufferAddress
-	if l.findVsharp(&a.vsharp, in); in.Op.Does == isa.LoadFormat {
-		l.loadFormatted(in, &a)
-		return
-	}
-	f := l.bufferFormat(in, &a.vsharp)
-	l.storeFormatted(in, &a, &f, l.elementInRange(&a, f.size))
-}
-
 // elementInRange completes an address whose V# has been found.
 func (l *Lifter) elementInRange(a *bufferAddress, size ir.Value) ir.Value {
 	l.findBufferAddress(a, a.in, size)

@@ -45,6 +45,7 @@ type Lifter struct {
 	flow
 	registers
 	resources
+	routines
 	lanes
 
 	compute computeStage
@@ -85,6 +86,7 @@ func (l *Lifter) lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optio
 		return contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated for the consoles", s.Stage)
 	}
 	l.b.Start(f, options)
+	l.resetRoutines(options)
 	l.robust = options.TrustStorageBuffers
 	f.Info.ISA, f.Info.Stage = s.ISA, s.Stage
 	l.b.Precise = true // the guest's compiler has already chosen what to fuse

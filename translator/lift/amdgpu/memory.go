@@ -91,14 +91,17 @@ func (l *Lifter) loadWord(at *location) ir.Value {
 		t := l.openPage(at.address, at.valid, 0)
 		return l.endWhen(b.Load(t.handle, t.word, 1, 0))
 	case inBuffer:
-		// The guest's check decides the result; the binding's only keeps the device safe.
-		word := l.wordAt(at)
-		if !l.robust {
-			word = b.Binary(ir.OpMinU, word, at.lastWord)
-		}
-		return b.Select(at.valid, b.Emit(ir.OpLoad, ir.U32, 0, 0, at.handle, word), l.u32(0))
+		return l.loadFromBuffer(at, l.wordAt(at))
 	}
 	return b.Load(l.bound(at, 0), b.Select(at.valid, l.wordAt(at), l.u32(outside)), 1, ir.CheckEach)
+}
+
+func (l *Lifter) loadFromBuffer(at *location, word ir.Value) ir.Value {
+	// The guest's check decides the result; the binding's only keeps the device safe.
+	if !l.robust {
+		word = l.b.Binary(ir.OpMinU, word, at.lastWord)
+	}
+	return l.b.Select(at.valid, l.b.Emit(ir.OpLoad, ir.U32, 0, 0, at.handle, word), l.zero)
 }
 
 // load reads a value of 8, 16 or 32 bits. As the hardware does, it aligns the address down.

@@ -73,7 +73,7 @@ const maxPacked = 32
 // packedHalves is a result of v_cvt_pkrtz_f16_f32. An export would only unpack it again.
 type packedHalves struct {
 	word   ir.Value
-	floats [2]ir.Value // their bits
+	floats [2]ir.Value
 }
 
 func (l *Lifter) enterPixel() {
@@ -229,7 +229,7 @@ func (l *Lifter) exportColor(in *inst) {
 			from := in.Src[i/2]
 			p := &l.pixel.packed[uint8(from)%maxPacked]
 			if _, constant := l.b.Const(half); format == exportHalves && p.word == l.vgpr(from) && !constant {
-				channels[i] = l.cutToHalf(l.floatOf(p.floats[i%2]))
+				channels[i] = l.computed(cutHalf, p.floats[i%2], ir.None)
 			} else {
 				channels[i] = l.widenExport(format, half)
 			}

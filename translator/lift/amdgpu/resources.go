@@ -19,6 +19,7 @@ type resources struct {
 	table, pageTable, lds, ldsLock, scratch, spills declared
 	gds, device                                     view
 	buffers                                         []boundBuffer // by the state's resource number
+	bufferCalls                                     []bufferCall
 	ldsSized                                        bool
 	tableWords                                      uint32
 }
@@ -28,9 +29,14 @@ type boundBuffer struct {
 	view
 	inTable [1 + contract.LayoutWords]uint16 // 1 + the positions of its layout, then of its offset; or 0
 	memo    memo                             // the first of bufferMemos, or 0
+	calls   int32                            // 1 + its last entry in bufferCalls, or 0
+
+	folds, formatFolds bool // the state gives its layout, or its format
 }
 
-func (r *resources) resetResources() { *r = resources{buffers: r.buffers[:0]} }
+func (r *resources) resetResources() {
+	*r = resources{buffers: r.buffers[:0], bufferCalls: r.bufferCalls[:0]}
+}
 
 // handle names a resource, which it declares as r at the first use.
 func (l *Lifter) handle(d *declared, r ir.Resource) ir.Value {
@@ -64,14 +70,28 @@ func (l *Lifter) tableValue(e expr) ir.Value {
 	return l.fromTable(l.state.TableValue(e))
 }
 
-func (l *Lifter) fromTable(at uint32) ir.Value {
+var flatTable = ir.Resource{Binding: contract.Binding{Type: contract.UniformBuffer, Count: 1, Origin: contract.FlatTable}}
+
+func (l *Lifter) tableHandle() ir.Value {
+	if l.table == 0 {
+		l.declare(&l.table, flatTable)
+	}
+	return l.b.Handle(uint32(l.table)-1, ir.None, 0)
+}
+
+func (l *Lifter) reachInTable(at uint32) {
 	if l.tableWords = max(l.tableWords, at+1); at >= maxTableWords {
 		l.refuse(contract.TooLarge, "the flat table would have more than %d words", maxTableWords)
 	}
-	if l.table == 0 {
-		l.declare(&l.table, ir.Resource{Binding: contract.Binding{Type: contract.UniformBuffer, Count: 1, Origin: contract.FlatTable}})
+}
+
+func (l *Lifter) fromTable(at uint32) ir.Value {
+	l.reachInTable(at)
+	table, row := l.tableHandle(), l.u32(at/4)
+	if l.params != nil {
+		row = l.add(l.params[rowInput], row)
 	}
-	return l.b.Extract(l.b.LoadRow(l.b.Handle(uint32(l.table)-1, ir.None, 0), l.u32(at/4), 0), int(at%4))
+	return l.b.Extract(l.b.LoadRow(table, row, 0), int(at%4))
 }
 
 func (l *Lifter) finishResources() {

@@ -13,7 +13,7 @@ type formatWords [contract.LayoutWords]ir.Value
 
 func (l *Lifter) findFormatWords(w *formatWords, v *vsharp, channels int) {
 	end := contract.LayoutChannels + contract.ChannelWords*channels
-	if v.bound != nil && v.in.Op.Family == isa.MUBUF && !l.isSupplied(v, 3) {
+	if v.bound != nil && v.in.Op.Family == isa.MUBUF && !v.bound.formatFolds {
 		for n := contract.LayoutFormatSize; n < end; n++ {
 			w[n] = l.bufferTableWord(v, n)
 		}

@@ -41,26 +41,40 @@ func (l *Lifter) findVsharp(v *vsharp, in *inst) {
 		v.origin = location{space: inPages, address: pair{l.vsharpWord(v, 0), l.andImm(l.vsharpWord(v, 1), l.baseHighMask())}}
 		return
 	}
-	at := &v.origin
-	at.buffer = l.state.Resource(contract.Resource{Kind: contract.BufferResource, Words: v.words})
-	for int(at.buffer) >= len(l.buffers) {
+	v.origin.buffer = l.state.Resource(contract.Resource{Kind: contract.BufferResource, Words: v.words})
+	for int(v.origin.buffer) >= len(l.buffers) {
 		l.buffers = append(l.buffers, boundBuffer{})
 	}
-	if v.bound = &l.buffers[at.buffer]; v.bound.memo == 0 {
-		v.bound.memo = l.newMemos(bufferMemos)
+	if v.bound = &l.buffers[v.origin.buffer]; v.bound.memo == 0 {
+		v.bound.memo, v.bound.formatFolds = l.newMemos(bufferMemos), l.isSupplied(v, 3)
+		v.bound.folds = v.bound.formatFolds && l.isSupplied(v, 1)
 	}
-	if first := v.bound.memo; l.held[first+memoHandle] == ir.None {
-		handle := l.remember(first+memoHandle, l.bound(at, 0))
+}
+
+func (l *Lifter) bufferHandle(v *vsharp) ir.Value {
+	name := v.bound.memo + memoHandle
+	if l.held[name] == ir.None {
+		l.remember(name, l.bound(&v.origin, 0))
+	}
+	return l.held[name]
+}
+
+// openBuffer completes the origin of a V# that is bound.
+func (l *Lifter) openBuffer(v *vsharp) {
+	if v.bound == nil {
+		return
+	}
+	at, first := &v.origin, v.bound.memo
+	if at.handle = l.bufferHandle(v); l.held[first+memoOffset] == ir.None {
 		l.remember(first+memoOffset, l.bufferTableWord(v, memoOffset))
 		// A window of dynamic offsets may be empty.
-		words := l.b.Emit(ir.OpLength, ir.U32, 0, 0, handle)
+		words := l.b.Emit(ir.OpLength, ir.U32, 0, 0, at.handle)
 		if l.profile.DynamicOffsets {
 			words = l.b.BinaryImm(ir.OpMaxU, words, 1)
 		}
 		l.remember(first+memoLastWord, l.addImm(words, contract.AllBits))
 	}
-	held := l.held[v.bound.memo:]
-	at.handle, at.address.low, at.lastWord = held[memoHandle], held[memoOffset], held[memoLastWord]
+	at.address.low, at.lastWord = l.held[first+memoOffset], l.held[first+memoLastWord]
 }
 
 // bufferTableWord reads a word of a bound buffer's layout, or its offset.
@@ -109,7 +123,7 @@ func (l *Lifter) layout(v *vsharp, n int) ir.Value {
 	switch {
 	case l.held[name] != ir.None:
 		return l.held[name]
-	case l.isSupplied(v, 1) && l.isSupplied(v, 3) && n != contract.LayoutSize:
+	case v.bound.folds && n != contract.LayoutSize:
 		return l.remember(name, l.decodeLayout(v, n))
 	}
 	return l.remember(name, l.bufferTableWord(v, n))

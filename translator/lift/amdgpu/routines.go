@@ -1,0 +1,175 @@
+package amdgpu
+
+import (
+	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
+
+// Some instructions become long code that is the same in every shader. That code is recorded
+// once as an ir.Routine, by a second lifter that runs the usual methods on parameters.
+
+// A routineKey has all that a routine's code depends on.
+type routineKey uint64
+
+// The kinds of routine, in the low bits of a key.
+const (
+	ofWords routineKey = iota
+	ofVsharp
+	ofAccess
+	ofScalarLoad
+	kindBits = 2
+)
+
+// An input is a parameter that any routine may have. The commonest come first.
+type input uint8
+
+const (
+	bufferInput input = iota
+	tableInput
+	rowInput    // where the routine's own words start in the flat table
+	vsharpInput // the call that opened the buffer
+	offsetInput
+	dataInput // the first of four
+	_
+	_
+	_
+	execInput
+	indexInput
+	laneInput
+	soffsetInput
+	inputCount
+)
+
+type inputs [inputCount]ir.Value
+
+type routine struct {
+	number   uint32
+	reads    uint16               // a bit for each input
+	table    []contract.TableWord // its expressions are the words of a V#
+	results  int
+	unfences bool
+
+	opening *routine // of an access: the routine that opens its buffer
+	memos   []heldMemo
+}
+
+// A heldMemo is what an opening routine makes of one of a buffer's memos.
+type heldMemo struct {
+	memo   memo
+	result int // or -1 for a constant
+	bits   uint32
+}
+
+func (r *routine) needs(i input) bool { return r.reads>>i&1 != 0 }
+
+// maxRoutines bounds what is kept from one shader to the next. Games need a few dozen.
+const maxRoutines = 512
+
+type routines struct {
+	usesRoutines bool
+	byKey        map[routineKey]*routine
+	recorded     []*ir.Routine
+	params       *inputs // not nil in a lifter that records
+}
+
+func (l *Lifter) resetRoutines(options ir.Options) {
+	if len(l.recorded) > maxRoutines {
+		l.byKey, l.recorded = nil, nil
+	}
+	l.usesRoutines, l.b.Routines = options.Routines, l.recorded
+}
+
+// recorder returns a lifter that builds a routine, with EXEC on.
+func (l *Lifter) recorder(code *ir.Routine) *Lifter {
+	r := &Lifter{shader: &contract.Shader{ISA: l.shader.ISA}, profile: new(contract.Profile), gen: l.gen, robust: l.robust, stage: contract.Vertex}
+	if l.numbersLanes() {
+		r.stage = contract.Compute
+	}
+	r.b.Start(&code.Func, ir.Options{Optimize: true})
+	r.b.Precise = true
+	_ = r.state.Reset(nil) // no state is always valid
+	r.memos.reset()
+	r.declareRegisters()
+	r.running, r.active = r.yes, r.yes
+	return r
+}
+
+// bufferRecorder returns a recorder that has a parameter for each input.
+func (l *Lifter) bufferRecorder(code *ir.Routine) *Lifter {
+	r := l.recorder(code)
+	r.buffers = []boundBuffer{{view: view{declared(r.b.HandleParam(storageBuffer(contract.GuestBuffer, 0))) + 1}}}
+	r.table, r.params = declared(r.b.HandleParam(flatTable))+1, new(inputs)
+	for i := rowInput; i < inputCount; i++ {
+		if i == execInput {
+			r.params[i] = r.b.Param(ir.Bool)
+		} else {
+			r.params[i] = r.b.Param(ir.U32)
+		}
+	}
+	return r
+}
+
+// keep completes the routine that a recorder has built.
+func (l *Lifter) keep(key routineKey, recorder *Lifter, code *ir.Routine) *routine {
+	if err := recorder.b.FinishRoutine(code); err != nil || recorder.refusal != nil {
+		panic("amdgpu: a routine cannot be recorded")
+	}
+	r := &routine{
+		number: uint32(len(l.recorded)), reads: uint16(code.Reads), table: recorder.state.TableWords(),
+		results: len(code.Results), unfences: recorder.unfenced,
+	}
+	if l.byKey == nil {
+		l.byKey = map[routineKey]*routine{}
+	}
+	l.byKey[key], l.recorded = r, append(l.recorded, code)
+	l.b.Routines = l.recorded
+	return r
+}
+
+// A wordFunction is long arithmetic on one or two floats.
+type wordFunction uint8
+
+const (
+	nearestHalf wordFunction = iota
+	cutHalf
+	packedTowardZero
+)
+
+func (l *Lifter) computed(f wordFunction, x, y ir.Value) ir.Value {
+	_, knownX := l.b.Const(x)
+	if _, knownY := l.b.Const(y); !l.usesRoutines || knownX && (knownY || y == ir.None) {
+		return l.expanded(f, x, y)
+	}
+	key := routineKey(f)<<kindBits | ofWords
+	r := l.byKey[key]
+	if r == nil {
+		code := new(ir.Routine)
+		recorder := l.recorder(code)
+		recorder.b.Yield(recorder.expanded(f, recorder.b.Param(ir.F32), recorder.b.Param(ir.F32)))
+		r = l.keep(key, recorder, code)
+	}
+	return l.b.Call(r.number, []ir.Value{x, y})
+}
+
+func (l *Lifter) expanded(f wordFunction, x, y ir.Value) ir.Value {
+	switch f {
+	case nearestHalf:
+		return l.roundToHalf(x)
+	case cutHalf:
+		return l.cutToHalf(x)
+	}
+	return l.or(l.b.HalfTowardZero(x), l.shl(l.b.HalfTowardZero(y), 16))
+}
+
+func flag(holds bool, bit int) routineKey {
+	if holds {
+		return 1 << bit
+	}
+	return 0
+}
+
+// circumstances are the top bits of a buffer routine's key.
+func (l *Lifter) circumstances() routineKey {
+	return flag(l.gen == isa.RDNA2, 63) | flag(l.robust, 62) | flag(l.numbersLanes(), 61)
+}
