@@ -118,7 +118,7 @@ func (op ExprOp) apply(a, b, c uint32) uint32 {
 
 // name digests an expression, given the names of those before it. It depends only on
 // what is computed, so it is the same in every list.
-func (e Expr) name(names []uint64) uint64 {
+func (e *Expr) name(names []uint64) uint64 {
 	h := mix(uint64(e.Op)+1, uint64(e.Imm))
 	if arity := e.Op.Arity(); arity > 0 {
 		if h = mix(mix(h, names[e.A]), names[e.B]); arity > 2 {

@@ -19,8 +19,9 @@ func (r *Reflection) eachResourceUse(visit func(*uint32)) {
 // eachExpressionUse visits every ExprID outside Expressions itself.
 func (r *Reflection) eachExpressionUse(visit func(*ExprID)) {
 	for i := range r.Resources {
-		for n := range r.Resources[i].Kind.Words() {
-			visit(&r.Resources[i].Words[n])
+		words := r.Resources[i].Words[:r.Resources[i].Kind.Words()]
+		for n := range words {
+			visit(&words[n])
 		}
 	}
 	for i := range r.Table {

@@ -78,8 +78,11 @@ func (t *Tracker) Read(key StateKey, index, mask, guess uint32) uint32 {
 			return value & mask
 		}
 	}
-	supplied, known := t.lookUp(key, index)
 	earlier, fixed := t.guards.Get(key, index)
+	if mask&^fixed == 0 {
+		return earlier & mask
+	}
+	supplied, known := t.lookUp(key, index)
 	value := (supplied | earlier | guess&^(known|fixed)) & mask
 	t.guards.SetBits(key, index, mask, value)
 	return value
@@ -212,32 +215,42 @@ func (t *Tracker) TableValue(id ExprID) uint32 {
 // be final. It drops the resources and expressions that nothing uses, and renumbers
 // the rest, in r.Bindings too.
 func (t *Tracker) Finish(r *Reflection) {
-	r.Table = append(r.Table[:0], t.table...)
-	r.Guards = r.Guards[:0]
+	r.Table, r.Guards = append(r.Table[:0], t.table...), r.Guards[:0]
 	for _, f := range t.guards.facts {
 		r.Guards = append(r.Guards, Guard(f))
 	}
+	t.keepResources(r)
+	t.keepExpressions(r)
+}
 
-	t.resourceIDs = zeroed(t.resourceIDs, len(t.resources.list))
-	r.eachResourceUse(func(i *uint32) { t.resourceIDs[*i] = 1 })
-	r.Resources = keepMarked(r.Resources[:0], t.resources.list, t.resourceIDs)
-	r.eachResourceUse(func(i *uint32) { *i = t.resourceIDs[*i] })
+func (t *Tracker) keepResources(r *Reflection) {
+	ids := zeroed(t.resourceIDs, len(t.resources.list))
+	r.eachResourceUse(func(i *uint32) { ids[*i] = 1 })
+	if t.resourceIDs, r.Resources = ids, keepMarked(r.Resources[:0], t.resources.list, ids); len(r.Resources) < len(ids) {
+		r.eachResourceUse(func(i *uint32) { *i = ids[*i] })
+	}
+}
 
-	t.exprIDs = zeroed(t.exprIDs, len(t.exprs.list))
-	r.eachExpressionUse(func(id *ExprID) { t.exprIDs[*id] = 1 })
-	for i, e := range slices.Backward(t.exprs.list) {
-		operands := e.operands()
-		for _, id := range operands[:e.Op.Arity()] {
-			t.exprIDs[*id] |= t.exprIDs[i]
+func (t *Tracker) keepExpressions(r *Reflection) {
+	list := t.exprs.list
+	ids := zeroed(t.exprIDs, len(list))
+	r.eachExpressionUse(func(id *ExprID) { ids[*id] = 1 })
+	for i := len(list) - 1; i >= 0; i-- {
+		if e := &list[i]; ids[i] != 0 && e.Op >= ExprLoad {
+			if ids[e.A], ids[e.B] = 1, 1; e.Op == ExprSelect {
+				ids[e.C] = 1
+			}
 		}
 	}
-	r.Expressions = keepMarked(r.Expressions[:0], t.exprs.list, t.exprIDs)
-	r.eachExpressionUse(func(id *ExprID) { *id = ExprID(t.exprIDs[*id]) })
+	if t.exprIDs, r.Expressions = ids, keepMarked(r.Expressions[:0], list, ids); len(r.Expressions) == len(list) {
+		return
+	}
+	r.eachExpressionUse(func(id *ExprID) { *id = ExprID(ids[*id]) })
 	for i := range r.Expressions {
-		e := &r.Expressions[i]
-		operands := e.operands()
-		for _, id := range operands[:e.Op.Arity()] {
-			*id = ExprID(t.exprIDs[*id])
+		if e := &r.Expressions[i]; e.Op >= ExprLoad {
+			if e.A, e.B = ExprID(ids[e.A]), ExprID(ids[e.B]); e.Op == ExprSelect {
+				e.C = ExprID(ids[e.C])
+			}
 		}
 	}
 }

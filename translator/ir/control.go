@@ -27,6 +27,7 @@ type flow struct {
 	regions   region  // how many have been entered
 	markers   []Value // and jumps
 	snapshots int
+	unread    []uint64 // see Unread
 }
 
 // The builder's own variables, which are unset between their uses.
@@ -343,6 +344,7 @@ func (b *Builder) resumeJumps(c *construct) {
 	// The branches below take over c's place on the stack, but leave its list of
 	// escapes as it is in memory, since a branch has none.
 	escapes := c.escapes
+	b.unread = nil
 	code := b.Take(pendingJump, U32)
 	for _, j := range escapes {
 		b.If(b.BinaryImm(OpEq, code, j.code()))

@@ -1,10 +1,12 @@
 package ir
 
+import "math/bits"
+
 // A Routine is code that many shaders need as it is. A front end builds it once, and the
 // SPIR-V writer writes it once and then copies it in place of each call, which costs a tenth
 // of building it there. Passes and the WGSL writer take no calls; see Options.Routines.
 //
-// Its first parameters are the handles of its resources, which are buffers. It calls nothing,
+// Its first parameters are the handles of its resources, which are buffers or shared memory. It calls nothing,
 // has no ports, and returns only at its end.
 type Routine struct {
 	Func
@@ -51,13 +53,19 @@ func (b *Builder) FinishRoutine(r *Routine) error {
 	return b.Finish()
 }
 
-// Call runs one of Func.Routines, and returns its first result if it has any. An argument
-// that it does not read may be None, or left off the end.
+// Call runs one of Func.Routines, and returns its first result if it has any. There is an
+// argument for each parameter that it reads.
 func (b *Builder) Call(number uint32, args []Value) Value {
 	r := b.Routines[number]
 	b.snapshots += len(r.Insts)
+	if r.op == OpCall || r.op == OpPerform && !b.dead {
+		return b.appendList(r.op, r.firstResult(), 0, number, args)
+	}
 	return b.Emit(r.op, r.firstResult(), 0, number, args...)
 }
+
+// Position returns where a parameter is among a call's arguments.
+func (r *Routine) Position(param uint32) int { return bits.OnesCount32(r.Reads & (1<<param - 1)) }
 
 func (r *Routine) firstResult() Type {
 	if len(r.Results) == 0 {
@@ -70,6 +78,8 @@ func (r *Routine) firstResult() Type {
 func (b *Builder) Result(call Value, n int, t Type) Value {
 	if n == 0 {
 		return call
+	} else if b.isConst(call) { // no path leads to it
+		return b.ConstOf(t, 0)
 	}
 	return b.append(OpResult, t, 0, call, None, Value(n))
 }
@@ -90,15 +100,12 @@ func call(f *Func, in *Inst, args []Value) bool {
 		return false
 	}
 	r := f.Routines[in.Imm()]
-	for i, arg := range args {
-		if i >= len(r.Params) || !f.hasIf(arg != None || r.Reads>>i&1 != 0, arg, r.Params[i]) {
+	for i, t := range r.Params {
+		if r.Reads>>i&1 != 0 && (r.Position(uint32(i)) >= len(args) || f.Type(args[r.Position(uint32(i))]) != t) {
 			return false
 		}
 	}
-	if r.Reads>>len(args) != 0 {
-		return false
-	}
-	return in.Op == r.op && in.Type == r.firstResult()
+	return len(args) == bits.OnesCount32(r.Reads) && in.Op == r.op && in.Type == r.firstResult()
 }
 
 func result(f *Func, in *Inst, args []Value) bool {

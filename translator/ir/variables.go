@@ -115,11 +115,17 @@ func (b *Builder) rollBack(length int) {
 	b.trail = b.trail[:length]
 }
 
+// Unread gives a bit for each of the first variables, set for those that no path reads after the
+// next break or end of an arm. They get no phi for it.
+func (b *Builder) Unread(bits []uint64) { b.unread = bits }
+
 // arrive records an edge from here to the end of c.
 func (b *Builder) arrive(c *construct) {
 	changed := b.trail[c.trail:]
 	for _, old := range changed {
-		c.arrivals = append(c.arrivals, arrival{old.name, b.vars[old.name].value, c.edges})
+		if at := uint(old.name) / 64; at >= uint(len(b.unread)) || b.unread[at]>>(old.name%64)&1 == 0 {
+			c.arrivals = append(c.arrivals, arrival{old.name, b.vars[old.name].value, c.edges})
+		}
 	}
 	c.edges++
 	b.snapshots += len(changed)

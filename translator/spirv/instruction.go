@@ -104,7 +104,7 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		return w.resident(in.Args[0])
 
 	case ir.OpParam:
-		return paramID(in.Imm())
+		return w.paramID(in.Imm())
 	case ir.OpYield:
 		w.yield(in)
 

@@ -19,7 +19,7 @@ type stamp struct {
 	lastBlock         uint32
 	imports           []imported
 	capabilities      []*capability
-	uses              []use // by resource
+	uses              []use // by argument, for those that are handles
 
 	module uint64 // the one whose imports are in ids
 	ids    [256]uint32
@@ -62,7 +62,7 @@ func (w *Writer) call(in *ir.Inst, args []ir.Value) id {
 		s.set(firstParamSlot+i, w.value(arg))
 	}
 	for i, how := range s.uses {
-		if how != 0 {
+		if w.state(args[i]).uses&how != how {
 			w.access(args[i], how)
 		}
 	}
@@ -122,11 +122,13 @@ func (s *stamp) cut(profile *contract.Profile) {
 	var w Writer
 	f := &s.of.Func
 	w.reset(f, new(pass.Liveness).Run(f), profile)
-	w.next, w.current, w.results = firstID, blockSlot<<slotShift, make([]id, len(f.Results))
+	w.next, w.current, w.cutting, w.results = firstID, blockSlot<<slotShift, s.of, make([]id, len(f.Results))
 	for i := range f.Resources {
-		w.resources[i] = resource{variable: paramID(uint32(i)), class: classStorageBuffer}
+		w.resources[i] = resource{variable: w.paramID(uint32(i)), class: classStorageBuffer}
 		if f.Resources[i].Is(contract.UniformBuffer) {
 			w.resources[i].class = classUniform
+		} else if f.Resources[i].Space == ir.Shared {
+			w.resources[i].class = classWorkgroup
 		}
 	}
 	w.live[len(f.Insts)-1] = false // the return
@@ -160,12 +162,14 @@ func (s *stamp) cut(profile *contract.Profile) {
 		return out
 	}
 	s.body, s.decorations, s.lastBlock, s.capabilities = open(w.body), open(w.decorations), open([]id{w.current})[0], w.capabilities
-	for _, r := range w.resources {
-		s.uses = append(s.uses, r.uses)
+	for i, r := range w.resources {
+		if s.of.Reads>>i&1 != 0 {
+			s.uses = append(s.uses, r.uses)
+		}
 	}
 }
 
-func paramID(n uint32) id { return (firstParamSlot + n) << slotShift }
+func (w *Writer) paramID(n uint32) id { return id(firstParamSlot+w.cutting.Position(n)) << slotShift }
 
 // yield gives a routine's result an id that nothing else has.
 func (w *Writer) yield(in *ir.Inst) {

@@ -76,9 +76,11 @@ type Writer struct {
 	tableRows  []id
 	interlocks bool
 
-	module  uint64   // counts them
-	stamps  []*stamp // by routine
-	results []id     // while a stamp is cut
+	module uint64   // counts them
+	stamps []*stamp // by routine
+
+	cutting *ir.Routine // in a writer that makes a stamp
+	results []id
 }
 
 // The entry point's id.

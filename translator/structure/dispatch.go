@@ -6,6 +6,11 @@ import "slices"
 // several entries gets a dispatch as its only entry; then the same is done within each
 // component, without its header.
 func (s *Structurizer) addDispatches() {
+	s.own.Reset()
+	for _, successors := range s.g.lists {
+		s.own.Add(successors...)
+	}
+	s.g = &s.own
 	f := componentFinder{Structurizer: s, marks: make([]componentMark, s.inputs)}
 	pending := [][]Node{slices.Clone(s.order)}
 	for len(pending) > 0 && s.work >= 0 {

@@ -27,9 +27,9 @@ func (s *Structurizer) open(kind Kind, n Node, arg int32) int32 {
 	return s.add(kind, n, arg)
 }
 
-func (s *Structurizer) close(kind Kind) int32 {
+func (s *Structurizer) close(kind Kind, next Node) int32 {
 	s.depth--
-	return s.add(kind, none, 0)
+	return s.add(kind, next, 0)
 }
 
 // The methods below emit code at whose end control passes to the node next. Those that
@@ -71,7 +71,7 @@ func (s *Structurizer) blocks(n, follower, next Node, loop bool) (Node, bool) {
 	s.nodes[follower].breaks = block
 	tail, falls := s.blocks(n, s.nodes[follower].sibling, follower, loop)
 	s.finish(tail, falls, follower)
-	if end := s.close(EndBlock); !s.broken[block] {
+	if end := s.close(EndBlock, follower); !s.broken[block] {
 		s.steps[block].Kind, s.steps[end].Kind = Skip, Skip
 	}
 	return follower, false
@@ -90,7 +90,7 @@ func (s *Structurizer) loop(header, next Node) (falls bool) {
 	tail, falls := s.blocks(header, s.nodes[header].inside, header, false)
 	s.finish(tail, falls, header)
 	s.nodes[header].breaks = entered
-	end := s.close(EndLoop)
+	end := s.close(EndLoop, header)
 	s.steps[loop].Arg = end
 	return s.broken[loop]
 }
@@ -141,7 +141,7 @@ func (s *Structurizer) body(n, next Node) (Node, bool) {
 		s.add(Case, n, int32(i))
 		falls = s.arm(n, to, next) || falls
 	}
-	s.close(EndSwitch)
+	s.close(EndSwitch, next)
 	return none, falls
 }
 
@@ -169,10 +169,10 @@ func (s *Structurizer) branch(n, next Node) (Node, bool) {
 	s.open(If, n, int32(first))
 	falls := s.arm(n, targets[first], armNext)
 	if falls && (other != next || s.inline(n, other)) {
-		s.add(Else, n, 0)
+		s.add(Else, next, 0)
 		s.arm(n, other, next)
 	}
-	if s.close(EndIf); falls {
+	if s.close(EndIf, next); falls {
 		return none, true
 	}
 	return s.edge(n, other, next)

@@ -5,7 +5,8 @@ package structure
 
 import (
 	"errors"
-	"slices"
+
+	"shadercache/translator/internal/scratch"
 )
 
 // A Node is a basic block. Node 0 is the entry.
@@ -16,59 +17,51 @@ const none Node = -1
 // A Graph lists each node's successors. A node with none ends the program, one with two
 // goes to the first when its condition holds, and one with more is a switch.
 type Graph struct {
-	ends  []int32
-	edges []Node
+	lists  [][]Node // by node
+	edges  []Node   // holds them
+	counts []int32  // scratch for Reverse
 }
 
 // Reset empties the graph and keeps its memory.
-func (g *Graph) Reset() { g.ends, g.edges = g.ends[:0], g.edges[:0] }
+func (g *Graph) Reset() { g.lists, g.edges = g.lists[:0], g.edges[:0] }
 
 // Add appends a node. Its successors need not exist yet.
 func (g *Graph) Add(successors ...Node) Node {
-	g.edges = append(g.edges, successors...)
-	g.ends = append(g.ends, int32(len(g.edges)))
-	return Node(len(g.ends) - 1)
+	edges := g.edges
+	for _, n := range successors { // quicker than a call to copy so few
+		edges = append(edges, n)
+	}
+	g.lists, g.edges = append(g.lists, edges[len(g.edges):]), edges
+	return Node(len(g.lists) - 1)
 }
 
 // Len returns the number of nodes.
-func (g *Graph) Len() int { return len(g.ends) }
+func (g *Graph) Len() int { return len(g.lists) }
 
 // Successors returns where a node can go.
-func (g *Graph) Successors(n Node) []Node {
-	if n == 0 {
-		return g.edges[:g.ends[0]]
-	}
-	return g.edges[g.ends[n-1]:g.ends[n]]
-}
+func (g *Graph) Successors(n Node) []Node { return g.lists[n] }
 
 // Reverse makes g the graph of the edges that leave the given nodes of src, turned
 // round. Each node's list is in the order of from.
 func (g *Graph) Reverse(src *Graph, from []Node) {
-	g.ends = filled(g.ends, src.Len(), 0)
-	total := int32(0)
+	counts, lists, edges := scratch.Zeroed(g.counts, src.Len()), scratch.Resized(g.lists, src.Len()), scratch.Resized(g.edges, len(src.edges))
+	g.counts, g.lists, g.edges = counts, lists, edges
 	for _, n := range from {
-		for _, s := range src.Successors(n) {
-			g.ends[s]++
+		for _, s := range src.lists[n] {
+			counts[s]++
 		}
 	}
-	for n, count := range g.ends {
-		g.ends[n], total = total, total+count
+	first := int32(0)
+	for n, count := range counts {
+		lists[n], counts[n] = edges[first:first+count], first
+		first += count
 	}
-	g.edges = filled(g.edges, int(total), none)
 	for _, n := range from {
-		for _, s := range src.Successors(n) {
-			g.edges[g.ends[s]] = n
-			g.ends[s]++
+		for _, s := range src.lists[n] {
+			edges[counts[s]] = n
+			counts[s]++
 		}
 	}
-}
-
-func filled[T any](s []T, n int, value T) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	for i := range s {
-		s[i] = value
-	}
-	return s
 }
 
 // A Kind is what a step does.
@@ -95,7 +88,8 @@ const (
 	Dispatch // a switch on the label; the Arg of each Case is a label
 )
 
-// A Step is one line of the structured program.
+// A Step is one line of the structured program. Where a path leaves an arm, a block or a loop's
+// body by a step, its Node is the one that the path goes to, if there is one such.
 type Step struct {
 	Kind Kind
 	Node Node
@@ -111,7 +105,8 @@ var ErrTooComplex = errors.New("the control flow is too deeply nested or too tan
 
 // A Structurizer keeps its memory from one graph to the next.
 type Structurizer struct {
-	g      Graph // the input, then the dispatches and label setters added to it
+	g      *Graph // the input, or else own
+	own    Graph  // a copy of it, with dispatches and label setters added
 	inputs int
 	labels []int32 // by node past the input's: the label that it sets, or -1 for a dispatch
 	work   int     // steps of search left
@@ -123,7 +118,11 @@ type Structurizer struct {
 // Run returns the steps of a graph, valid until the next call. Every reachable node has
 // one Code step, and those of a loop are together.
 func (s *Structurizer) Run(g *Graph) ([]Step, error) {
-	s.g.ends, s.g.edges = append(s.g.ends[:0], g.ends...), append(s.g.edges[:0], g.edges...)
+	if g.Len() == 1 && len(g.edges) == 0 {
+		s.steps = append(s.steps[:0], Step{Kind: Code})
+		return s.steps, nil
+	}
+	s.g = g
 	s.inputs, s.labels, s.work = g.Len(), s.labels[:0], 1<<20+256*(g.Len()+len(g.edges))
 	if s.findDominators(); !s.reducible() {
 		s.addDispatches()

@@ -1,14 +1,21 @@
 package structure
 
-import "slices"
+import (
+	"slices"
+
+	"shadercache/translator/internal/scratch"
+)
 
 // tree is what is known of the nodes of a reducible graph.
 type tree struct {
-	order []Node // reverse postorder
-	preds Graph
-	nodes []nodeInfo
-	stack []visit
+	order     []Node // reverse postorder
+	preds     Graph
+	nodes     []nodeInfo
+	stack     []visit
+	backEdges []edge // in the order of their ends
 }
+
+type edge struct{ from, to Node }
 
 type nodeInfo struct {
 	rank  int32 // position in order; -1 if unreachable
@@ -37,10 +44,13 @@ type visit struct {
 
 func (s *Structurizer) sortNodes() {
 	const unseen, seen = -1, 0
-	s.nodes = filled(s.nodes, s.g.Len(), nodeInfo{
-		rank: unseen, idom: none, size: 1, loop: none, merged: none,
-		inside: none, outside: none, sibling: none, breaks: -1, continues: -1,
-	})
+	s.nodes = scratch.Resized(s.nodes, s.g.Len())
+	for i := range s.nodes {
+		s.nodes[i] = nodeInfo{
+			rank: unseen, idom: none, size: 1, loop: none, merged: none,
+			inside: none, outside: none, sibling: none, breaks: -1, continues: -1,
+		}
+	}
 	s.order, s.stack = s.order[:0], append(s.stack[:0], visit{})
 	s.nodes[0].rank = seen
 	for len(s.stack) > 0 {
@@ -59,7 +69,7 @@ func (s *Structurizer) sortNodes() {
 	for i, n := range s.order {
 		s.nodes[n].rank = int32(i)
 	}
-	s.preds.Reverse(&s.g, s.order)
+	s.preds.Reverse(s.g, s.order)
 }
 
 func (s *Structurizer) forward(from, to Node) bool { return s.nodes[from].rank < s.nodes[to].rank }
@@ -67,11 +77,13 @@ func (s *Structurizer) forward(from, to Node) bool { return s.nodes[from].rank <
 // findDominators ignores backward edges, which is exact if the graph is reducible.
 func (s *Structurizer) findDominators() {
 	s.sortNodes()
-	for _, n := range s.order[1:] {
+	s.backEdges = s.backEdges[:0]
+	for _, n := range s.order {
 		idom := none
 		// From the last predecessor up, so that a chain of early exits is climbed once.
 		for _, p := range slices.Backward(s.preds.Successors(n)) {
 			if !s.forward(p, n) {
+				s.backEdges = append(s.backEdges, edge{p, n})
 				continue
 			}
 			for idom != none && p != idom && s.work >= 0 {
@@ -97,11 +109,9 @@ func (s *Structurizer) findDominators() {
 
 // reducible reports whether every backward edge goes to a dominator.
 func (s *Structurizer) reducible() bool {
-	for _, n := range s.order {
-		for _, to := range s.g.Successors(n) {
-			if !s.forward(n, to) && uint32(s.nodes[n].first-s.nodes[to].first) >= uint32(s.nodes[to].size) {
-				return false
-			}
+	for _, e := range s.backEdges {
+		if to := &s.nodes[e.to]; uint32(s.nodes[e.from].first-to.first) >= uint32(to.size) {
+			return false
 		}
 	}
 	return true
@@ -120,13 +130,9 @@ func (s *Structurizer) outermost(n Node) Node {
 
 // findLoops gathers each loop by walking back from its backward edges, inner loops first.
 func (s *Structurizer) findLoops() {
-	for _, h := range slices.Backward(s.order) {
-		for _, p := range s.preds.Successors(h) {
-			if !s.forward(p, h) {
-				s.nodes[h].header = true
-				s.stack = append(s.stack, visit{node: p})
-			}
-		}
+	for _, e := range slices.Backward(s.backEdges) {
+		h := e.to
+		s.nodes[h].header, s.stack = true, append(s.stack, visit{node: e.from})
 		for len(s.stack) > 0 {
 			n := s.outermost(s.stack[len(s.stack)-1].node)
 			s.stack = s.stack[:len(s.stack)-1]

@@ -161,7 +161,7 @@ func (l *Lifter) access(in *inst, a *bufferAddress) {
 // isScratchBuffer reports whether a buffer instruction adds the wave's offset in scratch
 // memory, to its base or as soffset.
 func (l *Lifter) isScratchBuffer(in *inst) bool {
-	return in.Op.Family == isa.MUBUF && (l.has(l.used(in, in.Base), isScratch) || in.SOffset.IsScalar() && l.has(l.used(in, in.SOffset), isScratch))
+	return l.hasScratch && in.Op.Family == isa.MUBUF && (l.has(l.used(in, in.Base), isScratch) || in.SOffset.IsScalar() && l.has(l.used(in, in.SOffset), isScratch))
 }
 
 func (l *Lifter) buffer(in *inst) {

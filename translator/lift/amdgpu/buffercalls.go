@@ -125,10 +125,14 @@ func (l *Lifter) callOn(v *vsharp, r *routine, args *inputs) ir.Value {
 		args[tableInput] = l.tableHandle()
 	}
 	if r.needs(laneInput) {
-		args[laneInput] = l.lane()
+		args[laneInput] = l.ownPlace(ownLane)
 	}
 	l.unfenced = l.unfenced || r.unfences
-	return l.b.Call(r.number, args[:bits.Len16(r.reads)])
+	n := 0
+	for rest := r.reads; rest != 0; n, rest = n+1, rest&(rest-1) {
+		args[n] = args[bits.TrailingZeros16(rest)]
+	}
+	return l.b.Call(r.number, args[:n])
 }
 
 // The operands of an access that is recorded.

@@ -40,17 +40,20 @@ func (l *Lifter) describeCompute() {
 	rsrc2 := l.state.Read(contract.KeyRsrc2, 0, layout, guess.rsrc2)
 	next := rsrc2 & rsrc2UserCount >> 1
 	l.setUserData(0, next)
-	for _, system := range [...]struct {
-		enable uint32
-		entryValue
-	}{
-		{rsrc2GroupID, entryValue{groupID, 0}}, {rsrc2GroupID << 1, entryValue{groupID, 1}}, {rsrc2GroupID << 2, entryValue{groupID, 2}},
-		{rsrc2GroupSize, entryValue{kind: groupSize}}, {rsrc2Scratch, entryValue{kind: scratchOffset}},
-	} {
-		if rsrc2&system.enable != 0 {
-			l.entry[next] = system.entryValue
+	for axis := range uint32(axes) {
+		if rsrc2&(rsrc2GroupID<<axis) != 0 {
+			l.entry[next] = entryValue{groupID, axis}
 			next++
 		}
+	}
+	if rsrc2&rsrc2GroupSize != 0 {
+		if l.entry[next].kind = groupSize; c.threads > l.waveSize {
+			l.values[next].facts = varies
+		}
+		next++
+	}
+	if rsrc2&rsrc2Scratch != 0 {
+		l.giveScratchOffset(reg(next))
 	}
 }
 

@@ -1,8 +1,6 @@
 package amdgpu
 
 import (
-	"slices"
-
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
 	"shadercache/translator/internal/scratch"
@@ -72,7 +70,7 @@ func (l *Lifter) describeBlock(n structure.Node, written *vgprSet) {
 			l.in = in
 			l.describeVector(in)
 			l.sinks = append(l.sinks, index)
-		case s.class == maskLogic[l.waveSize/64%2] && l.describeMaskLogic(in, index):
+		case s.class != irregular && s.class < plainVector && l.describePlainScalar(in, s.class, index):
 			continue
 		default:
 			l.in = in
@@ -82,99 +80,6 @@ func (l *Lifter) describeBlock(n structure.Node, written *vgprSet) {
 			return
 		}
 	}
-}
-
-// needsDescribing is 1 for the operands that are neither VGPRs nor constants, 2 if not SGPRs either.
-var needsDescribing = func() (table [512]uint8) {
-	for o := range isa.V0 {
-		if _, constant := new(isa.Inst).Constant(o, isa.U32); o.IsScalar() {
-			table[o] = 1
-		} else if !constant {
-			table[o] = 2
-		}
-	}
-	return table
-}()
-
-// isMaskRegister reports whether an operand is one where compilers keep masks.
-func isMaskRegister(o isa.Operand) bool { return o < isa.M0 || o == isa.Exec }
-
-// describePlainVector is a short way for arithmetic on words, with any masks in their usual places.
-func (l *Lifter) describePlainVector(in *inst, s *shape, index int32) (done bool) {
-	x, y, z, result := in.Src[0], in.Src[1], in.Src[2], min(in.Dst, in.SDst)
-	if needsDescribing[x%512]|needsDescribing[y%512]|needsDescribing[z%512] > 1 ||
-		s.class == withMasks && (result >= isa.M0 && result < isa.V0 || s.takesMask && !isMaskRegister(z)) {
-		return false
-	}
-	if x.IsScalar() {
-		l.addUse(x, asBits, 0)
-	}
-	if y.IsScalar() {
-		l.addUse(y, asBits, 0)
-	}
-	if s.takesMask {
-		if l.addUse(z, asLanes, 0); l.waveSize == 64 {
-			l.addUse(z+1, asLanes, 1)
-		}
-	} else if z.IsScalar() {
-		l.addUse(z, asBits, 0)
-	}
-	if in.uses.end = int32(len(l.uses)); in.uses.end > in.uses.first {
-		l.sinks = append(l.sinks, index)
-	}
-	if result < isa.V0 {
-		id, defs := valueID(len(l.values)), l.newValues(l.maskWords())
-		for part := range defs {
-			v, r := &defs[part], result+reg(part)
-			v.kind, v.part, v.facts, v.reg, v.inst, v.root, v.under = balloted, uint8(part), isMask, r, index, id, varying
-			l.current[r%1024] = id
-			id++
-		}
-		if in.defs.end = int32(id); in.is(uniformSources) && l.stage == contract.Compute {
-			l.definers = append(l.definers, index)
-		}
-	}
-	return true
-}
-
-// newValues adds up to four values that are all zeros.
-func (l *Lifter) newValues(n int) []value {
-	first := len(l.values)
-	if cap(l.values)-first < 4 {
-		l.values = slices.Grow(l.values, 4)
-	}
-	*(*[4]value)(l.values[first : first+4]) = [4]value{}
-	l.values = l.values[:first+n]
-	return l.values[first:]
-}
-
-// describeMaskLogic is a short way for the logic of two masks, which most control flow is.
-func (l *Lifter) describeMaskLogic(in *inst, index int32) (done bool) {
-	x, y, to := in.Src[0], in.Src[1], in.Dst
-	if !isMaskRegister(x) || !isMaskRegister(y) || !isMaskRegister(to) {
-		return false
-	}
-	current, id, words := &l.current, valueID(len(l.values)), l.maskWords()
-	if words == 2 {
-		l.uses = append(l.uses, use{current[x], x, asLanes, 0}, use{current[x+1], x + 1, asLanes, 1}, use{current[y], y, asLanes, 0}, use{current[y+1], y + 1, asLanes, 1})
-	} else {
-		l.uses = append(l.uses, use{current[x], x, asLanes, 0}, use{current[y], y, asLanes, 0})
-	}
-	defs := l.newValues(words + 1)
-	for part := range defs[:words] {
-		v, r := &defs[part], to+reg(part)
-		v.kind, v.part, v.reg, v.inst, v.root, v.under = laneWise, uint8(part), r, index, noValue, notYet
-		if current[r%1024] = id; to == isa.Exec {
-			l.execs = append(l.execs, id)
-			l.uniform.period++
-		}
-		id++
-	}
-	scc := &defs[words]
-	scc.kind, scc.reg, scc.inst, scc.root, scc.under, current[regSCC] = tested, regSCC, index, noValue, notYet, id
-	in.uses.end, in.defs.end, in.marks = int32(len(l.uses)), int32(id+1), in.marks|in.laneMarks()|twoMasks
-	l.definers = append(l.definers, index)
-	return true
 }
 
 func (l *Lifter) describeAny(in *inst, index int32, written *vgprSet, followsVGPRs bool) {
@@ -197,20 +102,13 @@ func (l *Lifter) describeAny(in *inst, index int32, written *vgprSet, followsVGP
 	}
 	// Only a high register can start a run that passes the last.
 	const high = isa.V0 + 256 - 32
-	if followsVGPRs || slices.ContainsFunc([]isa.Operand{in.Dst, in.Src[0], in.Src[1], in.Src[2], in.Addr, in.Data}, func(o isa.Operand) bool { return o-high < 32 }) {
+	if followsVGPRs || min(in.Dst-high, in.Src[0]-high, in.Src[1]-high, in.Src[2]-high, in.Addr-high, in.Data-high) < 32 {
 		if l.describeVGPRs(in); l.refusal != nil {
 			return
 		}
 	}
-	if l.sinks = append(l.sinks, index); l.stage == contract.Compute {
-		l.uniform.mark(in)
-	}
-	if l.loopOf[in.block] >= 0 {
-		for _, results := range in.vectorResults() {
-			for v := results.first; v < results.end; v++ {
-				written.add(uint8(v))
-			}
-		}
+	if l.sinks = append(l.sinks, index); l.stage == contract.Compute || l.loopOf[in.block] >= 0 {
+		l.uniform.mark(in, written)
 	}
 }
 

@@ -55,7 +55,7 @@ func (l *Lifter) setUserData(first reg, count uint32) {
 
 func (l *Lifter) describeEntry() {
 	clear(l.entry[:])
-	l.values[isa.Exec].facts = isMask
+	l.values[isa.Exec].facts, l.hasScratch = isMask, false
 	if l.waveSize == 64 {
 		l.values[isa.Exec+1].facts = isMask
 	}
@@ -64,14 +64,11 @@ func (l *Lifter) describeEntry() {
 	} else {
 		l.describeGraphics()
 	}
-	const mostGiven = 64 + 2
-	for r, e := range l.entry[:mostGiven] {
-		if e.kind == scratchOffset {
-			l.values[r].facts = isScratch
-		} else if e.kind == groupSize && l.compute.threads > l.waveSize {
-			l.values[r].facts = varies
-		}
-	}
+}
+
+// giveScratchOffset places the SGPR that has the wave's offset in scratch memory.
+func (l *Lifter) giveScratchOffset(r reg) {
+	l.entry[r], l.values[r].facts, l.hasScratch = entryValue{kind: scratchOffset}, isScratch, true
 }
 
 // describeGraphics takes every SGPR that could be user data to be that. The system SGPRs
@@ -82,7 +79,7 @@ func (l *Lifter) describeGraphics() {
 		// The primitive-shader prologue sets EXEC from these counts: a full wave, alone in its group.
 		n := l.waveSize
 		l.entry[2], l.entry[3] = entryValue{fixed, n<<12 | n<<22}, entryValue{fixed, n | n<<8 | 1<<28}
-		l.entry[ps5VertexScratch].kind = scratchOffset
+		l.giveScratchOffset(ps5VertexScratch)
 		l.setUserData(ps5VertexUserData, 32)
 		return
 	}
@@ -103,7 +100,7 @@ func (l *Lifter) describeGraphics() {
 	} else if l.state.Read(contract.KeyRsrc2, 0, rsrc2StreamOut, 0) != 0 {
 		l.unsupported("stream-out is not translated")
 	}
-	l.entry[at] = entryValue{kind: scratchOffset}
+	l.giveScratchOffset(reg(at))
 }
 
 // enter sets the registers that the shader starts with.

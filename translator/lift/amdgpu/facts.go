@@ -225,11 +225,15 @@ func (l *Lifter) updateLaneWise(v *value, in *inst) {
 // updateLogic is updateLaneWise for all the results of an instruction on two masks.
 func (l *Lifter) updateLogic(in *inst) {
 	const passed = inherited | isMask
-	values, uses, id := l.values, l.usesOf(in), valueID(in.defs.first)
+	values, uses := l.values, l.usesOf(in)
+	id := valueID(in.defs.end) - 1 - valueID(len(uses)/2)
 	x, y, exec := &values[uses[0].value], &values[uses[len(uses)/2].value], values[l.execAt(in)].root
 	facts, root, under := (x.facts|y.facts)&passed, id, meet(meet(flat, x.uniformity(exec)), y.uniformity(exec))
 	if in.Op.Arg == isa.LogicOr && (x.root == valueID(isa.Exec) || y.root == valueID(isa.Exec)) {
 		root = valueID(isa.Exec)
+	}
+	for saved := valueID(in.defs.first); saved < id; saved++ {
+		l.updateCopy(&values[saved])
 	}
 	low := &values[id]
 	if low.facts, low.root, low.under = facts, root, under; len(uses) == 4 {

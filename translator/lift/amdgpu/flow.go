@@ -41,13 +41,11 @@ type scope struct {
 func (l *Lifter) emit() {
 	b := &l.b
 	l.forgetTests(0)
-	l.memos.reset()
 	l.labels, l.scopes, l.alwaysCarried = scratch.Zeroed(l.labels, len(l.steps)), l.scopes[:0], l.alwaysCarried[:0]
-	l.label, l.running, l.unfenced = b.NewVars(1), b.Bool(true), false
+	l.declareRegisters()
+	l.label, l.running, l.unfenced = b.NewVars(1), l.yes, false
 	clear(l.written[:l.regs()])
 	l.lanes = lanes{quadCopies: quadCopies{spread: l.spread[:0]}}
-	l.declareRegisters()
-	l.resetResources()
 	l.images.reset()
 	l.enter()
 	if l.linear {
@@ -73,6 +71,7 @@ func (l *Lifter) emitStructured() {
 			l.openIf(l.takenIf == (step.Arg == 0))
 		case structure.Else:
 			s := l.endArm()
+			l.leadTo(step.Node)
 			b.Else()
 			s.truth, s.divided = !s.truth, true
 			l.assume(s.outcome, s.truth)
@@ -80,6 +79,7 @@ func (l *Lifter) emitStructured() {
 			s, left := *l.endArm(), !b.Reachable()
 			l.scopes = l.scopes[:len(l.scopes)-1]
 			first := len(b.Insts)
+			l.leadTo(step.Node)
 			b.EndIf()
 			if l.noteJoin(&s, first); left && !s.divided {
 				l.assume(s.outcome, !s.truth)
@@ -104,18 +104,21 @@ func (l *Lifter) emitStructured() {
 			l.openScope()
 			l.labels[i], loops = l.openLoop(&loops[0], loops[0].dispatch), loops[1:]
 		case structure.EndSwitch, structure.EndBlock:
+			l.leadTo(step.Node)
 			l.closeScope()
 			b.EndSwitch()
 		case structure.EndLoop:
 			l.closeScope()
 			b.EndLoop()
 		case structure.Break:
+			l.leadTo(step.Node)
 			b.Break(l.labels[step.Arg])
 		case structure.Continue:
 			b.Continue(l.labels[step.Arg])
 		case structure.SetLabel:
 			b.Set(l.label, l.u32(uint32(step.Arg)))
 		}
+		b.Unread(nil)
 	}
 }
 
@@ -220,13 +223,13 @@ func (l *Lifter) emitBlock(n structure.Node) {
 			continue
 		}
 		l.in, l.lastBallot.of = in, ir.None
-		l.b.At(int(in.site))
 		switch {
 		case s.class >= plainVector && s.isPlain && in.Encoding <= isa.VOP3 && !l.copiesQuad:
 			l.plainVector(in, s)
 		case in.is(twoMasks) && l.maskLogic(in):
 		default:
-			// The short ways make too little to pass the limit by much.
+			// The short ways make nothing that could be refused, and too little to pass the limit by much.
+			l.b.At(int(in.site))
 			if l.instruction(in); l.b.Size() > ir.MaxSize {
 				l.refusal = ir.TooLarge(int(in.site))
 			}

@@ -20,13 +20,14 @@ const (
 // An inst is a reachable instruction. A subroutine's are repeated for each call.
 type inst struct {
 	isa.Inst
-	site  uint32 // the offset to blame: its own, or that of the call of a fetch shader
-	block structure.Node
-	exits span // in program.exits, if it ends a run
-	uses  span
-	defs  span
-	exec  valueID // the low half of EXEC before it, or 0 if that is as its block began
-	marks mark
+	site   uint32 // the offset to blame: its own, or that of the call of a fetch shader
+	block  structure.Node
+	exits  span // in program.exits, if it ends a run
+	uses   span
+	defs   span
+	exec   valueID // the low half of EXEC before it, or 0 if that is as its block began
+	marks  mark
+	buffer uint16 // 1 + the resource number of its V#, once that has been found to be bound
 }
 
 // A span is a range of indices.
@@ -44,7 +45,6 @@ const (
 	onLanes             // a scalar instruction that can work on masks
 	twoMasks            // and its sources are two of them, in registers
 	mergesMask          // puts EXEC's lanes into a register, or takes them out, and keeps the others
-	tracedBase          // the client can find its V#
 )
 
 func (in *inst) is(m mark) bool { return in.marks&m != 0 }
@@ -187,7 +187,7 @@ func (l *Lifter) decodeRun(p place) {
 func (l *Lifter) decodeStraight(room []inst, code []byte, offset int, found []int32) error {
 	for n := len(l.insts); ; {
 		in := &room[n]
-		in.site, in.exits, in.marks = uint32(offset), span{}, 0
+		in.site, in.exits, in.marks, in.buffer = uint32(offset), span{}, 0, 0
 		if err := isa.Decode(&in.Inst, l.gen, code, offset); err != nil {
 			l.insts = l.insts[:n]
 			return err

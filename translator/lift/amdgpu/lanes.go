@@ -11,6 +11,7 @@ type lanes struct {
 	exchange   declared    // shared memory: a word for each invocation, then a bit, then a flag
 	lastBallot ballot      // of the instruction at hand
 	laneHalves [2]ir.Value // the last results of v_mbcnt_lo and v_mbcnt_hi that count every lane from 0
+	places     memo        // the first of exchangeMemos, or 0
 	quadCopies
 }
 
@@ -44,16 +45,6 @@ func (l *Lifter) subgroupLane() ir.Value {
 	return l.builtin(port)
 }
 
-func (l *Lifter) invocations() uint32 { return l.waves() * l.waveSize }
-
-func (l *Lifter) exchangeMemory() ir.Value {
-	words := uint32(1)
-	if l.emulated {
-		words += l.invocations() + l.invocations()/32
-	}
-	return l.handle(&l.exchange, ir.Resource{Space: ir.Shared, Length: words})
-}
-
 // ballot returns the bits of a boolean in every lane of the wave.
 func (l *Lifter) ballot(cond ir.Value) pair {
 	b := &l.b
@@ -66,17 +57,7 @@ func (l *Lifter) ballot(cond ir.Value) pair {
 	}
 	var bits pair
 	if l.emulated {
-		// Each invocation changes only its own bit, so nothing has to clear the words.
-		memory, index := l.exchangeMemory(), l.localIndex()
-		at, own := l.addImm(l.shr(index, 5), 1+l.invocations()), l.shift(ir.OpShl, l.u32(1), index)
-		l.barrier(ir.FenceShared)
-		b.Atomic(ir.OpAtomicAnd, memory, at, l.not(own), ir.None, 0)
-		b.Atomic(ir.OpAtomicOr, memory, at, l.orZero(cond, own), ir.None, 0)
-		l.barrier(ir.FenceShared)
-		first := l.addImm(l.shr(l.andImm(index, -l.waveSize), 5), 1+l.invocations())
-		if bits = (pair{b.Load(memory, first, 1, 0), l.u32(0)}); l.waveSize == 64 {
-			bits.high = b.Load(memory, l.addImm(first, 1), 1, 0)
-		}
+		bits = l.emulatedBallot(cond)
 	} else {
 		words := b.Emit(ir.OpBallot, ir.U32.Vec(4), 0, 0, cond)
 		bits = pair{b.Extract(words, 0), l.orZero(b.Bool(l.waveSize == 64), b.Extract(words, 1))}
@@ -94,26 +75,7 @@ func (l *Lifter) fromLane(word, lane ir.Value) ir.Value {
 	} else if !l.emulated {
 		return b.Emit(ir.OpShuffle, ir.U32, 0, 0, word, lane)
 	}
-	memory, index := l.exchangeMemory(), l.localIndex()
-	l.barrier(ir.FenceShared)
-	b.Store(memory, l.addImm(index, 1), word, 0)
-	l.barrier(ir.FenceShared)
-	return b.Load(memory, l.addImm(l.or(l.andImm(index, -l.waveSize), lane), 1), 1, 0)
-}
-
-// anyInGroup returns whether a boolean holds anywhere in the workgroup.
-func (l *Lifter) anyInGroup(cond ir.Value) ir.Value {
-	b, memory, flag := &l.b, l.exchangeMemory(), l.u32(0)
-	l.barrier(ir.FenceShared)
-	l.when(l.equals(l.localIndex(), 0))
-	b.Store(memory, flag, l.u32(0), 0)
-	l.endWhen(ir.None)
-	l.barrier(ir.FenceShared)
-	l.when(cond)
-	b.Atomic(ir.OpAtomicOr, memory, flag, l.u32(1), ir.None, 0)
-	l.endWhen(ir.None)
-	l.barrier(ir.FenceShared)
-	return l.nonZero(b.Load(memory, flag, 1, 0))
+	return l.emulatedShuffle(word, lane)
 }
 
 // anyLane returns whether a boolean holds in any lane that the invocation must keep in
@@ -176,7 +138,7 @@ func (l *Lifter) halfFor(bits pair, n ir.Value) ir.Value {
 func (l *Lifter) readFirstLane(in *inst) ir.Value {
 	b := &l.b
 	switch {
-	case l.wave && !in.is(uniformSources) || l.wave && !l.is(l.exec(), 1):
+	case l.wave && (l.stage != contract.Compute || !in.is(uniformSources) || l.exec() != l.yes):
 		first := l.findLow(l.ballot(l.exec()))
 		return l.fromLane(l.laneSource(in, in.Src[0]), b.Binary(ir.OpMaxS, first, l.u32(0)))
 	case in.is(withinQuad):

@@ -87,6 +87,8 @@ func (l *Lifter) lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optio
 	}
 	l.b.Start(f, options)
 	l.resetRoutines(options)
+	l.resetResources()
+	l.memos.reset()
 	l.robust = options.TrustStorageBuffers
 	f.Info.ISA, f.Info.Stage = s.ISA, s.Stage
 	l.b.Precise = true // the guest's compiler has already chosen what to fuse

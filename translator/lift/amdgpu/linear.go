@@ -32,6 +32,7 @@ func (l *Lifter) emitLinear() {
 			b.Break(l.labels[i])
 			b.EndIf()
 			b.EndLoop()
+			l.forgetMemos(0)
 		}
 	}
 }

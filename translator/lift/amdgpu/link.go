@@ -6,7 +6,6 @@ import (
 
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
-	"shadercache/translator/internal/scratch"
 	"shadercache/translator/structure"
 )
 
@@ -14,18 +13,20 @@ import (
 
 // A blockFlow is what passes into and out of a block.
 type blockFlow struct {
-	writes, live sgprSet // live as it begins
-	defs, phis   span    // of values
-	definers     span
-	exposed      span
-	exec         valueID // as it begins
+	writes, live   sgprSet // live as it begins
+	defs, phis     span    // of values
+	definers       span
+	exposed        span
+	exec           valueID // as it begins
+	state, readers int32   // its row of links.states, and how many blocks have yet to read that
 }
 
 type links struct {
-	flows   []blockFlow // by block
-	exposed []int32     // the uses of values from before their block
-	phiArgs []valueID
-	atExit  []valueID // by block, then by reg; right only where that is live
+	flows      []blockFlow // by block
+	exposed    []int32     // the uses of values from before their block
+	phiArgs    []valueID
+	states     []valueID // rows by reg, each as a block ends; right only where that is live
+	freeStates []int32
 }
 
 // closeBlock notes what a block that has just been described reads and writes.
@@ -68,29 +69,27 @@ func (l *Lifter) findLive() {
 			if sweep == maxSweeps {
 				f.live = sgprSet{^uint64(0), ^uint64(0)}
 			} else if live := f.live.with(after.without(f.writes)); live != f.live {
-				f.live, changed = live, len(l.loops) > 0
+				// Only the blocks that lead back here have seen less.
+				preds := l.preds.Successors(n)
+				f.live, changed = live, changed || len(preds) > 0 && l.rank[preds[len(preds)-1]] >= l.rank[n]
 			}
 		}
 	}
 }
 
 func (l *Lifter) exitState(n structure.Node) []valueID {
-	return l.atExit[int(n)*l.regs():][:l.regs()]
+	return l.states[l.flows[n].state:][:l.regs()]
 }
 
 // link gives the exposed uses their values.
 func (l *Lifter) link() {
-	if len(l.blocks)*l.regs() > 4*maxValues {
-		l.refuse(contract.TooLarge, "the shader has too many branches")
-		return
-	}
 	l.spreadWrites()
 	l.findLive()
-	l.atExit, l.phiArgs = scratch.Resized(l.atExit, len(l.blocks)*l.regs()), l.phiArgs[:0]
-	firstPhi := len(l.values)
-	for _, n := range l.order {
-		f, state := &l.flows[n], l.exitState(n)
-		if l.placePhis(n, f, state); len(l.values)+len(l.phiArgs) > 2*maxValues {
+	l.states, l.freeStates, l.phiArgs = l.states[:0], l.freeStates[:0], l.phiArgs[:0]
+	for rank, n := range l.order {
+		f := &l.flows[n]
+		state := l.enterBlock(n, f)
+		if len(l.values)+len(l.phiArgs)+len(l.states) > 4*maxValues {
 			l.refuse(contract.TooLarge, "too many registers meet at the shader's branches")
 			return
 		}
@@ -100,37 +99,68 @@ func (l *Lifter) link() {
 			u.value = state[u.reg]
 			values[u.value].traits |= leavesBlock
 		}
-		f.exec = state[isa.Exec]
-		defs := values[f.defs.first:f.defs.end]
+		defs, id := values[f.defs.first:f.defs.end], valueID(f.defs.first)
+		f.exec, f.readers = state[isa.Exec], 0
 		for i := range defs {
-			state[defs[i].reg] = valueID(f.defs.first) + valueID(i)
+			state[defs[i].reg] = id + valueID(i)
 		}
-	}
-	if len(l.values) > firstPhi {
-		l.fillPhis()
+		for _, to := range l.graph.Successors(n) {
+			if l.rank[to] > int32(rank) {
+				f.readers++
+			} else {
+				l.bring(l.flows[to].phis, slices.Index(l.preds.Successors(to), n), state)
+			}
+		}
+		if f.readers == 0 {
+			l.freeStates = append(l.freeStates, f.state)
+		}
 	}
 }
 
-func (l *Lifter) fillPhis() {
-	for n := range l.flows {
-		f := &l.flows[n]
-		if f.phis.first == f.phis.end {
-			continue
-		}
-		values, args := l.values, l.phiArgs
-		phis := values[f.phis.first:f.phis.end]
-		for edge, p := range l.preds.Successors(structure.Node(n)) {
-			state := l.exitState(p)
-			for i := range phis {
-				arg := state[phis[i].reg]
-				args[int(phis[i].source)+edge] = arg
-				values[arg].traits |= leavesBlock
-			}
-		}
-		for i := 0; n == 0 && i < len(phis); i++ {
-			args[phis[i].extent-1] = valueID(phis[i].reg)
+// bring gives phis their operands for an edge.
+func (l *Lifter) bring(of span, edge int, state []valueID) {
+	values, args := l.values, l.phiArgs
+	phis := values[of.first:of.end]
+	for i := range phis {
+		arg := state[phis[i].reg]
+		args[int(phis[i].source)+edge] = arg
+		values[arg].traits |= leavesBlock
+	}
+}
+
+// enterBlock returns the state as a block begins. It takes over its first predecessor's row if it can.
+func (l *Lifter) enterBlock(n structure.Node, f *blockFlow) []valueID {
+	preds, first := l.preds.Successors(n), entryState[:l.regs()]
+	forward := preds
+	for len(forward) > 0 && l.rank[forward[len(forward)-1]] >= l.rank[n] {
+		forward = forward[:len(forward)-1]
+	}
+	if len(forward) > 0 {
+		first = l.exitState(forward[0])
+	}
+	if f.phis = (span{}); len(preds) > 1 || len(preds) > len(forward) {
+		l.placePhis(n, f, forward, first)
+	}
+	for _, p := range slices.Backward(forward) {
+		if from := &l.flows[p]; from.readers == 1 {
+			l.freeStates = append(l.freeStates, from.state)
+		} else {
+			from.readers--
 		}
 	}
+	if last := len(l.freeStates) - 1; last >= 0 {
+		f.state, l.freeStates = l.freeStates[last], l.freeStates[:last]
+	} else {
+		f.state, l.states = int32(len(l.states)), append(l.states, first...)
+	}
+	state := l.exitState(n)
+	if &state[0] != &first[0] {
+		copy(state, first)
+	}
+	for id := f.phis.first; id < f.phis.end; id++ {
+		state[l.values[id].reg] = valueID(id)
+	}
+	return state
 }
 
 var entryState = func() (state [maxRegs]valueID) {
@@ -140,36 +170,25 @@ var entryState = func() (state [maxRegs]valueID) {
 	return state
 }()
 
-// placePhis sets the state at a block's start. If a backward edge reaches it, it has a phi for
-// each live register that its loop writes, or for all if another entry can bring other values.
-func (l *Lifter) placePhis(n structure.Node, f *blockFlow, state []valueID) {
-	preds := l.preds.Successors(n)
-	edges := int32(len(preds))
-	if n == 0 {
-		copy(state, entryState[:])
-		edges++ // from the start of the shader
-	} else {
-		copy(state, l.exitState(preds[0]))
-	}
-	if f.phis = (span{}); edges == 1 {
-		return
-	}
+// placePhis is for a block where edges meet. If one goes backward, it has a phi for each live
+// register that its loop writes, or for all if another entry can bring other values.
+func (l *Lifter) placePhis(n structure.Node, f *blockFlow, forward []structure.Node, state []valueID) {
 	var differ regSet
-	for i, p := range preds {
-		switch {
-		case l.rank[p] < l.rank[n]:
-			if i > 0 {
-				differ.addUnlike(state, l.exitState(p), f.live)
-			}
-		case l.loops[l.loopOf[n]].dispatch:
-			for r := range state {
-				differ.add(reg(r))
-			}
-		default:
-			for w, written := range l.loops[l.loopOf[n]].scalars[:(len(state)+63)/64] {
-				differ[w] |= written
-			}
+	for i := 1; i < len(forward); i++ {
+		differ.addUnlike(state, l.exitState(forward[i]), f.live)
+	}
+	edges := int32(len(l.preds.Successors(n)))
+	if int(edges) > len(forward) {
+		it := &l.loops[l.loopOf[n]]
+		for w, written := range it.scalars[:(len(state)+63)/64] {
+			differ[w] |= written
 		}
+		for r := 0; it.dispatch && r < len(state); r++ {
+			differ.add(reg(r))
+		}
+	}
+	if n == 0 {
+		edges++ // from the start of the shader
 	}
 	differ[0], differ[1] = differ[0]&f.live.low, differ[1]&f.live.high
 	f.phis.first = int32(len(l.values))
@@ -179,10 +198,15 @@ func (l *Lifter) placePhis(n structure.Node, f *blockFlow, state []valueID) {
 			l.values, l.phiArgs = append(l.values, value{}), slices.Grow(l.phiArgs, int(edges))[:first+edges]
 			v := &l.values[id]
 			v.kind, v.reg, v.inst, v.source, v.extent, v.root, v.under = phi, r, int32(n), first, first+edges, noValue, notYet
-			if state[r] = id; r&^1 == isa.Exec {
+			if r&^1 == isa.Exec {
 				l.execs = append(l.execs, id)
 			}
 		}
 	}
-	f.phis.end = int32(len(l.values))
+	if f.phis.end = int32(len(l.values)); n == 0 {
+		l.bring(f.phis, int(edges)-1, state)
+	}
+	for edge, p := range forward {
+		l.bring(f.phis, edge, l.exitState(p))
+	}
 }

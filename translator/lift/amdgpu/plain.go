@@ -102,14 +102,21 @@ func (l *Lifter) wantsResults(in *inst) bool {
 // maskLogic emits the logic of two masks, for an invocation that runs alone.
 func (l *Lifter) maskLogic(in *inst) (done bool) {
 	defs := l.defsOf(in)
-	low, scc := &defs[0], &defs[len(defs)-1]
-	if l.wave || low.facts&isMask == 0 || len(defs) == 3 && defs[1].demand != 0 {
+	results := defs[len(defs)-1-l.maskWords():]
+	low, scc := &results[0], &results[len(results)-1]
+	if l.wave || low.facts&isMask == 0 || len(results) == 3 && results[1].demand|defs[1].demand != 0 {
 		return false
 	}
-	if low.demand|scc.demand == 0 {
+	if low.demand|scc.demand == 0 { // and so it is not EXEC
 		return true
 	}
-	lane := l.logic(in.Op.Arg, l.laneIn(in.Src[0]), l.laneIn(in.Src[1]))
+	y := l.laneIn(in.Src[1])
+	lane := l.logic(in.Op.Arg, l.laneIn(in.Src[0]), y)
+	if saved := &defs[0]; saved != low && saved.demand&needBits != 0 {
+		return false
+	} else if saved != low && saved.demand&needLane != 0 {
+		l.setLane(saved, y)
+	}
 	if low.demand&needLane != 0 {
 		l.setLane(low, lane)
 	}
@@ -119,7 +126,7 @@ func (l *Lifter) maskLogic(in *inst) (done bool) {
 	return true
 }
 
-// plainScalar emits a move of a constant, or arithmetic whose SCC is not wanted.
+// plainScalar emits a move, or arithmetic whose SCC is not wanted.
 func (l *Lifter) plainScalar(in *inst) (done bool) {
 	defs := l.defsOf(in)
 	if defs[0].traits&literal != 0 {
@@ -128,6 +135,14 @@ func (l *Lifter) plainScalar(in *inst) (done bool) {
 				l.setInteger(valueID(in.defs.first)+valueID(i), l.u32(uint32(v.extent)))
 			} else if v.demand&needLane != 0 {
 				l.setLane(v, l.truth(v.extent&1 != 0))
+			}
+		}
+		return true
+	}
+	if defs[0].kind == copied && in.Op.Does == isa.Move && in.Dst != in.Src[0]+1 {
+		for id := in.defs.first; id < in.defs.end; id++ {
+			if l.values[id].demand != 0 {
+				l.copyValue(valueID(id))
 			}
 		}
 		return true

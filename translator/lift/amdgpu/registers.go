@@ -3,6 +3,7 @@ package amdgpu
 import (
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/ir"
+	"shadercache/translator/structure"
 )
 
 // registers maps the guest's registers to the builder's variables. A scalar register has
@@ -20,6 +21,7 @@ type registers struct {
 	// By reg, what the block at hand has written. Only a value that leaves its block also goes
 	// to the variables, so that the others get no phis.
 	written [1024]views
+	unread  [3 + maxRegs/64]uint64 // see ir.Builder.Unread
 
 	zero, yes, no ir.Value // the commonest constants
 }
@@ -30,7 +32,21 @@ func (l *Lifter) declareRegisters() {
 		l.unmerged[n] = ir.None
 	}
 	l.unmergedList, l.active, l.zero, l.yes, l.no = l.unmergedList[:0], ir.None, b.U32(0), b.Bool(true), b.Bool(false)
-	l.vgprs, l.bitVars, l.laneVars, l.temporary = b.NewVars(256), b.NewVars(l.regs()), b.NewVars(l.regs()), b.NewVars(2)
+	// Each kind of scalar variable starts a word of unread.
+	l.temporary = b.NewVars(2)
+	b.NewVars(64 - int(l.temporary) - 2)
+	perKind := (l.regs() + 63) &^ 63
+	l.bitVars, l.laneVars, l.vgprs = b.NewVars(perKind), b.NewVars(perKind), b.NewVars(256)
+	clear(l.unread[:])
+}
+
+// leadTo spares the phis of the registers that a block does not need, on an edge to it.
+func (l *Lifter) leadTo(n structure.Node) {
+	if uint(n) < uint(len(l.flows)) {
+		live, lanes := l.flows[n].live, l.laneVars/64
+		l.unread[1], l.unread[2], l.unread[lanes], l.unread[lanes+1] = ^live.low, ^live.high, ^live.low, ^live.high
+		l.b.Unread(l.unread[:lanes+2])
+	}
 }
 
 func (l *Lifter) vgprVar(o isa.Operand) ir.Var { return l.vgprs + ir.Var(uint8(o)) }

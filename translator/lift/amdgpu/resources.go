@@ -27,6 +27,8 @@ type resources struct {
 // A boundBuffer is a V# that the client finds and binds.
 type boundBuffer struct {
 	view
+	words   [8]expr
+	values  [4]valueID                       // that held them for the last instruction
 	inTable [1 + contract.LayoutWords]uint16 // 1 + the positions of its layout, then of its offset; or 0
 	memo    memo                             // the first of bufferMemos, or 0
 	calls   int32                            // 1 + its last entry in bufferCalls, or 0

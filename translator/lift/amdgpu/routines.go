@@ -1,6 +1,8 @@
 package amdgpu
 
 import (
+	"math/bits"
+
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
@@ -18,10 +20,11 @@ const (
 	ofVsharp
 	ofAccess
 	ofScalarLoad
-	kindBits = 2
+	ofExchange
+	kindBits = 3
 )
 
-// An input is a parameter that any routine may have. The commonest come first.
+// An input is a parameter that any routine on a buffer may have.
 type input uint8
 
 const (
@@ -149,7 +152,7 @@ func (l *Lifter) computed(f wordFunction, x, y ir.Value) ir.Value {
 		recorder.b.Yield(recorder.expanded(f, recorder.b.Param(ir.F32), recorder.b.Param(ir.F32)))
 		r = l.keep(key, recorder, code)
 	}
-	return l.b.Call(r.number, []ir.Value{x, y})
+	return l.b.Call(r.number, []ir.Value{x, y}[:bits.OnesCount16(r.reads)])
 }
 
 func (l *Lifter) expanded(f wordFunction, x, y ir.Value) ir.Value {

@@ -23,8 +23,12 @@ type class uint8
 const (
 	irregular class = iota
 	noOperands
-	logicOf32
+	logicOf32 // of two scalars, perhaps with EXEC saved
 	logicOf64
+	scalarMove
+	scalarWords // arithmetic on one or two words that does not read SCC
+	branchOnExec
+	branchOnSCC
 	plainVector // arithmetic whose operands are each one word
 	withMasks   // the same, but that it reads or writes a mask
 )
@@ -40,10 +44,12 @@ var shapes = func() (all [isa.MaxOps]shape) {
 		switch {
 		case op.Does == isa.Nop || op.Does == isa.Branch || op.Does == isa.End:
 			s.class = noOperands
-		case op.Family == isa.SOP2:
-			if s.binary = binaryOf(op); op.Does == isa.Logic {
-				s.class = maskLogic[op.Dst.Words()-1]
-			}
+		case op.Does == isa.BranchExec:
+			s.class = branchOnExec
+		case op.Does == isa.BranchSCC:
+			s.class = branchOnSCC
+		case op.Family <= isa.SOPC:
+			s.describeScalar(op)
 		case op.Family == isa.VINTRP && op.Dst == isa.F32:
 			s.class = plainVector
 		case op.Family == isa.VALU && op.Does < isa.ReadFirstLane && op.Does != isa.Inexpressible && worksOnWords(op):
@@ -52,6 +58,21 @@ var shapes = func() (all [isa.MaxOps]shape) {
 	}
 	return all
 }()
+
+func (s *shape) describeScalar(op *isa.Op) {
+	switch s.binary = binaryOf(op); op.Does {
+	case isa.Logic:
+		if op.Src[1] != isa.Void && !op.Has(isa.KeepsResult) {
+			s.class = maskLogic[op.Dst.Words()-1]
+		}
+	case isa.Move:
+		s.class = scalarMove
+	case isa.Add, isa.Sub, isa.Mul, isa.MulHigh, isa.Min, isa.Max, isa.ShiftLeft, isa.ShiftRight, isa.ShiftAdd, isa.FieldExtract, isa.Compare, isa.TestBit:
+		if op.Src[0].Bits() == 32 {
+			s.class = scalarWords
+		}
+	}
+}
 
 func worksOnWords(op *isa.Op) bool {
 	other := func(t isa.Type) bool { return t != isa.Void && t != isa.Mask && t.Bits() != 32 }
@@ -77,7 +98,7 @@ func (s *shape) describeVector(op *isa.Op) {
 
 func binaryOf(op *isa.Op) ir.Op {
 	switch form, signed := logicForms[op.Arg%16], op.Dst.Signed(); {
-	case op.Dst.Bits() != 32 || op.Src[1] == isa.Void:
+	case op.Dst.Bits() != 32 || op.Src[1] == isa.Void || op.Has(isa.WritesExec):
 	case op.Dst == isa.F32:
 		return plainFloatOps[op.Does]
 	case op.Does == isa.Logic && !form.notX && !form.notY && !form.notResult:

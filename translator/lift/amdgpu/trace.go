@@ -87,7 +87,7 @@ func (l *Lifter) addressKnown(in *inst) bool {
 	switch {
 	case in.Op.Family == isa.SMEM && !in.Op.Has(isa.FromBuffer):
 		return false
-	case l.isScratchBuffer(in):
+	case l.isScratchBuffer(in) || l.findBuffer(in):
 		return true
 	}
 	_, ok := l.descriptor(in, in.Base, 4)

@@ -28,7 +28,8 @@ func (u *uniformVGPRs) reset() {
 
 func (u *uniformVGPRs) isSame(o isa.Operand) bool { return u.sameIn[o%1024] >= u.period }
 
-func (u *uniformVGPRs) mark(in *inst) {
+// mark also adds the VGPRs that the instruction writes to a set.
+func (u *uniformVGPRs) mark(in *inst, written *vgprSet) {
 	same := in.dependsOnSourcesAlone()
 	if same {
 		for _, read := range in.vectorSources() {
@@ -37,8 +38,9 @@ func (u *uniformVGPRs) mark(in *inst) {
 			}
 		}
 	}
-	for _, written := range in.vectorResults() {
-		for v := written.first; v < written.end; v++ {
+	for _, results := range in.vectorResults() {
+		for v := results.first; v < results.end; v++ {
+			written.add(uint8(v))
 			if o := isa.V0 + isa.Operand(v); same && (u.isSame(o) || !in.keepsPart()) {
 				u.sameIn[o] = u.period
 			} else {

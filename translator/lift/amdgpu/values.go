@@ -48,7 +48,7 @@ type value struct {
 	reg    reg
 	inst   int32 // for a phi, its block
 	source int32 // the use that it copies; for a phi, its first operand
-	extent int32 // for a phi, the end of its operands; for a literal, its bits
+	extent int32 // for a phi, the end of its operands; for a literal, its bits; else see findBuffer
 	root   valueID
 	under  valueID // see uniformity
 	expr   contract.ExprID
@@ -99,9 +99,10 @@ type scalars struct {
 	uniform uniformVGPRs
 	loopNest
 	links
-	entry    [firstSlot]entryValue
-	depth    int // of the trace in progress
-	worklist []valueID
+	entry      [firstSlot]entryValue
+	hasScratch bool // an SGPR starts with the wave's offset in scratch memory
+	depth      int  // of the trace in progress
+	worklist   []valueID
 }
 
 func (l *Lifter) regs() int { return int(firstSlot) + len(l.slots) }

@@ -1,6 +1,8 @@
 package amdgpu
 
 import (
+	"math"
+
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
@@ -36,19 +38,52 @@ func (l *Lifter) baseHighMask() uint32 {
 }
 
 func (l *Lifter) findVsharp(v *vsharp, in *inst) {
-	v.in = in
-	if v.words, v.traced = l.descriptor(in, in.Base, 4); !v.traced || in.Has(isa.Addr64) {
-		v.origin = location{space: inPages, address: pair{l.vsharpWord(v, 0), l.andImm(l.vsharpWord(v, 1), l.baseHighMask())}}
+	if v.in = in; l.findBuffer(in) {
+		v.origin.buffer, v.traced = uint32(in.buffer-1), true
+		v.bound = &l.buffers[v.origin.buffer]
+		v.words = v.bound.words
 		return
 	}
-	v.origin.buffer = l.state.Resource(contract.Resource{Kind: contract.BufferResource, Words: v.words})
-	for int(v.origin.buffer) >= len(l.buffers) {
+	v.words, v.traced = l.descriptor(in, in.Base, 4)
+	v.origin = location{space: inPages, address: pair{l.vsharpWord(v, 0), l.andImm(l.vsharpWord(v, 1), l.baseHighMask())}}
+}
+
+// findBuffer reports whether the client can bind an instruction's V#, and sets inst.buffer if so.
+func (l *Lifter) findBuffer(in *inst) bool {
+	if in.buffer != 0 {
+		return true
+	}
+	uses := l.usesOf(in)
+	if len(uses) < 4 || uses[0].role != asAddress || in.Has(isa.Addr64) {
+		return false
+	}
+	// A shader names the same few values again and again, so the first of them keeps a hint.
+	values, first := [4]valueID{uses[0].value, uses[1].value, uses[2].value, uses[3].value}, &l.values[uses[0].value]
+	if hint := uint(first.extent); hint < uint(len(l.buffers)) && l.buffers[hint].values == values {
+		in.buffer = uint16(hint + 1)
+		return true
+	}
+	words, traced := l.descriptor(in, in.Base, 4)
+	if !traced {
+		return false
+	}
+	number := l.state.Resource(contract.Resource{Kind: contract.BufferResource, Words: words})
+	if number >= math.MaxUint16 {
+		l.refuse(contract.TooLarge, "the shader has more than %d descriptors", math.MaxUint16)
+		return false
+	}
+	for int(number) >= len(l.buffers) {
 		l.buffers = append(l.buffers, boundBuffer{})
 	}
-	if v.bound = &l.buffers[v.origin.buffer]; v.bound.memo == 0 {
-		v.bound.memo, v.bound.formatFolds = l.newMemos(bufferMemos), l.isSupplied(v, 3)
-		v.bound.folds = v.bound.formatFolds && l.isSupplied(v, 1)
+	bound := &l.buffers[number]
+	if bound.memo == 0 {
+		bound.memo, bound.words, bound.formatFolds = l.newMemos(bufferMemos), words, l.isSupplied(words[3])
+		bound.folds = bound.formatFolds && l.isSupplied(words[1])
 	}
+	if bound.values, in.buffer = values, uint16(number+1); first.kind != phi && first.traits&literal == 0 {
+		first.extent = int32(number)
+	}
+	return true
 }
 
 func (l *Lifter) bufferHandle(v *vsharp) ir.Value {
@@ -108,9 +143,9 @@ func (l *Lifter) vsharpField(v *vsharp, word int, offset, width uint32) ir.Value
 }
 
 // isSupplied reports whether the state gives a word of a V#, but for any address in it.
-func (l *Lifter) isSupplied(v *vsharp, word int) bool {
+func (l *Lifter) isSupplied(word expr) bool {
 	const aboveAddress = 0xffff0000
-	return v.traced && l.state.Supplied(contract.KeyDescriptor, uint32(v.words[word]), aboveAddress)
+	return l.state.Supplied(contract.KeyDescriptor, uint32(word), aboveAddress)
 }
 
 // layout returns a word of a V#'s contract.BufferLayout, before those of its format. The
