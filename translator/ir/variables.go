@@ -53,6 +53,9 @@ func (b *Builder) Get(name Var) Value {
 	return b.U32(0)
 }
 
+// Peek is Get with None for a variable that was never set.
+func (b *Builder) Peek(name Var) Value { return b.vars[name].value }
+
 // GetFour reads variables counted from first, with None for one that was never set.
 // [Builder.As] turns that into zero.
 func (b *Builder) GetFour(v *[4]Value, first Var, which *[4]uint8) {

@@ -43,7 +43,7 @@ func (l *Lifter) atomic(t target, u update) ir.Value {
 		real = l.not(l.isHelper())
 	}
 	l.when(real)
-	word, expected := b.Type(u.data), l.temporary+1
+	word, expected := b.Type(u.data), temporary+1
 	b.Set(expected, b.Atomic(ir.OpAtomicOr, t.handle, t.word, b.ConstOf(word, 0), ir.None, t.rule))
 	retry := b.Loop([]ir.Carried{{Var: expected, Type: word}})
 	old := b.Bitcast(word, b.Get(expected))
@@ -168,7 +168,7 @@ func (l *Lifter) atomicInHalves(at *location, op isa.AtomicOp, data pair) {
 // so that lanes which run in step with it cannot starve it.
 func (l *Lifter) lockedAtomic(t target, u update) ir.Value {
 	b, lock, zero := &l.b, l.lockMemory(), l.u32(0)
-	done, result := l.temporary, l.temporary+1
+	done, result := temporary, temporary+1
 	b.Set(done, zero)
 	wait := b.Loop([]ir.Carried{{Var: done, Type: ir.U32}, {Var: result, Type: ir.U64}})
 	b.If(l.nonZero(b.Get(done)))

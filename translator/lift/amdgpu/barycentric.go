@@ -158,7 +158,7 @@ func (s *tagSearch) phiSources(phi ir.Value) []ir.Value {
 // reached returns those of two choices that an active lane can have. The first is for cond == truth.
 func (s *tagSearch) reached(choices []ir.Value, cond ir.Value, truth bool) []ir.Value {
 	const depth = 4
-	switch exec := s.b.Get(s.laneVars + ir.Var(isa.Exec)); {
+	switch exec := s.b.Get(execVar); {
 	case s.implies(exec, true, cond, truth, depth):
 		return choices[:1]
 	case s.implies(exec, true, cond, !truth, depth):
@@ -198,13 +198,13 @@ func (l *Lifter) loopCarrying(carried []ir.Carried) ir.Label {
 	var before [256]ir.Value
 	for n, tagged := range l.pixel.mayHoldTag[isa.V0:][:len(before)] {
 		if tagged != 0 {
-			before[n] = l.b.Get(l.vgprs + ir.Var(n))
+			before[n] = l.b.Get(vgprVars + ir.Var(n))
 		}
 	}
 	label := l.b.Loop(carried)
 	for n, entry := range before {
-		if entry != ir.None && l.b.Get(l.vgprs+ir.Var(n)) != entry {
-			l.pixel.loopEntries = append(l.pixel.loopEntries, [2]ir.Value{l.b.Get(l.vgprs + ir.Var(n)), entry})
+		if entry != ir.None && l.b.Get(vgprVars+ir.Var(n)) != entry {
+			l.pixel.loopEntries = append(l.pixel.loopEntries, [2]ir.Value{l.b.Get(vgprVars + ir.Var(n)), entry})
 		}
 	}
 	return label

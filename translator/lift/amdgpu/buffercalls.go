@@ -204,7 +204,7 @@ func (l *Lifter) recordVectorAccess(key routineKey, like *inst, has inputs) *rou
 		in.SOffset = 0
 	}
 	return l.recordAccess(key, in, func(r *Lifter, a *bufferAddress) {
-		r.written[0].bits = r.params[soffsetInput]
+		r.recent[0] = r.params[soffsetInput]
 		r.setEntryVGPR(int(recordedIndex-isa.V0), r.params[indexInput])
 		r.setEntryVGPR(int(recordedOffset-isa.V0), r.params[offsetInput])
 		for i, word := range r.params[dataInput:][:4] {
@@ -214,7 +214,7 @@ func (l *Lifter) recordVectorAccess(key routineKey, like *inst, has inputs) *rou
 			r.active = r.params[execInput]
 		}
 		r.access(in, a)
-		for i := range r.unmergedList {
+		for i := range r.unmerged {
 			r.b.Yield(r.word(in, recordedData+isa.Operand(i)))
 		}
 	})

@@ -113,9 +113,9 @@ func (l *Lifter) endWhen(result ir.Value) ir.Value {
 		return ir.None
 	}
 	t := b.Type(result)
-	b.Set(l.temporary, result)
+	b.Set(temporary, result)
 	b.EndIf()
-	return l.take(l.temporary, t)
+	return l.take(temporary, t)
 }
 
 // take reads a variable and unsets it, so that it gets no more phis.

@@ -151,7 +151,7 @@ func (l *Lifter) inEveryCopy(in *inst) {
 	set := func(value func(i int) ir.Value) {
 		for i, o := range vgprs {
 			if o.IsVector() {
-				b.Set(l.vgprVar(o), value(i))
+				b.Set(vgprVar(o), value(i))
 			}
 		}
 	}
@@ -179,7 +179,7 @@ func (l *Lifter) inEveryCopy(in *inst) {
 
 // setSpread takes the invocation's quad to be the wave's first.
 func (l *Lifter) setSpread(o isa.Operand, lanes *laneValues) {
-	l.b.Set(l.vgprVar(o), l.among(lanes[:4], l.lane()))
+	l.b.Set(vgprVar(o), l.among(lanes[:4], l.lane()))
 	l.endSpread(o)
 	l.spread = append(l.spread, spreadVGPR{o, *lanes})
 }

@@ -27,11 +27,14 @@ func (l *Lifter) findDemands() {
 		l.values[id].demand = 0
 	}
 	for _, index := range l.sinks {
-		if in := &l.insts[index]; shapeOf(in).class == plainVector && in.Encoding <= isa.VOP3 && len(l.slots) == 0 {
+		switch in := &l.insts[index]; {
+		case in.way == byPlainVector && !shapeOf(in).takesMask:
 			for _, u := range l.usesOf(in) {
 				l.need(u.value, needBits)
 			}
-		} else {
+		case in.Op.Family >= isa.MUBUF:
+			l.demandOperands(in)
+		case in.Op.Does != isa.BranchExec || l.wave || !l.allMasks(in): // EXEC's lanes are always needed
 			l.demandSources(in)
 		}
 	}
@@ -47,7 +50,18 @@ func (l *Lifter) findDemands() {
 	for len(l.worklist) > 0 {
 		id := l.worklist[len(l.worklist)-1]
 		l.worklist = l.worklist[:len(l.worklist)-1]
-		l.propagate(id)
+		v := &l.values[id]
+		switch v.traits &^= queued; {
+		case v.kind == balloted && v.demand&needBits == 0, v.traits&literal != 0 && (v.extent == 0 || v.extent == -1):
+		case v.kind == laneWise && v.demand&needBits == 0 && !l.wave && v.part == 0 && l.insts[v.inst].way == byMaskLogic:
+			l.demandTwoMasks(&l.insts[v.inst], v.demand&laneDemands)
+		case v.kind == integer && v.demand&laneDemands == 0 && l.insts[v.inst].way == byPlainScalar:
+			for _, u := range l.usesOf(&l.insts[v.inst]) {
+				l.need(u.value, needBits)
+			}
+		default:
+			l.propagate(id)
+		}
 	}
 }
 
@@ -174,6 +188,11 @@ func (l *Lifter) testsMask(in *inst) bool {
 	return false
 }
 
+func (l *Lifter) allMasks(in *inst) bool {
+	uses := l.usesOf(in)
+	return l.values[uses[0].value].facts&l.values[uses[len(uses)-1].value].facts&isMask != 0
+}
+
 func (l *Lifter) demandTest(in *inst, ofMask bool) {
 	for _, u := range l.usesOf(in) {
 		switch {
@@ -189,7 +208,7 @@ func (l *Lifter) demandTest(in *inst, ofMask bool) {
 func (l *Lifter) propagate(id valueID) {
 	v := &l.values[id]
 	d := v.demand
-	switch v.traits &^= queued; v.kind {
+	switch v.kind {
 	case phi:
 		if d&needTest != 0 {
 			d |= needBits
@@ -273,10 +292,6 @@ func (l *Lifter) propagateLaneWise(v *value, in *inst) {
 	if bits && v.facts&isMask != 0 {
 		l.needWave(in)
 		lanes, bits = lanes|needLane|needStrictLane, false
-	}
-	if in.is(twoMasks) && !bits && !l.wave && v.part == 0 {
-		l.demandTwoMasks(in, lanes)
-		return
 	}
 	for _, u := range l.usesOf(in) {
 		if u.role == asBits {

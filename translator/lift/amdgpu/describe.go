@@ -51,7 +51,8 @@ func (l *Lifter) describeBlock(n structure.Node, written *vgprSet) {
 		index++
 		uses, defs := int32(len(l.uses)), int32(len(l.values))
 		in.block, in.exec, in.uses, in.defs = n, l.current[isa.Exec], span{uses, uses}, span{defs, defs}
-		switch s := shapeOf(in); {
+		s := shapeOf(in)
+		switch in.way = s.way; {
 		case s.class == noOperands:
 			continue
 		case s.class >= plainVector && in.Encoding <= isa.VOP3 && !followsVGPRs:
@@ -67,13 +68,13 @@ func (l *Lifter) describeBlock(n structure.Node, written *vgprSet) {
 			if s.class == plainVector && needsDescribing[x%512]|needsDescribing[y%512]|needsDescribing[z%512] == 0 || l.describePlainVector(in, s, index) {
 				continue
 			}
-			l.in = in
+			l.in, in.way = in, byAnything
 			l.describeVector(in)
 			l.sinks = append(l.sinks, index)
 		case s.class != irregular && s.class < plainVector && l.describePlainScalar(in, s.class, index):
 			continue
 		default:
-			l.in = in
+			l.in, in.way = in, byAnything
 			l.describeAny(in, index, written, followsVGPRs)
 		}
 		if l.closeInstruction(in, index); l.refusal != nil {

@@ -42,6 +42,14 @@ func (l *Lifter) makeRoom() {
 	}
 }
 
+// usesWords keeps a use of each operand that is a scalar register. Which are is hard to predict.
+func (l *Lifter) usesWords(x, y isa.Operand) {
+	first, second := len(l.uses), int(needsDescribing[x%512])
+	uses := append(l.uses, use{l.current[x%512], x, asBits, 0}, use{})
+	uses[first+second] = use{l.current[y%512], y, asBits, 0}
+	l.uses = uses[:first+second+int(needsDescribing[y%512])]
+}
+
 func (l *Lifter) usesMask(o isa.Operand, as role) {
 	if l.waveSize == 64 {
 		l.uses = append(l.uses, use{l.current[o%512], o, as, 0}, use{l.current[o%512+1], o + 1, as, 1})
@@ -57,12 +65,7 @@ func (l *Lifter) describePlainVector(in *inst, s *shape, index int32) (done bool
 		s.class == withMasks && (result >= isa.M0 && result < isa.V0 || s.takesMask && !isMaskRegister(z)) {
 		return false
 	}
-	if x.IsScalar() {
-		l.addUse(x, asBits, 0)
-	}
-	if y.IsScalar() {
-		l.addUse(y, asBits, 0)
-	}
+	l.usesWords(x, y)
 	if s.takesMask {
 		l.usesMask(z, asLanes)
 	} else if z.IsScalar() {
@@ -89,10 +92,10 @@ func (l *Lifter) describePlainScalar(in *inst, c class, index int32) (done bool)
 	switch c {
 	case branchOnExec:
 		l.usesMask(isa.Exec, asLanes)
-		l.sinks, done = append(l.sinks, index), true
+		in.way, l.sinks, done = byNothing, append(l.sinks, index), true
 	case branchOnSCC:
 		l.addUse(regSCC, asBits, 0)
-		l.sinks, done = append(l.sinks, index), true
+		in.way, l.sinks, done = byNothing, append(l.sinks, index), true
 	case scalarMove:
 		done = l.describeMove(in, index)
 	case maskLogic[l.waveSize/64%2]:
@@ -150,7 +153,7 @@ func (l *Lifter) describeMove(in *inst, index int32) (done bool) {
 	default:
 		return false
 	}
-	if to == isa.Exec {
+	if in.way = byPlainScalar; to == isa.Exec {
 		l.noteExec()
 	}
 	return true
@@ -177,7 +180,7 @@ func (l *Lifter) describeMaskLogic(in *inst, index int32) (done bool) {
 	if l.newValue(regSCC, tested, 0, index); to == isa.Exec {
 		l.noteExec()
 	}
-	in.marks, l.definers = in.marks|in.laneMarks()|twoMasks, append(l.definers, index)
+	in.way, in.marks, l.definers = byMaskLogic, in.marks|in.mergeMark(), append(l.definers, index)
 	return true
 }
 
@@ -187,18 +190,13 @@ func (l *Lifter) describeWords(in *inst, index int32) (done bool) {
 		op.Does == isa.Compare && l.testsZero(in) {
 		return false
 	}
-	if x, y = in.Src[0], in.Src[1]; x.IsScalar() { // testsZero may have swapped them
-		l.addUse(x, asBits, 0)
-	}
-	if y.IsScalar() {
-		l.addUse(y, asBits, 0)
-	}
+	l.usesWords(in.Src[0], in.Src[1]) // testsZero may have swapped them
 	if to != isa.None {
 		l.newValue(to, integer, 0, index)
 	}
 	if op.Has(isa.SetsSCC) {
 		l.newValue(regSCC, integer, 0, index)
 	}
-	l.definers = append(l.definers, index)
+	in.way, l.definers = byPlainScalar, append(l.definers, index)
 	return true
 }

@@ -144,7 +144,7 @@ func (l *Lifter) entryBits(r reg) ir.Value {
 }
 
 // setEntryVGPR gives a VGPR its first value, a U32 or an F32.
-func (l *Lifter) setEntryVGPR(n int, v ir.Value) { l.b.Set(l.vgprs+ir.Var(n), v) }
+func (l *Lifter) setEntryVGPR(n int, v ir.Value) { l.b.Set(vgprVars+ir.Var(n), v) }
 
 func (l *Lifter) isHelper() ir.Value {
 	return l.builtin(ir.Port{Builtin: contract.HelperInvocation, Type: ir.Bool})

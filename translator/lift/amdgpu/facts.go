@@ -77,9 +77,12 @@ func (l *Lifter) updateBlock(n structure.Node) int {
 		work += int(l.values[f.phis.end-1].extent - l.values[f.phis.first].source)
 	}
 	for _, index := range l.definers[f.definers.first:f.definers.end] {
-		if in := &l.insts[index]; in.is(twoMasks) {
+		switch in := &l.insts[index]; in.way {
+		case byMaskLogic:
 			l.updateLogic(in)
-		} else {
+		case byPlainScalar:
+			l.updatePlain(in)
+		default:
 			l.update(in)
 		}
 	}
@@ -167,6 +170,30 @@ func (l *Lifter) update(in *inst) {
 			v.facts |= isSpill
 		}
 	}
+}
+
+// updatePlain is update for a move or for arithmetic on words, which have one or two results.
+func (l *Lifter) updatePlain(in *inst) {
+	values, uses := l.values, l.usesOf(in)
+	first, last := &values[in.defs.first], &values[in.defs.end-1]
+	if first.kind == copied {
+		x, y := &values[uses[0].value], &values[uses[len(uses)-1].value]
+		first.facts, first.root, first.under = x.facts&(inherited|isMask), x.root, x.under
+		last.facts, last.root, last.under = y.facts&(inherited|isMask), y.root, y.under
+		return
+	} else if first.kind == crossed {
+		l.update(in)
+		return
+	}
+	var facts fact
+	if len(uses) > 0 {
+		facts = values[uses[0].value].facts | values[uses[len(uses)-1].value].facts
+	}
+	if facts&isMask != 0 {
+		facts |= varies
+	}
+	first.facts, first.root, first.under = facts&inherited, valueID(in.defs.first), varying
+	last.facts, last.root, last.under = facts&inherited, valueID(in.defs.end-1), varying
 }
 
 func (l *Lifter) updateCopy(v *value) {

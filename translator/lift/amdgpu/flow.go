@@ -44,7 +44,6 @@ func (l *Lifter) emit() {
 	l.labels, l.scopes, l.alwaysCarried = scratch.Zeroed(l.labels, len(l.steps)), l.scopes[:0], l.alwaysCarried[:0]
 	l.declareRegisters()
 	l.label, l.running, l.unfenced = b.NewVars(1), l.yes, false
-	clear(l.written[:l.regs()])
 	l.lanes = lanes{quadCopies: quadCopies{spread: l.spread[:0]}}
 	l.images.reset()
 	l.enter()
@@ -133,7 +132,7 @@ func (l *Lifter) closeScope() {
 
 func (l *Lifter) openIf(truth bool) {
 	b := &l.b
-	isExec := b.Get(l.laneVars+ir.Var(isa.Exec)) == l.outcome
+	isExec := b.Get(execVar) == l.outcome
 	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.made), outcome: l.outcome, truth: truth, isExec: isExec})
 	if truth {
 		b.If(l.outcome)
@@ -145,7 +144,7 @@ func (l *Lifter) openIf(truth bool) {
 
 // endArm gives EXEC back its name if the arm saved and restored it, so that it needs no phi.
 func (l *Lifter) endArm() *scope {
-	s, exec := &l.scopes[len(l.scopes)-1], l.laneVars+ir.Var(isa.Exec)
+	s, exec := &l.scopes[len(l.scopes)-1], execVar
 	if s.isExec && l.b.Get(exec) == l.truth(s.truth) {
 		l.b.Set(exec, s.outcome)
 	}
@@ -206,33 +205,35 @@ func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
 			}
 		}
 	}
-	eachBit(bits[:], func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.bitVars + ir.Var(r), Type: ir.U32}) })
-	eachBit(lanes[:], func(r reg) { l.carried = append(l.carried, ir.Carried{Var: l.laneVars + ir.Var(r), Type: ir.Bool}) })
-	eachBit(it.vectors[:], func(v reg) { l.carried = append(l.carried, ir.Carried{Var: l.vgprVar(v)}) })
+	eachBit(bits[:], func(r reg) { l.carried = append(l.carried, ir.Carried{Var: bitVar(r), Type: ir.U32}) })
+	eachBit(lanes[:], func(r reg) { l.carried = append(l.carried, ir.Carried{Var: laneVar(r), Type: ir.Bool}) })
+	eachBit(it.vectors[:], func(v reg) { l.carried = append(l.carried, ir.Carried{Var: vgprVar(v)}) })
 	l.unfenced = true
 	return l.loopCarrying(l.carried)
 }
 
 func (l *Lifter) emitBlock(n structure.Node) {
-	clear(l.written[:l.regs()])
+	clear(l.recent[:firstSlot])
+	clear(l.recentLanes[:])
 	code := l.code(n)
-	for i := 0; i < len(code) && l.refusal == nil; i++ {
+	for i := range code {
 		in := &code[i]
-		s := shapeOf(in)
-		if s.class == noOperands && !l.coherent && in.Op.Does != isa.End {
+		switch l.in = in; {
+		case in.way == byNothing && !l.coherent:
 			continue
-		}
-		l.in, l.lastBallot.of = in, ir.None
-		switch {
-		case s.class >= plainVector && s.isPlain && in.Encoding <= isa.VOP3 && !l.copiesQuad:
-			l.plainVector(in, s)
-		case in.is(twoMasks) && l.maskLogic(in):
+		case in.way == byPlainVector && !l.copiesQuad:
+			l.plainVector(in)
+		case in.way == byMaskLogic && l.maskLogic(in):
+		case in.way == byPlainScalar && l.plainScalar(in):
 		default:
-			// The short ways make nothing that could be refused, and too little to pass the limit by much.
+			// The short ways make nothing that the writer refuses, and too little to pass the limit by much.
 			l.b.At(int(in.site))
 			if l.instruction(in); l.b.Size() > ir.MaxSize {
 				l.refusal = ir.TooLarge(int(in.site))
 			}
+		}
+		if l.refusal != nil {
+			return
 		}
 	}
 	l.mergeVGPRs()
@@ -268,6 +269,7 @@ func (l *Lifter) anyIn(in *inst, o isa.Operand) ir.Value {
 }
 
 func (l *Lifter) instruction(in *inst) {
+	l.lastBallot.of = ir.None
 	if in.Op.Family <= isa.SOPP && in.Op.Does != isa.Nop && in.Op.Does != isa.Invalidate {
 		l.scalar(in)
 		return

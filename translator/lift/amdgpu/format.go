@@ -201,7 +201,7 @@ func (l *Lifter) storeFormatted(in *inst, a *bufferAddress, f *bufferFormat, inR
 
 // storeBytes writes an element at any address, and leaves their neighbours alone.
 func (l *Lifter) storeBytes(a *bufferAddress, words [4]ir.Value, size, inRange ir.Value) {
-	b, next := &l.b, l.temporary+1
+	b, next := &l.b, temporary+1
 	b.Set(next, l.u32(0))
 	each := b.Loop([]ir.Carried{{Var: next, Type: ir.U32}})
 	n := b.Get(next)

@@ -27,13 +27,25 @@ type inst struct {
 	defs   span
 	exec   valueID // the low half of EXEC before it, or 0 if that is as its block began
 	marks  mark
+	way    way
 	buffer uint16 // 1 + the resource number of its V#, once that has been found to be bound
 }
 
 // A span is a range of indices.
 type span struct{ first, end int32 }
 
-type mark uint16
+// A way is how an instruction is described, followed and emitted. All but the first are short.
+type way uint8
+
+const (
+	byAnything way = iota
+	byNothing      // it has no effect but on the graph, or as a wait
+	byPlainVector
+	byPlainScalar // a move, or arithmetic on words
+	byMaskLogic   // of two masks in registers
+)
+
+type mark uint8
 
 const (
 	startsBlock    mark = 1 << iota
@@ -42,8 +54,6 @@ const (
 	uniformSources      // gives every active lane the same result
 	needsLockstep       // other lanes' LDS accesses must end first
 	withinQuad          // its tests of masks must agree across a quad
-	onLanes             // a scalar instruction that can work on masks
-	twoMasks            // and its sources are two of them, in registers
 	mergesMask          // puts EXEC's lanes into a register, or takes them out, and keeps the others
 )
 

@@ -188,7 +188,7 @@ func (l *Lifter) writeLane(in *inst) {
 	if l.wave {
 		l.mergeVGPRs()
 		chosen := l.b.Binary(ir.OpEq, l.lane(), l.andImm(l.word(in, in.Src[1]), l.waveSize-1))
-		l.set(l.vgprVar(in.Dst), l.b.Select(chosen, l.word(in, in.Src[0]), l.word(in, in.Dst)))
+		l.set(vgprVar(in.Dst), l.b.Select(chosen, l.word(in, in.Src[0]), l.word(in, in.Dst)))
 	}
 }
 

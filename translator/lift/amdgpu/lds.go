@@ -68,7 +68,7 @@ func (l *Lifter) ownWordAfter(address ir.Value, depth int) (base uint32, ok bool
 	case depth == 0:
 		return 0, false
 	case in.Op == ir.OpSelect:
-		if exec := l.b.Get(l.laneVars + ir.Var(isa.Exec)); l.implies(exec, true, in.Args[0], true, depth) {
+		if exec := l.b.Get(execVar); l.implies(exec, true, in.Args[0], true, depth) {
 			return l.ownWordAfter(in.Args[1], depth-1)
 		}
 	case in.Op == ir.OpAdd:

@@ -31,22 +31,24 @@ type links struct {
 
 // closeBlock notes what a block that has just been described reads and writes.
 func (l *Lifter) closeBlock(f *blockFlow, firstUse int, written *regSet) {
-	var reads, writes [4]uint64 // a slot's bit falls in the last two
-	exposed := slices.Grow(l.exposed, len(l.uses)-firstUse)
+	var reads, writes [4]uint64 // a slot's bit falls in the third, and the fourth is for what does not count
+	exposed, uses := slices.Grow(l.exposed, len(l.uses)-firstUse), l.uses
 	exposed, count := exposed[:cap(exposed)], len(exposed)
-	for i, first := firstUse, valueID(f.defs.first); i < len(l.uses); i++ {
-		if u := &l.uses[i]; u.value < first {
-			reads[min(u.reg/64, 2)] |= 1 << (u.reg % 64)
-			exposed[count] = int32(i)
-			count++
-		}
+	for i, first := firstUse, valueID(f.defs.first); i < len(uses); i++ {
+		isExposed, r := uint32(uses[i].value-first)>>31, uint32(uses[i].reg)
+		reads[(min(r/64, 2)|3*(1-isExposed))%4] |= 1 << (r % 64)
+		exposed[count] = int32(i)
+		count += int(isExposed)
 	}
 	defs := l.values[f.defs.first:]
-	for i := range defs {
-		if r := defs[i].reg; r < firstSlot {
-			writes[r/64] |= 1 << (r % 64)
-		} else {
-			written.add(r)
+	if len(l.slots) == 0 {
+		for i := range defs {
+			writes[defs[i].reg/64%2] |= 1 << (defs[i].reg % 64)
+		}
+	} else {
+		for i := range defs {
+			writes[min(defs[i].reg/64, 2)] |= 1 << (defs[i].reg % 64)
+			written.add(defs[i].reg)
 		}
 	}
 	written[0], written[1] = written[0]|writes[0], written[1]|writes[1]

@@ -110,11 +110,11 @@ func (l *Lifter) isLaneWise(in *inst) bool {
 	return in.Op.Dst.Words() == l.maskWords() || l.waveSize == 32 && !in.Op.Has(isa.SetsSCC)
 }
 
-func (in *inst) laneMarks() mark {
+func (in *inst) mergeMark() mark {
 	if op := in.Op; in.Src[1] == isa.Exec && (op.Arg == isa.LogicAndN2 || op.Arg == isa.LogicOr) && in.Dst != isa.Exec && !op.Has(isa.WritesExec) {
-		return onLanes | mergesMask
+		return mergesMask
 	}
-	return onLanes
+	return 0
 }
 
 // testsZero reports whether a comparison can be a test of a mask.
@@ -158,7 +158,7 @@ func (l *Lifter) describeScalar(in *inst) {
 	}
 	as, result, scc := asBits, integer, integer
 	if l.isLaneWise(in) || l.testsZero(in) {
-		as, result, scc, in.marks = asLanes, laneWise, tested, in.marks|in.laneMarks()
+		as, result, scc, in.marks = asLanes, laneWise, tested, in.marks|in.mergeMark()
 	}
 	for i := range 2 {
 		l.reads(in.Src[i], in.sourceType(i).Words(), as)

@@ -9,16 +9,26 @@ import (
 // This file has short ways to emit what most of a shader is.
 
 // plainVector emits arithmetic on whole words.
-func (l *Lifter) plainVector(in *inst, s *shape) {
+func (l *Lifter) plainVector(in *inst) {
 	if l.exec(); l.stage == contract.Pixel && l.namesTagged(in) {
 		l.followTags(in)
 	}
-	op := in.Op
-	x, y, z := l.plainSource(in, in.Src[0], s.sources[0]), l.plainSource(in, in.Src[1], s.sources[1]), l.zero
-	if s.takesMask {
-		z = l.mask(in, in.Src[2])
-	} else if in.Src[2] != isa.None {
-		z = l.plainSource(in, in.Src[2], s.sources[2])
+	op, s := in.Op, shapeOf(in)
+	x, y, z := l.peek(in.Src[0]), l.zero, l.zero
+	if t := l.b.Type(x); t != s.sources[0] && s.sources[0] != ir.Void || t == ir.Void {
+		x = l.plainSource(in, in.Src[0], s.sources[0])
+	}
+	if in.Src[1] != isa.None {
+		if y = l.peek(in.Src[1]); l.b.Type(y) != s.sources[1] || y == ir.None {
+			y = l.plainSource(in, in.Src[1], s.sources[1])
+		}
+		if s.takesMask {
+			z = l.mask(in, in.Src[2])
+		} else if in.Src[2] != isa.None {
+			if z = l.peek(in.Src[2]); l.b.Type(z) != s.sources[2] {
+				z = l.plainSource(in, in.Src[2], s.sources[2])
+			}
+		}
 	}
 	if in.Abs|in.Neg != 0 {
 		x, y, z = l.modified(in, 0, x), l.modified(in, 1, y), l.modified(in, 2, z)
@@ -27,7 +37,7 @@ func (l *Lifter) plainVector(in *inst, s *shape) {
 		x, y = y, x
 	}
 	var result ir.Value
-	switch {
+	switch l.lastBallot.of = ir.None; {
 	case s.class == withMasks && op.Dst == isa.Mask && op.Src[0] == isa.F32:
 		l.setMasks(in, l.compareFloats(op.Arg, x, y))
 		return
@@ -37,18 +47,19 @@ func (l *Lifter) plainVector(in *inst, s *shape) {
 	case s.class == withMasks && op.Has(isa.CarryOut) && op.Dst != isa.F32 && (s.takesMask || in.Has(isa.Clamp) || l.wantsResults(in)):
 		l.vectorCarry(in, [3]ir.Value{x, y, z}, ir.None)
 		return
+	case op.Does == isa.Move:
+		result = x
 	case s.binary == ir.OpNop || in.OMod != 0 || in.Has(isa.Clamp):
 		result = l.evaluate(in, x, y, z)
 	default:
 		if s.sources[0] == ir.F32 {
 			l.checkFloatMode()
 		}
-		result = l.binary(s.binary, x, y)
+		if result = l.binary(s.binary, x, y); s.then != ir.OpNop {
+			result = l.binary(s.then, result, z)
+		}
 	}
-	if n := uint8(in.Dst); l.unmerged[n] == ir.None {
-		l.unmergedList = append(l.unmergedList, n)
-	}
-	l.unmerged[uint8(in.Dst)] = result
+	l.setRecent(in.Dst, result)
 }
 
 // plainSource reads a word as the type t, or as it is for Void.
@@ -67,7 +78,10 @@ func (l *Lifter) plainSource(in *inst, o isa.Operand, t ir.Type) (v ir.Value) {
 		if t == ir.F32 {
 			return l.b.ConstOf(t, uint64(bits))
 		}
-		return l.b.U32(bits)
+		if v = l.b.U32(bits); o != isa.Literal && o != isa.Null {
+			l.recent[uint8(o)] = v
+		}
+		return v
 	}
 	if t == ir.Void {
 		return v
@@ -84,9 +98,9 @@ func (l *Lifter) modified(in *inst, i int, x ir.Value) ir.Value {
 
 func (l *Lifter) binary(op ir.Op, x, y ir.Value) ir.Value {
 	if op >= ir.OpShl && op <= ir.OpShrS {
-		return l.shift(op, x, y)
+		y = l.lowBits(y, 31)
 	}
-	return l.b.Binary(op, x, y)
+	return l.b.Verbatim(op, x, y)
 }
 
 func (l *Lifter) wantsResults(in *inst) bool {
@@ -129,6 +143,9 @@ func (l *Lifter) maskLogic(in *inst) (done bool) {
 // plainScalar emits a move, or arithmetic whose SCC is not wanted.
 func (l *Lifter) plainScalar(in *inst) (done bool) {
 	defs := l.defsOf(in)
+	if len(defs) == 0 || defs[0].demand|defs[len(defs)-1].demand == 0 {
+		return true
+	}
 	if defs[0].traits&literal != 0 {
 		for i := range defs {
 			if v := &defs[i]; l.wave && v.demand != 0 || v.demand&needBits != 0 {
@@ -139,7 +156,7 @@ func (l *Lifter) plainScalar(in *inst) (done bool) {
 		}
 		return true
 	}
-	if defs[0].kind == copied && in.Op.Does == isa.Move && in.Dst != in.Src[0]+1 {
+	if defs[0].kind == copied && in.Dst != in.Src[0]+1 {
 		for id := in.defs.first; id < in.defs.end; id++ {
 			if l.values[id].demand != 0 {
 				l.copyValue(valueID(id))
@@ -148,7 +165,12 @@ func (l *Lifter) plainScalar(in *inst) (done bool) {
 		return true
 	}
 	op, result := shapeOf(in).binary, &defs[0]
-	if op == ir.OpNop || result.demand != needBits || result.facts&isMask != 0 || result.reg == regSCC || len(defs) > 1 && defs[1].demand != 0 {
+	if in.Op.Does == isa.Compare {
+		x, y := l.plainSource(in, in.Src[0], ir.Void), l.plainSource(in, in.Src[1], ir.Void)
+		l.setLane(result, l.compareIntegers(in.Op.Arg, in.Op.Src[0].Signed(), x, y))
+		return true
+	}
+	if op == ir.OpNop || result.demand != needBits || len(defs) > 1 && defs[1].demand != 0 {
 		return false
 	}
 	l.setBits(result, l.binary(op, l.plainSource(in, in.Src[0], ir.Void), l.plainSource(in, in.Src[1], ir.Void)))

@@ -6,63 +6,105 @@ import (
 	"shadercache/translator/structure"
 )
 
-// registers maps the guest's registers to the builder's variables. A scalar register has
-// two: its bits, and the invocation's own lane of it. Only those in demand are set.
+// The builder's variables. A scalar register has two: its bits, and the invocation's own lane
+// of it. Only those in demand are set. Each kind starts a word of registers.unread.
+const (
+	temporary ir.Var = 61 // and the one after it
+	neverSet  ir.Var = 63
+	bitVars   ir.Var = 64
+	laneVars         = bitVars + ir.Var(firstSlot)
+	vgprVars         = laneVars + ir.Var(firstSlot)
+	slotVars         = vgprVars + 256 // two for each
+
+	execVar = laneVars + ir.Var(isa.Exec)
+)
+
+func vgprVar(o isa.Operand) ir.Var { return vgprVars + ir.Var(uint8(o)) }
+
+func bitVar(r reg) ir.Var {
+	if r >= firstSlot {
+		return slotVars + 2*ir.Var(r-firstSlot)
+	}
+	return bitVars + ir.Var(r)
+}
+
+func laneVar(r reg) ir.Var {
+	if r >= firstSlot {
+		return bitVar(r) + 1
+	}
+	return laneVars + ir.Var(r)
+}
+
+var operandVars = func() (vars [512]uint16) {
+	for o := range isa.Operand(len(vars)) {
+		if vars[o] = uint16(neverSet); o.IsScalar() {
+			vars[o] = uint16(bitVar(o))
+		} else if o.IsVector() {
+			vars[o] = uint16(vgprVar(o))
+		}
+	}
+	return vars
+}()
+
+// registers is what stands in front of the variables.
 type registers struct {
-	vgprs, bitVars, laneVars ir.Var
-	temporary                ir.Var // and the one after it
+	// By operand, where it is not None:
+	//   - The bits of a scalar that the block at hand has written. Only a value that leaves its
+	//     block also goes to its variable, so that the others get no phis.
+	//   - An inline constant, as a U32.
+	//   - A VGPR's new value. That stands for it while EXEC stays the same, as only active lanes
+	//     read it. It is merged with the old value when EXEC changes or the block ends.
+	recent      [512]ir.Value
+	recentLanes [firstSlot]ir.Value
+	unmerged    []isa.Operand
+	active      ir.Value // the cached result of exec, or None
 
-	// While EXEC stays the same, a VGPR's new value stands for it, as only active lanes
-	// read it. It is merged with the old value when EXEC changes or the block ends.
-	unmerged     [256]ir.Value
-	unmergedList []uint8
-	active       ir.Value // the cached result of exec, or None
-
-	// By reg, what the block at hand has written. Only a value that leaves its block also goes
-	// to the variables, so that the others get no phis.
-	written [1024]views
-	unread  [3 + maxRegs/64]uint64 // see ir.Builder.Unread
+	unread [vgprVars / 64]uint64 // see ir.Builder.Unread
 
 	zero, yes, no ir.Value // the commonest constants
 }
 
 func (l *Lifter) declareRegisters() {
 	b := &l.b
-	for _, n := range l.unmergedList {
-		l.unmerged[n] = ir.None
+	for _, o := range l.unmerged { // left by a refusal
+		l.recent[o] = ir.None
 	}
-	l.unmergedList, l.active, l.zero, l.yes, l.no = l.unmergedList[:0], ir.None, b.U32(0), b.Bool(true), b.Bool(false)
-	// Each kind of scalar variable starts a word of unread.
-	l.temporary = b.NewVars(2)
-	b.NewVars(64 - int(l.temporary) - 2)
-	perKind := (l.regs() + 63) &^ 63
-	l.bitVars, l.laneVars, l.vgprs = b.NewVars(perKind), b.NewVars(perKind), b.NewVars(256)
-	clear(l.unread[:])
+	clear(l.recent[:isa.V0])
+	clear(l.recentLanes[:])
+	l.unmerged, l.active, l.zero, l.yes, l.no = l.unmerged[:0], ir.None, b.U32(0), b.Bool(true), b.Bool(false)
+	b.NewVars(int(slotVars-b.NewVars(0)) + 2*len(l.slots))
 }
 
 // leadTo spares the phis of the registers that a block does not need, on an edge to it.
 func (l *Lifter) leadTo(n structure.Node) {
 	if uint(n) < uint(len(l.flows)) {
-		live, lanes := l.flows[n].live, l.laneVars/64
-		l.unread[1], l.unread[2], l.unread[lanes], l.unread[lanes+1] = ^live.low, ^live.high, ^live.low, ^live.high
-		l.b.Unread(l.unread[:lanes+2])
+		live, bits, lanes := l.flows[n].live, l.unread[bitVars/64:], l.unread[laneVars/64:]
+		bits[0], bits[1], lanes[0], lanes[1] = ^live.low, ^live.high, ^live.low, ^live.high
+		l.b.Unread(l.unread[:])
 	}
 }
 
-func (l *Lifter) vgprVar(o isa.Operand) ir.Var { return l.vgprs + ir.Var(uint8(o)) }
+// peek returns what a register or an inline constant was last seen to hold, or None.
+func (l *Lifter) peek(o isa.Operand) ir.Value {
+	v, older := l.recent[o%512], l.b.Peek(ir.Var(operandVars[o%512]))
+	if v == ir.None {
+		v = older
+	}
+	return v
+}
 
 // vgpr returns a VGPR as its last writer left it, a U32 or an F32. It is right only in
 // active lanes.
 func (l *Lifter) vgpr(o isa.Operand) ir.Value {
-	if v := l.unmerged[uint8(o)]; v != ir.None {
+	if v := l.peek(isa.V0 | o); v != ir.None {
 		return v
 	}
-	return l.b.Get(l.vgprVar(o))
+	return l.zero
 }
 
 // wholeVGPR is vgpr for a reader in another lane: it is right in inactive lanes too.
 func (l *Lifter) wholeVGPR(o isa.Operand) ir.Value {
-	old, v := l.b.Get(l.vgprVar(o)), l.unmerged[uint8(o)]
+	old, v := l.b.Get(vgprVar(o)), l.recent[isa.V0+o%256]
 	if v == ir.None {
 		return old
 	} else if l.active == l.yes {
@@ -76,22 +118,28 @@ func (l *Lifter) setVGPR(o isa.Operand, v ir.Value) {
 	if len(l.spread) > 0 && l.copy == nil {
 		l.endSpread(o)
 	}
-	if l.exec(); l.unmerged[uint8(o)] == ir.None {
-		l.unmergedList = append(l.unmergedList, uint8(o))
+	l.exec()
+	l.setRecent(o, v)
+}
+
+func (l *Lifter) setRecent(vgpr isa.Operand, v ir.Value) {
+	vgpr = isa.V0 + vgpr%256
+	if l.recent[vgpr] == ir.None {
+		l.unmerged = append(l.unmerged, vgpr)
 	}
-	l.unmerged[uint8(o)] = v
+	l.recent[vgpr] = v
 }
 
 func (l *Lifter) mergeVGPRs() {
-	for _, n := range l.unmergedList {
-		v := l.unmerged[n]
+	for _, o := range l.unmerged {
+		v := l.recent[o%512]
 		if l.active != l.yes {
-			v = l.wholeVGPR(isa.V0 + isa.Operand(n))
+			v = l.wholeVGPR(o)
 		}
-		l.b.Set(l.vgprs+ir.Var(n), v)
-		l.unmerged[n] = ir.None
+		l.b.Set(vgprVar(o), v)
+		l.recent[o%512] = ir.None
 	}
-	l.unmergedList, l.active = l.unmergedList[:0], ir.None
+	l.unmerged, l.active = l.unmerged[:0], ir.None
 }
 
 // exec returns whether the invocation's lane is active.
@@ -103,7 +151,12 @@ func (l *Lifter) exec() ir.Value {
 }
 
 func (l *Lifter) findExec() {
-	if l.active = l.mask(nil, isa.Exec); l.running != l.yes {
+	if l.wave || l.copy != nil {
+		l.active = l.mask(nil, isa.Exec)
+	} else {
+		l.active = l.laneIn(isa.Exec)
+	}
+	if l.running != l.yes {
 		l.active = l.and(l.active, l.running)
 	}
 }
@@ -119,17 +172,24 @@ func (l *Lifter) boolean(name ir.Var) ir.Value {
 
 // laneIn returns the invocation's lane of a scalar register.
 func (l *Lifter) laneIn(r reg) ir.Value {
-	if v := l.written[r%1024].lane; v != ir.None {
-		return l.assumed(v)
+	if r >= firstSlot {
+		return l.boolean(laneVar(r))
 	}
-	return l.boolean(l.laneVars + ir.Var(r))
+	v, older := l.recentLanes[r], l.b.Peek(laneVars+ir.Var(r))
+	if v == ir.None {
+		v = older
+	}
+	if l.b.Type(v) != ir.Bool {
+		return l.no
+	}
+	return l.assumed(v)
 }
 
 func (l *Lifter) bitsIn(r reg) ir.Value {
-	if v := l.written[r%1024].bits; v != ir.None {
-		return v
+	if r < firstSlot && l.recent[r] != ir.None {
+		return l.recent[r]
 	}
-	return l.b.Get(l.bitVars + ir.Var(r))
+	return l.b.Get(bitVar(r))
 }
 
 func (l *Lifter) scc() ir.Value { return l.laneIn(regSCC) }
@@ -148,24 +208,22 @@ func (l *Lifter) set(name ir.Var, v ir.Value) {
 }
 
 func (l *Lifter) setLane(v *value, lane ir.Value) {
-	isExec := v.reg&^1 == isa.Exec
-	if isExec {
+	if v.reg&^1 == isa.Exec {
 		l.mergeVGPRs()
+	} else if v.traits&leavesBlock == 0 && v.reg < firstSlot && !l.linear {
+		l.recentLanes[v.reg] = lane
+		return
 	}
-	if !l.linear {
-		l.written[v.reg%1024].lane = lane
-	}
-	if isExec || l.linear || v.traits&leavesBlock != 0 {
-		l.set(l.laneVars+ir.Var(v.reg), lane)
+	if l.set(laneVar(v.reg), lane); v.reg < firstSlot {
+		l.recentLanes[v.reg] = ir.None
 	}
 }
 
 func (l *Lifter) setBits(v *value, bits ir.Value) {
-	if !l.linear {
-		l.written[v.reg%1024].bits = bits
-	}
-	if l.linear || v.traits&leavesBlock != 0 {
-		l.set(l.bitVars+ir.Var(v.reg), bits)
+	if v.traits&leavesBlock == 0 && v.reg < firstSlot && !l.linear {
+		l.recent[v.reg] = bits
+	} else if l.set(bitVar(v.reg), bits); v.reg < firstSlot {
+		l.recent[v.reg] = ir.None
 	}
 }
 

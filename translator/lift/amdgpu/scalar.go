@@ -115,7 +115,7 @@ func (l *Lifter) scalar(in *inst) {
 	case isa.SetRegister, isa.SetMode:
 		l.setHardwareRegister(in)
 	default:
-		if l.wantsResults(in) && !l.plainScalar(in) {
+		if l.wantsResults(in) {
 			l.scalarResults(in)
 		}
 	}

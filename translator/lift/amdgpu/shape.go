@@ -10,12 +10,12 @@ import (
 
 // A shape is what the short ways through describe and emit need to know of an op.
 type shape struct {
-	class      class
-	takesMask  bool       // as its third source
-	isPlain    bool       // plainVector emits it
-	sources    [3]ir.Type // Void where there is none, or where its bits are only moved
-	binary     ir.Op      // the whole of its work on words, if that is one operation
-	passesSame uint32     // all ones if lanes with the same sources get the same result
+	class        class
+	takesMask    bool       // as its third source
+	way          way        // if its operands allow
+	sources      [3]ir.Type // Void where there is none, or where its bits are only moved
+	binary, then ir.Op      // its work on words: an operation on two sources, and perhaps one on that and the third
+	passesSame   uint32     // all ones if lanes with the same sources get the same result
 }
 
 type class uint8
@@ -43,7 +43,9 @@ var shapes = func() (all [isa.MaxOps]shape) {
 		s := &all[op.Number]
 		switch {
 		case op.Does == isa.Nop || op.Does == isa.Branch || op.Does == isa.End:
-			s.class = noOperands
+			if s.class = noOperands; op.Does != isa.End {
+				s.way = byNothing
+			}
 		case op.Does == isa.BranchExec:
 			s.class = branchOnExec
 		case op.Does == isa.BranchSCC:
@@ -86,7 +88,9 @@ func (s *shape) describeVector(op *isa.Op) {
 	if !s.takesMask {
 		s.passesSame = math.MaxUint32
 	}
-	s.isPlain, s.binary = op.Does != isa.Class, binaryOf(op)
+	if s.binary, s.then = operationsOf(op); op.Does != isa.Class {
+		s.way = byPlainVector
+	}
 	for i, t := range op.Src {
 		if t == isa.F32 {
 			s.sources[i] = ir.F32
@@ -94,6 +98,23 @@ func (s *shape) describeVector(op *isa.Op) {
 			s.sources[i] = ir.U32
 		}
 	}
+}
+
+func operationsOf(op *isa.Op) (first, then ir.Op) {
+	switch {
+	case op.Does == isa.Mad && op.Dst == isa.F32:
+		return ir.OpFMul, ir.OpFAdd
+	case op.Does == isa.Logic3:
+		return logicForms[op.Arg].op, logicForms[op.Arg].op
+	}
+	both, found := map[isa.Action][2]ir.Op{
+		isa.Add3: {ir.OpAdd, ir.OpAdd}, isa.ShiftAdd: {ir.OpShl, ir.OpAdd}, isa.AddShift: {ir.OpAdd, ir.OpShl},
+		isa.XorAdd: {ir.OpXor, ir.OpAdd}, isa.AndOr: {ir.OpAnd, ir.OpOr}, isa.ShiftOr: {ir.OpShl, ir.OpOr},
+	}[op.Does]
+	if found {
+		return both[0], both[1]
+	}
+	return binaryOf(op), ir.OpNop
 }
 
 func binaryOf(op *isa.Op) ir.Op {
@@ -107,7 +128,7 @@ func binaryOf(op *isa.Op) ir.Op {
 		return shiftOp(op)
 	default:
 		return [256]ir.Op{
-			isa.Add: ir.OpAdd, isa.Sub: ir.OpSub, isa.Mul: ir.OpMul,
+			isa.Add: ir.OpAdd, isa.Sub: ir.OpSub, isa.Mul: ir.OpMul, isa.MulHigh: bySign(signed, ir.OpMulHiU, ir.OpMulHiS),
 			isa.Min: bySign(signed, ir.OpMinU, ir.OpMinS), isa.Max: bySign(signed, ir.OpMaxU, ir.OpMaxS),
 		}[op.Does]
 	}
