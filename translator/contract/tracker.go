@@ -155,6 +155,12 @@ func (t *Tracker) Expr(e Expr) ExprID {
 // Const returns the id of a constant.
 func (t *Tracker) Const(value uint32) ExprID { return t.Expr(Expr{Op: ExprConst, Imm: value}) }
 
+// Load returns the id of the word at an offset from an address.
+func (t *Tracker) Load(low, high ExprID, offset uint32) ExprID {
+	e := Expr{Op: ExprLoad, A: low, B: high, Imm: offset}
+	return ExprID(t.exprs.add(&e, e.name(t.exprs.hashes)))
+}
+
 // Lookup returns the expression that has an id.
 func (t *Tracker) Lookup(id ExprID) Expr { return t.exprs.list[id] }
 

@@ -117,6 +117,9 @@ var operandMasks = func() (masks [len(ops)][4]Value) {
 	return masks
 }()
 
+// List is Args for an instruction that has a list.
+func (f *Func) List(v Value) []Value { return f.list(&f.Insts[v]) }
+
 func (f *Func) list(in *Inst) []Value { return f.Lists[in.Args[0]:][:in.Args[1]] }
 
 // Imm returns the immediate of an instruction that has one.

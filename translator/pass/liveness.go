@@ -68,7 +68,7 @@ func (p *Liveness) sweep(f *ir.Func) {
 			x, y, z := in.Operands()
 			live[v], live[around], live[x], live[y], live[z] = true, true, true, true, true
 			if in.Op.HasList() {
-				p.markList(f, ir.Value(v))
+				p.markList(f, ir.Value(v), ir.Value(v))
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func sweepPlain(insts []ir.Inst, live []bool, branch []ir.Value, around ir.Value
 		in := &insts[v]
 		if kind := sweepKinds[in.Op]; kind == stopsAlways || live[v] && kind == stopsIfLive {
 			break
-		} else if !live[v] || kind == constant {
+		} else if !live[v] || kind == passedOver {
 			branch[v] = around
 			continue
 		}
@@ -97,8 +97,8 @@ func sweepPlain(insts []ir.Inst, live []bool, branch []ir.Value, around ir.Value
 }
 
 const (
-	plain = iota
-	constant
+	plain      = iota
+	passedOver // a constant needs nothing, and a phi is left to its marker
 	stopsIfLive
 	stopsAlways
 )
@@ -108,18 +108,19 @@ var sweepKinds = func() (kinds [256]uint8) {
 		switch {
 		case op.IsMarker() || op.HasEffect():
 			kinds[op] = stopsAlways
+		case op == ir.OpConst || op == ir.OpPhi:
+			kinds[op] = passedOver
 		case op.HasList():
 			kinds[op] = stopsIfLive
-		case op == ir.OpConst:
-			kinds[op] = constant
 		}
 	}
 	return kinds
 }()
 
-func (p *Liveness) markList(f *ir.Func, v ir.Value) {
-	for _, arg := range f.Args(v) {
-		if arg > v && !p.live[arg] {
+// markList marks the operands of v, and leaves those that the sweep has passed on the work list.
+func (p *Liveness) markList(f *ir.Func, v, reached ir.Value) {
+	for _, arg := range f.List(v) {
+		if arg > reached && !p.live[arg] {
 			p.work = append(p.work, arg)
 		}
 		p.live[arg] = true
@@ -131,10 +132,7 @@ func (p *Liveness) marker(f *ir.Func, v, around ir.Value) ir.Value {
 	switch f.Insts[v].Op {
 	case ir.OpEndIf:
 		opener := f.Opener(v)
-		for phi := range f.Phis(v) {
-			p.branch[phi] = opener
-			p.live[opener] = p.live[opener] || p.live[phi]
-		}
+		p.live[opener] = p.markPhis(f, v, opener) || p.live[opener]
 		p.branch[opener] = around
 		return opener
 	case ir.OpIf:
@@ -143,6 +141,18 @@ func (p *Liveness) marker(f *ir.Func, v, around ir.Value) ir.Value {
 	case ir.OpElse:
 	default:
 		p.live[v] = true
+		p.markPhis(f, v, around)
 	}
 	return around
+}
+
+// markPhis marks the operands of the live phis after a marker, and reports whether there are any.
+func (p *Liveness) markPhis(f *ir.Func, marker, branch ir.Value) (anyLive bool) {
+	for phi := range f.Phis(marker) {
+		if p.branch[phi] = branch; p.live[phi] {
+			anyLive = true
+			p.markList(f, phi, marker)
+		}
+	}
+	return anyLive
 }

@@ -26,46 +26,67 @@ type construct struct {
 // A join is a block where edges meet, with what each edge brings for the live phis.
 type join struct {
 	label  id
+	phis   []livePhi
 	from   []id
 	values []id
 }
 
-func (j *join) start(label id) { *j = join{label, j.from[:0], j.values[:0]} }
+type livePhi struct {
+	phi, operands ir.Value // where they start in Func.Lists
+	t             ir.Type
+}
+
+// start prepares j for the phis after a marker.
+func (w *Writer) start(j *join, marker ir.Value) {
+	insts, phis := w.f.Insts, j.phis[:0]
+	for v := marker + 1; int(v) < len(insts) && insts[v].Op <= ir.OpPhi; v++ {
+		if in := &insts[v]; w.live[v] && in.Op == ir.OpPhi {
+			phis = append(phis, livePhi{v, in.Args[0], in.Type})
+		}
+	}
+	j.label, j.phis, j.from, j.values = w.newID(), phis, j.from[:0], j.values[:0]
+}
 
 func (w *Writer) label(label id) {
-	w.body.op(opLabel, label)
+	w.body = append(w.body, 2<<16|uint32(opLabel), label)
 	w.current = label
 }
 
-func (w *Writer) endBlock(code opcode, operands ...uint32) {
-	w.body.op(code, operands...)
-	w.current = 0
-}
+func (w *Writer) endBlock(code opcode) { w.body, w.current = append(w.body, 1<<16|uint32(code)), 0 }
 
-// carry gives j an edge from this block, with one operand of each live phi after the marker.
-func (w *Writer) carry(j *join, marker ir.Value, operand int) {
-	for phi := range w.f.Phis(marker) {
-		if w.live[phi] {
-			j.values = append(j.values, w.valueAs(w.f.Type(phi), w.f.Args(phi)[operand]))
+func (w *Writer) branch(to id) { w.body, w.current = append(w.body, 2<<16|uint32(opBranch), to), 0 }
+
+// carry gives j an edge from this block, with one operand of each phi.
+func (w *Writer) carry(j *join, operand int) {
+	for _, p := range j.phis {
+		v := w.f.Lists[int(p.operands)+operand]
+		known := w.ids[v]
+		if known == 0 || w.f.Type(v) != p.t {
+			known = w.valueAs(p.t, v)
 		}
+		j.values = append(j.values, known)
 	}
 	j.from = append(j.from, w.current)
 }
 
 func (w *Writer) exit(c *construct) {
-	w.carry(&c.end, w.f.End(c.opener), len(c.end.from))
-	w.endBlock(opBranch, c.end.label)
+	w.carry(&c.end, len(c.end.from))
+	w.branch(c.end.label)
 }
 
 // phi returns the meeting of the n-th values that j's edges bring.
-func (w *Writer) phi(j *join, n int, t ir.Type) id {
+func (w *Writer) phi(j *join, n int) id {
 	if len(j.from) == 1 {
 		return j.values[n]
 	}
-	result, phis := w.newID(), len(j.values)/len(j.from)
-	start := w.body.begin(opPhi, w.typeOf(t), result)
+	result, t := w.newID(), w.typeOf(j.phis[n].t)
+	if len(j.from) == 2 {
+		w.body = append(w.body, 7<<16|uint32(opPhi), t, result, j.values[n], j.from[0], j.values[len(j.phis)+n], j.from[1])
+		return result
+	}
+	start := w.body.begin(opPhi, t, result)
 	for edge, from := range j.from {
-		w.body.add(j.values[edge*phis+n], from)
+		w.body.add(j.values[edge*len(j.phis)+n], from)
 	}
 	w.endList(&w.body, start)
 	return result
@@ -89,18 +110,18 @@ func (w *Writer) control(v ir.Value, in *ir.Inst) {
 		if w.current != 0 {
 			w.exit(w.owner(v))
 		}
-		w.close(v)
+		w.close()
 	case ir.OpEndLoop:
 		w.continueBlock(w.owner(v))
-		w.close(v)
+		w.close()
 	case ir.OpEndSwitch:
-		w.close(v)
+		w.close()
 	case ir.OpBreak:
 		w.exit(w.owner(v))
 	case ir.OpContinue:
 		c := w.owner(v)
-		w.carry(&c.repeat, c.opener, 1+len(c.repeat.from))
-		w.endBlock(opBranch, c.repeat.label)
+		w.carry(&c.repeat, 1+len(c.repeat.from))
+		w.branch(c.repeat.label)
 	case ir.OpReturn:
 		w.endBlock(opReturn)
 	case ir.OpKill:
@@ -112,7 +133,7 @@ func (w *Writer) push(opener ir.Value) *construct {
 	w.open = slices.Grow(w.open, 1)[:len(w.open)+1]
 	c := &w.open[len(w.open)-1]
 	c.opener = opener
-	c.end.start(w.newID())
+	w.start(&c.end, w.f.End(opener))
 	return c
 }
 
@@ -124,25 +145,21 @@ func (w *Writer) owner(v ir.Value) *construct {
 	return &w.open[i]
 }
 
-func (w *Writer) close(end ir.Value) {
+func (w *Writer) close() {
 	j := &w.open[len(w.open)-1].end
 	w.open = w.open[:len(w.open)-1]
 	w.label(j.label)
 	if len(j.from) == 0 {
 		w.endBlock(opUnreachable)
 	}
-	n := 0
-	for phi := range w.f.Phis(end) {
-		if w.live[phi] {
-			w.ids[phi] = w.phi(j, n, w.f.Type(phi))
-			n++
-		}
+	for n, p := range j.phis {
+		w.ids[p.phi] = w.phi(j, n)
 	}
 }
 
 func (w *Writer) beginIf(c *construct, cond id) {
 	thenArm, otherwise := w.newID(), c.end.label
-	if c.elseArm = 0; w.needsElse(c.opener) {
+	if c.elseArm = 0; w.needsElse(c) {
 		c.elseArm = w.newID()
 		otherwise = c.elseArm
 	}
@@ -153,15 +170,15 @@ func (w *Writer) beginIf(c *construct, cond id) {
 }
 
 // needsElse reports whether the else arm of a branch has code, or casts for its phis.
-func (w *Writer) needsElse(opener ir.Value) bool {
-	f := w.f
+func (w *Writer) needsElse(c *construct) bool {
+	f, opener := w.f, c.opener
 	for v := f.Next(opener) + 1; v < f.End(opener); v++ {
 		if w.live[v] && f.Insts[v].Op != ir.OpConst {
 			return true
 		}
 	}
-	for phi := range f.Phis(f.End(opener)) {
-		if args := f.Args(phi); w.live[phi] && f.Type(args[len(args)-1]) != f.Type(phi) {
+	for _, p := range c.end.phis {
+		if last := p.operands + f.Insts[p.phi].Args[1] - 1; f.Type(f.Lists[last]) != p.t {
 			return true
 		}
 	}
@@ -177,7 +194,7 @@ func (w *Writer) beginElse(c *construct) {
 		return
 	}
 	w.current = c.header
-	w.carry(&c.end, w.f.End(c.opener), len(c.end.from))
+	w.carry(&c.end, len(c.end.from))
 	w.current = 0
 }
 
@@ -189,21 +206,20 @@ const (
 
 func (w *Writer) beginLoop(c *construct) {
 	c.header = w.newID()
-	c.repeat.start(w.newID())
-	w.carry(&c.repeat, c.opener, 0)
+	w.start(&c.repeat, c.opener)
+	w.carry(&c.repeat, 0)
 	entry, before := c.repeat.values, w.current
-	w.endBlock(opBranch, c.header)
+	w.branch(c.header)
 
 	w.label(c.header)
 	c.phis = len(w.body)
-	for phi := range w.f.Phis(c.opener) {
-		if w.live[phi] {
-			// The entry value also stands for the next one, in case nothing continues.
-			w.ids[phi] = w.result(opPhi, w.typeOf(w.f.Type(phi)), entry[0], before, entry[0], c.repeat.label)
-			entry = entry[1:]
-		}
+	for n, p := range c.repeat.phis {
+		// The entry value also stands for the next one, in case nothing continues.
+		t := w.typeOf(p.t)
+		w.ids[p.phi] = w.newID()
+		w.body = append(w.body, loopPhiWords<<16|uint32(opPhi), t, w.ids[p.phi], entry[n], before, entry[n], c.repeat.label)
 	}
-	c.repeat.start(c.repeat.label)
+	c.repeat.from, c.repeat.values = c.repeat.from[:0], entry[:0]
 	body := w.newID()
 	w.body.op(opLoopMerge, c.end.label, c.repeat.label, 0)
 	w.body.op(opBranch, body)
@@ -212,15 +228,11 @@ func (w *Writer) beginLoop(c *construct) {
 
 func (w *Writer) continueBlock(c *construct) {
 	w.label(c.repeat.label)
-	n := 0
-	for phi := range w.f.Phis(c.opener) {
-		if w.live[phi] && len(c.repeat.from) > 0 {
-			next := w.phi(&c.repeat, n, w.f.Type(phi))
-			w.body[c.phis+n*loopPhiWords+loopPhiNext] = next
-			n++
-		}
+	for n := 0; n < len(c.repeat.phis) && len(c.repeat.from) > 0; n++ {
+		next := w.phi(&c.repeat, n)
+		w.body[c.phis+n*loopPhiWords+loopPhiNext] = next
 	}
-	w.endBlock(opBranch, c.header)
+	w.branch(c.header)
 }
 
 // maxSwitchLabels is SPIR-V's universal limit.

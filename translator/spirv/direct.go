@@ -121,7 +121,7 @@ func (w *Writer) directRun(v int) int {
 	ids, live := w.ids[:len(insts)], w.live[:len(insts)]
 	for ; uint(v) < uint(len(insts)); v++ {
 		in := &insts[v]
-		if !live[v] || in.Op == ir.OpConst { // a constant is declared at its first use
+		if !live[v] || in.Op <= ir.OpPhi { // a constant is declared at its first use, and a phi with its marker
 			continue
 		}
 		t, start := &templates[in.Op], len(w.body)

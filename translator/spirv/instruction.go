@@ -9,7 +9,6 @@ import (
 
 func (w *Writer) instruction(v ir.Value, in *ir.Inst) {
 	switch {
-	case in.Op == ir.OpPhi: // written with its marker
 	case in.Op == ir.OpResult:
 		w.ids[v] = w.ids[in.Args[0]] + in.Imm()
 	case in.Op.IsCall():

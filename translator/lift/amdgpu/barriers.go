@@ -45,7 +45,9 @@ func (l *Lifter) markLockstep() {
 		for _, n := range l.order {
 			pending, code := l.pendingLDS[n], l.code(n)
 			for i := range code {
-				if code[i].Op.Does == isa.Barrier {
+				if code[i].way != byAnything {
+					continue
+				} else if code[i].Op.Does == isa.Barrier {
 					pending = 0
 				}
 				access := l.ldsAccessOf(&code[i])

@@ -60,7 +60,7 @@ func (l *Lifter) recordAccess(key routineKey, in *inst, access func(recorder *Li
 // openingRoutine returns the routine that makes a set of memos.
 func (l *Lifter) openingRoutine(memos routineKey) *routine {
 	key := l.circumstances() | memos<<kindBits | ofVsharp
-	if found := l.byKey[key]; found != nil {
+	if found := l.routineFor(key); found != nil {
 		return found
 	}
 	code, in := new(ir.Routine), &inst{Inst: isa.Inst{SOffset: isa.Zero}}
@@ -152,10 +152,12 @@ func (l *Lifter) callAccess(in *inst, v *vsharp) (done bool) {
 	var args inputs
 	next := in.Addr
 	if in.Has(isa.IdxEn) {
-		args[indexInput], next = l.word(in, next), next+1
+		args[indexInput], next = l.bitsOf(l.vgpr(next)), next+1
 	}
 	if in.Has(isa.OffEn) {
-		args[offsetInput] = l.addImm(l.word(in, next), uint32(in.Imm))
+		if args[offsetInput] = l.bitsOf(l.vgpr(next)); in.Imm != 0 {
+			args[offsetInput] = l.addImm(args[offsetInput], uint32(in.Imm))
+		}
 	} else if in.Imm != 0 {
 		args[offsetInput] = l.u32(uint32(in.Imm))
 	}
@@ -169,13 +171,13 @@ func (l *Lifter) callAccess(in *inst, v *vsharp) (done bool) {
 	}
 	key := l.circumstances() | routineKey(op.Number)<<16 | routineKey(in.Format)<<8 | ofAccess | flag(in.Has(isa.IdxEn), kindBits) |
 		flag(args[offsetInput] != ir.None, kindBits+1) | flag(args[soffsetInput] != ir.None, kindBits+2) | flag(args[execInput] != ir.None, kindBits+3)
-	r := l.byKey[key]
+	r := l.routineFor(key)
 	if r == nil {
 		r = l.recordVectorAccess(key, in, args)
 	}
 	for rest := r.reads >> dataInput & 15; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros16(rest)
-		args[int(dataInput)+i] = l.word(in, in.Data+isa.Operand(i))
+		args[int(dataInput)+i] = l.bitsOf(l.vgpr(in.Data + isa.Operand(i)))
 	}
 	if !l.numbersLanes() {
 		l.guardLaneBit(v)
@@ -224,7 +226,7 @@ func (l *Lifter) recordVectorAccess(key routineKey, like *inst, has inputs) *rou
 func (l *Lifter) callScalarLoad(v *vsharp, offset ir.Value, wanted uint32, words []ir.Value) {
 	fixed := l.isFixedOffset(offset)
 	key := l.circumstances() | routineKey(wanted)<<8 | flag(fixed, kindBits) | ofScalarLoad
-	r := l.byKey[key]
+	r := l.routineFor(key)
 	if r == nil {
 		r = l.recordAccess(key, new(inst), func(r *Lifter, a *bufferAddress) {
 			for i := range uint32(4) {

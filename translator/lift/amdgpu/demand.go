@@ -23,8 +23,11 @@ const (
 // findDemands marks what must be computed, and sets plan.wave if an invocation cannot do
 // that alone. It runs again once that is known, since a wave needs more.
 func (l *Lifter) findDemands() {
-	for id := 0; id < len(l.values) && l.wave; id++ {
-		l.values[id].demand = 0
+	if l.worklist = l.worklist[:0]; l.wave {
+		for i := range l.values {
+			v := &l.values[i]
+			v.demand, v.traits = 0, v.traits&^queued
+		}
 	}
 	for _, index := range l.sinks {
 		switch in := &l.insts[index]; {
@@ -32,6 +35,7 @@ func (l *Lifter) findDemands() {
 			for _, u := range l.usesOf(in) {
 				l.need(u.value, needBits)
 			}
+		case in.way == byBuffer && in.SOffset >= isa.Zero && !l.isScratchBuffer(in) && l.findBuffer(in):
 		case in.Op.Family >= isa.MUBUF:
 			l.demandOperands(in)
 		case in.Op.Does != isa.BranchExec || l.wave || !l.allMasks(in): // EXEC's lanes are always needed
@@ -47,7 +51,8 @@ func (l *Lifter) findDemands() {
 			l.needWave(&l.insts[v.inst]) // half of EXEC
 		}
 	}
-	for len(l.worklist) > 0 {
+	// What needs a wave is found again as one, so the search may end there.
+	for len(l.worklist) > 0 && (l.wave || l.waveFor == nil) {
 		id := l.worklist[len(l.worklist)-1]
 		l.worklist = l.worklist[:len(l.worklist)-1]
 		v := &l.values[id]
@@ -222,6 +227,7 @@ func (l *Lifter) propagate(id valueID) {
 		}
 		return
 	case atEntry:
+		l.neededAtEntry.add(v.reg)
 		if v.facts&isMask != 0 && d&needBits != 0 || v.facts&isMask == 0 && d&needStrictLane != 0 && l.isDefined(v) {
 			l.needWave(&l.insts[0])
 		}

@@ -23,7 +23,7 @@ func (l *Lifter) describe() {
 	l.uses, l.values, l.topVGPR, l.survey = l.uses[:0], append(l.values[:0], entryValues[:l.regs()]...), 0, survey{}
 	l.definers, l.sinks, l.exposed, l.execs = l.definers[:0], l.sinks[:0], l.exposed[:0], append(l.execs[:0], valueID(isa.Exec), valueID(isa.Exec+1))
 	l.flows = scratch.Resized(l.flows, len(l.blocks))
-	clear(l.current[:l.regs()])
+	copy(l.current[:l.regs()], entryState[:])
 	l.uniform.reset()
 	var outside loop
 	for rank, n := range l.order {
@@ -34,7 +34,7 @@ func (l *Lifter) describe() {
 		if index := l.loopOf[n]; index >= 0 {
 			it = &l.loops[index]
 		}
-		f.defs.first, f.definers.first, l.current[isa.Exec] = int32(len(l.values)), int32(len(l.definers)), 0
+		f.defs.first, f.definers.first, l.current[isa.Exec] = int32(len(l.values)), int32(len(l.definers)), valueID(isa.Exec)
 		if l.describeBlock(n, &it.vectors); l.refusal != nil {
 			return
 		}
@@ -71,7 +71,9 @@ func (l *Lifter) describeBlock(n structure.Node, written *vgprSet) {
 			l.in, in.way = in, byAnything
 			l.describeVector(in)
 			l.sinks = append(l.sinks, index)
-		case s.class != irregular && s.class < plainVector && l.describePlainScalar(in, s.class, index):
+		case s.class == bufferAccess && !followsVGPRs && l.describeBuffer(in, index, written):
+			continue
+		case s.class != irregular && s.class < bufferAccess && l.describePlainScalar(in, s.class, index):
 			continue
 		default:
 			l.in, in.way = in, byAnything

@@ -87,6 +87,29 @@ func (l *Lifter) describePlainVector(in *inst, s *shape, index int32) (done bool
 	return true
 }
 
+func (l *Lifter) describeBuffer(in *inst, index int32, written *vgprSet) (done bool) {
+	const high = isa.V0 + 256 - 4
+	base, current := in.Base%512, &l.current
+	if base+4 > isa.M0 || needsDescribing[in.SOffset%512] > 1 || in.Has(isa.ToLDS|isa.TFE|isa.GLC) || min(in.Addr-high, in.Data-high) < 4 {
+		return false
+	}
+	l.uses = append(l.uses, use{current[base], base, asAddress, 0}, use{current[base+1], base + 1, asAddress, 1},
+		use{current[base+2], base + 2, asAddress, 2}, use{current[base+3], base + 3, asAddress, 3})
+	if in.SOffset.IsScalar() {
+		l.addUse(in.SOffset, asBits, 0)
+	}
+	if in.Dst == isa.None {
+		l.writesMemory, l.storesToBuffers = true, true
+	} else {
+		for i := range isa.Operand(in.Op.DataWords()) {
+			l.uniform.sameIn[isa.V0+(in.Dst+i)%256] = 0
+			written.add(uint8(in.Dst + i))
+		}
+	}
+	in.way, in.uses.end, l.sinks = byBuffer, int32(len(l.uses)), append(l.sinks, index)
+	return true
+}
+
 func (l *Lifter) describePlainScalar(in *inst, c class, index int32) (done bool) {
 	l.makeRoom()
 	switch c {

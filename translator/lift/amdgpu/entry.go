@@ -115,8 +115,7 @@ func (l *Lifter) enter() {
 		exists = l.not(l.isHelper())
 	}
 	l.values[isa.Exec+1].part = 1
-	live := l.flows[0].live
-	eachBit([]uint64{live.low, live.high}, func(r reg) {
+	eachBit(l.neededAtEntry[:], func(r reg) {
 		switch id := valueID(r); {
 		case l.values[id].demand == 0 || r == regSCC:
 		case l.has(id, isMask):

@@ -13,6 +13,10 @@ func (s span) mask() uint32 { return uint32(uint64(1)<<min(s.end, 32) - uint64(1
 
 // mayRead returns every one of the first 32 VGPRs that an instruction could read.
 func (in *inst) mayRead() (named, all uint32) {
+	if in.narrow() {
+		named = 1<<(in.Src[0]-isa.V0) | 1<<(in.Src[1]-isa.V0) | 1<<(in.Src[2]-isa.V0)
+		return named, named
+	}
 	for _, read := range in.vectorSources() {
 		named |= read.mask()
 	}
@@ -28,8 +32,8 @@ func (in *inst) mayRead() (named, all uint32) {
 }
 
 // eachAtEntry visits the instructions with the VGPRs that every lane has overwritten by
-// then, and with those that any earlier instruction writes.
-func (l *Lifter) eachAtEntry(visit func(in *inst, overwritten, touched uint32)) {
+// then, and with those that any earlier instruction writes. It ends once all that matter are overwritten.
+func (l *Lifter) eachAtEntry(matter uint32, visit func(in *inst, overwritten, touched uint32)) {
 	var overwritten, touched uint32
 	straight := true
 	for _, n := range l.order {
@@ -40,15 +44,18 @@ func (l *Lifter) eachAtEntry(visit func(in *inst, overwritten, touched uint32)) 
 			written := in.vectorResults()[0].mask()
 			keeps := in.keepsPart() || in.Has(isa.D16) || in.Encoding >= isa.DPP16 || in.Op.Does == isa.WriteLane || in.Op.Does == isa.MoveRelative
 			if touched |= written; straight && !keeps && l.rootOf(l.execAt(in)) == valueID(isa.Exec) {
-				overwritten |= written
+				if overwritten |= written; matter&^overwritten == 0 {
+					return
+				}
 			}
 		}
 		straight = straight && len(l.graph.Successors(n)) == 1
 	}
 }
 
-func (l *Lifter) entryReads() (r entryReads) {
-	l.eachAtEntry(func(in *inst, overwritten, touched uint32) {
+// entryReads is right for the VGPRs that matter.
+func (l *Lifter) entryReads(matter uint32) (r entryReads) {
+	l.eachAtEntry(matter, func(in *inst, overwritten, touched uint32) {
 		named, all := in.mayRead()
 		r.possibly, r.likely = r.possibly|all&^overwritten, r.likely|named&^touched
 		if in.Op.Does == isa.Interpolate {
@@ -60,7 +67,7 @@ func (l *Lifter) entryReads() (r entryReads) {
 
 // bitsExtracted returns the bits of a VGPR's first value that the shader may depend on.
 func (l *Lifter) bitsExtracted(vgpr isa.Operand) (used uint32) {
-	l.eachAtEntry(func(in *inst, overwritten, _ uint32) {
+	l.eachAtEntry(1<<(vgpr-isa.V0), func(in *inst, overwritten, _ uint32) {
 		if _, all := in.mayRead(); all&^overwritten>>(vgpr-isa.V0)&1 == 0 {
 			return
 		}

@@ -90,7 +90,7 @@ func (l *Lifter) exchangeWords(args []ir.Value) ir.Value {
 // callExchange calls a routine whose first argument is the memory, and which reads them all.
 func (l *Lifter) callExchange(which routineKey, args []ir.Value, body func(recorder *Lifter, params []ir.Value)) ir.Value {
 	key := which<<kindBits | ofExchange
-	r := l.byKey[key]
+	r := l.routineFor(key)
 	if r == nil {
 		code := new(ir.Routine)
 		recorder := l.recorder(code)

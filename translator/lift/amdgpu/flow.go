@@ -228,7 +228,13 @@ func (l *Lifter) emitBlock(n structure.Node) {
 		default:
 			// The short ways make nothing that the writer refuses, and too little to pass the limit by much.
 			l.b.At(int(in.site))
-			if l.instruction(in); l.b.Size() > ir.MaxSize {
+			if in.way == byBuffer && l.stage != contract.Pixel {
+				l.exec()
+				l.buffer(in)
+			} else {
+				l.instruction(in)
+			}
+			if l.b.Size() > ir.MaxSize {
 				l.refusal = ir.TooLarge(int(in.site))
 			}
 		}

@@ -25,7 +25,7 @@ type inst struct {
 	exits  span // in program.exits, if it ends a run
 	uses   span
 	defs   span
-	exec   valueID // the low half of EXEC before it, or 0 if that is as its block began
+	exec   valueID // the low half of EXEC before it, or its value at entry for as its block began
 	marks  mark
 	way    way
 	buffer uint16 // 1 + the resource number of its V#, once that has been found to be bound
@@ -42,6 +42,7 @@ const (
 	byNothing      // it has no effect but on the graph, or as a wait
 	byPlainVector
 	byPlainScalar // a move, or arithmetic on words
+	byBuffer      // a load or a store whose operands are where compilers put them
 	byMaskLogic   // of two masks in registers
 )
 

@@ -45,7 +45,7 @@ const maxUserData, axes = 16, 3
 func (l *Lifter) guessDispatch() (g dispatchGuess) {
 	var touched, localIDs uint32
 	var count, ids uint32 // of user SGPRs, and of the group ids after them
-	for i := range l.insts {
+	for i := 0; i < len(l.insts) && ^touched%(1<<axes) != 0; i++ {
 		in := &l.insts[i]
 		named, _ := in.mayRead()
 		for axis := range uint32(axes) {
@@ -177,6 +177,7 @@ func (l *Lifter) scaledGroupID(in *inst) (sgpr, size uint32) {
 // them to be attributes, four registers apart, with their V#s in order in a table whose
 // address follows the fetch shader's.
 func (l *Lifter) guessFetchLayout(call *inst) (layout []contract.FetchAttribute) {
+	layout = l.fetch.guessed[:0]
 	const first, end, lastTable = 4, 4 + 4*maxAttributes, 14
 	var read, written [256 + 16]bool
 	var in inst
@@ -199,12 +200,13 @@ func (l *Lifter) guessFetchLayout(call *inst) (layout []contract.FetchAttribute)
 		}
 		layout[len(layout)-1].Components = uint8(v&3 + 1)
 	}
+	l.fetch.guessed = layout
 	return layout
 }
 
 // guessPixelInputs takes the registers that are read after the barycentrics to be the position.
 func (l *Lifter) guessPixelInputs() uint32 {
-	r := l.entryReads()
+	r := l.entryReads(contract.AllBits)
 	pairs := min(max(1, (bits.Len32(r.interpolated)+1)/2), 3)
 	others := min(max(0, bits.Len32(r.likely)-2*pairs), 4)
 	return [...]uint32{1: 1 << perspectiveCentre, 1<<perspectiveCentre | 1<<linearCentre, 3<<perspectiveCentre | 1<<linearCentre}[pairs] |

@@ -51,6 +51,7 @@ type Lifter struct {
 	compute computeStage
 	pixel   pixelStage
 	images  images
+	fetch   fetchShader
 
 	readsVertices bool // see errNeedsVertices
 }

@@ -29,8 +29,16 @@ type links struct {
 	freeStates []int32
 }
 
+// isStraight reports whether the program is one block that runs once. There is nothing to link then,
+// as its description starts from the values at entry.
+func (l *Lifter) isStraight() bool { return len(l.steps) == 1 }
+
 // closeBlock notes what a block that has just been described reads and writes.
 func (l *Lifter) closeBlock(f *blockFlow, firstUse int, written *regSet) {
+	if l.isStraight() {
+		f.phis, f.exposed, f.exec = span{}, span{}, valueID(isa.Exec)
+		return
+	}
 	var reads, writes [4]uint64 // a slot's bit falls in the third, and the fourth is for what does not count
 	exposed, uses := slices.Grow(l.exposed, len(l.uses)-firstUse), l.uses
 	exposed, count := exposed[:cap(exposed)], len(exposed)
@@ -85,6 +93,9 @@ func (l *Lifter) exitState(n structure.Node) []valueID {
 
 // link gives the exposed uses their values.
 func (l *Lifter) link() {
+	if l.isStraight() {
+		return
+	}
 	l.spreadWrites()
 	l.findLive()
 	l.states, l.freeStates, l.phiArgs = l.states[:0], l.freeStates[:0], l.phiArgs[:0]

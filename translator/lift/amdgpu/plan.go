@@ -15,6 +15,8 @@ type plan struct {
 
 	copiesQuad bool // a draw's wave is taken to be copies of one quad or vertex; see copies.go
 
+	neededAtEntry regSet
+
 	pendingLDS []ldsAccess // by block
 	divergent  []int32     // by place in order: the change in how many divergent regions are open
 }
@@ -160,7 +162,7 @@ func (l *Lifter) markQuadTests() {
 		}
 		code := l.code(n)
 		for i := len(code) - 1; i >= 0; i-- {
-			if needed = needed || l.takesDerivative(&code[i]); needed {
+			if needed = needed || code[i].way != byPlainVector && l.takesDerivative(&code[i]); needed {
 				code[i].marks |= withinQuad
 			}
 		}

@@ -47,6 +47,7 @@ const (
 type inputs [inputCount]ir.Value
 
 type routine struct {
+	key      routineKey
 	number   uint32
 	reads    uint16               // a bit for each input
 	table    []contract.TableWord // its expressions are the words of a V#
@@ -73,14 +74,25 @@ type routines struct {
 	usesRoutines bool
 	byKey        map[routineKey]*routine
 	recorded     []*ir.Routine
-	params       *inputs // not nil in a lifter that records
+	lately       [32]*routine // spares the map
+	params       *inputs      // not nil in a lifter that records
 }
 
 func (l *Lifter) resetRoutines(options ir.Options) {
 	if len(l.recorded) > maxRoutines {
-		l.byKey, l.recorded = nil, nil
+		l.routines = routines{}
 	}
 	l.usesRoutines, l.b.Routines = options.Routines, l.recorded
+}
+
+// routineFor returns a routine that has been recorded, or nil.
+func (l *Lifter) routineFor(key routineKey) *routine {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	slot := &l.lately[key*goldenRatio>>59]
+	if *slot == nil || (*slot).key != key {
+		*slot = l.byKey[key]
+	}
+	return *slot
 }
 
 // recorder returns a lifter that builds a routine, with EXEC on.
@@ -119,7 +131,7 @@ func (l *Lifter) keep(key routineKey, recorder *Lifter, code *ir.Routine) *routi
 		panic("amdgpu: a routine cannot be recorded")
 	}
 	r := &routine{
-		number: uint32(len(l.recorded)), reads: uint16(code.Reads), table: recorder.state.TableWords(),
+		key: key, number: uint32(len(l.recorded)), reads: uint16(code.Reads), table: recorder.state.TableWords(),
 		results: len(code.Results), unfences: recorder.unfenced,
 	}
 	if l.byKey == nil {
@@ -145,7 +157,7 @@ func (l *Lifter) computed(f wordFunction, x, y ir.Value) ir.Value {
 		return l.expanded(f, x, y)
 	}
 	key := routineKey(f)<<kindBits | ofWords
-	r := l.byKey[key]
+	r := l.routineFor(key)
 	if r == nil {
 		code := new(ir.Routine)
 		recorder := l.recorder(code)

@@ -29,6 +29,7 @@ const (
 	scalarWords // arithmetic on one or two words that does not read SCC
 	branchOnExec
 	branchOnSCC
+	bufferAccess
 	plainVector // arithmetic whose operands are each one word
 	withMasks   // the same, but that it reads or writes a mask
 )
@@ -52,6 +53,8 @@ var shapes = func() (all [isa.MaxOps]shape) {
 			s.class = branchOnSCC
 		case op.Family <= isa.SOPC:
 			s.describeScalar(op)
+		case op.Family == isa.MUBUF && (op.Does == isa.Load || op.Does == isa.Store || op.Does == isa.LoadFormat):
+			s.class = bufferAccess
 		case op.Family == isa.VINTRP && op.Dst == isa.F32:
 			s.class = plainVector
 		case op.Family == isa.VALU && op.Does < isa.ReadFirstLane && op.Does != isa.Inexpressible && worksOnWords(op):

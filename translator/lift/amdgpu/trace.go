@@ -24,14 +24,18 @@ const maxTraceDepth = 128
 type expr = contract.ExprID
 
 func (l *Lifter) trace(id valueID) (expr, bool) {
-	if id == noValue || l.has(id, isMask|varies) {
+	if id == noValue {
 		return 0, false
 	}
-	v := &l.values[l.rootOf(id)]
+	v := &l.values[id]
+	if v.facts&(isMask|varies) != 0 {
+		return 0, false
+	}
+	id, v = v.root, &l.values[v.root]
 	if v.traced == untried && l.depth < maxTraceDepth {
 		v.traced = opaque
 		l.depth++
-		if e, ok := l.express(l.rootOf(id), v); ok {
+		if e, ok := l.express(id, v); ok {
 			v.traced, v.expr = expressed, e
 		}
 		l.depth--
@@ -117,6 +121,9 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 			return l.state.Const(uint32(v.extent)), true
 		}
 		t := tracer{l, &l.insts[v.inst], true}
+		if in := t.of; in.Op.Family == isa.SMEM && in.SOffset == isa.None && uint32(in.Imm) < 1<<30 && in.Op.Does == isa.Load && !in.Op.Has(isa.FromBuffer) && len(l.usesOf(in)) == 2 {
+			return l.expressRow(in, id)
+		}
 		if v.reg == regSCC {
 			e = t.condition()
 		} else {
@@ -125,6 +132,22 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 		return e, t.ok
 	}
 	return 0, false
+}
+
+// expressRow is for a load from a fixed place in a table. It expresses the three words beside
+// the one that is asked for too, since a descriptor is made of whole rows.
+func (l *Lifter) expressRow(in *inst, id valueID) (e expr, ok bool) {
+	uses := l.usesOf(in)
+	low, ok := l.trace(uses[0].value)
+	if !ok {
+		return 0, false
+	}
+	high, ok := l.trace(uses[1].value)
+	defs, first := l.defsOf(in), int(l.values[id].part)&^3
+	for part := first; ok && part < min(first+4, len(defs)); part++ {
+		defs[part].traced, defs[part].expr = expressed, l.state.Load(low, high, uint32(in.Imm)+4*uint32(part))
+	}
+	return l.values[id].expr, ok
 }
 
 // A tracer expresses one instruction. Once ok is false its results mean nothing.
@@ -389,11 +412,7 @@ func (t *tracer) condition() expr {
 func (t *tracer) load(part int) expr {
 	in := t.of
 	low, high := t.operand(in.Base, isa.U64, 0), t.operand(in.Base, isa.U64, 1)
-	imm := uint32(in.Imm) + 4*uint32(part)
-	if t.ok && in.SOffset == isa.None && int32(imm) >= 0 && !in.Op.Has(isa.FromBuffer) {
-		return t.state.Expr(contract.Expr{Op: contract.ExprLoad, A: low, B: high, Imm: imm})
-	}
-	offset := t.operand(in.SOffset, isa.U32, 0)
+	offset, imm := t.operand(in.SOffset, isa.U32, 0), uint32(in.Imm)+4*uint32(part)
 	if !t.ok {
 		return low
 	}
@@ -415,5 +434,5 @@ func (t *tracer) load(part int) expr {
 		low, high = t.offset(low, t.op(contract.ExprSub, high, t.k(1)), t.k(imm))
 		imm = 0
 	}
-	return t.state.Expr(contract.Expr{Op: contract.ExprLoad, A: low, B: high, Imm: imm})
+	return t.state.Load(low, high, imm)
 }

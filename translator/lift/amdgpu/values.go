@@ -115,7 +115,7 @@ func (l *Lifter) argsOf(v *value) []valueID { return l.phiArgs[v.source:v.extent
 
 // execAt returns the low half of EXEC before an instruction.
 func (l *Lifter) execAt(in *inst) valueID {
-	if in.exec == 0 {
+	if in.exec == valueID(isa.Exec) {
 		return l.flows[in.block].exec
 	}
 	return in.exec

@@ -23,15 +23,22 @@ const (
 // In reflection, the position exports follow the 32 parameters.
 const firstPositionRegister = 32
 
+// fetchShader holds memory from one vertex shader to the next.
+type fetchShader struct {
+	code    []byte
+	guessed []contract.FetchAttribute
+}
+
 // fetchCode returns the fetch shader: as it was dumped, or else made from its layout.
 func (l *Lifter) fetchCode(call *inst) []byte {
-	code := l.state.AppendFetchCode(nil)
+	code := l.state.AppendFetchCode(l.fetch.code[:0])
 	switch {
 	case l.gen != isa.GCN:
 		l.unsupported("the target is not a known place in the shader's own code")
 	case len(code) == 0:
 		code = l.rebuildFetch(code, call)
 	}
+	l.fetch.code = code
 	return code
 }
 
@@ -82,7 +89,7 @@ func (l *Lifter) enterVertex() {
 	}
 	l.setEntryVGPR(0, vertex)
 	l.setEntryVGPR(3, instance)
-	reads := l.entryReads().possibly
+	reads := l.entryReads(0b110).possibly
 	for n := range uint32(2) {
 		if reads>>(1+n)&1 == 0 {
 			continue
