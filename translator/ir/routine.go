@@ -44,7 +44,7 @@ func (b *Builder) FinishRoutine(r *Routine) error {
 				r.Reads |= 1 << from.Imm()
 			}
 		}
-		if in.Op == OpLoad && r.op == OpCompute {
+		if in.Op == OpLoad && r.op == OpCompute && !r.Resource(in.Args[0]).ReadOnly {
 			r.op = OpCall
 		} else if in.Op.is(effect) && !in.Op.is(jump) && in.Op != OpYield {
 			r.op = OpPerform
@@ -58,6 +58,11 @@ func (b *Builder) FinishRoutine(r *Routine) error {
 func (b *Builder) Call(number uint32, args []Value) Value {
 	r := b.Routines[number]
 	b.snapshots += len(r.Insts)
+	for i := 0; r.op == OpPerform && !b.dead && i < len(r.Resources); i++ {
+		if r.Resources[i].Binding.Atomics {
+			b.Resource(args[r.Position(uint32(i))]).Binding.Atomics = true
+		}
+	}
 	if r.op == OpCall || r.op == OpPerform && !b.dead {
 		return b.appendList(r.op, r.firstResult(), 0, number, args)
 	}

@@ -142,11 +142,24 @@ const (
 	recordedData   = isa.V0 + 4
 )
 
-// callAccess does a vector instruction's load or store, if a routine can.
+// suitsRoutine reports whether an access has nothing to fold, and needs only its buffer.
+func (l *Lifter) suitsRoutine(in *inst, buffer *boundBuffer) bool {
+	if buffer == nil || buffer.folds || in.Has(isa.ToLDS) || l.exec() == l.no {
+		return false
+	}
+	switch in.Op.Does {
+	case isa.LoadFormat, isa.StoreFormat:
+		return !buffer.formatFolds
+	case isa.Atomic: // a wide one has another view of the buffer, and a pixel's asks whether it is a helper
+		return in.Op.Dst.Bits() == 32 && l.stage != contract.Pixel
+	}
+	return true
+}
+
+// callAccess does a vector instruction's load, store or atomic, if a routine can.
 func (l *Lifter) callAccess(in *inst, v *vsharp) (done bool) {
 	op := in.Op
-	if !l.usesRoutines || v.bound == nil || v.bound.folds || op.Does == isa.Atomic || in.Has(isa.ToLDS) ||
-		op.Does >= isa.LoadFormat && v.bound.formatFolds || l.exec() == l.no {
+	if !l.usesRoutines || !l.suitsRoutine(in, v.bound) {
 		return false
 	}
 	var args inputs
@@ -166,11 +179,12 @@ func (l *Lifter) callAccess(in *inst, v *vsharp) (done bool) {
 			args[soffsetInput] = soffset
 		}
 	}
-	if in.Dst == isa.None && l.exec() != l.yes {
+	if op.Does != isa.Load && op.Does != isa.LoadFormat && l.exec() != l.yes {
 		args[execInput] = l.exec()
 	}
 	key := l.circumstances() | routineKey(op.Number)<<16 | routineKey(in.Format)<<8 | ofAccess | flag(in.Has(isa.IdxEn), kindBits) |
-		flag(args[offsetInput] != ir.None, kindBits+1) | flag(args[soffsetInput] != ir.None, kindBits+2) | flag(args[execInput] != ir.None, kindBits+3)
+		flag(args[offsetInput] != ir.None, kindBits+1) | flag(args[soffsetInput] != ir.None, kindBits+2) | flag(args[execInput] != ir.None, kindBits+3) |
+		flag(in.Dst != isa.None, kindBits+4)
 	r := l.routineFor(key)
 	if r == nil {
 		r = l.recordVectorAccess(key, in, args)

@@ -15,7 +15,9 @@ func (l *Lifter) halfToFloat(x ir.Value) ir.Value {
 }
 
 // halfNearest rounds an F32 to the nearest half, in the low bits of a word.
-func (l *Lifter) halfNearest(x ir.Value) ir.Value { return l.computed(nearestHalf, x, ir.None) }
+func (l *Lifter) halfNearest(x ir.Value) ir.Value {
+	return l.computed(nearestHalf, l.floatOf(x), ir.None)
+}
 
 // roundToHalf is integer code because SPIR-V leaves the rounding of its conversions to the device.
 func (l *Lifter) roundToHalf(x ir.Value) ir.Value {

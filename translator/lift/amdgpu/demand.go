@@ -58,8 +58,8 @@ func (l *Lifter) findDemands() {
 		v := &l.values[id]
 		switch v.traits &^= queued; {
 		case v.kind == balloted && v.demand&needBits == 0, v.traits&literal != 0 && (v.extent == 0 || v.extent == -1):
-		case v.kind == laneWise && v.demand&needBits == 0 && !l.wave && v.part == 0 && l.insts[v.inst].way == byMaskLogic:
-			l.demandTwoMasks(&l.insts[v.inst], v.demand&laneDemands)
+		case v.kind == laneWise && v.demand&needBits == 0 && l.insts[v.inst].way == byMaskLogic:
+			l.demandTwoMasks(&l.insts[v.inst], int(v.part), v.demand&laneDemands)
 		case v.kind == integer && v.demand&laneDemands == 0 && l.insts[v.inst].way == byPlainScalar:
 			for _, u := range l.usesOf(&l.insts[v.inst]) {
 				l.need(u.value, needBits)
@@ -327,15 +327,15 @@ func (l *Lifter) propagateLaneWise(v *value, in *inst) {
 	}
 }
 
-// demandTwoMasks is propagateLaneWise for an invocation that runs alone, and needs only lanes.
-func (l *Lifter) demandTwoMasks(in *inst, d demand) {
+// demandTwoMasks is propagateLaneWise for a result of which only lanes are needed.
+func (l *Lifter) demandTwoMasks(in *inst, part int, d demand) {
 	uses, first := l.usesOf(in), d
-	x, y := uses[0].value, uses[len(uses)/2].value
+	x, y := uses[part].value, uses[len(uses)/2+part].value
 	if in.is(mergesMask) && !l.has(x, isMask) {
 		first &^= needStrictLane
 	}
 	l.need(x, first)
-	if l.need(y, d); len(uses) == 4 && d&needStrictLane != 0 {
+	if l.need(y, d); len(uses) == 4 && d&needStrictLane != 0 && part == 0 && !l.wave {
 		values := l.values
 		if high := uses[1].value; !in.is(mergesMask) && values[x].facts&values[high].facts&isMask == 0 {
 			l.needLikeHalves(in, x, high)

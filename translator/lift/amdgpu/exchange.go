@@ -45,7 +45,7 @@ func (l *Lifter) emulatedBallot(cond ir.Value) pair {
 	if !l.usesRoutines {
 		return l.exchangeBits(args, l.waveSize)
 	}
-	call := l.callExchange(routineKey(l.waveSize), args, func(r *Lifter, params []ir.Value) {
+	call := l.callWith(routineKey(l.waveSize)<<kindBits|ofExchange, args, func(r *Lifter, params []ir.Value) {
 		bits := r.exchangeBits(params, l.waveSize)
 		if r.b.Yield(bits.low); l.waveSize == 64 {
 			r.b.Yield(bits.high)
@@ -76,7 +76,7 @@ func (l *Lifter) emulatedShuffle(word, lane ir.Value) ir.Value {
 	if !l.usesRoutines {
 		return l.exchangeWords(args)
 	}
-	return l.callExchange(0, args, func(r *Lifter, params []ir.Value) { r.b.Yield(r.exchangeWords(params)) })
+	return l.callWith(ofExchange, args, func(r *Lifter, params []ir.Value) { r.b.Yield(r.exchangeWords(params)) })
 }
 
 func (l *Lifter) exchangeWords(args []ir.Value) ir.Value {
@@ -85,23 +85,6 @@ func (l *Lifter) exchangeWords(args []ir.Value) ir.Value {
 	l.b.Store(memory, to, word, 0)
 	l.barrier(ir.FenceShared)
 	return l.b.Load(memory, from, 1, 0)
-}
-
-// callExchange calls a routine whose first argument is the memory, and which reads them all.
-func (l *Lifter) callExchange(which routineKey, args []ir.Value, body func(recorder *Lifter, params []ir.Value)) ir.Value {
-	key := which<<kindBits | ofExchange
-	r := l.routineFor(key)
-	if r == nil {
-		code := new(ir.Routine)
-		recorder := l.recorder(code)
-		params := []ir.Value{recorder.b.Handle(recorder.b.HandleParam(ir.Resource{Space: ir.Shared, Length: 1}), ir.None, 0)}
-		for _, arg := range args[1:] {
-			params = append(params, recorder.b.Param(l.b.Type(arg)))
-		}
-		body(recorder, params)
-		r = l.keep(key, recorder, code)
-	}
-	return l.b.Call(r.number, args)
 }
 
 func (l *Lifter) invocations() uint32 { return l.waves() * l.waveSize }

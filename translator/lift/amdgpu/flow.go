@@ -212,29 +212,29 @@ func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
 	return l.loopCarrying(l.carried)
 }
 
+// at makes an instruction the one that what follows is blamed on.
+func (l *Lifter) at(in *inst) {
+	l.in = in
+	l.b.At(int(in.site))
+}
+
 func (l *Lifter) emitBlock(n structure.Node) {
 	clear(l.recent[:firstSlot])
 	clear(l.recentLanes[:])
 	code := l.code(n)
 	for i := range code {
 		in := &code[i]
-		switch l.in = in; {
-		case in.way == byNothing && !l.coherent:
+		if in.way == byNothing && !l.coherent {
 			continue
+		}
+		switch l.at(in); {
 		case in.way == byPlainVector && !l.copiesQuad:
 			l.plainVector(in)
 		case in.way == byMaskLogic && l.maskLogic(in):
 		case in.way == byPlainScalar && l.plainScalar(in):
 		default:
-			// The short ways make nothing that the writer refuses, and too little to pass the limit by much.
-			l.b.At(int(in.site))
-			if in.way == byBuffer && l.stage != contract.Pixel {
-				l.exec()
-				l.buffer(in)
-			} else {
-				l.instruction(in)
-			}
-			if l.b.Size() > ir.MaxSize {
+			// The short ways make too little to pass the limit by much.
+			if l.instruction(in); l.b.Size() > ir.MaxSize {
 				l.refusal = ir.TooLarge(int(in.site))
 			}
 		}
@@ -252,6 +252,7 @@ func (l *Lifter) decide(n structure.Node) {
 	if len(next) < 2 {
 		return
 	}
+	l.at(in)
 	l.takenIf, l.lastBallot = in.Op.Arg == 1, ballot{}
 	switch in.Op.Does {
 	case isa.BranchSCC:

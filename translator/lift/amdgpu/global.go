@@ -19,19 +19,35 @@ func (l *Lifter) openPage(address pair, valid ir.Value, wide int) target {
 	b := &l.b
 	r := storageBuffer(contract.PageTable, 0)
 	r.ReadOnly, r.Binding.MinSize = true, 4*contract.PageRootWords
-	table := l.handle(&l.pageTable, r)
+	args := []ir.Value{l.handle(&l.pageTable, r), address.low, address.high}
+	var mapped ir.Value
+	var device pair
+	if l.usesRoutines {
+		mapped = l.callWith(routineKey(wide)<<kindBits|ofPage, args, func(r *Lifter, params []ir.Value) {
+			mapped, device := r.findPage(params[0], pair{params[1], params[2]}, wide)
+			r.b.Yield(mapped)
+			r.b.Yield(device.low)
+			r.b.Yield(device.high)
+		})
+		device = pair{b.Result(mapped, 1, ir.U32), b.Result(mapped, 2, ir.U32)}
+	} else {
+		mapped, device = l.findPage(args[0], address, wide)
+	}
+	l.when(l.and(valid, mapped))
+	memory := l.declare(&l.device[wide], l.guestMemory(ir.Resource{Space: ir.Device, Wide: wide == 1}))
+	return target{handle: b.Handle(memory, b.Vector(device.low, device.high), 0), word: l.u32(0)}
+}
 
+// findPage returns the device address of the word that holds a guest address.
+func (l *Lifter) findPage(table ir.Value, address pair, wide int) (mapped ir.Value, device pair) {
+	b := &l.b
 	// A missing node is at 0, where the root is long enough to be read in its place.
 	middle := b.Load(table, l.field(address.high, contract.PageRootShift-32, 48-contract.PageRootShift), 1, 0)
 	index := l.andImm(l.funnelRight(address, l.u32(contract.PageMiddleShift)), 1<<contract.PageNodeBits-1)
 	leaf := l.orZero(l.nonZero(middle), b.Load(table, l.add(middle, index), 1, 0))
 	entry := l.add(leaf, l.shl(l.field(address.low, contract.PageBits, contract.PageNodeBits), 1))
 	page := pair{b.Load(table, entry, 1, 0), b.Load(table, l.addImm(entry, 1), 1, 0)}
-	l.when(l.and(valid, l.and(l.nonZero(leaf), l.nonZero(l.or(page.low, page.high)))))
-
-	device := l.offsetBy(page, l.andImm(address.low, contract.PageSize-4<<wide))
-	memory := l.declare(&l.device[wide], l.guestMemory(ir.Resource{Space: ir.Device, Wide: wide == 1}))
-	return target{handle: b.Handle(memory, b.Vector(device.low, device.high), 0), word: l.u32(0)}
+	return l.and(l.nonZero(leaf), l.nonZero(l.or(page.low, page.high))), l.offsetBy(page, l.andImm(address.low, contract.PageSize-4<<wide))
 }
 
 // flat handles the flat, global and scratch instructions.

@@ -189,8 +189,15 @@ func (l *Lifter) lowBits(x ir.Value, mask uint32) ir.Value {
 
 // carrying adds or subtracts with a carry in and out.
 func (l *Lifter) carrying(does isa.Action, x, y, carry ir.Value) (result, carryOut ir.Value) {
+	adds := does == isa.Add || does == isa.AddCarry
+	if carry == l.no && adds {
+		sum := l.add(x, y)
+		return sum, l.below(sum, x)
+	} else if carry == l.no {
+		return l.sub(x, y), l.below(x, y)
+	}
 	one := l.oneIf(carry)
-	if does == isa.Add || does == isa.AddCarry {
+	if adds {
 		sum := l.add(x, y)
 		result = l.add(sum, one)
 		return result, l.or(l.below(sum, x), l.below(result, one))

@@ -121,7 +121,8 @@ func (l *Lifter) link() {
 			if l.rank[to] > int32(rank) {
 				f.readers++
 			} else {
-				l.bring(l.flows[to].phis, slices.Index(l.preds.Successors(to), n), state)
+				edge, _ := slices.BinarySearchFunc(l.preds.Successors(to), int32(rank), func(p structure.Node, rank int32) int { return int(l.rank[p] - rank) })
+				l.bring(l.flows[to].phis, edge, state)
 			}
 		}
 		if f.readers == 0 {

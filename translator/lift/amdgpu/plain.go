@@ -113,23 +113,26 @@ func (l *Lifter) wantsResults(in *inst) bool {
 	return false
 }
 
-// maskLogic emits the logic of two masks, for an invocation that runs alone.
+// maskLogic emits the logic of two masks.
 func (l *Lifter) maskLogic(in *inst) (done bool) {
-	defs := l.defsOf(in)
-	results := defs[len(defs)-1-l.maskWords():]
-	low, scc := &results[0], &results[len(results)-1]
-	if l.wave || low.facts&isMask == 0 || len(results) == 3 && results[1].demand|defs[1].demand != 0 {
+	defs, words := l.defsOf(in), l.maskWords()
+	saved, results := defs[:len(defs)-1-words], defs[len(defs)-1-words:]
+	low, high, scc := &results[0], &results[words-1], &results[words]
+	if low.facts&high.facts&isMask == 0 || len(saved) > 0 && (saved[0].demand|saved[words-1].demand)&needBits != 0 ||
+		!l.wave && words == 2 && high.demand|defs[1].demand != 0 {
 		return false
 	}
-	if low.demand|scc.demand == 0 { // and so it is not EXEC
+	if low.demand|high.demand|scc.demand == 0 { // and so it is not EXEC
 		return true
 	}
-	y := l.laneIn(in.Src[1])
-	lane := l.logic(in.Op.Arg, l.laneIn(in.Src[0]), y)
-	if saved := &defs[0]; saved != low && saved.demand&needBits != 0 {
-		return false
-	} else if saved != low && saved.demand&needLane != 0 {
-		l.setLane(saved, y)
+	x, y := l.laneIn(in.Src[0]), l.laneIn(in.Src[1])
+	lane := l.logic(in.Op.Arg, x, y)
+	if l.wave {
+		l.maskLogicOfWave(in, x, y, lane)
+		return true
+	}
+	if len(saved) > 0 && saved[0].demand&needLane != 0 {
+		l.setLane(&saved[0], y)
 	}
 	if low.demand&needLane != 0 {
 		l.setLane(low, lane)
@@ -138,6 +141,29 @@ func (l *Lifter) maskLogic(in *inst) (done bool) {
 		l.setLane(scc, l.anyLane(in, lane))
 	}
 	return true
+}
+
+// maskLogicOfWave goes on from the low halves of the sources and the result.
+func (l *Lifter) maskLogicOfWave(in *inst, x, y, lane ir.Value) {
+	sources, results := [2]ir.Value{y, y}, [2]ir.Value{lane, lane}
+	if l.waveSize == 64 {
+		other := l.laneIn(in.Src[0] + 1)
+		if sources[1] = l.laneIn(in.Src[1] + 1); other != x || sources[1] != y {
+			results[1] = l.logic(in.Op.Arg, other, sources[1])
+		}
+	}
+	l.lastBallot.of = ir.None
+	for id := valueID(in.defs.first); id < valueID(in.defs.end); id++ {
+		switch v := &l.values[id]; {
+		case v.demand == 0:
+		case v.kind == copied:
+			l.setMask(id, sources[v.part%2])
+		case v.kind == laneWise:
+			l.setMask(id, results[v.part%2])
+		default:
+			l.setLane(v, l.anyLane(in, l.byHalf(results[0], results[1])))
+		}
+	}
 }
 
 // plainScalar emits a move, or arithmetic whose SCC is not wanted.

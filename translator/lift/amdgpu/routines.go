@@ -1,8 +1,6 @@
 package amdgpu
 
 import (
-	"math/bits"
-
 	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
@@ -21,6 +19,7 @@ const (
 	ofAccess
 	ofScalarLoad
 	ofExchange
+	ofPage
 	kindBits = 3
 )
 
@@ -142,6 +141,29 @@ func (l *Lifter) keep(key routineKey, recorder *Lifter, code *ir.Routine) *routi
 	return r
 }
 
+// callWith calls a routine that reads all its arguments, of which a handle can only be the first.
+// The key must settle their types, and the kind of that resource.
+func (l *Lifter) callWith(key routineKey, args []ir.Value, body func(recorder *Lifter, params []ir.Value)) ir.Value {
+	r := l.routineFor(key)
+	if r == nil {
+		code := new(ir.Routine)
+		recorder := l.recorder(code)
+		b, params := &recorder.b, make([]ir.Value, len(args))
+		for i, arg := range args {
+			if t := l.b.Type(arg); t == ir.Handle {
+				like := *l.b.Resource(arg)
+				like.Binding.Atomics = false
+				params[i] = b.Handle(b.HandleParam(like), ir.None, 0)
+			} else {
+				params[i] = b.Param(t)
+			}
+		}
+		body(recorder, params)
+		r = l.keep(key, recorder, code)
+	}
+	return l.b.Call(r.number, args)
+}
+
 // A wordFunction is long arithmetic on one or two floats.
 type wordFunction uint8
 
@@ -156,15 +178,13 @@ func (l *Lifter) computed(f wordFunction, x, y ir.Value) ir.Value {
 	if _, knownY := l.b.Const(y); !l.usesRoutines || knownX && (knownY || y == ir.None) {
 		return l.expanded(f, x, y)
 	}
-	key := routineKey(f)<<kindBits | ofWords
-	r := l.routineFor(key)
-	if r == nil {
-		code := new(ir.Routine)
-		recorder := l.recorder(code)
-		recorder.b.Yield(recorder.expanded(f, recorder.b.Param(ir.F32), recorder.b.Param(ir.F32)))
-		r = l.keep(key, recorder, code)
+	args := []ir.Value{x, y}
+	if y == ir.None {
+		args = args[:1]
 	}
-	return l.b.Call(r.number, []ir.Value{x, y}[:bits.OnesCount16(r.reads)])
+	return l.callWith(routineKey(f)<<kindBits|ofWords, args, func(r *Lifter, params []ir.Value) {
+		r.b.Yield(r.expanded(f, params[0], params[len(params)-1]))
+	})
 }
 
 func (l *Lifter) expanded(f wordFunction, x, y ir.Value) ir.Value {
