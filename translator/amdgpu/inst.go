@@ -160,16 +160,22 @@ const (
 // An Inst is a decoded instruction. Operands that the encoding implies, such as VCC, are
 // spelled out; those that it lacks are None.
 type Inst struct {
-	Op      *Op
-	Offset  uint32 // bytes from the start of the code
-	Literal uint32
-	Imm     int32 // simm16, sign-extended; a memory offset in bytes; DS: offset1<<8 | offset0
-	Flags   Flag
-	Control uint32 // DPP16's control, or DPP8's eight lanes
+	// What arithmetic needs comes first, in half a cache line.
+	Op       *Op
+	Literal  uint32
+	Flags    Flag
+	Dst      Operand    // also what a memory instruction returns
+	SDst     Operand    // a carry out
+	Src      [4]Operand // ALU sources, export channels; DS: address, data0, data1
+	Encoding Encoding
+	OMod     uint8 // 1, 2, 3: times 2, times 4, halved
 
-	Dst  Operand    // also what a memory instruction returns
-	SDst Operand    // a carry out
-	Src  [4]Operand // ALU sources, export channels; DS: address, data0, data1
+	// Bit n is for source n. Bit 3 of OpSel is for the destination.
+	Neg, Abs, Sext, OpSel, OpSelHi, NegHi uint8
+
+	Offset  uint32 // bytes from the start of the code
+	Imm     int32  // simm16, sign-extended; a memory offset in bytes; DS: offset1<<8 | offset0
+	Control uint32 // DPP16's control, or DPP8's eight lanes
 
 	// Memory other than DS.
 	Addr    Operand // the first address VGPR
@@ -178,13 +184,8 @@ type Inst struct {
 	Sampler Operand
 	SOffset Operand
 
-	Size     uint8 // bytes
-	Encoding Encoding
+	Size uint8 // bytes
 
-	// Bit n is for source n. Bit 3 of OpSel is for the destination.
-	Neg, Abs, Sext, OpSel, OpSelHi, NegHi uint8
-
-	OMod              uint8 // 1, 2, 3: times 2, times 4, halved
 	SrcPart           [2]Part
 	DstPart           Part
 	DstUnused         uint8
