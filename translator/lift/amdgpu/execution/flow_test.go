@@ -13,12 +13,23 @@ var _ = suite("flow", func() (programs []program) {
 	for _, target := range consoles {
 		programs = slices.Concat(programs, branchPrograms(target), registerPrograms(target), counterPrograms(target))
 	}
-	return programs
+	secondMask := storing("a vote on the second mask of a pair", ct.PS5Wave32, `s_mov_b32 s20, 0; v_cmp_eq_u32 s21, 5, v0; s_cmp_eq_u32 s0, s0
+		s_cselect_b64 s[22:23], s[20:21], 0; s_mov_b32 vcc_lo, s23; v_mov_b32 v1, 0; s_cbranch_vccz done; v_mov_b32 v1, 1; done: s_nop 0`+storeV1,
+		perLane(func(lane uint32) uint32 { return 1 - lane/32 })...)
+	return append(programs, secondMask)
 })
 
 // addressOf puts a label's address in s[20:21].
 func addressOf(label string) string {
 	return fmt.Sprintf("s_getpc_b64 s[20:21]; from_%[1]s: s_add_u32 s20, s20, %[1]s-from_%[1]s; s_addc_u32 s21, s21, 0; ", label)
+}
+
+// nestedLoops puts a body in loops that each test at their top, and run once. They count in s20 on.
+func nestedLoops(depth int, body string) string {
+	for n := range depth {
+		body = fmt.Sprintf("s_mov_b32 s%[1]d, s11; top%[1]d: s_sub_u32 s%[1]d, s%[1]d, 1; s_cbranch_scc1 out%[1]d; %[2]s s_branch top%[1]d; out%[1]d: ", 20+n, body)
+	}
+	return body
 }
 
 func branchPrograms(target ct.Target) []program {
@@ -54,6 +65,9 @@ func branchPrograms(target ct.Target) []program {
 			again: v_cmp_lt_u32 vcc, s10, v2; s_and_b64 exec, exec, vcc; s_cbranch_execz done
 			v_mul_u32_u24 v1, 3, v1; s_add_u32 s10, s10, 1; s_cbranch_execnz again; done: s_mov_b64 exec, s[20:21]`+storeV1,
 			func(lane uint32) uint32 { return [8]uint32{1, 3, 9, 27, 81, 243, 729, 2187}[lane&7] }),
+		each("a number carried out of many loops", load+"s_mov_b32 s12, 0; "+nestedLoops(20, "s_cmp_eq_u32 s11, 1; s_cbranch_scc0 skip; s_add_u32 s12, s12, s10; skip: ")+
+			"v_mov_b32 v1, s12"+storeV1,
+			func(uint32) uint32 { return 3 }),
 		each("branches on any lane", `s_mov_b32 s10, 0; v_cmp_eq_u32 vcc, 63, v0; s_cbranch_vccz a; s_or_b32 s10, s10, 1
 			a: v_cmp_eq_u32 vcc, 64, v0; s_cbranch_vccnz b; s_or_b32 s10, s10, 2; b: v_mov_b32 v1, s10`+storeV1,
 			func(uint32) uint32 { return 3 }),

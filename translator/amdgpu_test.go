@@ -1,0 +1,162 @@
+package translator_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	ct "shadercache/internal/consoletest"
+	"shadercache/internal/testenv"
+	"shadercache/translator"
+	"shadercache/translator/amdgpu"
+	"shadercache/translator/container"
+	"shadercache/translator/contract"
+	lift "shadercache/translator/lift/amdgpu"
+)
+
+// everyAddressing returns a shader that uses an op of the buffer families with each mix of index,
+// offset, soffset and glc, first in every lane and then in some. It stores what each one loads.
+func everyAddressing(isa contract.ISA, stage contract.Stage, op *amdgpu.Op, format uint32) *contract.Shader {
+	const (
+		offEn, idxEn, glc   = 12, 13, 14
+		v4, noSOffset, s15  = 4 << 8, 0x80 << 24, 15 << 24
+		loadFour, storeFour = 0xe0380000, 0xe0780000
+		atS8, atS12         = 2 << 16, 3 << 16
+		fewerLanes, end     = 0x7da20085, 0xbf810000 // v_cmpx_lt_u32 5, v0
+	)
+	code := uint32(op.Codes[lift.Generation(isa)])
+	first, second := 0xe0000000|code<<18, uint32(v4)
+	if op.Family == amdgpu.MTBUF {
+		first, second = 0xe8000000|code&7<<16|format<<19, v4|code>>3<<21
+	}
+	words := []uint32{loadFour, noSOffset | atS12 | v4}
+	for mix := range uint32(16) {
+		flags, soffset := mix&1<<offEn|mix>>1&1<<idxEn|mix>>2&1<<glc, [...]uint32{noSOffset, s15}[mix>>3]
+		words = append(words, first|flags, second|atS8|soffset, storeFour, noSOffset|atS12|v4)
+	}
+	var state contract.State
+	state.Set(contract.KeyRsrc2, 0, 16<<1)
+	state.Set(contract.KeyWaveSize, 0, 64)
+	state.Set(contract.KeyPSInputAddr, 0, 3<<8) // the position in v0 and v1
+	return &contract.Shader{ISA: isa, Stage: stage, State: state.Bytes(), Code: ct.Words(slices.Concat(words, []uint32{fewerLanes}, words, []uint32{end})...)}
+}
+
+// accesses lists what a module does with its guest's buffers, and what it asks of the device.
+func accesses(r *contract.Reflection) string {
+	list := []string{r.Features.String()}
+	for _, b := range r.Bindings {
+		if b.Origin == contract.GuestBuffer {
+			list = append(list, fmt.Sprint(r.Expressions[r.Resources[b.Register].Words[0]], b.Reads, b.Writes, b.Atomics))
+		}
+	}
+	slices.Sort(list)
+	return strings.Join(list, "; ")
+}
+
+// A routine is recorded at its first use, so each must be shown to record at all. There are more
+// here than a translator keeps.
+func TestEveryBufferRoutine(t *testing.T) {
+	robust, _ := contract.BuiltinProfile("vulkan1.3-robust")
+	profiles, stages := []*contract.Profile{defaultProfile(), &robust}, []contract.Stage{contract.Compute, contract.Vertex, contract.Pixel}
+	validator := testenv.NewValidator(t, robust.Vulkan)
+	reused, plain := translator.Translator{Verify: true}, translator.Translator{}
+	n := 0
+	for _, op := range amdgpu.Ops() {
+		for _, isa := range []contract.ISA{contract.GCN, contract.RDNA2} {
+			if op.Family != amdgpu.MUBUF && op.Family != amdgpu.MTBUF || op.Does < amdgpu.Load || !op.In(lift.Generation(isa)) {
+				continue
+			}
+			n++
+			s, profile := everyAddressing(isa, stages[n%3], op, 1+uint32(n)%13), profiles[n/3%2]
+			name := fmt.Sprint(isa, " ", s.Stage, " ", op.Name)
+			// A quirk keeps routines out, and changes nothing where there is no shared memory.
+			expanded := *s
+			expanded.Quirks = contract.QuirksOf(contract.ZeroSharedMemory)
+			want, err := plain.Translate(&expanded, profile)
+			if err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+			got, err := reused.Translate(s, profile)
+			if err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+			if validator.Add(name, got.SPIRV); accesses(&got.Reflection) != accesses(&want.Reflection) {
+				t.Errorf("%s: has %s, want %s", name, accesses(&got.Reflection), accesses(&want.Reflection))
+			}
+			if fresh, _ := new(translator.Translator).Translate(s, profile); !bytes.Equal(encode(t, fresh), encode(t, got)) {
+				t.Errorf("%s: a reused translator gives other output", name)
+			}
+		}
+	}
+	if err := validator.Run(); err != nil || n < 100 {
+		t.Errorf("of %d modules: %v", n, err)
+	}
+}
+
+func TestAMissingFeatureIsBlamedOnItsInstruction(t *testing.T) {
+	const (
+		start  = "v_interp_p1_f32 v2, v0, attr0.x; v_interp_p2_f32 v2, v1, attr0.x; v_cmp_gt_f32 vcc, 0.5, v2; "
+		sample = "image_sample v[2:5], v[2:3], s[0:7], s[8:11] dmask:15; "
+		end    = "end: exp mrt0 v2, v3, v4, v5 done vm; s_endpgm"
+	)
+	for _, c := range []struct {
+		lacking contract.Features
+		source  string
+		offset  int
+		inst    string
+	}{
+		{contract.SubgroupBallot, "v_mov_b32 v2, vcc_lo; ", 8, "v_cmp_gt_f32"},
+		{contract.SubgroupQuad, "s_cbranch_vccz end; " + sample, 12, "s_cbranch_vccz"},
+		{contract.SubgroupQuad, "s_and_b64 vcc, vcc, exec; s_cbranch_scc0 end; " + sample, 12, "s_and_b64"},
+	} {
+		profile := defaultProfile()
+		profile.Features &^= c.lacking
+		code := ct.Assemble(t, ct.PS4, strings.ReplaceAll(start+c.source+end, ";", "\n"))
+		_, err := new(translator.Translator).Translate(&contract.Shader{ISA: contract.GCN, Stage: contract.Pixel, Code: code}, profile)
+		if r, ok := errors.AsType[*translator.Refusal](err); !ok || r.Offset != c.offset || r.Inst != c.inst {
+			t.Errorf("%s: got %v, want %s at %d", c.source, err, c.inst, c.offset)
+		}
+	}
+}
+
+func TestAWarmTranslatorDoesNotAllocateForConsoles(t *testing.T) {
+	check := func(t *testing.T, shaders []contract.Shader) {
+		var tr translator.Translator
+		profile := defaultProfile()
+		all := func() {
+			for i := range shaders {
+				if _, err := tr.Translate(&shaders[i], profile); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		all() // two buffers take turns, so each needs a round to grow
+		all()
+		if each := testing.AllocsPerRun(2, all) / float64(len(shaders)); each > 0.05 {
+			t.Errorf("%.2f allocations a shader", each)
+		}
+	}
+	t.Run("fixture", func(t *testing.T) {
+		code := ct.Assemble(t, ct.PS4, `s_load_dwordx4 s[4:7], s[0:1], 4
+			s_buffer_load_dword s8, s[4:7], 1
+			again: buffer_load_format_xy v[1:2], v0, s[4:7], 0 idxen
+			v_add_f32 v1, v1, v2
+			buffer_store_dword v1, v0, s[4:7], 0 offen
+			s_sub_u32 s8, s8, 1
+			s_cbranch_scc0 again
+			s_endpgm`)
+		check(t, []contract.Shader{{ISA: contract.GCN, Stage: contract.Compute, Code: code}})
+	})
+	t.Run("corpus", func(t *testing.T) {
+		var shaders []contract.Shader
+		for _, file := range testenv.SharedFiles(t, "corpus/console", ".sb") {
+			for found := range container.Find(file.Data) {
+				shaders = append(shaders, found.Shader)
+			}
+		}
+		check(t, shaders)
+	})
+}
