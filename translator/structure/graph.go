@@ -27,10 +27,7 @@ func (g *Graph) Reset() { g.lists, g.edges = g.lists[:0], g.edges[:0] }
 
 // Add appends a node. Its successors need not exist yet.
 func (g *Graph) Add(successors ...Node) Node {
-	edges := g.edges
-	for _, n := range successors { // quicker than a call to copy so few
-		edges = append(edges, n)
-	}
+	edges := append(g.edges, successors...)
 	g.lists, g.edges = append(g.lists, edges[len(g.edges):]), edges
 	return Node(len(g.lists) - 1)
 }

@@ -11,83 +11,48 @@ import (
 // This file does the accesses to a buffer whose layout is read at run time by calling
 // routines. One routine opens the buffer, which is to make the memos that accesses share.
 
+// An input is a parameter that any routine on a buffer may have.
+type input uint8
+
+const (
+	bufferInput input = iota
+	tableInput
+	rowInput    // where the routine's own words start in the flat table
+	vsharpInput // the call that opened the buffer
+	offsetInput
+	dataInput // the first of four
+	_
+	_
+	_
+	execInput
+	indexInput
+	laneInput
+	soffsetInput
+	inputCount
+)
+
+type inputs [inputCount]ir.Value
+
+func (r *routine) needs(i input) bool { return r.reads>>i&1 != 0 }
+
+func flag(holds bool, bit int) routineKey {
+	if holds {
+		return 1 << bit
+	}
+	return 0
+}
+
+// circumstances are the top bits of every key here.
+func (l *Lifter) circumstances() routineKey {
+	return flag(l.gen == isa.RDNA2, 63) | flag(l.robust, 62) | flag(l.numbersLanes(), 61)
+}
+
 // A bufferCall is a routine that has been called for a buffer.
 type bufferCall struct {
 	routine *routine
 	row     uint32 // of its words in the flat table
 	opened  memo   // of an opening routine
 	next    int32  // 1 + the buffer's previous entry, or 0
-}
-
-// recordedVsharp returns the V# of a lifter that records.
-func (l *Lifter) recordedVsharp(v *vsharp, in *inst) {
-	v.in, v.traced, v.bound = in, true, &l.buffers[0]
-	v.bound.memo = l.newMemos(bufferMemos)
-	for i := range uint32(4) {
-		v.words[i] = l.state.Expr(contract.Expr{Op: contract.ExprUserData, Imm: i})
-	}
-}
-
-// recordAccess runs an access twice: to learn which memos it makes, and then with those given.
-func (l *Lifter) recordAccess(key routineKey, in *inst, access func(recorder *Lifter, a *bufferAddress)) *routine {
-	var trial bufferAddress
-	r := l.bufferRecorder(new(ir.Routine))
-	r.recordedVsharp(&trial.vsharp, in)
-	r.openBuffer(&trial.vsharp)
-	access(r, &trial)
-	var made routineKey
-	for _, name := range r.made {
-		made |= 1 << (name - trial.bound.memo)
-	}
-	opening := l.openingRoutine(made &^ (1 << memoHandle))
-
-	code := new(ir.Routine)
-	r = l.bufferRecorder(code)
-	var a bufferAddress
-	r.recordedVsharp(&a.vsharp, in)
-	for _, m := range opening.memos {
-		if r.held[a.bound.memo+m.memo] = r.u32(m.bits); m.result >= 0 {
-			r.held[a.bound.memo+m.memo] = r.b.Result(r.params[vsharpInput], m.result, ir.U32)
-		}
-	}
-	r.openBuffer(&a.vsharp)
-	access(r, &a)
-	recorded := l.keep(key, r, code)
-	recorded.opening = opening
-	return recorded
-}
-
-// openingRoutine returns the routine that makes a set of memos.
-func (l *Lifter) openingRoutine(memos routineKey) *routine {
-	key := l.circumstances() | memos<<kindBits | ofVsharp
-	if found := l.routineFor(key); found != nil {
-		return found
-	}
-	code, in := new(ir.Routine), &inst{Inst: isa.Inst{SOffset: isa.Zero}}
-	r := l.bufferRecorder(code)
-	var a bufferAddress
-	r.recordedVsharp(&a.vsharp, in)
-	if r.openBuffer(&a.vsharp); memos>>memoPlainEnd&1 != 0 {
-		r.findBufferAddress(&a, in, r.u32(4))
-	}
-	var held []heldMemo
-	for ; memos != 0; memos &= memos - 1 {
-		m := heldMemo{memo: memo(bits.TrailingZeros64(uint64(memos))), result: -1}
-		v := r.held[a.bound.memo+m.memo]
-		if v == ir.None {
-			v = r.layout(&a.vsharp, int(m.memo))
-		}
-		if value, known := r.b.Const(v); known {
-			m.bits = uint32(value)
-		} else {
-			m.result = len(code.Results)
-			r.b.Yield(v)
-		}
-		held = append(held, m)
-	}
-	opening := l.keep(key, r, code)
-	opening.memos = held
-	return opening
 }
 
 // callFor returns a buffer's entry for a routine, whose words it adds to the table at the first call.
@@ -135,13 +100,6 @@ func (l *Lifter) callOn(v *vsharp, r *routine, args *inputs) ir.Value {
 	return l.b.Call(r.number, args[:n])
 }
 
-// The operands of an access that is recorded.
-const (
-	recordedIndex  = isa.V0
-	recordedOffset = isa.V0 + 1
-	recordedData   = isa.V0 + 4
-)
-
 // suitsRoutine reports whether an access has nothing to fold, and needs only its buffer.
 func (l *Lifter) suitsRoutine(in *inst, buffer *boundBuffer) bool {
 	if buffer == nil || buffer.folds || in.Has(isa.ToLDS) || l.exec() == l.no {
@@ -182,9 +140,9 @@ func (l *Lifter) callAccess(in *inst, v *vsharp) (done bool) {
 	if op.Does != isa.Load && op.Does != isa.LoadFormat && l.exec() != l.yes {
 		args[execInput] = l.exec()
 	}
-	key := l.circumstances() | routineKey(op.Number)<<16 | routineKey(in.Format)<<8 | ofAccess | flag(in.Has(isa.IdxEn), kindBits) |
-		flag(args[offsetInput] != ir.None, kindBits+1) | flag(args[soffsetInput] != ir.None, kindBits+2) | flag(args[execInput] != ir.None, kindBits+3) |
-		flag(in.Dst != isa.None, kindBits+4)
+	form := flag(in.Has(isa.IdxEn), 0) | flag(args[offsetInput] != ir.None, 1) | flag(args[soffsetInput] != ir.None, 2) |
+		flag(args[execInput] != ir.None, 3) | flag(in.Dst != isa.None, 4)
+	key := l.circumstances() | routineKey(op.Number)<<16 | routineKey(in.Format)<<8 | form<<kindBits | ofAccess
 	r := l.routineFor(key)
 	if r == nil {
 		r = l.recordVectorAccess(key, in, args)
@@ -204,51 +162,13 @@ func (l *Lifter) callAccess(in *inst, v *vsharp) (done bool) {
 	return true
 }
 
-// recordVectorAccess records an instruction like the one given, which has the inputs that are not None.
-func (l *Lifter) recordVectorAccess(key routineKey, like *inst, has inputs) *routine {
-	in := &inst{Inst: isa.Inst{Op: like.Op, Format: like.Format, Dst: isa.None, Addr: recordedOffset, Data: recordedData, SOffset: isa.Zero}}
-	if like.Dst != isa.None {
-		in.Dst = recordedData
-	}
-	if has[indexInput] != ir.None {
-		in.Flags, in.Addr = isa.IdxEn, recordedIndex
-	}
-	if has[offsetInput] != ir.None {
-		in.Flags |= isa.OffEn
-	}
-	if has[soffsetInput] != ir.None {
-		in.SOffset = 0
-	}
-	return l.recordAccess(key, in, func(r *Lifter, a *bufferAddress) {
-		r.recent[0] = r.params[soffsetInput]
-		r.setEntryVGPR(int(recordedIndex-isa.V0), r.params[indexInput])
-		r.setEntryVGPR(int(recordedOffset-isa.V0), r.params[offsetInput])
-		for i, word := range r.params[dataInput:][:4] {
-			r.setEntryVGPR(int(recordedData-isa.V0)+i, word)
-		}
-		if has[execInput] != ir.None {
-			r.active = r.params[execInput]
-		}
-		r.access(in, a)
-		for i := range r.unmerged {
-			r.b.Yield(r.word(in, recordedData+isa.Operand(i)))
-		}
-	})
-}
-
 // callScalarLoad reads those of four words, from an offset on, whose bits are set in wanted.
 func (l *Lifter) callScalarLoad(v *vsharp, offset ir.Value, wanted uint32, words []ir.Value) {
 	fixed := l.isFixedOffset(offset)
 	key := l.circumstances() | routineKey(wanted)<<8 | flag(fixed, kindBits) | ofScalarLoad
 	r := l.routineFor(key)
 	if r == nil {
-		r = l.recordAccess(key, new(inst), func(r *Lifter, a *bufferAddress) {
-			for i := range uint32(4) {
-				if wanted>>i&1 != 0 {
-					r.b.Yield(r.scalarWord(&a.vsharp, r.params[offsetInput], i, fixed))
-				}
-			}
-		})
+		r = l.recordScalarLoad(key, wanted, fixed)
 	}
 	call := l.callOn(v, r, &inputs{offsetInput: offset})
 	for n := 0; wanted != 0; n, wanted = n+1, wanted&(wanted-1) {

@@ -14,6 +14,40 @@ func (l *Lifter) halfToFloat(x ir.Value) ir.Value {
 	return b.Extract(b.Convert(ir.OpUnpackHalf, ir.F32.Vec(2), l.bitsOf(x)), 0)
 }
 
+// A wordFunction is long arithmetic on one or two floats.
+type wordFunction uint8
+
+const (
+	nearestHalf wordFunction = iota
+	cutHalf
+	packedTowardZero
+)
+
+// computed applies a function, by a routine unless it can be folded. y is None if it takes one float.
+func (l *Lifter) computed(f wordFunction, x, y ir.Value) ir.Value {
+	_, knownX := l.b.Const(x)
+	if _, knownY := l.b.Const(y); !l.usesRoutines || knownX && (knownY || y == ir.None) {
+		return l.expanded(f, x, y)
+	}
+	args := []ir.Value{x, y}
+	if y == ir.None {
+		args = args[:1]
+	}
+	return l.callWith(routineKey(f)<<kindBits|ofWords, args, func(r *Lifter, params []ir.Value) {
+		r.b.Yield(r.expanded(f, params[0], params[len(params)-1]))
+	})
+}
+
+func (l *Lifter) expanded(f wordFunction, x, y ir.Value) ir.Value {
+	switch f {
+	case nearestHalf:
+		return l.roundToHalf(x)
+	case cutHalf:
+		return l.cutToHalf(x)
+	}
+	return l.or(l.b.HalfTowardZero(x), l.shl(l.b.HalfTowardZero(y), 16))
+}
+
 // halfNearest rounds an F32 to the nearest half, in the low bits of a word.
 func (l *Lifter) halfNearest(x ir.Value) ir.Value {
 	return l.computed(nearestHalf, l.floatOf(x), ir.None)

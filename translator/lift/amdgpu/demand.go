@@ -29,19 +29,28 @@ func (l *Lifter) findDemands() {
 			v.demand, v.traits = 0, v.traits&^queued
 		}
 	}
+	l.demandSinks()
+	l.demandExec()
+	l.spreadDemands()
+}
+
+func (l *Lifter) demandSinks() {
 	for _, index := range l.sinks {
 		switch in := &l.insts[index]; {
 		case in.way == byPlainVector && !shapeOf(in).takesMask:
 			for _, u := range l.usesOf(in) {
 				l.need(u.value, needBits)
 			}
-		case in.way == byBuffer && in.SOffset >= isa.Zero && !l.isScratchBuffer(in) && l.findBuffer(in):
+		case in.way == byBuffer && in.SOffset >= isa.Zero && !l.isScratchBuffer(in) && l.findBuffer(in): // it needs no SGPR
 		case in.Op.Family >= isa.MUBUF:
 			l.demandOperands(in)
 		case in.Op.Does != isa.BranchExec || l.wave || !l.allMasks(in): // EXEC's lanes are always needed
 			l.demandSources(in)
 		}
 	}
+}
+
+func (l *Lifter) demandExec() {
 	for _, id := range l.execs {
 		v := &l.values[id]
 		if v.reg == isa.Exec || l.waveSize == 64 && l.wave {
@@ -51,13 +60,16 @@ func (l *Lifter) findDemands() {
 			l.needWave(&l.insts[v.inst]) // half of EXEC
 		}
 	}
-	// What needs a wave is found again as one, so the search may end there.
+}
+
+// spreadDemands stops if it finds that a wave is needed, since it then has to start again.
+func (l *Lifter) spreadDemands() {
 	for len(l.worklist) > 0 && (l.wave || l.waveFor == nil) {
 		id := l.worklist[len(l.worklist)-1]
 		l.worklist = l.worklist[:len(l.worklist)-1]
 		v := &l.values[id]
 		switch v.traits &^= queued; {
-		case v.kind == balloted && v.demand&needBits == 0, v.traits&literal != 0 && (v.extent == 0 || v.extent == -1):
+		case v.kind == balloted && v.demand&needBits == 0, v.traits&literal != 0 && (v.extent == 0 || v.extent == -1): // it asks for nothing
 		case v.kind == laneWise && v.demand&needBits == 0 && l.insts[v.inst].way == byMaskLogic:
 			l.demandTwoMasks(&l.insts[v.inst], int(v.part), v.demand&laneDemands)
 		case v.kind == integer && v.demand&laneDemands == 0 && l.insts[v.inst].way == byPlainScalar:

@@ -55,7 +55,8 @@ func (l *Lifter) describeBlock(n structure.Node, written *vgprSet) {
 		switch in.way = s.way; {
 		case s.class == noOperands:
 			continue
-		case s.class >= plainVector && in.Encoding <= isa.VOP3 && !followsVGPRs:
+		case s.class >= vectorWords && in.Encoding <= isa.VOP3 && !followsVGPRs:
+			// Half of all instructions come this way, and most of those need only what mark does.
 			u, x, y, z := &l.uniform, in.Src[0], in.Src[1], in.Src[2]
 			same := min(u.sameIn[x%1024], u.sameIn[y%1024], u.sameIn[z%1024], u.period) & s.passesSame
 			if same == u.period {
@@ -65,7 +66,7 @@ func (l *Lifter) describeBlock(n structure.Node, written *vgprSet) {
 				u.sameIn[isa.V0+in.Dst%256] = same
 				written.add(uint8(in.Dst))
 			}
-			if s.class == plainVector && needsDescribing[x%512]|needsDescribing[y%512]|needsDescribing[z%512] == 0 || l.describePlainVector(in, s, index) {
+			if s.class == vectorWords && needsDescribing[x%512]|needsDescribing[y%512]|needsDescribing[z%512] == 0 || l.describePlainVector(in, s, index) {
 				continue
 			}
 			l.in, in.way = in, byAnything
@@ -115,6 +116,14 @@ func (l *Lifter) describeAny(in *inst, index int32, written *vgprSet, followsVGP
 	}
 }
 
+// setLiteral is for a move of a constant, which depends on nothing, so that its facts are final.
+func (v *value) setLiteral(id valueID, constant isa.Operand, bits uint64) {
+	v.traits, v.extent, v.root, v.under = literal, int32(bits>>(32*v.part&63)), id, varying
+	if constant == isa.Zero || constant == isa.MinusOne {
+		v.under = flat
+	}
+}
+
 // closeInstruction puts an instruction's values in their registers, once it has made all its uses.
 func (l *Lifter) closeInstruction(in *inst, index int32) {
 	in.uses.end, in.defs.end = int32(len(l.uses)), int32(len(l.values))
@@ -125,7 +134,6 @@ func (l *Lifter) closeInstruction(in *inst, index int32) {
 	if len(l.values)+len(l.uses) > maxValues {
 		l.refuse(contract.TooLarge, "the shader touches too many registers")
 	}
-	// A move of a constant depends on nothing, so its facts are final.
 	bits, isLiteral := uint64(0), false
 	if op := in.Op; op.Does == isa.Move && op.Family <= isa.SOP1 {
 		bits, isLiteral = in.Constant(in.Src[0], op.Src[0])
@@ -133,10 +141,7 @@ func (l *Lifter) closeInstruction(in *inst, index int32) {
 	for i := range defs {
 		v, id := &defs[i], valueID(in.defs.first)+valueID(i)
 		if v.inst, v.root, v.under = index, noValue, notYet; isLiteral {
-			v.traits, v.extent, v.root, v.under = literal, int32(bits>>(32*i&63)), id, varying
-			if in.Src[0] == isa.Zero || in.Src[0] == isa.MinusOne {
-				v.under = flat
-			}
+			v.setLiteral(id, in.Src[0], bits)
 		}
 		if l.current[v.reg%1024] = id; v.reg&^1 == isa.Exec {
 			l.execs = append(l.execs, id)

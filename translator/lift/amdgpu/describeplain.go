@@ -62,7 +62,7 @@ func (l *Lifter) usesMask(o isa.Operand, as role) {
 func (l *Lifter) describePlainVector(in *inst, s *shape, index int32) (done bool) {
 	x, y, z, result := in.Src[0], in.Src[1], in.Src[2], min(in.Dst, in.SDst)
 	if needsDescribing[x%512]|needsDescribing[y%512]|needsDescribing[z%512] > 1 ||
-		s.class == withMasks && (result >= isa.M0 && result < isa.V0 || s.takesMask && !isMaskRegister(z)) {
+		s.class == vectorMasks && (result >= isa.M0 && result < isa.V0 || s.takesMask && !isMaskRegister(z)) {
 		return false
 	}
 	l.usesWords(x, y)
@@ -121,7 +121,7 @@ func (l *Lifter) describePlainScalar(in *inst, c class, index int32) (done bool)
 		in.way, l.sinks, done = byNothing, append(l.sinks, index), true
 	case scalarMove:
 		done = l.describeMove(in, index)
-	case maskLogic[l.waveSize/64%2]:
+	case logicOfWave[l.waveSize/64%2]:
 		done = l.describeMaskLogic(in, index)
 	case scalarWords, logicOf32:
 		done = l.describeWords(in, index)
@@ -147,18 +147,13 @@ func (l *Lifter) describeMove(in *inst, index int32) (done bool) {
 		return false
 	}
 	switch needsDescribing[from%512] {
-	case 0:
+	case 0: // a constant
 		bits, _ := in.Constant(from, in.Op.Src[0])
-		under := varying
-		if from == isa.Zero || from == isa.MinusOne {
-			under = flat
-		}
 		for part := range words {
 			v := l.newValue(to+part, integer, uint8(part), index)
-			v.traits, v.extent, v.root, v.under = literal, int32(bits), valueID(len(l.values)-1), under
-			bits >>= 32
+			v.setLiteral(valueID(len(l.values)-1), from, bits)
 		}
-	case 1:
+	case 1: // a register
 		if words == 2 && !isMaskRegister(from) {
 			return false
 		}

@@ -176,12 +176,13 @@ func (l *Lifter) update(in *inst) {
 func (l *Lifter) updatePlain(in *inst) {
 	values, uses := l.values, l.usesOf(in)
 	first, last := &values[in.defs.first], &values[in.defs.end-1]
-	if first.kind == copied {
+	switch first.kind {
+	case copied:
 		x, y := &values[uses[0].value], &values[uses[len(uses)-1].value]
 		first.facts, first.root, first.under = x.facts&(inherited|isMask), x.root, x.under
 		last.facts, last.root, last.under = y.facts&(inherited|isMask), y.root, y.under
 		return
-	} else if first.kind == crossed {
+	case crossed:
 		l.update(in)
 		return
 	}

@@ -19,16 +19,16 @@ const (
 
 // An inst is a reachable instruction. A subroutine's are repeated for each call.
 type inst struct {
-	site   uint32 // the offset to blame: its own, or that of the call of a fetch shader
-	block  structure.Node
-	uses   span
-	defs   span
-	exec   valueID // the low half of EXEC before it, or its value at entry for as its block began
-	marks  mark
-	way    way
-	buffer uint16 // 1 + the resource number of its V#, once that has been found to be bound
-	isa.Inst
-	exits span // in program.exits, if it ends a run
+	site     uint32 // the offset to blame: its own, or that of the call of a fetch shader
+	block    structure.Node
+	uses     span
+	defs     span
+	exec     valueID // see execAt
+	marks    mark
+	way      way
+	buffer   uint16 // 1 + the resource number of its V#, once that has been found to be bound
+	isa.Inst        // with the fields above, its first half fills a cache line
+	exits    span   // in program.exits, if it ends a run
 }
 
 // A span is a range of indices.

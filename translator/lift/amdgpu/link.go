@@ -39,7 +39,9 @@ func (l *Lifter) closeBlock(f *blockFlow, firstUse int, written *regSet) {
 		f.phis, f.exposed, f.exec = span{}, span{}, valueID(isa.Exec)
 		return
 	}
-	var reads, writes [4]uint64 // a slot's bit falls in the third, and the fourth is for what does not count
+	// Which uses are exposed is hard to predict, so this does not branch on it. A slot's bit
+	// falls in the third word, and that of a use which does not count in the fourth.
+	var reads, writes [4]uint64
 	exposed, uses := slices.Grow(l.exposed, len(l.uses)-firstUse), l.uses
 	exposed, count := exposed[:cap(exposed)], len(exposed)
 	for i, first := firstUse, valueID(f.defs.first); i < len(uses); i++ {
@@ -49,15 +51,11 @@ func (l *Lifter) closeBlock(f *blockFlow, firstUse int, written *regSet) {
 		count += int(isExposed)
 	}
 	defs := l.values[f.defs.first:]
-	if len(l.slots) == 0 {
-		for i := range defs {
-			writes[defs[i].reg/64%2] |= 1 << (defs[i].reg % 64)
-		}
-	} else {
-		for i := range defs {
-			writes[min(defs[i].reg/64, 2)] |= 1 << (defs[i].reg % 64)
-			written.add(defs[i].reg)
-		}
+	for i := range defs {
+		writes[min(defs[i].reg/64, 2)] |= 1 << (defs[i].reg % 64)
+	}
+	for i := 0; writes[2] != 0 && i < len(defs); i++ {
+		written.add(defs[i].reg)
 	}
 	written[0], written[1] = written[0]|writes[0], written[1]|writes[1]
 	f.exposed, l.exposed = span{int32(len(l.exposed)), int32(count)}, exposed[:count]
@@ -68,7 +66,7 @@ func (l *Lifter) closeBlock(f *blockFlow, firstUse int, written *regSet) {
 // findLive finds the registers that a block, or one after it, reads before it writes them.
 // A slot is taken to be live everywhere.
 func (l *Lifter) findLive() {
-	const maxSweeps = 16
+	const maxSweeps = 16 // each serves one more level of loops; after them, take everything to be live
 	for sweep, changed := 0, true; changed; sweep++ {
 		changed = false
 		for _, n := range slices.Backward(l.order) {
@@ -102,7 +100,7 @@ func (l *Lifter) link() {
 	for rank, n := range l.order {
 		f := &l.flows[n]
 		state := l.enterBlock(n, f)
-		if len(l.values)+len(l.phiArgs)+len(l.states) > 4*maxValues {
+		if len(l.values)+len(l.phiArgs) > 2*maxValues || len(l.states) > 4*maxValues {
 			l.refuse(contract.TooLarge, "too many registers meet at the shader's branches")
 			return
 		}

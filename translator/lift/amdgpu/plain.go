@@ -38,13 +38,13 @@ func (l *Lifter) plainVector(in *inst) {
 	}
 	var result ir.Value
 	switch l.lastBallot.of = ir.None; {
-	case s.class == withMasks && op.Dst == isa.Mask && op.Src[0] == isa.F32:
+	case s.class == vectorMasks && op.Dst == isa.Mask && op.Src[0] == isa.F32:
 		l.setMasks(in, l.compareFloats(op.Arg, x, y))
 		return
-	case s.class == withMasks && op.Dst == isa.Mask:
+	case s.class == vectorMasks && op.Dst == isa.Mask:
 		l.setMasks(in, l.compareIntegers(op.Arg, op.Src[0].Signed(), x, y))
 		return
-	case s.class == withMasks && op.Has(isa.CarryOut) && op.Dst != isa.F32 && (s.takesMask || in.Has(isa.Clamp) || l.wantsResults(in)):
+	case s.class == vectorMasks && op.Has(isa.CarryOut) && op.Dst != isa.F32 && (s.takesMask || in.Has(isa.Clamp) || l.wantsResults(in)):
 		l.vectorCarry(in, [3]ir.Value{x, y, z}, ir.None)
 		return
 	case op.Does == isa.Move:

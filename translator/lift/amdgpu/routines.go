@@ -1,7 +1,6 @@
 package amdgpu
 
 import (
-	isa "shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
 )
@@ -14,7 +13,7 @@ type routineKey uint64
 
 // The kinds of routine, in the low bits of a key.
 const (
-	ofWords routineKey = iota
+	ofWords routineKey = 1 + iota
 	ofVsharp
 	ofAccess
 	ofScalarLoad
@@ -22,28 +21,6 @@ const (
 	ofPage
 	kindBits = 3
 )
-
-// An input is a parameter that any routine on a buffer may have.
-type input uint8
-
-const (
-	bufferInput input = iota
-	tableInput
-	rowInput    // where the routine's own words start in the flat table
-	vsharpInput // the call that opened the buffer
-	offsetInput
-	dataInput // the first of four
-	_
-	_
-	_
-	execInput
-	indexInput
-	laneInput
-	soffsetInput
-	inputCount
-)
-
-type inputs [inputCount]ir.Value
 
 type routine struct {
 	key      routineKey
@@ -56,15 +33,6 @@ type routine struct {
 	opening *routine // of an access: the routine that opens its buffer
 	memos   []heldMemo
 }
-
-// A heldMemo is what an opening routine makes of one of a buffer's memos.
-type heldMemo struct {
-	memo   memo
-	result int // or -1 for a constant
-	bits   uint32
-}
-
-func (r *routine) needs(i input) bool { return r.reads>>i&1 != 0 }
 
 // maxRoutines bounds what is kept from one shader to the next. Games need a few dozen.
 const maxRoutines = 512
@@ -109,21 +77,6 @@ func (l *Lifter) recorder(code *ir.Routine) *Lifter {
 	return r
 }
 
-// bufferRecorder returns a recorder that has a parameter for each input.
-func (l *Lifter) bufferRecorder(code *ir.Routine) *Lifter {
-	r := l.recorder(code)
-	r.buffers = []boundBuffer{{view: view{declared(r.b.HandleParam(storageBuffer(contract.GuestBuffer, 0))) + 1}}}
-	r.table, r.params = declared(r.b.HandleParam(flatTable))+1, new(inputs)
-	for i := rowInput; i < inputCount; i++ {
-		if i == execInput {
-			r.params[i] = r.b.Param(ir.Bool)
-		} else {
-			r.params[i] = r.b.Param(ir.U32)
-		}
-	}
-	return r
-}
-
 // keep completes the routine that a recorder has built.
 func (l *Lifter) keep(key routineKey, recorder *Lifter, code *ir.Routine) *routine {
 	if err := recorder.b.FinishRoutine(code); err != nil || recorder.refusal != nil {
@@ -162,49 +115,4 @@ func (l *Lifter) callWith(key routineKey, args []ir.Value, body func(recorder *L
 		r = l.keep(key, recorder, code)
 	}
 	return l.b.Call(r.number, args)
-}
-
-// A wordFunction is long arithmetic on one or two floats.
-type wordFunction uint8
-
-const (
-	nearestHalf wordFunction = iota
-	cutHalf
-	packedTowardZero
-)
-
-func (l *Lifter) computed(f wordFunction, x, y ir.Value) ir.Value {
-	_, knownX := l.b.Const(x)
-	if _, knownY := l.b.Const(y); !l.usesRoutines || knownX && (knownY || y == ir.None) {
-		return l.expanded(f, x, y)
-	}
-	args := []ir.Value{x, y}
-	if y == ir.None {
-		args = args[:1]
-	}
-	return l.callWith(routineKey(f)<<kindBits|ofWords, args, func(r *Lifter, params []ir.Value) {
-		r.b.Yield(r.expanded(f, params[0], params[len(params)-1]))
-	})
-}
-
-func (l *Lifter) expanded(f wordFunction, x, y ir.Value) ir.Value {
-	switch f {
-	case nearestHalf:
-		return l.roundToHalf(x)
-	case cutHalf:
-		return l.cutToHalf(x)
-	}
-	return l.or(l.b.HalfTowardZero(x), l.shl(l.b.HalfTowardZero(y), 16))
-}
-
-func flag(holds bool, bit int) routineKey {
-	if holds {
-		return 1 << bit
-	}
-	return 0
-}
-
-// circumstances are the top bits of a buffer routine's key.
-func (l *Lifter) circumstances() routineKey {
-	return flag(l.gen == isa.RDNA2, 63) | flag(l.robust, 62) | flag(l.numbersLanes(), 61)
 }

@@ -30,12 +30,12 @@ const (
 	branchOnExec
 	branchOnSCC
 	bufferAccess
-	plainVector // arithmetic whose operands are each one word
-	withMasks   // the same, but that it reads or writes a mask
+	vectorWords // arithmetic whose operands are each one word
+	vectorMasks // the same, but that it reads or writes a mask
 )
 
-// maskLogic is by the wave's size over 64.
-var maskLogic = [2]class{logicOf32, logicOf64}
+// logicOfWave is by the wave's size over 64.
+var logicOfWave = [2]class{logicOf32, logicOf64}
 
 func shapeOf(in *inst) *shape { return &shapes[in.Op.Number%isa.MaxOps] }
 
@@ -56,7 +56,7 @@ var shapes = func() (all [isa.MaxOps]shape) {
 		case op.Family == isa.MUBUF && (op.Does == isa.Load || op.Does == isa.Store || op.Does == isa.LoadFormat):
 			s.class = bufferAccess
 		case op.Family == isa.VINTRP && op.Dst == isa.F32:
-			s.class = plainVector
+			s.class = vectorWords
 		case op.Family == isa.VALU && op.Does < isa.ReadFirstLane && op.Does != isa.Inexpressible && worksOnWords(op):
 			s.describeVector(op)
 		}
@@ -68,7 +68,7 @@ func (s *shape) describeScalar(op *isa.Op) {
 	switch s.binary = binaryOf(op); op.Does {
 	case isa.Logic:
 		if op.Src[1] != isa.Void && !op.Has(isa.KeepsResult) {
-			s.class = maskLogic[op.Dst.Words()-1]
+			s.class = logicOfWave[op.Dst.Words()-1]
 		}
 	case isa.Move:
 		s.class = scalarMove
@@ -85,8 +85,8 @@ func worksOnWords(op *isa.Op) bool {
 }
 
 func (s *shape) describeVector(op *isa.Op) {
-	if s.class, s.takesMask = plainVector, op.Src[2] == isa.Mask; s.takesMask || op.Dst == isa.Mask || op.Has(isa.CarryOut) {
-		s.class = withMasks
+	if s.class, s.takesMask = vectorWords, op.Src[2] == isa.Mask; s.takesMask || op.Dst == isa.Mask || op.Has(isa.CarryOut) {
+		s.class = vectorMasks
 	}
 	if !s.takesMask {
 		s.passesSame = math.MaxUint32

@@ -121,8 +121,8 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 			return l.state.Const(uint32(v.extent)), true
 		}
 		t := tracer{l, &l.insts[v.inst], true}
-		if in := t.of; in.Op.Family == isa.SMEM && in.SOffset == isa.None && uint32(in.Imm) < 1<<30 && in.Op.Does == isa.Load && !in.Op.Has(isa.FromBuffer) && len(l.usesOf(in)) == 2 {
-			return l.expressRow(in, id)
+		if l.loadsFromFixedPlace(t.of) {
+			return l.expressRow(t.of, id)
 		}
 		if v.reg == regSCC {
 			e = t.condition()
@@ -132,6 +132,12 @@ func (l *Lifter) express(id valueID, v *value) (e expr, ok bool) {
 		return e, t.ok
 	}
 	return 0, false
+}
+
+func (l *Lifter) loadsFromFixedPlace(in *inst) bool {
+	op := in.Op
+	return op.Family == isa.SMEM && op.Does == isa.Load && !op.Has(isa.FromBuffer) &&
+		in.SOffset == isa.None && uint32(in.Imm) < 1<<30 && len(l.usesOf(in)) == 2
 }
 
 // expressRow is for a load from a fixed place in a table. It expresses the three words beside

@@ -113,7 +113,8 @@ func (l *Lifter) defsOf(in *inst) []value { return l.values[in.defs.first:in.def
 
 func (l *Lifter) argsOf(v *value) []valueID { return l.phiArgs[v.source:v.extent] }
 
-// execAt returns the low half of EXEC before an instruction.
+// execAt returns the low half of EXEC before an instruction. That holds only a value of its own
+// block, or else EXEC's at entry to stand for the one that the block begins with.
 func (l *Lifter) execAt(in *inst) valueID {
 	if in.exec == valueID(isa.Exec) {
 		return l.flows[in.block].exec
