@@ -48,7 +48,7 @@ func loadSets(data string, wanted *regexp.Regexp, timing bool) ([]*set, error) {
 	err = errors.Join(err,
 		eachInFolder(filepath.Join(data, "corpus/console"), func(s shader) {
 			if timing {
-				add("corpus/console", s)
+				add("corpus/console, "+s.ISA.String(), s)
 			} else {
 				add("corpus/console, "+s.Stage.String(), s)
 			}

@@ -3,8 +3,8 @@ package ir
 import "math/bits"
 
 // A Routine is code that many shaders need as it is. A front end builds it once, and the
-// SPIR-V writer writes it once and then copies it in place of each call, which costs a tenth
-// of building it there. Passes and the WGSL writer take no calls; see Options.Routines.
+// SPIR-V writer writes it once and then copies it in place of each call, which costs far less
+// than building it there. Passes and the WGSL writer take no calls; see Options.Routines.
 //
 // Its first parameters are the handles of its resources, which are buffers or shared memory. It calls nothing,
 // has no ports, and returns only at its end.

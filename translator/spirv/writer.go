@@ -1,5 +1,5 @@
 // Package spirv writes the IR as a SPIR-V module for Vulkan, and describes that module
-// in reflection. A module holds no names, and its ids count up in order of first use.
+// in reflection. A module holds no names, and its ids depend only on the order of first use.
 package spirv
 
 import (
