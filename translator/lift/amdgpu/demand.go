@@ -252,8 +252,9 @@ func (l *Lifter) propagate(id valueID) {
 			l.needWave(in)
 		}
 	case tested:
+		l.someActiveOnly = l.someActiveOnly || v.facts&activeOnly != 0 && d&needBits != 0
 		// A dispatch says which threads share a wave, so there the answer is not ours to choose.
-		if v.facts&isMask != 0 && d&needBits != 0 && v.under == varying && l.stage == contract.Compute {
+		if v.facts&isMask != 0 && d&needBits != 0 && l.stage == contract.Compute && (!l.isSettledTest(v) || l.defined(in, isa.Exec) != noValue) {
 			l.needWave(in)
 		}
 		l.demandTest(in, v.facts&isMask != 0)

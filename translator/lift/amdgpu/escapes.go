@@ -20,6 +20,8 @@ type position = int32
 type skip struct {
 	branch   *inst
 	from, to position
+	again    position // where the loop starts that runs it again, or else from
+	ofExec   bool     // the lanes that pass over it are those which EXEC lacks
 }
 
 type escapes struct {
@@ -46,6 +48,7 @@ func (l *Lifter) findEscapes() {
 		if l.skipEnd[n] = math.MaxInt32; len(l.skips) > 0 {
 			s := l.skips[len(l.skips)-1]
 			// Within a loop, compilers count in code that only the lanes which are leaving skip.
+			// What is read after it is left to findLateReads.
 			if l.findWakes(defined, s); l.loopOf[s.branch.block] < 0 {
 				l.skipEnd[n] = s.to
 			}
@@ -73,16 +76,16 @@ func (l *Lifter) findEscapes() {
 
 func (l *Lifter) openSkips(n structure.Node) {
 	for _, to := range l.graph.Successors(n) {
-		s := skip{l.last(n), l.positionOf(n), l.positionOf(to)}
+		s := skip{l.last(n), l.positionOf(n), l.positionOf(to), l.positionOf(n), l.testsExec(l.last(n))}
 		for index := l.loopOf[n]; index >= 0; index = l.loops[index].outer {
 			it := &l.loops[index]
 			if l.rank[to] >= it.blocks.first && l.rank[to] < it.blocks.end {
 				if s.to <= s.from {
-					s.to = 2*it.blocks.end - 1
+					s.to, s.again = 2*it.blocks.end-1, 2*it.blocks.first-1
 				}
 				break
 			}
-			it.parts = true
+			it.parts, s.again = true, 2*it.blocks.first-1
 		}
 		at, found := slices.BinarySearchFunc(l.skips, s.to, func(open skip, to position) int { return int(to - open.to) })
 		if found {
@@ -103,10 +106,10 @@ func (l *Lifter) findWakes(execs []valueID, s skip) {
 		if l.defined(in, isa.Exec) != id {
 			continue
 		}
-		root, tested := l.rootOf(id), l.rootOf(l.execAt(s.branch))
-		wider := root == tested
-		if s.branch.Op.Does == isa.BranchExec {
-			wider = !wider && l.values[root].kind != phi && l.definedAt(root) <= s.from
+		before := l.rootOf(l.execAt(s.branch))
+		wider := l.rootOf(id) == before
+		if s.ofExec {
+			wider = !l.isWithin(id, bound{before, s.again}, maxMaskDepth)
 		}
 		if wider || l.wakesLanes(in) {
 			l.needWave(in)
@@ -114,14 +117,23 @@ func (l *Lifter) findWakes(execs []valueID, s skip) {
 	}
 }
 
+// testsExec reports whether a branch is on EXEC, or on the SCC that came with it.
+func (l *Lifter) testsExec(branch *inst) bool {
+	if branch.Op.Does != isa.BranchSCC {
+		return branch.Op.Does == isa.BranchExec
+	}
+	scc := &l.values[l.used(branch, regSCC)]
+	return scc.kind == tested && scc.facts&isMask != 0 && l.defined(&l.insts[scc.inst], isa.Exec) == l.execAt(branch)
+}
+
 // testsLanes reports whether a branch is on a mask that may differ among the active lanes.
 func (l *Lifter) testsLanes(branch *inst) bool {
 	switch branch.Op.Does {
 	case isa.BranchVCC:
-		return l.uniformity(branch, l.used(branch, isa.VCC)) == varying
+		return !l.isSettled(branch, l.used(branch, isa.VCC))
 	case isa.BranchSCC:
 		scc := &l.values[l.used(branch, regSCC)]
-		return scc.kind == tested && scc.facts&isMask != 0 && scc.under == varying && l.defined(&l.insts[scc.inst], isa.Exec) == noValue
+		return scc.kind == tested && scc.facts&isMask != 0 && (l.testsExec(branch) || !l.isSettledTest(scc))
 	}
 	return branch.Op.Does == isa.BranchExec
 }

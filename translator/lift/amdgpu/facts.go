@@ -10,13 +10,14 @@ import (
 type fact uint8
 
 const (
-	isMask    fact = 1 << iota // comes from EXEC or a vector instruction, bit by bit
-	isSpill                    // a slot that v_writelane wrote
-	isSpoiled                  // a slot that a vector instruction wrote
-	isScratch                  // depends on the wave's offset in scratch memory
-	varies                     // differs between the invocations of a workgroup
+	isMask     fact = 1 << iota // comes from EXEC or a vector instruction, bit by bit
+	isSpill                     // a slot that v_writelane wrote
+	isSpoiled                   // a slot that a vector instruction wrote
+	isScratch                   // depends on the wave's offset in scratch memory
+	varies                      // differs between the invocations of a workgroup
+	activeOnly                  // right only in the lanes that were active at a test of a mask
 
-	inherited = isScratch | varies
+	inherited = isScratch | varies | activeOnly
 )
 
 // The uniformity of a mask is one of these, or else the value of EXEC whose active lanes
@@ -276,7 +277,11 @@ func (l *Lifter) updateLogic(in *inst) {
 
 // testFacts returns those of an SCC that tests a value.
 func testFacts(facts fact, under, exec valueID) fact {
-	if facts&isMask != 0 && (under == varying || exec != valueID(isa.Exec)) {
+	switch {
+	case facts&isMask == 0:
+	case exec != valueID(isa.Exec):
+		return facts | varies | activeOnly
+	case under == varying:
 		return facts | varies
 	}
 	return facts

@@ -15,7 +15,8 @@ type plan struct {
 
 	copiesQuad bool // a draw's wave is taken to be copies of one quad or vertex; see copies.go
 
-	neededAtEntry regSet
+	neededAtEntry  regSet
+	someActiveOnly bool // a number that is needed is activeOnly
 
 	pendingLDS []ldsAccess // by block
 	divergent  []int32     // by place in order: the change in how many divergent regions are open
@@ -28,9 +29,13 @@ func (l *Lifter) makePlan() {
 	if l.stage == contract.Pixel {
 		l.markQuadTests()
 	}
-	if l.findDemands(); l.stage == contract.Compute && l.waveFor == nil && len(l.blocks) > 1 {
-		l.findVotes()
-		l.findEscapes()
+	if l.findDemands(); l.stage == contract.Compute && l.waveFor == nil {
+		if len(l.blocks) > 1 {
+			l.findVotes()
+			l.findEscapes()
+			l.markActiveOnly()
+		}
+		l.findLateReads()
 	}
 	if l.wave = l.waveFor != nil; l.wave {
 		l.copiesQuad = false

@@ -71,12 +71,17 @@ func TestPlans(t *testing.T) {
 		waterfall = `s_mov_b64 s[10:11], exec; again: v_readfirstlane_b32 s12, v0; v_cmp_eq_u32 vcc, s12, v0; s_and_saveexec_b64 s[14:15], vcc
 			v_mov_b32 v1, s12; s_xor_b64 exec, exec, s[14:15]; `
 		restore = "; s_mov_b64 exec, s[10:11]"
+		narrow  = "v_cmp_gt_u32 vcc, s4, v0; s_and_saveexec_b64 s[10:11], vcc; "
+		// Lanes that narrow left idle cannot see this comparison's result.
+		uniformBranch = "s_mov_b32 s12, 0; " + narrow + "v_cmp_gt_u32_e64 vcc, s4, 7; s_cbranch_vccz met; s_mov_b32 s12, 1; met: "
 	)
 	for want, samples := range map[string][]sample{
 		"alone": {
 			{name: "a skip", source: branch + "v_mov_b32 v1, 1" + join},
 			{name: "a skip on vcc", source: "s_mov_b64 s[10:11], exec; v_cmp_gt_u32 vcc, s4, v0; s_cbranch_vccz join; s_mov_b64 exec, vcc; v_mov_b32 v1, 1" + join},
 			{name: "a uniform comparison", source: "v_mov_b32 v2, 1.0; v_cmp_gt_f32 vcc, s4, v2; s_cbranch_vccz join; v_mov_b32 v1, 1; join: s_nop 0"},
+			{name: "a number for the active lanes", source: uniformBranch + "v_mov_b32 v1, s12" + restore},
+			{name: "a skip on scc", source: narrow + "s_cbranch_scc0 join; v_mov_b32 v1, 1" + join},
 			{name: "vcc as a number", source: "s_add_u32 vcc_lo, s4, 1; s_lshl_b32 vcc_hi, vcc_lo, 2; v_mov_b32 v1, vcc_hi"},
 			{name: "a spilled mask", source: `v_cmp_gt_u32 vcc, s4, v0; v_writelane_b32 v9, vcc_lo, 0; v_writelane_b32 v9, vcc_hi, 1; s_mov_b64 vcc, 0
 				v_readlane_b32 s10, v9, 0; v_readlane_b32 s11, v9, 1; v_cndmask_b32 v1, 1, 2, s[10:11]`},
@@ -104,6 +109,14 @@ func TestPlans(t *testing.T) {
 			{name: "half of a mask", source: "v_cmp_gt_u32 vcc, s4, v0; s_mov_b32 vcc_hi, 0; v_cndmask_b32 v1, 0, v0, vcc"},
 			{name: "a number from a skip", source: "s_mov_b32 s12, 0; " + branch + "s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
 			{name: "lanes woken in a skip", source: branch + "s_mov_b64 exec, s[10:11]; v_mov_b32 v1, 1" + join},
+			{name: "other lanes woken in a skip", source: "v_cmp_eq_u32 s[12:13], s4, v0; " + branch + "s_or_b64 exec, exec, s[12:13]; v_mov_b32 v1, 1" + join},
+			{name: "a number from a skip on scc", source: "s_mov_b32 s12, 0; " + narrow + "s_cbranch_scc0 join; s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
+			{name: "a number from a skip in a loop", source: "s_mov_b32 s12, 0; s_mov_b32 s13, 0; again: " + branch + "s_add_u32 s12, s12, 3" + join +
+				"; s_add_u32 s13, s13, 1; s_cmp_lt_u32 s13, s4; s_cbranch_scc1 again; v_mov_b32 v1, s12"},
+			{name: "a number for the idle lanes too", source: uniformBranch + "s_nop 0" + restore + "; v_mov_b32 v1, s12"},
+			{name: "a choice on whether any lane is active", source: narrow + "s_cselect_b32 s12, 1, 2" + restore + "; v_mov_b32 v1, s12"},
+			{name: "work for when no lane objects", source: `s_mov_b64 s[10:11], exec; v_cmp_gt_u32 vcc, s4, v0; s_cbranch_vccnz some
+				s_mov_b64 exec, s[10:11]; v_mov_b32 v1, 2; s_branch join; some: s_mov_b64 exec, vcc; v_mov_b32 v1, 1` + join},
 			{name: "a waterfall's passes counted", source: "s_mov_b32 s16, 0; " + waterfall + "s_add_u32 s16, s16, 1; s_cbranch_execnz again" + restore + "; v_mov_b32 v1, s16"},
 			{name: "the first lane with no loop", source: waterfall + restore},
 		},

@@ -19,12 +19,12 @@ func (l *Lifter) findVotes() {
 		in := l.last(n)
 		switch in.Op.Does {
 		case isa.BranchVCC:
-			if mask := l.used(in, isa.VCC); l.has(mask, isMask) && l.uniformity(in, mask) == varying && !l.skipsIdleLanes(in, mask) {
+			if mask := l.used(in, isa.VCC); l.has(mask, isMask) && !l.isSettled(in, mask) && !l.skipsIdleLanes(in, mask) {
 				l.needWave(in)
 			}
 		case isa.BranchSCC:
 			scc := &l.values[l.used(in, regSCC)]
-			if scc.kind != tested || scc.facts&isMask == 0 || scc.under != varying {
+			if scc.kind != tested || scc.facts&isMask == 0 || l.isSettledTest(scc) {
 				break
 			}
 			test := &l.insts[scc.inst]
@@ -46,18 +46,77 @@ func (l *Lifter) findVotes() {
 // that it tests becomes EXEC, and on both sides EXEC is set before any lane computes.
 func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID) bool {
 	next := l.graph.Successors(branch.block)
-	return len(next) < 2 || l.wants(mask, reachesExec) && l.setsExecFirst(next[0]) && l.setsExecFirst(next[1])
+	if len(next) < 2 {
+		return true
+	}
+	none := l.ifNoLanes(branch)
+	some := next[0] + next[1] - none
+	exec, found := l.firstExec(some)
+	if !l.wants(mask, reachesExec) || !found || exec != noValue && !l.isWithin(exec, bound{l.rootOf(mask), l.positionOf(branch.block)}, maxMaskDepth) {
+		return false
+	}
+	_, found = l.firstExec(none)
+	return found && !l.worksAlone(branch, none)
 }
 
-// setsExecFirst lets moves pass, with which compilers put registers in place on an edge.
-func (l *Lifter) setsExecFirst(n structure.Node) bool {
+// ifNoLanes returns where a branch on a mask goes if that is empty.
+func (l *Lifter) ifNoLanes(branch *inst) structure.Node {
+	takenIfAny := branch.Op.Arg == 1
+	if branch.Op.Does == isa.BranchSCC {
+		test := l.insts[l.values[l.used(branch, regSCC)].inst].Op
+		takenIfAny = takenIfAny != (test.Does == isa.Compare && test.Arg == isa.Equal)
+	}
+	next := l.graph.Successors(branch.block)
+	if takenIfAny {
+		return next[1]
+	}
+	return next[0]
+}
+
+// worksAlone reports whether lanes compute on one side of a branch, before that meets another path
+// or leaves the loop. On the side for an empty mask, the wave does that only if no lane objects.
+func (l *Lifter) worksAlone(branch *inst, n structure.Node) bool {
+	for range lookAhead {
+		if len(l.preds.Successors(n)) != 1 || l.loopOf[n] != l.loopOf[branch.block] {
+			return false
+		}
+		next := l.graph.Successors(n)
+		if len(next) > 1 || l.touchesLanes(n) {
+			return true
+		}
+		if len(next) == 0 {
+			return false
+		}
+		n = next[0]
+	}
+	return true
+}
+
+func (l *Lifter) touchesLanes(n structure.Node) bool {
+	code := l.code(n)
+	for i := range code {
+		if in := &code[i]; in.computesInLanes() || l.defined(in, isa.Exec) != noValue {
+			return true
+		}
+	}
+	return false
+}
+
+// computesInLanes leaves out the moves with which compilers put registers in place on an edge.
+func (in *inst) computesInLanes() bool {
+	op := in.Op
+	return op.Family > isa.SMEM && op.Does != isa.Swap && (op.Does != isa.Move || !in.Src[0].IsVector())
+}
+
+// firstExec returns what EXEC is set to before any lane computes, or noValue if the shader ends first.
+func (l *Lifter) firstExec(n structure.Node) (exec valueID, found bool) {
 	for budget := lookAhead; budget > 0; {
 		code := l.code(n)
 		for i := range min(len(code), budget) {
 			if in := &code[i]; in.Op.Does == isa.End || in.scalarALU() && l.defined(in, isa.Exec) != noValue {
-				return true
-			} else if in.Op.Family > isa.SMEM && in.Op.Does != isa.Swap && (in.Op.Does != isa.Move || !in.Src[0].IsVector()) {
-				return false
+				return l.defined(in, isa.Exec), true
+			} else if in.computesInLanes() {
+				return noValue, false
 			}
 		}
 		next := l.graph.Successors(n)
@@ -66,7 +125,7 @@ func (l *Lifter) setsExecFirst(n structure.Node) bool {
 		}
 		n, budget = next[0], budget-len(code)
 	}
-	return false
+	return noValue, false
 }
 
 // readsOwnLane reports whether v_readfirstlane may give each invocation its own value.

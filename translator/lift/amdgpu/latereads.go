@@ -1,0 +1,56 @@
+package amdgpu
+
+import isa "shadercache/translator/amdgpu"
+
+// Compilers test a mask under a part of EXEC, and go on to compute numbers for those lanes.
+// Alone, an idle lane gets another answer, which does no harm unless it reads them later.
+
+// markActiveOnly marks the numbers that depend on which way such a branch went.
+func (l *Lifter) markActiveOnly() {
+	last, marked := int32(-1), false // the rank of the block in which its sides meet
+	for rank, n := range l.order {
+		if int32(rank) <= last {
+			phis := l.flows[n].phis
+			for id := valueID(phis.first); id < valueID(phis.end); id++ {
+				if l.isNumber(id) && l.rootOf(id) == id {
+					l.values[id].facts, marked = l.values[id].facts|activeOnly, true
+				}
+			}
+		}
+		if next := l.graph.Successors(n); int32(rank) < last || len(next) > 1 && l.partsIdleLanes(l.last(n)) {
+			for _, to := range next {
+				last = max(last, l.rank[to])
+			}
+		}
+	}
+	if marked && l.waveFor == nil {
+		l.someActiveOnly = true
+		l.findFacts()
+	}
+}
+
+// partsIdleLanes reports whether a branch is of that kind, and is no skip that findEscapes follows.
+func (l *Lifter) partsIdleLanes(branch *inst) bool {
+	switch {
+	case l.testsLanes(branch):
+		return l.loopOf[branch.block] >= 0
+	case branch.Op.Does == isa.BranchSCC:
+		return l.has(l.used(branch, regSCC), activeOnly)
+	case branch.Op.Does == isa.BranchVCC:
+		mask := l.used(branch, isa.VCC)
+		return l.has(mask, activeOnly) || l.has(mask, isMask) && l.rootOf(l.execAt(branch)) != valueID(isa.Exec)
+	}
+	return false
+}
+
+// findLateReads sets plan.wave if every lane reads a number that was right only in some.
+func (l *Lifter) findLateReads() {
+	for i := 0; l.someActiveOnly && i < len(l.sinks); i++ {
+		in := &l.insts[l.sinks[i]]
+		for _, u := range l.usesOf(in) {
+			if u.role == asBits && in.Op.Family > isa.SMEM && l.has(u.value, activeOnly) && l.rootOf(l.execAt(in)) == valueID(isa.Exec) {
+				l.needWave(in)
+			}
+		}
+	}
+}
