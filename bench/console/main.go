@@ -15,7 +15,6 @@ import (
 	"runtime/pprof"
 	"slices"
 	"text/tabwriter"
-	"time"
 
 	"shadercache/bench"
 	"shadercache/translator"
@@ -56,7 +55,7 @@ type set struct {
 	instructions int
 
 	translator translator.Translator
-	times      []time.Duration // for one pass
+	times      []float64 // by round, in nanoseconds for each instruction
 	bytes      int
 }
 
@@ -76,13 +75,19 @@ func (s *set) round() error {
 			s.bytes += len(result.SPIRV)
 		}
 	}
-	s.times = append(s.times, (bench.CPUTime()-start)/time.Duration(passes))
+	s.times = append(s.times, float64(bench.CPUTime()-start)/float64(passes*s.instructions))
 	return nil
 }
 
-func (s *set) nanosecondsEach() float64 {
-	slices.Sort(s.times)
-	return float64(s.times[len(s.times)/2]) / float64(s.instructions)
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// rateAgainst compares round by round, since a shared machine's speed drifts.
+func (s *set) rateAgainst(peer *set) float64 {
+	rates := make([]float64, len(s.times))
+	for i := range rates {
+		rates[i] = peer.times[i] / s.times[i]
+	}
+	return median(rates)
 }
 
 func compareTimes(sets []*set, rounds int, cpuProfile string) error {
@@ -110,7 +115,7 @@ func compareTimes(sets []*set, rounds int, cpuProfile string) error {
 	fmt.Fprintln(out, "set\tshaders\tinstructions\tns each\trate against the first\tSPIR-V bytes each")
 	for _, s := range sets {
 		fmt.Fprintf(out, "%s\t%d\t%d\t%.0f\t%.2f×\t%d\n", s.name, len(s.shaders), s.instructions,
-			s.nanosecondsEach(), sets[0].nanosecondsEach()/s.nanosecondsEach(), s.bytes/s.instructions)
+			median(s.times), s.rateAgainst(sets[0]), s.bytes/s.instructions)
 	}
 	return out.Flush()
 }
