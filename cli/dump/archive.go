@@ -41,7 +41,7 @@ func damaged(kind fileKind, err error) error {
 	if outer, ok := errors.AsType[*damage](err); ok {
 		return outer
 	}
-	if readErr, ok := errors.AsType[*sevenzip.ReadError](err); ok && readErr.Encrypted {
+	if errors.Is(err, errEncrypted) {
 		return errEncrypted
 	}
 	if needsLargeWindow(err) {

@@ -134,7 +134,11 @@ func openZipMember(file *zip.File) (io.ReadCloser, error) {
 func init() {
 	sevenzip.RegisterDecompressor([]byte{3, 1, 1}, openLZMA)
 	sevenzip.RegisterDecompressor([]byte{0x21}, openLZMA2)
+	sevenzip.RegisterDecompressor([]byte{6, 0xf1, 7, 1}, refuseAES)
 }
+
+// refuseAES keeps the library from decrypting with an empty password, whose noise passes for damage.
+func refuseAES([]byte, uint64, []io.ReadCloser) (io.ReadCloser, error) { return nil, errEncrypted }
 
 func openLZMA(properties []byte, size uint64, inputs []io.ReadCloser) (io.ReadCloser, error) {
 	if len(properties) != 5 || len(inputs) != 1 {

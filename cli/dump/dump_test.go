@@ -226,7 +226,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 	_ = wantError(t, piped(zipOf(map[string]string{"in/x.tgz": gzipOf(whole)[:60]})), `in "in/x.tgz": the gzip archive is truncated`)
 	_ = wantError(t, piped(zipOf(gameFiles)[:200]), "the zip archive is truncated")
 	_ = wantError(t, piped("Rar!\x1A\x07\x01\x00"), "RAR archives are not read")
-	for _, command := range []string{"zip -qr -P word $1 .", "7z a -t7z -pword $1 .", "7z a -t7z -pword -mhe $1 ."} {
+	for _, command := range []string{"zip -qr -P word $1 .", "7z a -t7z -pword $1 .", "7z a -t7z -pword -mhe $1 .", "7z a -t7z -pword -mx0 $1 ."} {
 		_ = wantError(t, piped(archive(t, command)), "encrypted")
 	}
 	if _, _, err := read(t.Context(), filepath.Join(t.TempDir(), "none"), Options{}); !errors.Is(err, os.ErrNotExist) {
