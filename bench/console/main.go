@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/pprof"
-	"slices"
 	"text/tabwriter"
 
 	"shadercache/bench"
@@ -79,15 +78,13 @@ func (s *set) round() error {
 	return nil
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
 // rateAgainst compares round by round, since a shared machine's speed drifts.
 func (s *set) rateAgainst(peer *set) float64 {
 	rates := make([]float64, len(s.times))
 	for i := range rates {
 		rates[i] = peer.times[i] / s.times[i]
 	}
-	return median(rates)
+	return bench.Median(rates)
 }
 
 func compareTimes(sets []*set, rounds int, cpuProfile string) error {
@@ -115,7 +112,7 @@ func compareTimes(sets []*set, rounds int, cpuProfile string) error {
 	fmt.Fprintln(out, "set\tshaders\tinstructions\tns each\trate against the first\tSPIR-V bytes each")
 	for _, s := range sets {
 		fmt.Fprintf(out, "%s\t%d\t%d\t%.0f\t%.2f×\t%d\n", s.name, len(s.shaders), s.instructions,
-			median(s.times), s.rateAgainst(sets[0]), s.bytes/s.instructions)
+			bench.Median(s.times), s.rateAgainst(sets[0]), s.bytes/s.instructions)
 	}
 	return out.Flush()
 }

@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"syscall"
 	"text/tabwriter"
 	"time"
@@ -50,9 +49,7 @@ type step struct {
 	peakKiB   int64
 }
 
-func median(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
-}
+func median(times []time.Duration) float64 { return bench.Median(times).Seconds() }
 
 func (s *step) measure(name string, args ...string) ([]byte, error) {
 	cmd, start := exec.Command(name, args...), time.Now()

@@ -9,7 +9,6 @@ import (
 	"log"
 	"os"
 	"runtime"
-	"slices"
 	"text/tabwriter"
 	"time"
 
@@ -42,10 +41,7 @@ type contender struct {
 	allocations string
 }
 
-func (c *contender) median() time.Duration {
-	slices.Sort(c.times)
-	return c.times[len(c.times)/2]
-}
+func (c *contender) median() time.Duration { return bench.Median(c.times) }
 
 func run(peer bench.Peer, folder string, rounds int, chart string) error {
 	shaders, found, err := peer.Common(folder)

@@ -39,9 +39,9 @@ func decodeFully(in *Inst, gen Generation, code []byte, offset int) error {
 	name, first := "", uint32(0)
 	if in.Size > 0 {
 		first = binary.LittleEndian.Uint32(code[offset:])
-	}
-	if in.Op != nil && in.Size > 0 {
-		name = in.Op.Name
+		if in.Op != nil {
+			name = in.Op.Name
+		}
 	}
 	return contract.Refuse(contract.Malformed, offset, name, "%s (%#08x)", d.fault, first)
 }

@@ -31,27 +31,28 @@ func learnShortForms() (groups *[512]shortGroup, forms *[2][shortFormCount]short
 	groups, forms = new([512]shortGroup), new([2][shortFormCount]shortForm)
 	next := uint16(1) // the first form has no op, and stands for every other encoding
 	for _, e := range []struct {
-		fixed        word
-		shift, count uint32
-		operandShift uint8
+		fixed              word
+		shift, count       uint32
+		mask, operandShift uint8
 	}{
-		{0, 25, 0x3e, 1}, {0x7c000000, 17, 256, 1}, {0x7e000000, 9, 128, 1}, // VOP2, VOPC, VOP1
-		{0x80000000, 23, 0x60, 0}, {0xbe800000, 8, 256, 0}, {0xbf000000, 16, 128, 0}, {0xbf800000, 16, 128, 0}, // SOP2, SOP1, SOPC, SOPP
+		{0x00000000, 25, 0x3e, 0x3f, 1},  // VOP2
+		{0x7c000000, 17, 0x100, 0xff, 1}, // VOPC
+		{0x7e000000, 9, 0x80, 0xff, 1},   // VOP1
+		{0x80000000, 23, 0x60, 0x7f, 0},  // SOP2
+		{0xbe800000, 8, 0x100, 0xff, 0},  // SOP1
+		{0xbf000000, 16, 0x80, 0x7f, 0},  // SOPC
+		{0xbf800000, 16, 0x80, 0x7f, 0},  // SOPP
 	} {
-		mask := uint8(0xff)
-		if e.shift != 8 && e.shift != 9 && e.shift != 17 {
-			mask = 0x7f >> e.operandShift
-		}
 		for code := range e.count {
 			w := e.fixed | word(code<<e.shift)
 			for top := range 1 + 3*word(e.operandShift) {
-				groups[w>>23|top] = shortGroup{next, uint8(e.shift), mask, e.operandShift}
+				groups[w>>23|top] = shortGroup{next, uint8(e.shift), e.mask, e.operandShift}
 			}
 			for gen := range forms {
-				forms[gen][next+uint16(code)] = learnShortForm(Generation(gen), w, word(mask)<<e.shift, e.operandShift)
+				forms[gen][next+uint16(code)] = learnShortForm(Generation(gen), w, word(e.mask)<<e.shift, e.operandShift)
 			}
 		}
-		next += uint16(mask) + 1
+		next += uint16(e.mask) + 1
 	}
 	return groups, forms
 }

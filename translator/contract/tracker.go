@@ -242,8 +242,8 @@ func (t *Tracker) keepExpressions(r *Reflection) {
 	ids := zeroed(t.exprIDs, len(list))
 	r.eachExpressionUse(func(id *ExprID) { ids[*id] = 1 })
 	for i := len(list) - 1; i >= 0; i-- {
-		if e := &list[i]; ids[i] != 0 && e.Op >= ExprLoad {
-			if ids[e.A], ids[e.B] = 1, 1; e.Op == ExprSelect {
+		if e := &list[i]; ids[i] != 0 && e.Op.Arity() > 0 {
+			if ids[e.A], ids[e.B] = 1, 1; e.Op.Arity() > 2 {
 				ids[e.C] = 1
 			}
 		}
@@ -253,8 +253,8 @@ func (t *Tracker) keepExpressions(r *Reflection) {
 	}
 	r.eachExpressionUse(func(id *ExprID) { *id = ExprID(ids[*id]) })
 	for i := range r.Expressions {
-		if e := &r.Expressions[i]; e.Op >= ExprLoad {
-			if e.A, e.B = ExprID(ids[e.A]), ExprID(ids[e.B]); e.Op == ExprSelect {
+		if e := &r.Expressions[i]; e.Op.Arity() > 0 {
+			if e.A, e.B = ExprID(ids[e.A]), ExprID(ids[e.B]); e.Op.Arity() > 2 {
 				e.C = ExprID(ids[e.C])
 			}
 		}

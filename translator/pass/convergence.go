@@ -24,8 +24,7 @@ type convergence struct {
 const maxSweeps = 32
 
 func (c *convergence) find(f *ir.Func, live []bool) {
-	c.varies, c.partsForGood = scratch.Resized(c.varies, len(f.Insts)), ir.Value(len(f.Insts))
-	clear(c.varies)
+	c.varies, c.partsForGood = scratch.Zeroed(c.varies, len(f.Insts)), ir.Value(len(f.Insts))
 	c.changed = true
 	for sweep := 0; c.changed; sweep++ {
 		for v := 0; sweep == maxSweeps && v < len(f.Insts); v++ {

@@ -49,8 +49,7 @@ func PushRange(stage contract.Stage, total uint32) contract.PushConstants {
 // first. Arrays go in the uniform buffer, since push constants cannot be indexed by a
 // value that differs between invocations, or in a table of their own if they are too long.
 func (m *OffsetMap) Plan(f *ir.Func, live []bool, push contract.PushConstants) {
-	m.Buffers = scratch.Resized(m.Buffers, len(f.Resources))
-	clear(m.Buffers)
+	m.Buffers = scratch.Zeroed(m.Buffers, len(f.Resources))
 	for v := range f.Insts {
 		if in := &f.Insts[v]; live[v] && in.Op == ir.OpHandle && f.Resources[in.Imm()].Is(contract.StorageBuffer) {
 			m.Buffers[in.Imm()].Source = contract.OffsetsInBlock

@@ -32,12 +32,7 @@ func (l *Lifter) equals(x ir.Value, k uint32) ir.Value { return l.b.BinaryImm(ir
 func (l *Lifter) nonZero(x ir.Value) ir.Value          { return l.b.BinaryImm(ir.OpNe, x, 0) }
 
 // shift applies a shift by the low five bits of n.
-func (l *Lifter) shift(op ir.Op, x, n ir.Value) ir.Value {
-	if count, known := l.b.Const(n); known {
-		return l.b.BinaryImm(op, x, uint32(count&31))
-	}
-	return l.b.Binary(op, x, l.andImm(n, 31))
-}
+func (l *Lifter) shift(op ir.Op, x, n ir.Value) ir.Value { return l.b.Binary(op, x, l.lowBits(n, 31)) }
 
 // field returns a run of bits, extended with zeros.
 func (l *Lifter) field(x ir.Value, offset, width uint32) ir.Value {

@@ -123,7 +123,7 @@ func (l *Lifter) testsExec(branch *inst) bool {
 		return branch.Op.Does == isa.BranchExec
 	}
 	scc := &l.values[l.used(branch, regSCC)]
-	return scc.kind == tested && scc.facts&isMask != 0 && l.defined(&l.insts[scc.inst], isa.Exec) == l.execAt(branch)
+	return scc.isMaskTest() && l.defined(&l.insts[scc.inst], isa.Exec) == l.execAt(branch)
 }
 
 // testsLanes reports whether a branch is on a mask that may differ among the active lanes.
@@ -133,7 +133,7 @@ func (l *Lifter) testsLanes(branch *inst) bool {
 		return !l.isSettled(branch, l.used(branch, isa.VCC))
 	case isa.BranchSCC:
 		scc := &l.values[l.used(branch, regSCC)]
-		return scc.kind == tested && scc.facts&isMask != 0 && (l.testsExec(branch) || !l.isSettledTest(scc))
+		return scc.isMaskTest() && (l.testsExec(branch) || !l.isSettledTest(scc))
 	}
 	return branch.Op.Does == isa.BranchExec
 }

@@ -30,6 +30,9 @@ const (
 
 func (l *Lifter) has(id valueID, f fact) bool { return id != noValue && l.values[id].facts&f != 0 }
 
+// isMaskTest reports whether a value is an SCC that tests a mask, and not a number.
+func (v *value) isMaskTest() bool { return v.kind == tested && v.facts&isMask != 0 }
+
 func (l *Lifter) rootOf(id valueID) valueID { return l.values[id].root }
 
 func (l *Lifter) sourceOf(v *value) valueID { return l.uses[v.source].value }

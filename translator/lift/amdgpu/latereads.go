@@ -45,10 +45,16 @@ func (l *Lifter) partsIdleLanes(branch *inst) bool {
 
 // findLateReads sets plan.wave if every lane reads a number that was right only in some.
 func (l *Lifter) findLateReads() {
-	for i := 0; l.someActiveOnly && i < len(l.sinks); i++ {
-		in := &l.insts[l.sinks[i]]
+	if !l.someActiveOnly {
+		return
+	}
+	for _, index := range l.sinks {
+		in := &l.insts[index]
+		if in.Op.Family <= isa.SMEM || l.rootOf(l.execAt(in)) != valueID(isa.Exec) {
+			continue
+		}
 		for _, u := range l.usesOf(in) {
-			if u.role == asBits && in.Op.Family > isa.SMEM && l.has(u.value, activeOnly) && l.rootOf(l.execAt(in)) == valueID(isa.Exec) {
+			if u.role == asBits && l.has(u.value, activeOnly) {
 				l.needWave(in)
 			}
 		}

@@ -171,7 +171,7 @@ func (l *Lifter) scalarResults(in *inst) {
 		case def.demand == 0:
 		case def.kind == copied || def.kind == crossed:
 			copies[i] = l.viewsOfSource(valueID(in.defs.first) + valueID(i))
-		case def.kind == tested && def.facts&isMask != 0:
+		case def.isMaskTest():
 			if scc = l.laneResult(in, 0); l.wave && l.waveSize == 64 {
 				scc = l.byHalf(scc, l.laneResult(in, 1))
 			}

@@ -24,7 +24,7 @@ func (l *Lifter) findVotes() {
 			}
 		case isa.BranchSCC:
 			scc := &l.values[l.used(in, regSCC)]
-			if scc.kind != tested || scc.facts&isMask == 0 || l.isSettledTest(scc) {
+			if !scc.isMaskTest() || l.isSettledTest(scc) {
 				break
 			}
 			test := &l.insts[scc.inst]

@@ -30,7 +30,6 @@ type probe struct {
 	results   int
 	tolerance float64
 	skip      func(t thread) bool // for operands on which the manuals are silent
-
 }
 
 // A thread is one run of a probe.
