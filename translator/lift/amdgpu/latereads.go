@@ -7,13 +7,13 @@ import isa "shadercache/translator/amdgpu"
 
 // markActiveOnly marks the numbers that depend on which way such a branch went.
 func (l *Lifter) markActiveOnly() {
-	last, marked := int32(-1), false // the rank of the block in which its sides meet
+	last := int32(-1) // the rank of the block in which its sides meet
 	for rank, n := range l.order {
 		if int32(rank) <= last {
 			phis := l.flows[n].phis
 			for id := valueID(phis.first); id < valueID(phis.end); id++ {
 				if l.isNumber(id) && l.rootOf(id) == id {
-					l.values[id].facts, marked = l.values[id].facts|activeOnly, true
+					l.values[id].facts, l.someActiveOnly = l.values[id].facts|activeOnly, true
 				}
 			}
 		}
@@ -22,10 +22,6 @@ func (l *Lifter) markActiveOnly() {
 				last = max(last, l.rank[to])
 			}
 		}
-	}
-	if marked && l.waveFor == nil {
-		l.someActiveOnly = true
-		l.findFacts()
 	}
 }
 
@@ -45,7 +41,7 @@ func (l *Lifter) partsIdleLanes(branch *inst) bool {
 
 // findLateReads sets plan.wave if every lane reads a number that was right only in some.
 func (l *Lifter) findLateReads() {
-	if !l.someActiveOnly {
+	if !l.someActiveOnly || l.waveFor != nil {
 		return
 	}
 	for _, index := range l.sinks {
@@ -54,9 +50,33 @@ func (l *Lifter) findLateReads() {
 			continue
 		}
 		for _, u := range l.usesOf(in) {
-			if u.role == asBits && l.has(u.value, activeOnly) {
+			if u.role == asBits && l.comesFromActiveOnly(u.value) {
 				l.needWave(in)
+				return
 			}
 		}
 	}
+}
+
+// comesFromActiveOnly passes over the values that earlier calls have searched in vain.
+func (l *Lifter) comesFromActiveOnly(id valueID) bool {
+	for l.worklist = append(l.worklist[:0], id); len(l.worklist) > 0; {
+		v := &l.values[l.worklist[len(l.worklist)-1]]
+		l.worklist = l.worklist[:len(l.worklist)-1]
+		switch {
+		case v.facts&activeOnly != 0:
+			return true
+		case v.traits&searched != 0, v.kind == atEntry, v.kind == balloted, v.kind == spoiled:
+		case v.kind == phi:
+			l.worklist = append(l.worklist, l.argsOf(v)...)
+		case v.kind == copied, v.kind == crossed:
+			l.worklist = append(l.worklist, l.sourceOf(v))
+		default:
+			for _, u := range l.usesOf(&l.insts[v.inst]) {
+				l.worklist = append(l.worklist, u.value)
+			}
+		}
+		v.traits |= searched
+	}
+	return false
 }

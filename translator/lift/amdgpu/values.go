@@ -60,6 +60,7 @@ const (
 	literal     valueTrait = 1 << iota // a constant that the instruction holds
 	leavesBlock                        // another block, or a phi, reads it
 	queued                             // on the worklist
+	searched                           // see comesFromActiveOnly
 )
 
 // A role is what an instruction reads a register as.
