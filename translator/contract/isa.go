@@ -36,8 +36,8 @@ func (i ISA) OutputVersion() uint32 {
 
 var outputVersions = [...]uint32{
 	DXBC:  1,
-	GCN:   2,
-	RDNA2: 2,
+	GCN:   3,
+	RDNA2: 3,
 }
 
 // A Stage is a shader's place in the pipeline.

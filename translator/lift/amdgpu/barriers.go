@@ -84,6 +84,21 @@ func (l *Lifter) markLockstep() {
 	}
 }
 
+// findVaryingVGPRs is for a scalar that differs between waves and goes into a VGPR. Any comparison
+// may then differ between them too, although it is the same in all the lanes of each.
+func (l *Lifter) findVaryingVGPRs() {
+	for _, index := range l.sinks {
+		in := &l.insts[index]
+		for _, u := range l.usesOf(in) {
+			if in.Op.Family > isa.SMEM && (u.role == asBits || u.role == asAddress) && l.has(u.value, varies|isMask) {
+				l.vectorFacts = varies
+				l.findFacts()
+				return
+			}
+		}
+	}
+}
+
 // diverges reports whether the invocations of a workgroup may part at a block's end.
 func (l *Lifter) diverges(n structure.Node) bool {
 	if len(l.graph.Successors(n)) < 2 {

@@ -77,9 +77,13 @@ func (l *Lifter) laneMask(v *vsharp) ir.Value {
 	return l.zero
 }
 
+// addsLane reads add_tid in the last word of a V#, and guards it.
+func (l *Lifter) addsLane(word expr) bool {
+	return l.state.Read(contract.KeyDescriptor, uint32(word), 1<<23, 0) != 0
+}
+
 func (l *Lifter) guardLaneBit(v *vsharp) {
-	const addsLane = 1 << 23
-	if v.traced && l.state.Read(contract.KeyDescriptor, uint32(v.words[3]), addsLane, 0) != 0 {
+	if v.traced && l.addsLane(v.words[3]) {
 		l.unsupported("a buffer that adds the lane's number is translated only in compute shaders")
 	}
 }

@@ -96,24 +96,12 @@ func (l *Lifter) needWave(in *inst) {
 	}
 }
 
-// needLanes asks for the lanes of a mask. Alone, an invocation is lane 0, so it reads only
-// the low half, which will not do if the halves are plainly unlike.
+// needLanes asks for the lanes of a mask; see halves.go.
 func (l *Lifter) needLanes(in *inst, u use, d demand) {
 	if u.part == 0 || l.wave || l.waveSize == 32 {
 		l.need(u.value, d)
 	} else if d&needStrictLane != 0 {
 		l.needLikeHalves(in, l.used(in, u.reg-1), u.value)
-	}
-}
-
-func (l *Lifter) needLikeHalves(in *inst, low, high valueID) {
-	if l.has(low, isMask) != l.has(high, isMask) {
-		l.needWave(in)
-	} else if !l.has(high, isMask) {
-		lowBits, knownLow := l.constantOf(low)
-		if highBits, knownHigh := l.constantOf(high); knownLow && knownHigh && lowBits != highBits {
-			l.needWave(in)
-		}
 	}
 }
 
@@ -282,7 +270,7 @@ func (l *Lifter) propagate(id valueID) {
 			break
 		}
 		switch {
-		case in.Op.Does == isa.ReadLane && !l.copiesQuad, in.Op.Does == isa.ReadFirstLane && !l.readsOwnLane(in):
+		case in.Op.Does == isa.ReadLane && !l.copiesQuad, in.Op.Does == isa.ReadFirstLane && !l.wave && !l.readsOwnLane(v.inst):
 			l.needWave(in)
 		case l.findsFirstInCopies(in):
 			l.demandMask(in)
@@ -350,10 +338,10 @@ func (l *Lifter) demandTwoMasks(in *inst, part int, d demand) {
 	l.need(x, first)
 	if l.need(y, d); len(uses) == 4 && d&needStrictLane != 0 && part == 0 && !l.wave {
 		values := l.values
-		if high := uses[1].value; !in.is(mergesMask) && values[x].facts&values[high].facts&isMask == 0 {
+		if high := uses[1].value; !in.is(mergesMask) && !areWholeMask(&values[x], &values[high]) {
 			l.needLikeHalves(in, x, high)
 		}
-		if high := uses[3].value; values[y].facts&values[high].facts&isMask == 0 {
+		if high := uses[3].value; !areWholeMask(&values[y], &values[high]) {
 			l.needLikeHalves(in, y, high)
 		}
 	}

@@ -46,10 +46,10 @@ func (l *Lifter) findEscapes() {
 			l.skips = l.skips[:len(l.skips)-1]
 		}
 		if l.skipEnd[n] = math.MaxInt32; len(l.skips) > 0 {
-			s := l.skips[len(l.skips)-1]
+			s := &l.skips[len(l.skips)-1]
 			// Within a loop, compilers count in code that only the lanes which are leaving skip.
 			// What is read after it is left to findLateReads.
-			if l.findWakes(defined, s); l.loopOf[s.branch.block] < 0 {
+			if l.findWakes(defined, n); l.loopOf[s.branch.block] < 0 {
 				l.skipEnd[n] = s.to
 			}
 		}
@@ -97,24 +97,49 @@ func (l *Lifter) openSkips(n structure.Node) {
 }
 
 // findWakes looks for EXEC getting back lanes that the branch into a skip found idle.
-func (l *Lifter) findWakes(execs []valueID, s skip) {
+func (l *Lifter) findWakes(execs []valueID, n structure.Node) {
 	for _, id := range execs {
-		if l.values[id].reg != isa.Exec {
+		v := &l.values[id]
+		if v.reg != isa.Exec {
 			continue
 		}
-		in := &l.insts[l.values[id].inst]
-		if l.defined(in, isa.Exec) != id {
-			continue
-		}
-		before := l.rootOf(l.execAt(s.branch))
-		wider := l.rootOf(id) == before
-		if s.ofExec {
-			wider = !l.isWithin(id, bound{before, s.again}, maxMaskDepth)
-		}
-		if wider || l.wakesLanes(in) {
-			l.needWave(in)
+		// The order of the blocks can put one in a skip that no path from its branch enters.
+		for in, i := &l.insts[v.inst], len(l.skips)-1; i >= 0 && l.wakesIdleLanes(in, id, &l.skips[i]); i-- {
+			if s := &l.skips[i]; s.again != s.from || l.leadsTo(s.branch.block, n) {
+				l.needWave(in)
+				return
+			}
 		}
 	}
+}
+
+func (l *Lifter) wakesIdleLanes(in *inst, exec valueID, s *skip) bool {
+	before := l.rootOf(l.execAt(s.branch))
+	switch {
+	case l.defined(in, isa.Exec) != exec:
+		return false
+	case l.wakesLanes(in):
+		return true
+	case s.ofExec:
+		return !l.isWithinPast(s.again, exec, before)
+	}
+	return l.rootOf(exec) == before
+}
+
+// leadsTo reports whether a path may go from one block to a later one.
+func (l *Lifter) leadsTo(from, to structure.Node) bool {
+	l.startSearch(to)
+	for i := 0; i < len(l.search); i++ {
+		if l.search[i] == from || l.effort < 0 {
+			return true
+		}
+		for _, n := range l.preds.Successors(l.search[i]) {
+			if l.visit(n) && l.rank[n] >= l.rank[from] {
+				l.search = append(l.search, n)
+			}
+		}
+	}
+	return false
 }
 
 // testsExec reports whether a branch is on EXEC, or on the SCC that came with it.
@@ -167,6 +192,11 @@ func (l *Lifter) escapesTo(id valueID, at position) bool {
 	return l.skipEnd[n] <= at || index >= 0 && l.loops[index].parted != 0 && l.loops[index].parted <= at
 }
 
+func (l *Lifter) isSkippedBy(id valueID, at position) bool {
+	n := l.blockOf(id)
+	return n >= 0 && l.skipEnd[n] <= at
+}
+
 // isNumber reports whether a value is needed, and is no mask.
 func (l *Lifter) isNumber(id valueID) bool {
 	return l.values[id].facts&isMask == 0 && l.values[id].demand&(needBits|needTest) != 0
@@ -178,20 +208,36 @@ func (l *Lifter) matters(id valueID) bool {
 	return !same
 }
 
+const maxInvariantDepth = 6
+
+// isInvariant reports whether a number that escapes is the same each time it is computed. That
+// is enough where it is read without a phi, since every lane has then computed it.
+func (l *Lifter) isInvariant(id valueID, at position, depth int) bool {
+	v := &l.values[l.rootOf(id)]
+	if l.effort--; v.kind != integer && v.kind != laneWise || v.facts&isMask != 0 || !l.insts[v.inst].scalarALU() || depth == 0 || l.effort < 0 {
+		return false
+	}
+	return !slices.ContainsFunc(l.usesOf(&l.insts[v.inst]), func(u use) bool {
+		return l.has(u.value, isMask) || l.escapesTo(u.value, at) && !l.isInvariant(u.value, at, depth-1)
+	})
+}
+
 func (l *Lifter) findEscapesInto(n structure.Node) {
 	f, here := &l.flows[n], l.positionOf(n)
 	for id := valueID(f.phis.first); id < valueID(f.phis.end); id++ {
-		if !l.isNumber(id) {
-			continue
-		}
-		for _, arg := range l.argsOf(&l.values[id]) {
-			if l.escapesTo(arg, here) && l.matters(id) {
+		switch v := &l.values[id]; {
+		case l.isNumber(id):
+			if slices.ContainsFunc(l.argsOf(v), func(arg valueID) bool { return l.escapesTo(arg, here) }) && l.matters(id) {
+				l.needWave(l.last(n))
+			}
+		case v.facts&isMask == 0 && v.demand&needStrictLane != 0: // all lanes or none
+			if slices.ContainsFunc(l.argsOf(v), func(arg valueID) bool { return l.isSkippedBy(arg, here) }) && l.matters(id) {
 				l.needWave(l.last(n))
 			}
 		}
 	}
 	for _, i := range l.exposed[f.exposed.first:f.exposed.end] {
-		if id := l.uses[i].value; l.isNumber(id) && l.escapesTo(id, here) && l.matters(id) {
+		if id := l.uses[i].value; l.isNumber(id) && l.escapesTo(id, here) && !l.isInvariant(id, here, maxInvariantDepth) && l.matters(id) {
 			l.needWave(l.last(n))
 		}
 	}

@@ -16,8 +16,10 @@ const (
 	isScratch                   // depends on the wave's offset in scratch memory
 	varies                      // differs between the invocations of a workgroup
 	activeOnly                  // right only in the lanes that were active at a test of a mask
+	movedAlone                  // half of a wave64 mask that was copied without the other
 
 	inherited = isScratch | varies | activeOnly
+	copiable  = inherited | isMask | movedAlone
 )
 
 // The uniformity of a mask is one of these, or else the value of EXEC whose active lanes
@@ -154,11 +156,13 @@ func (l *Lifter) update(in *inst) {
 			}
 			continue
 		case balloted:
-			if v.facts = isMask; in.is(uniformSources) && l.stage == contract.Compute {
+			if v.facts = isMask | l.vectorFacts; in.is(uniformSources) && l.stage == contract.Compute {
 				v.under = l.rootOf(l.execAt(in))
 			}
 		case copied, crossed:
-			l.updateCopy(v)
+			if l.updateCopy(v); v.facts&isMask != 0 && l.waveSize == 64 && in.Op.Dst.Words() == 1 {
+				v.facts |= movedAlone
+			}
 		case indexed:
 			v.facts = l.values[l.sourceOf(v)].facts&isMask | l.integerFacts(in)
 		case integer:
@@ -183,8 +187,11 @@ func (l *Lifter) updatePlain(in *inst) {
 	switch first.kind {
 	case copied:
 		x, y := &values[uses[0].value], &values[uses[len(uses)-1].value]
-		first.facts, first.root, first.under = x.facts&(inherited|isMask), x.root, x.under
-		last.facts, last.root, last.under = y.facts&(inherited|isMask), y.root, y.under
+		first.facts, first.root, first.under = x.facts&copiable, x.root, x.under
+		last.facts, last.root, last.under = y.facts&copiable, y.root, y.under
+		if len(uses) < l.maskWords() && x.facts&isMask != 0 {
+			first.facts |= movedAlone
+		}
 		return
 	case crossed:
 		l.update(in)
@@ -211,7 +218,7 @@ func (l *Lifter) updateCopy(v *value) {
 			v.facts |= varies
 		}
 	default:
-		v.facts, v.root, v.under = source.facts&(inherited|isMask), source.root, source.under
+		v.facts, v.root, v.under = source.facts&copiable, source.root, source.under
 	}
 }
 

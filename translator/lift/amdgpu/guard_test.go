@@ -68,6 +68,7 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{contract.KeyFetchAttribute, 0, 1 << 28, vertex, fetch},
 		{contract.KeyFetchCode, 0, 1, vertex, fetch},
 		{contract.KeyDescriptor, 3, 3 << 28, pixel, sample},
+		{contract.KeyDescriptor, 3, 1 << 23, compute, "buffer_load_dword v1, off, s[0:3], 0; v_readfirstlane_b32 s9, v1; v_mov_b32 v1, s9" + store},
 		{contract.KeyDescriptor, 8, 1 << 15, pixel, sample},
 		{contract.KeyImageNumber, 1, 4 << 26, pixel, sample},
 	} {

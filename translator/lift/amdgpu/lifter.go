@@ -43,6 +43,8 @@ type Lifter struct {
 	survey
 	plan
 	floatMode
+	searches
+	subsets
 	escapes
 	flow
 	registers

@@ -24,6 +24,7 @@ type plan struct {
 
 func (l *Lifter) makePlan() {
 	l.plan = plan{pendingLDS: l.pendingLDS, divergent: l.divergent}
+	l.resetSearches()
 	l.locksLDS = l.locksLDS || l.wideFlat && l.apertures
 	l.copiesQuad = l.stage != contract.Compute && !l.writesMemory && l.prefersCopies()
 	if l.stage == contract.Pixel {
@@ -50,6 +51,9 @@ func (l *Lifter) makePlan() {
 	}
 	maySync := l.mayUseLDS || l.emulated || l.actions.has(isa.Barrier)
 	if severalWaves := l.compute.threads > l.waveSize; maySync && (!l.wave || severalWaves) {
+		if severalWaves {
+			l.findVaryingVGPRs()
+		}
 		l.linear = l.syncsUnderDivergence()
 	}
 }

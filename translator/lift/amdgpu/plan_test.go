@@ -30,11 +30,11 @@ func lift(t *testing.T, l *Lifter, stage contract.Stage, code []byte, state *con
 	return err
 }
 
-// lift adds a store of v1, through the V# in s[0:3]. s4 is user data too.
+// lift adds a store of v1, through the V# in s[0:3]. s4 is user data too, and s5 the group's id.
 func (s sample) lift(t *testing.T, l *Lifter) error {
 	t.Helper()
 	var state contract.State
-	state.Set(contract.KeyRsrc2, 0, 5<<1|4<<15)
+	state.Set(contract.KeyRsrc2, 0, 5<<1|1<<7|4<<15)
 	if s.threads != 0 {
 		state.Set(contract.KeyWorkgroupSize, 0, s.threads)
 	}
@@ -74,6 +74,19 @@ func TestPlans(t *testing.T) {
 		narrow  = "v_cmp_gt_u32 vcc, s4, v0; s_and_saveexec_b64 s[10:11], vcc; "
 		// Lanes that narrow left idle cannot see this comparison's result.
 		uniformBranch = "s_mov_b32 s12, 0; " + narrow + "v_cmp_gt_u32_e64 vcc, s4, 7; s_cbranch_vccz met; s_mov_b32 s12, 1; met: "
+		// A break from a branch in a loop, after an earlier one has made phis of both their masks.
+		breaks = `s_mov_b64 s[10:11], exec; s_mov_b64 s[12:13], exec; again: s_mov_b64 exec, s[12:13]
+			v_cmp_gt_u32 vcc, s4, v1; s_and_saveexec_b64 s[14:15], vcc; s_cbranch_execz met
+		 s_andn2_b64 s[14:15], s[14:15], exec; s_andn2_b64 s[12:13], s[12:13], exec; s_cbranch_scc0 out
+			met: s_mov_b64 exec, s[14:15]; v_cmp_eq_u32 vcc, 9, v1; s_and_saveexec_b64 s[14:15], vcc
+			s_andn2_b64 s[14:15], s[14:15], exec; s_andn2_b64 s[12:13], s[12:13], exec; s_cbranch_scc0 out
+			s_mov_b64 exec, s[14:15]; v_add_i32 v1, vcc, 1, v1; s_branch again; out: s_nop 0` + restore
+		emptied = narrow + "s_andn2_b64 s[12:13], s[10:11], exec; s_mov_b64 exec, 0; s_cbranch_scc0 join; v_mov_b32 v1, 1; s_mov_b64 exec, s[12:13]; v_mov_b32 v1, 2" + join
+		// LLVM's way with a uniform boolean.
+		flag      = "s_cmp_eq_u32 s4, 0; s_cselect_b64 s[12:13], -1, 0; v_cndmask_b32_e64 v2, 0, 1, s[12:13]; v_cmp_ne_u32_e64 s[12:13], 1, v2; "
+		testFlag  = "s_and_b64 vcc, exec, s[12:13]; s_cbranch_vccnz met; v_mov_b32 v1, 1; met: s_nop 0"
+		readFirst = "; v_readfirstlane_b32 s12, v2; v_mov_b32 v1, s12"
+		leaves    = "; v_cmp_gt_u32 vcc, s4, v1; s_and_b64 exec, exec, vcc; v_add_i32 v1, vcc, 1, v1; s_cbranch_execnz again" + restore + "; v_mov_b32 v1, s12"
 	)
 	for want, samples := range map[string][]sample{
 		"alone": {
@@ -87,6 +100,12 @@ func TestPlans(t *testing.T) {
 				v_readlane_b32 s10, v9, 0; v_readlane_b32 s11, v9, 1; v_cndmask_b32 v1, 1, 2, s[10:11]`},
 			{name: "a waterfall", source: waterfall + "s_cbranch_execnz again" + restore},
 			{name: "the first lane of a uniform value", source: "v_cvt_f32_u32 v2, s4; v_readfirstlane_b32 s10, v2; v_mov_b32 v1, s10"},
+			{name: "the first lane of an earlier block's constant", source: "v_mov_b32 v2, 7; " + branch + "v_mul_hi_u32 v2, s4, v2" + readFirst + join},
+			{name: "the first lane of a uniform load", source: "v_mov_b32 v2, s4; buffer_load_dword v2, v2, s[0:3], 0 offen" + readFirst},
+			{name: "a uniform boolean under part of EXEC", source: flag + branch + testFlag + join},
+			{name: "two breaks", source: breaks},
+			{name: "a break that empties EXEC", source: emptied},
+			{name: "a loop's invariant", source: "s_mov_b64 s[10:11], exec; again: s_lshl_b32 s12, s5, 2; s_add_u32 s12, s12, 1" + leaves},
 			{name: "a barrier after a skip", source: branch + "v_mov_b32 v1, 1" + join + "; s_barrier", threads: 128},
 			{name: "lockstep", source: lockstep},
 			{name: "a pixel's vote", source: vote, stage: contract.Pixel},
@@ -118,9 +137,22 @@ func TestPlans(t *testing.T) {
 			{name: "work for when no lane objects", source: `s_mov_b64 s[10:11], exec; v_cmp_gt_u32 vcc, s4, v0; s_cbranch_vccnz some
 				s_mov_b64 exec, s[10:11]; v_mov_b32 v1, 2; s_branch join; some: s_mov_b64 exec, vcc; v_mov_b32 v1, 1` + join},
 			{name: "a waterfall's passes counted", source: "s_mov_b32 s16, 0; " + waterfall + "s_add_u32 s16, s16, 1; s_cbranch_execnz again" + restore + "; v_mov_b32 v1, s16"},
+			{name: "the first lane of what some lanes changed", source: "v_mov_b32 v2, 7; " + branch + "v_mov_b32 v2, 8" + join + readFirst},
+			{name: "the first lane of what only some lanes set", source: narrow + "v_mov_b32 v2, 8" + restore + readFirst},
+			{name: "the first lane of a varying load", source: "buffer_load_dword v2, v0, s[0:3], 0 offen" + readFirst},
+			{name: "a boolean that only some lanes know", source: narrow + flag + "s_nop 0" + restore + "; " + testFlag},
+			{name: "a break that one mask misses", source: strings.Replace(breaks, "s_andn2_b64 s[14:15], s[14:15], exec; ", "", 1)},
+			{name: "a break that does not empty EXEC", source: strings.Replace(emptied, "s_mov_b64 exec, 0; ", "", 1)},
+			{name: "a loop's counter", source: "s_mov_b64 s[10:11], exec; again: s_lshl_b32 s12, s5, 2; s_add_u32 s5, s5, 1" + leaves},
+			{name: "halves of two masks", source: "v_cmp_gt_u32 vcc, s4, v0; v_cmp_eq_u32 s[12:13], s4, v0; s_mov_b32 vcc_hi, s13; v_cndmask_b32 v1, 0, v0, vcc"},
+			{name: "a constant mask from a skip", source: "s_mov_b64 s[12:13], 0; " + branch + "s_mov_b64 s[12:13], -1" + join + "; v_cndmask_b32 v1, 0, v0, s[12:13]"},
+			{name: "a mask of SCC from a skip", source: "s_mov_b64 s[12:13], 0; " + branch + "s_cmp_eq_u32 s4, 1; s_cselect_b64 s[12:13], -1, 0" + join + "; v_cndmask_b32 v1, 0, v0, s[12:13]"},
 			{name: "the first lane with no loop", source: waterfall + restore},
 		},
-		"emulated linear": {{name: "a vote in several waves", source: vote, threads: 128}},
+		"emulated linear": {
+			{name: "a vote in several waves", source: vote, threads: 128},
+			{name: "a ballot in some waves", source: "v_readfirstlane_b32 s12, v0; v_cmp_eq_u32_e64 vcc, s12, 0; s_cbranch_vccz join; " + ballot + "; join: s_nop 0", threads: 128},
+		},
 		"subgroup": {
 			{name: "a ballot on a fitting host", source: ballot, subgroup: 64},
 			{name: "a pixel's given lane", source: "v_readlane_b32 s10, v0, 40; v_mov_b32 v1, s10", stage: contract.Pixel},

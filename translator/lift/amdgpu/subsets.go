@@ -2,78 +2,123 @@ package amdgpu
 
 import (
 	"math"
+	"slices"
 
 	isa "shadercache/translator/amdgpu"
 )
 
-// This file proves that one mask has no lanes but another's.
+// This file proves that one mask has no lanes but another's. It takes apart whichever of the
+// two was made later, so that both always stand for what the registers hold at one moment.
 
-// A bound is a mask, by its root. Past a position, every EXEC and phi is taken to be within it.
-type bound struct {
-	mask  valueID
-	after position
+// A claim is that the first mask is within the second.
+type claim struct{ inner, outer valueID }
+
+type subsets struct {
+	claims  []claim  // about phis: those proven, and those being proven, which a loop may rely on
+	trusted position // past this, every EXEC and phi is taken to be within the outer mask
 }
 
-func strictly(mask valueID) bound { return bound{mask, math.MaxInt32} }
+// Limits that keep the time linear. A proof that passes them fails, which costs a wave.
+const (
+	maxClaims    = 256
+	maxMaskDepth = 128
+)
 
-const maxMaskDepth = 6
+func (l *Lifter) isWithin(inner, outer valueID) bool {
+	return l.isWithinPast(math.MaxInt32, inner, outer)
+}
 
-// isWithin does not take the mask that it is first asked about for granted.
-func (l *Lifter) isWithin(id valueID, b bound, depth int) bool {
-	root := l.rootOf(id)
-	v := &l.values[root]
+// isWithinPast is for code whose other masks are checked in their turn.
+func (l *Lifter) isWithinPast(trusted position, inner, outer valueID) bool {
+	l.claims, l.trusted = l.claims[:0], trusted
+	return l.prove(inner, outer, 0)
+}
+
+// testIsWithin is isWithin for the mask that a scalar instruction makes, or compares with zero.
+func (l *Lifter) testIsWithin(in *inst, outer valueID) bool {
+	l.claims, l.trusted = l.claims[:0], math.MaxInt32
+	return l.proveOfResult(in, outer, 0)
+}
+
+func (l *Lifter) prove(inner, outer valueID, depth int) bool {
+	c := claim{l.rootOf(inner), l.rootOf(outer)}
+	x, y := &l.values[c.inner], &l.values[c.outer]
+	l.effort--
 	switch {
-	case root == b.mask, (v.kind == phi || v.reg == isa.Exec && depth < maxMaskDepth) && l.definedAt(root) > b.after:
+	case c.inner == c.outer, x.traits&literal != 0 && x.extent == 0:
 		return true
-	case v.traits&literal != 0:
-		return v.extent == 0
-	case depth == 0:
+	case (x.kind == phi || x.reg == isa.Exec && depth > 0) && l.definedAt(c.inner) > l.trusted:
+		return true
+	case depth == maxMaskDepth || l.effort < 0:
 		return false
-	case v.kind == balloted:
-		return l.isWithin(l.execAt(&l.insts[v.inst]), b, depth-1)
 	}
-	return v.kind == laneWise && l.resultIsWithin(&l.insts[v.inst], b, depth-1)
+	innerAt, outerAt := l.definedAt(c.inner), l.definedAt(c.outer)
+	switch depth++; {
+	case x.kind == phi && (innerAt > outerAt || innerAt == outerAt && y.kind == phi), y.kind == phi && outerAt > innerAt:
+		return l.proveOnEdges(c, innerAt >= outerAt, outerAt >= innerAt, depth)
+	case l.takeSameLanesOut(x, y):
+		return l.prove(l.usesOf(&l.insts[x.inst])[0].value, l.usesOf(&l.insts[y.inst])[0].value, depth)
+	case x.kind == balloted:
+		return l.prove(l.execAt(&l.insts[x.inst]), c.outer, depth)
+	}
+	return x.kind == laneWise && l.proveOfResult(&l.insts[x.inst], c.outer, depth)
 }
 
-// resultIsWithin is for an instruction on masks, or a comparison of one with zero.
-func (l *Lifter) resultIsWithin(in *inst, b bound, depth int) bool {
+// proveOnEdges is for a claim about one phi, or about two in the same block.
+func (l *Lifter) proveOnEdges(c claim, innerIsPhi, outerIsPhi bool, depth int) bool {
+	earlier := len(l.claims)
+	if slices.Contains(l.claims, c) {
+		return true
+	} else if earlier == maxClaims {
+		return false
+	}
+	l.claims = append(l.claims, c)
+	x, y := &l.values[c.inner], &l.values[c.outer]
+	edges := y.extent - y.source
+	if innerIsPhi {
+		edges = x.extent - x.source
+	}
+	for edge := range edges {
+		if innerIsPhi {
+			c.inner = l.argsOf(x)[edge]
+		}
+		if outerIsPhi {
+			c.outer = l.argsOf(y)[edge]
+		}
+		if !l.prove(c.inner, c.outer, depth) {
+			l.claims = l.claims[:earlier]
+			return false
+		}
+	}
+	return true
+}
+
+func (l *Lifter) proveOfResult(in *inst, outer valueID, depth int) bool {
 	source := func(o isa.Operand) knownBit {
-		if o == isa.Zero || o.IsScalar() && l.isWithin(l.used(in, o), b, depth) {
+		if o == isa.Zero || o.IsScalar() && l.prove(l.used(in, o), outer, depth) {
 			return unset
 		}
 		return unknownBit
 	}
-	if l.takeSameLanesOut(in, &l.values[b.mask]) {
-		from := &l.insts[l.values[b.mask].inst]
-		return l.isWithin(l.used(in, in.Src[0]), strictly(l.rootOf(l.used(from, from.Src[0]))), depth)
+	table := uint8(isa.LogicOr) // for a choice or a comparison
+	if in.Op.Does == isa.Logic {
+		table = in.Op.Arg
 	}
-	x := source(in.Src[0])
-	if in.Op.Does != isa.Logic {
-		return x == unset && source(in.Src[1]) == unset
+	// The second source goes first, since it is mostly EXEC.
+	y := unknownBit
+	if applyTable(table, unset, unknownBit) != unset || applyTable(table, unknownBit, unset) == unset {
+		y = source(in.Src[1])
 	}
-	return applyTable(in.Op.Arg, x, unknownBit) == unset || applyTable(in.Op.Arg, x, source(in.Src[1])) == unset
+	return applyTable(table, unknownBit, y) == unset || applyTable(table, unset, y) == unset && source(in.Src[0]) == unset
 }
 
-// takeSameLanesOut reports whether an instruction and a mask's own each clear the same lanes of
-// a register, which is how a break leaves the masks of the constructs around it.
-func (l *Lifter) takeSameLanesOut(in *inst, mask *value) bool {
-	if mask.kind != laneWise {
+// takeSameLanesOut reports whether two masks come from clearing the same lanes of a register,
+// which is how a break leaves the masks of the constructs around it.
+func (l *Lifter) takeSameLanesOut(x, y *value) bool {
+	if x.kind != laneWise || y.kind != laneWise {
 		return false
 	}
-	other := &l.insts[mask.inst]
+	in, other := &l.insts[x.inst], &l.insts[y.inst]
 	return in.way == byMaskLogic && other.way == byMaskLogic && in.Op.Arg == isa.LogicAndN2 && other.Op.Arg == isa.LogicAndN2 &&
 		l.rootOf(l.used(in, in.Src[1])) == l.rootOf(l.used(other, other.Src[1]))
-}
-
-// isSettled reports whether any active lane can tell from its own bit if a mask has any.
-func (l *Lifter) isSettled(in *inst, mask valueID) bool {
-	under, exec := l.uniformity(in, mask), l.rootOf(l.execAt(in))
-	return under == flat || under != varying && (exec == valueID(isa.Exec) || l.isWithin(mask, strictly(exec), maxMaskDepth))
-}
-
-// isSettledTest is isSettled for the mask that an SCC tests.
-func (l *Lifter) isSettledTest(scc *value) bool {
-	in := &l.insts[scc.inst]
-	exec := l.rootOf(l.execAt(in))
-	return scc.under == flat || scc.under != varying && (exec == valueID(isa.Exec) || l.resultIsWithin(in, strictly(exec), maxMaskDepth))
 }

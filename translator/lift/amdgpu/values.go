@@ -100,10 +100,11 @@ type scalars struct {
 	uniform uniformVGPRs
 	loopNest
 	links
-	entry      [firstSlot]entryValue
-	hasScratch bool // an SGPR starts with the wave's offset in scratch memory
-	depth      int  // of the trace in progress
-	worklist   []valueID
+	entry       [firstSlot]entryValue
+	vectorFacts fact // what any VGPR may have got from a scalar; see findVaryingVGPRs
+	hasScratch  bool // an SGPR starts with the wave's offset in scratch memory
+	depth       int  // of the trace in progress
+	worklist    []valueID
 }
 
 func (l *Lifter) regs() int { return int(firstSlot) + len(l.slots) }

@@ -2,7 +2,6 @@ package amdgpu
 
 import (
 	isa "shadercache/translator/amdgpu"
-	"shadercache/translator/contract"
 	"shadercache/translator/structure"
 )
 
@@ -51,12 +50,17 @@ func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID) bool {
 	}
 	none := l.ifNoLanes(branch)
 	some := next[0] + next[1] - none
-	exec, found := l.firstExec(some)
-	if !l.wants(mask, reachesExec) || !found || exec != noValue && !l.isWithin(exec, bound{l.rootOf(mask), l.positionOf(branch.block)}, maxMaskDepth) {
+	exec, found := l.firstExec(some, l.isEmpty(l.execAt(branch)))
+	if !l.wants(mask, reachesExec) || !found || exec != noValue && !l.isWithinPast(l.positionOf(branch.block), exec, mask) {
 		return false
 	}
-	_, found = l.firstExec(none)
+	_, found = l.firstExec(none, false)
 	return found && !l.worksAlone(branch, none)
+}
+
+func (l *Lifter) isEmpty(mask valueID) bool {
+	v := &l.values[l.rootOf(mask)]
+	return v.traits&literal != 0 && v.extent == 0
 }
 
 // ifNoLanes returns where a branch on a mask goes if that is empty.
@@ -108,14 +112,15 @@ func (in *inst) computesInLanes() bool {
 	return op.Family > isa.SMEM && op.Does != isa.Swap && (op.Does != isa.Move || !in.Src[0].IsVector())
 }
 
-// firstExec returns what EXEC is set to before any lane computes, or noValue if the shader ends first.
-func (l *Lifter) firstExec(n structure.Node) (exec valueID, found bool) {
+// firstExec returns what EXEC is set to before any lane computes, or noValue if the shader ends
+// first. If all lanes are idle, none computes.
+func (l *Lifter) firstExec(n structure.Node, idle bool) (exec valueID, found bool) {
 	for budget := lookAhead; budget > 0; {
 		code := l.code(n)
 		for i := range min(len(code), budget) {
 			if in := &code[i]; in.Op.Does == isa.End || in.scalarALU() && l.defined(in, isa.Exec) != noValue {
 				return l.defined(in, isa.Exec), true
-			} else if in.computesInLanes() {
+			} else if !idle && in.computesInLanes() {
 				return noValue, false
 			}
 		}
@@ -126,11 +131,6 @@ func (l *Lifter) firstExec(n structure.Node) (exec valueID, found bool) {
 		n, budget = next[0], budget-len(code)
 	}
 	return noValue, false
-}
-
-// readsOwnLane reports whether v_readfirstlane may give each invocation its own value.
-func (l *Lifter) readsOwnLane(in *inst) bool {
-	return l.stage != contract.Compute || in.is(uniformSources) || l.isWaterfall(in)
 }
 
 // isWaterfall reports whether v_readfirstlane heads a loop that serves one value at a
