@@ -84,19 +84,17 @@ func (l *Lifter) markLockstep() {
 	}
 }
 
-// findVaryingVGPRs is for a scalar that differs between waves and goes into a VGPR. Any comparison
-// may then differ between them too, although it is the same in all the lanes of each.
-func (l *Lifter) findVaryingVGPRs() {
+// anyVaryingOperand reports whether a scalar that differs between waves can get into a VGPR.
+func (l *Lifter) anyVaryingOperand() bool {
 	for _, index := range l.sinks {
 		in := &l.insts[index]
 		for _, u := range l.usesOf(in) {
-			if in.Op.Family > isa.SMEM && (u.role == asBits || u.role == asAddress) && l.has(u.value, varies|isMask) {
-				l.vectorFacts = varies
-				l.findFacts()
-				return
+			if in.Op.Family > isa.SMEM && (l.has(u.value, varies) || u.role == asBits && l.has(u.value, isMask)) {
+				return true
 			}
 		}
 	}
+	return false
 }
 
 // diverges reports whether the invocations of a workgroup may part at a block's end.
@@ -105,12 +103,22 @@ func (l *Lifter) diverges(n structure.Node) bool {
 		return false
 	}
 	in := l.last(n)
+	if scc := l.used(in, regSCC); scc != noValue && l.values[scc].isMaskTest() {
+		in = &l.insts[l.values[scc].inst]
+	}
+	ofMask := l.testsMask(in)
 	for _, u := range l.usesOf(in) {
-		if l.has(u.value, varies) || u.role == asLanes && u.part == 0 && l.has(u.value, isMask) && !l.agreesInGroup(in, l.uniformity(in, u.value)) {
+		if l.has(u.value, varies) || ofMask && u.role == asLanes && u.part == 0 && !l.agreesInGroup(in, u.value) {
 			return true
 		}
 	}
 	return false
+}
+
+// agreesInGroup reports whether every invocation has the same bit in a mask, and is active.
+func (l *Lifter) agreesInGroup(in *inst, mask valueID) bool {
+	const all = valueID(isa.Exec)
+	return l.rootOf(l.execAt(in)) == all && (l.rootOf(mask) == all || (!l.wavesDiffer || !l.has(mask, isMask)) && l.isUniformAmong(all, mask))
 }
 
 // syncsUnderDivergence reports whether a barrier would be reached by only some of a

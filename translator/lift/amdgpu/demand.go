@@ -270,7 +270,7 @@ func (l *Lifter) propagate(id valueID) {
 			break
 		}
 		switch {
-		case in.Op.Does == isa.ReadLane && !l.copiesQuad, in.Op.Does == isa.ReadFirstLane && !l.wave && !l.readsOwnLane(v.inst):
+		case in.Op.Does == isa.ReadLane && !l.copiesQuad, in.Op.Does == isa.ReadFirstLane && !l.readsOwnLane(v.inst):
 			l.needWave(in)
 		case l.findsFirstInCopies(in):
 			l.demandMask(in)

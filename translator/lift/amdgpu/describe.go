@@ -12,7 +12,7 @@ import (
 
 var entryValues = func() (values [maxRegs]value) {
 	for r := range values {
-		values[r] = value{kind: atEntry, reg: reg(r), root: valueID(r), under: varying, traits: leavesBlock}
+		values[r] = value{kind: atEntry, reg: reg(r), root: valueID(r), traits: leavesBlock}
 	}
 	return values
 }()
@@ -24,12 +24,8 @@ func (l *Lifter) describe() {
 	l.definers, l.sinks, l.exposed, l.execs = l.definers[:0], l.sinks[:0], l.exposed[:0], append(l.execs[:0], valueID(isa.Exec), valueID(isa.Exec+1))
 	l.flows = scratch.Resized(l.flows, len(l.blocks))
 	copy(l.current[:l.regs()], entryState[:])
-	l.uniform.reset()
 	var outside loop
-	for rank, n := range l.order {
-		if preds := l.preds.Successors(n); rank > 0 && (len(preds) != 1 || preds[0] != l.order[rank-1]) {
-			l.uniform.period++
-		}
+	for _, n := range l.order {
 		f, firstUse, it := &l.flows[n], len(l.uses), &outside
 		if index := l.loopOf[n]; index >= 0 {
 			it = &l.loops[index]
@@ -56,14 +52,9 @@ func (l *Lifter) describeBlock(n structure.Node, written *vgprSet) {
 		case s.class == noOperands:
 			continue
 		case s.class >= vectorWords && in.Encoding <= isa.VOP3 && !followsVGPRs:
-			// Half of all instructions come this way, and most of those need only what mark does.
-			u, x, y, z := &l.uniform, in.Src[0], in.Src[1], in.Src[2]
-			same := min(u.sameIn[x%1024], u.sameIn[y%1024], u.sameIn[z%1024], u.period) & s.passesSame
-			if same == u.period {
-				in.marks |= uniformSources
-			}
+			// Half of all instructions come this way, and most of those name no scalar.
+			x, y, z := in.Src[0], in.Src[1], in.Src[2]
 			if in.Dst >= isa.V0 {
-				u.sameIn[isa.V0+in.Dst%256] = same
 				written.add(uint8(in.Dst))
 			}
 			if s.class == vectorWords && needsDescribing[x%512]|needsDescribing[y%512]|needsDescribing[z%512] == 0 || l.describePlainVector(in, s, index) {
@@ -111,17 +102,18 @@ func (l *Lifter) describeAny(in *inst, index int32, written *vgprSet, followsVGP
 			return
 		}
 	}
-	if l.sinks = append(l.sinks, index); l.stage == contract.Compute || l.loopOf[in.block] >= 0 {
-		l.uniform.mark(in, written)
+	if l.sinks = append(l.sinks, index); l.loopOf[in.block] >= 0 {
+		for _, results := range in.vectorResults() {
+			for v := results.first; v < results.end; v++ {
+				written.add(uint8(v))
+			}
+		}
 	}
 }
 
 // setLiteral is for a move of a constant, which depends on nothing, so that its facts are final.
-func (v *value) setLiteral(id valueID, constant isa.Operand, bits uint64) {
-	v.traits, v.extent, v.root, v.under = literal, int32(bits>>(32*v.part&63)), id, varying
-	if constant == isa.Zero || constant == isa.MinusOne {
-		v.under = flat
-	}
+func (v *value) setLiteral(id valueID, bits uint64) {
+	v.traits, v.extent, v.root = literal, int32(bits>>(32*v.part&63)), id
 }
 
 // closeInstruction puts an instruction's values in their registers, once it has made all its uses.
@@ -140,12 +132,11 @@ func (l *Lifter) closeInstruction(in *inst, index int32) {
 	}
 	for i := range defs {
 		v, id := &defs[i], valueID(in.defs.first)+valueID(i)
-		if v.inst, v.root, v.under = index, noValue, notYet; isLiteral {
-			v.setLiteral(id, in.Src[0], bits)
+		if v.inst, v.root = index, noValue; isLiteral {
+			v.setLiteral(id, bits)
 		}
 		if l.current[v.reg%1024] = id; v.reg&^1 == isa.Exec {
 			l.execs = append(l.execs, id)
-			l.uniform.period++
 		}
 	}
 	if !isLiteral {

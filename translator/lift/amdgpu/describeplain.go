@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	isa "shadercache/translator/amdgpu"
-	"shadercache/translator/contract"
 )
 
 // This file has short ways to describe what most of a shader is. Each makes the uses and values
@@ -31,7 +30,7 @@ func (l *Lifter) newValue(r reg, kind valueKind, part uint8, index int32) *value
 	l.values = l.values[:id+1]
 	v := &l.values[id]
 	v.kind, v.part, v.facts, v.demand, v.traced, v.traits, v.reg = kind, part, 0, 0, untried, 0, r
-	v.inst, v.root, v.under, l.current[r%1024] = index, noValue, notYet, valueID(id)
+	v.inst, v.root, l.current[r%1024] = index, noValue, valueID(id)
 	return v
 }
 
@@ -78,11 +77,9 @@ func (l *Lifter) describePlainVector(in *inst, s *shape, index int32) (done bool
 		l.makeRoom()
 		for part := range reg(l.maskWords()) {
 			v := l.newValue(result+part, balloted, uint8(part), index)
-			v.facts, v.root, v.under = isMask, valueID(len(l.values)-1), varying
+			v.facts, v.root = isMask, valueID(len(l.values)-1)
 		}
-		if in.defs.end = int32(len(l.values)); in.is(uniformSources) && l.stage == contract.Compute {
-			l.definers = append(l.definers, index)
-		}
+		in.defs.end = int32(len(l.values))
 	}
 	return true
 }
@@ -102,7 +99,6 @@ func (l *Lifter) describeBuffer(in *inst, index int32, written *vgprSet) (done b
 		l.writesMemory, l.storesToBuffers = true, true
 	} else {
 		for i := range isa.Operand(in.Op.DataWords()) {
-			l.uniform.sameIn[isa.V0+(in.Dst+i)%256] = 0
 			written.add(uint8(in.Dst + i))
 		}
 	}
@@ -135,7 +131,6 @@ func (l *Lifter) noteExec() {
 	if l.execs = append(l.execs, l.current[isa.Exec]); l.waveSize == 64 {
 		l.execs = append(l.execs, l.current[isa.Exec+1])
 	}
-	l.uniform.period++
 }
 
 func (l *Lifter) describeMove(in *inst, index int32) (done bool) {
@@ -151,7 +146,7 @@ func (l *Lifter) describeMove(in *inst, index int32) (done bool) {
 		bits, _ := in.Constant(from, in.Op.Src[0])
 		for part := range words {
 			v := l.newValue(to+part, integer, uint8(part), index)
-			v.setLiteral(valueID(len(l.values)-1), from, bits)
+			v.setLiteral(valueID(len(l.values)-1), bits)
 		}
 	case 1: // a register
 		if words == 2 && !isMaskRegister(from) {

@@ -55,7 +55,7 @@ func (l *Lifter) setUserData(first reg, count uint32) {
 
 func (l *Lifter) describeEntry() {
 	clear(l.entry[:])
-	l.values[isa.Exec].facts, l.hasScratch, l.vectorFacts = isMask, false, 0
+	l.values[isa.Exec].facts, l.hasScratch = isMask, false
 	if l.waveSize == 64 {
 		l.values[isa.Exec+1].facts = isMask
 	}

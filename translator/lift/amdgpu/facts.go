@@ -22,14 +22,6 @@ const (
 	copiable  = inherited | isMask | movedAlone
 )
 
-// The uniformity of a mask is one of these, or else the value of EXEC whose active lanes
-// all have the same bit in it.
-const (
-	notYet valueID = -1 - iota
-	flat           // all lanes have the same bit
-	varying
-)
-
 func (l *Lifter) has(id valueID, f fact) bool { return id != noValue && l.values[id].facts&f != 0 }
 
 // isMaskTest reports whether a value is an SCC that tests a mask, and not a number.
@@ -99,11 +91,17 @@ func (l *Lifter) updatePhis(phis span) (changed bool) {
 	values := l.values
 	for id := valueID(phis.first); id < valueID(phis.end); id++ {
 		v := &values[id]
-		facts, root, under := v.facts, noValue, notYet
+		facts, root := v.facts, noValue
+		if v.root == id { // what was once found to differ stays so, which makes the sweeps end
+			for _, arg := range l.argsOf(v) {
+				facts |= values[arg].facts
+			}
+			changed, v.facts = changed || facts != v.facts, facts
+			continue
+		}
 		for _, arg := range l.argsOf(v) {
 			a := &values[arg]
-			facts, under = facts|a.facts, meet(under, a.under)
-			switch {
+			switch facts |= a.facts; {
 			case a.root == noValue || a.root == id || a.root == root:
 			case root == noValue:
 				root = a.root
@@ -111,27 +109,10 @@ func (l *Lifter) updatePhis(phis span) (changed bool) {
 				root = id
 			}
 		}
-		// What was once found to differ stays so, which makes the sweeps end.
-		if v.root == id {
-			root = id
-		}
-		if v.under == varying {
-			under = varying
-		}
-		changed = changed || facts != v.facts || root != v.root || under != v.under
-		v.facts, v.root, v.under = facts, root, under
+		changed = changed || facts != v.facts || root != v.root
+		v.facts, v.root = facts, root
 	}
 	return changed
-}
-
-func meet(a, b valueID) valueID {
-	switch {
-	case a == b || b == notYet || b == flat && a != notYet:
-		return a
-	case a == notYet || a == flat:
-		return b
-	}
-	return varying
 }
 
 // isSpillCopy tells a reload from a v_readlane of what a vector instruction wrote.
@@ -147,7 +128,7 @@ func (l *Lifter) update(in *inst) {
 	defs := l.defsOf(in)
 	for i := range defs {
 		v, id := &defs[i], valueID(in.defs.first)+valueID(i)
-		v.facts, v.root, v.under = 0, id, varying
+		v.facts, v.root = 0, id
 		switch v.kind {
 		case spoiled:
 			// What is never reloaded was no spill, and may outlast a write to other lanes.
@@ -156,9 +137,7 @@ func (l *Lifter) update(in *inst) {
 			}
 			continue
 		case balloted:
-			if v.facts = isMask | l.vectorFacts; in.is(uniformSources) && l.stage == contract.Compute {
-				v.under = l.rootOf(l.execAt(in))
-			}
+			v.facts = isMask
 		case copied, crossed:
 			if l.updateCopy(v); v.facts&isMask != 0 && l.waveSize == 64 && in.Op.Dst.Words() == 1 {
 				v.facts |= movedAlone
@@ -187,8 +166,8 @@ func (l *Lifter) updatePlain(in *inst) {
 	switch first.kind {
 	case copied:
 		x, y := &values[uses[0].value], &values[uses[len(uses)-1].value]
-		first.facts, first.root, first.under = x.facts&copiable, x.root, x.under
-		last.facts, last.root, last.under = y.facts&copiable, y.root, y.under
+		first.facts, first.root = x.facts&copiable, x.root
+		last.facts, last.root = y.facts&copiable, y.root
 		if len(uses) < l.maskWords() && x.facts&isMask != 0 {
 			first.facts |= movedAlone
 		}
@@ -204,8 +183,8 @@ func (l *Lifter) updatePlain(in *inst) {
 	if facts&isMask != 0 {
 		facts |= varies
 	}
-	first.facts, first.root, first.under = facts&inherited, valueID(in.defs.first), varying
-	last.facts, last.root, last.under = facts&inherited, valueID(in.defs.end-1), varying
+	first.facts, first.root = facts&inherited, valueID(in.defs.first)
+	last.facts, last.root = facts&inherited, valueID(in.defs.end-1)
 }
 
 func (l *Lifter) updateCopy(v *value) {
@@ -218,7 +197,7 @@ func (l *Lifter) updateCopy(v *value) {
 			v.facts |= varies
 		}
 	default:
-		v.facts, v.root, v.under = source.facts&copiable, source.root, source.under
+		v.facts, v.root = source.facts&copiable, source.root
 	}
 }
 
@@ -238,7 +217,7 @@ func (l *Lifter) integerFacts(in *inst) (facts fact) {
 }
 
 func (l *Lifter) updateLaneWise(v *value, in *inst) {
-	facts, under, exec := fact(0), flat, l.rootOf(l.execAt(in))
+	var facts fact
 	for _, u := range l.usesOf(in) {
 		if u.role == asSource || u.role == asLanes && v.kind == laneWise && u.part != v.part {
 			continue
@@ -247,17 +226,14 @@ func (l *Lifter) updateLaneWise(v *value, in *inst) {
 		if facts |= source.facts & inherited; u.role != asLanes {
 			continue
 		}
-		// In wave32, the second word of a pair is a mask of its own.
-		if facts |= source.facts & isMask; u.part == 0 || l.waveSize == 32 {
-			under = meet(under, source.uniformity(exec))
-		}
+		facts |= source.facts & isMask
 		// EXEC at entry has every lane, so a union with it is the same mask.
 		if source.root == valueID(isa.Exec) && in.Op.Arg == isa.LogicOr && v.kind == laneWise && u.part == 0 {
 			v.root = source.root
 		}
 	}
-	if v.facts, v.under = facts, under; v.kind == tested {
-		v.facts = testFacts(facts, under, exec)
+	if v.facts = facts; v.kind == tested {
+		v.facts = l.testFacts(in, facts)
 	}
 }
 
@@ -266,54 +242,33 @@ func (l *Lifter) updateLogic(in *inst) {
 	const passed = inherited | isMask
 	values, uses := l.values, l.usesOf(in)
 	id := valueID(in.defs.end) - 1 - valueID(len(uses)/2)
-	x, y, exec := &values[uses[0].value], &values[uses[len(uses)/2].value], values[l.execAt(in)].root
-	facts, root, under := (x.facts|y.facts)&passed, id, meet(meet(flat, x.uniformity(exec)), y.uniformity(exec))
+	x, y := &values[uses[0].value], &values[uses[len(uses)/2].value]
+	facts, root := (x.facts|y.facts)&passed, id
 	if in.Op.Arg == isa.LogicOr && (x.root == valueID(isa.Exec) || y.root == valueID(isa.Exec)) {
 		root = valueID(isa.Exec)
 	}
-	for saved := valueID(in.defs.first); saved < id; saved++ {
-		l.updateCopy(&values[saved])
+	for saved, from := valueID(in.defs.first), len(uses)/2; saved < id; saved, from = saved+1, from+1 {
+		exec := &values[uses[from].value]
+		values[saved].facts, values[saved].root = exec.facts&copiable, exec.root
 	}
 	low := &values[id]
-	if low.facts, low.root, low.under = facts, root, under; len(uses) == 4 {
+	if low.facts, low.root = facts, root; len(uses) == 4 {
 		id++
 		high := &values[id]
-		high.facts, high.root, high.under = (values[uses[1].value].facts|values[uses[3].value].facts)&passed, id, flat
+		high.facts, high.root = (values[uses[1].value].facts|values[uses[3].value].facts)&passed, id
 		facts |= high.facts
 	}
 	scc := &values[id+1]
-	scc.facts, scc.root, scc.under = testFacts(facts, under, exec), id+1, under
+	scc.facts, scc.root = l.testFacts(in, facts), id+1
 }
 
 // testFacts returns those of an SCC that tests a value.
-func testFacts(facts fact, under, exec valueID) fact {
+func (l *Lifter) testFacts(in *inst, facts fact) fact {
 	switch {
 	case facts&isMask == 0:
-	case exec != valueID(isa.Exec):
+		return facts
+	case l.rootOf(l.execAt(in)) != valueID(isa.Exec):
 		return facts | varies | activeOnly
-	case under == varying:
-		return facts | varies
 	}
-	return facts
-}
-
-// uniformity returns that of a mask among the active lanes, given the root of EXEC.
-func (v *value) uniformity(exec valueID) valueID {
-	switch {
-	case v.under == flat || v.under == notYet:
-		return v.under
-	case v.under == exec || v.root == exec || v.under == valueID(isa.Exec) || v.root == valueID(isa.Exec):
-		return exec
-	}
-	return varying
-}
-
-// uniformity returns that of a mask, among the lanes that are active at an instruction.
-func (l *Lifter) uniformity(in *inst, id valueID) valueID {
-	return l.values[id].uniformity(l.rootOf(l.execAt(in)))
-}
-
-// agreesInGroup reports whether every invocation gets the same answer from a test of a mask.
-func (l *Lifter) agreesInGroup(in *inst, uniformity valueID) bool {
-	return uniformity != varying && l.rootOf(l.execAt(in)) == valueID(isa.Exec)
+	return facts | varies
 }

@@ -52,7 +52,7 @@ const (
 	startsBlock    mark = 1 << iota
 	jumps               // through a register, to a single place
 	readsTable          // loads from a jump table
-	uniformSources      // gives every active lane the same result
+	uniformSources      // is known to give every active lane the same result
 	needsLockstep       // other lanes' LDS accesses must end first
 	withinQuad          // its tests of masks must agree across a quad
 	mergesMask          // puts EXEC's lanes into a register, or takes them out, and keeps the others

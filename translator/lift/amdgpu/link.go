@@ -209,7 +209,7 @@ func (l *Lifter) placePhis(n structure.Node, f *blockFlow, forward []structure.N
 			r, id, first := reg(64*w+bits.TrailingZeros64(rest)), valueID(len(l.values)), int32(len(l.phiArgs))
 			l.values, l.phiArgs = append(l.values, value{}), slices.Grow(l.phiArgs, int(edges))[:first+edges]
 			v := &l.values[id]
-			v.kind, v.reg, v.inst, v.source, v.extent, v.root, v.under = phi, r, int32(n), first, first+edges, noValue, notYet
+			v.kind, v.reg, v.inst, v.source, v.extent, v.root = phi, r, int32(n), first, first+edges, noValue
 			if r&^1 == isa.Exec {
 				l.execs = append(l.execs, id)
 			}

@@ -15,6 +15,8 @@ type plan struct {
 
 	copiesQuad bool // a draw's wave is taken to be copies of one quad or vertex; see copies.go
 
+	wavesDiffer bool // a comparison that is uniform in each wave may differ between them
+
 	neededAtEntry  regSet
 	someActiveOnly bool // a number that is needed is activeOnly
 
@@ -51,9 +53,7 @@ func (l *Lifter) makePlan() {
 	}
 	maySync := l.mayUseLDS || l.emulated || l.actions.has(isa.Barrier)
 	if severalWaves := l.compute.threads > l.waveSize; maySync && (!l.wave || severalWaves) {
-		if severalWaves {
-			l.findVaryingVGPRs()
-		}
+		l.wavesDiffer = severalWaves && l.anyVaryingOperand()
 		l.linear = l.syncsUnderDivergence()
 	}
 }

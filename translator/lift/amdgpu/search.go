@@ -11,7 +11,15 @@ type searches struct {
 	search  []structure.Node // the blocks to go on from
 	visited []int32          // by block: the last search that came to it
 	number  int32
+
+	uniformPhis []claim // those taken to be uniform while that is being proven, and among which lanes
 }
+
+// Limits on one proof, which fails if it passes them.
+const (
+	maxClaims     = 256
+	maxProofDepth = 128
+)
 
 func (l *Lifter) resetSearches() {
 	l.effort, l.searches.number = 4096+32*len(l.insts), 0

@@ -1,7 +1,6 @@
 package amdgpu
 
 import (
-	"math"
 	"slices"
 
 	isa "shadercache/translator/amdgpu"
@@ -15,7 +14,6 @@ type shape struct {
 	way          way        // if its operands allow
 	sources      [3]ir.Type // Void where there is none, or where its bits are only moved
 	binary, then ir.Op      // its work on words: an operation on two sources, and perhaps one on that and the third
-	passesSame   uint32     // all ones if lanes with the same sources get the same result
 }
 
 type class uint8
@@ -87,9 +85,6 @@ func worksOnWords(op *isa.Op) bool {
 func (s *shape) describeVector(op *isa.Op) {
 	if s.class, s.takesMask = vectorWords, op.Src[2] == isa.Mask; s.takesMask || op.Dst == isa.Mask || op.Has(isa.CarryOut) {
 		s.class = vectorMasks
-	}
-	if !s.takesMask {
-		s.passesSame = math.MaxUint32
 	}
 	if s.binary, s.then = operationsOf(op); op.Does != isa.Class {
 		s.way = byPlainVector

@@ -18,12 +18,6 @@ type subsets struct {
 	trusted position // past this, every EXEC and phi is taken to be within the outer mask
 }
 
-// Limits that keep the time linear. A proof that passes them fails, which costs a wave.
-const (
-	maxClaims    = 256
-	maxMaskDepth = 128
-)
-
 func (l *Lifter) isWithin(inner, outer valueID) bool {
 	return l.isWithinPast(math.MaxInt32, inner, outer)
 }
@@ -37,7 +31,7 @@ func (l *Lifter) isWithinPast(trusted position, inner, outer valueID) bool {
 // testIsWithin is isWithin for the mask that a scalar instruction makes, or compares with zero.
 func (l *Lifter) testIsWithin(in *inst, outer valueID) bool {
 	l.claims, l.trusted = l.claims[:0], math.MaxInt32
-	return l.proveOfResult(in, outer, 0)
+	return outer == valueID(isa.Exec) || l.proveOfResult(in, outer, 0)
 }
 
 func (l *Lifter) prove(inner, outer valueID, depth int) bool {
@@ -45,11 +39,11 @@ func (l *Lifter) prove(inner, outer valueID, depth int) bool {
 	x, y := &l.values[c.inner], &l.values[c.outer]
 	l.effort--
 	switch {
-	case c.inner == c.outer, x.traits&literal != 0 && x.extent == 0:
+	case c.inner == c.outer, c.outer == valueID(isa.Exec) && l.trusted == math.MaxInt32, x.traits&literal != 0 && x.extent == 0:
 		return true
 	case (x.kind == phi || x.reg == isa.Exec && depth > 0) && l.definedAt(c.inner) > l.trusted:
 		return true
-	case depth == maxMaskDepth || l.effort < 0:
+	case depth == maxProofDepth || l.effort < 0:
 		return false
 	}
 	innerAt, outerAt := l.definedAt(c.inner), l.definedAt(c.outer)

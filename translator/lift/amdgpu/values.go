@@ -50,7 +50,6 @@ type value struct {
 	source int32 // the use that it copies; for a phi, its first operand
 	extent int32 // for a phi, the end of its operands; for a literal, its bits; else see findBuffer
 	root   valueID
-	under  valueID // see uniformity
 	expr   contract.ExprID
 }
 
@@ -97,14 +96,12 @@ type scalars struct {
 	sinks    []int32   // those that need scalars whatever becomes of their results
 	execs    []valueID // the values of EXEC's halves
 
-	uniform uniformVGPRs
 	loopNest
 	links
-	entry       [firstSlot]entryValue
-	vectorFacts fact // what any VGPR may have got from a scalar; see findVaryingVGPRs
-	hasScratch  bool // an SGPR starts with the wave's offset in scratch memory
-	depth       int  // of the trace in progress
-	worklist    []valueID
+	entry      [firstSlot]entryValue
+	hasScratch bool // an SGPR starts with the wave's offset in scratch memory
+	depth      int  // of the trace in progress
+	worklist   []valueID
 }
 
 func (l *Lifter) regs() int { return int(firstSlot) + len(l.slots) }

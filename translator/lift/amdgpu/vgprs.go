@@ -80,3 +80,8 @@ func (in *inst) vectorSources() (read [6]span) {
 
 // narrow reports whether an instruction is arithmetic on single VGPRs, which most are.
 func (in *inst) narrow() bool { return in.Op.Has(isa.Narrow) }
+
+// keepsPart reports whether some of a destination's old bits may stay.
+func (in *inst) keepsPart() bool {
+	return in.Encoding == isa.SDWA || in.Op.Dst.Bits() == 16 || in.Op.Does == isa.Mix || in.Op.Has(isa.LowHalf|isa.HighHalf)
+}

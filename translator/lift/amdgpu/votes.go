@@ -2,6 +2,7 @@ package amdgpu
 
 import (
 	isa "shadercache/translator/amdgpu"
+	"shadercache/translator/contract"
 	"shadercache/translator/structure"
 )
 
@@ -133,6 +134,11 @@ func (l *Lifter) firstExec(n structure.Node, idle bool) (exec valueID, found boo
 	return noValue, false
 }
 
+// readsOwnLane reports whether v_readfirstlane may give each invocation its own value.
+func (l *Lifter) readsOwnLane(index int32) bool {
+	return l.stage != contract.Compute || l.readsUniform(index) || l.isWaterfall(&l.insts[index])
+}
+
 // isWaterfall reports whether v_readfirstlane heads a loop that serves one value at a
 // time. It follows a lane that holds the first value, which must leave after one pass.
 func (l *Lifter) isWaterfall(first *inst) bool {
@@ -191,14 +197,16 @@ func (w *waterfallLane) bitOf(o isa.Operand) knownBit {
 	return unknownBit
 }
 
+// applyTable returns what is known of a truth table's result.
 func applyTable(table uint8, x, y knownBit) knownBit {
-	possible := knownBit(0)
-	for row := range 4 {
-		if x != set-knownBit(row>>1) && y != set-knownBit(row&1) {
-			possible |= unset + knownBit(table>>row&1)
-		}
+	rows := [4]uint8{unknownBit: 0b1111, unset: 0b0011, set: 0b1100}[x%4] & [4]uint8{unknownBit: 0b1111, unset: 0b0101, set: 0b1010}[y%4]
+	switch table & rows {
+	case 0:
+		return unset
+	case rows:
+		return set
 	}
-	return possible % (set | unset)
+	return unknownBit
 }
 
 // step reports whether the instruction compared the result of first with its source.
