@@ -23,7 +23,7 @@ const (
 // findDemands marks what must be computed, and sets plan.wave if an invocation cannot do
 // that alone. It runs again once that is known, since a wave needs more.
 func (l *Lifter) findDemands() {
-	if l.worklist = l.worklist[:0]; l.wave {
+	if l.worklist, l.carriedNumbers = l.worklist[:0], l.carriedNumbers[:0]; l.wave {
 		for i := range l.values {
 			v := &l.values[i]
 			v.demand, v.traits = 0, v.traits&^queued
@@ -52,13 +52,13 @@ func (l *Lifter) demandSinks() {
 
 func (l *Lifter) demandExec() {
 	for _, id := range l.execs {
-		v := &l.values[id]
-		if v.reg == isa.Exec || l.waveSize == 64 && l.wave {
-			l.need(id, laneDemands)
-		}
-		if l.waveSize == 64 && v.kind > phi && v.kind != balloted && l.insts[v.inst].scalarResults() == 1 {
-			l.needWave(&l.insts[v.inst]) // half of EXEC
-		}
+		l.need(id, laneDemands)
+	}
+	for i := 0; l.wave && l.waveSize == 64 && i < len(l.highExecs); i++ {
+		l.need(l.highExecs[i], laneDemands)
+	}
+	if l.writesHalfOfExec != nil {
+		l.needWave(l.writesHalfOfExec)
 	}
 }
 
@@ -68,25 +68,47 @@ func (l *Lifter) spreadDemands() {
 		id := l.worklist[len(l.worklist)-1]
 		l.worklist = l.worklist[:len(l.worklist)-1]
 		v := &l.values[id]
-		switch v.traits &^= queued; {
-		case v.kind == balloted && v.demand&needBits == 0, v.traits&literal != 0 && (v.extent == 0 || v.extent == -1): // it asks for nothing
-		case v.kind == laneWise && v.demand&needBits == 0 && l.insts[v.inst].way == byMaskLogic:
-			l.demandTwoMasks(&l.insts[v.inst], int(v.part), v.demand&laneDemands)
-		case v.kind == integer && v.demand&laneDemands == 0 && l.insts[v.inst].way == byPlainScalar:
-			for _, u := range l.usesOf(&l.insts[v.inst]) {
-				l.need(u.value, needBits)
+		if v.traits &^= queued; v.facts&isMask != 0 && v.demand&needBits == 0 {
+			switch {
+			case v.kind == balloted:
+			case v.kind == laneWise && l.insts[v.inst].way == byMaskLogic:
+				l.demandTwoMasks(&l.insts[v.inst], int(v.part), v.demand&laneDemands)
+			case v.kind == phi && v.demand&needTest == 0:
+				l.demandArgs(v, v.demand)
+			default:
+				l.propagate(id)
 			}
-		default:
+			continue
+		}
+		if v.facts&isMask == 0 && v.kind != atEntry && (v.kind == phi || v.lastRead != 0) {
+			l.carriedNumbers = append(l.carriedNumbers, id)
+		}
+		if v.kind != integer || v.demand&laneDemands != 0 || l.insts[v.inst].way != byPlainScalar {
 			l.propagate(id)
+			continue
+		}
+		for _, u := range l.usesOf(&l.insts[v.inst]) {
+			l.need(u.value, needBits)
 		}
 	}
 }
 
 func (l *Lifter) need(id valueID, d demand) {
 	if v := &l.values[id]; v.demand&d != d {
-		if v.demand |= d; v.traits&queued == 0 {
+		if v.demand |= d; v.traits&(queued|asksNothing) == 0 {
 			v.traits, l.worklist = v.traits|queued, append(l.worklist, id)
 		}
+	}
+}
+
+// demandArgs is for a phi. Where that is a mask, an operand which is none is a leftover.
+func (l *Lifter) demandArgs(v *value, d demand) {
+	forNumber := d
+	if v.facts&isMask != 0 {
+		forNumber &^= needStrictLane
+	}
+	for _, arg := range l.argsOf(v) {
+		l.need(arg, [2]demand{forNumber, d}[l.values[arg].facts&isMask])
 	}
 }
 
@@ -218,13 +240,7 @@ func (l *Lifter) propagate(id valueID) {
 		if d&needTest != 0 {
 			d |= needBits
 		}
-		for _, arg := range l.argsOf(v) {
-			if v.facts&isMask != 0 && !l.has(arg, isMask) {
-				l.need(arg, d&^needStrictLane)
-			} else {
-				l.need(arg, d)
-			}
-		}
+		l.demandArgs(v, d)
 		return
 	case atEntry:
 		l.neededAtEntry.add(v.reg)

@@ -21,7 +21,8 @@ func (l *Lifter) describe() {
 	l.findLoops()
 	l.findSlots()
 	l.uses, l.values, l.topVGPR, l.survey = l.uses[:0], append(l.values[:0], entryValues[:l.regs()]...), 0, survey{}
-	l.definers, l.sinks, l.exposed, l.execs = l.definers[:0], l.sinks[:0], l.exposed[:0], append(l.execs[:0], valueID(isa.Exec), valueID(isa.Exec+1))
+	l.definers, l.sinks, l.exposed = l.definers[:0], l.sinks[:0], l.exposed[:0]
+	l.execs, l.highExecs, l.writesHalfOfExec = append(l.execs[:0], valueID(isa.Exec)), append(l.highExecs[:0], valueID(isa.Exec+1)), nil
 	l.flows = scratch.Resized(l.flows, len(l.blocks))
 	copy(l.current[:l.regs()], entryState[:])
 	var outside loop
@@ -30,11 +31,12 @@ func (l *Lifter) describe() {
 		if index := l.loopOf[n]; index >= 0 {
 			it = &l.loops[index]
 		}
-		f.defs.first, f.definers.first, l.current[isa.Exec] = int32(len(l.values)), int32(len(l.definers)), valueID(isa.Exec)
+		f.defs.first, f.definers.first, f.execs.first = int32(len(l.values)), int32(len(l.definers)), int32(len(l.execs))
+		l.current[isa.Exec] = valueID(isa.Exec)
 		if l.describeBlock(n, &it.vectors); l.refusal != nil {
 			return
 		}
-		f.defs.end, f.definers.end = int32(len(l.values)), int32(len(l.definers))
+		f.defs.end, f.definers.end, f.execs.end = int32(len(l.values)), int32(len(l.definers)), int32(len(l.execs))
 		l.closeBlock(f, firstUse, &it.scalars)
 	}
 }
@@ -113,7 +115,17 @@ func (l *Lifter) describeAny(in *inst, index int32, written *vgprSet, followsVGP
 
 // setLiteral is for a move of a constant, which depends on nothing, so that its facts are final.
 func (v *value) setLiteral(id valueID, bits uint64) {
-	v.traits, v.extent, v.root = literal, int32(bits>>(32*v.part&63)), id
+	if v.traits, v.extent, v.root = literal, int32(bits>>(32*v.part&63)), id; uint32(v.extent+1) < 2 {
+		v.traits |= asksNothing
+	}
+}
+
+func (l *Lifter) noteHalfOfExec(r reg, id valueID) {
+	if r == isa.Exec {
+		l.execs = append(l.execs, id)
+	} else {
+		l.highExecs = append(l.highExecs, id)
+	}
 }
 
 // closeInstruction puts an instruction's values in their registers, once it has made all its uses.
@@ -136,7 +148,10 @@ func (l *Lifter) closeInstruction(in *inst, index int32) {
 			v.setLiteral(id, bits)
 		}
 		if l.current[v.reg%1024] = id; v.reg&^1 == isa.Exec {
-			l.execs = append(l.execs, id)
+			l.noteHalfOfExec(v.reg, id)
+			if l.waveSize == 64 && v.kind != balloted && in.scalarResults() == 1 && l.writesHalfOfExec == nil {
+				l.writesHalfOfExec = in
+			}
 		}
 	}
 	if !isLiteral {

@@ -30,7 +30,7 @@ func (l *Lifter) newValue(r reg, kind valueKind, part uint8, index int32) *value
 	l.values = l.values[:id+1]
 	v := &l.values[id]
 	v.kind, v.part, v.facts, v.demand, v.traced, v.traits, v.reg = kind, part, 0, 0, untried, 0, r
-	v.inst, v.root, l.current[r%1024] = index, noValue, valueID(id)
+	v.inst, v.root, v.lastRead, l.current[r%1024] = index, noValue, 0, valueID(id)
 	return v
 }
 
@@ -129,7 +129,7 @@ func (l *Lifter) describePlainScalar(in *inst, c class, index int32) (done bool)
 // noteExec follows a write of a whole mask to EXEC.
 func (l *Lifter) noteExec() {
 	if l.execs = append(l.execs, l.current[isa.Exec]); l.waveSize == 64 {
-		l.execs = append(l.execs, l.current[isa.Exec+1])
+		l.highExecs = append(l.highExecs, l.current[isa.Exec+1])
 	}
 }
 

@@ -22,6 +22,7 @@ type skip struct {
 	from, to position
 	again    position // where the loop starts that runs it again, or else from
 	ofExec   bool     // the lanes that pass over it are those which EXEC lacks
+	inLoop   bool
 }
 
 type escapes struct {
@@ -31,52 +32,35 @@ type escapes struct {
 
 func (l *Lifter) positionOf(n structure.Node) position { return 2 * l.rank[n] }
 
-// findEscapes sets plan.wave if idle lanes could tell that they passed over some code.
-func (l *Lifter) findEscapes() {
-	l.skips, l.skipEnd = l.skips[:0], scratch.Zeroed(l.skipEnd, len(l.blocks))
-	execs, anySkip := l.execs[2:], false // those that instructions define come next, in order
-	for _, n := range l.order {
-		own := 0
-		for own < len(execs) && int32(execs[own]) < l.flows[n].defs.end {
-			own++
-		}
-		defined := execs[:own]
-		execs = execs[own:]
-		for len(l.skips) > 0 && l.skips[len(l.skips)-1].to <= l.positionOf(n) {
+// findSkips sets plan.wave if a branch is a vote, or if code that idle lanes pass over turns them on.
+func (l *Lifter) findSkips() {
+	l.skips, l.skipEnd = l.skips[:0], scratch.Resized(l.skipEnd, len(l.blocks))
+	for rank, n := range l.order {
+		for len(l.skips) > 0 && l.skips[len(l.skips)-1].to <= 2*position(rank) {
 			l.skips = l.skips[:len(l.skips)-1]
 		}
 		if l.skipEnd[n] = math.MaxInt32; len(l.skips) > 0 {
-			s := &l.skips[len(l.skips)-1]
 			// Within a loop, compilers count in code that only the lanes which are leaving skip.
 			// What is read after it is left to findLateReads.
-			if l.findWakes(defined, n); l.loopOf[s.branch.block] < 0 {
+			if s := &l.skips[len(l.skips)-1]; !s.inLoop {
 				l.skipEnd[n] = s.to
 			}
+			l.findWakes(n)
 		}
-		if len(l.graph.Successors(n)) > 1 && l.testsLanes(l.last(n)) {
-			l.openSkips(n)
-			anySkip = true
+		if branch := l.last(n); len(l.graph.Successors(n)) > 1 && l.testsLanes(branch) {
+			if branch.marks |= partsLanes; l.isVote(branch) {
+				l.needWave(branch)
+			}
+			l.openSkips(branch)
 		}
-	}
-	if !anySkip {
-		return
-	}
-	for i := range l.loops {
-		it := &l.loops[i]
-		if it.outer >= 0 && !it.parts {
-			it.parted = l.loops[it.outer].parted
-		} else if it.parts {
-			it.parted = 2 * it.blocks.end
-		}
-	}
-	for _, n := range l.order {
-		l.findEscapesInto(n)
 	}
 }
 
-func (l *Lifter) openSkips(n structure.Node) {
+func (l *Lifter) openSkips(branch *inst) {
+	n := branch.block
+	from, ofExec := l.positionOf(n), l.testsExec(branch)
 	for _, to := range l.graph.Successors(n) {
-		s := skip{l.last(n), l.positionOf(n), l.positionOf(to), l.positionOf(n), l.testsExec(l.last(n))}
+		s := skip{branch, from, l.positionOf(to), from, ofExec, l.loopOf[n] >= 0}
 		for index := l.loopOf[n]; index >= 0; index = l.loops[index].outer {
 			it := &l.loops[index]
 			if l.rank[to] >= it.blocks.first && l.rank[to] < it.blocks.end {
@@ -87,22 +71,29 @@ func (l *Lifter) openSkips(n structure.Node) {
 			}
 			it.parts, s.again = true, 2*it.blocks.first-1
 		}
-		at, found := slices.BinarySearchFunc(l.skips, s.to, func(open skip, to position) int { return int(to - open.to) })
-		if found {
-			l.skips[at] = s
-		} else {
-			l.skips = slices.Insert(l.skips, at, s)
+		if s.to > from+2 { // or it has no block
+			l.insertSkip(s)
 		}
 	}
 }
 
+func (l *Lifter) insertSkip(s skip) {
+	at := len(l.skips)
+	for at > 0 && l.skips[at-1].to < s.to {
+		at--
+	}
+	if at > 0 && l.skips[at-1].to == s.to {
+		l.skips[at-1] = s
+	} else {
+		l.skips = slices.Insert(l.skips, at, s)
+	}
+}
+
 // findWakes looks for EXEC getting back lanes that the branch into a skip found idle.
-func (l *Lifter) findWakes(execs []valueID, n structure.Node) {
-	for _, id := range execs {
+func (l *Lifter) findWakes(n structure.Node) {
+	execs := l.flows[n].execs
+	for _, id := range l.execs[execs.first:execs.end] {
 		v := &l.values[id]
-		if v.reg != isa.Exec {
-			continue
-		}
 		// The order of the blocks can put one in a skip that no path from its branch enters.
 		for in, i := &l.insts[v.inst], len(l.skips)-1; i >= 0 && l.wakesIdleLanes(in, id, &l.skips[i]); i-- {
 			if s := &l.skips[i]; s.again != s.from || l.leadsTo(s.branch.block, n) {
@@ -222,23 +213,35 @@ func (l *Lifter) isInvariant(id valueID, at position, depth int) bool {
 	})
 }
 
-func (l *Lifter) findEscapesInto(n structure.Node) {
-	f, here := &l.flows[n], l.positionOf(n)
-	for id := valueID(f.phis.first); id < valueID(f.phis.end); id++ {
-		switch v := &l.values[id]; {
-		case l.isNumber(id):
-			if slices.ContainsFunc(l.argsOf(v), func(arg valueID) bool { return l.escapesTo(arg, here) }) && l.matters(id) {
-				l.needWave(l.last(n))
-			}
-		case v.facts&isMask == 0 && v.demand&needStrictLane != 0: // all lanes or none
-			if slices.ContainsFunc(l.argsOf(v), func(arg valueID) bool { return l.isSkippedBy(arg, here) }) && l.matters(id) {
-				l.needWave(l.last(n))
-			}
+// findEscapes sets plan.wave if idle lanes read a number from code that they passed over.
+func (l *Lifter) findEscapes() {
+	for i := range l.loops {
+		it := &l.loops[i]
+		if it.outer >= 0 && !it.parts {
+			it.parted = l.loops[it.outer].parted
+		} else if it.parts {
+			it.parted = 2 * it.blocks.end
 		}
 	}
-	for _, i := range l.exposed[f.exposed.first:f.exposed.end] {
-		if id := l.uses[i].value; l.isNumber(id) && l.escapesTo(id, here) && !l.isInvariant(id, here, maxInvariantDepth) && l.matters(id) {
-			l.needWave(l.last(n))
+	for _, id := range l.carriedNumbers {
+		if v := &l.values[id]; v.kind == phi && l.joinsEscaped(id) || l.isReadEscaped(id) {
+			l.needWave(l.last(l.blockOf(id)))
 		}
 	}
+}
+
+func (l *Lifter) joinsEscaped(id valueID) bool {
+	v := &l.values[id]
+	here, escapes := l.positionOf(structure.Node(v.inst)), l.escapesTo
+	if !l.isNumber(id) { // so it has all lanes or none
+		if escapes = l.isSkippedBy; v.demand&needStrictLane == 0 {
+			return false
+		}
+	}
+	return slices.ContainsFunc(l.argsOf(v), func(arg valueID) bool { return escapes(arg, here) }) && l.matters(id)
+}
+
+func (l *Lifter) isReadEscaped(id valueID) bool {
+	at := l.values[id].lastRead
+	return l.isNumber(id) && l.escapesTo(id, at) && !l.isInvariant(id, at, maxInvariantDepth) && l.matters(id)
 }

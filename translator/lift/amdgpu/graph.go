@@ -55,6 +55,7 @@ const (
 	uniformSources      // is known to give every active lane the same result
 	needsLockstep       // other lanes' LDS accesses must end first
 	withinQuad          // its tests of masks must agree across a quad
+	partsLanes          // branches on a mask that may differ among the active lanes
 	mergesMask          // puts EXEC's lanes into a register, or takes them out, and keeps the others
 )
 

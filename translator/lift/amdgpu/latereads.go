@@ -28,7 +28,7 @@ func (l *Lifter) markActiveOnly() {
 // partsIdleLanes reports whether a branch is of that kind, and is no skip that findEscapes follows.
 func (l *Lifter) partsIdleLanes(branch *inst) bool {
 	switch {
-	case l.testsLanes(branch):
+	case branch.is(partsLanes):
 		return l.loopOf[branch.block] >= 0
 	case branch.Op.Does == isa.BranchSCC:
 		return l.has(l.used(branch, regSCC), activeOnly)

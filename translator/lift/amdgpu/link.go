@@ -13,12 +13,12 @@ import (
 
 // A blockFlow is what passes into and out of a block.
 type blockFlow struct {
-	writes, live   sgprSet // live as it begins
-	defs, phis     span    // of values
-	definers       span
-	exposed        span
-	exec           valueID // as it begins
-	state, readers int32   // its row of links.states, and how many blocks have yet to read that
+	writes, live    sgprSet // live as it begins
+	defs, phis      span    // of values
+	definers, execs span
+	exposed         span
+	exec            valueID // as it begins
+	state, readers  int32   // its row of links.states, and how many blocks have yet to read that
 }
 
 type links struct {
@@ -108,7 +108,8 @@ func (l *Lifter) link() {
 		for _, i := range l.exposed[f.exposed.first:f.exposed.end] {
 			u := &uses[i]
 			u.value = state[u.reg]
-			values[u.value].traits |= leavesBlock
+			v := &values[u.value]
+			v.traits, v.lastRead = v.traits|leavesBlock, 2*position(rank)
 		}
 		defs, id := values[f.defs.first:f.defs.end], valueID(f.defs.first)
 		f.exec, f.readers = state[isa.Exec], 0
@@ -211,7 +212,7 @@ func (l *Lifter) placePhis(n structure.Node, f *blockFlow, forward []structure.N
 			v := &l.values[id]
 			v.kind, v.reg, v.inst, v.source, v.extent, v.root = phi, r, int32(n), first, first+edges, noValue
 			if r&^1 == isa.Exec {
-				l.execs = append(l.execs, id)
+				l.noteHalfOfExec(r, id)
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func (l *Lifter) makePlan() {
 	}
 	if l.findDemands(); l.stage == contract.Compute && l.waveFor == nil {
 		if len(l.blocks) > 1 {
-			l.findVotes()
+			l.findSkips()
 			l.findEscapes()
 			l.markActiveOnly()
 		}

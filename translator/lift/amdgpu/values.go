@@ -39,18 +39,19 @@ const (
 )
 
 type value struct {
-	kind   valueKind
-	part   uint8 // which word of the instruction's result
-	facts  fact
-	demand demand
-	traced traceState
-	traits valueTrait
-	reg    reg
-	inst   int32 // for a phi, its block
-	source int32 // the use that it copies; for a phi, its first operand
-	extent int32 // for a phi, the end of its operands; for a literal, its bits; else see findBuffer
-	root   valueID
-	expr   contract.ExprID
+	kind     valueKind
+	part     uint8 // which word of the instruction's result
+	facts    fact
+	demand   demand
+	traced   traceState
+	traits   valueTrait
+	reg      reg
+	inst     int32 // for a phi, its block
+	source   int32 // the use that it copies; for a phi, its first operand
+	extent   int32 // for a phi, the end of its operands; for a literal, its bits; else see findBuffer
+	root     valueID
+	lastRead position // the last block to read it from before that block
+	expr     contract.ExprID
 }
 
 type valueTrait uint8
@@ -58,6 +59,7 @@ type valueTrait uint8
 const (
 	literal     valueTrait = 1 << iota // a constant that the instruction holds
 	leavesBlock                        // another block, or a phi, reads it
+	asksNothing                        // a literal of all lanes or none, so that no demand on it leads anywhere
 	queued                             // on the worklist
 	searched                           // see comesFromActiveOnly
 )
@@ -92,16 +94,19 @@ type scalars struct {
 	current [1024]valueID // by reg: its last value in the order of description
 
 	// What describe finds, so that no later step has to look at every instruction.
-	definers []int32   // the instructions whose values' facts depend on other values
-	sinks    []int32   // those that need scalars whatever becomes of their results
-	execs    []valueID // the values of EXEC's halves
+	definers         []int32   // the instructions whose values' facts depend on other values
+	sinks            []int32   // those that need scalars whatever becomes of their results
+	execs            []valueID // the values of EXEC's low half
+	highExecs        []valueID
+	writesHalfOfExec *inst // the first instruction that does
 
 	loopNest
 	links
-	entry      [firstSlot]entryValue
-	hasScratch bool // an SGPR starts with the wave's offset in scratch memory
-	depth      int  // of the trace in progress
-	worklist   []valueID
+	entry          [firstSlot]entryValue
+	hasScratch     bool // an SGPR starts with the wave's offset in scratch memory
+	depth          int  // of the trace in progress
+	worklist       []valueID
+	carriedNumbers []valueID // what is needed, is no mask, and passes between blocks
 }
 
 func (l *Lifter) regs() int { return int(firstSlot) + len(l.slots) }

@@ -13,42 +13,29 @@ import (
 // lookAhead bounds the search for an idiom, in instructions.
 const lookAhead = 256
 
-// findVotes sets plan.wave if a branch depends on whether any other lane's bit is set.
-func (l *Lifter) findVotes() {
-	for _, n := range l.order {
-		in := l.last(n)
-		switch in.Op.Does {
-		case isa.BranchVCC:
-			if mask := l.used(in, isa.VCC); l.has(mask, isMask) && !l.isSettled(in, mask) && !l.skipsIdleLanes(in, mask) {
-				l.needWave(in)
-			}
-		case isa.BranchSCC:
-			scc := &l.values[l.used(in, regSCC)]
-			if !scc.isMaskTest() || l.isSettledTest(scc) {
-				break
-			}
-			test := &l.insts[scc.inst]
-			mask := l.defined(test, test.Dst)
-			switch {
-			case test.Op.Has(isa.WritesExec):
-				mask = l.defined(test, isa.Exec)
-			case test.Op.Does == isa.Compare:
-				mask = l.used(test, test.Src[0])
-			}
-			if mask == noValue || l.rootOf(mask) != l.rootOf(l.execAt(in)) && !l.skipsIdleLanes(in, mask) {
-				l.needWave(in)
-			}
-		}
+// isVote reports whether a branch that parts the lanes depends on whether any other's bit is set.
+func (l *Lifter) isVote(in *inst) bool {
+	switch in.Op.Does {
+	case isa.BranchExec:
+		return false
+	case isa.BranchVCC:
+		return !l.skipsIdleLanes(in, l.used(in, isa.VCC))
 	}
+	test := &l.insts[l.values[l.used(in, regSCC)].inst]
+	mask := l.defined(test, test.Dst)
+	switch {
+	case test.Op.Has(isa.WritesExec):
+		mask = l.defined(test, isa.Exec)
+	case test.Op.Does == isa.Compare:
+		mask = l.used(test, test.Src[0])
+	}
+	return mask == noValue || l.rootOf(mask) != l.rootOf(l.execAt(in)) && !l.skipsIdleLanes(in, mask)
 }
 
 // skipsIdleLanes reports whether a branch only avoids running code for no lanes: the mask
 // that it tests becomes EXEC, and on both sides EXEC is set before any lane computes.
 func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID) bool {
 	next := l.graph.Successors(branch.block)
-	if len(next) < 2 {
-		return true
-	}
 	none := l.ifNoLanes(branch)
 	some := next[0] + next[1] - none
 	exec, found := l.firstExec(some, l.isEmpty(l.execAt(branch)))
