@@ -96,10 +96,12 @@ func (l *Lifter) findWakes(n structure.Node) {
 		v := &l.values[id]
 		// The order of the blocks can put one in a skip that no path from its branch enters.
 		for in, i := &l.insts[v.inst], len(l.skips)-1; i >= 0 && l.wakesIdleLanes(in, id, &l.skips[i]); i-- {
-			if s := &l.skips[i]; s.again != s.from || l.leadsTo(s.branch.block, n) {
+			if s := &l.skips[i]; s.again == s.from && !l.leadsTo(s.branch.block, n) {
+				continue
+			} else if !l.hasTwin(v.inst, s) {
 				l.needWave(in)
-				return
 			}
+			break
 		}
 	}
 }

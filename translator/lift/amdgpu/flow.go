@@ -196,7 +196,11 @@ func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
 	if header := l.flows[l.order[it.blocks.first]].phis; withLabel {
 		bits, lanes = it.scalars, it.scalars
 	} else {
-		for _, v := range l.values[header.first:header.end] {
+		for id := valueID(header.first); id < valueID(header.end); id++ {
+			v := &l.values[id]
+			if v.reg == isa.Exec && v.demand == laneDemands && !l.wave && l.laneIn(isa.Exec) == l.yes && l.keepsLaneActive(it, id) {
+				continue
+			}
 			if v.demand&needBits != 0 && v.reg != regSCC {
 				bits.add(v.reg)
 			}

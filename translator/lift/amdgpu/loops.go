@@ -60,6 +60,28 @@ func (l *Lifter) findLastExits() {
 	}
 }
 
+// keepsLaneActive reports whether an invocation that runs alone has its lane of EXEC on whenever
+// it goes round a loop, if it had when it came in.
+func (l *Lifter) keepsLaneActive(it *loop, exec valueID) bool {
+	header := l.order[it.blocks.first]
+	for edge, from := range l.preds.Successors(header) {
+		if arg := l.rootOf(l.argsOf(&l.values[exec])[edge]); l.rank[from] >= it.blocks.first && arg != l.rootOf(exec) && !l.leavesIfEmpty(it, arg) {
+			return false
+		}
+	}
+	return true
+}
+
+// leavesIfEmpty reports whether the block that makes a mask leaves a loop unless that has lanes.
+func (l *Lifter) leavesIfEmpty(it *loop, mask valueID) bool {
+	n := l.blockOf(mask)
+	if n < 0 || !l.last(n).is(partsLanes) || l.rank[n] < it.blocks.first {
+		return false
+	}
+	tested := l.testedMask(l.last(n))
+	return tested != noValue && l.rootOf(tested) == mask && l.rank[l.ifNoLanes(l.last(n))] >= it.blocks.end
+}
+
 // spreadWrites adds what each loop writes to the loops around it.
 func (l *Lifter) spreadWrites() {
 	for i := len(l.loops) - 1; i > 0; i-- {

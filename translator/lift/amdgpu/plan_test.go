@@ -82,6 +82,9 @@ func TestPlans(t *testing.T) {
 			s_andn2_b64 s[14:15], s[14:15], exec; s_andn2_b64 s[12:13], s[12:13], exec; s_cbranch_scc0 out
 			s_mov_b64 exec, s[14:15]; v_add_i32 v1, vcc, 1, v1; s_branch again; out: s_nop 0` + restore
 		emptied = narrow + "s_andn2_b64 s[12:13], s[10:11], exec; s_mov_b64 exec, 0; s_cbranch_scc0 join; v_mov_b32 v1, 1; s_mov_b64 exec, s[12:13]; v_mov_b32 v1, 2" + join
+		twins   = narrow + `s_xor_b64 s[10:11], exec, s[10:11]; s_cbranch_execz flow; v_mov_b32 v1, 1
+			s_andn2_saveexec_b64 s[10:11], s[10:11]; s_cbranch_execnz other; s_branch join
+			flow: s_andn2_saveexec_b64 s[10:11], s[10:11]; s_cbranch_execz join; other: v_mov_b32 v1, 2` + join
 		// LLVM's way with a uniform boolean.
 		flag      = "s_cmp_eq_u32 s4, 0; s_cselect_b64 s[12:13], -1, 0; v_cndmask_b32_e64 v2, 0, 1, s[12:13]; v_cmp_ne_u32_e64 s[12:13], 1, v2; "
 		testFlag  = "s_and_b64 vcc, exec, s[12:13]; s_cbranch_vccnz met; v_mov_b32 v1, 1; met: s_nop 0"
@@ -105,6 +108,7 @@ func TestPlans(t *testing.T) {
 			{name: "a uniform boolean under part of EXEC", source: flag + branch + testFlag + join},
 			{name: "two breaks", source: breaks},
 			{name: "a break that empties EXEC", source: emptied},
+			{name: "an else that both paths begin", source: twins},
 			{name: "a loop's invariant", source: "s_mov_b64 s[10:11], exec; again: s_lshl_b32 s12, s5, 2; s_add_u32 s12, s12, 1" + leaves},
 			{name: "a barrier after a skip", source: branch + "v_mov_b32 v1, 1" + join + "; s_barrier", threads: 128},
 			{name: "lockstep", source: lockstep},
@@ -143,6 +147,8 @@ func TestPlans(t *testing.T) {
 			{name: "a boolean that only some lanes know", source: narrow + flag + "s_nop 0" + restore + "; " + testFlag},
 			{name: "a break that one mask misses", source: strings.Replace(breaks, "s_andn2_b64 s[14:15], s[14:15], exec; ", "", 1)},
 			{name: "a break that does not empty EXEC", source: strings.Replace(emptied, "s_mov_b64 exec, 0; ", "", 1)},
+			{name: "an else that they begin differently", source: strings.Replace(twins, "flow: s_andn2", "flow: s_or", 1)},
+			{name: "an else that they go on from differently", source: strings.Replace(twins, "execnz other; s_branch join", "execz other; s_branch join", 1)},
 			{name: "a loop's counter", source: "s_mov_b64 s[10:11], exec; again: s_lshl_b32 s12, s5, 2; s_add_u32 s5, s5, 1" + leaves},
 			{name: "halves of two masks", source: "v_cmp_gt_u32 vcc, s4, v0; v_cmp_eq_u32 s[12:13], s4, v0; s_mov_b32 vcc_hi, s13; v_cndmask_b32 v1, 0, v0, vcc"},
 			{name: "a constant mask from a skip", source: "s_mov_b64 s[12:13], 0; " + branch + "s_mov_b64 s[12:13], -1" + join + "; v_cndmask_b32 v1, 0, v0, s[12:13]"},

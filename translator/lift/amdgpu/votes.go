@@ -15,21 +15,27 @@ const lookAhead = 256
 
 // isVote reports whether a branch that parts the lanes depends on whether any other's bit is set.
 func (l *Lifter) isVote(in *inst) bool {
-	switch in.Op.Does {
-	case isa.BranchExec:
+	if in.Op.Does == isa.BranchExec {
 		return false
-	case isa.BranchVCC:
-		return !l.skipsIdleLanes(in, l.used(in, isa.VCC))
 	}
-	test := &l.insts[l.values[l.used(in, regSCC)].inst]
-	mask := l.defined(test, test.Dst)
-	switch {
+	mask := l.testedMask(in)
+	return mask == noValue || (in.Op.Does == isa.BranchVCC || l.rootOf(mask) != l.rootOf(l.execAt(in))) && !l.skipsIdleLanes(in, mask)
+}
+
+// testedMask returns the low half of the mask that a branch is on, if that is in a register.
+func (l *Lifter) testedMask(branch *inst) valueID {
+	tested := l.usesOf(branch)[0].value
+	if branch.Op.Does != isa.BranchSCC {
+		return tested
+	}
+	switch test := &l.insts[l.values[tested].inst]; {
 	case test.Op.Has(isa.WritesExec):
-		mask = l.defined(test, isa.Exec)
+		return l.defined(test, isa.Exec)
 	case test.Op.Does == isa.Compare:
-		mask = l.used(test, test.Src[0])
+		return l.used(test, test.Src[0])
+	default:
+		return l.defined(test, test.Dst)
 	}
-	return mask == noValue || l.rootOf(mask) != l.rootOf(l.execAt(in)) && !l.skipsIdleLanes(in, mask)
 }
 
 // skipsIdleLanes reports whether a branch only avoids running code for no lanes: the mask
