@@ -71,10 +71,42 @@ func (l *Lifter) openSkips(branch *inst) {
 			}
 			it.parts, s.again = true, 2*it.blocks.first-1
 		}
-		if s.to > from+2 { // or it has no block
-			l.insertSkip(s)
+		if s.to <= from+2 { // it has no block
+			continue
+		}
+		if s.again == from {
+			s.to = 2 * l.meeting(branch, to)
+		}
+		l.insertSkip(s)
+	}
+}
+
+// meeting returns the rank at which the sides of a branch have met, within its loop. That is past
+// the later side if nothing else leads there, or if idle lanes can jump over it.
+func (l *Lifter) meeting(branch *inst, later structure.Node) int32 {
+	first, last := l.rank[later], int32(len(l.order))
+	if index := l.loopOf[branch.block]; index >= 0 {
+		last = l.loops[index].blocks.end
+	}
+	end := first
+	if len(l.preds.Successors(later)) == 1 {
+		for end++; end < last && l.effort >= 0 && l.rank[l.preds.Successors(l.order[end])[0]] >= first; end++ {
+			l.effort--
 		}
 	}
+	if none := l.ifNoLanes(branch); none != later {
+		for rank := l.rank[none]; rank > l.rank[branch.block] && rank < first && l.effort >= 0; rank++ {
+			for _, to := range l.graph.Successors(l.order[rank]) {
+				if l.effort--; l.rank[to] < last {
+					end = max(end, l.rank[to])
+				}
+			}
+		}
+	}
+	if l.effort < 0 {
+		return last
+	}
+	return end
 }
 
 func (l *Lifter) insertSkip(s skip) {

@@ -44,6 +44,11 @@ func (l *Lifter) findLateReads() {
 	if !l.someActiveOnly || l.waveFor != nil {
 		return
 	}
+	for _, id := range l.execs {
+		if v := &l.values[l.rootOf(id)]; v.kind == laneWise && l.has(l.used(&l.insts[v.inst], regSCC), activeOnly) {
+			l.needWave(&l.insts[v.inst]) // a choice of EXEC, for every lane
+		}
+	}
 	for _, index := range l.sinks {
 		in := &l.insts[index]
 		if in.Op.Family <= isa.SMEM || l.rootOf(l.execAt(in)) != valueID(isa.Exec) {

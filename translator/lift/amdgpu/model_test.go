@@ -187,7 +187,11 @@ func (g *generator) branch(length int) {
 			}
 		}
 	}
-	switch g.IntN(6) {
+	switch g.IntN(8) {
+	case 6:
+		g.add(jump(func(*wave) bool { return true }), "s_branch L%d", to)
+	case 7:
+		g.add(jump(func(w *wave) bool { return w.masks[exec] != 0 }), "s_cbranch_execnz L%d", to)
 	case 0:
 		to = g.IntN(len(g.steps) + 1)
 		g.add(jump(func(w *wave) bool { w.s[3]--; w.scc = int32(w.s[3]) > 0; return w.scc }),

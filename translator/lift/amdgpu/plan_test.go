@@ -133,6 +133,13 @@ func TestPlans(t *testing.T) {
 			{name: "a number from a skip", source: "s_mov_b32 s12, 0; " + branch + "s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
 			{name: "lanes woken in a skip", source: branch + "s_mov_b64 exec, s[10:11]; v_mov_b32 v1, 1" + join},
 			{name: "other lanes woken in a skip", source: "v_cmp_eq_u32 s[12:13], s4, v0; " + branch + "s_or_b64 exec, exec, s[12:13]; v_mov_b32 v1, 1" + join},
+			{name: "a number from the longer of two arms", source: "s_mov_b32 s12, 0; " + narrow + "s_cbranch_execnz some; s_branch join; some: s_cmp_eq_u32 s4, 0; " +
+				"s_cbranch_scc1 last; v_mov_b32 v2, 1; last: s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
+			{name: "lanes woken in the longer of two arms", source: narrow + "s_cbranch_execnz some; s_branch join; some: s_cmp_eq_u32 s4, 0; " +
+				"s_cbranch_scc1 last; v_mov_b32 v2, 1; last: s_mov_b64 exec, s[10:11]; v_mov_b32 v1, 1" + join},
+			{name: "a number that idle lanes jump over", source: "s_mov_b32 s12, 0; " + narrow + "s_cbranch_execnz some; s_cmp_eq_u32 s4, 0; s_cbranch_scc1 join; " +
+				"some: s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
+			{name: "EXEC chosen by what only some lanes know", source: narrow + "v_cmp_gt_u32_e64 vcc, s4, 7; s_and_b64 vcc, vcc, exec; s_cselect_b64 exec, s[10:11], 0; v_mov_b32 v1, 1"},
 			{name: "a number from a skip on scc", source: "s_mov_b32 s12, 0; " + narrow + "s_cbranch_scc0 join; s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
 			{name: "a number from a skip in a loop", source: "s_mov_b32 s12, 0; s_mov_b32 s13, 0; again: " + branch + "s_add_u32 s12, s12, 3" + join +
 				"; s_add_u32 s13, s13, 1; s_cmp_lt_u32 s13, s4; s_cbranch_scc1 again; v_mov_b32 v1, s12"},

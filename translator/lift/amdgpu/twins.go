@@ -8,35 +8,43 @@ import (
 // LLVM may copy the two instructions that begin an else into the end of the arm before it. Paths
 // then meet nowhere, but each has the same change of EXEC and the same branch on it.
 
-// hasTwin reports whether the lanes that pass over an instruction come to a copy of it.
+// hasTwin reports whether an instruction in a skip is one of two such copies, and the first
+// change of EXEC for the idle lanes is one of them.
 func (l *Lifter) hasTwin(index int32, s *skip) bool {
-	if !s.ofExec {
+	ways, found := l.waysOnExec(l.insts[index].block)
+	if !found || !s.ofExec || index+2 != l.blocks[l.insts[index].block].end {
 		return false
 	}
 	exec, _ := l.firstExec(l.ifNoLanes(s.branch), true)
-	if exec == noValue || l.values[exec].inst == index {
-		return false
+	for _, n := range l.preds.Successors(ways[1]) {
+		if from := l.preds.Successors(n); l.isDetour(n) && len(from) == 1 {
+			n = from[0]
+		}
+		twin := l.blocks[n].end - 2
+		if twinWays, found := l.waysOnExec(n); found && twinWays == ways && twin != index && l.areAlike(&l.insts[index], &l.insts[twin]) {
+			return exec != noValue && (l.values[exec].inst == index || l.values[exec].inst == twin)
+		}
 	}
-	in, twin := &l.insts[index], &l.insts[l.values[exec].inst]
-	if in.way != byMaskLogic || twin.way != byMaskLogic || in.Op != twin.Op || in.Dst != twin.Dst || in.Src != twin.Src ||
-		l.rootOf(l.used(in, in.Src[0])) != l.rootOf(l.used(twin, in.Src[0])) {
-		return false
-	}
-	ways, found := l.waysOnExec(index)
-	twinWays, twinFound := l.waysOnExec(l.values[exec].inst)
-	return found && twinFound && ways == twinWays
+	return false
 }
 
-// waysOnExec returns where the next instruction goes for no lanes and for some, if it is a branch on EXEC.
-func (l *Lifter) waysOnExec(index int32) (ways [2]structure.Node, found bool) {
-	n := l.insts[index].block
+func (l *Lifter) areAlike(x, y *inst) bool {
+	return x.way == byMaskLogic && y.way == byMaskLogic && x.Op == y.Op && x.Dst == y.Dst && x.Src == y.Src &&
+		l.rootOf(l.used(x, x.Src[0])) == l.rootOf(l.used(y, x.Src[0]))
+}
+
+func (l *Lifter) isDetour(n structure.Node) bool { return l.code(n)[0].Op.Does == isa.Branch }
+
+// waysOnExec returns where a block goes for no lanes and for some, if it has another instruction
+// and then a branch on EXEC.
+func (l *Lifter) waysOnExec(n structure.Node) (ways [2]structure.Node, found bool) {
 	branch, next := l.last(n), l.graph.Successors(n)
-	if index+2 != l.blocks[n].end || branch.Op.Does != isa.BranchExec || len(next) != 2 {
+	if len(l.code(n)) < 2 || branch.Op.Does != isa.BranchExec || len(next) != 2 {
 		return ways, false
 	}
 	none := l.ifNoLanes(branch)
 	for i, to := range [...]structure.Node{none, next[0] + next[1] - none} {
-		if ways[i] = to; l.code(to)[0].Op.Does == isa.Branch {
+		if ways[i] = to; l.isDetour(to) {
 			ways[i] = l.graph.Successors(to)[0]
 		}
 	}
