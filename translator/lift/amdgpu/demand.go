@@ -95,7 +95,7 @@ func (l *Lifter) spreadDemands() {
 
 func (l *Lifter) need(id valueID, d demand) {
 	if v := &l.values[id]; v.demand&d != d {
-		if v.demand |= d; v.traits&(queued|asksNothing) == 0 {
+		if v.demand |= d; v.traits&(queued|flat) == 0 {
 			v.traits, l.worklist = v.traits|queued, append(l.worklist, id)
 		}
 	}
@@ -103,12 +103,12 @@ func (l *Lifter) need(id valueID, d demand) {
 
 // demandArgs is for a phi. Where that is a mask, an operand which is none is a leftover.
 func (l *Lifter) demandArgs(v *value, d demand) {
-	forNumber := d
-	if v.facts&isMask != 0 {
-		forNumber &^= needStrictLane
-	}
 	for _, arg := range l.argsOf(v) {
-		l.need(arg, [2]demand{forNumber, d}[l.values[arg].facts&isMask])
+		if v.facts&^l.values[arg].facts&isMask != 0 {
+			l.need(arg, d&^needStrictLane)
+		} else {
+			l.need(arg, d)
+		}
 	}
 }
 
@@ -288,6 +288,8 @@ func (l *Lifter) propagate(id valueID) {
 		switch {
 		case in.Op.Does == isa.ReadLane && !l.copiesQuad, in.Op.Does == isa.ReadFirstLane && !l.readsOwnLane(v.inst):
 			l.needWave(in)
+		case in.Op.Does == isa.ReadFirstLane && l.rootOf(l.execAt(in)) != valueID(isa.Exec):
+			v.facts, l.someActiveOnly = v.facts|activeOnly, true
 		case l.findsFirstInCopies(in):
 			l.demandMask(in)
 			return

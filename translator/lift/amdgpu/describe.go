@@ -22,7 +22,8 @@ func (l *Lifter) describe() {
 	l.findSlots()
 	l.uses, l.values, l.topVGPR, l.survey = l.uses[:0], append(l.values[:0], entryValues[:l.regs()]...), 0, survey{}
 	l.definers, l.sinks, l.exposed = l.definers[:0], l.sinks[:0], l.exposed[:0]
-	l.execs, l.highExecs, l.writesHalfOfExec = append(l.execs[:0], valueID(isa.Exec)), append(l.highExecs[:0], valueID(isa.Exec+1)), nil
+	l.execs, l.highExecs = append(l.execs[:0], valueID(isa.Exec)), append(l.highExecs[:0], valueID(isa.Exec+1))
+	l.writesHalfOfExec = nil
 	l.flows = scratch.Resized(l.flows, len(l.blocks))
 	copy(l.current[:l.regs()], entryState[:])
 	var outside loop
@@ -115,8 +116,8 @@ func (l *Lifter) describeAny(in *inst, index int32, written *vgprSet, followsVGP
 
 // setLiteral is for a move of a constant, which depends on nothing, so that its facts are final.
 func (v *value) setLiteral(id valueID, bits uint64) {
-	if v.traits, v.extent, v.root = literal, int32(bits>>(32*v.part&63)), id; uint32(v.extent+1) < 2 {
-		v.traits |= asksNothing
+	if v.traits, v.extent, v.root = literal, int32(bits>>(32*v.part&63)), id; v.extent == 0 || v.extent == -1 {
+		v.traits |= flat
 	}
 }
 

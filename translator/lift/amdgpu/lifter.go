@@ -45,7 +45,7 @@ type Lifter struct {
 	floatMode
 	searches
 	subsets
-	escapes
+	skipping
 	flow
 	registers
 	resources

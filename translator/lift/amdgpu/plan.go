@@ -33,8 +33,7 @@ func (l *Lifter) makePlan() {
 		l.markQuadTests()
 	}
 	if l.findDemands(); l.stage == contract.Compute && l.waveFor == nil {
-		if len(l.blocks) > 1 {
-			l.findSkips()
+		if len(l.blocks) > 1 && l.findSkips() {
 			l.findEscapes()
 			l.markActiveOnly()
 		}

@@ -39,7 +39,7 @@ func (l *Lifter) prove(inner, outer valueID, depth int) bool {
 	x, y := &l.values[c.inner], &l.values[c.outer]
 	l.effort--
 	switch {
-	case c.inner == c.outer, c.outer == valueID(isa.Exec) && l.trusted == math.MaxInt32, x.traits&literal != 0 && x.extent == 0:
+	case c.inner == c.outer, c.outer == valueID(isa.Exec) && l.trusted == math.MaxInt32, x.isZero():
 		return true
 	case (x.kind == phi || x.reg == isa.Exec && depth > 0) && l.definedAt(c.inner) > l.trusted:
 		return true

@@ -17,6 +17,9 @@ func (l *Lifter) hasTwin(index int32, s *skip) bool {
 	}
 	exec, _ := l.firstExec(l.ifNoLanes(s.branch), true)
 	for _, n := range l.preds.Successors(ways[1]) {
+		if l.effort--; l.effort < 0 {
+			break
+		}
 		if from := l.preds.Successors(n); l.isDetour(n) && len(from) == 1 {
 			n = from[0]
 		}

@@ -36,7 +36,7 @@ func (l *Lifter) isUniformMask(lanes, mask valueID, depth int) bool {
 	case mask == lanes, mask == valueID(isa.Exec):
 		return true
 	case v.traits&literal != 0:
-		return v.extent == 0 || v.extent == -1
+		return v.traits&flat != 0
 	case depth >= maxProofDepth || l.effort < 0:
 		return false
 	case v.kind == balloted:
@@ -111,7 +111,7 @@ func (in *inst) dependsOnSourcesAlone() bool {
 	case isa.VALU, isa.VOP3P:
 		return in.Encoding < isa.DPP16 && (op.Does < isa.WriteLane || op.Does > isa.Swap)
 	case isa.GLOBAL, isa.DS:
-		return op.Does == isa.Load && !op.Has(isa.ByLaneID)
+		return op.Does == isa.Load && !op.Has(isa.ByLaneID) && !in.Has(isa.GLC) // which may change between lanes' turns
 	}
 	return in.way == byBuffer
 }

@@ -50,16 +50,18 @@ type value struct {
 	source   int32 // the use that it copies; for a phi, its first operand
 	extent   int32 // for a phi, the end of its operands; for a literal, its bits; else see findBuffer
 	root     valueID
-	lastRead position // the last block to read it from before that block
+	lastRead position // of the last block that reads it from another, or 0
 	expr     contract.ExprID
 }
+
+func (v *value) isZero() bool { return v.traits&literal != 0 && v.extent == 0 }
 
 type valueTrait uint8
 
 const (
 	literal     valueTrait = 1 << iota // a constant that the instruction holds
 	leavesBlock                        // another block, or a phi, reads it
-	asksNothing                        // a literal of all lanes or none, so that no demand on it leads anywhere
+	flat                               // a literal of all lanes or none
 	queued                             // on the worklist
 	searched                           // see comesFromActiveOnly
 )

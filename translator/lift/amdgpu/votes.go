@@ -44,17 +44,12 @@ func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID) bool {
 	next := l.graph.Successors(branch.block)
 	none := l.ifNoLanes(branch)
 	some := next[0] + next[1] - none
-	exec, found := l.firstExec(some, l.isEmpty(l.execAt(branch)))
+	exec, found := l.firstExec(some, l.values[l.rootOf(l.execAt(branch))].isZero())
 	if !l.wants(mask, reachesExec) || !found || exec != noValue && !l.isWithinPast(l.positionOf(branch.block), exec, mask) {
 		return false
 	}
 	_, found = l.firstExec(none, false)
 	return found && !l.worksAlone(branch, none)
-}
-
-func (l *Lifter) isEmpty(mask valueID) bool {
-	v := &l.values[l.rootOf(mask)]
-	return v.traits&literal != 0 && v.extent == 0
 }
 
 // ifNoLanes returns where a branch on a mask goes if that is empty.

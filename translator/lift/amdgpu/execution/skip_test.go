@@ -1,0 +1,65 @@
+package execution
+
+import (
+	"slices"
+
+	ct "shadercache/internal/consoletest"
+)
+
+var _ = suite("skips", func() (programs []program) {
+	for _, target := range consoles {
+		programs = slices.Concat(programs, tellingPrograms(target), steeringPrograms(target))
+	}
+	return programs
+})
+
+const (
+	// firstFive leaves lanes 0 to 4 active.
+	firstFive = "v_mov_b32 v1, 0; v_cmp_gt_u32 vcc, 5, v0; s_and_saveexec_b64 s[20:21], vcc; "
+	rejoin    = "; join: s_mov_b64 exec, s[20:21]"
+	// longArm is the side of a branch that comes second once structured.
+	longArm = "s_cbranch_execnz some; s_branch join; some: s_cmp_eq_u32 s0, 0; s_cbranch_scc1 last; v_mov_b32 v2, 1; last: "
+)
+
+// tellingPrograms give idle lanes something that only the active ones lead to.
+func tellingPrograms(target ct.Target) []program {
+	all := func(name, source string) program {
+		return storing(name, target, source+storeV1, perLane(func(uint32) uint32 { return 1 })...)
+	}
+	return []program{
+		all("a constant mask from a skip", "s_mov_b64 s[12:13], 0; "+firstFive+"s_cbranch_execz join; s_mov_b64 s[12:13], -1"+rejoin+
+			"; v_cndmask_b32_e64 v1, 0, 1, s[12:13]"),
+		all("a number from the longer arm", "s_mov_b32 s12, 0; "+firstFive+longArm+"s_mov_b32 s12, 1"+rejoin+"; v_mov_b32 v1, s12"),
+		all("lanes woken in the longer arm", firstFive+longArm+"s_mov_b64 exec, s[20:21]; v_mov_b32 v1, 1"+rejoin),
+		all("a number that idle lanes would jump over", "s_mov_b32 s12, 0; "+firstFive+
+			"s_cbranch_execnz some; s_cmp_lg_u32 s0, 0; s_cbranch_scc1 join; some: s_mov_b32 s12, 1"+rejoin+"; v_mov_b32 v1, s12"),
+		all("EXEC chosen by a test of the active lanes", firstFive+
+			"v_cmp_ne_u32_e64 vcc, s0, 0; s_and_b64 vcc, vcc, exec; s_cselect_b64 exec, s[20:21], 0; v_mov_b32 v1, 1"+rejoin),
+		all("the first lane of a value that idle lanes lack", "v_mov_b32 v2, 0; "+firstFive+
+			"v_mov_b32 v2, 1; v_cmp_ne_u32 vcc, 0, v0; s_and_b64 exec, exec, vcc; v_readfirstlane_b32 s12, v2"+rejoin+"; v_mov_b32 v1, s12"),
+		storing("the halves of two masks", target,
+			"v_cmp_gt_u32 vcc, 5, v0; v_cmp_eq_u32_e64 s[12:13], 40, v0; s_mov_b32 vcc_hi, s13; v_cndmask_b32_e64 v1, 0, 1, vcc"+storeV1,
+			perLane(func(lane uint32) uint32 { return map[bool]uint32{true: 1}[lane < 5 || lane == 40] })...),
+	}
+}
+
+// steeringPrograms look like questions about the wave, but each lane can answer for itself.
+func steeringPrograms(target ct.Target) []program {
+	firstGet := func(name, source string, first, others uint32) program {
+		return storing(name, target, source+storeV1, perLane(func(lane uint32) uint32 {
+			return map[bool]uint32{true: first, false: others}[lane < 5]
+		})...).reading(3, 8)
+	}
+	const readFirst = "; s_waitcnt vmcnt(0); v_readfirstlane_b32 s12, v2; v_mov_b32 v1, s12"
+	return []program{
+		firstGet("the first lane of a uniform load", "v_mov_b32 v2, 4; "+firstFive+
+			"s_cbranch_execz join; buffer_load_dword v2, v2, s[4:7], 0 offen"+readFirst+rejoin, 8, 0),
+		firstGet("a uniform boolean under part of EXEC", `s_cmp_lg_u32 s0, 0; s_cselect_b64 s[12:13], -1, 0; v_cndmask_b32_e64 v2, 0, 1, s[12:13]
+			v_cmp_ne_u32_e64 s[12:13], 1, v2; `+firstFive+"s_cbranch_execz join; s_and_b64 vcc, exec, s[12:13]; s_cbranch_vccnz join; v_mov_b32 v1, 7"+rejoin, 7, 0),
+		firstGet("an else that both paths begin", firstFive+`s_xor_b64 s[12:13], exec, s[20:21]; s_cbranch_execz flow; v_mov_b32 v1, 1
+			s_andn2_saveexec_b64 s[12:13], s[12:13]; s_cbranch_execnz other; s_branch join
+			flow: s_andn2_saveexec_b64 s[12:13], s[12:13]; s_cbranch_execz join; other: v_mov_b32 v1, 2`+rejoin, 1, 2),
+		firstGet("a break that empties EXEC", firstFive+`s_andn2_b64 s[12:13], s[20:21], exec; s_mov_b64 exec, 0; s_cbranch_scc0 join
+			v_mov_b32 v1, 1; s_mov_b64 exec, s[12:13]; v_mov_b32 v1, 2`+rejoin, 0, 2),
+	}
+}

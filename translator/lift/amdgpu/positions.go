@@ -1,0 +1,27 @@
+package amdgpu
+
+import "shadercache/translator/structure"
+
+// A position orders blocks, at even numbers, and the ends of loops between them.
+type position = int32
+
+func (l *Lifter) positionOf(n structure.Node) position { return 2 * l.rank[n] }
+
+func (l *Lifter) definedAt(id valueID) position {
+	if n := l.blockOf(id); n >= 0 {
+		return l.positionOf(n)
+	}
+	return -1
+}
+
+// blockOf returns where a value is made, or -1 for the entry.
+func (l *Lifter) blockOf(id valueID) structure.Node {
+	switch v := &l.values[id]; v.kind {
+	case atEntry:
+		return -1
+	case phi:
+		return structure.Node(v.inst)
+	default:
+		return l.insts[v.inst].block
+	}
+}
