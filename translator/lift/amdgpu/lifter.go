@@ -8,9 +8,9 @@
 //
 // The steps are: find the code (graph.go), structure it, put its scalar registers in SSA
 // form (describe.go, link.go), find which are masks (facts.go) and which views of them are
-// needed (demand.go), choose how to run (plan.go), and emit (flow.go). Each step has a short
-// way for the commonest instructions beside its general one, and routines.go spares emitting
-// long code again.
+// needed (demand.go), choose how to run (plan.go, with the proofs that skips.go starts), and emit
+// (flow.go). Each step has a short way for the commonest instructions beside its general one,
+// and routines.go spares emitting long code again.
 package amdgpu
 
 import (
