@@ -3,6 +3,8 @@ package vulkan_test
 import (
 	"errors"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"shadercache/internal/testenv"
@@ -35,5 +37,45 @@ func TestEveryFeatureCanBeEnabled(t *testing.T) {
 			t.Errorf("with unknown features: %v", err)
 		}
 		instance.Close()
+	}
+}
+
+// Without a lock, the validation layer can lose one thread's device while another makes its own.
+func TestDevicesComeAndGoBesideOtherWork(t *testing.T) {
+	t.Setenv("VK_DRIVER_FILES", testenv.Lavapipe(t))
+	open := func() (*vulkan.Instance, *vulkan.Device) {
+		instance, err := vulkan.Open(vulkan.Options{Version: contract.Vulkan11, Validate: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(instance.Close)
+		device, err := instance.NewDevice(nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(device.Close)
+		return instance, device
+	}
+	instance, _ := open()
+	_, working := open()
+	var done atomic.Bool
+	var worker sync.WaitGroup
+	worker.Go(func() {
+		for !done.Load() && !t.Failed() {
+			batch := working.NewBatch()
+			if batch.NewBuffer([]byte{1}); batch.Err() != nil {
+				t.Error(batch.Err())
+			}
+			batch.Close()
+		}
+	})
+	defer worker.Wait()
+	defer done.Store(true)
+	for range 30 {
+		device, err := instance.NewDevice(nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer device.Close()
 	}
 }

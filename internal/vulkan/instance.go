@@ -40,6 +40,7 @@ type Instance struct {
 	properties       physicalDeviceProperties
 	memory           physicalDeviceMemoryProperties
 	queueFamily      uint32
+	validates        bool // from before the instance exists
 	validation       *validation
 }
 
@@ -91,7 +92,7 @@ func connect(options Options) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &Instance{lookUp: lookUp, version: options.Version, commands: map[string]uintptr{}, answers: map[string]bool{}}
+	in := &Instance{lookUp: lookUp, version: options.Version, validates: options.Validate, commands: map[string]uintptr{}, answers: map[string]bool{}}
 	info := instanceCreateInfo{sType: typeInstanceCreateInfo, pApplicationInfo: &applicationInfo{
 		sType: typeApplicationInfo, pApplicationName: cString("shadercheck"), apiVersion: apiVersion(options.Version),
 	}}
@@ -213,6 +214,11 @@ func enumerate[T any](in *Instance, blank T, command string, args ...argument) [
 
 // call runs a command and returns what it left in the result register.
 func (in *Instance) call(command string, args ...argument) uintptr {
+	if in.validates {
+		lock := layerLockFor(command)
+		lock.Lock()
+		defer lock.Unlock()
+	}
 	function, ok := in.commands[command]
 	if !ok {
 		function = invoke(in.lookUp, in.handle, ref(cString(command)))

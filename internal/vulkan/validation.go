@@ -29,6 +29,18 @@ var (
 	validationKey atomic.Uintptr
 )
 
+// layerTable guards the layer's table of instances and devices. The layer reads that in every
+// call, and some versions change it without a lock.
+var layerTable sync.RWMutex
+
+func layerLockFor(command string) sync.Locker {
+	switch command {
+	case "vkCreateInstance", "vkDestroyInstance", "vkCreateDevice", "vkDestroyDevice":
+		return &layerTable
+	}
+	return layerTable.RLocker()
+}
+
 // A process can make only so many callbacks, so all instances share one.
 var validationCallback = sync.OnceValue(func() uintptr {
 	return purego.NewCallback(func(_, _ uintptr, data *debugUtilsMessengerCallbackDataEXT, key uintptr) uintptr {
