@@ -27,7 +27,6 @@ const (
 	opTypeStruct                   opcode = 30
 	opTypePointer                  opcode = 32
 	opTypeFunction                 opcode = 33
-	opCopyObject                   opcode = 83
 	opConstantTrue                 opcode = 41
 	opConstantFalse                opcode = 42
 	opConstant                     opcode = 43
@@ -46,6 +45,7 @@ const (
 	opVectorShuffle                opcode = 79
 	opCompositeConstruct           opcode = 80
 	opCompositeExtract             opcode = 81
+	opCopyObject                   opcode = 83
 	opSampledImage                 opcode = 86
 	opImageSampleImplicitLod       opcode = 87 // then explicit, and both with a reference
 	opImageFetch                   opcode = 95

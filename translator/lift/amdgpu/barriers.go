@@ -118,7 +118,7 @@ func (l *Lifter) diverges(n structure.Node) bool {
 // agreesInGroup reports whether every invocation has the same bit in a mask, and is active.
 func (l *Lifter) agreesInGroup(in *inst, mask valueID) bool {
 	const all = valueID(isa.Exec)
-	return l.rootOf(l.execAt(in)) == all && (l.rootOf(mask) == all || (!l.wavesDiffer || !l.has(mask, isMask)) && l.isUniformAmong(all, mask))
+	return l.allActive(in) && (l.rootOf(mask) == all || (!l.wavesDiffer || !l.has(mask, isMask)) && l.isUniformAmong(all, mask))
 }
 
 // syncsUnderDivergence reports whether a barrier would be reached by only some of a

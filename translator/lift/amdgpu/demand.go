@@ -288,7 +288,7 @@ func (l *Lifter) propagate(id valueID) {
 		switch {
 		case in.Op.Does == isa.ReadLane && !l.copiesQuad, in.Op.Does == isa.ReadFirstLane && !l.readsOwnLane(v.inst):
 			l.needWave(in)
-		case in.Op.Does == isa.ReadFirstLane && l.rootOf(l.execAt(in)) != valueID(isa.Exec):
+		case in.Op.Does == isa.ReadFirstLane && !l.allActive(in):
 			v.facts, l.someActiveOnly = v.facts|activeOnly, true
 		case l.findsFirstInCopies(in):
 			l.demandMask(in)

@@ -49,11 +49,11 @@ func (l *Lifter) usesWords(x, y isa.Operand) {
 	l.uses = uses[:first+second+int(needsDescribing[y%512])]
 }
 
-func (l *Lifter) usesMask(o isa.Operand, as role) {
+func (l *Lifter) usesMask(o isa.Operand) {
 	if l.waveSize == 64 {
-		l.uses = append(l.uses, use{l.current[o%512], o, as, 0}, use{l.current[o%512+1], o + 1, as, 1})
+		l.uses = append(l.uses, use{l.current[o%512], o, asLanes, 0}, use{l.current[o%512+1], o + 1, asLanes, 1})
 	} else {
-		l.uses = append(l.uses, use{l.current[o%512], o, as, 0})
+		l.uses = append(l.uses, use{l.current[o%512], o, asLanes, 0})
 	}
 }
 
@@ -66,7 +66,7 @@ func (l *Lifter) describePlainVector(in *inst, s *shape, index int32) (done bool
 	}
 	l.usesWords(x, y)
 	if s.takesMask {
-		l.usesMask(z, asLanes)
+		l.usesMask(z)
 	} else if z.IsScalar() {
 		l.addUse(z, asBits, 0)
 	}
@@ -110,7 +110,7 @@ func (l *Lifter) describePlainScalar(in *inst, c class, index int32) (done bool)
 	l.makeRoom()
 	switch c {
 	case branchOnExec:
-		l.usesMask(isa.Exec, asLanes)
+		l.usesMask(isa.Exec)
 		in.way, l.sinks, done = byNothing, append(l.sinks, index), true
 	case branchOnSCC:
 		l.addUse(regSCC, asBits, 0)
@@ -128,8 +128,9 @@ func (l *Lifter) describePlainScalar(in *inst, c class, index int32) (done bool)
 
 // noteExec follows a write of a whole mask to EXEC.
 func (l *Lifter) noteExec() {
-	if l.execs = append(l.execs, l.current[isa.Exec]); l.waveSize == 64 {
-		l.highExecs = append(l.highExecs, l.current[isa.Exec+1])
+	l.noteHalfOfExec(isa.Exec, l.current[isa.Exec])
+	if l.waveSize == 64 {
+		l.noteHalfOfExec(isa.Exec+1, l.current[isa.Exec+1])
 	}
 }
 
@@ -179,9 +180,9 @@ func (l *Lifter) describeMaskLogic(in *inst, index int32) (done bool) {
 	if !isMaskRegister(x) || !isMaskRegister(y) || !isMaskRegister(to) || saves && (to == isa.Exec || wide && to&1 != 0) {
 		return false
 	}
-	l.usesMask(x, asLanes)
+	l.usesMask(x)
 	source := int32(len(l.uses))
-	if l.usesMask(y, asLanes); saves {
+	if l.usesMask(y); saves {
 		if l.newValue(to, copied, 0, index).source = source; wide {
 			l.newValue(to+1, copied, 1, index).source = source + 1
 		}

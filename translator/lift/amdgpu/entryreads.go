@@ -43,7 +43,7 @@ func (l *Lifter) eachAtEntry(matter uint32, visit func(in *inst, overwritten, to
 			visit(in, overwritten, touched)
 			written := in.vectorResults()[0].mask()
 			keeps := in.keepsPart() || in.Has(isa.D16) || in.Encoding >= isa.DPP16 || in.Op.Does == isa.WriteLane || in.Op.Does == isa.MoveRelative
-			if touched |= written; straight && !keeps && l.rootOf(l.execAt(in)) == valueID(isa.Exec) {
+			if touched |= written; straight && !keeps && l.allActive(in) {
 				if overwritten |= written; matter&^overwritten == 0 {
 					return
 				}

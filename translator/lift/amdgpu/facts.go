@@ -132,7 +132,7 @@ func (l *Lifter) update(in *inst) {
 		switch v.kind {
 		case spoiled:
 			// What is never reloaded was no spill, and may outlast a write to other lanes.
-			if v.facts = isSpoiled; !l.slots[v.reg-firstSlot].reloaded && l.rootOf(l.execAt(in)) != valueID(isa.Exec) {
+			if v.facts = isSpoiled; !l.slots[v.reg-firstSlot].reloaded && !l.allActive(in) {
 				v.facts |= l.values[l.sourceOf(v)].facts & isSpill
 			}
 			continue
@@ -267,7 +267,7 @@ func (l *Lifter) testFacts(in *inst, facts fact) fact {
 	switch {
 	case facts&isMask == 0:
 		return facts
-	case l.rootOf(l.execAt(in)) != valueID(isa.Exec):
+	case !l.allActive(in):
 		return facts | varies | activeOnly
 	}
 	return facts | varies

@@ -34,7 +34,7 @@ func (l *Lifter) partsIdleLanes(branch *inst) bool {
 		return l.has(l.used(branch, regSCC), activeOnly)
 	case branch.Op.Does == isa.BranchVCC:
 		mask := l.used(branch, isa.VCC)
-		return l.has(mask, activeOnly) || l.has(mask, isMask) && l.rootOf(l.execAt(branch)) != valueID(isa.Exec)
+		return l.has(mask, activeOnly) || l.has(mask, isMask) && !l.allActive(branch)
 	}
 	return false
 }
@@ -51,7 +51,7 @@ func (l *Lifter) findLateReads() {
 	}
 	for _, index := range l.sinks {
 		in := &l.insts[index]
-		if in.Op.Family <= isa.SMEM || l.rootOf(l.execAt(in)) != valueID(isa.Exec) {
+		if in.Op.Family <= isa.SMEM || !l.allActive(in) {
 			continue
 		}
 		for _, u := range l.usesOf(in) {

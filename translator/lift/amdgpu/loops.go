@@ -79,7 +79,8 @@ func (l *Lifter) leavesIfEmpty(it *loop, mask valueID) bool {
 		return false
 	}
 	tested := l.testedMask(l.last(n))
-	return tested != noValue && l.rootOf(tested) == mask && l.rank[l.ifNoLanes(l.last(n))] >= it.blocks.end
+	none, _ := l.sidesOf(l.last(n))
+	return tested != noValue && l.rootOf(tested) == mask && l.rank[none] >= it.blocks.end
 }
 
 // spreadWrites adds what each loop writes to the loops around it.

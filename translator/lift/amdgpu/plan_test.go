@@ -77,7 +77,7 @@ func TestPlans(t *testing.T) {
 		// A break from a branch in a loop, after an earlier one has made phis of both their masks.
 		breaks = `s_mov_b64 s[10:11], exec; s_mov_b64 s[12:13], exec; again: s_mov_b64 exec, s[12:13]
 			v_cmp_gt_u32 vcc, s4, v1; s_and_saveexec_b64 s[14:15], vcc; s_cbranch_execz met
-		 s_andn2_b64 s[14:15], s[14:15], exec; s_andn2_b64 s[12:13], s[12:13], exec; s_cbranch_scc0 out
+			s_andn2_b64 s[14:15], s[14:15], exec; s_andn2_b64 s[12:13], s[12:13], exec; s_cbranch_scc0 out
 			met: s_mov_b64 exec, s[14:15]; v_cmp_eq_u32 vcc, 9, v1; s_and_saveexec_b64 s[14:15], vcc
 			s_andn2_b64 s[14:15], s[14:15], exec; s_andn2_b64 s[12:13], s[12:13], exec; s_cbranch_scc0 out
 			s_mov_b64 exec, s[14:15]; v_add_i32 v1, vcc, 1, v1; s_branch again; out: s_nop 0` + restore

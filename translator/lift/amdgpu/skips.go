@@ -19,7 +19,6 @@ type skip struct {
 	from, to position
 	again    position // where the loop starts that runs it again, or else from
 	ofExec   bool     // the lanes that pass over it are those which EXEC lacks
-	inLoop   bool
 }
 
 type skipping struct {
@@ -37,7 +36,7 @@ func (l *Lifter) findSkips() (alone bool) {
 		if l.skipEnd[n] = math.MaxInt32; len(l.skips) > 0 {
 			// Within a loop, compilers count in code that only the lanes which are leaving skip.
 			// What is read after it is left to findLateReads.
-			if s := &l.skips[len(l.skips)-1]; !s.inLoop {
+			if s := &l.skips[len(l.skips)-1]; l.loopOf[s.branch.block] < 0 {
 				l.skipEnd[n] = s.to
 			}
 			l.findWakes(n)
@@ -59,7 +58,7 @@ func (l *Lifter) openSkips(branch *inst) {
 	n := branch.block
 	from, ofExec := l.positionOf(n), l.testsExec(branch)
 	for _, to := range l.graph.Successors(n) {
-		s := skip{branch, from, l.positionOf(to), from, ofExec, l.loopOf[n] >= 0}
+		s := skip{branch, from, l.positionOf(to), from, ofExec}
 		for index := l.loopOf[n]; index >= 0; index = l.loops[index].outer {
 			it := &l.loops[index]
 			if l.rank[to] >= it.blocks.first && l.rank[to] < it.blocks.end {
@@ -93,7 +92,7 @@ func (l *Lifter) meeting(branch *inst, later structure.Node) int32 {
 			l.effort--
 		}
 	}
-	if none := l.ifNoLanes(branch); none != later {
+	if none, _ := l.sidesOf(branch); none != later {
 		for rank := l.rank[none]; rank > l.rank[branch.block] && rank < first && l.effort >= 0; rank++ {
 			for _, to := range l.graph.Successors(l.order[rank]) {
 				if l.effort--; l.rank[to] < last {

@@ -15,7 +15,8 @@ func (l *Lifter) hasTwin(index int32, s *skip) bool {
 	if !found || !s.ofExec || index+2 != l.blocks[l.insts[index].block].end {
 		return false
 	}
-	exec, _ := l.firstExec(l.ifNoLanes(s.branch), true)
+	none, _ := l.sidesOf(s.branch)
+	exec, _ := l.firstExec(none, true)
 	for _, n := range l.preds.Successors(ways[1]) {
 		if l.effort--; l.effort < 0 {
 			break
@@ -41,13 +42,13 @@ func (l *Lifter) isDetour(n structure.Node) bool { return l.code(n)[0].Op.Does =
 // waysOnExec returns where a block goes for no lanes and for some, if it has another instruction
 // and then a branch on EXEC.
 func (l *Lifter) waysOnExec(n structure.Node) (ways [2]structure.Node, found bool) {
-	branch, next := l.last(n), l.graph.Successors(n)
-	if len(l.code(n)) < 2 || branch.Op.Does != isa.BranchExec || len(next) != 2 {
+	branch := l.last(n)
+	if len(l.code(n)) < 2 || branch.Op.Does != isa.BranchExec || len(l.graph.Successors(n)) != 2 {
 		return ways, false
 	}
-	none := l.ifNoLanes(branch)
-	for i, to := range [...]structure.Node{none, next[0] + next[1] - none} {
-		if ways[i] = to; l.isDetour(to) {
+	ways[0], ways[1] = l.sidesOf(branch)
+	for i, to := range ways {
+		if l.isDetour(to) {
 			ways[i] = l.graph.Successors(to)[0]
 		}
 	}

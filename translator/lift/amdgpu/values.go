@@ -128,6 +128,9 @@ func (l *Lifter) execAt(in *inst) valueID {
 	return in.exec
 }
 
+// allActive reports whether an instruction is known to run for all the lanes that the wave began with.
+func (l *Lifter) allActive(in *inst) bool { return l.rootOf(l.execAt(in)) == valueID(isa.Exec) }
+
 // used returns the value that an instruction reads from a register.
 func (l *Lifter) used(in *inst, r reg) valueID {
 	for _, u := range l.usesOf(in) {

@@ -41,9 +41,7 @@ func (l *Lifter) testedMask(branch *inst) valueID {
 // skipsIdleLanes reports whether a branch only avoids running code for no lanes: the mask
 // that it tests becomes EXEC, and on both sides EXEC is set before any lane computes.
 func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID) bool {
-	next := l.graph.Successors(branch.block)
-	none := l.ifNoLanes(branch)
-	some := next[0] + next[1] - none
+	none, some := l.sidesOf(branch)
 	exec, found := l.firstExec(some, l.values[l.rootOf(l.execAt(branch))].isZero())
 	if !l.wants(mask, reachesExec) || !found || exec != noValue && !l.isWithinPast(l.positionOf(branch.block), exec, mask) {
 		return false
@@ -52,8 +50,8 @@ func (l *Lifter) skipsIdleLanes(branch *inst, mask valueID) bool {
 	return found && !l.worksAlone(branch, none)
 }
 
-// ifNoLanes returns where a branch on a mask goes if that is empty.
-func (l *Lifter) ifNoLanes(branch *inst) structure.Node {
+// sidesOf returns where a branch on a mask goes if that has no lanes, and if it has some.
+func (l *Lifter) sidesOf(branch *inst) (none, some structure.Node) {
 	takenIfAny := branch.Op.Arg == 1
 	if branch.Op.Does == isa.BranchSCC {
 		test := l.insts[l.values[l.used(branch, regSCC)].inst].Op
@@ -61,9 +59,9 @@ func (l *Lifter) ifNoLanes(branch *inst) structure.Node {
 	}
 	next := l.graph.Successors(branch.block)
 	if takenIfAny {
-		return next[1]
+		return next[1], next[0]
 	}
-	return next[0]
+	return next[0], next[1]
 }
 
 // worksAlone reports whether lanes compute on one side of a branch, before that meets another path
