@@ -36,14 +36,18 @@ func decodeFully(in *Inst, gen Generation, code []byte, offset int) error {
 	if d.Inst, d.gen, d.code = in, gen, code; d.run(offset) {
 		return nil
 	}
+	return d.refusal()
+}
+
+func (d *decoder) refusal() error {
 	name, first := "", uint32(0)
-	if in.Size > 0 {
-		first = binary.LittleEndian.Uint32(code[offset:])
-		if in.Op != nil {
-			name = in.Op.Name
+	if d.Size > 0 {
+		first = binary.LittleEndian.Uint32(d.code[d.Offset:])
+		if d.Op != nil {
+			name = d.Op.Name
 		}
 	}
-	return contract.Refuse(contract.Malformed, offset, name, "%s (%#08x)", d.fault, first)
+	return contract.Refuse(contract.Malformed, int(d.Offset), name, "%s (%#08x)", d.fault, first)
 }
 
 func (d *decoder) next() word {
@@ -90,20 +94,31 @@ func (d *decoder) run(offset int) bool {
 		d.interpolation(w)
 	case prefix == 0x33:
 		d.packed(w, d.next())
+	case prefix < 0x34:
+		d.fail("unknown encoding")
+	default:
+		d.long(w, d.next())
+	}
+	return d.fault == ""
+}
+
+// long is run for the encodings that start with two words.
+func (d *decoder) long(w, x word) bool {
+	switch prefix := w >> 26; {
 	case prefix == 0x34+word(d.gen):
-		d.vop3(w, d.next())
-	case prefix == 0x36:
-		d.ds(w, d.next())
-	case prefix == 0x37:
-		d.flat(w, d.next())
+		d.vop3(w, x)
 	case prefix == 0x38 || prefix == 0x3a:
-		d.buffer(w, d.next())
-	case prefix == 0x3c:
-		d.image(w, d.next())
+		d.buffer(w, x)
 	case prefix == 0x3d && d.gen == RDNA2:
-		d.smem(w, d.next())
+		d.smem(w, x)
+	case prefix == 0x36:
+		d.ds(w, x)
+	case prefix == 0x37:
+		d.flat(w, x)
+	case prefix == 0x3c:
+		d.image(w, x)
 	case prefix == 0x3e:
-		d.export(w, d.next())
+		d.export(w, x)
 	default:
 		d.fail("unknown encoding")
 	}

@@ -12,15 +12,24 @@ type shortGroup struct {
 	operandShift uint8 // a vector encoding has its destination and second source a bit higher
 }
 
-// A shortOperand is the bits that an operand takes from its field, and those that it always has.
-type shortOperand struct{ taken, implied Operand }
+// shortOperands are the destination and three sources, in 16 bits each.
+type shortOperands uint64
+
+func (in *Inst) shortOperands() shortOperands {
+	return shortOperands(in.Dst) | shortOperands(in.Src[0])<<16 | shortOperands(in.Src[1])<<32 | shortOperands(in.Src[2])<<48
+}
+
+// fieldsOf puts each field of a word where it may be taken. The third source is an accumulator.
+func fieldsOf(w word, operandShift uint8) shortOperands {
+	upper := shortOperands(w >> (operandShift & 1))
+	return upper>>16&0xff*(1|1<<48) | shortOperands(uint16(w))<<16 | upper&0xff00<<24
+}
 
 type shortForm struct {
-	op                    *Op
-	dst, src0, src1, src2 shortOperand // src2 takes from the destination's field
-	src2FromSrc1          Operand
-	sdst                  Operand
-	imm                   int32 // a mask
+	op             *Op
+	taken, implied shortOperands // the bits that come from the fields, and those that are always set
+	sdst           Operand
+	imm            int32 // a mask
 }
 
 const shortFormCount = 2048
@@ -72,14 +81,12 @@ func learnShortForm(gen Generation, w, opcodeBits word, operandShift uint8) shor
 		}
 	}
 	base, dst, src0, src1 := &probes[0], &probes[1], &probes[2], &probes[3]
-	if base.Op.Has(TwoHalves) || base.Op.Family == VALU && base.Op.Src[0] == Void {
+	if base.Op.Has(TwoHalves|LiteralMid|LiteralLast) || base.Op.Family == VALU && base.Op.Src[0] == Void {
 		return shortForm{}
 	}
-	operand := func(base, changed Operand) shortOperand { return shortOperand{base ^ changed, base} }
-	return shortForm{
-		op: base.Op, dst: operand(base.Dst, dst.Dst), src0: operand(base.Src[0], src0.Src[0]), src1: operand(base.Src[1], src1.Src[1]),
-		src2: operand(base.Src[2], dst.Src[2]), src2FromSrc1: base.Src[2] ^ src1.Src[2], sdst: base.SDst, imm: src0.Imm | src1.Imm,
-	}
+	implied := base.shortOperands()
+	taken := (dst.shortOperands() | src0.shortOperands() | src1.shortOperands()) &^ implied
+	return shortForm{base.Op, taken, implied, base.SDst, src0.Imm | src1.Imm}
 }
 
 // Decode reads the instruction at a byte offset of code. An error is a *contract.Refusal.
@@ -88,24 +95,24 @@ func Decode(in *Inst, gen Generation, code []byte, offset int) error {
 		return decodeFully(in, gen, code, offset)
 	}
 	words := binary.LittleEndian.Uint64(code[offset : offset+8 : offset+8])
-	w := uint32(words)
-	g := &shortGroups[w>>23]
-	f := &shortForms[gen&1][(uint32(g.first)+w>>(g.shift&31)&uint32(g.mask))%shortFormCount]
-	if f.op == nil {
-		return decodeFully(in, gen, code, offset)
-	}
+	w := word(words)
 	*in = blank
-	fields := w >> (g.operandShift & 1)
-	dst, second := Operand(fields>>16), Operand(fields>>8)
-	x, y := Operand(w)&f.src0.taken|f.src0.implied, second&f.src1.taken|f.src1.implied
-	z := dst&f.src2.taken | second&f.src2FromSrc1 | f.src2.implied
-	kinds := &sourceKinds[gen&1]
-	kind := kinds[x%512] | kinds[y%512] | kinds[z%512]
-	if kind > literalSource {
+	if in.Offset, in.Size = uint32(offset), 8; w >= 0xd0<<24 {
+		var d decoder
+		if d.Inst, d.gen, d.code = in, gen, code; d.long(w, word(words>>32)) {
+			return nil
+		}
+		return d.refusal()
+	}
+	g := &shortGroups[w>>23]
+	f := &shortForms[gen&1][(uint32(g.first)+uint32(w)>>(g.shift&31)&uint32(g.mask))%shortFormCount]
+	operands, kinds := fieldsOf(w, g.operandShift)&f.taken|f.implied, &sourceKinds[gen&1]
+	kind := kinds[operands>>16%512] | kinds[operands>>32%512]
+	if f.op == nil || kind > literalSource {
 		return decodeFully(in, gen, code, offset)
 	}
-	in.Op, in.Offset, in.Size = f.op, uint32(offset), 4+4*uint8(kind)
-	in.Literal, in.Imm = uint32(words>>32)&-uint32(kind), int32(int16(w))&f.imm
-	in.Dst, in.SDst, in.Src[0], in.Src[1], in.Src[2] = dst&f.dst.taken|f.dst.implied, f.sdst, x, y, z
+	in.Dst, in.Src[0], in.Src[1], in.Src[2] = Operand(operands), Operand(operands>>16), Operand(operands>>32), Operand(operands>>48)
+	in.Size, in.Literal = 4+4*uint8(kind), uint32(words>>32)&-uint32(kind)
+	in.Imm, in.SDst, in.Op = int32(int16(w))&f.imm, f.sdst, f.op
 	return nil
 }

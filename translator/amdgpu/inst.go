@@ -165,8 +165,8 @@ type Inst struct {
 	Literal  uint32
 	Flags    Flag
 	Dst      Operand    // also what a memory instruction returns
-	SDst     Operand    // a carry out
 	Src      [4]Operand // ALU sources, export channels; DS: address, data0, data1
+	SDst     Operand    // a carry out
 	Encoding Encoding
 	OMod     uint8 // 1, 2, 3: times 2, times 4, halved
 

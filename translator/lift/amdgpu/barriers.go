@@ -71,7 +71,7 @@ func (l *Lifter) markLockstep() {
 	for i := range l.insts {
 		in := &l.insts[i]
 		access := l.ldsAccessOf(in)
-		if in.is(startsBlock) {
+		if int32(i) == l.blocks[in.block].first {
 			sinceBarrier = ldsWrite
 		}
 		if !relies || sinceBarrier|access == ldsRead {

@@ -2,6 +2,7 @@ package amdgpu
 
 import (
 	"errors"
+	"math/bits"
 	"slices"
 
 	isa "shadercache/translator/amdgpu"
@@ -49,14 +50,13 @@ const (
 type mark uint8
 
 const (
-	startsBlock    mark = 1 << iota
-	jumps               // through a register, to a single place
-	readsTable          // loads from a jump table
-	uniformSources      // is known to give every active lane the same result
-	needsLockstep       // other lanes' LDS accesses must end first
-	withinQuad          // its tests of masks must agree across a quad
-	partsLanes          // branches on a mask that may differ among the active lanes
-	mergesMask          // puts EXEC's lanes into a register, or takes them out, and keeps the others
+	jumps          mark = 1 << iota // through a register, to a single place
+	readsTable                      // loads from a jump table
+	uniformSources                  // is known to give every active lane the same result
+	needsLockstep                   // other lanes' LDS accesses must end first
+	withinQuad                      // its tests of masks must agree across a quad
+	partsLanes                      // branches on a mask that may differ among the active lanes
+	mergesMask                      // puts EXEC's lanes into a register, or takes them out, and keeps the others
 )
 
 func (in *inst) is(m mark) bool { return in.marks&m != 0 }
@@ -87,7 +87,7 @@ type program struct {
 	pending []pendingRun
 	found   []int32         // by word of the shader's code, then of the fetch shader's: 1 + the instruction
 	inCalls map[place]int32 // the same within subroutines, which have an instruction for each call
-	starts  []int32         // of blocks
+	starts  []uint64        // a bit for each instruction that starts a block
 	targets []structure.Node
 	jumpGuesses
 }
@@ -151,15 +151,16 @@ func (l *Lifter) discover() {
 				return
 			}
 		}
-		if in := &l.insts[first]; !in.is(startsBlock) {
-			in.marks, l.starts = in.marks|startsBlock, append(l.starts, first)
+		for len(l.starts) <= len(l.insts)/64 {
+			l.starts = append(l.starts, 0)
 		}
+		l.starts[uint32(first)/64] |= 1 << (uint32(first) % 64)
 		l.exits[run.exit] = first
 	}
 }
 
 func (l *Lifter) decodeRun(p place) {
-	for c := l.calls[p.call]; ; {
+	for c := &l.calls[p.call]; ; {
 		if len(l.insts) == maxInstructions {
 			l.refuse(contract.TooLarge, "the shader has more than %d instructions, with its calls expanded", maxInstructions)
 			return
@@ -167,11 +168,12 @@ func (l *Lifter) decodeRun(p place) {
 		first := len(l.insts)
 		l.insts = slices.Grow(l.insts, 64)
 		var err error
-		if room := l.insts[:min(cap(l.insts), maxInstructions)]; c.found >= 0 {
-			err = l.decodeStraight(room, c.code, int(p.offset), l.found[c.found:])
+		if room := l.insts[first:min(cap(l.insts), maxInstructions)]; c.found >= 0 {
+			err = l.decodeStraight(room, c.code, int(p.offset), l.found[c.found+p.offset/4:])
 		} else {
-			err = l.decodeStraight(room[:first+1], c.code, int(p.offset), nil)
-			l.inCalls[p] = int32(first + 1)
+			var found [1]int32
+			err = l.decodeStraight(room[:1], c.code, int(p.offset), found[:])
+			l.inCalls[p] = found[0]
 		}
 		if err != nil {
 			if refusal := new(contract.Refusal); c.fetch && errors.As(err, &refusal) {
@@ -196,24 +198,20 @@ func (l *Lifter) decodeRun(p place) {
 
 // decodeStraight adds at least one instruction. It stops where there is no more room, where
 // it meets code that has been found, or after an instruction that followExits must see.
+// found starts at the offset.
 func (l *Lifter) decodeStraight(room []inst, code []byte, offset int, found []int32) error {
-	for n := len(l.insts); ; {
-		in := &room[n]
-		in.site, in.exits, in.marks, in.buffer = uint32(offset), span{}, 0, 0
-		if err := isa.Decode(&in.Inst, l.gen, code, offset); err != nil {
-			l.insts = l.insts[:n]
+	for i, word := 0, uint(0); i < len(room) && word < uint(len(found)) && found[word] == 0; i++ {
+		in, at := &room[i], offset+4*int(word)
+		in.site, in.exits, in.marks, in.buffer, found[word] = uint32(at), span{}, 0, 0, int32(len(l.insts)+1)
+		if err := isa.Decode(&in.Inst, l.gen, code, at); err != nil {
 			return err
 		}
-		n++
-		does, word := in.Op.Does, uint(in.Offset)/4
-		if l.actions[does], offset = true, int(in.Next()); word < uint(len(found)) {
-			found[word] = int32(n)
-		}
-		if next := uint(offset) / 4; endsOrAdjusts[does] || n == len(room) || next < uint(len(found)) && found[next] != 0 {
-			l.insts = l.insts[:n]
-			return nil
+		does := in.Op.Does
+		if l.insts, l.actions[does], word = l.insts[:len(l.insts)+1], true, word+uint(in.Size/4); endsOrAdjusts[does] {
+			break
 		}
 	}
+	return nil
 }
 
 // goTo adds an exit to the last instruction. The last one added is decoded first.
@@ -272,11 +270,15 @@ func (l *Lifter) enterCall(c call, offset int32, returnTo place) {
 
 func (l *Lifter) structure() {
 	l.blocks = l.blocks[:0]
-	slices.Sort(l.starts)
-	l.starts = append(l.starts, int32(len(l.insts)))
-	for n, end := range l.starts[1:] {
-		first := l.starts[n]
-		l.blocks, l.insts[first].block = append(l.blocks, span{first, end}), structure.Node(n)
+	l.starts[0] &^= 1
+	l.starts[len(l.insts)/64] |= 1 << (len(l.insts) % 64)
+	first := int32(0)
+	for i, rest := range l.starts {
+		for ; rest != 0; rest &= rest - 1 {
+			end := int32(64*i + bits.TrailingZeros64(rest))
+			l.insts[first].block = structure.Node(len(l.blocks))
+			l.blocks, first = append(l.blocks, span{first, end}), end
+		}
 	}
 	l.graph.Reset()
 	for n := range l.blocks {
