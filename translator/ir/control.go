@@ -21,7 +21,7 @@ type flow struct {
 	open      []construct
 	vars      []variable
 	trail     []saved
-	merging   []merging
+	masks     []Var // scratch for merge
 	region    region
 	dead      bool    // no path leads here, so effects and assignments are dropped
 	regions   region  // how many have been entered
@@ -78,7 +78,7 @@ func (j farJump) code() uint32 {
 }
 
 func (f *flow) reset() {
-	*f = flow{open: f.open[:0], vars: scratch.Zeroed(f.vars, ownVars), markers: f.markers[:0], trail: f.trail[:0], merging: f.merging}
+	*f = flow{open: f.open[:0], vars: scratch.Zeroed(f.vars, ownVars), markers: f.markers[:0], trail: f.trail[:0], masks: f.masks}
 }
 
 // Reachable reports whether any path leads to the next instruction.

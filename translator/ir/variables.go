@@ -13,7 +13,7 @@ type Var uint32
 type variable struct {
 	value   Value
 	savedIn region // the region that has its earlier value on the trail
-	phi     uint32 // scratch: 1 + its index in flow.merging
+	phi     Value  // scratch: 1 + where the operands of its phi start in Func.Lists
 }
 
 // saved is what a variable was before a region first set it.
@@ -28,14 +28,6 @@ type arrival struct {
 	name  Var
 	value Value
 	edge  uint32
-}
-
-// A merging variable has the operands of its phi in Func.Lists from start on.
-type merging struct {
-	name   Var
-	start  Value
-	result Value
-	isMask bool
 }
 
 // NewVars adds n variables, numbered on from the one returned.
@@ -111,9 +103,9 @@ func (b *Builder) save(first Var, mask uint8, v *[4]Value) {
 
 // rollBack undoes the assignments made since the trail had the given length.
 func (b *Builder) rollBack(length int) {
-	for i := len(b.trail) - 1; i >= length; i-- {
-		old := b.trail[i]
-		b.vars[old.name].value, b.vars[old.name].savedIn = old.value, old.savedIn
+	vars := b.vars
+	for _, old := range b.trail[length:] { // a region saves each variable once
+		vars[old.name].value, vars[old.name].savedIn = old.value, old.savedIn
 	}
 	b.trail = b.trail[:length]
 }
@@ -122,61 +114,89 @@ func (b *Builder) rollBack(length int) {
 // next break or end of an arm. They get no phi for it.
 func (b *Builder) Unread(bits []uint64) { b.unread = bits }
 
+func (f *flow) isRead(name Var) bool {
+	at := uint(name) / 64
+	return at >= uint(len(f.unread)) || f.unread[at]>>(name%64)&1 == 0
+}
+
 // arrive records an edge from here to the end of c.
 func (b *Builder) arrive(c *construct) {
-	changed := b.trail[c.trail:]
-	for _, old := range changed {
-		if at := uint(old.name) / 64; at >= uint(len(b.unread)) || b.unread[at]>>(old.name%64)&1 == 0 {
-			c.arrivals = append(c.arrivals, arrival{old.name, b.vars[old.name].value, c.edges})
+	changed, arrivals := b.trail[c.trail:], c.arrivals
+	for i := range changed {
+		if name := changed[i].name; b.isRead(name) {
+			arrivals = append(arrivals, arrival{name, b.vars[name].value, c.edges})
 		}
 	}
-	c.edges++
+	c.arrivals, c.edges = arrivals, c.edges+1
 	b.snapshots += len(changed)
 }
 
 // merge makes the phis after the end of c, whose assignments have been rolled back.
 func (b *Builder) merge(c *construct) {
-	b.merging = b.merging[:0]
+	if len(c.arrivals) == 0 || b.Size() > MaxSize {
+		return
+	}
+	vars, lists, edges, merged := b.vars, b.Lists, int(c.edges), 0
 	for _, a := range c.arrivals {
-		it := &b.vars[a.name]
-		if it.phi == 0 {
-			if b.Size() > MaxSize {
-				break
+		it := &vars[a.name]
+		if it.phi == 0 && len(lists) <= MaxSize {
+			start := len(lists)
+			lists = append(lists, it.value, it.value)
+			for len(lists) < start+edges {
+				lists = append(lists, it.value)
 			}
-			b.merging = append(b.merging, merging{name: a.name, start: Value(len(b.Lists))})
-			it.phi = uint32(len(b.merging))
-			for range c.edges {
-				b.Lists = append(b.Lists, it.value)
-			}
+			lists, it.phi, c.arrivals[merged].name = lists[:start+edges], Value(start+1), a.name
+			merged++
 		}
-		b.Lists[b.merging[it.phi-1].start+Value(a.edge)] = a.value
-	}
-	for i := range b.merging {
-		b.mergeOne(&b.merging[i], c)
-	}
-	for _, m := range b.merging {
-		b.vars[m.name].phi = 0
-		if m.isMask {
-			m.result = b.Mask(m.result)
+		if it.phi != 0 {
+			lists[it.phi-1+Value(a.edge)] = a.value
 		}
-		b.Set(m.name, m.result)
+	}
+	b.Lists, b.masks = lists, b.masks[:0]
+	for _, a := range c.arrivals[:merged] {
+		it := &vars[a.name]
+		start := it.phi - 1
+		it.phi = 0
+		b.Set(a.name, b.mergeOne(a.name, start, c))
+	}
+	for _, name := range b.masks { // only now, since nothing may stand among the phis
+		b.Set(name, b.Mask(vars[name].value))
 	}
 }
 
-func (b *Builder) mergeOne(m *merging, c *construct) {
-	args := b.Lists[m.start:][:c.edges]
-	same := true
+// The kinds of a phi's operand. A constant or a choice, which may be a mask, is of neither.
+const (
+	computed = 1 << iota
+	unfit    // may need another type, or a value
+)
+
+var phiOperands = func() (kinds [256]uint8) {
+	for op := range kinds {
+		kinds[op] = computed
+	}
+	kinds[OpConst], kinds[OpSelect], kinds[OpBitcast], kinds[OpNop] = 0, 0, unfit, unfit
+	return kinds
+}()
+
+func (b *Builder) mergeOne(name Var, start Value, c *construct) Value {
+	insts, args := b.Insts, b.Lists[start:][:c.edges]
+	first, kinds, differ, types := args[0], uint8(0), None, Void
+	t := insts[first].Type
 	for _, arg := range args {
-		same = same && arg == args[0]
+		in := &insts[arg]
+		kinds, differ, types = kinds|phiOperands[in.Op], differ|(arg^first), types|(in.Type^t)
 	}
-	if same && (args[0] < c.opener || b.isConst(args[0])) {
-		m.result = args[0]
-		return
+	if differ == 0 && (first < c.opener || b.isConst(first)) {
+		return first
 	}
-	m.isMask = b.options.Optimize && b.unmask(args)
-	t := b.phiType(args)
-	b.fitPhiArgs(t, args)
-	m.result = b.append(OpPhi, t, 0, m.start, Value(c.edges), None)
+	if types != 0 || kinds != computed && t != Bool {
+		if kinds&computed == 0 && b.options.Optimize && b.unmask(args) {
+			b.masks = append(b.masks, name)
+		}
+		t = b.phiType(args)
+		b.fitPhiArgs(t, args)
+	}
+	return b.append(OpPhi, t, 0, start, Value(c.edges), None)
 }
 
 // unmask replaces operands that are all masks with their booleans.
@@ -214,9 +234,11 @@ func (b *Builder) phiType(args []Value) Type {
 // fitPhiArgs gives operands the phi's type where that takes no instruction.
 func (b *Builder) fitPhiArgs(t Type, args []Value) {
 	for i, arg := range args {
-		if bits, isConst := b.Const(arg); isConst || arg == None {
-			args[i] = b.ConstOf(t, bits)
-		} else if b.Type(arg) != t {
+		if in := &b.Insts[arg]; in.Type == t {
+			continue
+		} else if in.Op == OpConst || arg == None {
+			args[i] = b.ConstOf(t, in.bits())
+		} else {
 			args[i] = b.uncast(arg)
 		}
 	}

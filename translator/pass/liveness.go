@@ -148,10 +148,12 @@ func (p *Liveness) marker(f *ir.Func, v, around ir.Value) ir.Value {
 
 // markPhis marks the operands of the live phis after a marker, and reports whether there are any.
 func (p *Liveness) markPhis(f *ir.Func, marker, branch ir.Value) (anyLive bool) {
-	for phi := range f.Phis(marker) {
-		if p.branch[phi] = branch; p.live[phi] {
+	insts := f.Insts
+	live, branches := p.live[:len(insts)], p.branch[:len(insts)]
+	for v := uint(marker) + 1; v < uint(len(insts)) && insts[v].Op <= ir.OpPhi; v++ {
+		if branches[v] = branch; live[v] && insts[v].Op == ir.OpPhi {
 			anyLive = true
-			p.markList(f, phi, marker)
+			p.markList(f, ir.Value(v), marker)
 		}
 	}
 	return anyLive

@@ -80,8 +80,10 @@ func (s *stamp) press(onto section, words []uint32) section {
 	const step = 8 // cut leaves room to read this far
 	start, ids := len(onto), &s.ids
 	onto = slices.Grow(onto, len(words)+step)
-	for at := 0; at < len(words); at += step {
-		from, to := (*[step]uint32)(words[at:at+step]), (*[step]uint32)(onto[start+at:start+at+step])
+	rows := words[:(len(words)+step-1)&^(step-1)]
+	room := onto[start:cap(onto)][:len(rows):len(rows)]
+	for at := 0; at <= len(rows)-step; at += step {
+		from, to := (*[step]uint32)(rows[at:at+step]), (*[step]uint32)(room[at:at+step])
 		to[0] = from[0] + ids[from[0]>>slotShift]
 		to[1] = from[1] + ids[from[1]>>slotShift]
 		to[2] = from[2] + ids[from[2]>>slotShift]
