@@ -22,8 +22,7 @@ type flow struct {
 	outcome ir.Value
 	takenIf bool
 
-	known  []knownBit // by ir.Value: booleans that the branches taken so far have tested
-	tested []ir.Value
+	assumptions
 	scopes []scope
 	memos
 }
@@ -110,6 +109,7 @@ func (l *Lifter) emitStructured() {
 			l.closeScope()
 			b.EndLoop()
 		case structure.Break:
+			l.settleMasks(step.Node)
 			l.leadTo(step.Node)
 			b.Break(l.labels[step.Arg])
 		case structure.Continue:
@@ -152,37 +152,10 @@ func (l *Lifter) endArm() *scope {
 	return s
 }
 
-func (l *Lifter) assume(v ir.Value, truth bool) {
-	if _, constant := l.b.Const(v); constant {
-		return
-	}
-	if missing := int(v) + 1 - len(l.known); missing > 0 {
-		l.known = append(l.known, make([]knownBit, missing)...)
-	}
-	if l.known[v], l.tested = unset, append(l.tested, v); truth {
-		l.known[v] = set
-	}
-}
-
 // leave forgets what held only in the arm, case or body that ends here.
 func (l *Lifter) leave(s *scope) {
 	l.forgetTests(s.tested)
 	l.forgetMemos(s.memos)
-}
-
-func (l *Lifter) forgetTests(keep int) {
-	for _, v := range l.tested[keep:] {
-		l.known[v] = unknownBit
-	}
-	l.tested = l.tested[:keep]
-}
-
-// assumed returns a constant for a boolean that a branch has tested.
-func (l *Lifter) assumed(v ir.Value) ir.Value {
-	if int(v) < len(l.known) && l.known[v] != unknownBit {
-		return l.truth(l.known[v] == set)
-	}
-	return v
 }
 
 func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {

@@ -66,12 +66,10 @@ type registers struct {
 
 func (l *Lifter) declareRegisters() {
 	b := &l.b
-	for _, o := range l.unmerged { // left by a refusal
-		l.recent[o] = ir.None
-	}
+	l.dropVGPRs() // left by a refusal
 	clear(l.recent[:isa.V0])
 	clear(l.recentLanes[:])
-	l.unmerged, l.active, l.zero, l.yes, l.no = l.unmerged[:0], ir.None, b.U32(0), b.Bool(true), b.Bool(false)
+	l.active, l.zero, l.yes, l.no = ir.None, b.U32(0), b.Bool(true), b.Bool(false)
 	b.NewVars(int(slotVars-b.NewVars(0)) + 2*len(l.slots))
 }
 
@@ -140,6 +138,14 @@ func (l *Lifter) mergeVGPRs() {
 		l.recent[o%512] = ir.None
 	}
 	l.unmerged, l.active = l.unmerged[:0], ir.None
+}
+
+// dropVGPRs forgets the new values, which nothing will read.
+func (l *Lifter) dropVGPRs() {
+	for _, o := range l.unmerged {
+		l.recent[o%512] = ir.None
+	}
+	l.unmerged = l.unmerged[:0]
 }
 
 // exec returns whether the invocation's lane is active.

@@ -93,7 +93,7 @@ func (l *Lifter) opposite(x, y ir.Value) bool {
 func (l *Lifter) scalar(in *inst) {
 	switch in.Op.Does {
 	case isa.End:
-		l.mergeVGPRs()
+		l.dropVGPRs()
 		l.end()
 	case isa.Barrier:
 		switch l.stage {
