@@ -36,8 +36,8 @@ func (i ISA) OutputVersion() uint32 {
 
 var outputVersions = [...]uint32{
 	DXBC:  1,
-	GCN:   3,
-	RDNA2: 3,
+	GCN:   4,
+	RDNA2: 4,
 }
 
 // A Stage is a shader's place in the pipeline.

@@ -9,12 +9,10 @@ import (
 type demand uint8
 
 const (
-	needBits demand = 1 << iota
-	needLane        // the invocation's own bit, as a boolean
-	// Compilers merge masks into registers that hold leftovers, whose bits no active lane
-	// reads. Where an integer meets a mask in that way, its lanes are not really needed.
-	needStrictLane
-	needTest // an SCC that only a branch reads
+	needBits       demand = 1 << iota
+	needLane              // the invocation's own bit, as a boolean
+	needStrictLane        // and it is no leftover; see leftovers.go
+	needTest              // an SCC that only a branch reads
 	reachesExec
 
 	laneDemands = needLane | needStrictLane | reachesExec
@@ -23,7 +21,7 @@ const (
 // findDemands marks what must be computed, and sets plan.wave if an invocation cannot do
 // that alone. It runs again once that is known, since a wave needs more.
 func (l *Lifter) findDemands() {
-	if l.worklist, l.carriedNumbers = l.worklist[:0], l.carriedNumbers[:0]; l.wave {
+	if l.worklist, l.carriedNumbers, l.metMasks = l.worklist[:0], l.carriedNumbers[:0], l.metMasks[:0]; l.wave {
 		for i := range l.values {
 			v := &l.values[i]
 			v.demand, v.traits = 0, v.traits&^queued
@@ -32,6 +30,7 @@ func (l *Lifter) findDemands() {
 	l.demandSinks()
 	l.demandExec()
 	l.spreadDemands()
+	l.demandMeantLanes()
 }
 
 func (l *Lifter) demandSinks() {
@@ -82,6 +81,9 @@ func (l *Lifter) spreadDemands() {
 		}
 		if v.facts&isMask == 0 && v.kind != atEntry && (v.kind == phi || v.lastRead != 0) {
 			l.carriedNumbers = append(l.carriedNumbers, id)
+		}
+		if v.demand&(needBits|needLane|needStrictLane) == needLane && v.kind > phi {
+			l.metMasks = append(l.metMasks, id)
 		}
 		if v.kind != integer || v.demand&laneDemands != 0 || l.insts[v.inst].way != byPlainScalar {
 			l.propagate(id)

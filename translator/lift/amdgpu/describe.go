@@ -115,8 +115,13 @@ func (l *Lifter) describeAny(in *inst, index int32, written *vgprSet, followsVGP
 }
 
 // setLiteral is for a move of a constant, which depends on nothing, so that its facts are final.
-func (v *value) setLiteral(id valueID, bits uint64) {
-	if v.traits, v.extent, v.root = literal, int32(bits>>(32*v.part&63)), id; v.extent == 0 || v.extent == -1 {
+func (l *Lifter) setLiteral(v *value, id valueID, bits uint64, words int) {
+	v.traits, v.extent, v.root = literal, int32(bits>>(32*v.part&63)), id
+	mask := int64(v.extent)
+	if l.waveSize == 64 {
+		mask = int64(bits)
+	}
+	if (mask == 0 || mask == -1) && words >= l.maskWords() {
 		v.traits |= flat
 	}
 }
@@ -146,7 +151,7 @@ func (l *Lifter) closeInstruction(in *inst, index int32) {
 	for i := range defs {
 		v, id := &defs[i], valueID(in.defs.first)+valueID(i)
 		if v.inst, v.root = index, noValue; isLiteral {
-			v.setLiteral(id, bits)
+			l.setLiteral(v, id, bits, len(defs))
 		}
 		if l.current[v.reg%1024] = id; v.reg&^1 == isa.Exec {
 			l.noteHalfOfExec(v.reg, id)

@@ -147,7 +147,7 @@ func (l *Lifter) describeMove(in *inst, index int32) (done bool) {
 		bits, _ := in.Constant(from, in.Op.Src[0])
 		for part := range words {
 			v := l.newValue(to+part, integer, uint8(part), index)
-			v.setLiteral(valueID(len(l.values)-1), bits)
+			l.setLiteral(v, valueID(len(l.values)-1), bits, int(words))
 		}
 	case 1: // a register
 		if words == 2 && !isMaskRegister(from) {

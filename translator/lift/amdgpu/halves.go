@@ -14,12 +14,11 @@ func (l *Lifter) needLikeHalves(in *inst, low, high valueID) {
 	case (x^y)&isMask != 0:
 		l.needWave(in)
 	case x&isMask == 0:
-		lowBits, knownLow := l.constantOf(low)
-		if highBits, knownHigh := l.constantOf(high); knownLow && knownHigh && lowBits != highBits {
+		if !l.areLikeNumbers(low, high) {
 			l.needWave(in)
 		}
 	case (x|y)&movedAlone != 0:
-		if l.claims = l.claims[:0]; !l.areHalves(low, high) {
+		if l.claims = l.claims[:0]; !l.areHalves(low, high, isMask) {
 			l.needWave(in)
 		}
 	}
@@ -30,15 +29,24 @@ func areWholeMask(low, high *value) bool {
 	return low.facts&high.facts&isMask != 0 && (low.facts|high.facts)&movedAlone == 0
 }
 
-// areHalves reports whether two values come from one mask on every path that has any.
-func (l *Lifter) areHalves(low, high valueID) bool {
+// areLikeNumbers reports whether a high half has all lanes or none whenever the low one has.
+func (l *Lifter) areLikeNumbers(low, high valueID) bool {
+	l.claims = l.claims[:0]
+	return l.areHalves(low, high, 0)
+}
+
+// areHalves reports whether two values are one result, or equal numbers, on every path on
+// which both have some facts.
+func (l *Lifter) areHalves(low, high valueID, both fact) bool {
 	c := claim{l.rootOf(low), l.rootOf(high)}
 	x, y := &l.values[c.inner], &l.values[c.outer]
 	switch l.effort--; {
-	case x.facts&y.facts&isMask == 0: // a leftover
+	case x.facts&y.facts&both != both: // a leftover
 		return true
-	case y.kind != phi:
+	case y.kind != phi && (both == isMask || y.kind == laneWise && c.inner != c.outer):
 		return (y.part == 1 || c.outer == valueID(isa.Exec+1)) && l.rootOf(c.outer-1) == c.inner
+	case both == 0 && (y.kind != phi || c.inner == c.outer):
+		return c.inner == c.outer || l.areEqualConstants(low, high)
 	case x.kind != phi || x.inst != y.inst || len(l.claims) == maxClaims || l.effort < 0:
 		return false
 	case slices.Contains(l.claims, c):
@@ -46,9 +54,15 @@ func (l *Lifter) areHalves(low, high valueID) bool {
 	}
 	l.claims = append(l.claims, c)
 	for edge, arg := range l.argsOf(x) {
-		if !l.areHalves(arg, l.argsOf(y)[edge]) {
+		if !l.areHalves(arg, l.argsOf(y)[edge], both) {
 			return false
 		}
 	}
 	return true
+}
+
+func (l *Lifter) areEqualConstants(x, y valueID) bool {
+	first, knownFirst := l.constantOf(x)
+	second, knownSecond := l.constantOf(y)
+	return knownFirst && knownSecond && first == second
 }

@@ -61,7 +61,7 @@ type valueTrait uint8
 const (
 	literal     valueTrait = 1 << iota // a constant that the instruction holds
 	leavesBlock                        // another block, or a phi, reads it
-	flat                               // a literal of all lanes or none
+	flat                               // a literal that is a whole mask, of all lanes or none
 	queued                             // on the worklist
 	searched                           // see comesFromActiveOnly
 )
@@ -109,6 +109,7 @@ type scalars struct {
 	depth          int  // of the trace in progress
 	worklist       []valueID
 	carriedNumbers []valueID // what is needed, is no mask, and passes between blocks
+	metMasks       []valueID // the numbers whose lanes are needed only where they meet a mask
 }
 
 func (l *Lifter) regs() int { return int(firstSlot) + len(l.slots) }

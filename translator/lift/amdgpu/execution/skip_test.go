@@ -8,7 +8,7 @@ import (
 
 var _ = suite("skips", func() (programs []program) {
 	for _, target := range consoles {
-		programs = slices.Concat(programs, tellingPrograms(target), steeringPrograms(target))
+		programs = slices.Concat(programs, tellingPrograms(target), numbersAsMasks(target), steeringPrograms(target))
 	}
 	return programs
 })
@@ -40,6 +40,27 @@ func tellingPrograms(target ct.Target) []program {
 		storing("the halves of two masks", target,
 			"v_cmp_gt_u32 vcc, 5, v0; v_cmp_eq_u32_e64 s[12:13], 40, v0; s_mov_b32 vcc_hi, s13; v_cndmask_b32_e64 v1, 0, 1, vcc"+storeV1,
 			perLane(func(lane uint32) uint32 { return map[bool]uint32{true: 1}[lane < 5 || lane == 40] })...),
+	}
+}
+
+// numbersAsMasks choose lanes by bits that no comparison made, as an inverse ballot does.
+func numbersAsMasks(target ct.Target) []program {
+	chooses := func(name, source string, lanes uint64) program {
+		return storing(name, target, source+"; v_cndmask_b32_e64 v1, 0, 1, s[12:13]"+storeV1,
+			perLane(func(lane uint32) uint32 { return uint32(lanes >> lane & 1) })...).reading(0x700, 0x30)
+	}
+	const (
+		odd     = "s_mov_b32 s12, 0xaaaaaaaa; s_mov_b32 s13, 0xaaaaaaaa; "
+		laneTwo = firstFive + "v_cmp_eq_u32 vcc, 2, v0; s_andn2_b64 s[12:13], s[12:13], exec; s_or_b64 s[12:13], s[12:13], vcc" + rejoin
+		notRun  = "s_cmp_lg_u32 s0, 0; s_cbranch_scc1 met; v_cmp_eq_u32_e64 s[12:13], 2, v0; met: s_nop 0"
+	)
+	return []program{
+		chooses("a constant merged with a mask", odd+laneTwo, 0xaaaaaaaa_aaaaaaa4),
+		chooses("a loaded number merged with a mask", "s_buffer_load_dwordx2 s[12:13], s[4:7], 0; s_waitcnt 0; "+laneTwo, 0x30_00000704),
+		chooses("unlike halves merged with a mask", "s_mov_b32 s12, 0; s_mov_b32 s13, -1; "+laneTwo, 0xffffffff_00000004),
+		chooses("a constant where a mask may be", odd+notRun, 0xaaaaaaaa_aaaaaaaa),
+		chooses("a number in the high half", "s_mov_b32 s12, 0; s_buffer_load_dword s13, s[4:7], 0; s_waitcnt 0", 0x700_00000000),
+		chooses("unlike halves on one path", "s_mov_b32 s12, 0; s_mov_b32 s13, -1; s_cmp_lg_u32 s0, 0; s_cbranch_scc1 met; s_mov_b64 s[12:13], -1; met: s_nop 0", 0xffffffff_00000000),
 	}
 }
 
