@@ -112,7 +112,9 @@ func Decode(in *Inst, gen Generation, code []byte, offset int) error {
 		return decodeFully(in, gen, code, offset)
 	}
 	in.Dst, in.Src[0], in.Src[1], in.Src[2] = Operand(operands), Operand(operands>>16), Operand(operands>>32), Operand(operands>>48)
-	in.Size, in.Literal = 4+4*uint8(kind), uint32(words>>32)&-uint32(kind)
+	if in.Size = 4; kind != 0 {
+		in.Size, in.Literal = 8, uint32(words>>32)
+	}
 	in.Imm, in.SDst, in.Op = int32(int16(w))&f.imm, f.sdst, f.op
 	return nil
 }
