@@ -46,6 +46,8 @@ func (m *Module) Save(folder, name string) error {
 type CompileOptions struct {
 	// Statistics asks for the driver's figures on the machine code, such as its instructions.
 	Statistics bool
+	// Listing asks for its assembly.
+	Listing bool
 }
 
 // Compile builds a pipeline from a module and from partner stages that fit its reflection.
@@ -53,14 +55,14 @@ func (r *Runner) Compile(name string, m Module, options CompileOptions) Result {
 	return r.Link(name, []Module{m}, options)
 }
 
-// Link is Compile for the modules of neighbouring stages. Statistics are of the first.
+// Link is Compile for the modules of neighbouring stages. Statistics and a listing are of the first.
 func (r *Runner) Link(name string, modules []Module, options CompileOptions) Result {
 	ordered, err := inPipelineOrder(modules)
 	if err != nil {
 		return Conclude(name, err)
 	}
 	var extra []string
-	if options.Statistics {
+	if options.Statistics || options.Listing {
 		extra = []string{vulkan.StatisticsFeature}
 	}
 	device, err := r.device(modules, extra...)
@@ -69,12 +71,16 @@ func (r *Runner) Link(name string, modules []Module, options CompileOptions) Res
 	}
 	batch := device.NewBatch()
 	defer batch.Close()
+	batch.KeepsListings = options.Listing
 	pipeline, err := compile(batch, ordered)
 	if err != nil {
 		return Conclude(name, err)
 	}
 	result := Conclude(name, batch.Err())
 	result.Statistics = batch.Statistics(pipeline, modules[0].Reflection.Stage)
+	if options.Listing {
+		result.Listing = batch.Listing(pipeline, modules[0].Reflection.Stage)
+	}
 	return result
 }
 

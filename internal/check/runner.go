@@ -65,7 +65,8 @@ type Result struct {
 	Reason  string  `json:"reason,omitempty"`  // for Fail
 
 	Statistics map[string]float64 `json:"statistics,omitempty"` // see CompileOptions
-	Driver     string             `json:"driver,omitempty"`     // see Identify
+	Listing    string             `json:"-"`
+	Driver     string             `json:"driver,omitempty"` // see Identify
 
 	Err     error    `json:"-"` // behind Skip or Fail: a *contract.Refusal, a *Mismatch, or another
 	Modules []Module `json:"-"`

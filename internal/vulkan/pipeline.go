@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"shadercache/translator/contract"
@@ -36,9 +35,6 @@ type Pipeline struct {
 	record     *pipeline.Pipeline // in place of graphics, if Build made it
 	renderPass word
 }
-
-// StatisticsFeature is what a device needs for Statistics.
-const StatisticsFeature = "pipelineExecutableInfo"
 
 func (b *Batch) stage(shader *Shader) pipelineShaderStageCreateInfo {
 	const headerWords, magic, functionEnd = 5, 0x07230203, 0x10038
@@ -81,11 +77,6 @@ func (b *Batch) prepare(program Program) (*Pipeline, []pipelineShaderStageCreate
 	return p, stages
 }
 
-func (b *Batch) pipelineFlags() uint32 {
-	const captureStatistics = 0x40
-	return captureStatistics * bool32(b.device.has(StatisticsFeature))
-}
-
 // NewCompute compiles a program of one compute shader.
 func (b *Batch) NewCompute(program Program) *Pipeline {
 	p, stages := b.prepare(program)
@@ -112,39 +103,4 @@ func (b *Batch) Dispatch(p *Pipeline, groups [3]uint32) {
 	b.bind(p)
 	b.record("vkCmdDispatch", word(groups[0]), word(groups[1]), word(groups[2]))
 	b.barrier()
-}
-
-// Statistics returns the driver's figures, by its own names, for the machine code that
-// holds a stage. A driver may merge stages.
-func (b *Batch) Statistics(p *Pipeline, stage contract.Stage) map[string]float64 {
-	if b.err != nil || !b.device.has(StatisticsFeature) {
-		return nil
-	}
-	in := b.device.instance
-	figures := map[string]float64{}
-	for i, executable := range enumerate(in, pipelineExecutablePropertiesKHR{sType: typePipelineExecutablePropertiesKHR},
-		"vkGetPipelineExecutablePropertiesKHR", b.device.handle, ref(&pipelineInfoKHR{sType: typePipelineInfoKHR, pipeline: p.handle})) {
-		if executable.stages&pipeline.StageBit(stage) == 0 {
-			continue
-		}
-		for _, s := range enumerate(in, pipelineExecutableStatisticKHR{sType: typePipelineExecutableStatisticKHR},
-			"vkGetPipelineExecutableStatisticsKHR", b.device.handle, ref(&pipelineExecutableInfoKHR{
-				sType: typePipelineExecutableInfoKHR, pipeline: p.handle, executableIndex: uint32(i),
-			})) {
-			figures[goString(&s.name[0])] = s.number()
-		}
-		break
-	}
-	return figures
-}
-
-func (s *pipelineExecutableStatisticKHR) number() float64 {
-	const formatBool, formatFloat = 0, 3
-	switch s.format {
-	case formatBool:
-		return float64(uint32(s.value))
-	case formatFloat:
-		return math.Float64frombits(s.value)
-	}
-	return float64(int64(s.value))
 }

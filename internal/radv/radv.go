@@ -1,0 +1,88 @@
+// Package radv compiles Direct3D shaders to machine code for GPUs like the consoles', with Mesa's
+// driver and no GPU. That gives tests and benchmarks real programs in each instruction set.
+package radv
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"shadercache/internal/check"
+	"shadercache/translator"
+	"shadercache/translator/contract"
+)
+
+// A Target is an instruction set, and which of the driver's two compilers writes it.
+type Target struct {
+	ISA  contract.ISA
+	LLVM bool // or else ACO
+}
+
+// Targets leaves out ACO for GCN, whose listings lack the code's bytes.
+var Targets = []Target{{contract.GCN, true}, {contract.RDNA2, true}, {contract.RDNA2, false}}
+
+func (t Target) String() string {
+	if t.LLVM {
+		return t.ISA.String() + " by LLVM"
+	}
+	return t.ISA.String() + " by ACO"
+}
+
+// Recompile visits the vertex, pixel and compute shaders of a list as machine code, each with its
+// place in the list. It sets the environment, in which VK_DRIVER_FILES must already name RADV.
+func (t Target) Recompile(shaders []contract.Shader, visit func(int, contract.Shader)) error {
+	family, options := "navi10", "nocache,nonggc"
+	if t.ISA == contract.GCN {
+		family = "bonaire"
+	}
+	if t.LLVM {
+		options += ",llvm"
+	}
+	if err := errors.Join(os.Setenv("RADV_FORCE_FAMILY", family), os.Setenv("RADV_DEBUG", options)); err != nil {
+		return err
+	}
+	var runner check.Runner
+	defer runner.Close()
+	var front translator.Translator
+	profile, _ := contract.BuiltinProfile("vulkan1.3-robust") // like a game, it leaves bounds to the hardware
+	for i := range shaders {
+		module, err := front.Translate(&shaders[i], &profile)
+		if err != nil {
+			return fmt.Errorf("shader %d: %w", i, err)
+		}
+		r := &module.Reflection
+		if r.Stage != contract.Vertex && r.Stage != contract.Pixel && r.Stage != contract.Compute {
+			continue
+		}
+		result := runner.Compile("", check.Module{SPIRV: module.SPIRV, Reflection: *r}, check.CompileOptions{Listing: true})
+		code := codeOf(result.Listing)
+		if len(code) == 0 {
+			return fmt.Errorf("shader %d has no code as %v: %+v", i, t, result)
+		}
+		var state contract.State
+		state.Set(contract.KeyWaveSize, 0, 64)
+		for axis := 0; r.Stage == contract.Compute && axis < len(r.Compute.WorkgroupSize); axis++ {
+			state.Set(contract.KeyWorkgroupSize, uint32(axis), r.Compute.WorkgroupSize[axis])
+		}
+		visit(i, contract.Shader{ISA: t.ISA, Stage: r.Stage, Code: code, State: state.Bytes()})
+	}
+	return nil
+}
+
+// listedWords finds the comment after an instruction, and how often the listing says that repeats.
+var listedWords = regexp.MustCompile(`(?m);((?: [[:xdigit:]]{8})+) ?$(?:\s+\(then repeated (\d+) times\))?`)
+
+func codeOf(listing string) (code []byte) {
+	for _, match := range listedWords.FindAllStringSubmatch(listing, -1) {
+		repeats, _ := strconv.Atoi(match[2])
+		for _, digits := range strings.Fields(strings.Repeat(match[1], 1+repeats)) {
+			word, _ := strconv.ParseUint(digits, 16, 32) // the pattern lets nothing else through
+			code = binary.LittleEndian.AppendUint32(code, uint32(word))
+		}
+	}
+	return code
+}

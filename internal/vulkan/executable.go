@@ -1,0 +1,78 @@
+package vulkan
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
+)
+
+// This file asks a driver about the machine code that it has made.
+
+// StatisticsFeature is what a device needs for Statistics and Listing.
+const StatisticsFeature = "pipelineExecutableInfo"
+
+func (b *Batch) pipelineFlags() uint32 {
+	const captureStatistics, captureListings = 0x40, 0x80
+	return (captureStatistics | captureListings*bool32(b.KeepsListings)) * bool32(b.device.has(StatisticsFeature))
+}
+
+// executable names the machine code that holds a stage, or returns nil. A driver may merge stages.
+func (b *Batch) executable(p *Pipeline, stage contract.Stage) *pipelineExecutableInfoKHR {
+	if b.err != nil || !b.device.has(StatisticsFeature) {
+		return nil
+	}
+	all := enumerate(b.device.instance, pipelineExecutablePropertiesKHR{sType: typePipelineExecutablePropertiesKHR},
+		"vkGetPipelineExecutablePropertiesKHR", b.device.handle, ref(&pipelineInfoKHR{sType: typePipelineInfoKHR, pipeline: p.handle}))
+	i := slices.IndexFunc(all, func(e pipelineExecutablePropertiesKHR) bool { return e.stages&pipeline.StageBit(stage) != 0 })
+	if i < 0 {
+		return nil
+	}
+	return &pipelineExecutableInfoKHR{sType: typePipelineExecutableInfoKHR, pipeline: p.handle, executableIndex: uint32(i)}
+}
+
+// Statistics returns the driver's figures for a stage, by its own names.
+func (b *Batch) Statistics(p *Pipeline, stage contract.Stage) map[string]float64 {
+	executable := b.executable(p, stage)
+	if executable == nil {
+		return nil
+	}
+	figures := map[string]float64{}
+	for _, s := range enumerate(b.device.instance, pipelineExecutableStatisticKHR{sType: typePipelineExecutableStatisticKHR},
+		"vkGetPipelineExecutableStatisticsKHR", b.device.handle, ref(executable)) {
+		figures[goString(&s.name[0])] = s.number()
+	}
+	return figures
+}
+
+func (s *pipelineExecutableStatisticKHR) number() float64 {
+	const formatBool, formatFloat = 0, 3
+	switch s.format {
+	case formatBool:
+		return float64(uint32(s.value))
+	case formatFloat:
+		return math.Float64frombits(s.value)
+	}
+	return float64(int64(s.value))
+}
+
+// Listing returns the driver's last text form of a stage, which is its assembly. It needs KeepsListings.
+func (b *Batch) Listing(p *Pipeline, stage contract.Stage) string {
+	const command = "vkGetPipelineExecutableInternalRepresentationsKHR"
+	executable, in := b.executable(p, stage), b.device.instance
+	if executable == nil {
+		return ""
+	}
+	forms := enumerate(in, pipelineExecutableInternalRepresentationKHR{sType: typePipelineExecutableInternalRepresentationKHR},
+		command, b.device.handle, ref(executable))
+	if len(forms) == 0 {
+		return ""
+	}
+	last := &forms[len(forms)-1]
+	text := make([]byte, last.dataSize+1)
+	last.pData = unsafe.Pointer(&text[0])
+	in.call(command, b.device.handle, ref(executable), ref(new(count(forms))), ref(&forms[0]))
+	return goString(&text[0])
+}
