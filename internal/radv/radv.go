@@ -3,13 +3,9 @@
 package radv
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"shadercache/internal/check"
 	"shadercache/translator"
@@ -59,9 +55,9 @@ func (t Target) Recompile(shaders []contract.Shader, visit func(int, contract.Sh
 			continue
 		}
 		result := runner.Compile("", check.Module{SPIRV: module.SPIRV, Reflection: *r}, check.CompileOptions{Listing: true})
-		code := codeOf(result.Listing)
-		if len(code) == 0 {
-			return fmt.Errorf("shader %d has no code as %v: %+v", i, t, result)
+		code, err := codeOf(result.Listing)
+		if err != nil {
+			return fmt.Errorf("shader %d as %v: %w", i, t, errors.Join(result.Err, err))
 		}
 		var state contract.State
 		state.Set(contract.KeyWaveSize, 0, 64)
@@ -71,18 +67,4 @@ func (t Target) Recompile(shaders []contract.Shader, visit func(int, contract.Sh
 		visit(i, contract.Shader{ISA: t.ISA, Stage: r.Stage, Code: code, State: state.Bytes()})
 	}
 	return nil
-}
-
-// listedWords finds the comment after an instruction, and how often the listing says that repeats.
-var listedWords = regexp.MustCompile(`(?m);((?: [[:xdigit:]]{8})+) ?$(?:\s+\(then repeated (\d+) times\))?`)
-
-func codeOf(listing string) (code []byte) {
-	for _, match := range listedWords.FindAllStringSubmatch(listing, -1) {
-		repeats, _ := strconv.Atoi(match[2])
-		for _, digits := range strings.Fields(strings.Repeat(match[1], 1+repeats)) {
-			word, _ := strconv.ParseUint(digits, 16, 32) // the pattern lets nothing else through
-			code = binary.LittleEndian.AppendUint32(code, uint32(word))
-		}
-	}
-	return code
 }

@@ -2,12 +2,7 @@ package amdgpu
 
 import isa "shadercache/translator/amdgpu"
 
-// entryReads says which of the first 32 VGPRs are read while they hold their first values.
-type entryReads struct {
-	possibly     uint32 // leaves out none, so a guard may rest on it
-	likely       uint32 // read before any write, in the order of the code; for guesses
-	interpolated uint32 // those of the likely that serve as barycentrics
-}
+// This file finds which of the first 32 VGPRs are read while they hold their first values.
 
 func (s span) mask() uint32 { return uint32(uint64(1)<<min(s.end, 32) - uint64(1)<<min(s.first, 32)) }
 
@@ -32,19 +27,18 @@ func (in *inst) mayRead() (named, all uint32) {
 }
 
 // eachAtEntry visits the instructions with the VGPRs that every lane has overwritten by
-// then, and with those that any earlier instruction writes. It ends once all that matter are overwritten.
-func (l *Lifter) eachAtEntry(matter uint32, visit func(in *inst, overwritten, touched uint32)) {
-	var overwritten, touched uint32
+// then. It ends once all that matter are overwritten.
+func (l *Lifter) eachAtEntry(matter uint32, visit func(in *inst, overwritten uint32)) {
+	var overwritten uint32
 	straight := true
 	for _, n := range l.order {
 		code := l.code(n)
 		for i := range code {
 			in := &code[i]
-			visit(in, overwritten, touched)
-			written := in.vectorResults()[0].mask()
+			visit(in, overwritten)
 			keeps := in.keepsPart() || in.Has(isa.D16) || in.Encoding >= isa.DPP16 || in.Op.Does == isa.WriteLane || in.Op.Does == isa.MoveRelative
-			if touched |= written; straight && !keeps && l.allActive(in) {
-				if overwritten |= written; matter&^overwritten == 0 {
+			if straight && !keeps && l.allActive(in) {
+				if overwritten |= in.vectorResults()[0].mask(); matter&^overwritten == 0 {
 					return
 				}
 			}
@@ -53,21 +47,37 @@ func (l *Lifter) eachAtEntry(matter uint32, visit func(in *inst, overwritten, to
 	}
 }
 
-// entryReads is right for the VGPRs that matter.
-func (l *Lifter) entryReads(matter uint32) (r entryReads) {
-	l.eachAtEntry(matter, func(in *inst, overwritten, touched uint32) {
-		named, all := in.mayRead()
-		r.possibly, r.likely = r.possibly|all&^overwritten, r.likely|named&^touched
-		if in.Op.Does == isa.Interpolate {
-			r.interpolated |= named &^ touched
-		}
+// possiblyRead leaves out none of the VGPRs that matter, so a guard may rest on it.
+func (l *Lifter) possiblyRead(matter uint32) (read uint32) {
+	l.eachAtEntry(matter, func(in *inst, overwritten uint32) {
+		_, all := in.mayRead()
+		read |= all &^ overwritten
 	})
-	return r
+	return read
+}
+
+// likelyRead is for guesses. It returns those of some VGPRs that are read before any write, in the
+// order of the code, and which of them serve as barycentrics.
+func (l *Lifter) likelyRead(untouched uint32) (read, interpolated uint32) {
+	for _, n := range l.order {
+		code := l.code(n)
+		for i := range code {
+			in := &code[i]
+			named, _ := in.mayRead()
+			if read |= named & untouched; in.Op.Does == isa.Interpolate {
+				interpolated |= named & untouched
+			}
+			if untouched &^= in.vectorResults()[0].mask(); untouched == 0 {
+				return read, interpolated
+			}
+		}
+	}
+	return read, interpolated
 }
 
 // bitsExtracted returns the bits of a VGPR's first value that the shader may depend on.
 func (l *Lifter) bitsExtracted(vgpr isa.Operand) (used uint32) {
-	l.eachAtEntry(1<<(vgpr-isa.V0), func(in *inst, overwritten, _ uint32) {
+	l.eachAtEntry(1<<(vgpr-isa.V0), func(in *inst, overwritten uint32) {
 		if _, all := in.mayRead(); all&^overwritten>>(vgpr-isa.V0)&1 == 0 {
 			return
 		}

@@ -206,9 +206,10 @@ func (l *Lifter) guessFetchLayout(call *inst) (layout []contract.FetchAttribute)
 
 // guessPixelInputs takes the registers that are read after the barycentrics to be the position.
 func (l *Lifter) guessPixelInputs() uint32 {
-	r := l.entryReads(contract.AllBits)
-	pairs := min(max(1, (bits.Len32(r.interpolated)+1)/2), 3)
-	others := min(max(0, bits.Len32(r.likely)-2*pairs), 4)
+	const maxPairs, maxOthers = 3, 4
+	read, interpolated := l.likelyRead(1<<(2*maxPairs+maxOthers) - 1)
+	pairs := min(max(1, (bits.Len32(interpolated)+1)/2), maxPairs)
+	others := min(max(0, bits.Len32(read)-2*pairs), maxOthers)
 	return [...]uint32{1: 1 << perspectiveCentre, 1<<perspectiveCentre | 1<<linearCentre, 3<<perspectiveCentre | 1<<linearCentre}[pairs] |
 		(1<<others-1)<<positionX
 }

@@ -137,14 +137,16 @@ func (l *Lifter) view(binding contract.Binding, element ir.Value) ir.Value {
 	if l.images.views == nil {
 		l.images.views = map[contract.Binding]declared{}
 	}
-	r := ir.Resource{Binding: binding}
-	if binding.Type == contract.StorageImage {
-		r = l.guestMemory(r)
-	}
 	d := l.images.views[binding]
-	number := l.declare(&d, r)
-	l.images.views[binding] = d
-	return l.b.Handle(number, element, ir.NonUniform)
+	if d == 0 {
+		r := ir.Resource{Binding: binding}
+		if binding.Type == contract.StorageImage {
+			r = l.guestMemory(r)
+		}
+		l.declare(&d, r)
+		l.images.views[binding] = d
+	}
+	return l.b.Handle(uint32(d)-1, element, ir.NonUniform)
 }
 
 func (t *tsharp) binding(as contract.DescriptorType) contract.Binding {

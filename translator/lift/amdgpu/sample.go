@@ -245,12 +245,15 @@ func (l *Lifter) gather(in *inst, s *sampling) (texels [4]ir.Value) {
 	if s.offsets != ir.None {
 		l.moveByOffsets(s, l.levelSize(s, level))
 	}
-	if l.images.gathered == 0 {
+	native := l.and(l.equals(level, 0), b.Bool(s.axes == 2 && in.Op.Does == isa.Gather))
+	if native == l.yes {
+		return l.parts(b.Gather(l.operands(s), uint32(channel), 0))
+	} else if l.images.gathered == 0 {
 		l.images.gathered = b.NewVars(len(texels))
 	}
 	keep := func(i int, texel ir.Value) { b.Set(l.images.gathered+ir.Var(i), texel) }
 
-	b.If(l.and(l.equals(level, 0), b.Bool(s.axes == 2 && in.Op.Does == isa.Gather)))
+	b.If(native)
 	if s.axes == 2 {
 		for i, texel := range l.parts(b.Gather(l.operands(s), uint32(channel), 0)) {
 			keep(i, texel)

@@ -89,7 +89,7 @@ func (l *Lifter) enterVertex() {
 	}
 	l.setEntryVGPR(0, vertex)
 	l.setEntryVGPR(3, instance)
-	reads := l.entryReads(0b110).possibly
+	reads := l.possiblyRead(0b110)
 	for n := range uint32(2) {
 		if reads>>(1+n)&1 == 0 {
 			continue
