@@ -85,6 +85,7 @@ func TestPlans(t *testing.T) {
 		twins   = narrow + `s_xor_b64 s[10:11], exec, s[10:11]; s_cbranch_execz flow; v_mov_b32 v1, 1
 			s_andn2_saveexec_b64 s[10:11], s[10:11]; s_cbranch_execnz other; s_branch join
 			flow: s_andn2_saveexec_b64 s[10:11], s[10:11]; s_cbranch_execz join; other: v_mov_b32 v1, 2` + join
+		neverTaken = "s_cmp_eq_u32 s4, 0; s_cbranch_scc1 other; s_add_u32 s12, s5, 1; s_cbranch_execz other; s_branch met; other: s_add_u32 s12, s5, 2; met: "
 		// LLVM's way with a uniform boolean.
 		flag      = "s_cmp_eq_u32 s4, 0; s_cselect_b64 s[12:13], -1, 0; v_cndmask_b32_e64 v2, 0, 1, s[12:13]; v_cmp_ne_u32_e64 s[12:13], 1, v2; "
 		testFlag  = "s_and_b64 vcc, exec, s[12:13]; s_cbranch_vccnz met; v_mov_b32 v1, 1; met: s_nop 0"
@@ -97,6 +98,8 @@ func TestPlans(t *testing.T) {
 			{name: "a skip on vcc", source: "s_mov_b64 s[10:11], exec; v_cmp_gt_u32 vcc, s4, v0; s_cbranch_vccz join; s_mov_b64 exec, vcc; v_mov_b32 v1, 1" + join},
 			{name: "a uniform comparison", source: "v_mov_b32 v2, 1.0; v_cmp_gt_f32 vcc, s4, v2; s_cbranch_vccz join; v_mov_b32 v1, 1; join: s_nop 0"},
 			{name: "a number for the active lanes", source: uniformBranch + "v_mov_b32 v1, s12" + restore},
+			{name: "a number past a branch that is never taken", source: "s_mov_b32 s12, 0; " + neverTaken + "v_mov_b32 v1, s12"},
+			{name: "the same within a skip", source: "s_mov_b32 s12, 0; " + branch + neverTaken + "v_mov_b32 v1, s12" + join},
 			{name: "a skip on scc", source: narrow + "s_cbranch_scc0 join; v_mov_b32 v1, 1" + join},
 			{name: "vcc as a number", source: "s_add_u32 vcc_lo, s4, 1; s_lshl_b32 vcc_hi, vcc_lo, 2; v_mov_b32 v1, vcc_hi"},
 			{name: "a spilled mask", source: `v_cmp_gt_u32 vcc, s4, v0; v_writelane_b32 v9, vcc_lo, 0; v_writelane_b32 v9, vcc_hi, 1; s_mov_b64 vcc, 0
@@ -143,6 +146,8 @@ func TestPlans(t *testing.T) {
 			{name: "a number from a skip on scc", source: "s_mov_b32 s12, 0; " + narrow + "s_cbranch_scc0 join; s_mov_b32 s12, 1" + join + "; v_mov_b32 v1, s12"},
 			{name: "a number from a skip in a loop", source: "s_mov_b32 s12, 0; s_mov_b32 s13, 0; again: " + branch + "s_add_u32 s12, s12, 3" + join +
 				"; s_add_u32 s13, s13, 1; s_cmp_lt_u32 s13, s4; s_cbranch_scc1 again; v_mov_b32 v1, s12"},
+			{name: "a branch on EXEC that only one path has tested", source: "s_mov_b32 s12, 0; " + narrow +
+				"s_cmp_eq_u32 s4, 9; s_cbranch_scc1 in; s_cbranch_execz join; in: " + neverTaken + "s_nop 0" + join + "; v_mov_b32 v1, s12"},
 			{name: "a number for the idle lanes too", source: uniformBranch + "s_nop 0" + restore + "; v_mov_b32 v1, s12"},
 			{name: "a choice on whether any lane is active", source: narrow + "s_cselect_b32 s12, 1, 2" + restore + "; v_mov_b32 v1, s12"},
 			{name: "work for when no lane objects", source: `s_mov_b64 s[10:11], exec; v_cmp_gt_u32 vcc, s4, v0; s_cbranch_vccnz some

@@ -185,5 +185,38 @@ func (l *Lifter) testsLanes(branch *inst) bool {
 		scc := &l.values[l.used(branch, regSCC)]
 		return scc.isMaskTest() && (l.testsExec(branch) || !l.isSettledTest(scc))
 	}
-	return branch.Op.Does == isa.BranchExec
+	return branch.Op.Does == isa.BranchExec && !l.hasNoIdleLane(branch)
+}
+
+// hasNoIdleLane reports whether every path to a branch has already parted the lanes by the same
+// EXEC. LLVM then uses a branch on EXEC for one that is always taken, or never.
+func (l *Lifter) hasNoIdleLane(branch *inst) bool {
+	exec := l.rootOf(l.execAt(branch))
+	made := l.blockOf(exec)
+	if made == branch.block || exec == valueID(isa.Exec) {
+		return exec == valueID(isa.Exec)
+	}
+	l.startSearch(branch.block)
+	for i := 0; i < len(l.search); i++ {
+		n := l.search[i]
+		if n == made || n == 0 || l.effort < 0 {
+			return false
+		}
+		for _, from := range l.preds.Successors(n) {
+			if !l.admitsOnly(exec, from, n) && l.visit(from) {
+				l.search = append(l.search, from)
+			}
+		}
+	}
+	return true
+}
+
+// admitsOnly reports whether an edge is for the lanes of a value of EXEC.
+func (l *Lifter) admitsOnly(exec valueID, from, to structure.Node) bool {
+	branch := l.last(from)
+	if branch.Op.Does != isa.BranchExec || len(l.graph.Successors(from)) != 2 || l.rootOf(l.execAt(branch)) != exec {
+		return false
+	}
+	_, some := l.sidesOf(branch)
+	return to == some
 }
