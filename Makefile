@@ -110,7 +110,7 @@ bench-driver: bin/vkd3d-peer
 	$(NULL_DEVICE) go run ./bench/driver $(ARGS) $(APPS)
 
 bench-console:
-	go run ./bench/console $(TEST_DATA_DIR)
+	$(NULL_DEVICE) go run ./bench/console -recompile $(TEST_DATA_DIR)
 	$(NULL_DEVICE) go run ./bench/console -driver $(TEST_DATA_DIR)
 
 bench-service: build bin/vkd3d-peer

@@ -24,19 +24,20 @@ func main() {
 	rounds := flag.Int("rounds", 21, "times to translate each set")
 	cpuProfile := flag.String("cpuprofile", "", "write a profile to this file")
 	driver := flag.Bool("driver", false, "count the driver's instructions instead of timing")
+	recompile := flag.Bool("recompile", false, "also time the DXBC set as the machine code that RADV makes of it")
 	worst := flag.Int("worst", 5, "with -driver, how many single shaders to list")
 	only := flag.String("only", "", "take only the shaders whose names match this expression")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() != 1 || *rounds < 1 {
-		log.Fatal("usage: console [-rounds N] [-cpuprofile FILE] [-driver [-worst N]] [-only REGEXP] TEST_DATA_DIR")
+		log.Fatal("usage: console [-rounds N] [-cpuprofile FILE] [-recompile] [-driver [-worst N]] [-only REGEXP] TEST_DATA_DIR")
 	}
 	runtime.GOMAXPROCS(1)
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		log.Fatal(err)
 	}
-	sets, err := loadSets(flag.Arg(0), wanted, !*driver)
+	sets, err := loadSets(flag.Arg(0), wanted, !*driver, *recompile)
 	if err == nil && *driver {
 		err = compareWithGuest(sets, *worst)
 	} else if err == nil {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"shadercache/internal/check"
+	"shadercache/internal/radv"
 	"shadercache/translator/amdgpu"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
@@ -29,7 +30,7 @@ type shader struct {
 
 // loadSets returns the console sets. For timing, the DXBC set comes before them and long
 // shaders after.
-func loadSets(data string, wanted *regexp.Regexp, timing bool) ([]*set, error) {
+func loadSets(data string, wanted *regexp.Regexp, timing, recompile bool) ([]*set, error) {
 	var sets []*set
 	add := func(name string, s shader) {
 		if !wanted.MatchString(name + " " + s.name) {
@@ -42,8 +43,18 @@ func loadSets(data string, wanted *regexp.Regexp, timing bool) ([]*set, error) {
 		sets[i].shaders, sets[i].instructions = append(sets[i].shaders, s), sets[i].instructions+count(&s.Shader)
 	}
 	var err error
+	var apps []contract.Shader
 	if timing {
-		err = eachInFolder(filepath.Join(data, "corpus/dxbc/apps"), func(s shader) { add("corpus/dxbc/apps", s) })
+		err = eachInFolder(filepath.Join(data, "corpus/dxbc/apps"), func(s shader) {
+			apps = append(apps, s.Shader)
+			add("corpus/dxbc/apps", s)
+		})
+	}
+	for i := 0; timing && recompile && err == nil && i < len(radv.Targets); i++ {
+		target := radv.Targets[i]
+		err = target.Recompile(apps, func(_ int, s contract.Shader) {
+			add("the same as "+target.String(), shader{Shader: s, name: s.Stage.String()})
+		})
 	}
 	err = errors.Join(err,
 		eachInFolder(filepath.Join(data, "corpus/console"), func(s shader) {

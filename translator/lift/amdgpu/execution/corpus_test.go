@@ -43,6 +43,10 @@ func validate(t *testing.T, m check.Module) {
 	}
 }
 
+func needsSubgroupSize(m check.Module) bool {
+	return slices.ContainsFunc(m.Reflection.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize })
+}
+
 // TestCorpusCompiles translates each shader for each profile, with no state but its container's.
 func TestCorpusCompiles(t *testing.T) {
 	for _, file := range testenv.SharedFiles(t, "corpus/console", ".sb") {
@@ -52,7 +56,7 @@ func TestCorpusCompiles(t *testing.T) {
 			for _, profile := range contract.BuiltinProfiles() {
 				m := translate(t, &found.Shader, profile)
 				validate(t, m)
-				if slices.ContainsFunc(m.Reflection.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize }) {
+				if needsSubgroupSize(m) {
 					t.Errorf("%s depends on the subgroup size", profile.Name)
 				}
 				if profile.Name == contract.DefaultProfile {
@@ -63,18 +67,27 @@ func TestCorpusCompiles(t *testing.T) {
 	}
 }
 
-// TestCorpusCompilesOnRADV runs again in a child, since a process has one set of drivers.
+// onRADV reports whether this process has RADV. If not, it runs the test again in a child
+// that does, since a process has one set of drivers.
+func onRADV(t *testing.T) bool {
+	t.Helper()
+	const inChild = "RADV_FORCE_FAMILY"
+	if os.Getenv(inChild) != "" {
+		return true
+	}
+	self, _ := filepath.Abs(os.Args[0])
+	child := exec.Command(self, "-test.run=^"+t.Name()+"$", "-test.v")
+	child.Env = append(os.Environ(), inChild+"=navi21", "VK_DRIVER_FILES="+testenv.RADV(t))
+	if output, err := child.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS") {
+		t.Errorf("%v\n%s", err, output)
+	}
+	return false
+}
+
 func TestCorpusCompilesOnRADV(t *testing.T) {
 	t.Parallel()
-	const inChild = "RADV_FORCE_FAMILY"
 	files := testenv.SharedFiles(t, "corpus/console", ".sb")
-	if os.Getenv(inChild) == "" {
-		self, _ := filepath.Abs(os.Args[0])
-		child := exec.Command(self, "-test.run=^"+t.Name()+"$", "-test.v")
-		child.Env = append(os.Environ(), inChild+"=navi21", "VK_DRIVER_FILES="+testenv.RADV(t))
-		if output, err := child.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS") {
-			t.Errorf("%v\n%s", err, output)
-		}
+	if !onRADV(t) {
 		return
 	}
 	runner := check.Runner{Validate: true}

@@ -1,0 +1,45 @@
+package execution
+
+import (
+	"slices"
+	"testing"
+
+	"shadercache/internal/radv"
+	"shadercache/internal/testenv"
+	"shadercache/translator/container"
+	"shadercache/translator/contract"
+)
+
+// Direct3D's shaders ask nothing of their wave, but a compiler may gather a wave's atomics into one.
+func TestApplicationsTranslateFromMachineCode(t *testing.T) {
+	t.Parallel()
+	var names []string
+	var shaders []contract.Shader
+	for _, file := range testenv.SharedFiles(t, "corpus/dxbc/apps", ".dxbc") {
+		for found := range container.Find(file.Data) {
+			if inShare(file.Name, 16) {
+				names, shaders = append(names, file.Name), append(shaders, found.Shader)
+			}
+		}
+	}
+	if !onRADV(t) {
+		return
+	}
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	for _, target := range radv.Targets {
+		count := 0
+		err := target.Recompile(shaders, func(i int, s contract.Shader) {
+			count++
+			t.Run(target.String()+"/"+names[i], func(t *testing.T) {
+				m := translate(t, &s, profile)
+				validate(t, m)
+				if needsSubgroupSize(m) && !slices.ContainsFunc(m.Reflection.Bindings, func(b contract.Binding) bool { return b.Atomics }) {
+					t.Error("it depends on the subgroup size")
+				}
+			})
+		})
+		if err != nil || count == 0 {
+			t.Errorf("%v: %d shaders, %v", target, count, err)
+		}
+	}
+}
