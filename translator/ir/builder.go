@@ -76,7 +76,7 @@ func (b *Builder) At(offset int) {
 //
 //go:noinline
 func (b *Builder) reserve(result Value) Value {
-	const step = 128
+	const step = 96 // clearing 2 KiB or more is slow to start
 	b.Insts = slices.Grow(b.Insts, step)
 	b.chains = append(b.chains, make([]chain, len(b.Insts)+step-len(b.chains))...)
 	return result

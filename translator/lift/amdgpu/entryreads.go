@@ -67,7 +67,7 @@ func (l *Lifter) likelyRead(untouched uint32) (read, interpolated uint32) {
 			if read |= named & untouched; in.Op.Does == isa.Interpolate {
 				interpolated |= named & untouched
 			}
-			if untouched &^= in.vectorResults()[0].mask(); untouched == 0 {
+			if untouched &^= in.vectorResults()[0].mask(); untouched&^interpolated == 0 {
 				return read, interpolated
 			}
 		}

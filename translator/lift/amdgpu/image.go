@@ -162,7 +162,10 @@ type imageAddress struct {
 	halves int // how many have been read
 }
 
-func (a *imageAddress) whole() ir.Value {
+func (a *imageAddress) whole() ir.Value { return a.bitsOf(a.next()) }
+
+// next returns a whole register as its last writer left it.
+func (a *imageAddress) next() ir.Value {
 	a.align()
 	a.halves += 2
 	return a.register(a.halves/2 - 1)
@@ -174,9 +177,10 @@ func (a *imageAddress) register(n int) ir.Value {
 	o := a.of.Address(n)
 	if o == isa.None {
 		a.refuse(contract.Malformed, "it has too few address registers")
+		return a.zero
 	}
 	a.computeWith(o)
-	return a.word(a.of, o)
+	return a.vgpr(o)
 }
 
 func (a *imageAddress) integer(half bool) ir.Value {
@@ -184,14 +188,14 @@ func (a *imageAddress) integer(half bool) ir.Value {
 		return a.whole()
 	}
 	a.halves++
-	return a.field(a.register((a.halves-1)/2), uint32((a.halves-1)%2*16), 16)
+	return a.field(a.bitsOf(a.register((a.halves-1)/2)), uint32((a.halves-1)%2*16), 16)
 }
 
 func (a *imageAddress) float(half bool) ir.Value {
 	if half {
 		return a.halfToFloat(a.integer(true))
 	}
-	return a.floatOf(a.whole())
+	return a.floatOf(a.next())
 }
 
 func (l *Lifter) image(in *inst) {

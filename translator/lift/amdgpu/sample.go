@@ -260,12 +260,16 @@ func (l *Lifter) gather(in *inst, s *sampling) (texels [4]ir.Value) {
 		}
 	}
 	b.Else()
-	size, centre := l.levelSize(s, level), s.place
+	size, corner := l.levelSize(s, level), s.place
+	for axis := range s.axes {
+		corner[axis] = b.Unary(ir.OpFloor, l.fadd(l.fmul(corner[axis], size[axis]), b.F32(-0.5)))
+	}
 	s.Sampling[ir.SampleLevel] = b.Convert(ir.OpUToF, ir.F32, level)
 	for i, tap := range taps {
 		for axis := range s.axes {
-			corner := b.Unary(ir.OpFloor, l.fadd(l.fmul(centre[axis], size[axis]), b.F32(-0.5)))
-			s.place[axis] = b.Binary(ir.OpFDiv, l.fadd(corner, b.F32(tap[axis]+0.5)), size[axis])
+			if i == 0 || tap[axis] != taps[i-1][axis] {
+				s.place[axis] = b.Binary(ir.OpFDiv, l.fadd(corner[axis], b.F32(tap[axis]+0.5)), size[axis])
+			}
 		}
 		keep(i, b.Extract(b.Sample(l.operands(s), 0), channel))
 	}
