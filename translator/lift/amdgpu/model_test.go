@@ -125,6 +125,19 @@ func (g *generator) masks() {
 	}
 }
 
+// constantMask has lanes that no comparison chose, often all or none in each half.
+func (g *generator) constantMask() {
+	m, halves := 1+g.IntN(4), [...]uint32{0, ^uint32(0), g.Uint32()}
+	low, high := halves[g.IntN(3)], halves[g.IntN(3)]
+	set := func(w *wave) { w.masks[m] = (uint64(high)<<32 | uint64(low)) & w.all() }
+	if g.target.Wave == 32 {
+		g.add(set, "s_mov_b32 %s, %#x", g.mask(m), low)
+		return
+	}
+	names := [...][2]string{vcc: {"vcc_lo", "vcc_hi"}, {"s20", "s21"}, {"s22", "s23"}, {"s24", "s25"}}[m]
+	g.add(set, "s_mov_b32 %s, %#x\ns_mov_b32 %s, %#x", names[0], low, names[1], high)
+}
+
 func (g *generator) scalar() {
 	d, a, b, k := g.IntN(3), g.IntN(3), g.IntN(3), g.Uint32N(60)
 	switch g.IntN(4) {
@@ -256,7 +269,7 @@ func randomProgram(seed uint64) *generator {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), target: []ct.Target{ct.PS4, ct.PS5, ct.PS5Wave32}[seed%3]}
 	length := 6 + g.IntN(30)
 	kinds := []func(){g.vector, g.vector, g.vector, g.masks, g.masks, func() { g.branch(length) }}
-	for _, kind := range []func(){g.scalar, g.crossLane, g.lds, func() { g.branch(length) }} {
+	for _, kind := range []func(){g.scalar, g.constantMask, g.crossLane, g.lds, func() { g.branch(length) }} {
 		if g.IntN(2) == 0 {
 			kinds = append(kinds, kind)
 		}
