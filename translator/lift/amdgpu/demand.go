@@ -14,6 +14,7 @@ const (
 	needStrictLane        // and it is no leftover; see leftovers.go
 	needTest              // an SCC that only a branch reads
 	reachesExec
+	testedAsMask // a branch on VCC is among what needs its bits
 
 	laneDemands = needLane | needStrictLane | reachesExec
 )
@@ -82,7 +83,7 @@ func (l *Lifter) spreadDemands() {
 		if v.facts&isMask == 0 && v.kind != atEntry && (v.kind == phi || v.lastRead != 0) {
 			l.carriedNumbers = append(l.carriedNumbers, id)
 		}
-		if v.demand&(needBits|needLane|needStrictLane) == needLane && v.kind > phi {
+		if v.demand&(needLane|needStrictLane) == needLane && v.kind > phi && !v.demand.isForNumber() {
 			l.metMasks = append(l.metMasks, id)
 		}
 		if v.kind != integer || v.demand&laneDemands != 0 || l.insts[v.inst].way != byPlainScalar {
@@ -228,6 +229,8 @@ func (l *Lifter) demandTest(in *inst, ofMask bool) {
 		case u.role == asSource:
 		case ofMask && u.role == asLanes:
 			l.needLanes(in, u, needLane|needStrictLane)
+		case in.Op.Does == isa.BranchVCC:
+			l.need(u.value, needBits|testedAsMask)
 		default:
 			l.need(u.value, needBits)
 		}

@@ -23,10 +23,12 @@ func (l *Lifter) demandMeantLanes() {
 	l.spreadDemands()
 }
 
+func (d demand) isForNumber() bool { return d&(needBits|needTest) != 0 && d&testedAsMask == 0 }
+
 func (l *Lifter) servesAsNumber(in *inst) bool {
 	defs := l.defsOf(in)
 	for i := range defs {
-		if v := &defs[i]; v.demand&(needBits|needTest) != 0 || v.facts&isScratch != 0 || l.values[v.root].traced != untried {
+		if v := &defs[i]; v.demand.isForNumber() || v.facts&isScratch != 0 || l.values[v.root].traced != untried {
 			return true
 		}
 	}

@@ -69,6 +69,9 @@ func (l *Lifter) openSkips(branch *inst) {
 			}
 			it.parts, s.again = true, 2*it.blocks.first-1
 		}
+		if s.again != from {
+			l.findEarlierWakes(s)
+		}
 		if s.to <= from+2 { // it has no block
 			continue
 		}
@@ -134,6 +137,23 @@ func (l *Lifter) findWakes(n structure.Node) {
 				l.needWave(in)
 			}
 			break
+		}
+	}
+}
+
+// findEarlierWakes is findWakes for the part of a loop before a branch by which lanes leave it.
+func (l *Lifter) findEarlierWakes(s skip) {
+	s.ofExec = true // whatever the branch tests, a mask from before the loop may hold those lanes
+	for _, n := range l.order[(s.again+1)/2 : s.from/2+1] {
+		if l.effort--; l.effort < 0 {
+			l.needWave(s.branch)
+			return
+		}
+		execs := l.flows[n].execs
+		for _, id := range l.execs[execs.first:execs.end] {
+			if in := &l.insts[l.values[id].inst]; l.wakesIdleLanes(in, id, &s) {
+				l.needWave(in)
+			}
 		}
 	}
 }

@@ -37,6 +37,12 @@ func tellingPrograms(target ct.Target) []program {
 			"v_cmp_ne_u32_e64 vcc, s0, 0; s_and_b64 vcc, vcc, exec; s_cselect_b64 exec, s[20:21], 0; v_mov_b32 v1, 1"+rejoin),
 		all("the first lane of a value that idle lanes lack", "v_mov_b32 v2, 0; "+firstFive+
 			"v_mov_b32 v2, 1; v_cmp_ne_u32 vcc, 0, v0; s_and_b64 exec, exec, vcc; v_readfirstlane_b32 s12, v2"+rejoin+"; v_mov_b32 v1, s12"),
+		all("lanes that a loop wakes after they have left it", `s_mov_b64 s[20:21], exec; s_mov_b32 s12, 0; v_mov_b32 v1, 0
+			again: s_or_b64 exec, exec, s[20:21]; v_mov_b32 v1, s12; v_cmp_gt_u32 vcc, 5, v0; s_and_b64 exec, exec, vcc; s_cbranch_execz join
+			s_add_u32 s12, s12, 1; s_cmp_lt_u32 s12, 2; s_cbranch_scc1 again`+rejoin),
+		all("lanes that a loop wakes with another mask", `s_mov_b64 s[20:21], exec; s_mov_b32 s12, 0; v_mov_b32 v1, 0; v_cmp_le_u32_e64 s[14:15], 5, v0
+			again: s_or_b64 exec, exec, s[14:15]; v_mov_b32 v1, s12; v_cmp_gt_u32 vcc, 5, v0; s_and_b64 exec, exec, vcc; s_cbranch_execz join
+			s_add_u32 s12, s12, 1; s_cmp_lt_u32 s12, 2; s_cbranch_scc1 again`+rejoin),
 		storing("the halves of two masks", target,
 			"v_cmp_gt_u32 vcc, 5, v0; v_cmp_eq_u32_e64 s[12:13], 40, v0; s_mov_b32 vcc_hi, s13; v_cndmask_b32_e64 v1, 0, 1, vcc"+storeV1,
 			perLane(func(lane uint32) uint32 { return map[bool]uint32{true: 1}[lane < 5 || lane == 40] })...),
@@ -59,6 +65,7 @@ func numbersAsMasks(target ct.Target) []program {
 		chooses("a loaded number merged with a mask", "s_buffer_load_dwordx2 s[12:13], s[4:7], 0; s_waitcnt 0; "+laneTwo, 0x30_00000704),
 		chooses("unlike halves merged with a mask", "s_mov_b32 s12, 0; s_mov_b32 s13, -1; "+laneTwo, 0xffffffff_00000004),
 		chooses("a constant where a mask may be", odd+notRun, 0xaaaaaaaa_aaaaaaaa),
+		chooses("a constant that a branch also tests", odd+"s_mov_b64 vcc, s[12:13]; s_cbranch_vccnz met; v_cmp_eq_u32_e64 s[12:13], 2, v0; met: s_nop 0", 0xaaaaaaaa_aaaaaaaa),
 		chooses("a number in the high half", "s_mov_b32 s12, 0; s_buffer_load_dword s13, s[4:7], 0; s_waitcnt 0", 0x700_00000000),
 		chooses("unlike halves on one path", "s_mov_b32 s12, 0; s_mov_b32 s13, -1; s_cmp_lg_u32 s0, 0; s_cbranch_scc1 met; s_mov_b64 s[12:13], -1; met: s_nop 0", 0xffffffff_00000000),
 	}
