@@ -51,7 +51,7 @@ func (l *Lifter) findLateReads() {
 	}
 	for _, index := range l.sinks {
 		in := &l.insts[index]
-		if in.Op.Family <= isa.SMEM || !l.allActive(in) {
+		if in.Op.Family <= isa.SMEM && in.Op.Does != isa.BranchSCC || !l.allActive(in) {
 			continue
 		}
 		for _, u := range l.usesOf(in) {

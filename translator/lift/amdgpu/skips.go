@@ -11,41 +11,69 @@ import (
 
 // A wave runs what a branch on a mask guards if any of its lanes needs it, while an
 // invocation that runs alone passes over it. The two agree unless that code does something
-// for the idle lanes too: turns them on, or leaves a number for them to read (escapes.go).
+// for the idle lanes too: turns them on (wakes.go), or leaves a number for them to read (escapes.go).
 
 // A skip is code that idle lanes pass over.
 type skip struct {
 	branch   *inst
+	exec     valueID // at the branch
 	from, to position
 	again    position // where the loop starts that runs it again, or else from
 	ofExec   bool     // the lanes that pass over it are those which EXEC lacks
 }
 
+// openSkips holds the one that ends first last.
+type openSkips []skip
+
+func (o *openSkips) closeBefore(at position) {
+	for len(*o) > 0 && (*o)[len(*o)-1].to <= at {
+		*o = (*o)[:len(*o)-1]
+	}
+}
+
+func (o *openSkips) insert(s skip) {
+	at := len(*o)
+	for at > 0 && (*o)[at-1].to < s.to {
+		at--
+	}
+	if at > 0 && (*o)[at-1].to == s.to {
+		(*o)[at-1] = s
+	} else {
+		*o = slices.Insert(*o, at, s)
+	}
+}
+
 type skipping struct {
-	skips   []skip     // those that are open, the one that ends first last
+	skips   openSkips
+	strays  openSkips  // of branches that only the active lanes can decide; see latereads.go
 	skipEnd []position // by block: where the first skip that holds it ends
 }
 
 // findSkips stops, for a wave, at a branch that is a vote or at skipped code that turns lanes on.
 func (l *Lifter) findSkips() (alone bool) {
-	l.skips, l.skipEnd = l.skips[:0], scratch.Resized(l.skipEnd, len(l.blocks))
+	l.skips, l.strays, l.skipEnd = l.skips[:0], l.strays[:0], scratch.Resized(l.skipEnd, len(l.blocks))
 	for rank, n := range l.order {
-		for len(l.skips) > 0 && l.skips[len(l.skips)-1].to <= 2*position(rank) {
-			l.skips = l.skips[:len(l.skips)-1]
-		}
+		l.skips.closeBefore(2 * position(rank))
 		if l.skipEnd[n] = math.MaxInt32; len(l.skips) > 0 {
 			// Within a loop, compilers count in code that only the lanes which are leaving skip.
 			// What is read after it is left to findLateReads.
 			if s := &l.skips[len(l.skips)-1]; l.loopOf[s.branch.block] < 0 {
 				l.skipEnd[n] = s.to
 			}
-			l.findWakes(n)
+			l.findWakes(n, l.skips)
 		}
-		if branch := l.last(n); len(l.graph.Successors(n)) > 1 && l.testsLanes(branch) {
+		if l.strays.closeBefore(2 * position(rank)); len(l.strays) > 0 {
+			l.findWakes(n, l.strays)
+		}
+		switch branch := l.last(n); {
+		case len(l.graph.Successors(n)) < 2:
+		case l.testsLanes(branch):
 			if branch.marks |= partsLanes; l.isVote(branch) {
 				l.needWave(branch)
 			}
 			l.openSkips(branch)
+		case l.partsIdleLanes(branch):
+			l.openStrays(branch)
 		}
 		if l.waveFor != nil {
 			return false
@@ -56,9 +84,9 @@ func (l *Lifter) findSkips() (alone bool) {
 
 func (l *Lifter) openSkips(branch *inst) {
 	n := branch.block
-	from, ofExec := l.positionOf(n), l.testsExec(branch)
+	from, exec, ofExec := l.positionOf(n), l.rootOf(l.execAt(branch)), l.testsExec(branch)
 	for _, to := range l.graph.Successors(n) {
-		s := skip{branch, from, l.positionOf(to), from, ofExec}
+		s := skip{branch, exec, from, l.positionOf(to), from, ofExec}
 		for index := l.loopOf[n]; index >= 0; index = l.loops[index].outer {
 			it := &l.loops[index]
 			if l.rank[to] >= it.blocks.first && l.rank[to] < it.blocks.end {
@@ -78,113 +106,41 @@ func (l *Lifter) openSkips(branch *inst) {
 		if s.again == from {
 			s.to = 2 * l.meeting(branch, to)
 		}
-		l.insertSkip(s)
+		l.skips.insert(s)
+	}
+}
+
+// openStrays is for a branch at which idle lanes may go the other way than their wave.
+func (l *Lifter) openStrays(branch *inst) {
+	from := l.positionOf(branch.block)
+	for _, to := range l.graph.Successors(branch.block) {
+		if l.positionOf(to) > from+2 && l.loopOf[to] == l.loopOf[branch.block] {
+			l.strays.insert(skip{branch, l.rootOf(l.execAt(branch)), from, 2 * l.meeting(branch, to), from, true})
+		}
 	}
 }
 
 // meeting returns the rank at which the sides of a branch have met, within its loop. That is past
-// the later side if nothing else leads there, or if idle lanes can jump over it.
+// the later side if nothing else leads there, or if the other side can jump over it.
 func (l *Lifter) meeting(branch *inst, later structure.Node) int32 {
-	first, last := l.rank[later], int32(len(l.order))
+	end, last := l.rank[later], int32(len(l.order))
 	if index := l.loopOf[branch.block]; index >= 0 {
 		last = l.loops[index].blocks.end
 	}
-	end := first
 	if len(l.preds.Successors(later)) == 1 {
-		for end++; end < last && l.effort >= 0 && l.rank[l.preds.Successors(l.order[end])[0]] >= first; end++ {
-			l.effort--
-		}
+		end++
 	}
-	if none, _ := l.sidesOf(branch); none != later {
-		for rank := l.rank[none]; rank > l.rank[branch.block] && rank < first && l.effort >= 0; rank++ {
-			for _, to := range l.graph.Successors(l.order[rank]) {
-				if l.effort--; l.rank[to] < last {
-					end = max(end, l.rank[to])
-				}
+	for rank := l.rank[branch.block] + 1; rank < min(end, last); rank++ {
+		if l.effort--; l.effort < 0 {
+			return last
+		}
+		for _, to := range l.graph.Successors(l.order[rank]) {
+			if l.rank[to] < last {
+				end = max(end, l.rank[to])
 			}
 		}
-	}
-	if l.effort < 0 {
-		return last
 	}
 	return end
-}
-
-func (l *Lifter) insertSkip(s skip) {
-	at := len(l.skips)
-	for at > 0 && l.skips[at-1].to < s.to {
-		at--
-	}
-	if at > 0 && l.skips[at-1].to == s.to {
-		l.skips[at-1] = s
-	} else {
-		l.skips = slices.Insert(l.skips, at, s)
-	}
-}
-
-// findWakes looks for EXEC getting back lanes that the branch into a skip found idle.
-func (l *Lifter) findWakes(n structure.Node) {
-	execs := l.flows[n].execs
-	for _, id := range l.execs[execs.first:execs.end] {
-		v := &l.values[id]
-		// The order of the blocks can put one in a skip that no path from its branch enters.
-		for in, i := &l.insts[v.inst], len(l.skips)-1; i >= 0 && l.wakesIdleLanes(in, id, &l.skips[i]); i-- {
-			s := &l.skips[i]
-			if s.again == s.from && !l.leadsTo(s.branch.block, n) {
-				continue
-			}
-			if !l.hasTwin(v.inst, s) {
-				l.needWave(in)
-			}
-			break
-		}
-	}
-}
-
-// findEarlierWakes is findWakes for the part of a loop before a branch by which lanes leave it.
-func (l *Lifter) findEarlierWakes(s skip) {
-	s.ofExec = true // whatever the branch tests, a mask from before the loop may hold those lanes
-	for _, n := range l.order[(s.again+1)/2 : s.from/2+1] {
-		if l.effort--; l.effort < 0 {
-			l.needWave(s.branch)
-			return
-		}
-		execs := l.flows[n].execs
-		for _, id := range l.execs[execs.first:execs.end] {
-			if in := &l.insts[l.values[id].inst]; l.wakesIdleLanes(in, id, &s) {
-				l.needWave(in)
-			}
-		}
-	}
-}
-
-func (l *Lifter) wakesIdleLanes(in *inst, exec valueID, s *skip) bool {
-	before := l.rootOf(l.execAt(s.branch))
-	switch {
-	case l.defined(in, isa.Exec) != exec:
-		return false
-	case l.wakesLanes(in):
-		return true
-	case s.ofExec:
-		return !l.isWithinPast(s.again, exec, before)
-	}
-	return l.rootOf(exec) == before
-}
-
-// leadsTo reports whether a path may go from one block to a later one.
-func (l *Lifter) leadsTo(from, to structure.Node) bool {
-	l.startSearch(to)
-	for i := 0; i < len(l.search); i++ {
-		if l.search[i] == from || l.effort < 0 {
-			return true
-		}
-		for _, n := range l.preds.Successors(l.search[i]) {
-			if l.visit(n) && l.rank[n] >= l.rank[from] {
-				l.search = append(l.search, n)
-			}
-		}
-	}
-	return false
 }
 
 // testsExec reports whether a branch is on EXEC, or on the SCC that came with it.
@@ -203,7 +159,7 @@ func (l *Lifter) testsLanes(branch *inst) bool {
 		return !l.isSettled(branch, l.used(branch, isa.VCC))
 	case isa.BranchSCC:
 		scc := &l.values[l.used(branch, regSCC)]
-		return scc.isMaskTest() && (l.testsExec(branch) || !l.isSettledTest(scc))
+		return scc.isMaskTest() && (l.testsExec(branch) || !l.isSettledTest(scc) || !l.isWithin(l.execAt(branch), l.execAt(&l.insts[scc.inst])))
 	}
 	return branch.Op.Does == isa.BranchExec && !l.hasNoIdleLane(branch)
 }

@@ -15,7 +15,7 @@ type claim struct{ inner, outer valueID }
 
 type subsets struct {
 	claims  []claim  // about phis: those proven, and those being proven, which a loop may rely on
-	trusted position // past this, every EXEC and phi is taken to be within the outer mask
+	trusted position // past this, every EXEC, and phi in a loop, is taken to be within the outer mask
 }
 
 func (l *Lifter) isWithin(inner, outer valueID) bool {
@@ -41,7 +41,7 @@ func (l *Lifter) prove(inner, outer valueID, depth int) bool {
 	switch {
 	case c.inner == c.outer, c.outer == valueID(isa.Exec) && l.trusted == math.MaxInt32, x.isZero():
 		return true
-	case (x.kind == phi || x.reg == isa.Exec && depth > 0) && l.definedAt(c.inner) > l.trusted:
+	case (x.kind == phi || x.reg == isa.Exec && depth > 0) && l.definedAt(c.inner) > l.trusted && (x.reg == isa.Exec || l.isInPlainLoop(x)):
 		return true
 	case depth == maxProofDepth || l.effort < 0:
 		return false
@@ -56,6 +56,13 @@ func (l *Lifter) prove(inner, outer valueID, depth int) bool {
 		return l.prove(l.execAt(&l.insts[x.inst]), c.outer, depth)
 	}
 	return x.kind == laneWise && l.proveOfResult(&l.insts[x.inst], c.outer, depth)
+}
+
+// isInPlainLoop reports whether a phi is in a loop with one entry. ACO keeps such a loop's lanes
+// in masks that each break narrows, which is more than prove can follow.
+func (l *Lifter) isInPlainLoop(phi *value) bool {
+	index := l.loopOf[phi.inst]
+	return index >= 0 && !l.loops[index].dispatch
 }
 
 // proveOnEdges is for a claim about one phi, or about two in the same block.

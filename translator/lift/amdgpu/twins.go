@@ -12,7 +12,7 @@ import (
 // change of EXEC for the idle lanes is one of them.
 func (l *Lifter) hasTwin(index int32, s *skip) bool {
 	ways, found := l.waysOnExec(l.insts[index].block)
-	if !found || !s.ofExec || index+2 != l.blocks[l.insts[index].block].end {
+	if !found || !s.ofExec || !s.branch.is(partsLanes) || index+2 != l.blocks[l.insts[index].block].end {
 		return false
 	}
 	none, _ := l.sidesOf(s.branch)

@@ -43,6 +43,22 @@ func tellingPrograms(target ct.Target) []program {
 		all("lanes that a loop wakes with another mask", `s_mov_b64 s[20:21], exec; s_mov_b32 s12, 0; v_mov_b32 v1, 0; v_cmp_le_u32_e64 s[14:15], 5, v0
 			again: s_or_b64 exec, exec, s[14:15]; v_mov_b32 v1, s12; v_cmp_gt_u32 vcc, 5, v0; s_and_b64 exec, exec, vcc; s_cbranch_execz join
 			s_add_u32 s12, s12, 1; s_cmp_lt_u32 s12, 2; s_cbranch_scc1 again`+rejoin),
+		all("lanes that a loop turns off and on", `s_mov_b64 s[20:21], exec; s_mov_b32 s12, 0; v_mov_b32 v1, 0; v_cmp_le_u32 vcc, 5, v0
+			again: s_xor_b64 exec, exec, vcc; v_mov_b32 v1, s12; s_cbranch_execz join; s_add_u32 s12, s12, 1; s_cmp_lt_u32 s12, 2; s_cbranch_scc1 again`+rejoin),
+		all("lanes woken in a loop with two entries", firstFive+`s_cbranch_execz join; s_mov_b32 s12, 0; s_mov_b64 s[14:15], exec; s_cmp_lg_u32 s0, 0; s_cbranch_scc1 second
+			first: s_and_b64 exec, s[14:15], s[20:21]; v_mov_b32 v1, 1
+			second: s_mov_b64 s[14:15], s[20:21]; s_add_u32 s12, s12, 1; s_cmp_lt_u32 s12, 2; s_cbranch_scc1 first`+rejoin),
+		all("lanes woken where two skips overlap", `s_and_saveexec_b64 s[22:23], exec; s_cbranch_scc0 met; `+firstFive+
+			"s_cbranch_execz out; s_mov_b64 exec, s[20:21]; met: v_mov_b32 v1, 1; out: s_mov_b64 exec, s[22:23]"),
+		all("lanes woken by one of two masks", firstFive+
+			"s_cbranch_execz join; s_mov_b64 s[12:13], s[20:21]; s_cmp_lg_u32 s0, 0; s_cbranch_scc1 met; s_mov_b64 s[12:13], exec; met: s_and_b64 exec, s[12:13], s[20:21]; v_mov_b32 v1, 1"+rejoin),
+		all("lanes woken where the active ones jump over", "v_mov_b32 v2, 1; "+firstFive+
+			"s_cbranch_execz none; s_cmp_lg_u32 s0, 0; s_cbranch_scc1 join; none: s_mov_b64 exec, s[20:21]; v_mov_b32 v2, 0"+rejoin+"; v_mov_b32 v1, v2"),
+		all("lanes woken past a test of the active lanes", firstFive+
+			"v_cmp_ne_u32_e64 vcc, s0, 0; s_cbranch_vccz join; s_mov_b64 exec, s[20:21]; v_mov_b32 v1, 1"+rejoin),
+		all("a branch on a test that fewer lanes made", firstFive+"s_or_b64 s[12:13], exec, exec"+rejoin+"; s_cbranch_scc0 out; v_mov_b32 v1, 1; out: s_nop 0"),
+		all("a branch on a number that fewer lanes chose", firstFive+"v_cmp_ne_u32_e64 vcc, s0, 0; s_and_b64 vcc, vcc, exec; s_cselect_b32 s12, 1, 0"+rejoin+
+			"; s_cmp_eq_u32 s12, 0; s_cbranch_scc1 out; v_mov_b32 v1, 1; out: s_nop 0"),
 		storing("the halves of two masks", target,
 			"v_cmp_gt_u32 vcc, 5, v0; v_cmp_eq_u32_e64 s[12:13], 40, v0; s_mov_b32 vcc_hi, s13; v_cndmask_b32_e64 v1, 0, 1, vcc"+storeV1,
 			perLane(func(lane uint32) uint32 { return map[bool]uint32{true: 1}[lane < 5 || lane == 40] })...),
