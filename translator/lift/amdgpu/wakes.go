@@ -14,7 +14,7 @@ func (l *Lifter) findWakes(n structure.Node, open openSkips) {
 		in, latest := &l.insts[l.values[id].inst], position(-1)
 		for i := len(open) - 1; i >= 0; i-- {
 			switch s := &open[i]; {
-			case s.from < latest: // it holds a skip that has passed
+			case s.from < latest: // it holds a skip already found safe
 			case !l.wakesIdleLanes(in, id, s):
 				latest = s.from
 			case s.again == s.from && !l.leadsTo(s.branch.block, n): // only the order of the blocks put it here
