@@ -1,8 +1,6 @@
 package amdgpu
 
 import (
-	"math/bits"
-
 	"shadercache/translator/ir"
 	"shadercache/translator/structure"
 )
@@ -62,12 +60,11 @@ func (l *Lifter) settleMasks(to structure.Node) {
 		return
 	}
 	live := l.flows[to].live
-	for half, rest := range [...]uint64{live.low, live.high} {
-		for ; rest != 0; rest &= rest - 1 {
-			name := laneVars + ir.Var(64*half+bits.TrailingZeros64(rest))
-			if v := l.b.Peek(name); l.assumed(v) != v {
-				l.b.Set(name, l.assumed(v))
-			}
+	eachBit([]uint64{live.low, live.high}, func(r reg) {
+		name := laneVars + ir.Var(r)
+		v := l.b.Peek(name)
+		if settled := l.assumed(v); settled != v {
+			l.b.Set(name, settled)
 		}
-	}
+	})
 }

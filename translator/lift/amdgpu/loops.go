@@ -18,6 +18,7 @@ type loop struct {
 	dispatch bool     // it has several entries
 	parts    bool     // invocations that run alone may leave it at different times
 	parted   position // the end of the innermost such loop around its blocks, or 0
+	searched int32    // how many of its blocks findEarlierWakes has been through
 }
 
 type loopNest struct {

@@ -87,18 +87,20 @@ func (l *Lifter) openSkips(branch *inst) {
 	from, exec, ofExec := l.positionOf(n), l.rootOf(l.execAt(branch)), l.testsExec(branch)
 	for _, to := range l.graph.Successors(n) {
 		s := skip{branch, exec, from, l.positionOf(to), from, ofExec}
+		var repeats *loop
 		for index := l.loopOf[n]; index >= 0; index = l.loops[index].outer {
 			it := &l.loops[index]
 			if l.rank[to] >= it.blocks.first && l.rank[to] < it.blocks.end {
 				if s.to <= s.from {
-					s.to, s.again = 2*it.blocks.end-1, 2*it.blocks.first-1
+					s.to, repeats = 2*it.blocks.end-1, it
 				}
 				break
 			}
-			it.parts, s.again = true, 2*it.blocks.first-1
+			it.parts, repeats = true, it
 		}
-		if s.again != from {
-			l.findEarlierWakes(s)
+		if repeats != nil {
+			s.again = 2*repeats.blocks.first - 1
+			l.findEarlierWakes(repeats, branch)
 		}
 		if s.to <= from+2 { // it has no block
 			continue

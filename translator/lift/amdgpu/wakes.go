@@ -29,15 +29,15 @@ func (l *Lifter) findWakes(n structure.Node, open openSkips) {
 }
 
 // findEarlierWakes is findWakes for the part of a loop before a branch by which lanes leave it.
-func (l *Lifter) findEarlierWakes(s skip) {
-	blocks := l.order[(s.again+1)/2 : s.from/2+1]
-	s.exec, s.ofExec = l.flows[blocks[0]].exec, true // the idle lanes are those that the next pass begins without
-	for _, n := range blocks {
+// The idle lanes are those that the next pass begins without, so each block is searched once.
+func (l *Lifter) findEarlierWakes(it *loop, branch *inst) {
+	s := skip{exec: l.flows[l.order[it.blocks.first]].exec, again: 2*it.blocks.first - 1, ofExec: true}
+	for ; it.blocks.first+it.searched <= l.rank[branch.block]; it.searched++ {
 		if l.effort--; l.effort < 0 {
-			l.needWave(s.branch)
+			l.needWave(branch)
 			return
 		}
-		execs := l.flows[n].execs
+		execs := l.flows[l.order[it.blocks.first+it.searched]].execs
 		for _, id := range l.execs[execs.first:execs.end] {
 			if in := &l.insts[l.values[id].inst]; l.wakesIdleLanes(in, id, &s) {
 				l.needWave(in)

@@ -13,17 +13,18 @@ import (
 // Direct3D's shaders ask nothing of their wave, but a compiler may gather a wave's atomics into one.
 func TestApplicationsTranslateFromMachineCode(t *testing.T) {
 	t.Parallel()
+	files := testenv.SharedFiles(t, "corpus/dxbc/apps", ".dxbc")
+	if !onRADV(t) {
+		return
+	}
 	var names []string
 	var shaders []contract.Shader
-	for _, file := range testenv.SharedFiles(t, "corpus/dxbc/apps", ".dxbc") {
+	for _, file := range files {
 		for found := range container.Find(file.Data) {
 			if inShare(file.Name, 16) {
 				names, shaders = append(names, file.Name), append(shaders, found.Shader)
 			}
 		}
-	}
-	if !onRADV(t) {
-		return
 	}
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
 	for _, target := range radv.Targets {
