@@ -179,7 +179,11 @@ func record[R jobRecord | endRecord | removalRecord](ctx context.Context, c *Coo
 	if err != nil {
 		return err
 	}
-	return c.storeListing(ctx, key, listing)
+	if err := c.storeListing(ctx, key, listing); err != nil {
+		return err
+	}
+	c.storeSpares(ctx, key)
+	return nil
 }
 
 func (c *Coordinator) storeListing(ctx context.Context, key string, listing []byte) error {

@@ -142,6 +142,9 @@ func (c *Coordinator) findGarbage() (liveRows, []*index.Object, error) {
 	for _, j := range c.listlessJobs() {
 		lost = append(lost, j.List)
 	}
+	for _, j := range c.jobsWithLostPlays() {
+		lost = append(lost, j.Plays)
+	}
 	for o := range c.index.Objects() {
 		if !isSound(o) {
 			lost = append(lost, o.Key)
@@ -149,6 +152,9 @@ func (c *Coordinator) findGarbage() (liveRows, []*index.Object, error) {
 	}
 	if len(lost) > 0 {
 		return liveRows{}, nil, wire.Errorf(wire.Conflict, "%s is missing or damaged; run `shadercache verify --repair` before gc", lost[0])
+	}
+	if jobs := c.lostJobs(); len(jobs) > 0 {
+		return liveRows{}, nil, wire.Errorf(wire.Conflict, lostJobAdvice, jobs[0])
 	}
 	live, pinned := c.markLive(), c.pinned()
 	var victims []*index.Object
@@ -205,7 +211,7 @@ func (c *Coordinator) swap(kept liveRows, victims []*index.Object, copies []*ind
 	return doomed, c.index.Apply(change)
 }
 
-// deadRecords returns removed jobs with their ends, and the lists and plays that no job has. Removals stay,
+// deadRecords returns removed jobs with their ends and spares, and the lists and plays that no job has. Removals stay,
 // because a write of the job that was given up for lost may still reach the store.
 func (c *Coordinator) deadRecords() []*index.Object {
 	used := map[string]bool{}
@@ -215,7 +221,8 @@ func (c *Coordinator) deadRecords() []*index.Object {
 	}
 	var dead []*index.Object
 	for o := range c.index.Objects() {
-		if !o.Kind.IsPack() && o.Kind != pack.Removals && !used[o.Key] {
+		_, name, _ := pack.ParseKey(o.Key)
+		if kind := o.Kind.Original(); !kind.IsPack() && kind != pack.Removals && !used[kind.Key(name)] {
 			dead = append(dead, o)
 		}
 	}

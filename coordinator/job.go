@@ -200,6 +200,9 @@ func (c *Coordinator) remove(ctx context.Context, gameName, id string) (wire.Rem
 func (c *Coordinator) planRemoval(gameName, id string) (wire.Removed, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if slices.Contains(c.lostJobs(), id) {
+		return wire.Removed{Jobs: []string{id}}, nil
+	}
 	if id != "" {
 		j, err := c.catalog.job(id)
 		if err != nil {

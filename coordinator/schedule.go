@@ -14,7 +14,7 @@ import (
 // Shards are cut smaller to keep workers busy, but not so small that they take 5 requests
 // for 1,000 shaders. A process for each shader dwarfs any request, and makes a shard slow.
 const (
-	minShard         = 500
+	minShard         = 600
 	minExternalShard = 50
 	maxExternalShard = 200
 )

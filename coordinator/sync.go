@@ -38,9 +38,17 @@ func (c *Coordinator) sync(ctx context.Context) error {
 		}
 	}
 	c.mu.Lock()
-	defer c.mu.Unlock()
 	c.unreadable = unreadable
-	return c.readCatalog()
+	err = c.recoverRecords()
+	var keys []string
+	for o := range c.index.Objects() {
+		keys = append(keys, o.Key)
+	}
+	c.mu.Unlock()
+	if err == nil {
+		c.storeSpares(ctx, keys...)
+	}
+	return err
 }
 
 // compareWithStore returns the objects to adopt.

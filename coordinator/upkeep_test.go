@@ -48,7 +48,7 @@ func TestRemoveAndCollect(t *testing.T) {
 	c.remove("gone")
 	c.remove("kept")
 	c.collect()
-	if left := c.files("[a-z]*"); len(left) != len(c.files(pack.Leases))+len(c.files(pack.Removals)) {
+	if left := c.keys(); len(left) != 2*len(c.files(pack.Removals)) {
 		t.Errorf("an empty library has more than its lease and its removals: %v", left)
 	}
 }
@@ -224,7 +224,7 @@ func TestRepair(t *testing.T) {
 		"emptied":       func(t *testing.T, path string) { must(t, os.Truncate(path, 0)) },
 		"deleted":       func(t *testing.T, path string) { must(t, os.Remove(path)) },
 	}
-	for _, kind := range []pack.Kind{pack.Modules, pack.Sources, pack.Lists, pack.Jobs, pack.Ends} {
+	for _, kind := range []pack.Kind{pack.Modules, pack.Sources, pack.Lists, pack.Jobs, pack.Ends, pack.Jobs.Twin()} {
 		t.Run(string(kind), func(t *testing.T) {
 			c := newCluster(t, time.Second)
 			c.startWorker(workerOptions{})

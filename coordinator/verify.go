@@ -117,6 +117,9 @@ func (c *Coordinator) findGaps() (problems []wire.Problem, rebuilds []jobRecord)
 	lacks := func(name, format string, args ...any) {
 		problems = append(problems, wire.Problem{Game: name, What: fmt.Sprintf(format, args...)})
 	}
+	for _, id := range c.lostJobs() {
+		problems = append(problems, wire.Problem{Object: pack.Jobs.Key(id), What: fmt.Sprintf(lostJobAdvice, id)})
+	}
 	for _, j := range c.listlessJobs() {
 		lacks(j.Game, "the list of job %s is lost; submit its dump again", j.id)
 		problems[len(problems)-1].Final = true

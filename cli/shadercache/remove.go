@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -31,7 +32,8 @@ func (a *app) removeCommand() *cobra.Command {
 				return err
 			}
 			return show(a, removed, func(w io.Writer) {
-				fmt.Fprintf(w, "Removed %s of %s; `shadercache gc` frees the space.\n", count(len(removed.Jobs), "job"), removed.Game)
+				fmt.Fprintf(w, "Removed %s of %s; `shadercache gc` frees the space.\n", count(len(removed.Jobs), "job"),
+					cmp.Or(removed.Game, "an unknown game"))
 			})
 		}),
 	}

@@ -10,13 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"path"
 	"slices"
 	"strings"
 
 	"shadercache/storage/blob"
 )
 
-// A Kind says what an object holds. It is also the first segment of the object's key.
+// A Kind says what an object holds. It is also the start of the object's key.
 type Kind string
 
 // The values of Kind.
@@ -30,6 +31,25 @@ const (
 	Removals Kind = "removals" // jobs that no longer count
 	Leases   Kind = "leases"   // who coordinates the store
 )
+
+var (
+	// Spared are the kinds whose objects are stored twice, in the order in which they are read.
+	Spared   = []Kind{Removals, Jobs, Ends}
+	unspared = []Kind{Sources, Modules, Lists, Plays, Leases}
+)
+
+const sparePrefix = "spares/"
+
+// Original returns the kind of which k holds the spare copies, or else k.
+func (k Kind) Original() Kind { return Kind(strings.TrimPrefix(string(k), sparePrefix)) }
+
+// Twin returns the kind that has the other copy of each object. The original must be in Spared.
+func (k Kind) Twin() Kind {
+	if original := k.Original(); original != k {
+		return original
+	}
+	return sparePrefix + k
+}
 
 // NameSize is the length of the names that NewName makes.
 const NameSize = 16
@@ -56,9 +76,9 @@ func (k Kind) IsPack() bool { return k == Sources || k == Modules }
 // ParseKey takes a key apart. It reports false for a key that is not a library's, such
 // as a stray file in the store's folder.
 func ParseKey(key string) (kind Kind, name string, ok bool) {
-	first, name, _ := strings.Cut(key, "/")
-	switch kind := Kind(first); kind {
-	case Sources, Modules, Lists, Plays, Jobs, Ends, Removals, Leases:
+	folder, name := path.Split(key)
+	kind = Kind(strings.TrimSuffix(folder, "/"))
+	if slices.Contains(unspared, kind) || slices.Contains(Spared, kind.Original()) {
 		return kind, name, IsName(name)
 	}
 	return "", "", false
