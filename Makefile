@@ -44,7 +44,7 @@ nats-server:
 
 # Checking
 
-.PHONY: test lint check-all check-wgsl fuzz
+.PHONY: test lint record-output check-all check-wgsl fuzz
 
 test:
 	go test ./...
@@ -53,6 +53,10 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
 	golangci-lint run
+
+# After a change to the translator's output. The digests are in the build key, so `rebuild` then replaces stored results.
+record-output:
+	CI=true go test -count=1 -p 1 ./translator ./translator/conformance ./translator/lift/amdgpu/execution -run '^TestOutputIsRecorded$$' -record
 
 # Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
 check-all:

@@ -66,9 +66,9 @@ func (p *Profile) Lane() Lane {
 // build keys gives another lane.
 var BuiltinLane = sync.OnceValue(func() Lane {
 	versions := binary.LittleEndian.AppendUint32(nil, contract.Version)
-	versions = binary.LittleEndian.AppendUint32(versions, contract.QuirksVersion)
 	for isa := range 256 {
-		versions = binary.LittleEndian.AppendUint32(versions, contract.ISA(isa).OutputVersion())
+		output := contract.ISA(isa).OutputVersion()
+		versions = append(versions, output[:]...)
 	}
 	digest := contract.Sum(versions)
 	return Lane(fmt.Sprintf("v%d-%x", protocolVersion, digest[:4]))

@@ -52,12 +52,13 @@ type Shader struct {
 // BuildKey names the result of translating s, whose id is given, for a profile. It
 // covers everything that the result depends on, so equal keys mean equal results.
 func BuildKey(id ID, s *Shader, p *Profile) ID {
-	var scratch [96]byte
+	var scratch [128]byte
+	output := s.ISA.OutputVersion()
 	key := append(scratch[:0], id[:]...)
 	key = append(key, byte(s.ISA), byte(s.Stage))
 	key = binary.LittleEndian.AppendUint32(key, Version)
-	key = binary.LittleEndian.AppendUint32(key, s.ISA.OutputVersion())
-	key = binary.LittleEndian.AppendUint32(key, s.Quirks.For(s.Stage).key())
+	key = append(key, output[:]...)
+	key = binary.LittleEndian.AppendUint16(key, uint16(s.Quirks.For(s.Stage)))
 	key = p.AppendOptions(key)
 	return Sum(append(key, s.State...))
 }

@@ -25,21 +25,6 @@ var isaAliases = map[string]ISA{"ps4": GCN, "gfx7": GCN, "ps5": RDNA2, "gfx1013"
 // UnmarshalText reads a value's name, or that of its console or LLVM target.
 func (i *ISA) UnmarshalText(text []byte) error { return isaNames.parseWith(isaAliases, i, text) }
 
-// OutputVersion numbers what the front end for this instruction set produces. It is
-// part of the build key: raise it with any change to a module, reflection or refusal.
-func (i ISA) OutputVersion() uint32 {
-	if int(i) < len(outputVersions) {
-		return outputVersions[i]
-	}
-	return 0
-}
-
-var outputVersions = [...]uint32{
-	DXBC:  1,
-	GCN:   4,
-	RDNA2: 4,
-}
-
 // A Stage is a shader's place in the pipeline.
 type Stage uint8
 

@@ -13,9 +13,6 @@ const (
 
 var quirkNames = enumNames[Quirk]{"shared-memory-barriers", "zero-shared-memory"}
 
-// QuirksVersion numbers what quirks do to a module. Raise it with any change to their passes.
-const QuirksVersion = 1
-
 func (q Quirk) String() string { return quirkNames.name(q) }
 
 // MarshalText writes the value's name.
@@ -66,12 +63,4 @@ func (set *Quirks) UnmarshalJSON(data []byte) error {
 	err := json.Unmarshal(data, &list)
 	*set = QuirksOf(list...)
 	return err
-}
-
-// key is the set's part of a build key. A shader with no quirk does not depend on their version.
-func (set Quirks) key() uint32 {
-	if set == 0 {
-		return 0
-	}
-	return QuirksVersion<<16 | uint32(set)
 }
