@@ -30,7 +30,7 @@ func (a *app) pullCommand() *cobra.Command {
 		Long: `Pull makes PATH the game's newest published cache. It fetches only what the file lacks,
 checks all of it against the publisher's key, resumes where it was cut off, and repairs a
 damaged file. The old cache stays in place until the new one is whole, and an emulator may
-have it open meanwhile.
+have it open meanwhile. A file that is not this game's cache is never replaced.
 
 For several games, or if PATH is a folder, each cache is PATH/GAME.cache. The key is pinned
 for the URL once it has worked, so later pulls need no --trust. If the server wants a token,

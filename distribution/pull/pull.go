@@ -65,15 +65,15 @@ type Result struct {
 }
 
 // Pull makes the file at r.Out equal to the published cache. On any error, and if the
-// process is killed, the file is as it was.
+// process is killed, the file is as it was. It replaces no file but a cache of the same game.
 func (s *Source) Pull(ctx context.Context, r Request) (Result, error) {
 	r.Game = norm.NFC.String(r.Game) // as the coordinator keeps names; macOS gives them decomposed
-	if info, err := os.Stat(r.Out); err == nil && !info.Mode().IsRegular() {
-		return Result{}, fmt.Errorf("%s is not a plain file", r.Out)
-	}
 	work := workDir{r.Out, r.rename}
 	if work.rename == nil {
 		work.rename = durable.Rename
+	}
+	if err := work.checkOwner(&r); err != nil {
+		return Result{}, err
 	}
 	d := &downloader{source: s, game: r.Game, dir: work.objects(), readOnly: r.DryRun, progress: r.Progress}
 	signed, err := d.manifest(ctx)
@@ -90,6 +90,10 @@ func (s *Source) Pull(ctx context.Context, r Request) (Result, error) {
 			return Result{}, err
 		}
 		defer leave()
+		// Another pull may have put a cache there before we had the lock.
+		if err := work.checkOwner(&r); err != nil {
+			return Result{}, err
+		}
 	}
 
 	// What was signed by another key or for another game says nothing about this one.
@@ -168,10 +172,7 @@ func choose(r *Request, manifest *distribution.Manifest, old []byte) (*distribut
 	if len(manifest.Caches) == 0 {
 		return nil, fmt.Errorf("%w any more: it was withdrawn on %s", ErrNotPublished, manifest.Published.Format(time.DateOnly))
 	}
-	var have cachefile.Info
-	if cache, err := cachefile.Parse(old); err == nil && cache.Info.Game == r.Game {
-		have = cache.Info
-	}
+	have, _ := cachefile.ParseInfo(old) // empty if there is no file, or its header is damaged
 	var variants []distribution.Variant
 	usual := manifest.Caches[0].Profile
 	for _, cache := range manifest.Caches {

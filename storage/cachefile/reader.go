@@ -35,33 +35,46 @@ func (r *Record) Link() Link {
 	return link
 }
 
-// Parse checks a file's header, and reads nothing else. The Cache keeps data.
-func Parse(data []byte) (*Cache, error) {
+// ParseInfo says what a cache is for. It needs only the header, so the rest may be cut off.
+func ParseInfo(data []byte) (Info, error) {
+	info, _, err := parseHeader(data)
+	return info, err
+}
+
+func parseHeader(data []byte) (info Info, sections []byte, err error) {
 	if !bytes.HasPrefix(data, []byte(magic)) {
-		return nil, ErrNotCache
+		return Info{}, nil, ErrNotCache
 	}
 	if len(data) < fixedHeaderSize {
-		return nil, damaged("it is truncated")
+		return Info{}, nil, damaged("it is truncated")
 	}
 	if format := le.Uint32(data[8:]); format != Format {
-		return nil, &VersionError{"format", format, Format}
+		return Info{}, nil, &VersionError{"format", format, Format}
 	}
-	sections, infoSize := le.Uint32(data[16:]), le.Uint32(data[20:])
-	if sections > maxSections || infoSize > maxInfoSize {
-		return nil, damaged("its header is too long")
+	count, infoSize := le.Uint32(data[16:]), le.Uint32(data[20:])
+	if count > maxSections || infoSize > maxInfoSize {
+		return Info{}, nil, damaged("its header is too long")
 	}
-	infoAt := fixedHeaderSize + sectionSize*int(sections)
+	infoAt := fixedHeaderSize + sectionSize*int(count)
 	end := infoAt + int(infoSize)
 	if len(data) < end+checksumSize || xxhash.Sum64(data[:end]) != le.Uint64(data[end:]) {
-		return nil, damaged("its header fails its checksum")
+		return Info{}, nil, damaged("its header fails its checksum")
 	}
 	names := strings.Split(string(data[infoAt:end]), "\x00")
 	if len(names) < 4 {
-		return nil, damaged("its header lacks a name")
+		return Info{}, nil, damaged("its header lacks a name")
 	}
+	return Info{names[0], names[1], names[2], le.Uint32(data[12:])}, data[fixedHeaderSize:infoAt], nil
+}
 
-	c := &Cache{Info: Info{names[0], names[1], names[2], le.Uint32(data[12:])}, Revision: Revision(le.Uint64(data[24:]))}
-	for section := data[fixedHeaderSize:infoAt]; len(section) > 0; section = section[sectionSize:] {
+// Parse checks a file's header, and reads nothing else. The Cache keeps data.
+func Parse(data []byte) (*Cache, error) {
+	info, sections, err := parseHeader(data)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cache{Info: info, Revision: Revision(le.Uint64(data[24:]))}
+	for section := sections; len(section) > 0; section = section[sectionSize:] {
 		at, size := le.Uint64(section[8:]), le.Uint64(section[16:])
 		if at > uint64(len(data)) || size > uint64(len(data))-at {
 			return nil, damaged("it is truncated")
