@@ -21,5 +21,5 @@ func TestOutputIsRecorded(t *testing.T) {
 			}
 		}
 	}
-	outputtest.Check(t, "cases", shaders)
+	outputtest.Check(t, "conformance", shaders)
 }
