@@ -34,9 +34,11 @@ type jobRecord struct {
 	Shaders  int            `json:"shaders"`
 	Skipped  int            `json:"skipped"`
 	Created  time.Time      `json:"created"`
-	Fixes    gameFixes      `json:"fixes,omitzero"`
+	Lifted   []wire.Lift    `json:"lifted,omitempty"`
 
-	given wire.Fixes // by the command, for addJob to make Fixes of
+	InlineFixes inlineFixes `json:"fixes,omitzero"`
+
+	given wire.Fixes // by the command, for addJob to store
 }
 
 // An endRecord is the listing of an ends object, which has its job's name.
@@ -56,27 +58,36 @@ type removalRecord struct {
 type job struct {
 	id string
 	jobRecord
-	treatments wire.Treatments
-	end        *endRecord
-	run        *run          // nil unless it is being built
-	ended      chan struct{} // closed when it ends or is removed
+	end   *endRecord
+	run   *run          // nil unless it is being built
+	ended chan struct{} // closed when it ends or is removed
 }
 
 // counts reports whether the job's shaders and profiles are part of its game.
 func (j *job) counts() bool { return j.end == nil || j.end.State != wire.Cancelled }
 
+// treat makes a game's fixes part of the job's build keys.
+func (j *job) treat(fixes *gameFixes) {
+	for i := range j.Profiles {
+		j.Profiles[i].Treatments = fixes.treatments
+	}
+}
+
 type game struct {
 	name    string
 	jobs    []*job // oldest first
+	fixes   *gameFixes
 	summary *gameSummary
 }
 
-// The catalog is the store's jobs, ends and removals, decoded.
+// The catalog is the store's jobs, ends, removals and fixes, decoded.
 type catalog struct {
 	read       map[*index.Object]bool
 	jobs       map[string]*job // those not removed
 	games      map[string]*game
 	removed    map[string]bool
+	fixes      map[string]*gameFixes // by game, even one that has no job left
+	fixLists   map[*index.Object]fixList
 	lastNumber int
 }
 
@@ -84,6 +95,7 @@ func newCatalog() catalog {
 	return catalog{
 		read: map[*index.Object]bool{}, jobs: map[string]*job{},
 		games: map[string]*game{}, removed: map[string]bool{},
+		fixes: map[string]*gameFixes{}, fixLists: map[*index.Object]fixList{},
 	}
 }
 
@@ -93,7 +105,7 @@ func (l *catalog) inOrder() []*job { return slices.SortedFunc(maps.Values(l.jobs
 
 // readCatalog decodes the records that are new to the index.
 func (c *Coordinator) readCatalog() error {
-	for _, kind := range []pack.Kind{pack.Removals, pack.Jobs, pack.Ends} {
+	for _, kind := range []pack.Kind{pack.Fixes, pack.Removals, pack.Jobs, pack.Ends} {
 		for o := range c.index.Objects() {
 			if o.Kind == kind {
 				if err := c.readRecord(o); err != nil {
@@ -125,6 +137,11 @@ func (c *Coordinator) readRecord(o *index.Object) (err error) {
 			c.halt(j)
 			j.end = end
 		}
+	case pack.Fixes:
+		var fixes *gameFixes
+		if fixes, err = c.readFixes(o); err == nil && fixes.lost() {
+			return nil // to be read again, in case its list comes back
+		}
 	case pack.Removals:
 		var removal removalRecord
 		err = json.Unmarshal(c.index.Data(o), &removal)
@@ -140,19 +157,18 @@ func (c *Coordinator) readRecord(o *index.Object) (err error) {
 }
 
 func (l *catalog) add(j *job) {
-	j.treatments = j.Fixes.all().Treatments()
 	for i, p := range j.Profiles {
 		// A built-in profile means what this release says it does.
 		if builtin, ok := contract.BuiltinProfile(p.Name); ok {
 			j.Profiles[i] = wire.Profile{Profile: builtin}
 		}
-		j.Profiles[i].Treatments = j.treatments
 	}
 	g := l.games[j.Game]
 	if g == nil {
-		g = &game{name: j.Game}
+		g = &game{name: j.Game, fixes: l.fixesOf(j.Game)}
 		l.games[j.Game] = g
 	}
+	j.treat(g.fixes)
 	at, _ := slices.BinarySearchFunc(g.jobs, j, byNumber)
 	g.jobs, g.summary = slices.Insert(g.jobs, at, j), nil
 	l.jobs[j.id] = j
@@ -174,7 +190,7 @@ func (c *Coordinator) forget(id string) {
 }
 
 // record stores and applies a record. The caller holds c.recording.
-func record[R jobRecord | endRecord | removalRecord](ctx context.Context, c *Coordinator, key string, r R) error {
+func record[R jobRecord | endRecord | removalRecord | fixesRecord](ctx context.Context, c *Coordinator, key string, r R) error {
 	listing, err := json.Marshal(r)
 	if err != nil {
 		return err
@@ -187,7 +203,7 @@ func record[R jobRecord | endRecord | removalRecord](ctx context.Context, c *Coo
 }
 
 func (c *Coordinator) storeListing(ctx context.Context, key string, listing []byte) error {
-	err := c.store.Create(ctx, key, pack.Seal(nil, listing))
+	err := c.store.Create(ctx, key, pack.SealAs(c.lease.Format(), nil, listing))
 	if errors.Is(err, blob.ErrExists) { // an earlier try arrived though its reply did not
 		listing, err = pack.FetchListing(ctx, c.store, key)
 	}
@@ -211,10 +227,11 @@ func (g *game) submissions() []*job {
 // profiles returns the latest meaning of each profile that the game was built for, with
 // the game's latest fixes.
 func (g *game) profiles() []wire.Profile {
-	latest, treatments := map[string]wire.Profile{}, g.latest().treatments
+	latest := map[string]wire.Profile{}
 	for _, j := range g.jobs {
 		for _, p := range j.Profiles {
-			if p.Treatments = treatments; j.counts() {
+			if j.counts() {
+				p.Treatments = g.fixes.treatments
 				latest[p.Name] = p
 			}
 		}
@@ -222,14 +239,7 @@ func (g *game) profiles() []wire.Profile {
 	return slices.SortedFunc(maps.Values(latest), func(a, b wire.Profile) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func (g *game) profile(name string) (wire.Profile, bool) {
-	for _, p := range g.profiles() {
-		if p.Name == name {
-			return p, true
-		}
-	}
-	return wire.Profile{}, false
-}
+func (g *game) profile(name string) (wire.Profile, bool) { return findProfile(g.profiles(), name) }
 
 func (g *game) building() bool {
 	return slices.ContainsFunc(g.jobs, func(j *job) bool { return j.run != nil })
@@ -276,7 +286,9 @@ func (l *catalog) named(names []string) (games []*game, err error) {
 		if err != nil {
 			return nil, err
 		}
-		games = append(games, g)
+		if !slices.Contains(games, g) {
+			games = append(games, g)
+		}
 	}
 	return games, nil
 }

@@ -141,7 +141,10 @@ func (c *Coordinator) load(ctx context.Context) (err error) {
 	if err := c.deleteCondemned(ctx); err != nil {
 		c.log.Warn("condemned objects remain until the next gc", "error", err)
 	}
-	return c.sync(ctx)
+	if err := c.sync(ctx); err != nil {
+		return err
+	}
+	return c.migrateFixes(ctx)
 }
 
 // Start connects the coordinator to its workers. The connection must outlive it.

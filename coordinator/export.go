@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/index"
@@ -29,7 +30,16 @@ type exportEntry struct {
 	supplied bool // the shader came with state
 }
 
-func (c *Coordinator) planExport(gameName, profile string, partial bool) (*export, error) {
+// A demand says which of a game's shaders must have a module or a refusal for it to be exported.
+type demand uint8
+
+const (
+	builtShaders demand = iota // whichever have one now
+	askedShaders               // those that were submitted for the profile, unless they failed
+	allShaders
+)
+
+func (c *Coordinator) planExport(gameName, profile string, demand demand) (*export, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	g, err := c.catalog.game(gameName)
@@ -40,7 +50,10 @@ func (c *Coordinator) planExport(gameName, profile string, partial bool) (*expor
 	if err != nil {
 		return nil, err
 	}
-	if g.building() && !partial {
+	if g.fixes.lost() {
+		return nil, wire.Errorf(wire.Conflict, "%q cannot be exported: %s", g.name, lostFixesAdvice)
+	}
+	if g.building() && demand > builtShaders {
 		return nil, wire.Errorf(wire.StillBuilding, "the build of %q to end", g.name)
 	}
 	e := &export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}, plays: c.playsOf(g.submissions())}
@@ -61,9 +74,8 @@ func (c *Coordinator) planExport(gameName, profile string, partial bool) (*expor
 		e.entries[f.result.Pack], last = entries, &entries[len(entries)-1]
 		e.modules.add(f.module)
 	})
-	if counts.Unbuilt > 0 && !partial && c.owed(g, &p) > 0 {
-		return nil, wire.Errorf(wire.Conflict, "%d shaders of %q are not built for %s; `shadercache rebuild` builds them, and --partial exports the rest",
-			counts.Unbuilt, g.name, p.Name)
+	if err := c.checkDemand(g, &p, counts, demand); err != nil {
+		return nil, err
 	}
 	if counts.Built == 0 {
 		return nil, wire.Errorf(wire.Conflict, "%q has no module for %s; `shadercache report` says why", g.name, p.Name)
@@ -72,6 +84,26 @@ func (c *Coordinator) planExport(gameName, profile string, partial bool) (*expor
 	c.readers.Add(1)
 	e.done = c.readers.Done
 	return e, nil
+}
+
+func (c *Coordinator) checkDemand(g *game, p *wire.Profile, counts wire.GameProfile, demand demand) error {
+	const orElse = ", and --partial takes the rest"
+	ofGame := func(j *job) bool { return j.Game == g.name }
+	switch {
+	case demand == builtShaders:
+	case slices.ContainsFunc(c.listlessJobs(), ofGame) || slices.ContainsFunc(c.jobsWithLostPlays(), ofGame):
+		return wire.Errorf(wire.Conflict, "the store has lost part of a dump of %q; `shadercache verify` says which"+orElse, g.name)
+	case counts.Unbuilt > 0 && (demand == allShaders || c.owed(g, p) > 0):
+		return wire.Errorf(wire.Conflict, "%d shaders of %q are not built for %s; `shadercache rebuild` builds them"+orElse,
+			counts.Unbuilt, g.name, p.Name)
+	case demand < allShaders:
+	case counts.Failed > 0:
+		return wire.Errorf(wire.Conflict, "%d shaders of %q failed to build for %s; `shadercache report` says why, `shadercache rebuild` tries them again"+orElse,
+			counts.Failed, g.name, p.Name)
+	case len(c.lostJobs()) > 0:
+		return wire.Errorf(wire.Conflict, "the store has lost a job, which may be of %q; `shadercache verify` says which"+orElse, g.name)
+	}
+	return nil
 }
 
 // writeExport streams the frames of an export, holding one pack at a time.

@@ -5,62 +5,28 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"shadercache/coordinator/wire"
 	"shadercache/storage/pack"
 	"shadercache/translator/contract"
 )
 
-// gameFixes are those of a game as of one job. Every job records them, so the store alone says
-// what a game's build keys are. Each config replaces only its own.
-type gameFixes struct {
-	Client wire.Fixes `json:"client,omitempty"` // from the last command whose config had any say
-	Server wire.Fixes `json:"server,omitempty"` // from the config of the last coordinator that served
+// changesFixes reports whether a command's config, or else the coordinator's, has other fixes
+// than a game. The caller holds c.mu.
+func (c *Coordinator) changesFixes(game string, given wire.Fixes) bool {
+	now := c.catalog.fixesOf(game)
+	return now.Client.differsFrom(given, game) || now.Server.differsFrom(c.config.Fixes, game)
 }
 
-func (f gameFixes) all() wire.Fixes { return slices.Concat(f.Server, f.Client) }
-
-func (f gameFixes) equal(other gameFixes) bool {
-	return f.Client.Equal(other.Client) && f.Server.Equal(other.Server)
-}
-
-// latest returns the job that has the game's fixes. The game may be nil.
-func (g *game) latest() *job {
-	if g != nil {
-		for _, j := range slices.Backward(g.jobs) {
-			if j.counts() {
-				return j
-			}
-		}
-	}
-	return new(job)
-}
-
-// nextFixes returns the fixes for a game's next job. The caller holds c.mu.
-func (c *Coordinator) nextFixes(name string, given wire.Fixes) gameFixes {
-	next := c.catalog.games[name].latest().Fixes
-	if given != nil {
-		next.Client = given.For(name)
-	}
-	if c.config.Fixes != nil {
-		next.Server = c.config.Fixes.For(name)
-	}
-	return next
-}
-
-// checkFixes keeps anyone but an administrator from changing what every player gets.
-func (c *Coordinator) checkFixes(r *request, name string, given wire.Fixes) error {
+// checkFixes keeps anyone but an administrator from changing what every player gets. The caller
+// holds c.mu, and also c.recording if it acts on the answer.
+func (c *Coordinator) checkFixes(isAdmin bool, game string, given wire.Fixes) error {
 	if err := given.Check(); err != nil {
 		return wire.Errorf(wire.Invalid, "%v", err)
 	}
-	name = norm.NFC.String(name)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if r.isAdmin || c.nextFixes(name, given).Client.Equal(c.catalog.games[name].latest().Fixes.Client) {
-		return nil
+	if !isAdmin && c.catalog.fixesOf(game).Client.differsFrom(given, game) {
+		return wire.Errorf(wire.Forbidden, "the fixes in your config are not those of %q, and changing them needs the admin token", game)
 	}
-	return wire.Errorf(wire.Forbidden, "the fixes in your config are not those of %q, and changing them needs the admin token", name)
+	return nil
 }
 
 // applyFixes starts a job for each game that is not yet built as its fixes say.
@@ -78,35 +44,35 @@ func (c *Coordinator) applyFixes(r *request, what *wire.FixRequest) (fixed wire.
 	}
 	var records []jobRecord
 	for _, g := range games {
-		if err := c.checkFixes(r, g.name, what.Fixes); err != nil {
-			return fixed, err
+		c.mu.Lock()
+		err := c.checkFixes(r.isAdmin, g.name, what.Fixes)
+		repeated := c.catalog.jobs[batchJobID(what.Batch, g.name)] != nil
+		if err == nil && (repeated || c.changesFixes(g.name, what.Fixes) || c.lagsFixes(g)) {
+			records = append(records, jobRecord{Game: g.name, Batch: what.Batch, Profiles: g.profiles(), given: what.Fixes})
 		}
-		if record, needed := c.planFixes(g, what.Fixes); needed {
-			records = append(records, record)
+		c.mu.Unlock()
+		if err != nil {
+			return fixed, err
 		}
 	}
 	fixed.Jobs, err = c.addJobs(r.Context(), records)
 	return fixed, err
 }
 
-func (c *Coordinator) planFixes(g *game, given wire.Fixes) (r jobRecord, needed bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	r = jobRecord{Game: g.name, Profiles: g.profiles(), given: given}
-	now := g.latest().Fixes
-	if !c.nextFixes(g.name, given).equal(now) {
-		return r, true
-	}
-	// A submission that brought these fixes applied them only to its own shaders and profiles.
+// lagsFixes reports whether shaders that are older than a game's fixes still have to be built with
+// them. A submission that brings fixes applies them only to its own shaders and profiles.
+func (c *Coordinator) lagsFixes(g *game) bool {
+	profiles := g.profiles()
 	for _, j := range slices.Backward(g.jobs) {
-		if j.List == "" && j.counts() && len(j.Profiles) == len(r.Profiles) && j.Fixes.equal(now) {
-			break
-		}
-		if j.counts() && !j.Fixes.equal(now) {
-			return r, slices.ContainsFunc(r.Profiles, func(p wire.Profile) bool { return c.owed(g, &p) > 0 })
+		switch {
+		case !j.counts():
+		case j.Number < g.fixes.Number:
+			return slices.ContainsFunc(profiles, func(p wire.Profile) bool { return c.owed(g, &p) > 0 })
+		case j.List == "" && len(j.Profiles) == len(profiles):
+			return false
 		}
 	}
-	return r, false
+	return false
 }
 
 // strays finds the names and ids that may be misspelt.
@@ -120,21 +86,24 @@ func (c *Coordinator) strays(games []*game, fixes wire.Fixes) (strays []wire.Str
 		named, err := c.catalog.game(f.Game)
 		switch {
 		case f.Game == "":
-			for _, id := range f.Shaders {
-				if _, ok := c.index.Source(id); !ok {
-					note(false, "a fix names the shader %v, which no game has", id)
-				}
+			if ids := slices.DeleteFunc(slices.Clone(f.Shaders), c.hasSource); len(ids) > 0 {
+				note(false, "a fix names %s, which no game has", wire.NameShaders(ids[0], len(ids)))
 			}
 		case err != nil:
 			meant := slices.ContainsFunc(games, func(g *game) bool { return strings.EqualFold(g.name, f.Game) })
 			note(meant, "a fix names a game, but %v", err)
 		case slices.Contains(games, named):
-			for _, id := range c.absent(named, f.Shaders) {
-				note(true, "a fix names the shader %v, which %q does not have", id, named.name)
+			if ids := c.absent(named, f.Shaders); len(ids) > 0 {
+				note(true, "a fix names %s, which %q does not have", wire.NameShaders(ids[0], len(ids)), named.name)
 			}
 		}
 	}
 	return strays
+}
+
+func (c *Coordinator) hasSource(id contract.ID) bool {
+	_, ok := c.index.Source(id)
+	return ok
 }
 
 func (c *Coordinator) absent(g *game, ids []contract.ID) []contract.ID {

@@ -207,14 +207,15 @@ func (c *Coordinator) swap(kept liveRows, victims []*index.Object, copies []*ind
 		collected.Deleted++
 		collected.FreedBytes += o.Size
 		delete(c.catalog.read, o)
+		delete(c.catalog.fixLists, o)
 	}
 	return doomed, c.index.Apply(change)
 }
 
-// deadRecords returns removed jobs with their ends and spares, and the lists and plays that no job has. Removals stay,
-// because a write of the job that was given up for lost may still reach the store.
+// deadRecords returns removed jobs with their ends and spares, the lists and plays that no job has, and
+// replaced fixes. Removals stay, because a write of the job that was given up for lost may still reach the store.
 func (c *Coordinator) deadRecords() []*index.Object {
-	used := map[string]bool{}
+	used := setOf(c.catalog.fixKeys())
 	for _, j := range c.catalog.jobs {
 		used[pack.Jobs.Key(j.id)], used[pack.Ends.Key(j.id)] = true, true
 		used[j.List], used[j.Plays] = used[j.List] || j.counts(), used[j.Plays] || j.counts()

@@ -72,10 +72,7 @@ func (c *Coordinator) routes() []route {
 		})},
 
 		{"POST /v1/check", Submitter, small, exchange(func(r *request, s *wire.Submission) ([]wire.Profile, error) {
-			if err := c.checkFixes(r, s.Game, s.Fixes); err != nil {
-				return nil, err
-			}
-			return c.checkSubmission(s)
+			return c.checkSubmission(r.isAdmin, s)
 		})},
 		{"POST /v1/uploads/{id}/lacking", Submitter, small, reply(func(r *request) ([]byte, error) {
 			return c.lackingSources(r.id(), r.body)
@@ -90,16 +87,13 @@ func (c *Coordinator) routes() []route {
 		{"PUT /v1/jobs/{id}", Submitter, wire.MaxListSize + plays.MaxSize + small, reply(func(r *request) (wire.Job, error) {
 			line, rest, _ := bytes.Cut(r.body, []byte("\n"))
 			s, err := decodeJSON[wire.Submission](line)
-			if err == nil {
-				err = c.checkFixes(r, s.Game, s.Fixes)
-			}
 			if err != nil {
 				return wire.Job{}, err
 			}
 			if s.PlaysSize < 0 || s.PlaysSize > min(len(rest), plays.MaxSize) {
 				return wire.Job{}, wire.Errorf(wire.Invalid, "a job's plays are part of its request, and have at most %d bytes", plays.MaxSize)
 			}
-			return c.submit(r.Context(), r.id(), s, rest[:s.PlaysSize], rest[s.PlaysSize:])
+			return c.submit(r.Context(), r.isAdmin, r.id(), s, rest[:s.PlaysSize], rest[s.PlaysSize:])
 		})},
 		{"POST /v1/jobs/{id}/resume", Submitter, 0, reply(func(r *request) (wire.Job, error) { return c.resume(r.id()) })},
 		{"POST /v1/jobs/{id}/cancel", Submitter, 0, reply(func(r *request) (wire.Job, error) { return c.cancel(r.Context(), r.id()) })},
@@ -263,7 +257,13 @@ func exchange[Q, A any](answer func(*request, *Q) (A, error)) func(http.Response
 }
 
 func (c *Coordinator) serveExport(w http.ResponseWriter, r *request) error {
-	e, err := c.planExport(r.query("game"), r.query("profile"), r.query("partial") == "true")
+	demand := askedShaders
+	if r.query("partial") == "true" {
+		demand = builtShaders
+	} else if r.query("whole") == "true" {
+		demand = allShaders
+	}
+	e, err := c.planExport(r.query("game"), r.query("profile"), demand)
 	if err != nil {
 		return err
 	}

@@ -15,9 +15,8 @@ import (
 
 // submit adds a dump whose sources are stored to its game, and starts building it.
 // Repeating it with the same id changes nothing.
-func (c *Coordinator) submit(ctx context.Context, id string, s *wire.Submission, logs []byte, list pack.List) (wire.Job, error) {
-	profiles, err := c.checkSubmission(s)
-	if err != nil {
+func (c *Coordinator) submit(ctx context.Context, isAdmin bool, id string, s *wire.Submission, logs []byte, list pack.List) (_ wire.Job, err error) {
+	if s.Game, err = gameName(s.Game); err != nil {
 		return wire.Job{}, err
 	}
 	if err := list.Check(); err != nil || len(list)+len(logs) == 0 || !pack.IsName(s.Batch) {
@@ -35,6 +34,11 @@ func (c *Coordinator) submit(ctx context.Context, id string, s *wire.Submission,
 	c.mu.Unlock()
 	if repeated {
 		return c.resume(id)
+	}
+	// This is judged under c.recording, or a submission that waited for it could undo a later change.
+	profiles, err := c.checkSubmission(isAdmin, s)
+	if err != nil {
+		return wire.Job{}, err
 	}
 	if lacking > 0 {
 		return wire.Job{}, wire.Errorf(wire.SourcesGone, "the store lacks %d shaders of this dump; submit it again", lacking)
@@ -83,11 +87,22 @@ func (c *Coordinator) countLacking(lists []pack.List) (lacking int) {
 	return lacking
 }
 
-// addJob records and starts a job. The caller holds c.recording.
+// addJob records any change to a game's fixes, and then records and starts a job. The caller holds
+// c.recording.
 func (c *Coordinator) addJob(ctx context.Context, id string, r jobRecord) (wire.Job, error) {
 	c.mu.Lock()
+	changesFixes := c.changesFixes(r.Game, r.given)
+	c.mu.Unlock()
+	if changesFixes {
+		if err := c.storeFixes(ctx, r.Game, r.given, c.config.Fixes); err != nil {
+			return wire.Job{}, err
+		}
+	}
+	c.mu.Lock()
 	r.Number, r.Created = c.catalog.lastNumber+1, time.Now().UTC()
-	r.Fixes = c.nextFixes(r.Game, r.given)
+	if fixes := c.catalog.fixesOf(r.Game); fixes.Number == c.catalog.lastNumber { // stored by this try or by the last
+		r.Lifted = fixes.Lifted
+	}
 	c.mu.Unlock()
 	if err := record(ctx, c, pack.Jobs.Key(id), r); err != nil {
 		return wire.Job{}, err
@@ -131,31 +146,49 @@ func (c *Coordinator) planRebuild(request *wire.Rebuild) ([]jobRecord, error) {
 	}
 	var records []jobRecord
 	for _, g := range games {
-		targets := request.Targets
-		if len(targets.Profiles) == 0 {
-			targets.Profiles = profileNames(g.profiles())
-		}
-		profiles, err := c.resolve(targets, g)
+		profiles, err := c.resolve(true, request.Targets, g)
 		if err != nil {
 			return nil, err
 		}
-		records = append(records, jobRecord{Game: g.name, Profiles: profiles, given: request.Fixes})
+		records = append(records, jobRecord{Game: g.name, Batch: request.Batch, Profiles: profiles, given: request.Fixes})
 	}
 	return records, nil
 }
 
-// addJobs starts jobs as one batch. The caller holds c.recording.
+// addJobs starts one job for each game, unless its batch has already started it. Records that name
+// no batch make a new one. The caller holds c.recording.
 func (c *Coordinator) addJobs(ctx context.Context, records []jobRecord) ([]wire.Job, error) {
-	batch, jobs := pack.NewName(), []wire.Job{}
+	newBatch, jobs := pack.NewName(), []wire.Job{}
 	for _, r := range records {
-		r.Batch = batch
-		j, err := c.addJob(ctx, pack.NewName(), r)
+		r.Batch = cmp.Or(r.Batch, newBatch)
+		if !pack.IsName(r.Batch) {
+			return nil, wire.Errorf(wire.Invalid, "a batch's name has %d hex digits", pack.NameSize)
+		}
+		id := batchJobID(r.Batch, r.Game)
+		c.mu.Lock()
+		repeated, removed := c.catalog.jobs[id] != nil, c.catalog.removed[id]
+		c.mu.Unlock()
+		var j wire.Job
+		var err error
+		switch {
+		case removed:
+			continue
+		case repeated:
+			j, err = c.resume(id)
+		default:
+			j, err = c.addJob(ctx, id, r)
+		}
 		if err != nil {
 			return nil, err
 		}
 		jobs = append(jobs, j)
 	}
 	return jobs, nil
+}
+
+// batchJobID names a game's job in a batch, so that a repeated request finds it.
+func batchJobID(batch, game string) string {
+	return contract.Sum([]byte(batch + game)).String()[:pack.NameSize]
 }
 
 // cancel withdraws an unfinished job, whose shaders then leave its game.
@@ -321,7 +354,7 @@ func (c *Coordinator) awaitJob(ctx context.Context, id string, patience time.Dur
 func (c *Coordinator) describe(j *job) wire.Job {
 	status := wire.Job{
 		ID: j.id, Game: j.Game, Rebuild: j.List == "", Created: j.Created, Skipped: j.Skipped, Logged: j.Logged,
-		Seconds: time.Since(j.Created).Seconds(),
+		Lifted: j.Lifted, Seconds: time.Since(j.Created).Seconds(),
 	}
 	switch {
 	case j.end != nil:

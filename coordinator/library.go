@@ -175,7 +175,7 @@ func (c *Coordinator) Report(gameName, profile string, examples int) (wire.GameR
 	if err != nil {
 		return wire.GameReport{}, err
 	}
-	report := wire.GameReport{Game: c.describeGame(g), Causes: []wire.Cause{}, Fixes: g.latest().Fixes.all()}
+	report := wire.GameReport{Game: c.describeGame(g), Causes: []wire.Cause{}, Fixes: g.fixes.all()}
 	if profile != "" {
 		p, err := g.chooseProfile(profile)
 		if err != nil {

@@ -11,40 +11,101 @@ import (
 
 const maxProfiles = 32
 
-// resolve finds the meaning of each name. A submitter may define options for our
-// translator, but only a worker can define a command. The game may be nil.
-func (c *Coordinator) resolve(targets wire.Targets, g *game) ([]wire.Profile, error) {
-	if len(targets.Profiles) == 0 || len(targets.Profiles) > maxProfiles {
-		return nil, wire.Errorf(wire.Invalid, "a job has 1 to %d profiles", maxProfiles)
+// resolve finds the profiles of a job: those named, or else the game's, or else the default one.
+// The game is nil if it is new. Only an administrator can define options for our translator or
+// add a profile to a game, and only a worker can define a command.
+func (c *Coordinator) resolve(isAdmin bool, targets wire.Targets, g *game) ([]wire.Profile, error) {
+	if len(targets.Profiles) > maxProfiles {
+		return nil, wire.Errorf(wire.Invalid, "a job may name %d profiles", maxProfiles)
 	}
-	var known []wire.Profile
-	for _, p := range slices.Concat(contract.BuiltinProfiles(), targets.Defined, c.config.Profiles) {
-		known = append(known, wire.Profile{Profile: p})
+	var had []wire.Profile
+	if g != nil && len(g.submissions()) > 0 {
+		had = g.profiles()
 	}
-	known = append(known, c.externalProfiles()...)
-	if g != nil {
-		known = append(known, g.profiles()...)
+	names := targets.Profiles
+	if len(names) == 0 {
+		names = profileNames(had)
+	}
+	if len(names) == 0 {
+		names = []string{contract.DefaultProfile}
+	}
+	builtin, configured := ourProfiles(contract.BuiltinProfiles()), ourProfiles(c.config.Profiles)
+	known := slices.Concat(builtin, ourProfiles(targets.Defined), configured, c.externalProfiles(), had)
+	if !isAdmin {
+		// A game keeps its own options. Its commands are whatever the workers now run.
+		own := slices.DeleteFunc(slices.Clone(had), func(p wire.Profile) bool { return p.External != nil })
+		known = slices.Concat(builtin, own, configured, c.externalProfiles(), had)
+	}
+	if len(had) == 0 && len(targets.Profiles) > 0 {
+		known = append(known, c.catalog.profiles()...)
 	}
 
 	var profiles []wire.Profile
-	for _, name := range targets.Profiles {
-		named := func(p wire.Profile) bool { return p.Name == strings.ToLower(name) }
-		i := slices.IndexFunc(known, named)
-		if i < 0 {
+	for _, name := range names {
+		p, found := findProfile(known, name)
+		if !isAdmin && len(targets.Profiles) > 0 {
+			if err := checkHostsProfile(name, known, had, ourProfiles(targets.Defined)); err != nil {
+				return nil, err
+			}
+		}
+		if !found {
 			return nil, c.unknownProfile(name, known)
 		}
-		err := wire.CheckProfileName(known[i].Name)
-		if err == nil && known[i].External == nil {
-			err = known[i].Validate()
+		err := wire.CheckProfileName(p.Name)
+		if err == nil && p.External == nil {
+			err = p.Validate()
 		}
 		if err != nil {
 			return nil, wire.Errorf(wire.Invalid, "profile %q: %v", name, err)
 		}
-		if !slices.ContainsFunc(profiles, named) {
-			profiles = append(profiles, known[i])
+		if _, repeated := findProfile(profiles, name); !repeated {
+			profiles = append(profiles, p)
 		}
 	}
 	return profiles, nil
+}
+
+// checkHostsProfile refuses a name by which a submitter would change what a game is published for.
+func checkHostsProfile(name string, hosts, had, submitters []wire.Profile) error {
+	p, isHosts := findProfile(hosts, name)
+	own, isOwn := findProfile(submitters, name)
+	_, isGames := findProfile(had, name)
+	switch {
+	case isOwn && (!isHosts || p.External != nil || own.Profile != p.Profile):
+		return wire.Errorf(wire.Forbidden, "the profile %q in your config is not the host's, and defining one needs the admin token", name)
+	case isHosts && !isGames && len(had) > 0:
+		return wire.Errorf(wire.Forbidden, "the game is built for %s, and adding %q needs the admin token; name no profile to build the game's own",
+			strings.Join(profileNames(had), ", "), name)
+	}
+	return nil
+}
+
+func ourProfiles(options []contract.Profile) (profiles []wire.Profile) {
+	for _, p := range options {
+		profiles = append(profiles, wire.Profile{Profile: p})
+	}
+	return profiles
+}
+
+func findProfile(profiles []wire.Profile, name string) (wire.Profile, bool) {
+	for _, p := range profiles {
+		if p.Name == strings.ToLower(name) {
+			return p, true
+		}
+	}
+	return wire.Profile{}, false
+}
+
+// profiles returns the latest meaning of each profile that any game is built for.
+func (l *catalog) profiles() (profiles []wire.Profile) {
+	for _, j := range slices.Backward(l.inOrder()) {
+		for _, p := range j.Profiles {
+			if _, seen := findProfile(profiles, p.Name); !seen && j.counts() {
+				profiles = append(profiles, p)
+			}
+		}
+	}
+	return profiles
 }
 
 func (c *Coordinator) unknownProfile(name string, known []wire.Profile) error {
@@ -64,12 +125,19 @@ func profileNames(profiles []wire.Profile) []string {
 	return names
 }
 
-// checkSubmission lets a submitter learn of a bad name before it uploads anything.
-func (c *Coordinator) checkSubmission(s *wire.Submission) (profiles []wire.Profile, err error) {
+// checkSubmission returns the profiles of a submission that may be made. A submitter also asks
+// before it uploads anything, with no game if only the dump can name it.
+func (c *Coordinator) checkSubmission(isAdmin bool, s *wire.Submission) (profiles []wire.Profile, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if s.Game == "" {
+		return c.resolve(isAdmin, s.Targets, nil)
+	}
 	if s.Game, err = gameName(s.Game); err != nil {
 		return nil, err
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.resolve(s.Targets, c.catalog.games[s.Game])
+	if err := c.checkFixes(isAdmin, s.Game, s.Fixes); err != nil {
+		return nil, err
+	}
+	return c.resolve(isAdmin, s.Targets, c.catalog.games[s.Game])
 }

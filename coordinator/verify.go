@@ -129,6 +129,9 @@ func (c *Coordinator) findGaps() (problems []wire.Problem, rebuilds []jobRecord)
 		problems[len(problems)-1].Final = true
 	}
 	for _, g := range c.catalog.library() {
+		if g.fixes.lost() {
+			lacks(g.name, lostFixesAdvice)
+		}
 		if n := c.countLacking(c.lists(g.submissions()...)); n > 0 {
 			lacks(g.name, "%d shaders have lost their source; submit its dumps again", n)
 		}

@@ -70,8 +70,6 @@ type Settings struct {
 
 	LogLevel  slog.Level `json:"log-level"`
 	LogFormat string     `json:"log-format"`
-
-	fileRead bool
 }
 
 // Load reads the file at path, or else at $SHADERCACHE_CONFIG, or else at DefaultFile if
@@ -96,7 +94,7 @@ func Load(path string, flags *pflag.FlagSet) (*Settings, error) {
 	s := &Settings{DataDir: Path(defaultDataDir()), Listen: DefaultListen, LogFormat: "text"}
 	if file := cmp.Or(named, DefaultFile()); file != "" {
 		err := readFile(v, file)
-		if s.fileRead = err == nil; err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
+		if err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
 			return nil, fmt.Errorf("config file %s: %w", file, err)
 		}
 	}

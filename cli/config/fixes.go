@@ -27,20 +27,3 @@ func checkFixText(from, to reflect.Value) (any, error) {
 	}
 	return from.Interface(), nil
 }
-
-// BuildFixes returns the fixes for a command that builds. With a data folder of its own, the
-// config file is the whole truth, so one that no longer has any lifts them.
-func (s *Settings) BuildFixes() wire.Fixes {
-	if s.Server == "" {
-		return s.FileFixes()
-	}
-	return s.Fixes
-}
-
-// FileFixes is Fixes, but nil only if no config file was read.
-func (s *Settings) FileFixes() wire.Fixes {
-	if s.Fixes == nil && s.fileRead {
-		return wire.Fixes{}
-	}
-	return s.Fixes
-}

@@ -138,14 +138,11 @@ func (s *Settings) FindProfile(name string) (contract.Profile, error) {
 	return contract.Profile{}, fmt.Errorf("there is no profile %q; there are %s", name, namesOf(known))
 }
 
-// ProfileNames returns the profiles asked for, or else the default one.
+// ProfileNames returns the profiles asked for, if any.
 func (s *Settings) ProfileNames() []string {
 	var names []string
 	for _, name := range s.Profile {
 		names = append(names, strings.TrimSpace(name))
-	}
-	if len(names) == 0 {
-		return []string{contract.DefaultProfile}
 	}
 	return names
 }

@@ -50,7 +50,7 @@ func OpenCoordinator(ctx context.Context, folder *Folder, opt Options, resume bo
 	}
 	var fixes wire.Fixes
 	if resume { // a command that is its own coordinator sends its fixes with each request
-		fixes = s.FileFixes()
+		fixes = s.Fixes
 	}
 	c, err := coordinator.Open(ctx, coordinator.Config{
 		Store: store, IndexPath: folder.IndexPath(), Owner: owner, Version: opt.Version, Log: opt.Log,

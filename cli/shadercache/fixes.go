@@ -15,6 +15,7 @@ import (
 func (a *app) applyFixes(ctx context.Context, session *node.Session, games ...string) error {
 	jobs, err := a.requestFixes(ctx, session, wire.FixRequest{Games: games, Fixes: a.settings.Fixes})
 	if err == nil {
+		a.noteLifted(jobs...)
 		err = a.await(ctx, session, jobs)
 	}
 	if err != nil {
@@ -24,6 +25,15 @@ func (a *app) applyFixes(ctx context.Context, session *node.Session, games ...st
 		a.progress.note("applied the fixes of %s: %s", printable(job.Game), describeCounts(&job.Counts))
 	}
 	return nil
+}
+
+// noteLifted tells of the fixes that went when some jobs were started.
+func (a *app) noteLifted(jobs ...wire.Job) {
+	for _, job := range jobs {
+		for _, lift := range job.Lifted {
+			a.progress.note("%s", printable(fmt.Sprintf("%s: lifted %v, which the config's fixes no longer have", job.Game, lift)))
+		}
+	}
 }
 
 var errStrayFix = errors.New("correct the config, or submit the dump that the fix is for")

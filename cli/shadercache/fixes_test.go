@@ -79,9 +79,9 @@ func TestAQuirkRebuildsOnlyWhatItCanChange(t *testing.T) {
 	if !bytes.Equal(u.exported("other", compute), zeroed) || !bytes.Equal(fixer.translated(), zeroed) {
 		t.Error("a quirk by id does not hold for every game")
 	}
-	u.configure("fixes.yaml", "threads: 1\n").run("rebuild").want(0)
+	u.configure("fixes.yaml", "fixes: []\n").run("rebuild").want(0, "other: lifted the quirk zero-shared-memory of the shader "+compute)
 	if !bytes.Equal(u.exported(fixedGame, compute), plain) {
-		t.Error("a quirk outlives its config")
+		t.Error("an empty list does not lift the quirk")
 	}
 }
 
@@ -101,6 +101,31 @@ func TestABlockedShaderIsNotHandedOut(t *testing.T) {
 	fixer.run("translate", "one/p.dxbc", "--game", fixedGame, "--emit", "asm").want(0, "mul o0")
 	if u.configure("fixes.yaml", "fixes:\n").exported(fixedGame, pixel) == nil {
 		t.Error("an empty list does not lift the block")
+	}
+}
+
+func TestOnlyAListOfFixesLiftsOne(t *testing.T) {
+	u := newUser(t)
+	_, pixel := u.writeFixable()
+	u.configure("fixes.yaml", "fixes: [{shaders: [%s], block: true, reason: hangs}]", pixel).submit("one", "--game", "g")
+	silent := u.configure("silent.yaml", "threads: 1\n")
+	silent.submit("one", "--game", "g")
+	silent.run("rebuild").want(0)
+	if silent.exported("g", pixel) != nil {
+		t.Error("a config with no fixes lifts the block")
+	}
+	u.configure("none.yaml", "fixes: []").run("submit", "one", "--game", "g").want(0, "g: lifted the block of the shader "+pixel+" (hangs)")
+}
+
+func TestACoordinatorWithNoFixesLiftsNone(t *testing.T) {
+	u := newUser(t)
+	_, pixel := u.writeFixable()
+	first, url := u.configure("server.yaml", "fixes: [{shaders: [%s], block: true}]", pixel).startCoordinator()
+	u.submit("one", "--game", "g", "--server", url)
+	first.kill()
+	_, url = u.configure("server.yaml", "threads: 1\n").startCoordinator()
+	if u.with("SHADERCACHE_SERVER="+url).exported("g", pixel) != nil {
+		t.Error("the block went with the coordinator's config")
 	}
 }
 

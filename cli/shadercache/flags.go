@@ -45,7 +45,7 @@ func addProfileFlag(flags *pflag.FlagSet, usage string) { flags.StringSlice("pro
 
 // targets returns the profiles to build, with the config file's meanings and fixes.
 func (a *app) targets() wire.Targets {
-	return wire.Targets{Profiles: a.settings.ProfileNames(), Defined: a.settings.DefinedProfiles(), Fixes: a.settings.BuildFixes()}
+	return wire.Targets{Profiles: a.settings.ProfileNames(), Defined: a.settings.DefinedProfiles(), Fixes: a.settings.Fixes}
 }
 
 // oneProfile returns the only profile that is set, or else "".

@@ -85,7 +85,9 @@ func (a *app) publishCommand() *cobra.Command {
 		Short: "Write games as signed files that any static server can serve",
 		Long: `Publish makes a new revision of each game that has changed, with all its profiles, and
 uploads only what is new. Players get it with pull. Nothing that it writes holds guest
-shaders or a submitter's paths. Publishing again repairs files that were lost or damaged.`,
+shaders or a submitter's paths. Publishing again repairs files that were lost or damaged.
+
+A game with shaders that are unbuilt or have failed is left as it was, unless --partial is given.`,
 	}
 	command.RunE = func(command *cobra.Command, games []string) error {
 		back := command.Flags().Changed("rollback")
@@ -122,15 +124,15 @@ shaders or a submitter's paths. Publishing again repairs files that were lost or
 				if err := a.applyFixes(ctx, session, game); err != nil {
 					return err
 				}
-				exports := gameExports(library, remote.Export{Game: norm.NFC.String(game), Partial: partial}, a.chosenProfiles(command))
-				return a.showRevision(publishGame(ctx, session, &site.Publisher, exports))
+				exports := gameExports(library, remote.Export{Game: norm.NFC.String(game), Partial: partial, Whole: !partial}, a.chosenProfiles(command))
+				return a.showRevision(a.publishGame(ctx, session, &site.Publisher, exports))
 			})
 		})(command, games)
 	}
 	site.add(command)
 	flags := command.Flags()
 	flags.BoolVar(&all, "all", false, "publish every game of the library")
-	flags.BoolVar(&partial, "partial", false, "take what is built now, even if a game lacks modules")
+	flags.BoolVar(&partial, "partial", false, "take what is built now, even if shaders are unbuilt or have failed")
 	flags.IntVar(&rollback, "rollback", 0, "publish what `REVISION` held again, as a newer one")
 	flags.IntVar(&site.Keep, "keep", publish.DefaultKeep, "keep `N` revisions to roll back to")
 	addProfileFlag(flags, "`PROFILE` to publish (default: all of the game's)")
@@ -156,7 +158,7 @@ func gameExports(library []wire.Game, export remote.Export, profiles []string) (
 	return exports
 }
 
-func publishGame(ctx context.Context, session *node.Session, publisher *publish.Publisher, exports []remote.Export) (publish.Result, error) {
+func (a *app) publishGame(ctx context.Context, session *node.Session, publisher *publish.Publisher, exports []remote.Export) (publish.Result, error) {
 	dir, err := os.MkdirTemp("", "shadercache-publish-")
 	if err != nil {
 		return publish.Result{}, err
@@ -169,6 +171,9 @@ func publishGame(ctx context.Context, session *node.Session, publisher *publish.
 		header, _, err := exportCacheFile(ctx, session, export, path)
 		if err != nil {
 			return publish.Result{}, err
+		}
+		if lacking := header.Counts.Unbuilt + header.Counts.Failed; lacking > 0 {
+			a.progress.note("warning: %s for %s lacks %s, unbuilt or failed", printable(header.Game), header.Profile.Name, count(lacking, "shader"))
 		}
 		game, paths = header.Game, append(paths, path)
 	}

@@ -34,6 +34,7 @@ an interruption. It needs no dump.`,
 		if err != nil {
 			return err
 		}
+		a.noteLifted(jobs...)
 		return a.finishBuild(ctx, session, &f, build{jobs: jobs, started: started})
 	})
 	addProfileFlag(command.Flags(), "`PROFILE` to build; may be repeated (default: those that each game has)")

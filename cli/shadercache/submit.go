@@ -54,7 +54,7 @@ If it is interrupted, the same command finishes the job.`,
 	flags := command.Flags()
 	flags.StringVar(&f.game, "game", "", "`NAME` of the game (default: the dump's name)")
 	flags.BoolVar(&f.library, "library", false, "each folder or archive at the top of a dump is a game")
-	addProfileFlag(flags, "`PROFILE` to build; may be repeated (default vulkan1.3)")
+	addProfileFlag(flags, "`PROFILE` to build; may be repeated (default: the game's, or vulkan1.3 for a new game)")
 	f.console.add(flags)
 	f.add(flags)
 	command.MarkFlagsMutuallyExclusive("game", "library")
@@ -71,11 +71,7 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 	if err != nil {
 		return err
 	}
-	targets := a.targets()
-	if f.game == "" { // its fixes cannot be compared yet
-		targets.Fixes = nil
-	}
-	if err := session.Check(ctx, cmp.Or(f.game, "any"), targets); err != nil {
+	if err := session.Check(ctx, f.game, a.targets()); err != nil {
 		return err
 	}
 	s := &submitter{app: a, upload: session.NewUpload(ctx), options: options, games: map[string]*gameDraft{}}
@@ -283,6 +279,7 @@ func (s *submitter) submitGames(chosen func(game string) bool) error {
 		if err != nil {
 			return err
 		}
+		s.noteLifted(job)
 		s.jobs = append(s.jobs, job)
 		delete(s.games, game)
 	}

@@ -57,6 +57,7 @@ func (a *app) verify(ctx context.Context, session *node.Session, repair bool) (r
 	if err != nil || !repair || len(found.Problems) == 0 {
 		return verifyResult{Verified: found}, err
 	}
+	a.noteLifted(found.Jobs...)
 	if err := a.await(ctx, session, found.Jobs); err != nil {
 		return result, err
 	}

@@ -40,6 +40,8 @@ type record struct {
 	Description string        `json:"description"`
 	Term        time.Duration `json:"term_ns"`
 	Released    bool          `json:"released,omitempty"`
+	// Format is that of the store. The lease is sealed with it, since a coordinator reads that first.
+	Format pack.Format `json:"format"`
 	// Condemned objects may be deleted at any time, by this holder or by any later one.
 	Condemned []string `json:"condemned,omitempty"`
 }
@@ -52,6 +54,8 @@ type Lease struct {
 	mu     sync.Mutex
 	number uint64
 	record record
+	// storedFormat is behind the record's until a write succeeds.
+	storedFormat pack.Format
 }
 
 // Acquire takes the lease of a store. It waits out a holder that may have died, by our
@@ -78,6 +82,7 @@ func Acquire(ctx context.Context, store blob.Store, opt Options) (*Lease, error)
 	l.record = record{
 		Owner: opt.Owner, Process: pack.NewName(), Tenure: l.tenure,
 		Description: opt.Description, Term: opt.Term, Condemned: last.Condemned,
+		Format: max(last.Format, pack.FirstFormat),
 	}
 	if err := l.Renew(ctx); err != nil {
 		return nil, err
@@ -117,6 +122,21 @@ func (l *Lease) Release(ctx context.Context) error {
 	return l.write(ctx, func(r *record) { r.Released = true })
 }
 
+// Format returns the format that a release must know to open the store.
+func (l *Lease) Format() pack.Format {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.storedFormat
+}
+
+// RequireFormat shuts out the releases before a format, for good.
+func (l *Lease) RequireFormat(ctx context.Context, format pack.Format) error {
+	if l.Format() >= format {
+		return nil
+	}
+	return l.write(ctx, func(r *record) { r.Format = max(r.Format, format) })
+}
+
 // Condemn records that objects are about to be deleted. After it succeeds, every later
 // holder knows so too, and deleting them is safe however late it happens.
 func (l *Lease) Condemn(ctx context.Context, keys []string) error {
@@ -146,7 +166,7 @@ func (l *Lease) write(ctx context.Context, change func(*record)) error {
 		return err
 	}
 	for {
-		created := l.store.Create(ctx, key(l.number+1), pack.Seal(nil, listing))
+		created := l.store.Create(ctx, key(l.number+1), pack.SealAs(l.record.Format, nil, listing))
 		if created != nil && !errors.Is(created, blob.ErrExists) {
 			return created
 		}
@@ -157,6 +177,7 @@ func (l *Lease) write(ctx context.Context, change func(*record)) error {
 		}
 		if created == nil && len(numbers) > 0 && slices.Max(numbers) == l.number+1 {
 			l.number++
+			l.storedFormat = l.record.Format
 			for _, old := range numbers[:len(numbers)-1] {
 				_ = l.store.Delete(ctx, key(old)) // the next renewal tries again
 			}

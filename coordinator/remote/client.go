@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"shadercache/coordinator/wire"
+	"shadercache/storage/pack"
 )
 
 const (
@@ -220,11 +221,13 @@ func (c *Client) Cancel(ctx context.Context, id string) (wire.Job, error) {
 
 // Rebuild starts a job for each game.
 func (c *Client) Rebuild(ctx context.Context, what wire.Rebuild) ([]wire.Job, error) {
+	what.Batch = pack.NewName()
 	return post[[]wire.Job](ctx, c, "/v1/rebuild", what)
 }
 
 // Fix starts the jobs that games need to be built as their fixes say.
 func (c *Client) Fix(ctx context.Context, what wire.FixRequest) (wire.Fixed, error) {
+	what.Batch = pack.NewName()
 	return post[wire.Fixed](ctx, c, "/v1/fixes", what)
 }
 

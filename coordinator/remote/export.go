@@ -40,11 +40,16 @@ type Export struct {
 	// Partial takes what is built now. Without it, the export waits for the game's jobs and
 	// fails if one has left shaders unbuilt.
 	Partial bool
+	// Whole fails if any shader has neither a module nor a refusal, whatever the cause.
+	Whole bool
 }
 
 // Export streams a game into a sink, and checks each module against its id.
 func (c *Client) Export(ctx context.Context, what Export, sink Sink) (header wire.ExportHeader, err error) {
-	query := url.Values{"game": {what.Game}, "profile": {what.Profile}, "partial": {strconv.FormatBool(what.Partial)}}
+	query := url.Values{
+		"game": {what.Game}, "profile": {what.Profile},
+		"partial": {strconv.FormatBool(what.Partial)}, "whole": {strconv.FormatBool(what.Whole)},
+	}
 	err = c.do(ctx, request{method: http.MethodGet, path: "/v1/export", query: query}, func(body io.Reader) error {
 		header = wire.ExportHeader{}
 		return readExport(bufio.NewReaderSize(body, 64<<10), &header, sink)

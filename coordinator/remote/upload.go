@@ -60,6 +60,7 @@ func (c *Client) NewUpload(ctx context.Context) *Upload {
 }
 
 // Check returns the error that a submission's game or profiles would get, before any upload.
+// The game is empty if it is not yet known.
 func (c *Client) Check(ctx context.Context, game string, targets wire.Targets) error {
 	_, err := post[[]wire.Profile](ctx, c, "/v1/check", wire.Submission{Game: game, Targets: targets})
 	return err

@@ -50,7 +50,8 @@ func Errorf(code Code, format string, args ...any) *Error {
 
 func (e *Error) Error() string { return e.Message }
 
-// Targets names the profiles to build. Defined and Fixes hold those of the client's own config.
+// Targets names the profiles to build: with none, those that the game has. Defined and Fixes hold
+// those of the client's own config.
 type Targets struct {
 	Profiles []string           `json:"profiles"`
 	Defined  []contract.Profile `json:"defined,omitempty"`
@@ -69,10 +70,11 @@ type Submission struct {
 	PlaysSize int `json:"plays_size,omitempty"`
 }
 
-// A Rebuild asks for what games lack. With no games it covers the library, and with no
-// profiles, those that each game has.
+// A Rebuild asks for what games lack. With no games it covers the library.
 type Rebuild struct {
 	Games []string `json:"games"`
+	// Batch is a new name for each request. Repeated with it, the request starts no further job.
+	Batch string `json:"batch,omitempty"`
 	Targets
 }
 
@@ -120,6 +122,7 @@ type Job struct {
 	Shaders int       `json:"shaders"` // found, with repeats
 	Skipped int       `json:"skipped"` // files with no shader
 	Logged  Logged    `json:"logged,omitzero"`
+	Lifted  []Lift    `json:"lifted,omitempty"` // by the config that came with it
 	Counts
 	Profiles []ProfileCounts `json:"profiles"`
 	Progress Progress        `json:"progress,omitzero"`

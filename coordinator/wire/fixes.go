@@ -60,6 +60,18 @@ func (fixes Fixes) For(game string) Fixes {
 	return slices.DeleteFunc(slices.Clone(fixes), func(f Fix) bool { return f.Game != "" && norm.NFC.String(f.Game) != norm.NFC.String(game) })
 }
 
+// Split returns the fixes for every game, and those that name this one.
+func (fixes Fixes) Split(game string) (shared, own Fixes) {
+	for _, f := range fixes.For(game) {
+		if f.Game == "" {
+			shared = append(shared, f)
+		} else {
+			own = append(own, f)
+		}
+	}
+	return shared, own
+}
+
 // Equal compares two lists in order.
 func (fixes Fixes) Equal(others Fixes) bool {
 	return slices.EqualFunc(fixes, others, func(a, b Fix) bool {
@@ -81,27 +93,51 @@ func (t Treatment) Refusal() *contract.Refusal {
 	return &contract.Refusal{Kind: contract.Blocked, Reason: t.Blocked}
 }
 
+// plainBlock is the reason of a block that gives none.
+const plainBlock = "the config blocks it"
+
+// plus adds a later treatment, whose reason stands if it gives one.
+func (t Treatment) plus(later Treatment) Treatment {
+	t.Quirks |= later.Quirks
+	if later.Blocked != "" && (t.Blocked == "" || later.Blocked != plainBlock) {
+		t.Blocked = later.Blocked
+	}
+	return t
+}
+
 // Treatments are the fixes of one game, ready to be looked up.
 type Treatments struct {
 	All      contract.Quirks
 	ByShader map[contract.ID]Treatment
+
+	layers []Treatments // never sent, since a shard gets the result of Only
+}
+
+// Layer adds up treatments without copying them, so that games can share large ones.
+func Layer(layers ...Treatments) (all Treatments) {
+	for _, layer := range layers {
+		all.All |= layer.All
+		if len(layer.ByShader)+len(layer.layers) > 0 {
+			all.layers = append(all.layers, layer)
+		}
+	}
+	return all
 }
 
 // Treatments merges the fixes, which must all be for one game.
 func (fixes Fixes) Treatments() (all Treatments) {
 	for _, f := range fixes {
-		quirks := contract.QuirksOf(f.Quirks...)
+		t := Treatment{Quirks: contract.QuirksOf(f.Quirks...)}
+		if f.Block {
+			t.Blocked = cmp.Or(f.Reason, plainBlock)
+		}
 		if len(f.Shaders) == 0 {
-			all.All |= quirks
+			all.All |= t.Quirks
 		} else if all.ByShader == nil {
 			all.ByShader = map[contract.ID]Treatment{}
 		}
 		for _, id := range f.Shaders {
-			t := all.ByShader[id]
-			if t.Quirks |= quirks; f.Block && (t.Blocked == "" || f.Reason != "") {
-				t.Blocked = cmp.Or(f.Reason, "the config blocks it")
-			}
-			all.ByShader[id] = t
+			all.ByShader[id] = all.ByShader[id].plus(t)
 		}
 	}
 	return all
@@ -111,6 +147,9 @@ func (fixes Fixes) Treatments() (all Treatments) {
 func (all *Treatments) Of(id contract.ID) Treatment {
 	t := all.ByShader[id]
 	t.Quirks |= all.All
+	for i := range all.layers {
+		t = t.plus(all.layers[i].Of(id))
+	}
 	return t
 }
 
@@ -118,7 +157,7 @@ func (all *Treatments) Of(id contract.ID) Treatment {
 func (all *Treatments) Only(list pack.List) Treatments {
 	some := Treatments{All: all.All, ByShader: map[contract.ID]Treatment{}}
 	for m := range list.All() {
-		if t, ok := all.ByShader[m.ID]; ok {
+		if t := all.Of(m.ID); t != (Treatment{Quirks: all.All}) {
 			some.ByShader[m.ID] = t
 		}
 	}
@@ -129,6 +168,8 @@ func (all *Treatments) Only(list pack.List) Treatments {
 type FixRequest struct {
 	Games []string `json:"games"`
 	Fixes Fixes    `json:"fixes"`
+	// Batch is as in Rebuild.
+	Batch string `json:"batch,omitempty"`
 	// CheckOnly asks just for the strays.
 	CheckOnly bool `json:"check_only,omitempty"`
 }

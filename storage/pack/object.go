@@ -29,12 +29,14 @@ const (
 	Jobs     Kind = "jobs"     // a submission or a rebuild
 	Ends     Kind = "ends"     // how a job ended
 	Removals Kind = "removals" // jobs that no longer count
+	Fixes    Kind = "fixes"    // the quirks and blocks of one game
+	FixLists Kind = "fixlists" // those that games share
 	Leases   Kind = "leases"   // who coordinates the store
 )
 
 var (
 	// Spared are the kinds whose objects are stored twice, in the order in which they are read.
-	Spared   = []Kind{Removals, Jobs, Ends}
+	Spared   = []Kind{FixLists, Fixes, Removals, Jobs, Ends}
 	unspared = []Kind{Sources, Modules, Lists, Plays, Leases}
 )
 
@@ -84,9 +86,20 @@ func ParseKey(key string) (kind Kind, name string, ok bool) {
 	return "", "", false
 }
 
+// A Format is the version in an object's trailer. A store's lease and records take a later one
+// only once it holds something that an earlier release would overlook.
+type Format uint32
+
+// The values of Format.
 const (
-	magic         = "SCOB"
-	formatVersion = 1
+	FirstFormat Format = 1 + iota
+	FixesFormat        // fixes are objects of their own
+
+	latestFormat = FixesFormat
+)
+
+const (
+	magic = "SCOB"
 
 	// TrailerSize covers the listing's size, the format version, a checksum of the listing
 	// and of those two fields, and the magic.
@@ -113,10 +126,13 @@ func damaged(format string, args ...any) error {
 }
 
 // Seal appends a listing and the trailer to an object's blocks, which may be nil.
-func Seal(blocks, listing []byte) []byte {
+func Seal(blocks, listing []byte) []byte { return SealAs(FirstFormat, blocks, listing) }
+
+// SealAs is Seal for an object that releases before a format must refuse.
+func SealAs(format Format, blocks, listing []byte) []byte {
 	object := append(slices.Grow(blocks, len(listing)+TrailerSize), listing...)
 	object = le.AppendUint32(object, uint32(len(listing)))
-	object = le.AppendUint32(object, formatVersion)
+	object = le.AppendUint32(object, uint32(format))
 	object = le.AppendUint32(object, checksum(object[len(blocks):]))
 	return append(object, magic...)
 }
@@ -134,9 +150,9 @@ func Unseal(tail []byte) ([]byte, error) {
 	if checksum(sealed[:size-8]) != le.Uint32(trailer[8:]) {
 		return nil, damaged("its listing fails its checksum")
 	}
-	if version := le.Uint32(trailer[4:]); version != formatVersion {
-		return nil, fmt.Errorf("%w: it has format %d, and this release reads format %d",
-			ErrNewerFormat, version, formatVersion)
+	if format := Format(le.Uint32(trailer[4:])); format < FirstFormat || format > latestFormat {
+		return nil, fmt.Errorf("%w: it has format %d, and this release reads up to format %d",
+			ErrNewerFormat, format, latestFormat)
 	}
 	return sealed[: size-TrailerSize : size-TrailerSize], nil
 }

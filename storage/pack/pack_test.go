@@ -95,7 +95,7 @@ func TestAForgedIDIsFound(t *testing.T) {
 
 func TestANewerFormatIsNotDamage(t *testing.T) {
 	object := Seal(nil, []byte("{}"))
-	le.PutUint32(object[len(object)-12:], formatVersion+1)
+	le.PutUint32(object[len(object)-12:], uint32(latestFormat)+1)
 	le.PutUint32(object[len(object)-8:], checksum(object[:len(object)-8]))
 	if _, err := Unseal(object); !errors.Is(err, ErrNewerFormat) || IsLost(err) {
 		t.Fatal(err)

@@ -1,0 +1,61 @@
+//go:build unix
+
+package main
+
+import (
+	"testing"
+)
+
+func (u *user) publish(args ...string) *process {
+	if len(u.glob("key")) == 0 {
+		u.run("keygen", "--out", "key").want(0)
+	}
+	return u.run(append([]string{"publish", "--to", "site", "--key", "key"}, args...)...)
+}
+
+func (u *user) wantPulled(game, phrase string, args ...string) {
+	u.t.Helper()
+	u.run(append([]string{"pull", u.path("site"), game, "--out", u.t.TempDir() + "/cache", "--trust", "key.pub"}, args...)...).want(0, phrase)
+}
+
+func TestASubmitBuildsTheGamesProfiles(t *testing.T) {
+	u := newUser(t)
+	u.write("first.tar", bulk(t, 0, 20))
+	u.write("next.tar", bulk(t, 20, 1))
+	u.submit("first.tar", "--game", "g", "--profile", "vulkan1.1")
+	u.publish("g").want(0)
+	u.submit("next.tar", "--game", "g")
+	u.publish("g").want(0)
+	u.wantPulled("g", "for vulkan1.1, 21 entries")
+}
+
+func TestPublishSignsNoUnbuiltShadersUnasked(t *testing.T) {
+	u := newUser(t)
+	u.write("first.tar", bulk(t, 0, 20))
+	u.write("next.tar", bulk(t, 20, 1))
+	u.submit("first.tar", "--game", "g", "--profile", "vulkan1.1")
+	u.submit("next.tar", "--game", "g", "--profile", "vulkan1.3")
+	u.publish("g").want(exitFailed, `1 shaders of "g" are not built for vulkan1.1`)
+	u.publish("--all").want(exitFailed, "not built")
+	u.publish("g", "--profile", "vulkan1.3").want(exitFailed, `20 shaders of "g" are not built for vulkan1.3`)
+	if signed := u.glob("site/games/*"); len(signed) > 0 {
+		t.Fatalf("the site has %v", signed)
+	}
+	u.publish("g", "--partial").want(0, "vulkan1.3 lacks 20 shaders")
+	u.run("rebuild").want(0)
+	u.publish("g").want(0)
+	u.wantPulled("g", "for vulkan1.3, 21 entries")
+}
+
+func TestPublishSignsNoFailedShadersUnasked(t *testing.T) {
+	u := newUser(t)
+	u.writeFixable()
+	u.write("module.spv", u.translated())
+	u.write("tool", []byte("#!/bin/sh\n[ $1 = compute ] && kill -9 $$\ncp "+u.path("module.spv")+" $2\n"))
+	u = u.configure("config.yaml", `profiles: {tool: {command: [%q, "{stage}", "{output}"]}}`, u.path("tool"))
+	if job := u.submit("one", "--game", "g", "--profile", "tool,vulkan1.3"); job.Failed != 1 {
+		t.Fatalf("got %+v", job.Counts)
+	}
+	u.publish("g").want(exitFailed, `1 shaders of "g" failed to build for tool`)
+	u.publish("g", "--partial").want(0, "tool lacks 1 shader")
+}

@@ -1,0 +1,208 @@
+package coordinator
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"shadercache/coordinator/wire"
+	"shadercache/storage/index"
+	"shadercache/storage/pack"
+)
+
+// A game's fixes are a record of their own and no part of a job, so nothing that happens to a
+// job, or to the whole game, lifts one. Only a later record does. Fixes that name no game are
+// alike in many games and may be large, so they are stored and decoded once, as a fixlists object.
+
+// A fixesRecord is the listing of a fixes object.
+type fixesRecord struct {
+	Number int         `json:"number"` // in the order of jobs; a game's highest is in force
+	Game   string      `json:"game"`
+	Client configFixes `json:"client,omitzero"` // from the last command whose config listed fixes
+	Server configFixes `json:"server,omitzero"` // from the last serving coordinator whose config did
+	// Lifted is what the record before this one had, and this one lacks.
+	Lifted []wire.Lift `json:"lifted,omitempty"`
+}
+
+// configFixes are those of one config that hold in one game.
+type configFixes struct {
+	SharedKey string     `json:"shared,omitempty"`
+	Own       wire.Fixes `json:"own,omitempty"`
+
+	shared fixList
+}
+
+// A fixList is a fixlists object, decoded.
+type fixList struct {
+	fixes      wire.Fixes
+	treatments wire.Treatments
+}
+
+func (f *configFixes) all() wire.Fixes { return slices.Concat(f.shared.fixes, f.Own) }
+
+// lost reports whether the store has no copy of the shared fixes.
+func (f *configFixes) lost() bool { return f.SharedKey != "" && f.shared.fixes == nil }
+
+// differsFrom reports whether a config would change these fixes of a game.
+func (f *configFixes) differsFrom(config wire.Fixes, game string) bool {
+	shared, own := config.Split(game)
+	return config != nil && (f.lost() || !shared.Equal(f.shared.fixes) || !own.Equal(f.Own))
+}
+
+// gameFixes are the fixes in force in one game. The zero value has none.
+type gameFixes struct {
+	key string
+	fixesRecord
+	treatments wire.Treatments
+}
+
+func (f *gameFixes) all() wire.Fixes { return slices.Concat(f.Server.all(), f.Client.all()) }
+
+func (f *gameFixes) lost() bool { return f.Client.lost() || f.Server.lost() }
+
+const lostFixesAdvice = "some of its fixes are lost; put the fixlists objects back from a backup, or rebuild it with the config that has the fixes"
+
+func (r *fixesRecord) merge() wire.Treatments {
+	return wire.Layer(r.Server.shared.treatments, r.Server.Own.Treatments(), r.Client.shared.treatments, r.Client.Own.Treatments())
+}
+
+func (l *catalog) fixesOf(game string) *gameFixes { return cmp.Or(l.fixes[game], new(gameFixes)) }
+
+// fixKeys returns the keys of the fixes and fixlists objects that are in force.
+func (l *catalog) fixKeys() (keys []string) {
+	for _, f := range l.fixes {
+		keys = append(keys, f.key, f.Client.SharedKey, f.Server.SharedKey)
+	}
+	return keys
+}
+
+// readFixes decodes a fixes object, and puts it in force unless its game has a later one.
+func (c *Coordinator) readFixes(o *index.Object) (*gameFixes, error) {
+	f := &gameFixes{key: o.Key}
+	if err := json.Unmarshal(c.index.Data(o), &f.fixesRecord); err != nil {
+		return nil, err
+	}
+	c.catalog.lastNumber = max(c.catalog.lastNumber, f.Number)
+	if now := c.catalog.fixesOf(f.Game); cmp.Or(cmp.Compare(f.Number, now.Number), cmp.Compare(f.key, now.key)) < 0 {
+		return f, nil
+	}
+	if err := cmp.Or(c.readShared(&f.Client), c.readShared(&f.Server)); err != nil {
+		return nil, err
+	}
+	f.treatments = f.merge()
+	c.catalog.fixes[f.Game] = f
+	if g := c.catalog.games[f.Game]; g != nil {
+		g.fixes, g.summary = f, nil
+		for _, j := range g.jobs {
+			if j.run == nil { // a running job's shards keep the keys that they were sent with
+				j.treat(f)
+			}
+		}
+	}
+	return f, nil
+}
+
+func (c *Coordinator) readShared(f *configFixes) error {
+	o := c.index.Object(f.SharedKey)
+	if o == nil {
+		return nil
+	}
+	list, decoded := c.catalog.fixLists[o]
+	if !decoded {
+		if err := json.Unmarshal(c.index.Data(o), &list.fixes); err != nil {
+			return err
+		}
+		list.treatments = list.fixes.Treatments()
+		c.catalog.fixLists[o] = list
+	}
+	f.shared = list
+	return nil
+}
+
+// storeFixes replaces the fixes that a game has from each config that is not nil. The caller
+// holds c.recording.
+func (c *Coordinator) storeFixes(ctx context.Context, game string, client, server wire.Fixes) (err error) {
+	if err := c.lease.RequireFormat(ctx, pack.FixesFormat); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	last := c.catalog.fixesOf(game)
+	c.catalog.lastNumber++ // spent even if the write fails, since it may yet arrive
+	next := fixesRecord{Number: c.catalog.lastNumber, Game: game}
+	c.mu.Unlock()
+	if next.Client, err = c.replaceFixes(ctx, last.Client, client, game); err != nil {
+		return err
+	}
+	if next.Server, err = c.replaceFixes(ctx, last.Server, server, game); err != nil {
+		return err
+	}
+	next.Lifted = last.all().LiftedBy(next.merge())
+	if err := record(ctx, c, pack.Fixes.Key(pack.NewName()), next); err != nil {
+		return err
+	}
+	for _, lift := range next.Lifted {
+		c.log.Info("fix lifted", "game", game, "fix", lift.String())
+	}
+	return nil
+}
+
+func (c *Coordinator) replaceFixes(ctx context.Context, last configFixes, config wire.Fixes, game string) (next configFixes, err error) {
+	if !last.differsFrom(config, game) {
+		return last, nil
+	}
+	shared, own := config.Split(game)
+	next.Own = own
+	if len(shared) == 0 {
+		return next, nil
+	}
+	listing, err := json.Marshal(shared)
+	if err != nil {
+		return next, err
+	}
+	if next.SharedKey, err = c.storeOnce(ctx, pack.FixLists, listing); err != nil {
+		return next, err
+	}
+	c.storeSpares(ctx, next.SharedKey)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	err = c.readShared(&next)
+	return next, err
+}
+
+// inlineFixes only counts the fixes that a job of format 1 carries, since each job has a whole copy.
+type inlineFixes struct {
+	Client []struct{} `json:"client"`
+	Server []struct{} `json:"server"`
+}
+
+func (j *job) carriesFixes() bool {
+	return j.counts() && len(j.InlineFixes.Client)+len(j.InlineFixes.Server) > 0
+}
+
+// migrateFixes gives a record to each game whose fixes are still only in its jobs. In format 1,
+// those of its latest job were in force.
+func (c *Coordinator) migrateFixes(ctx context.Context) error {
+	c.recording.Lock()
+	defer c.recording.Unlock()
+	for _, g := range c.catalog.library() {
+		if g.fixes.key != "" || !slices.ContainsFunc(g.jobs, (*job).carriesFixes) {
+			continue
+		}
+		var inline struct {
+			Fixes struct{ Client, Server wire.Fixes }
+		}
+		counted := slices.DeleteFunc(slices.Clone(g.jobs), func(j *job) bool { return !j.counts() })
+		latest := c.index.Object(pack.Jobs.Key(counted[len(counted)-1].id))
+		if err := json.Unmarshal(c.index.Data(latest), &inline); err != nil {
+			return err
+		}
+		if err := c.storeFixes(ctx, g.name, inline.Fixes.Client, inline.Fixes.Server); err != nil {
+			return err
+		}
+	}
+	if len(c.catalog.fixes) == 0 {
+		return nil
+	}
+	return c.lease.RequireFormat(ctx, pack.FixesFormat) // a restored store may have come without its lease
+}
