@@ -228,7 +228,7 @@ func TestGameNamesStayText(t *testing.T) {
 	c.build("Poke\u0301mon", []string{"a"})
 	c.wantExport("Pok\u00e9mon", []string{"a"})
 	for _, name := range []string{"", " ", "a\nb", "\x1b[2J", strings.Repeat("x", 256)} {
-		if err := c.Check(t.Context(), name, submission("").Targets); codeOf(err) != wire.Invalid {
+		if _, err := c.submitAs(c.Client, name, []string{"a"}, wire.Targets{}); codeOf(err) != wire.Invalid {
 			t.Errorf("%q: %v", name, err)
 		}
 	}
