@@ -75,10 +75,12 @@ func unending(err error) error {
 func (r *reader) archive(p place, kind fileKind, content io.Reader, whole *io.SectionReader) error {
 	switch kind {
 	case tarFile:
+		r.enter(p)
 		return r.tar(p, r.codecs.buffer(p.depth, content))
 	case rarFile:
 		return errors.New("RAR archives are not read: unpack it, and submit the folder")
 	case zipFile, sevenZip:
+		r.enter(p)
 		if whole == nil {
 			spool, err := os.CreateTemp(r.opt.TempDir, "shadercache-dump-")
 			if err != nil {
@@ -155,7 +157,10 @@ func (r *reader) tarMember(archive place, header *tar.Header, content io.Reader)
 	switch header.Typeflag {
 	case tar.TypeReg, tar.TypeCont, tar.TypeGNUSparse:
 		return r.file(p, r.budget.member(blaming{content, tarFile}), nil)
-	case tar.TypeDir, tar.TypeXGlobalHeader:
+	case tar.TypeDir:
+		r.enter(p)
+		return nil
+	case tar.TypeXGlobalHeader:
 		return nil
 	case tar.TypeLink, tar.TypeSymlink:
 		// A link has no content. Within a game that loses nothing, as its target is read.
@@ -167,7 +172,7 @@ func (r *reader) tarMember(archive place, header *tar.Header, content io.Reader)
 			return p.blame(fmt.Errorf("it is a link into another game, %q: unpack the library, and submit the folder", game))
 		}
 	}
-	r.skip()
+	r.count(p.path, true)
 	return nil
 }
 
@@ -238,8 +243,12 @@ func (r *reader) sevenZip(archive place, content *io.SectionReader) (err error) 
 
 // member reads an entry of a zip or 7z.
 func (r *reader) member(p place, kind fileKind, mode fs.FileMode, size uint64, sum uint32, open func() (io.ReadCloser, error)) error {
-	if err := r.budget.admit(size); err != nil || mode.IsDir() && size == 0 {
+	if err := r.budget.admit(size); err != nil {
 		return p.blame(err)
+	}
+	if mode.IsDir() && size == 0 {
+		r.enter(p)
+		return nil
 	}
 	content, err := open()
 	if err != nil {

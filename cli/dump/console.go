@@ -134,7 +134,7 @@ func (r *reader) release() error {
 			continue
 		}
 		if h.raw {
-			r.stats.Skipped--
+			r.addSkipped(h.path, -1)
 		}
 		if err := r.emit(h.path, container.Found{Shader: *s, Offset: h.offset}, nil); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"shadercache/storage/playlog"
 	"shadercache/translator/container"
@@ -50,6 +51,10 @@ type Stats struct {
 	Shaders int
 	Logs    int   // play logs, which are never skipped
 	Bytes   int64 // read from the dump as it is stored
+	Loose   bool  // the dump is one file, and not an archive of files
+	// SkippedByGame divides Skipped by game, as in Shader.Game. It has every game of a
+	// library, even one with no file.
+	SkippedByGame map[string]int
 }
 
 // Options are all optional.
@@ -69,6 +74,7 @@ type Options struct {
 func Read(ctx context.Context, path string, opt Options, yield func(*Shader) error) (Stats, error) {
 	r := &reader{opt: opt, name: printable(filepath.Base(path)), yield: yield}
 	r.budget = budget{ctx: ctx, Limits: opt.Limits.orDefaults()}
+	r.stats.SkippedByGame = map[string]int{}
 	defer r.codecs.close()
 	r.console.spool.dir = opt.TempDir
 	defer r.console.spool.close()
@@ -167,7 +173,7 @@ func (r *reader) file(p place, content io.Reader, whole *io.SectionReader) error
 // plain searches a file that is not an archive.
 func (r *reader) plain(p place, content io.Reader) error {
 	if p.path == "" {
-		p.path = r.name
+		p.path, r.stats.Loose = r.name, true
 	} else {
 		r.console.loose = ""
 	}
@@ -176,21 +182,31 @@ func (r *reader) plain(p place, content io.Reader) error {
 		empty = false
 		return r.found(p.path, found)
 	})
-	r.stats.Files++
-	if empty {
-		r.stats.Skipped++
-	}
+	r.count(p.path, empty)
 	if data, whole := r.scanner.Whole(); empty && whole && err == nil {
 		return r.shaderless(p.path, data)
 	}
 	return err
 }
 
-// skip counts a file that has no content to search, such as a link or a device.
-func (r *reader) skip() {
+// count adds a file to the stats. One that has no shader is skipped, and so is one with no
+// content to search, such as a link or a device.
+func (r *reader) count(path string, skipped bool) {
 	r.stats.Files++
-	r.stats.Skipped++
+	if skipped {
+		r.addSkipped(path, 1)
+	} else {
+		r.addSkipped(path, 0)
+	}
 }
+
+func (r *reader) addSkipped(path string, files int) {
+	r.stats.Skipped += files
+	r.stats.SkippedByGame[r.game(path)] += files
+}
+
+// enter notes a folder or an archive, which may be a game that turns out to hold nothing.
+func (r *reader) enter(p place) { r.addSkipped(strings.TrimSuffix(p.path, "/")+"/", 0) }
 
 func (r *reader) emit(path string, found container.Found, missed *playlog.Cause) error {
 	if r.stats.Shaders == r.budget.Shaders {

@@ -53,6 +53,7 @@ func (r *reader) folder(dir string, p place) error {
 	if err != nil {
 		return p.blame(withoutPath(err))
 	}
+	r.enter(p)
 	for _, entry := range entries {
 		if err := r.budget.admit(0); err != nil {
 			return err
@@ -69,7 +70,7 @@ func (r *reader) folder(dir string, p place) error {
 		case mode.IsRegular():
 			err = r.diskFile(name, inner)
 		default:
-			r.skip()
+			r.count(inner.path, true)
 		}
 		if err != nil {
 			return err

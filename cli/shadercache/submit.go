@@ -74,14 +74,18 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 	if err := session.Check(ctx, f.game, a.targets()); err != nil {
 		return err
 	}
-	s := &submitter{app: a, upload: session.NewUpload(ctx), options: options, games: map[string]*gameDraft{}}
+	s := &submitter{app: a, upload: session.NewUpload(ctx), options: options, games: map[string][]*remote.Draft{}, tally: newTally()}
 	err = s.submitAll(ctx, sources)
 	s.upload.Close()
 	if err != nil {
 		return err
 	}
-	if len(s.jobs) == 0 && len(s.damaged) > 0 {
-		return errors.Join(s.damaged...)
+	faults := s.damaged
+	if len(s.jobs) > 0 || len(faults) > 0 {
+		faults = append(faults, s.tally.emptyGames()...)
+	}
+	if len(s.jobs) == 0 && len(faults) > 0 {
+		return errors.Join(faults...)
 	}
 	if len(s.jobs) == 0 {
 		err = fmt.Errorf("found no shader in %s", count(s.skipped, "file"))
@@ -99,8 +103,12 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 		}
 		err = a.warnOfStrayFix(a.checkFixes(ctx, session, games...))
 	}
-	built := a.finishBuild(ctx, session, &f.buildFlags, build{jobs: s.jobs, skipped: s.skipped, started: started})
-	if err = errors.Join(append(s.damaged, err)...); err != nil {
+	whole := build{jobs: s.jobs, skipped: s.skipped, started: started}
+	if len(s.jobs) == 1 { // the summary is then that game's
+		whole.skipped = s.jobs[0].Skipped
+	}
+	built := a.finishBuild(ctx, session, &f.buildFlags, whole)
+	if err = errors.Join(append(faults, err)...); err != nil {
 		return exitError{errors.Join(err, built), exitFailed}
 	}
 	return built
@@ -146,34 +154,30 @@ func (f *submitFlags) sources(paths []string) ([]source, error) {
 	return sources, nil
 }
 
-// defaultGame names the game of a dump that has something at the given path inside it.
-func (s *source) defaultGame(inside string) (string, error) {
+// defaultGame names the game of what a dump does not put in a game itself. The dump is loose
+// if it is one file, and not an archive of files.
+func (s *source) defaultGame(loose bool) (string, error) {
 	if s.game != "" {
 		return s.game, nil
 	}
 	path := s.path
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && s.several && inside == filepath.Base(path) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && s.several && loose {
 		path = filepath.Dir(path)
 	}
 	return dump.GameName(path)
-}
-
-// A gameDraft is the dumps of one game that have been read whole.
-type gameDraft struct {
-	drafts  []*remote.Draft
-	skipped int
 }
 
 type submitter struct {
 	*app
 	upload  *remote.Upload
 	options dump.Options
-	games   map[string]*gameDraft // not yet submitted
+	games   map[string][]*remote.Draft // the dumps that have been read whole, and not yet submitted
+	tally   tally
 
-	jobs             []wire.Job
-	skipped, unowned int // files with no shader; those that no game has counted yet
-	logs             int
-	damaged          []error
+	jobs    []wire.Job
+	skipped int // files with no shader
+	logs    int
+	damaged []error
 }
 
 // submitAll submits each game as soon as a dump of another game follows, so that workers
@@ -191,11 +195,7 @@ func (s *submitter) submitAll(ctx context.Context, sources []source) error {
 			return err
 		}
 		for game, draft := range drafts {
-			g := cmp.Or(s.games[game], new(gameDraft))
-			if g.drafts = append(g.drafts, draft); len(drafts) == 1 {
-				g.skipped, s.unowned = g.skipped+s.unowned, 0
-			}
-			s.games[game] = g
+			s.games[game] = append(s.games[game], draft)
 		}
 	}
 	return s.submitGames(func(string) bool { return true })
@@ -211,7 +211,7 @@ func (s *submitter) read(ctx context.Context, source *source) (map[string]*remot
 	var fatal error
 	draftFor := func(game, path string) (_ *remote.Draft, err error) {
 		if game == "" && defaultGame == "" {
-			if defaultGame, err = source.defaultGame(path); err != nil {
+			if defaultGame, err = source.defaultGame(path == filepath.Base(source.path)); err != nil {
 				return nil, err
 			}
 		}
@@ -255,7 +255,7 @@ func (s *submitter) read(ctx context.Context, source *source) (map[string]*remot
 		return nil, nil
 	}
 	s.skipped += stats.Skipped
-	s.unowned += stats.Skipped
+	s.tally.add(source, &stats)
 	s.logs += stats.Logs
 	return drafts, nil
 }
@@ -274,8 +274,7 @@ func (s *submitter) submitGames(chosen func(game string) bool) error {
 		if !chosen(game) {
 			continue
 		}
-		g := s.games[game]
-		job, err := s.upload.Submit(wire.Submission{Game: game, Targets: s.targets(), Skipped: g.skipped}, g.drafts...)
+		job, err := s.upload.Submit(wire.Submission{Game: game, Targets: s.targets(), Skipped: s.tally.take(game)}, s.games[game]...)
 		if err != nil {
 			return err
 		}
