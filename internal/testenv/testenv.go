@@ -26,8 +26,8 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
-// toolsDir is the conda-forge environment that .ci/tools makes.
-func toolsDir() string {
+// ToolsDir is the conda-forge environment that .ci/tools makes.
+func ToolsDir() string {
 	if dir := os.Getenv("TEST_TOOLS_DIR"); dir != "" {
 		return dir
 	}
@@ -38,7 +38,7 @@ func toolsDir() string {
 // Tool returns the path of a program from the tools folder, or else from PATH.
 func Tool(tb testing.TB, name string) string {
 	tb.Helper()
-	for _, candidate := range []string{filepath.Join(toolsDir(), "bin", name), name} {
+	for _, candidate := range []string{filepath.Join(ToolsDir(), "bin", name), name} {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path
 		}
@@ -50,7 +50,7 @@ func Tool(tb testing.TB, name string) string {
 // Lavapipe returns the driver manifest of conda-forge's lavapipe, for VK_DRIVER_FILES.
 func Lavapipe(tb testing.TB) string {
 	tb.Helper()
-	return firstMatch(tb, "lavapipe", filepath.Join(toolsDir(), "share/vulkan/icd.d/lvp_icd*.json"))
+	return firstMatch(tb, "lavapipe", filepath.Join(ToolsDir(), "share/vulkan/icd.d/lvp_icd*.json"))
 }
 
 // RADV returns the driver manifest of the system's RADV, for VK_DRIVER_FILES.
