@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"maps"
 	"net"
 	"net/http"
+	"os"
 	"slices"
 	"time"
 
@@ -26,6 +28,8 @@ type Options struct {
 	Settings *config.Settings
 	Version  string
 	Log      *slog.Logger
+	// StartsLibrary is set for a command that may be the first to use a store.
+	StartsLibrary bool
 }
 
 // BlobOptions returns the settings for an S3 store.
@@ -43,7 +47,10 @@ func OpenCoordinator(ctx context.Context, folder *Folder, opt Options, resume bo
 		return nil, nil, err
 	}
 	storeOptions := BlobOptions(s)
-	storeOptions.CreateBucket = true
+	storeOptions.Probe = true
+	// A folder with an index has had a library, so a missing bucket is then a mistake or a loss.
+	_, err = os.Stat(folder.IndexPath())
+	storeOptions.CreateBucket = opt.StartsLibrary && errors.Is(err, fs.ErrNotExist)
 	store, err := blob.Open(ctx, cmp.Or(string(s.Store), folder.storePath()), storeOptions)
 	if err != nil {
 		return nil, nil, err

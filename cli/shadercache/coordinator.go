@@ -85,6 +85,7 @@ func (a *app) coordinate(ctx context.Context, folder *node.Folder, access coordi
 	}
 	defer listener.Close()
 	options := a.nodeOptions(a.settings.LogLevel)
+	options.StartsLibrary = true
 	n, err := node.Start(ctx, folder, options, true)
 	if err != nil {
 		return err

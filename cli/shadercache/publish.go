@@ -49,9 +49,7 @@ func (s *siteFlags) open(ctx context.Context, a *app) (err error) {
 	if served(cmp.Or(string(a.settings.Store), string(a.settings.DataDir))) {
 		return usageError("--to holds the library's guest shaders, " + advice)
 	}
-	options := node.BlobOptions(a.settings)
-	options.CreateBucket = true
-	s.Store, err = blob.Open(ctx, s.to, options)
+	s.Store, err = blob.Open(ctx, s.to, publish.StoreOptions(node.BlobOptions(a.settings)))
 	return err
 }
 

@@ -151,7 +151,9 @@ func (a *app) withCoordinator(body func(context.Context, *node.Session, []string
 		if quiet == slog.LevelInfo {
 			quiet = slog.LevelWarn
 		}
-		session, err := node.Connect(command.Context(), a.nodeOptions(quiet), a.progress.waiting)
+		options := a.nodeOptions(quiet)
+		options.StartsLibrary = command.Name() == "submit"
+		session, err := node.Connect(command.Context(), options, a.progress.waiting)
 		if errors.Is(err, node.ErrBadServer) {
 			return exitError{err, exitUsage}
 		} else if err != nil {

@@ -34,6 +34,21 @@ type Publisher struct {
 	WorkDir string // for temporary files
 }
 
+// StoreOptions adds what a site in a bucket needs to the options for reaching it. The bucket must
+// exist: one that we made would be served to nobody.
+func StoreOptions(opt blob.Options) blob.Options {
+	opt.Probe, opt.CacheControl = true, cacheControl
+	return opt
+}
+
+// cacheControl leaves out "public", with which a shared cache would keep a private community's files.
+func cacheControl(key string) string {
+	if strings.Contains(key, "/objects/") { // named by their content
+		return "max-age=31536000, immutable"
+	}
+	return "max-age=60"
+}
+
 // A Result says what a call did.
 type Result struct {
 	Game     string   `json:"game"`

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 )
 
 // WriteTemp fills and syncs a new file whose path starts with prefix, and returns that
@@ -76,8 +77,14 @@ func SyncDir(dir string) error {
 		return err
 	}
 	defer file.Close()
-	if err = file.Sync(); errors.Is(err, errors.ErrUnsupported) {
-		return nil // nor can some network file systems
+	if err = file.Sync(); cannotSync(err) {
+		return nil
 	}
 	return err
+}
+
+// cannotSync recognises the answers of file systems that have no way to sync a folder, such as
+// exFAT and some network ones.
+func cannotSync(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.ENOTTY)
 }

@@ -57,11 +57,16 @@ type Options struct {
 	Region string
 	// InstanceRole allows asking the cloud's metadata service for credentials.
 	InstanceRole bool
-	// CreateBucket makes Open create a missing bucket. Without it, Open sends no request
-	// to the store.
+	// CreateBucket makes Open create a missing bucket.
 	CreateBucket bool
-	// Timeout limits each attempt at a request. The default is one minute.
+	// Probe makes Open prove that the bucket exists and that Create has one winner there, which
+	// not every server ensures. Without it or CreateBucket, Open sends no request.
+	Probe bool
+	// Timeout limits each attempt at a request, and the wait for a server that asks us to slow
+	// down. The default is one minute.
 	Timeout time.Duration
+	// CacheControl, if set, gives that header for each key that is written.
+	CacheControl func(key string) string
 }
 
 // Open returns the store at a location: a folder, or s3://BUCKET[/PREFIX].

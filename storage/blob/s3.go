@@ -23,7 +23,8 @@ const (
 	// and each holds a few of its tries.
 	attempts        = 3
 	triesPerAttempt = 3
-	attemptPause    = 200 * time.Millisecond
+	firstPause      = 200 * time.Millisecond
+	longestPause    = 5 * time.Second
 	defaultTimeout  = time.Minute
 	// A reply's declared length is believed up to here, to read it into one allocation.
 	maxPreallocation = 256 << 20
@@ -35,6 +36,8 @@ type s3Store struct {
 	bucket  string
 	prefix  string // empty, or ends in a slash
 	timeout time.Duration
+
+	cacheControl func(key string) string
 }
 
 func openS3(ctx context.Context, bucketAndPrefix string, opt Options) (*s3Store, error) {
@@ -52,7 +55,7 @@ func openS3(ctx context.Context, bucketAndPrefix string, opt Options) (*s3Store,
 	if err != nil {
 		return nil, err
 	}
-	s := &s3Store{bucket: bucket, prefix: prefix, timeout: cmp.Or(opt.Timeout, defaultTimeout)}
+	s := &s3Store{bucket: bucket, prefix: prefix, timeout: cmp.Or(opt.Timeout, defaultTimeout), cacheControl: opt.CacheControl}
 	if s.creds, err = findCredentials(opt.InstanceRole); err != nil {
 		return nil, err
 	}
@@ -65,6 +68,9 @@ func openS3(ctx context.Context, bucketAndPrefix string, opt Options) (*s3Store,
 	}
 	if opt.CreateBucket {
 		err = s.retry(ctx, func(ctx context.Context) error { return s.createBucket(ctx, region) })
+	}
+	if err == nil && opt.Probe {
+		err = s.probe(ctx)
 	}
 	return s, failure(s, "open", "", err)
 }
@@ -101,15 +107,26 @@ func response(err error) minio.ErrorResponse {
 	return answer
 }
 
-// retry repeats a call, each time with a deadline, until the server gives a final answer.
+// retry repeats a call, each time with a deadline, until the server gives a final answer. A server
+// that is only busy gets more attempts than one that fails.
 func (s *s3Store) retry(ctx context.Context, call func(context.Context) error) error {
-	for attempt := 1; ; attempt++ {
+	began, failures := time.Now(), 0
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		limited, cancel := context.WithTimeout(ctx, s.timeout)
 		err := call(limited)
 		cancel()
 		answer := response(err)
+		var final bool
+		switch status := answer.StatusCode; {
+		case status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests:
+			final = time.Since(began) > s.timeout
 		// 409 is how S3 asks the loser of two simultaneous conditional writes to try again.
-		final := answer.StatusCode/100 == 4 && answer.StatusCode != http.StatusConflict
+		case status/100 == 4 && status != http.StatusConflict, status == http.StatusNotImplemented:
+			final = true
+		default:
+			failures++
+			final = failures == attempts
+		}
 		switch {
 		case err == nil:
 			return nil
@@ -117,13 +134,15 @@ func (s *s3Store) retry(ctx context.Context, call func(context.Context) error) e
 			return ErrNotFound
 		case answer.Code == minio.PreconditionFailed:
 			return ErrExists
-		case final || attempt == attempts:
+		case answer.Code == minio.NoSuchBucket:
+			return fmt.Errorf("there is no bucket %q; check its name, or create it first", s.bucket)
+		case final:
 			return withoutSecrets(err, s.creds)
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(attemptPause):
+		case <-time.After(pause):
 		}
 	}
 }
@@ -133,9 +152,7 @@ func (s *s3Store) Put(ctx context.Context, key string, data []byte) error {
 }
 
 func (s *s3Store) Create(ctx context.Context, key string, data []byte) error {
-	var opt minio.PutObjectOptions
-	opt.SetMatchETagExcept("*")
-	err := s.put(ctx, key, data, opt)
+	err := s.putIfAbsent(ctx, key, data)
 	if errors.Is(err, ErrExists) {
 		// After a lost reply, the object that is in the way is our own.
 		old, readErr := s.get(ctx, key, minio.GetObjectOptions{})
@@ -146,11 +163,20 @@ func (s *s3Store) Create(ctx context.Context, key string, data []byte) error {
 	return failure(s, "create", key, err)
 }
 
+func (s *s3Store) putIfAbsent(ctx context.Context, key string, data []byte) error {
+	var opt minio.PutObjectOptions
+	opt.SetMatchETagExcept("*")
+	return s.put(ctx, key, data, opt)
+}
+
 func (s *s3Store) put(ctx context.Context, key string, data []byte, opt minio.PutObjectOptions) error {
 	if err := checkKey(key); err != nil {
 		return err
 	}
 	opt.DisableMultipart = true
+	if s.cacheControl != nil {
+		opt.CacheControl = s.cacheControl(key)
+	}
 	return s.retry(ctx, func(ctx context.Context) error {
 		_, err := s.core.Client.PutObject(ctx, s.bucket, s.prefix+key, bytes.NewReader(data), int64(len(data)), opt)
 		return err

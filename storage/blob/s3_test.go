@@ -104,6 +104,22 @@ func TestS3(t *testing.T) {
 		wantUnreachable(t, s)
 	})
 
+	t.Run("the probe leaves nothing", func(t *testing.T) {
+		server.Setenv(t)
+		s, err := blob.Open(t.Context(), "s3://"+fresh(), blob.Options{Probe: true})
+		must(t, err)
+		wantKeys(t, s, "")
+	})
+
+	t.Run("busy for ever", func(t *testing.T) {
+		server.Setenv(t)
+		busy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) }))
+		defer busy.Close()
+		if _, err := blob.Open(t.Context(), "s3://bucket", blob.Options{Endpoint: busy.URL, Probe: true, Timeout: time.Second}); err == nil {
+			t.Error("it opened")
+		}
+	})
+
 	t.Run("keys from the file", func(t *testing.T) {
 		file := withoutCredentials(t, server.Endpoint)
 		t.Setenv("AWS_PROFILE", "farm")
