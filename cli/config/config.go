@@ -82,7 +82,7 @@ func Load(path string, flags *pflag.FlagSet) (*Settings, error) {
 		if key == "" || key == "fixes" { // only a file can hold those
 			continue
 		}
-		err := v.BindEnv(key, "SHADERCACHE_"+strings.ToUpper(strings.ReplaceAll(key, "-", "_")))
+		err := v.BindEnv(key, variableOf(key))
 		if err == nil && flags != nil && flags.Changed(key) {
 			err = v.BindPFlag(key, flags.Lookup(key))
 		}

@@ -94,6 +94,20 @@ func (p Path) MarshalText() ([]byte, error) {
 	return []byte(p), nil
 }
 
+// Resolved spells a folder or bucket in one way, with a slash at its end.
+func (p Path) Resolved() string {
+	location := string(p)
+	if !strings.Contains(location, "://") {
+		if full, err := filepath.Abs(location); err == nil {
+			location = full
+		}
+		if target, err := filepath.EvalSymlinks(location); err == nil {
+			location = target
+		}
+	}
+	return strings.TrimRight(filepath.ToSlash(location), "/") + "/"
+}
+
 // A Duration has a unit. Zero stands for the default.
 type Duration time.Duration
 

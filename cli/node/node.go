@@ -30,6 +30,8 @@ type Options struct {
 	Log      *slog.Logger
 	// StartsLibrary is set for a command that may be the first to use a store.
 	StartsLibrary bool
+	// Builds marks a command to which the settings of a worker matter.
+	Builds bool
 }
 
 // BlobOptions returns the settings for an S3 store.
@@ -109,10 +111,15 @@ func Start(ctx context.Context, folder *Folder, opt Options, service bool) (*Nod
 	}
 	n := &Node{Coordinator: c}
 	n.failed, n.fail = context.WithCancelCause(c.Life())
+	settings := folder.settingsAsOwner(opt.Settings)
 	if service && opt.Settings.NATS != "" {
+		settings.Worker = nil
 		err = n.joinCluster(opt)
 	} else {
 		err = n.embed(ctx, folder, store, opt)
+	}
+	if err == nil {
+		err = folder.writeOwnerSettings(settings)
 	}
 	var socket net.Listener
 	if err == nil {

@@ -35,8 +35,9 @@ type Session struct {
 	waiting func(string)
 	folder  *Folder
 
-	mu   sync.Mutex
-	node *Node // nil unless this process owns the folder
+	mu    sync.Mutex
+	node  *Node          // nil unless this process owns the folder
+	owner *ownerSettings // of the last other process that it has reached
 }
 
 // Connect returns a session that must be closed. Waiting is told what it waits for.
@@ -88,14 +89,30 @@ func (s *Session) dial(context.Context, string, string) (net.Conn, error) {
 			return nil, remote.Final(err)
 		}
 		conn, err := net.Dial("unix", s.folder.socketPath())
-		if err == nil || s.node != nil {
+		if s.node != nil {
 			return conn, remote.Final(err)
+		}
+		if err == nil {
+			return s.accept(conn)
 		}
 		if time.Since(since) > time.Second {
 			s.waiting(fmt.Sprintf("the process that holds %v to answer or end", s.folder))
 		}
 	}
 	return nil, s.ctx.Err()
+}
+
+// accept returns a connection to another process, if that one will do.
+func (s *Session) accept(conn net.Conn) (net.Conn, error) {
+	owner, err := s.folder.readOwnerSettings()
+	if err == nil && owner != nil {
+		err = remote.Final(s.meetOwner(owner))
+	}
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
 }
 
 func (s *Session) tryOwn() error {
@@ -105,6 +122,10 @@ func (s *Session) tryOwn() error {
 	owned, err := s.folder.TryOwn()
 	if !owned {
 		return err
+	}
+	own := s.folder.settingsAsOwner(s.opt.Settings)
+	if err := s.keepStore(&own); err != nil {
+		return errors.Join(err, s.folder.Disown())
 	}
 	if s.node, err = Start(s.ctx, s.folder, s.opt, false); err != nil {
 		return errors.Join(err, s.folder.Disown())

@@ -146,6 +146,10 @@ func usageError(format string, args ...any) error {
 // withCoordinator makes the body of a command that needs a coordinator, here or at --server.
 func (a *app) withCoordinator(body func(context.Context, *node.Session, []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
+		if err := a.settings.CheckLibrary(command.Flags()); err != nil {
+			return exitError{err, exitUsage}
+		}
+		a.warnOfIdleFlags(command)
 		// A coordinator in a command's own process speaks only when something is wrong.
 		quiet := a.settings.LogLevel
 		if quiet == slog.LevelInfo {
@@ -153,6 +157,7 @@ func (a *app) withCoordinator(body func(context.Context, *node.Session, []string
 		}
 		options := a.nodeOptions(quiet)
 		options.StartsLibrary = command.Name() == "submit"
+		options.Builds = command.Flag("threads") != nil
 		session, err := node.Connect(command.Context(), options, a.progress.waiting)
 		if errors.Is(err, node.ErrBadServer) {
 			return exitError{err, exitUsage}
@@ -164,6 +169,22 @@ func (a *app) withCoordinator(body func(context.Context, *node.Session, []string
 			a.progress.note("warning: %v", closeErr)
 		}
 		return err
+	}
+}
+
+// warnOfIdleFlags names the flags that mean nothing where this command runs.
+func (a *app) warnOfIdleFlags(command *cobra.Command) {
+	idle, where := []string{"token", "tls-ca"}, "without"
+	if a.settings.Server != "" {
+		idle, where = []string{"data-dir", "threads", "shader-timeout"}, "with"
+		if command.Flag("to") == nil { // a site may be on S3 too
+			idle = append(idle, "s3-endpoint")
+		}
+	}
+	for _, name := range idle {
+		if command.Flags().Changed(name) {
+			a.progress.note("warning: --%s has no effect %s a server", name, where)
+		}
 	}
 }
 

@@ -51,7 +51,7 @@ func openS3(ctx context.Context, bucketAndPrefix string, opt Options) (*s3Store,
 	if prefix = strings.Trim(prefix, "/"); prefix != "" {
 		prefix += "/"
 	}
-	endpoint, err := parseEndpoint(cmp.Or(opt.Endpoint, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
+	endpoint, err := parseEndpoint(cmp.Or(opt.NamedEndpoint(), "https://s3.amazonaws.com"))
 	if err != nil {
 		return nil, err
 	}
@@ -269,4 +269,9 @@ func (s *s3Store) Delete(ctx context.Context, key string) error {
 		return nil
 	}
 	return failure(s, "delete", key, err)
+}
+
+// NamedEndpoint returns the server's URL as the options or the environment give it, if either does.
+func (o Options) NamedEndpoint() string {
+	return cmp.Or(o.Endpoint, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
 }
