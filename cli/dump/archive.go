@@ -8,12 +8,13 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 
 	"github.com/bodgit/sevenzip"
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
+
+	"shadercache/internal/scratch"
 )
 
 var errEncrypted = errors.New("it is encrypted: unpack it, and submit the folder")
@@ -82,12 +83,9 @@ func (r *reader) archive(p place, kind fileKind, content io.Reader, whole *io.Se
 	case zipFile, sevenZip:
 		r.enter(p)
 		if whole == nil {
-			spool, err := os.CreateTemp(r.opt.TempDir, "shadercache-dump-")
+			spool, err := scratch.Create(r.opt.TempDir)
 			if err != nil {
 				return err
-			}
-			if os.Remove(spool.Name()) != nil { // at once where that is allowed, in case we are killed
-				defer os.Remove(spool.Name())
 			}
 			defer spool.Close()
 			size, err := io.Copy(spool, content)

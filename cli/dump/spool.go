@@ -3,6 +3,8 @@ package dump
 import (
 	"os"
 	"slices"
+
+	"shadercache/internal/scratch"
 )
 
 const spoolMemory = 16 << 20
@@ -35,10 +37,9 @@ func (s *spool) add(data []byte) (extent, error) {
 
 func (s *spool) flush() (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp(s.dir, "shadercache-dump-"); err != nil {
+		if s.file, err = scratch.Create(s.dir); err != nil {
 			return err
 		}
-		_ = os.Remove(s.file.Name()) // at once where that is allowed, in case we are killed
 	}
 	_, err = s.file.Write(s.tail)
 	s.written, s.tail = s.written+int64(len(s.tail)), s.tail[:0]
@@ -57,6 +58,5 @@ func (s *spool) read(e extent) ([]byte, error) {
 func (s *spool) close() {
 	if s.file != nil {
 		s.file.Close()
-		os.Remove(s.file.Name())
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"shadercache/cli/node"
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
+	"shadercache/internal/scratch"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
 )
@@ -113,6 +114,17 @@ func exportCacheFile(ctx context.Context, session *node.Session, what remote.Exp
 		return header, 0, err
 	}
 	return header, info.Size(), nil
+}
+
+// exportScratch returns a game's cache in a file that goes when it is closed, or the process ends.
+func exportScratch(ctx context.Context, session *node.Session, what remote.Export, tempDir string) (*os.File, wire.ExportHeader, error) {
+	cache, header, err := exportCache(ctx, session, what, tempDir)
+	if err != nil {
+		return nil, header, err
+	}
+	defer cache.Close()
+	file, err := scratch.Write(tempDir, cache)
+	return file, header, err
 }
 
 // exportCache returns a game's cache, ready to be written, which the caller must close.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"shadercache/cli/node"
@@ -24,19 +23,15 @@ func exportFossilize(ctx context.Context, session *node.Session, what remote.Exp
 	if err := prepareFile(out); err != nil {
 		return header, 0, err
 	}
-	dir, err := os.MkdirTemp(filepath.Dir(out), ".shadercache-")
+	cache, header, err := exportScratch(ctx, session, what, filepath.Dir(out))
 	if err != nil {
 		return header, 0, err
 	}
-	defer os.RemoveAll(dir)
-	path := filepath.Join(dir, "cache")
-	if header, _, err = exportCacheFile(ctx, session, what, path); err != nil {
-		return header, 0, err
-	}
+	defer cache.Close()
 	if header.Profile.External != nil {
 		return header, 0, fmt.Errorf("the modules of %s have no reflection to make layouts from; give --format cache or dir", header.Profile.Name)
 	}
-	file, err := mapped.Open(path)
+	file, err := mapped.Map(cache)
 	if err != nil {
 		return header, 0, err
 	}

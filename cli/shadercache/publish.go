@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 
+	"shadercache/cli/config"
 	"shadercache/cli/node"
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
@@ -40,7 +40,7 @@ func (s *siteFlags) open(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	served := func(location string) bool {
-		return location != "" && strings.HasPrefix(resolved(location), resolved(s.to))
+		return location != "" && strings.HasPrefix(config.Path(location).Resolved(), config.Path(s.to).Resolved())
 	}
 	const advice = "which would be served to everyone; publish to a place of its own"
 	if served(s.key) {
@@ -51,19 +51,6 @@ func (s *siteFlags) open(ctx context.Context, a *app) (err error) {
 	}
 	s.Store, err = blob.Open(ctx, s.to, publish.StoreOptions(node.BlobOptions(a.settings)))
 	return err
-}
-
-// resolved spells a folder or bucket in one way, with a slash at its end.
-func resolved(location string) string {
-	if !strings.Contains(location, "://") {
-		if full, err := filepath.Abs(location); err == nil {
-			location = full
-		}
-		if target, err := filepath.EvalSymlinks(location); err == nil {
-			location = target
-		}
-	}
-	return strings.TrimRight(filepath.ToSlash(location), "/") + "/"
 }
 
 // chosenProfiles are those of the command line alone: a config file's say what to build.
@@ -157,25 +144,20 @@ func gameExports(library []wire.Game, export remote.Export, profiles []string) (
 }
 
 func (a *app) publishGame(ctx context.Context, session *node.Session, publisher *publish.Publisher, exports []remote.Export) (publish.Result, error) {
-	dir, err := os.MkdirTemp("", "shadercache-publish-")
-	if err != nil {
-		return publish.Result{}, err
-	}
-	defer os.RemoveAll(dir)
 	var game string
-	var paths []string
-	for i, export := range exports {
-		path := filepath.Join(dir, fmt.Sprint(i))
-		header, _, err := exportCacheFile(ctx, session, export, path)
+	var files []*os.File
+	for _, export := range exports {
+		file, header, err := exportScratch(ctx, session, export, "")
 		if err != nil {
 			return publish.Result{}, err
 		}
+		defer file.Close()
 		if lacking := header.Counts.Unbuilt + header.Counts.Failed; lacking > 0 {
 			a.progress.note("warning: %s for %s lacks %s, unbuilt or failed", printable(header.Game), header.Profile.Name, count(lacking, "shader"))
 		}
-		game, paths = header.Game, append(paths, path)
+		game, files = header.Game, append(files, file)
 	}
-	return publisher.Publish(ctx, game, paths...)
+	return publisher.Publish(ctx, game, files...)
 }
 
 func (a *app) unpublishCommand() *cobra.Command {

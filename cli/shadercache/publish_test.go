@@ -3,6 +3,10 @@
 package main
 
 import (
+	"os"
+	"slices"
+	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -58,4 +62,28 @@ func TestPublishSignsNoFailedShadersUnasked(t *testing.T) {
 	}
 	u.publish("g").want(exitFailed, `1 shaders of "g" failed to build for tool`)
 	u.publish("g", "--partial").want(0, "tool lacks 1 shader")
+}
+
+func TestAKilledPublishLeavesNoCopy(t *testing.T) {
+	u := newUser(t)
+	must(t, os.Mkdir(u.path("temp"), 0o700))
+	u = u.with("TMPDIR=" + u.path("temp"))
+	u.submit(exampleDump)
+	u.publish("dump").want(0)
+	// Publish reads the site once it has exported the game, and a pipe holds it there.
+	manifest := u.glob("site/games/*/manifest*")[0]
+	must(t, os.Remove(manifest))
+	must(t, syscall.Mkfifo(manifest, 0o600))
+	publish := u.publish("dump")
+	eventually(t, "publish reads the site", func() bool {
+		pipe, err := os.OpenFile(manifest, os.O_WRONLY|syscall.O_NONBLOCK, 0)
+		if err == nil {
+			t.Cleanup(func() { pipe.Close() })
+		}
+		return err == nil
+	})
+	publish.kill()
+	if left := slices.DeleteFunc(u.glob("temp/*"), func(path string) bool { return strings.Contains(path, "socket") }); len(left) > 0 {
+		t.Errorf("it left %v", left)
+	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"shadercache/distribution"
 	"shadercache/internal/mapped"
+	"shadercache/internal/scratch"
 	"shadercache/storage/blob"
 	"shadercache/storage/cachefile"
 )
@@ -79,15 +80,15 @@ func (p *Publisher) begin(ctx context.Context, game string) (*edit, error) {
 	return e, nil
 }
 
-// Publish makes one revision from the cache files at the given paths. The game's other
+// Publish makes one revision from some cache files. The game's other
 // profiles and contract versions stay as they are.
-func (p *Publisher) Publish(ctx context.Context, game string, paths ...string) (Result, error) {
+func (p *Publisher) Publish(ctx context.Context, game string, files ...*os.File) (Result, error) {
 	e, err := p.begin(ctx, game)
 	if err != nil {
 		return Result{}, err
 	}
-	for _, path := range paths {
-		if err := e.addFile(path); err != nil {
+	for _, file := range files {
+		if err := e.addFile(file); err != nil {
 			return Result{}, err
 		}
 	}
@@ -126,15 +127,15 @@ func (e *edit) restore(cache distribution.Cache) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(e.WorkDir, "shadercache-rollback-")
+	file, err := scratch.Create(e.WorkDir)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(plan.Build(file, e.game, e.WorkDir, e.fetch), file.Close()); err != nil {
+	defer file.Close()
+	if err := plan.Build(file, e.game, e.WorkDir, e.fetch); err != nil {
 		return err
 	}
-	return e.addFile(file.Name())
+	return e.addFile(file)
 }
 
 // Unpublish makes a revision without the given profiles, or without any if none is given.
@@ -158,8 +159,9 @@ func (p *Publisher) Unpublish(ctx context.Context, game string, profiles ...stri
 	return e.commit(1, 0)
 }
 
-func (e *edit) addFile(path string) error {
-	file, err := mapped.Open(path)
+func (e *edit) addFile(source *os.File) error {
+	path := source.Name()
+	file, err := mapped.Map(source)
 	if err != nil {
 		return err
 	}

@@ -136,9 +136,16 @@ func (s *site) export() string {
 	return s.exported
 }
 
+func (s *site) open(path string) *os.File {
+	file, err := os.Open(path)
+	must(s, err)
+	s.Cleanup(func() { file.Close() })
+	return file
+}
+
 func (s *site) publish() publish.Result {
 	s.Helper()
-	result, err := s.Publish(s.Context(), game, s.export())
+	result, err := s.Publish(s.Context(), game, s.open(s.export()))
 	must(s, err)
 	return result
 }

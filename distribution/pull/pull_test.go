@@ -167,7 +167,7 @@ func TestWrongKey(t *testing.T) {
 	s.pull()
 	s.change(1)
 	s.Key = newKey(2)
-	if _, err := s.Publish(t.Context(), game, s.export()); err == nil || !strings.Contains(err.Error(), "--new-key") {
+	if _, err := s.Publish(t.Context(), game, s.open(s.export())); err == nil || !strings.Contains(err.Error(), "--new-key") {
 		t.Errorf("got %v", err)
 	}
 	s.NewKey = true
@@ -395,7 +395,8 @@ func TestRacingPublishersLoseNothingSilently(t *testing.T) {
 		paths[i] = s.export()
 	}
 	for i, path := range paths {
-		racers.Go(func() { _, results[i] = s.Publish(t.Context(), game, path) })
+		file := s.open(path)
+		racers.Go(func() { _, results[i] = s.Publish(t.Context(), game, file) })
 	}
 	racers.Wait()
 	for i, err := range results {

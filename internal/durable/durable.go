@@ -31,18 +31,6 @@ func WriteTemp(prefix string, content io.WriterTo) (string, error) {
 	return path, nil
 }
 
-// WriteFile creates or replaces the file at path.
-func WriteFile(path string, content io.WriterTo) error {
-	temp, err := WriteTemp(path+".tmp-", content)
-	if err != nil {
-		return err
-	}
-	if err = Rename(temp, path); err != nil {
-		os.Remove(temp)
-	}
-	return err
-}
-
 // Rename moves a file and syncs the folder that now holds it.
 func Rename(from, to string) error {
 	if err := os.Rename(from, to); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"math"
+	"os"
 )
 
 // A File is a mapping. While it is open the file may be renamed, on Windows too, but must
@@ -20,6 +21,11 @@ func Open(path string) (*File, error) {
 		return nil, err
 	}
 	defer file.Close()
+	return Map(file)
+}
+
+// Map maps the whole of an open file.
+func Map(file *os.File) (*File, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
@@ -34,7 +40,7 @@ func Open(path string) (*File, error) {
 		f.Data, err = mapFile(file, int(info.Size()))
 	}
 	if err != nil {
-		return nil, &fs.PathError{Op: "map", Path: path, Err: err}
+		return nil, &fs.PathError{Op: "map", Path: file.Name(), Err: err}
 	}
 	return f, nil
 }

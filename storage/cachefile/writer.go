@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"shadercache/internal/durable"
+	"shadercache/internal/scratch"
 	"shadercache/storage/spvpack"
 	"shadercache/translator/contract"
 )
@@ -81,11 +82,10 @@ func NewWriter(tempDir string, info Info) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	spool, err := os.CreateTemp(tempDir, "shadercache-spool-")
+	spool, err := scratch.Create(tempDir)
 	if err != nil {
 		return nil, err
 	}
-	os.Remove(spool.Name()) // at once where that is allowed, in case we are killed
 	return &Writer{
 		info: info, spool: spool, pending: bufio.NewWriterSize(spool, 256<<10), compressor: compressor,
 		blobs: make([]blob, 1), byHash: map[contract.ID]blobIndex{}, modules: map[contract.ID]blobIndex{},
@@ -93,10 +93,7 @@ func NewWriter(tempDir string, info Info) (*Writer, error) {
 }
 
 // Close removes the temporary file.
-func (w *Writer) Close() error {
-	defer os.Remove(w.spool.Name())
-	return w.spool.Close()
-}
+func (w *Writer) Close() error { return w.spool.Close() }
 
 // named returns the blob that has an id in one of the maps, making a place for it if need be.
 func (w *Writer) named(names map[contract.ID]blobIndex, id contract.ID) blobIndex {
