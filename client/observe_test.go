@@ -131,7 +131,11 @@ func TestOneMissServesEveryStride(t *testing.T) {
 		t.Errorf("the image is %+v", b)
 	}
 	entries := learnt.reflections(q.Shader)
-	if n := (&pipeline.Stage{Stage: contract.Pixel, State: state}).Choose(entries); n < 0 || entries[n].GuardHash() != entry.Reflection.GuardHash() {
+	var chooser pipeline.Chooser
+	for _, r := range entries {
+		chooser.Add(r)
+	}
+	if n, _ := chooser.Choose(&pipeline.Stage{Stage: contract.Pixel, State: state}); n < 0 || entries[n].GuardHash() != entry.Reflection.GuardHash() {
 		t.Errorf("the pipeline of the miss chooses entry %d", n)
 	}
 

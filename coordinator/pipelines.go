@@ -21,11 +21,12 @@ const maxPipelineBytes = 256 << 20
 
 // A ranker makes the pipelines of one export, from the game's logs and the entries that go by.
 type ranker struct {
-	tally   plays.Tally
-	foreign bool
-	entries map[contract.ID][]candidate // of each shader that a log names
-	compute map[string]computeEntry     // by the pipeline that needs no log
-	scratch contract.Reflection
+	tally    plays.Tally
+	foreign  bool
+	entries  map[contract.ID][]candidate       // of each shader that a log names
+	choosers map[contract.ID]*pipeline.Chooser // among those entries, once all have come
+	compute  map[string]computeEntry           // by the pipeline that needs no log
+	scratch  contract.Reflection
 }
 
 type candidate struct {
@@ -95,11 +96,18 @@ func (r *ranker) note(e *wire.Entry, supplied bool) error {
 // rank returns the logged pipelines that this export can build, and then a pipeline for each
 // compute entry that none of them uses.
 func (r *ranker) rank() []string {
+	r.choosers = make(map[contract.ID]*pipeline.Chooser, len(r.entries))
 	for shader, candidates := range r.entries { // as in the cache file, where many states share an entry
 		slices.SortFunc(candidates, func(a, b candidate) int {
 			return cmp.Or(cmp.Compare(len(b.Guards), len(a.Guards)), bytes.Compare(a.id[:], b.id[:]))
 		})
 		r.entries[shader] = slices.CompactFunc(candidates, func(a, b candidate) bool { return a.id == b.id })
+		r.choosers[shader] = new(pipeline.Chooser)
+		for _, c := range r.entries[shader] {
+			if !r.foreign {
+				r.choosers[shader].Add(c.Reflection)
+			}
+		}
 	}
 	used := map[computeEntry]bool{}
 	ranked := r.tally.Rank(func(description string) string {
@@ -135,18 +143,16 @@ func (r *ranker) resolve(description string) (p *pipeline.Pipeline, chosen []*co
 	}
 	for i := range p.Stages {
 		stage := &p.Stages[i]
-		var entries []*contract.Reflection
-		for _, c := range r.entries[stage.Shader] {
-			entries = append(entries, c.Reflection)
-		}
+		entries := r.entries[stage.Shader]
 		if r.foreign && len(entries) > 0 {
 			continue // it has no reflection to check
 		}
-		n := stage.Choose(entries)
+		n, _ := r.choosers[stage.Shader].Choose(stage)
 		if n < 0 {
 			return nil, nil
 		}
-		stage.State, chosen = pipeline.StageOf(stage.Shader, entries[n]).State, append(chosen, entries[n])
+		stage.State = pipeline.StageOf(stage.Shader, entries[n].Reflection).State
+		chosen = append(chosen, entries[n].Reflection)
 	}
 	if p.Validate() != nil || !r.foreign && p.Fit(chosen) != nil {
 		return nil, nil

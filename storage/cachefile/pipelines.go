@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -106,28 +105,46 @@ var ErrNoEntry = errors.New("the shader is not in the cache")
 // Chosen returns the entry that a stage of one of the file's pipelines stands for: the first
 // whose guards are all met by the stage's state.
 func (c *Cache) Chosen(stage *pipeline.Stage) (Record, error) {
+	entries := c.entriesOf(stage.Shader)
+	if c.Info.Translator != "" && len(entries.records) > 0 {
+		return entries.records[0], nil
+	}
+	if n, unknown := entries.chooser.Choose(stage); n >= 0 && unknown == 0 {
+		return entries.records[n], nil
+	}
+	return Record{}, entries.failure
+}
+
+// shaderEntries are the intact entries of one shader.
+type shaderEntries struct {
+	records []Record
+	chooser pipeline.Chooser
+	failure error // for a stage that none of them fits
+}
+
+// manyEntries is where a shader's entries are worth keeping: each may have a pipeline of its own,
+// and decoding them all for every one would take quadratic time.
+const manyEntries = 8
+
+func (c *Cache) entriesOf(shader contract.ID) *shaderEntries {
+	if kept, ok := c.crowded.Load(shader); ok {
+		return kept.(*shaderEntries)
+	}
+	entries := &shaderEntries{failure: ErrNoEntry}
 	var r contract.Reflection
-	var state contract.State
-	for _, f := range stage.State {
-		state.SetBits(f.Key, f.Index, f.Mask, f.Value)
-	}
-	unmet := func(f contract.Fact) bool {
-		value, known := state.Get(f.Key, f.Index)
-		return f.Mask&^known != 0 || value&f.Mask != f.Value
-	}
-	failure := ErrNoEntry
-	for record, err := range c.Find(stage.Shader) {
-		if err == nil && c.Info.Translator != "" {
-			return record, nil
-		}
-		if err == nil {
+	for record, err := range c.Find(shader) {
+		if err == nil && c.Info.Translator == "" {
 			err = r.UnmarshalBinary(record.Parts[ReflectionPart])
 		}
 		if err != nil {
-			failure = err
-		} else if assumed := r.Assumed(); r.Stage == stage.Stage && !slices.ContainsFunc(assumed.Facts(), unmet) {
-			return record, nil
+			entries.failure = err
+			continue
 		}
+		entries.records = append(entries.records, record)
+		entries.chooser.Add(&r)
 	}
-	return Record{}, failure
+	if len(entries.records) >= manyEntries {
+		c.crowded.Store(shader, entries)
+	}
+	return entries
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -16,6 +17,8 @@ type Cache struct {
 	Revision Revision
 
 	buckets, entries, blobs, pipelines []byte
+
+	crowded sync.Map // the *shaderEntries of each shader with many, once Chosen has read them
 }
 
 // A Record is an entry as it is stored. Its blobs are part of the file; nil if absent.

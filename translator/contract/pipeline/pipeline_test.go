@@ -142,7 +142,7 @@ func TestChoose(t *testing.T) {
 		"a guard has gone":  {[]*contract.Reflection{entry()}, 0},
 		"none agrees":       {[]*contract.Reflection{entry(format(9)), {Stage: contract.Vertex}}, -1},
 	} {
-		if got := stage.Choose(c.entries); got != c.want {
+		if got, _ := chooserOf(c.entries).Choose(&stage); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}
