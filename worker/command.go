@@ -18,6 +18,7 @@ import (
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/cachefile"
+	"shadercache/storage/spvcheck"
 	"shadercache/translator/contract"
 )
 
@@ -34,7 +35,6 @@ const (
 	defaultMemory  = 2 << 30
 	defaultOutput  = 16 << 20
 	maxOutputFiles = 64
-	spirvMagic     = "\x03\x02\x23\x07"
 	// A shell gives these and higher statuses for a program that it could not run or that was killed.
 	firstShellStatus = 126
 )
@@ -56,7 +56,8 @@ type Command struct {
 }
 
 // Prepare finds the program and works out its identity, which covers the program's
-// bytes, the arguments, any argument that is a file, and the output of VersionArgs.
+// bytes, the arguments, any argument that is a file, the output of VersionArgs, and the limits
+// on memory and output.
 func (c *Command) Prepare(ctx context.Context) error {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
 	c.Memory, c.Output = cmp.Or(c.Memory, defaultMemory), cmp.Or(c.Output, defaultOutput)
@@ -69,7 +70,10 @@ func (c *Command) Prepare(ctx context.Context) error {
 	}
 	c.Args = slices.Concat([]string{program}, c.Args[1:])
 
+	// A command that meets a limit may exit like one that refuses the shader, and say anything or
+	// nothing. Its results therefore hold only for the limits that it ran under.
 	identity := sha256.New()
+	fmt.Fprintf(identity, "memory %d output %d", c.Memory, c.Output)
 	for _, arg := range c.Args {
 		// A file counts by its bytes and not its path, which may differ between workers.
 		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() && filepath.IsAbs(arg) {
@@ -84,9 +88,11 @@ func (c *Command) Prepare(ctx context.Context) error {
 	if len(c.VersionArgs) > 0 {
 		ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
 		defer cancel()
-		version := exec.CommandContext(ctx, c.VersionArgs[0], c.VersionArgs[1:]...)
-		version.Env, version.Stdout, version.Stderr = environment(os.TempDir()), identity, identity
-		if err := version.Run(); err != nil {
+		if _, err := exec.LookPath(c.VersionArgs[0]); err != nil {
+			return fmt.Errorf("its version command: %w", err)
+		}
+		version := process{args: c.VersionArgs, stdout: identity, stderr: identity}
+		if err := version.run(ctx); err != nil {
 			return fmt.Errorf("its version command: %w", err)
 		}
 	}
@@ -97,18 +103,22 @@ func (c *Command) Prepare(ctx context.Context) error {
 	return nil
 }
 
-// environment has none of the worker's variables but PATH, so none of its credentials.
-func environment(home string) []string {
-	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home, "LC_ALL=C"}
-}
-
 func (c *Command) translate(ctx context.Context, s *seat, shader *contract.Shader) (outcome, error) {
 	dir, err := os.MkdirTemp("", "shadercache-command-")
 	if err != nil {
 		return outcome{}, err
 	}
 	defer os.RemoveAll(dir)
-	err = errors.Join(
+	disk := watchDisk(dir)
+	o, err := c.translateIn(ctx, dir, s, shader)
+	if full := disk.check(); full != nil && err == nil {
+		return outcome{failure: full.Error()}, nil
+	}
+	return o, err
+}
+
+func (c *Command) translateIn(ctx context.Context, dir string, s *seat, shader *contract.Shader) (outcome, error) {
+	err := errors.Join(
 		os.Mkdir(filepath.Join(dir, outputDir), 0o700),
 		os.WriteFile(filepath.Join(dir, inputName), shader.Code, 0o600),
 		os.WriteFile(filepath.Join(dir, stateName), shader.State, 0o600),
@@ -125,10 +135,13 @@ func (c *Command) translate(ctx context.Context, s *seat, shader *contract.Shade
 		return outcome{failure: fmt.Sprintf("the output of %s: %v", c.profile.External.Program, err)}, nil
 	}
 	i := slices.IndexFunc(files, func(f cachefile.File) bool { return f.Name == moduleName })
-	if i < 0 || len(files[i].Data)%4 != 0 || !bytes.HasPrefix(files[i].Data, []byte(spirvMagic)) {
+	if i < 0 {
 		return outcome{failure: c.profile.External.Program + " succeeded but wrote no SPIR-V to {output}"}, nil
 	}
 	module := files[i].Data
+	if err := spvcheck.Check(module); err != nil {
+		return outcome{failure: fmt.Sprintf("%s succeeded but {output} is not a whole SPIR-V module: %v", c.profile.External.Program, err)}, nil
+	}
 	if s.scratch, err = json.Marshal(wire.Foreign{Aliases: wire.Aliases(shader.Code), Files: slices.Delete(files, i, i+1)}); err != nil {
 		return outcome{}, err
 	}
@@ -136,7 +149,8 @@ func (c *Command) translate(ctx context.Context, s *seat, shader *contract.Shade
 }
 
 // run returns an empty outcome if the command succeeded. An ordinary exit status is the
-// command's verdict on the shader; any other end may not happen again.
+// command's verdict on the shader, unless it says that the machine ran short; any other end may
+// not happen again.
 func (c *Command) run(ctx context.Context, dir string, shader *contract.Shader) (outcome, error) {
 	replacer := strings.NewReplacer(
 		"{input}", inputName, "{state}", stateName, "{outdir}", outputDir, "{output}", outputDir+"/"+moduleName,
@@ -148,8 +162,10 @@ func (c *Command) run(ctx context.Context, dir string, shader *contract.Shader) 
 	}
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	var messages firstBytes
-	err := c.runLimited(limited, args, dir, &messages)
+	var said messages
+	p := process{args: args, dir: dir, stderr: &said}
+	p.limits = &limits{memory: c.Memory, fileSize: c.Output, cpuTime: 10 * (c.Timeout + time.Second)}
+	err := p.run(limited)
 
 	program := c.profile.External.Program
 	exit, exited := errors.AsType[*exec.ExitError](err)
@@ -162,8 +178,11 @@ func (c *Command) run(ctx context.Context, dir string, shader *contract.Shader) 
 		return outcome{}, err
 	}
 	reason := fmt.Sprintf("%s ended with %v", program, exit)
-	if said := strings.TrimSpace(string(messages)); said != "" {
-		reason += ": " + said
+	if line := said.shortage(); line != nil {
+		return outcome{failure: fmt.Sprintf("%s: %s", reason, bytes.TrimSpace(line))}, nil
+	}
+	if start := bytes.TrimSpace(said.head); len(start) > 0 {
+		reason += ": " + string(start)
 	}
 	if status := exit.ExitCode(); status < 0 || status >= firstShellStatus {
 		return outcome{failure: reason}, nil
@@ -200,12 +219,4 @@ func (c *Command) collect(dir string) ([]cachefile.File, error) {
 		files = append(files, cachefile.File{Name: entry.Name(), Data: data})
 	}
 	return files, nil
-}
-
-// firstBytes keeps the start of what is written to it.
-type firstBytes []byte
-
-func (f *firstBytes) Write(data []byte) (int, error) {
-	*f = append(*f, data[:min(len(data), maxReason-len(*f))]...)
-	return len(data), nil
 }

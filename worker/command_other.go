@@ -5,11 +5,12 @@ package worker
 import (
 	"context"
 	"errors"
-	"io"
 )
 
 var errNoLimits = errors.New("external translators run only on Linux, macOS and other Unix systems")
 
 func prepareToRun() error { return errNoLimits }
 
-func (*Command) runLimited(context.Context, []string, string, io.Writer) error { return errNoLimits }
+func isFull(string) bool { return false }
+
+func (*process) run(context.Context) error { return errNoLimits }
