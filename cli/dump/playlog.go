@@ -41,15 +41,18 @@ func (r *reader) playLog(p place, content io.Reader) error {
 	return err
 }
 
-// missedShader describes Direct3D code as a dump of it would, so that the two are one shader.
+// missedShader describes Direct3D code as a dump of it would, whatever the log claims, so that
+// the two are one shader. Console code does not say what it is, so there the log's word stands.
 func missedShader(m *playlog.Miss) contract.Shader {
-	if m.ISA == contract.GCN || m.ISA == contract.RDNA2 {
-		return m.Shader
-	}
 	for found := range container.Find(m.Code) {
-		if len(found.Code) == len(m.Code) {
+		if len(found.Code) == len(m.Code) && (!isConsole(found.ISA) || !isConsole(m.ISA)) {
 			return found.Shader
 		}
 	}
+	if isConsole(m.ISA) {
+		return m.Shader
+	}
 	return contract.Shader{ISA: m.ISA, Code: m.Code}
 }
+
+func isConsole(isa contract.ISA) bool { return isa == contract.GCN || isa == contract.RDNA2 }
