@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"shadercache/coordinator/wire"
+	"shadercache/storage/spvcheck"
 	"shadercache/storage/spvpack"
 	"shadercache/translator/contract"
 )
@@ -84,7 +85,7 @@ func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
 			id := contract.ID(payload)
 			if module, err = packer.Unpack(module[:0], payload[len(id):]); err != nil || contract.Sum(module) != id {
 				err = fmt.Errorf("module %v does not match its id; run `shadercache verify --repair`", id)
-			} else {
+			} else if err = checkForeign(header, id, module); err == nil {
 				err = sink.Module(id, module)
 			}
 		case kind == wire.PipelineFrame:
@@ -101,4 +102,16 @@ func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
 			return Final(err)
 		}
 	}
+}
+
+// checkForeign stops a cut module of an external translator, which a store may hold from a
+// worker that did not check it.
+func checkForeign(header *wire.ExportHeader, id contract.ID, module []byte) error {
+	if header.Profile.External == nil {
+		return nil
+	}
+	if err := spvcheck.Check(module); err != nil {
+		return fmt.Errorf("module %v is not whole (%w); run `shadercache rebuild` where the profile %s is configured", id, err, header.Profile.Name)
+	}
+	return nil
 }
