@@ -57,33 +57,40 @@ func (c *Coordinator) planExport(gameName, profile string, demand demand) (*expo
 		return nil, wire.Errorf(wire.StillBuilding, "the build of %q to end", g.name)
 	}
 	e := &export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}, plays: c.playsOf(g.submissions())}
-	var last *exportEntry
+	var variants []variant // of the shader that the walk is at
 	counts := c.walk(g, g.submissions(), &p, func(f *finding) {
-		if f.module.Pack == nil {
-			return
+		if len(variants) > 0 && variants[0].ID != f.ID {
+			e.addShader(variants, p.External != nil)
+			variants = variants[:0]
 		}
-		entry := exportEntry{shader: f.ID, row: uint32(f.result.Row), supplied: len(f.State) > 0}
-		if p.External != nil {
-			entry.name = cmp.Or(string(f.Name), f.ID.String())
-		}
-		if last != nil && last.shader == f.ID {
-			last.rank = max(last.rank, 1)
-			entry.rank = last.rank + 1
-		}
-		entries := append(e.entries[f.result.Pack], entry)
-		e.entries[f.result.Pack], last = entries, &entries[len(entries)-1]
-		e.modules.add(f.module)
+		variants = append(variants, variant{*f.Member, f.result, f.module})
 	})
+	e.addShader(variants, p.External != nil)
 	if err := c.checkDemand(g, &p, counts, demand); err != nil {
 		return nil, err
 	}
-	if counts.Built == 0 {
+	if len(e.entries) == 0 {
 		return nil, wire.Errorf(wire.Conflict, "%q has no module for %s; `shadercache report` says why", g.name, p.Name)
 	}
 	e.header = wire.ExportHeader{Game: g.name, Profile: p, Counts: counts}
 	c.readers.Add(1)
 	e.done = c.readers.Done
 	return e, nil
+}
+
+func (e *export) addShader(variants []variant, foreign bool) {
+	chosen := exportable(variants, foreign)
+	for i, v := range chosen {
+		entry := exportEntry{shader: v.ID, row: uint32(v.result.Row), supplied: len(v.State) > 0}
+		if foreign {
+			entry.name = cmp.Or(string(v.Name), v.ID.String())
+		}
+		if len(chosen) > 1 {
+			entry.rank = uint32(i + 1)
+		}
+		e.entries[v.result.Pack] = append(e.entries[v.result.Pack], entry)
+		e.modules.add(v.module)
+	}
 }
 
 func (c *Coordinator) checkDemand(g *game, p *wire.Profile, counts wire.GameProfile, demand demand) error {

@@ -166,6 +166,9 @@ func (s *cacheSink) Entry(e *wire.Entry) error {
 	if !s.foreign {
 		return s.cache.AddEntry(cachefile.Entry{Shader: e.Shader, Module: e.Module, Reflection: e.Detail})
 	}
+	if e.Rank > 1 {
+		return nil // with no guards to choose by, a reader takes the first entry that it finds
+	}
 	var foreign wire.Foreign
 	if err := json.Unmarshal(e.Detail, &foreign); err != nil {
 		return err
