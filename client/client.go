@@ -18,6 +18,8 @@ import (
 type Device struct {
 	Vulkan   contract.VulkanVersion
 	Features contract.Features // those that it has enabled
+	// Limits come from contract.VulkanLimits. Those left at 0 are taken to be Direct3D 11's.
+	Limits contract.Limits
 	// Translator is empty to bind by our contract. An emulator that binds as some other
 	// translator does names it here, and then only that translator's caches open.
 	Translator string
@@ -143,6 +145,10 @@ func (d *Device) lacks(r *contract.Reflection) *Miss {
 		return &Miss{Reason: OldVulkan, Vulkan: r.Vulkan}
 	case !d.Features.Has(r.Features):
 		return &Miss{Reason: MissingFeatures, Features: r.Features &^ d.Features}
+	}
+	needs := contract.Needs(0, r)
+	for excess := range d.Limits.Excesses(&needs) {
+		return &Miss{Reason: OverLimit, Excess: excess}
 	}
 	return nil
 }

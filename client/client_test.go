@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	anyDevice = Device{Vulkan: contract.Vulkan13, Features: contract.AllFeatures()}
+	anyDevice = AnyDevice
 	ours      = cachefile.Info{Game: "Game", Profile: "vulkan1.3"}
 )
 

@@ -69,7 +69,26 @@ func cConstants() string {
 	for feature := range contract.AllFeatures().Each() {
 		text += fmt.Sprintf("#define SHC_FEATURE_%s (UINT64_C(1) << %d)\n", cFeature(feature), bits.TrailingZeros64(uint64(feature)))
 	}
-	return text + cPipelineConstants() + cLogConstants() + "\n"
+	return text + cLimits() + cPipelineConstants() + cLogConstants() + "\n"
+}
+
+// cLimits lists each limit with its member in one of Vulkan's two structures, and its default.
+func cLimits() string {
+	var defaults contract.Limits
+	text := "\n/* X(NAME, Vulkan's member, default). A minimum is kept as its magnitude. */\n#define SHC_CORE_LIMITS(X)"
+	for limit := range contract.Limit(len(defaults)) {
+		if limit == contract.MaxCaptureStreams {
+			text += "\n#define SHC_CAPTURE_LIMITS(X)"
+		}
+		name := strings.NewReplacer("[", "_", "]", "").Replace(wordBreak.ReplaceAllString(limit.String(), "${1}_$2"))
+		value := strings.Replace(fmt.Sprint(defaults.Allows(limit)), fmt.Sprint(uint32(contract.Unlimited)), "UINT32_MAX", 1)
+		text += fmt.Sprintf(" \\\n\tX(%s, %v, %s)", strings.ToUpper(name), limit, value)
+	}
+	return text + `
+#define SHC_NAME(NAME, member, by_default) SHC_LIMIT_##NAME,
+enum { SHC_CORE_LIMITS(SHC_NAME) SHC_CAPTURE_LIMITS(SHC_NAME) SHC_LIMIT_COUNT };
+#undef SHC_NAME
+`
 }
 
 // wrapped joins items with commas, in lines that end as given.

@@ -17,6 +17,8 @@ const (
 	MissingFeatures                   // the device lacks Miss.Features
 	GuardFailed                       // Miss.Err is a *contract.Mismatch
 	Unreadable                        // Miss.Err is a *contract.ReadError
+
+	OverLimit Reason = 14 // the module passes the device's limit in Miss.Excess
 )
 
 // A Miss says why a shader has no module to use.
@@ -24,6 +26,7 @@ type Miss struct {
 	Reason   Reason
 	Vulkan   contract.VulkanVersion
 	Features contract.Features
+	Excess   contract.Excess
 	Err      error
 }
 
@@ -37,6 +40,8 @@ func (m *Miss) Error() string {
 		return fmt.Sprintf("the module needs Vulkan %v", m.Vulkan)
 	case MissingFeatures:
 		return fmt.Sprintf("the module needs %v", m.Features)
+	case OverLimit:
+		return fmt.Sprintf("the module needs %v, which is past the device's limit", m.Excess)
 	}
 	return m.Err.Error()
 }

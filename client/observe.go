@@ -61,6 +61,9 @@ func (c *Cache) observe(q Query) ([]contract.Fact, *playlog.Miss) {
 			return state.Facts(), nil
 		}
 		m.Reason = playlog.Reason(miss.Reason)
+		if miss.Reason == OverLimit {
+			m.Reason, m.Index = playlog.OverLimit, uint16(miss.Excess.Limit)
+		}
 		if mismatch, ok := errors.AsType[*contract.Mismatch](miss); ok {
 			if mismatch.Unknown {
 				m.Reason = playlog.StateUnknown

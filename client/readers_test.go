@@ -155,7 +155,7 @@ func openPathBoth(tb testing.TB, path string, device Device) *readers {
 
 func (r *readers) openC(ask request, device Device) *readers {
 	r.tb.Helper()
-	got := cReader.ask(r.tb, ask.block([]byte(device.Translator+"\x00")).words(uint32(device.Vulkan)).long(uint64(device.Features)))
+	got := cReader.ask(r.tb, ask.block([]byte(device.Translator+"\x00")).words(uint32(device.Vulkan)).long(uint64(device.Features)).words(device.Limits[:]...))
 	if message, failed := strings.CutPrefix(got, "error "); failed && r.err != nil {
 		text, _ := hex.DecodeString(message)
 		r.cError = string(text)
@@ -202,6 +202,9 @@ func describeMiss(m *Miss) string {
 	}
 	if read, ok := errors.AsType[*contract.ReadError](m); ok {
 		return text + fmt.Sprintf("%x", read.Address)
+	}
+	if m.Reason == OverLimit {
+		return text + fmt.Sprintf("%v %d %d", m.Excess.Limit, m.Excess.Needed, m.Excess.Allowed)
 	}
 	if m.Reason == OldVulkan || m.Reason == MissingFeatures {
 		text += fmt.Sprintf("%x", uint64(m.Vulkan)|uint64(m.Features))

@@ -172,6 +172,59 @@ enum {
 #define SHC_FEATURE_SUBGROUP_QUAD (UINT64_C(1) << 53)
 #define SHC_FEATURE_FRAGMENT_SHADER_BARYCENTRIC (UINT64_C(1) << 54)
 
+/* X(NAME, Vulkan's member, default). A minimum is kept as its magnitude. */
+#define SHC_CORE_LIMITS(X) \
+	X(MAX_BOUND_DESCRIPTOR_SETS, maxBoundDescriptorSets, UINT32_MAX) \
+	X(MAX_PUSH_CONSTANTS_SIZE, maxPushConstantsSize, UINT32_MAX) \
+	X(MAX_UNIFORM_BUFFER_RANGE, maxUniformBufferRange, 65536) \
+	X(MAX_PER_STAGE_DESCRIPTOR_SAMPLERS, maxPerStageDescriptorSamplers, UINT32_MAX) \
+	X(MAX_PER_STAGE_DESCRIPTOR_UNIFORM_BUFFERS, maxPerStageDescriptorUniformBuffers, UINT32_MAX) \
+	X(MAX_PER_STAGE_DESCRIPTOR_STORAGE_BUFFERS, maxPerStageDescriptorStorageBuffers, UINT32_MAX) \
+	X(MAX_PER_STAGE_DESCRIPTOR_SAMPLED_IMAGES, maxPerStageDescriptorSampledImages, UINT32_MAX) \
+	X(MAX_PER_STAGE_DESCRIPTOR_STORAGE_IMAGES, maxPerStageDescriptorStorageImages, UINT32_MAX) \
+	X(MAX_PER_STAGE_RESOURCES, maxPerStageResources, UINT32_MAX) \
+	X(MAX_DESCRIPTOR_SET_SAMPLERS, maxDescriptorSetSamplers, UINT32_MAX) \
+	X(MAX_DESCRIPTOR_SET_UNIFORM_BUFFERS, maxDescriptorSetUniformBuffers, UINT32_MAX) \
+	X(MAX_DESCRIPTOR_SET_STORAGE_BUFFERS, maxDescriptorSetStorageBuffers, UINT32_MAX) \
+	X(MAX_DESCRIPTOR_SET_SAMPLED_IMAGES, maxDescriptorSetSampledImages, UINT32_MAX) \
+	X(MAX_DESCRIPTOR_SET_STORAGE_IMAGES, maxDescriptorSetStorageImages, UINT32_MAX) \
+	X(MAX_VERTEX_INPUT_ATTRIBUTES, maxVertexInputAttributes, 32) \
+	X(MAX_VERTEX_OUTPUT_COMPONENTS, maxVertexOutputComponents, 128) \
+	X(MAX_TESSELLATION_PATCH_SIZE, maxTessellationPatchSize, 32) \
+	X(MAX_TESSELLATION_CONTROL_PER_VERTEX_INPUT_COMPONENTS, maxTessellationControlPerVertexInputComponents, 128) \
+	X(MAX_TESSELLATION_CONTROL_PER_VERTEX_OUTPUT_COMPONENTS, maxTessellationControlPerVertexOutputComponents, 128) \
+	X(MAX_TESSELLATION_CONTROL_PER_PATCH_OUTPUT_COMPONENTS, maxTessellationControlPerPatchOutputComponents, 128) \
+	X(MAX_TESSELLATION_CONTROL_TOTAL_OUTPUT_COMPONENTS, maxTessellationControlTotalOutputComponents, 4096) \
+	X(MAX_TESSELLATION_EVALUATION_INPUT_COMPONENTS, maxTessellationEvaluationInputComponents, 128) \
+	X(MAX_TESSELLATION_EVALUATION_OUTPUT_COMPONENTS, maxTessellationEvaluationOutputComponents, 128) \
+	X(MAX_GEOMETRY_SHADER_INVOCATIONS, maxGeometryShaderInvocations, 32) \
+	X(MAX_GEOMETRY_INPUT_COMPONENTS, maxGeometryInputComponents, 128) \
+	X(MAX_GEOMETRY_OUTPUT_COMPONENTS, maxGeometryOutputComponents, 128) \
+	X(MAX_GEOMETRY_OUTPUT_VERTICES, maxGeometryOutputVertices, 1024) \
+	X(MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS, maxGeometryTotalOutputComponents, 1024) \
+	X(MAX_FRAGMENT_INPUT_COMPONENTS, maxFragmentInputComponents, 128) \
+	X(MAX_FRAGMENT_OUTPUT_ATTACHMENTS, maxFragmentOutputAttachments, 8) \
+	X(MAX_FRAGMENT_COMBINED_OUTPUT_RESOURCES, maxFragmentCombinedOutputResources, UINT32_MAX) \
+	X(MAX_COMPUTE_SHARED_MEMORY_SIZE, maxComputeSharedMemorySize, 32768) \
+	X(MAX_COMPUTE_WORK_GROUP_INVOCATIONS, maxComputeWorkGroupInvocations, 1024) \
+	X(MAX_COMPUTE_WORK_GROUP_SIZE_0, maxComputeWorkGroupSize[0], 1024) \
+	X(MAX_COMPUTE_WORK_GROUP_SIZE_1, maxComputeWorkGroupSize[1], 1024) \
+	X(MAX_COMPUTE_WORK_GROUP_SIZE_2, maxComputeWorkGroupSize[2], 64) \
+	X(MIN_TEXEL_GATHER_OFFSET, minTexelGatherOffset, 32) \
+	X(MAX_TEXEL_GATHER_OFFSET, maxTexelGatherOffset, 31) \
+	X(MAX_CLIP_DISTANCES, maxClipDistances, 8) \
+	X(MAX_CULL_DISTANCES, maxCullDistances, 8) \
+	X(MAX_COMBINED_CLIP_AND_CULL_DISTANCES, maxCombinedClipAndCullDistances, 8)
+#define SHC_CAPTURE_LIMITS(X) \
+	X(MAX_TRANSFORM_FEEDBACK_STREAMS, maxTransformFeedbackStreams, 4) \
+	X(MAX_TRANSFORM_FEEDBACK_BUFFERS, maxTransformFeedbackBuffers, 4) \
+	X(MAX_TRANSFORM_FEEDBACK_STREAM_DATA_SIZE, maxTransformFeedbackStreamDataSize, 512) \
+	X(MAX_TRANSFORM_FEEDBACK_BUFFER_DATA_SIZE, maxTransformFeedbackBufferDataSize, 512) \
+	X(MAX_TRANSFORM_FEEDBACK_BUFFER_DATA_STRIDE, maxTransformFeedbackBufferDataStride, 2048)
+#define SHC_NAME(NAME, member, by_default) SHC_LIMIT_##NAME,
+enum { SHC_CORE_LIMITS(SHC_NAME) SHC_CAPTURE_LIMITS(SHC_NAME) SHC_LIMIT_COUNT };
+#undef SHC_NAME
+
 #define SHC_PIPELINE_FORMAT 1
 #define SHC_MAX_PIPELINE_SIZE 393216
 #define SHC_MAX_STAGES 5
@@ -250,7 +303,8 @@ typedef enum shc_status {
 	SHC_WRONG_VERSION,
 	SHC_WRONG_TRANSLATOR,
 	SHC_NOT_A_LOG,
-	SHC_LOG_FAILED
+	SHC_LOG_FAILED,
+	SHC_OVER_LIMIT        /* the module needs miss.needed of the device's miss.limit */
 } shc_status;
 
 const char *shc_status_text(shc_status status);
@@ -313,6 +367,8 @@ typedef struct shc_device {
 	uint32_t vulkan;        /* the minor version: 3 for Vulkan 1.3 */
 	uint64_t features;      /* the SHC_FEATURE_ bits that are enabled */
 	const char *translator; /* NULL, unless you bind as another translator does */
+	/* By SHC_LIMIT_, from shc_vulkan_limits. Those left at 0 are taken to be Direct3D 11's. */
+	uint32_t limits[SHC_LIMIT_COUNT];
 } shc_device;
 
 typedef struct shc_bytes { const uint8_t *data; size_t size; } shc_bytes;
@@ -325,7 +381,7 @@ typedef struct shc_cache {
 
 	/* Private. */
 	shc_bytes mapping, buckets, entries, blobs, pipelines;
-	uint32_t vulkan;
+	uint32_t vulkan, limits[SHC_LIMIT_COUNT];
 	uint64_t features;
 } shc_cache;
 
@@ -347,7 +403,14 @@ void shc_close(shc_cache *cache);
  * that are named after an extension, and those of subgroup operations that only some stages
  * have. Include vulkan.h first, also where this header is implemented. */
 uint64_t shc_vulkan_features(const void *chain);
+
+/* Sets a device's limits from the properties that you queried. If you use transform feedback,
+ * have VkPhysicalDeviceTransformFeedbackPropertiesEXT in their chain. */
+void shc_vulkan_limits(shc_device *device, const VkPhysicalDeviceProperties2 *properties);
 #endif
+
+/* Returns Vulkan's name for an SHC_LIMIT_. */
+const char *shc_limit_name(uint32_t limit);
 
 /* Looking up. */
 
@@ -377,6 +440,7 @@ typedef struct shc_miss {
 	uint32_t live_value; /* the guard's bits of the live word */
 	int live_unknown;    /* the live state did not give them all */
 	uint64_t address;
+	uint32_t limit, needed, allowed;
 } shc_miss;
 
 typedef struct shc_entry {
@@ -566,9 +630,16 @@ const char *shc_status_text(shc_status status) {
 	case SHC_WRONG_TRANSLATOR: return "the cache is from another translator";
 	case SHC_NOT_A_LOG: return "the file is not a play log of this version";
 	case SHC_LOG_FAILED: return "the play log cannot be written";
+	case SHC_OVER_LIMIT: return "the module passes a limit of the device";
 	}
 	return "unknown status";
 }
+
+#define SHC_ROW(NAME, member, by_default) {#member, by_default},
+static const struct { const char *name; uint32_t by_default; } shc_limit_table[SHC_LIMIT_COUNT] = {SHC_CORE_LIMITS(SHC_ROW) SHC_CAPTURE_LIMITS(SHC_ROW)};
+#undef SHC_ROW
+
+const char *shc_limit_name(uint32_t limit) { return limit < SHC_LIMIT_COUNT ? shc_limit_table[limit].name : "unknown"; }
 
 /* ---- Bytes and hashes ---- */
 
@@ -735,6 +806,7 @@ shc_status shc_open_memory(shc_cache *cache, const void *data, size_t size, cons
 	cache->entry_count = cache->entries.size / SHC_ENTRY_SIZE;
 	cache->pipelines = sections[4], cache->pipeline_count = sections[4].size / SHC_PIPELINE_SIZE, cache->revision = shc_le64(file + 24);
 	cache->vulkan = device->vulkan, cache->features = device->features;
+	for (int i = 0; i < SHC_LIMIT_COUNT; i++) cache->limits[i] = device->limits[i] ? device->limits[i] : shc_limit_table[i].by_default;
 	return SHC_OK;
 }
 
@@ -1157,6 +1229,130 @@ int shc_parse_fetch(const void *code, size_t size, shc_fetch *fetch) {
 	return fetch->plain = 0;
 }
 
+/* ---- What a module needs of a device's limits: docs/emulators.md ---- */
+
+#define SHC_MAX_LOCATIONS 128
+
+static uint64_t shc_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static uint64_t shc_saturate(uint64_t n) { return n < UINT32_MAX ? n : UINT32_MAX; }
+
+/* The room that one side of a stage takes, for one vertex or for the patch. */
+typedef struct shc_footprint { uint64_t locations, end, components; } shc_footprint;
+
+static uint64_t shc_builtin_components(const shc_variable *v) {
+	uint64_t count = 0;
+	if (v->builtin == SHC_BUILTIN_NONE || v->builtin == SHC_BUILTIN_POINT_SIZE) return 0; /* shc_need_stage counts a point size */
+	if (v->builtin == SHC_BUILTIN_POSITION || v->builtin == SHC_BUILTIN_FRAG_COORD) return 4;
+	for (uint32_t rest = v->mask; rest != 0; rest &= rest - 1) count++;
+	return count;
+}
+
+static shc_footprint shc_measure(const shc_variable *list, uint32_t count, uint32_t patch) {
+	shc_footprint f = {0, 0, 0};
+	uint8_t seen[SHC_MAX_LOCATIONS] = {0};
+	for (const shc_variable *v = list; v < list + count; v++) {
+		if (v->patch != patch) continue;
+		f.components += shc_builtin_components(v);
+		if (v->location < 0) continue;
+		f.end = shc_max(f.end, (uint64_t)v->location + 1);
+		if (v->location >= SHC_MAX_LOCATIONS || seen[v->location]) continue;
+		seen[v->location] = 1;
+		f.locations++, f.components += 4;
+	}
+	return f;
+}
+
+/* Vulkan bounds both the sum of components, built-ins included, and each location's number. */
+static uint64_t shc_room(shc_footprint f) { return shc_max(f.components, 4 * f.end); }
+
+static void shc_need_descriptors(const shc_reflection *r, uint64_t *n) {
+	/* The classes are in the order of their limits. */
+	enum { SAMPLERS, UNIFORM_BUFFERS, STORAGE_BUFFERS, SAMPLED_IMAGES, STORAGE_IMAGES, CLASSES };
+	static const uint8_t class_of_type[8] = {
+		SAMPLERS, SAMPLED_IMAGES, SAMPLED_IMAGES, STORAGE_IMAGES, SAMPLED_IMAGES, STORAGE_IMAGES, UNIFORM_BUFFERS, STORAGE_BUFFERS};
+	uint64_t *counts = &n[SHC_LIMIT_MAX_PER_STAGE_DESCRIPTOR_SAMPLERS];
+	for (const shc_binding *b = r->bindings; b < r->bindings + r->binding_count; b++) {
+		n[SHC_LIMIT_MAX_BOUND_DESCRIPTOR_SETS] = shc_max(n[SHC_LIMIT_MAX_BOUND_DESCRIPTOR_SETS], (uint64_t)b->set + 1);
+		if (b->type >= sizeof class_of_type) continue;
+		counts[class_of_type[b->type]] += b->count ? b->count : 1;
+		if (class_of_type[b->type] == UNIFORM_BUFFERS)
+			n[SHC_LIMIT_MAX_UNIFORM_BUFFER_RANGE] = shc_max(n[SHC_LIMIT_MAX_UNIFORM_BUFFER_RANGE], b->min_size);
+	}
+	memcpy(&n[SHC_LIMIT_MAX_DESCRIPTOR_SET_SAMPLERS], counts, CLASSES * sizeof *counts);
+	uint64_t storage = counts[STORAGE_BUFFERS] + counts[STORAGE_IMAGES];
+	if (r->stage == SHC_STAGE_PIXEL) {
+		storage += shc_measure(r->outputs, r->output_count, 0).locations;
+		n[SHC_LIMIT_MAX_FRAGMENT_COMBINED_OUTPUT_RESOURCES] = storage;
+	}
+	n[SHC_LIMIT_MAX_PER_STAGE_RESOURCES] = storage + counts[UNIFORM_BUFFERS] + counts[SAMPLED_IMAGES];
+}
+
+static void shc_need_geometry(const shc_reflection *r, uint64_t components, uint64_t *n) {
+	uint64_t streams = 0, stride = 0;
+	n[SHC_LIMIT_MAX_GEOMETRY_SHADER_INVOCATIONS] = r->geometry.instances;
+	n[SHC_LIMIT_MAX_GEOMETRY_OUTPUT_VERTICES] = r->geometry.max_vertices;
+	n[SHC_LIMIT_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS] = components * r->geometry.max_vertices;
+	for (uint32_t i = 0; i < 4; i++)
+		if (r->geometry.capture_strides[i]) streams = i + 1, stride = shc_max(stride, r->geometry.capture_strides[i]);
+	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_STREAMS] = n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_BUFFERS] = streams;
+	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_STREAM_DATA_SIZE] = n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_BUFFER_DATA_SIZE] = stride;
+	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_BUFFER_DATA_STRIDE] = stride;
+}
+
+static void shc_need_stage(const shc_reflection *r, uint64_t *n) {
+	shc_footprint in = shc_measure(r->inputs, r->input_count, 0), out = shc_measure(r->outputs, r->output_count, 0), patch;
+	const uint32_t *size = r->compute.workgroup_size;
+	if (r->stage == SHC_STAGE_VERTEX || r->features & SHC_FEATURE_SHADER_TESSELLATION_AND_GEOMETRY_POINT_SIZE) out.components++;
+	n[SHC_LIMIT_MAX_TESSELLATION_PATCH_SIZE] = shc_max(r->tessellation.input_points, r->tessellation.output_points);
+	switch (r->stage) {
+	case SHC_STAGE_VERTEX:
+		n[SHC_LIMIT_MAX_VERTEX_INPUT_ATTRIBUTES] = in.end;
+		n[SHC_LIMIT_MAX_VERTEX_OUTPUT_COMPONENTS] = shc_room(out);
+		break;
+	case SHC_STAGE_HULL:
+		patch = shc_measure(r->outputs, r->output_count, 1);
+		n[SHC_LIMIT_MAX_TESSELLATION_CONTROL_PER_VERTEX_INPUT_COMPONENTS] = shc_room(in);
+		n[SHC_LIMIT_MAX_TESSELLATION_CONTROL_PER_VERTEX_OUTPUT_COMPONENTS] = shc_room(out);
+		n[SHC_LIMIT_MAX_TESSELLATION_CONTROL_PER_PATCH_OUTPUT_COMPONENTS] = shc_room(patch);
+		n[SHC_LIMIT_MAX_TESSELLATION_CONTROL_TOTAL_OUTPUT_COMPONENTS] = out.components * r->tessellation.output_points + patch.components;
+		break;
+	case SHC_STAGE_DOMAIN:
+		n[SHC_LIMIT_MAX_TESSELLATION_EVALUATION_INPUT_COMPONENTS] = shc_room(in);
+		n[SHC_LIMIT_MAX_TESSELLATION_EVALUATION_OUTPUT_COMPONENTS] = shc_room(out);
+		n[SHC_LIMIT_MAX_TESSELLATION_CONTROL_PER_PATCH_OUTPUT_COMPONENTS] = shc_room(shc_measure(r->inputs, r->input_count, 1));
+		break;
+	case SHC_STAGE_GEOMETRY:
+		n[SHC_LIMIT_MAX_GEOMETRY_INPUT_COMPONENTS] = shc_room(in);
+		n[SHC_LIMIT_MAX_GEOMETRY_OUTPUT_COMPONENTS] = shc_room(out);
+		shc_need_geometry(r, out.components, n);
+		break;
+	case SHC_STAGE_PIXEL:
+		n[SHC_LIMIT_MAX_FRAGMENT_INPUT_COMPONENTS] = shc_room(in);
+		n[SHC_LIMIT_MAX_FRAGMENT_OUTPUT_ATTACHMENTS] = out.end;
+		break;
+	case SHC_STAGE_COMPUTE:
+		for (int axis = 0; axis < 3; axis++) n[SHC_LIMIT_MAX_COMPUTE_WORK_GROUP_SIZE_0 + axis] = size[axis];
+		n[SHC_LIMIT_MAX_COMPUTE_WORK_GROUP_INVOCATIONS] = shc_saturate((uint64_t)size[0] * size[1]) * size[2];
+		n[SHC_LIMIT_MAX_COMPUTE_SHARED_MEMORY_SIZE] = r->compute.shared_bytes;
+		break;
+	}
+}
+
+/* Fills n, which starts as zeros, with the least limits that can run the module. */
+static void shc_needs(const shc_reflection *r, uint64_t n[SHC_LIMIT_COUNT]) {
+	shc_need_descriptors(r, n);
+	shc_need_stage(r, n);
+	for (const shc_variable *v = r->outputs; v < r->outputs + r->output_count; v++) {
+		if (v->builtin == SHC_BUILTIN_CLIP_DISTANCE) n[SHC_LIMIT_MAX_CLIP_DISTANCES] += shc_builtin_components(v);
+		if (v->builtin == SHC_BUILTIN_CULL_DISTANCE) n[SHC_LIMIT_MAX_CULL_DISTANCES] += shc_builtin_components(v);
+	}
+	n[SHC_LIMIT_MAX_COMBINED_CLIP_AND_CULL_DISTANCES] = n[SHC_LIMIT_MAX_CLIP_DISTANCES] + n[SHC_LIMIT_MAX_CULL_DISTANCES];
+	n[SHC_LIMIT_MAX_PUSH_CONSTANTS_SIZE] = (uint64_t)r->push_constants.offset + r->push_constants.size;
+	/* Direct3D's gathers take offsets of six bits, and reflection does not say how many are used. */
+	if (r->isa == SHC_ISA_DXBC && r->features & SHC_FEATURE_SHADER_IMAGE_GATHER_EXTENDED)
+		n[SHC_LIMIT_MIN_TEXEL_GATHER_OFFSET] = 32, n[SHC_LIMIT_MAX_TEXEL_GATHER_OFFSET] = 31;
+}
+
 /* ---- Lookups ---- */
 
 static void shc_forget(shc_entry *entry) {
@@ -1202,6 +1398,14 @@ static shc_status shc_check_device(const shc_cache *cache, shc_entry *entry) {
 	const shc_reflection *r = &entry->reflection;
 	if (r->vulkan > cache->vulkan) return entry->miss.vulkan = r->vulkan, SHC_OLD_VULKAN;
 	if (r->features & ~cache->features) return entry->miss.features = r->features & ~cache->features, SHC_MISSING_FEATURES;
+	uint64_t needs[SHC_LIMIT_COUNT] = {0};
+	shc_needs(r, needs);
+	for (uint32_t i = 0; i < SHC_LIMIT_COUNT; i++) {
+		uint32_t needed = (uint32_t)shc_saturate(needs[i]);
+		if (needed <= cache->limits[i]) continue;
+		entry->miss.limit = i, entry->miss.needed = needed, entry->miss.allowed = cache->limits[i];
+		return SHC_OVER_LIMIT;
+	}
 	return SHC_OK;
 }
 
@@ -1463,7 +1667,7 @@ shc_status shc_lookup_stage(const shc_cache *cache, const shc_stage *stage, shc_
 		shc_status status = shc_try_stage(cache, stage, record, entry);
 		if (status == SHC_OK) return status;
 		shc_forget(entry);
-		if (status == SHC_OLD_VULKAN || status == SHC_MISSING_FEATURES) return status;
+		if (status == SHC_OLD_VULKAN || status == SHC_MISSING_FEATURES || status == SHC_OVER_LIMIT) return status;
 		if (status != SHC_NOT_FOUND) miss = status;
 	}
 	return miss;
@@ -1586,7 +1790,7 @@ typedef struct shc_observation {
 } shc_observation;
 
 static shc_observation shc_observe(const shc_cache *cache, const shc_query *query) {
-	const uint32_t state_unknown = 7;
+	const uint32_t state_unknown = 7, over_limit = 8;
 	shc_observation o = {SHC_NOT_FOUND, query->isa, query->stage, 0, 0, 0, {NULL, 0, 0, 0}, 0};
 	shc_entry entry;
 	const shc_reflection *r = &entry.reflection;
@@ -1594,6 +1798,7 @@ static shc_observation shc_observe(const shc_cache *cache, const shc_query *quer
 	if (cache) o.status = shc_lookup(cache, query, &entry);
 	o.reason = o.status == SHC_GUARD_FAILED && entry.miss.live_unknown ? state_unknown : (uint32_t)o.status;
 	if (o.status == SHC_GUARD_FAILED) o.key = entry.miss.guard.key, o.index = shc_of_expression(o.key) ? 0 : entry.miss.guard.index;
+	if (o.status == SHC_OVER_LIMIT) o.reason = over_limit, o.index = entry.miss.limit;
 	if (o.status == SHC_OK) {
 		uint64_t *names = shc_expression_names(r);
 		for (uint32_t i = 0; names && i < r->guard_count; i++) shc_note(&o.facts, shc_named(r->guards[i], names));
@@ -1865,7 +2070,7 @@ shc_status shc_log_close(shc_log *log) {
 	return status;
 }
 
-/* ---- Vulkan's features ---- */
+/* ---- Vulkan's features and limits ---- */
 
 #ifdef VK_VERSION_1_3
 uint64_t shc_vulkan_features(const void *chain) {
@@ -1973,6 +2178,20 @@ uint64_t shc_vulkan_features(const void *chain) {
 	}
 #undef SHC_HAS
 	return features;
+}
+
+void shc_vulkan_limits(shc_device *device, const VkPhysicalDeviceProperties2 *properties) {
+	const VkPhysicalDeviceLimits *core = &properties->properties.limits;
+#define SHC_CORE(NAME, member, by_default) device->limits[SHC_LIMIT_##NAME] = (uint32_t)llabs((long long)core->member);
+#define SHC_CAPTURE(NAME, member, by_default) device->limits[SHC_LIMIT_##NAME] = capture->member;
+	SHC_CORE_LIMITS(SHC_CORE)
+	for (const VkBaseInStructure *link = (const VkBaseInStructure *)properties->pNext; link; link = link->pNext) {
+		if (link->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_PROPERTIES_EXT) continue;
+		const VkPhysicalDeviceTransformFeedbackPropertiesEXT *capture = (const VkPhysicalDeviceTransformFeedbackPropertiesEXT *)link;
+		SHC_CAPTURE_LIMITS(SHC_CAPTURE)
+	}
+#undef SHC_CORE
+#undef SHC_CAPTURE
 }
 #endif
 

@@ -161,6 +161,7 @@ static void lookup(void) {
 	if (status != SHC_OK && shc_decode(&decoder, &entry) == SHC_OK) printf("a module after a miss");
 	if (status == SHC_OLD_VULKAN) printf("%u", m->vulkan);
 	if (status == SHC_MISSING_FEATURES) printf("%lx", m->features);
+	if (status == SHC_OVER_LIMIT) printf("%s %u %u", shc_limit_name(m->limit), m->needed, m->allowed);
 	if (status == SHC_UNREADABLE) printf("%lx", m->address);
 	if (status == SHC_GUARD_FAILED)
 		printf("%x %x %x %x %x %s", m->guard.key, m->guard.index, m->guard.mask, m->guard.value, m->live_value, m->live_unknown ? "true" : "false");
@@ -176,6 +177,7 @@ static void open_cache(uint32_t how) {
 	char *translator = block(&name_size);
 	device.translator = *translator ? translator : NULL;
 	device.vulkan = word(), device.features = long_word();
+	for (int i = 0; i < SHC_LIMIT_COUNT; i++) device.limits[i] = word();
 	if ((how == OPEN_PATH ? shc_open(&cache, file, &device) : shc_open_memory(&cache, file, size, &device)) != SHC_OK) {
 		printf("error ");
 		hex(cache.error, strlen(cache.error));

@@ -55,7 +55,9 @@ static shc_device open_device(void) {
 	VK(vkCreateDevice(gpu, INFO(DeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = features, .queueCreateInfoCount = 1,
 		.pQueueCreateInfos = INFO(DeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = family, .queueCount = 1,
 			.pQueuePriorities = &(float){1})), NULL, &device));
-	return (shc_device){.vulkan = 3, .features = shc_vulkan_features(features) | shc_vulkan_features(properties)};
+	shc_device abilities = {.vulkan = 3, .features = shc_vulkan_features(features) | shc_vulkan_features(properties)};
+	shc_vulkan_limits(&abilities, properties);
+	return abilities;
 }
 
 static VkDeviceMemory allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags flags) {

@@ -54,7 +54,7 @@ type Verdict string
 const (
 	Pass Verdict = "pass"
 	Fail Verdict = "fail"
-	Skip Verdict = "skip" // the device lacks a feature
+	Skip Verdict = "skip" // the device lacks a feature or a limit
 )
 
 // A Result is what became of a case or of a compilation.
@@ -163,22 +163,26 @@ func (r *Runner) run(c *Case, modules []Module) (*Case, error) {
 	return run.execute(cmp.Or(r.Limit, DefaultLimit))
 }
 
-// device returns a device with the features that the modules name, and the extra ones.
+// device returns a device with the features that the modules name, and the extra ones. The
+// modules must be within its limits.
 func (r *Runner) device(modules []Module, extra ...string) (*vulkan.Device, error) {
 	version, features := contract.Vulkan11, extra
+	var entries []*contract.Reflection
 	for _, m := range modules {
+		entries = append(entries, &m.Reflection)
 		version = max(version, m.Reflection.Vulkan)
 		features = append(features, vulkan.Needs(&m.Reflection)...)
 	}
 	slices.Sort(features)
 	features = slices.Compact(features)
-	return r.keep(fmt.Sprint(version, features), func() (*vulkan.Device, error) {
-		instance, err := r.instance(version)
-		if err != nil {
-			return nil, err
-		}
-		return instance.NewDevice(features)
-	})
+	instance, err := r.instance(version)
+	if err != nil {
+		return nil, err
+	}
+	if err := instance.Admits(entries); err != nil {
+		return nil, err
+	}
+	return r.keep(fmt.Sprint(version, features), func() (*vulkan.Device, error) { return instance.NewDevice(features) })
 }
 
 // keep returns the device of a key, which it makes if need be.

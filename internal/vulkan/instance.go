@@ -38,6 +38,7 @@ type Instance struct {
 	extensions       []string
 	answers          map[string]bool // of Has
 	properties       physicalDeviceProperties
+	limits           contract.Limits
 	memory           physicalDeviceMemoryProperties
 	queueFamily      uint32
 	validates        bool // from before the instance exists
@@ -182,6 +183,7 @@ func (in *Instance) choose(want string) error {
 	in.physical, in.properties, in.Name = handles[i], properties[i], deviceNames(properties)[i]
 	in.extensions = in.extensionNames("vkEnumerateDeviceExtensionProperties", in.physical, null)
 	in.call("vkGetPhysicalDeviceMemoryProperties", in.physical, ref(&in.memory))
+	in.limits = in.askLimits()
 
 	// A driver's null device, which only compiles, has no queue families to choose from.
 	const graphicsAndCompute = 3

@@ -51,6 +51,9 @@ const (
 	typePipelineRasterizationStateStreamCreateInfoEXT          structureType = 1000028002
 	typePipelineRenderingCreateInfo                            structureType = 1000044002
 	typeRenderPassMultiviewCreateInfo                          structureType = 1000053000
+	typePhysicalDeviceTransformFeedbackPropertiesEXT           structureType = 1000028001
+	typePhysicalDeviceMultiviewProperties                      structureType = 1000053002
+	typePhysicalDeviceVertexAttributeDivisorPropertiesEXT      structureType = 1000190000
 	typePhysicalDevicePushDescriptorPropertiesKHR              structureType = 1000080000
 	typePipelineRasterizationConservativeStateCreateInfoEXT    structureType = 1000101001
 	typePipelineRasterizationDepthClipStateCreateInfoEXT       structureType = 1000102001
@@ -134,30 +137,97 @@ type physicalDeviceProperties struct {
 }
 
 type physicalDeviceLimits struct {
-	_                                                                       [8]uint32
-	maxPushConstantsSize                                                    uint32
-	_                                                                       [3]uint64
-	maxBoundDescriptorSets                                                  uint32
-	maxPerStageDescriptorSamplers, maxPerStageDescriptorUniformBuffers      uint32
-	maxPerStageDescriptorStorageBuffers, maxPerStageDescriptorSampledImages uint32
-	maxPerStageDescriptorStorageImages                                      uint32
-	_                                                                       [10]uint32
-	maxVertexInputAttributes, maxVertexInputBindings                        uint32
-	maxVertexInputAttributeOffset, maxVertexInputBindingStride              uint32
-	_                                                                       [2]uint32
-	maxTessellationPatchSize                                                uint32
-	_                                                                       [15]uint32
-	maxComputeSharedMemorySize                                              uint32
-	_                                                                       [3]uint32
-	maxComputeWorkGroupInvocations                                          uint32
-	maxComputeWorkGroupSize                                                 [3]uint32
-	_                                                                       [7]uint32
-	maxViewports                                                            uint32
-	_                                                                       [24]uint32
-	framebufferColorSampleCounts, framebufferDepthSampleCounts              uint32
-	framebufferStencilSampleCounts, framebufferNoAttachmentsSampleCounts    uint32
-	maxColorAttachments                                                     uint32
-	_                                                                       [27]uint32
+	_                                               [6]uint32
+	maxUniformBufferRange                           uint32
+	_                                               uint32
+	maxPushConstantsSize                            uint32
+	_                                               [2]uint32
+	_                                               [2]uint64
+	maxBoundDescriptorSets                          uint32
+	maxPerStageDescriptorSamplers                   uint32
+	maxPerStageDescriptorUniformBuffers             uint32
+	maxPerStageDescriptorStorageBuffers             uint32
+	maxPerStageDescriptorSampledImages              uint32
+	maxPerStageDescriptorStorageImages              uint32
+	_                                               uint32
+	maxPerStageResources                            uint32
+	maxDescriptorSetSamplers                        uint32
+	maxDescriptorSetUniformBuffers                  uint32
+	_                                               uint32
+	maxDescriptorSetStorageBuffers                  uint32
+	_                                               uint32
+	maxDescriptorSetSampledImages                   uint32
+	maxDescriptorSetStorageImages                   uint32
+	_                                               uint32
+	maxVertexInputAttributes                        uint32
+	maxVertexInputBindings                          uint32
+	maxVertexInputAttributeOffset                   uint32
+	maxVertexInputBindingStride                     uint32
+	maxVertexOutputComponents                       uint32
+	_                                               uint32
+	maxTessellationPatchSize                        uint32
+	maxTessellationControlPerVertexInputComponents  uint32
+	maxTessellationControlPerVertexOutputComponents uint32
+	maxTessellationControlPerPatchOutputComponents  uint32
+	maxTessellationControlTotalOutputComponents     uint32
+	maxTessellationEvaluationInputComponents        uint32
+	maxTessellationEvaluationOutputComponents       uint32
+	maxGeometryShaderInvocations                    uint32
+	maxGeometryInputComponents                      uint32
+	maxGeometryOutputComponents                     uint32
+	maxGeometryOutputVertices                       uint32
+	maxGeometryTotalOutputComponents                uint32
+	maxFragmentInputComponents                      uint32
+	maxFragmentOutputAttachments                    uint32
+	_                                               uint32
+	maxFragmentCombinedOutputResources              uint32
+	maxComputeSharedMemorySize                      uint32
+	_                                               [3]uint32
+	maxComputeWorkGroupInvocations                  uint32
+	maxComputeWorkGroupSize                         [3]uint32
+	_                                               [7]uint32
+	maxViewports                                    uint32
+	_                                               [5]uint32
+	_                                               [4]uint64
+	_                                               [2]uint32
+	minTexelGatherOffset                            int32
+	maxTexelGatherOffset                            uint32
+	_                                               [6]uint32
+	framebufferColorSampleCounts                    uint32
+	framebufferDepthSampleCounts                    uint32
+	framebufferStencilSampleCounts                  uint32
+	framebufferNoAttachmentsSampleCounts            uint32
+	maxColorAttachments                             uint32
+	_                                               [8]uint32
+	maxClipDistances                                uint32
+	maxCullDistances                                uint32
+	maxCombinedClipAndCullDistances                 uint32
+	_                                               [9]uint32
+	_                                               [3]uint64
+}
+
+type physicalDeviceTransformFeedbackPropertiesEXT struct {
+	sType                                structureType
+	pNext                                unsafe.Pointer
+	maxTransformFeedbackStreams          uint32
+	maxTransformFeedbackBuffers          uint32
+	_                                    uint64
+	maxTransformFeedbackStreamDataSize   uint32
+	maxTransformFeedbackBufferDataSize   uint32
+	maxTransformFeedbackBufferDataStride uint32
+	_                                    [4]uint32
+}
+
+type physicalDeviceMultiviewProperties struct {
+	sType                                            structureType
+	pNext                                            unsafe.Pointer
+	maxMultiviewViewCount, maxMultiviewInstanceIndex uint32
+}
+
+type physicalDeviceVertexAttributeDivisorPropertiesEXT struct {
+	sType                  structureType
+	pNext                  unsafe.Pointer
+	maxVertexAttribDivisor uint32
 }
 
 type physicalDevicePushDescriptorPropertiesKHR struct {

@@ -3,6 +3,7 @@ package vulkan
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -52,18 +53,30 @@ func (in *Instance) Supports(l *pipeline.Linked) error {
 	}
 	lacks := shortfalls(slices.DeleteFunc(RecordedNeeds(l), in.Has))
 	if len(lacks) == 0 { // or the limits of an extension could not be asked for
+		in.checkModules(&lacks, l.Layout.Unbounded, l.Entries)
 		in.checkLayout(&lacks, l)
 		in.checkStages(&lacks, l)
 		in.checkVertexInput(&lacks, &l.Pipeline)
 		in.checkTargets(&lacks, &l.Pipeline)
 	}
-	if len(lacks) > 0 {
-		return &MissingError{lacks}
-	}
-	return nil
+	return lacks.err()
+}
+
+// Admits returns a *MissingError if the modules of a pipeline pass one of the device's limits.
+func (in *Instance) Admits(modules []*contract.Reflection) error {
+	var lacks shortfalls
+	in.checkModules(&lacks, 0, modules)
+	return lacks.err()
 }
 
 type shortfalls []string
+
+func (s shortfalls) err() error {
+	if len(s) > 0 {
+		return &MissingError{s}
+	}
+	return nil
+}
 
 func (s *shortfalls) unless(holds bool, format string, args ...any) {
 	if holds {
@@ -82,6 +95,23 @@ func (in *Instance) askProperties(extension unsafe.Pointer) {
 	in.call("vkGetPhysicalDeviceProperties2", in.physical, ref(&physicalDeviceProperties2{sType: typePhysicalDeviceProperties2, pNext: extension}))
 }
 
+func (in *Instance) askLimits() contract.Limits {
+	capture := physicalDeviceTransformFeedbackPropertiesEXT{sType: typePhysicalDeviceTransformFeedbackPropertiesEXT}
+	if in.Has(contract.TransformFeedback.String()) {
+		in.askProperties(unsafe.Pointer(&capture))
+	}
+	limits, _ := contract.VulkanLimits(&in.properties.limits, &capture) // both structures have limits
+	return limits
+}
+
+// checkModules applies the rule by which the readers miss.
+func (in *Instance) checkModules(lacks *shortfalls, unbounded uint32, modules []*contract.Reflection) {
+	needs := contract.Needs(unbounded, modules...)
+	for excess := range in.limits.Excesses(&needs) {
+		lacks.unless(false, "%v", excess)
+	}
+}
+
 func (in *Instance) checkLayout(lacks *shortfalls, l *pipeline.Linked) {
 	limits := &in.properties.limits
 	sets, push := l.Layout.Derive(l.Entries)
@@ -97,30 +127,12 @@ func (in *Instance) checkLayout(lacks *shortfalls, l *pipeline.Linked) {
 		}
 		lacks.limit("maxPushDescriptors", needed, has.maxPushDescriptors)
 	}
-	for _, entry := range l.Entries {
-		counts := map[contract.DescriptorType]uint32{}
-		for _, b := range entry.Bindings {
-			counts[b.Type] += cmp.Or(b.Count, l.Layout.Unbounded, 1)
-		}
-		const prefix = "maxPerStageDescriptor"
-		lacks.limit(prefix+"Samplers", counts[contract.Sampler], limits.maxPerStageDescriptorSamplers)
-		lacks.limit(prefix+"UniformBuffers", counts[contract.UniformBuffer], limits.maxPerStageDescriptorUniformBuffers)
-		lacks.limit(prefix+"StorageBuffers", counts[contract.StorageBuffer], limits.maxPerStageDescriptorStorageBuffers)
-		lacks.limit(prefix+"SampledImages", counts[contract.SampledImage]+counts[contract.UniformTexelBuffer], limits.maxPerStageDescriptorSampledImages)
-		lacks.limit(prefix+"StorageImages", counts[contract.StorageImage]+counts[contract.StorageTexelBuffer], limits.maxPerStageDescriptorStorageImages)
-	}
 }
 
 func (in *Instance) checkStages(lacks *shortfalls, l *pipeline.Linked) {
-	limits := &in.properties.limits
 	for i, s := range l.Stages {
 		size := l.Entries[i].Compute.WorkgroupSize
 		invocations := size[0] * size[1] * size[2]
-		lacks.limit("maxComputeSharedMemorySize", l.Entries[i].Compute.SharedBytes, limits.maxComputeSharedMemorySize)
-		lacks.limit("maxComputeWorkGroupInvocations", invocations, limits.maxComputeWorkGroupInvocations)
-		for axis := range size {
-			lacks.limit("maxComputeWorkGroupSize", size[axis], limits.maxComputeWorkGroupSize[axis])
-		}
 		if s.SubgroupSize != 0 {
 			has := physicalDeviceSubgroupSizeControlProperties{sType: typePhysicalDeviceSubgroupSizeControlProperties}
 			in.askProperties(unsafe.Pointer(&has))
@@ -149,6 +161,11 @@ func (in *Instance) checkVertexInput(lacks *shortfalls, p *pipeline.Pipeline) {
 		lacks.limit("maxVertexInputBindings", b.Binding+1, limits.maxVertexInputBindings)
 		lacks.limit("maxVertexInputBindingStride", b.Stride, limits.maxVertexInputBindingStride)
 	}
+	for _, b := range p.Divided() {
+		has := physicalDeviceVertexAttributeDivisorPropertiesEXT{sType: typePhysicalDeviceVertexAttributeDivisorPropertiesEXT}
+		in.askProperties(unsafe.Pointer(&has))
+		lacks.limit("maxVertexAttribDivisor", b.Divisor, has.maxVertexAttribDivisor)
+	}
 	for _, a := range p.Attributes {
 		lacks.limit("maxVertexInputAttributes", a.Location+1, limits.maxVertexInputAttributes)
 		lacks.limit("maxVertexInputAttributeOffset", a.Offset, limits.maxVertexInputAttributeOffset)
@@ -162,6 +179,11 @@ func (in *Instance) checkTargets(lacks *shortfalls, p *pipeline.Pipeline) {
 	limits, f := &in.properties.limits, &p.Fixed
 	lacks.limit("maxViewports", f.Viewports, limits.maxViewports)
 	lacks.limit("maxColorAttachments", count(p.Targets), limits.maxColorAttachments)
+	if f.ViewMask != 0 {
+		has := physicalDeviceMultiviewProperties{sType: typePhysicalDeviceMultiviewProperties}
+		in.askProperties(unsafe.Pointer(&has))
+		lacks.limit("maxMultiviewViewCount", uint32(bits.Len32(f.ViewMask)), has.maxMultiviewViewCount)
+	}
 	samples := limits.framebufferNoAttachmentsSampleCounts
 	for _, t := range p.Targets {
 		if has := in.formatProperties(t.Format).optimalTilingFeatures; t.Format != 0 {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -39,15 +40,17 @@ func IsLog(head []byte) bool {
 // A Reason says why a lookup missed. Up to 6, the values are those of client.Reason.
 type Reason uint8
 
-// The reasons that come with a guard.
+// The reasons that come with a guard or a limit.
 const (
 	GuardFailed Reason = 5
 	// StateUnknown is a guard on bits that the emulator did not give, which no new entry cures.
 	StateUnknown Reason = 7
+	// OverLimit is a module that passes one of the device's limits.
+	OverLimit Reason = 8
 )
 
 var reasonNames = [...]string{
-	"unknown", "not_found", "damaged", "old_vulkan", "missing_features", GuardFailed: "guard_failed", "unreadable", "state_unknown",
+	"unknown", "not_found", "damaged", "old_vulkan", "missing_features", GuardFailed: "guard_failed", "unreadable", "state_unknown", "over_limit",
 }
 
 func (r Reason) String() string {
@@ -61,8 +64,17 @@ func (r Reason) String() string {
 type Cause struct {
 	Reason Reason
 	// These name the word of the guard that failed. Index is 0 if the key is OfExpression.
+	// For OverLimit, Index is the contract.Limit.
 	Key   contract.StateKey
 	Index uint16
+}
+
+// Name gives the reason, with the limit if one is to blame.
+func (c Cause) Name() string {
+	if c.Reason == OverLimit {
+		return fmt.Sprint(c.Reason, " ", contract.Limit(min(c.Index, math.MaxUint8)))
+	}
+	return c.Reason.String()
 }
 
 // Guard names the word as a state file would, or is empty if no guard is to blame.

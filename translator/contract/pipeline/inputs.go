@@ -1,0 +1,301 @@
+package pipeline
+
+import (
+	"errors"
+	"slices"
+
+	"shadercache/translator/contract"
+)
+
+// This file fits a module's inputs to the stage before it. Stages are translated apart, so one may
+// read what the other lacks. Direct3D gives zeros for that, but Vulkan forbids the pipeline.
+//
+// Each such input variable is taken out, and each read of it is replaced. Where a geometry shader
+// has split a location, the input gives way to one scalar for each component that exists. This
+// relies on how our modules read an input: a whole vector or scalar at a time, by a load or an
+// interpolation, from the variable or from one element of it. shc_link in shadercache.h makes the
+// same words.
+
+// Numbers from the SPIR-V specification.
+const (
+	opExtInst            = 12
+	opEntryPoint         = 15
+	opTypeInt            = 21
+	opTypeFloat          = 22
+	opTypeVector         = 23
+	opTypeArray          = 28
+	opTypePointer        = 32
+	opConstantNull       = 46
+	opVariable           = 59
+	opLoad               = 61
+	opAccessChain        = 65
+	opDecorate           = 71
+	opCompositeConstruct = 80
+	opCopyObject         = 83
+
+	decorationBuiltIn   = 11
+	decorationPatch     = 15
+	decorationLocation  = 30
+	decorationComponent = 31
+	decorationIndex     = 32
+
+	builtInPosition      = 0
+	builtInPrimitiveID   = 7
+	builtInLayer         = 9
+	builtInViewportIndex = 10
+
+	classInput    = 1
+	classOutput   = 3
+	modelFragment = 4
+
+	headerWords = 5
+	boundWord   = 3
+	maxBound    = 1 << 22
+)
+
+const allComponents = 15
+
+var errNotSPIRV = errors.New("the module is not SPIR-V")
+
+// An instruction is its words, the first included.
+type instruction []uint32
+
+func (in instruction) opcode() uint32 { return in[0] & 0xFFFF }
+
+// word returns 0, which is no id, past the end.
+func (in instruction) word(i int) uint32 {
+	if i < len(in) {
+		return in[i]
+	}
+	return 0
+}
+
+func parseModule(spirv []byte) (header []uint32, body []instruction, err error) {
+	if len(spirv) < 4*headerWords || len(spirv)%4 != 0 {
+		return nil, nil, errNotSPIRV
+	}
+	words := make([]uint32, len(spirv)/4)
+	for i := range words {
+		words[i] = le.Uint32(spirv[4*i:])
+	}
+	for rest := words[headerWords:]; len(rest) > 0; {
+		length := int(rest[0] >> 16)
+		if length == 0 || length > len(rest) {
+			return nil, nil, errNotSPIRV
+		}
+		body = append(body, rest[:length])
+		rest = rest[length:]
+	}
+	return words[:headerWords], body, nil
+}
+
+// An idInfo is what matters here of one id.
+type idInfo struct {
+	scalar uint32 // of a type or a variable: the type of its components
+
+	// A variable's decorations.
+	kind, number uint32 // a location or a built-in, and which
+	patch        bool
+
+	// An input that is replaced has new ids from first on: four scalars, their pointer type, and a zero.
+	first uint32
+	mask  uint8 // the scalars that exist
+}
+
+const (
+	pointerID = 4 + iota
+	zeroID
+	newIDs
+)
+
+type inputLinker struct {
+	before *contract.Reflection
+	pixel  bool
+	ids    []idInfo
+	bound  uint32
+	out    []byte
+}
+
+// LinkInputs returns a module as it must be to follow another stage in a pipeline: what it reads
+// and that stage lacks is zero. It returns spirv itself if nothing is lacking.
+func LinkInputs(before *contract.Reflection, spirv []byte) ([]byte, error) {
+	header, body, err := parseModule(spirv)
+	if err != nil || header[boundWord] > maxBound {
+		return nil, errNotSPIRV
+	}
+	l := inputLinker{before: before, bound: header[boundWord], ids: make([]idInfo, header[boundWord])}
+	for _, in := range body {
+		l.survey(in)
+	}
+	if l.bound == header[boundWord] {
+		return spirv, nil
+	}
+	l.out = appendWords(make([]byte, 0, len(spirv)), header...)
+	for _, in := range body {
+		l.rewrite(in)
+	}
+	le.PutUint32(l.out[4*boundWord:], l.bound)
+	return l.out, nil
+}
+
+// id gives a blank for an id that the module cannot have.
+func (l *inputLinker) id(id uint32) *idInfo {
+	if id == 0 || id >= uint32(len(l.ids)) {
+		return new(idInfo)
+	}
+	return &l.ids[id]
+}
+
+func (l *inputLinker) survey(in instruction) {
+	switch in.opcode() {
+	case opEntryPoint:
+		l.pixel = in.word(1) == modelFragment
+	case opDecorate:
+		switch target := l.id(in.word(1)); in.word(2) {
+		case decorationLocation, decorationBuiltIn:
+			target.kind, target.number = in.word(2), in.word(3)
+		case decorationPatch:
+			target.patch = true
+		}
+	case opTypeInt, opTypeFloat:
+		l.id(in.word(1)).scalar = in.word(1)
+	case opTypeVector, opTypeArray:
+		l.id(in.word(1)).scalar = l.id(in.word(2)).scalar
+	case opTypePointer:
+		l.id(in.word(1)).scalar = l.id(in.word(3)).scalar
+	case opVariable:
+		if in.word(3) != classInput {
+			return
+		}
+		v := l.id(in.word(2))
+		if mask := l.supplied(v); mask != allComponents {
+			v.scalar, v.mask, v.first = l.id(in.word(1)).scalar, mask, l.bound
+			l.bound += newIDs
+		}
+	}
+}
+
+// supplied returns the components of an input that the stage before, or the pipeline, declares.
+func (l *inputLinker) supplied(v *idInfo) uint8 {
+	var builtin contract.Builtin
+	switch {
+	case v.kind == decorationLocation:
+		return l.suppliedAt(v.number, v.patch)
+	case v.kind != decorationBuiltIn:
+		return allComponents
+	case v.number == builtInPosition:
+		builtin = contract.Position
+	case v.number == builtInLayer:
+		builtin = contract.Layer
+	case v.number == builtInViewportIndex:
+		builtin = contract.ViewportIndex
+	case v.number == builtInPrimitiveID && l.pixel && l.before.Stage == contract.Geometry:
+		builtin = contract.PrimitiveID
+	default:
+		return allComponents
+	}
+	if slices.ContainsFunc(l.before.Outputs, func(out contract.Variable) bool { return out.Builtin == builtin }) {
+		return allComponents
+	}
+	return 0
+}
+
+func (l *inputLinker) suppliedAt(location uint32, patch bool) (mask uint8) {
+	var rasterized uint8
+	for _, out := range l.before.Outputs {
+		if out.Builtin == contract.Position {
+			rasterized = out.Stream
+		}
+	}
+	for _, out := range l.before.Outputs {
+		switch {
+		case int64(out.Location) != int64(location) || out.Patch != patch || out.Stream != rasterized:
+		case l.before.Geometry.SplitOutputs:
+			mask |= out.Mask & allComponents
+		default:
+			mask = allComponents
+		}
+	}
+	return mask
+}
+
+// scalars yields each component that exists of a replaced input, with its new variable.
+func (v *idInfo) scalars(yield func(component, variable uint32) bool) {
+	for c := range uint32(4) {
+		if v.mask>>c&1 != 0 && !yield(c, v.first+c) {
+			return
+		}
+	}
+}
+
+func (l *inputLinker) emit(opcode uint32, operands ...uint32) {
+	l.out = appendWords(appendWords(l.out, uint32(1+len(operands))<<16|opcode), operands...)
+}
+
+func (l *inputLinker) rewrite(in instruction) {
+	replaced := func(word int) bool { return l.id(in.word(word)).first != 0 }
+	switch op := in.opcode(); {
+	case op == opEntryPoint:
+		l.entryPoint(in)
+	case op == opDecorate && replaced(1):
+		for c, variable := range l.id(in[1]).scalars {
+			l.emit(op, append([]uint32{variable}, in[2:]...)...)
+			if in.word(2) == decorationLocation {
+				l.emit(op, variable, decorationComponent, c)
+			}
+		}
+	case op == opVariable && replaced(2):
+		l.declare(l.id(in[2]))
+	case op == opAccessChain && replaced(3):
+		*l.id(in[2]) = *l.id(in[3])
+	case op == opLoad && replaced(3):
+		l.read(in, 3)
+	case op == opExtInst && replaced(5):
+		l.read(in, 5)
+	default:
+		l.out = appendWords(l.out, in...)
+	}
+}
+
+func (l *inputLinker) entryPoint(in instruction) {
+	const interfaceWord = 5 // after the model, the function and "main"
+	var operands []uint32
+	for i := 1; i < len(in); i++ {
+		v := l.id(in[i])
+		if i < interfaceWord || v.first == 0 {
+			operands = append(operands, in[i])
+			continue
+		}
+		for _, variable := range v.scalars {
+			operands = append(operands, variable)
+		}
+	}
+	l.emit(opEntryPoint, operands...)
+}
+
+func (l *inputLinker) declare(v *idInfo) {
+	l.emit(opConstantNull, v.scalar, v.first+zeroID)
+	l.emit(opTypePointer, v.first+pointerID, classInput, v.scalar)
+	for _, variable := range v.scalars {
+		l.emit(opVariable, v.first+pointerID, variable, classInput)
+	}
+}
+
+// read repeats a load or an interpolation for each scalar, and gives the result its old id.
+func (l *inputLinker) read(in instruction, pointerWord int) {
+	v := l.id(in[pointerWord])
+	zero := v.first + zeroID
+	if in[1] == v.scalar {
+		l.emit(opCopyObject, in[1], in[2], zero)
+		return
+	}
+	parts := [4]uint32{zero, zero, zero, zero}
+	for c, variable := range v.scalars {
+		one := slices.Clone(in)
+		one[1], one[2], one[pointerWord] = v.scalar, l.bound, variable
+		l.out = appendWords(l.out, one...)
+		parts[c] = l.bound
+		l.bound++
+	}
+	l.emit(opCompositeConstruct, in[1], in[2], parts[0], parts[1], parts[2], parts[3])
+}
