@@ -59,6 +59,7 @@ func (c chance) reflection() contract.Reflection {
 			InputPoints: c.word(), OutputPoints: c.word(),
 		},
 	}
+	r.Geometry.SplitOutputs = r.Geometry.Instances%2 == 0
 	expression := func() contract.ExprID { return contract.ExprID(c.IntN(len(r.Expressions))) }
 	for range c.IntN(60) {
 		e := contract.Expr{Op: pick[contract.ExprOp](c), Imm: c.word()}

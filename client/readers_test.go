@@ -50,6 +50,7 @@ const (
 	askLogPipeline
 	askLogThreads
 	askLogWhileStuck
+	askLink
 )
 
 // A driver is the C reader in a process of its own, under the address and undefined

@@ -80,7 +80,7 @@ enum {
 	SHC_INTERPOLATION_PERSPECTIVE, SHC_INTERPOLATION_PERSPECTIVE_CENTROID,
 	SHC_INTERPOLATION_PERSPECTIVE_SAMPLE, SHC_INTERPOLATION_LINEAR, SHC_INTERPOLATION_LINEAR_CENTROID,
 	SHC_INTERPOLATION_LINEAR_SAMPLE, SHC_INTERPOLATION_FLAT, SHC_INTERPOLATION_PER_VERTEX,
-	SHC_INTERPOLATION_LIMIT
+	SHC_INTERPOLATION_PER_COMPONENT, SHC_INTERPOLATION_LIMIT
 };
 enum {
 	SHC_SPEC_RASTERIZER_SAMPLES, SHC_SPEC_LIMIT
@@ -357,7 +357,7 @@ typedef struct shc_reflection {
 
 	struct { uint32_t offset, size; } push_constants;
 	struct { uint32_t workgroup_size[3], shared_bytes; } compute;
-	struct { uint32_t input, output, max_vertices, instances, capture_strides[4]; } geometry;
+	struct { uint32_t input, output, max_vertices, instances, capture_strides[4], split_outputs; } geometry;
 	struct { uint32_t domain, spacing, output, input_points, output_points; } tessellation;
 } shc_reflection;
 
@@ -473,6 +473,7 @@ shc_status shc_file(const shc_entry *entry, const char *name, shc_bytes *content
 typedef struct shc_decoder {
 	uint32_t *spirv;   /* valid until the next call */
 	size_t spirv_size; /* in bytes */
+	int linked;        /* shc_link changed it, so it is no longer the module that entries share */
 
 	/* Private. */
 	void *zstd, *packed;
@@ -481,6 +482,10 @@ typedef struct shc_decoder {
 
 /* Decompresses an entry's module. */
 shc_status shc_decode(shc_decoder *decoder, const shc_entry *entry);
+
+/* Fits the module just decoded to the stage before it in a pipeline: what it reads and that stage
+ * lacks becomes zero. Call it for every stage but the first. It seldom changes anything. */
+shc_status shc_link(shc_decoder *decoder, const shc_reflection *before);
 
 void shc_decoder_free(shc_decoder *decoder);
 
@@ -736,6 +741,19 @@ static void *shc_reserve(void *memory, size_t *capacity, uint64_t size) {
 	memory = size == (size_t)size ? malloc((size_t)size) : NULL;
 	*capacity = memory ? (size_t)size : 0;
 	return memory;
+}
+
+/* A text grows as it is written. Once that fails it stays bad, and takes nothing. */
+typedef struct shc_text { uint8_t *data; size_t size, capacity; int bad; } shc_text;
+
+static void shc_put(shc_text *t, const void *data, size_t size) {
+	if (!t->bad && size > t->capacity - t->size) {
+		size_t capacity = 2 * (t->size + size) + 1024;
+		void *grown = realloc(t->data, capacity);
+		if (grown) t->data = (uint8_t *)grown, t->capacity = capacity;
+		t->bad = !grown;
+	}
+	if (!t->bad && size > 0) memcpy(t->data + t->size, data, size), t->size += size;
 }
 
 /* A cursor reads LEB128 numbers. After a fault it stays bad, and gives zeros. */
@@ -1025,7 +1043,9 @@ static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
 	r->spec_constants = (const shc_spec_constant *)shc_records(p, &r->spec_constant_count, "wbw");
 	r->interfaces = (const shc_interface *)shc_records(p, &r->interface_count, "ww");
 	if (shc_number(c, 1)) shc_record(p, &r->compute, "wwww");
-	if (shc_number(c, 1)) shc_record(p, &r->geometry, "bbwwwwww");
+	uint32_t geometry_flags = (uint32_t)shc_number(c, 3);
+	if (geometry_flags & 1) shc_record(p, &r->geometry, "bbwwwwww");
+	r->geometry.split_outputs = geometry_flags >> 1;
 	if (shc_number(c, 1)) shc_record(p, &r->tessellation, "bbbww");
 	return !c->bad && c->at == c->end && shc_references_hold(r) ? SHC_OK : SHC_DAMAGED;
 }
@@ -1237,28 +1257,36 @@ static uint64_t shc_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static uint64_t shc_saturate(uint64_t n) { return n < UINT32_MAX ? n : UINT32_MAX; }
 
 /* The room that one side of a stage takes, for one vertex or for the patch. */
-typedef struct shc_footprint { uint64_t locations, end, components; } shc_footprint;
+typedef struct shc_footprint {
+	uint64_t locations, end; /* how many are used, and one past the highest */
+	uint64_t components, padding; /* at locations and in built-ins; those of them that no variable has */
+} shc_footprint;
 
-static uint64_t shc_builtin_components(const shc_variable *v) {
+static uint64_t shc_count_bits(uint32_t bits) {
 	uint64_t count = 0;
-	if (v->builtin == SHC_BUILTIN_NONE || v->builtin == SHC_BUILTIN_POINT_SIZE) return 0; /* shc_need_stage counts a point size */
-	if (v->builtin == SHC_BUILTIN_POSITION || v->builtin == SHC_BUILTIN_FRAG_COORD) return 4;
-	for (uint32_t rest = v->mask; rest != 0; rest &= rest - 1) count++;
+	for (; bits != 0; bits &= bits - 1) count++;
 	return count;
 }
 
+static uint64_t shc_builtin_components(const shc_variable *v) {
+	if (v->builtin == SHC_BUILTIN_NONE || v->builtin == SHC_BUILTIN_POINT_SIZE) return 0; /* shc_need_stage counts a point size */
+	if (v->builtin == SHC_BUILTIN_POSITION || v->builtin == SHC_BUILTIN_FRAG_COORD) return 4;
+	return shc_count_bits(v->mask);
+}
+
 static shc_footprint shc_measure(const shc_variable *list, uint32_t count, uint32_t patch) {
-	shc_footprint f = {0, 0, 0};
-	uint8_t seen[SHC_MAX_LOCATIONS] = {0};
+	shc_footprint f = {0, 0, 0, 0};
+	const uint32_t used = 16;
+	uint8_t masks[SHC_MAX_LOCATIONS] = {0};
 	for (const shc_variable *v = list; v < list + count; v++) {
 		if (v->patch != patch) continue;
 		f.components += shc_builtin_components(v);
 		if (v->location < 0) continue;
 		f.end = shc_max(f.end, (uint64_t)v->location + 1);
-		if (v->location >= SHC_MAX_LOCATIONS || seen[v->location]) continue;
-		seen[v->location] = 1;
-		f.locations++, f.components += 4;
+		if (v->location < SHC_MAX_LOCATIONS) masks[v->location] |= (uint8_t)((v->mask & 15) | used);
 	}
+	for (uint64_t i = 0; i < f.end && i < SHC_MAX_LOCATIONS; i++)
+		if (masks[i]) f.locations++, f.components += 4, f.padding += 4 - shc_count_bits(masks[i] & ~used);
 	return f;
 }
 
@@ -1322,6 +1350,7 @@ static void shc_need_stage(const shc_reflection *r, uint64_t *n) {
 		n[SHC_LIMIT_MAX_TESSELLATION_CONTROL_PER_PATCH_OUTPUT_COMPONENTS] = shc_room(shc_measure(r->inputs, r->input_count, 1));
 		break;
 	case SHC_STAGE_GEOMETRY:
+		if (r->geometry.split_outputs) out.components -= out.padding;
 		n[SHC_LIMIT_MAX_GEOMETRY_INPUT_COMPONENTS] = shc_room(in);
 		n[SHC_LIMIT_MAX_GEOMETRY_OUTPUT_COMPONENTS] = shc_room(out);
 		shc_need_geometry(r, out.components, n);
@@ -1494,7 +1523,7 @@ static shc_status shc_unpack(shc_decoder *d, shc_cursor c) {
 }
 
 shc_status shc_decode(shc_decoder *d, const shc_entry *entry) {
-	d->spirv_size = 0;
+	d->spirv_size = 0, d->linked = 0;
 	if (!entry->module.data) return SHC_NOT_FOUND;
 	unsigned long long size = ZSTD_getFrameContentSize(entry->module.data, entry->module.size);
 	if (size > 2 * SHC_MAX_MODULE_SIZE) return SHC_DAMAGED; /* as are the values for an error and for no size */
@@ -1511,6 +1540,199 @@ void shc_decoder_free(shc_decoder *d) {
 	free(d->packed);
 	free(d->spirv);
 	memset(d, 0, sizeof *d);
+}
+
+/* ---- Linking a stage to the one before: docs/binding-contract.md ----
+ *
+ * Each input variable that the stage before lacks is taken out, and each read of it is replaced.
+ * Where a geometry shader has split a location, the input gives way to one scalar for each component
+ * that exists. Our modules read an input only as a whole vector or scalar, by a load or an
+ * interpolation, from the variable or from one element of it. */
+
+/* Numbers from the SPIR-V specification. */
+enum {
+	SHC_OP_EXT_INST = 12, SHC_OP_ENTRY_POINT = 15, SHC_OP_TYPE_INT = 21, SHC_OP_TYPE_FLOAT = 22, SHC_OP_TYPE_VECTOR = 23,
+	SHC_OP_TYPE_ARRAY = 28, SHC_OP_TYPE_POINTER = 32, SHC_OP_CONSTANT_NULL = 46, SHC_OP_VARIABLE = 59, SHC_OP_LOAD = 61,
+	SHC_OP_ACCESS_CHAIN = 65, SHC_OP_DECORATE = 71, SHC_OP_COMPOSITE_CONSTRUCT = 80, SHC_OP_COPY_OBJECT = 83,
+	SHC_SPV_BUILT_IN = 11, SHC_SPV_PATCH = 15, SHC_SPV_LOCATION = 30, SHC_SPV_COMPONENT = 31,
+	SHC_SPV_POSITION = 0, SHC_SPV_PRIMITIVE_ID = 7, SHC_SPV_LAYER = 9, SHC_SPV_VIEWPORT_INDEX = 10,
+	SHC_SPV_INPUT = 1, SHC_SPV_FRAGMENT = 4, SHC_SPV_HEADER_WORDS = 5, SHC_SPV_BOUND_WORD = 3, SHC_SPV_MAX_BOUND = 1 << 22
+};
+
+/* An input that is replaced has new ids from first on: four scalars, their pointer type, and a zero. */
+enum { SHC_POINTER_ID = 4, SHC_ZERO_ID, SHC_NEW_IDS, SHC_ALL_COMPONENTS = 15 };
+
+typedef struct shc_id {
+	uint32_t scalar;              /* of a type or a variable: the type of its components */
+	uint32_t kind, number, patch; /* a variable's decorations: a location or a built-in, and which; or a component, once linked */
+	uint32_t first, mask;         /* the mask has the scalars that exist */
+} shc_id;
+
+typedef struct shc_linker {
+	const shc_reflection *before;
+	shc_id *ids;
+	uint32_t id_count, bound;
+	int pixel;
+	shc_text out;
+} shc_linker;
+
+static uint32_t shc_operand(const uint32_t *in, uint32_t word) { return word < in[0] >> 16 ? in[word] : 0; }
+
+/* Gives the id in a word of an instruction, or a blank if the module cannot have it. */
+static shc_id *shc_id_at(shc_linker *l, const uint32_t *in, uint32_t word) {
+	uint32_t id = shc_operand(in, word);
+	return id != 0 && id < l->id_count ? &l->ids[id] : (shc_id *)memset(l->ids, 0, sizeof *l->ids);
+}
+
+static uint32_t shc_supplied_at(const shc_reflection *before, uint32_t location, uint32_t patch) {
+	const shc_variable *out, *end = before->outputs + before->output_count;
+	uint32_t rasterized = 0, mask = 0;
+	for (out = before->outputs; out < end; out++)
+		if (out->builtin == SHC_BUILTIN_POSITION) rasterized = out->stream;
+	for (out = before->outputs; out < end; out++)
+		if ((int64_t)out->location == (int64_t)location && out->patch == patch && out->stream == rasterized)
+			mask |= before->geometry.split_outputs ? out->mask : UINT32_MAX;
+	return mask & SHC_ALL_COMPONENTS;
+}
+
+/* Returns the components of an input that the stage before, or the pipeline, declares. */
+static uint32_t shc_supplied(const shc_linker *l, const shc_id *v) {
+	uint32_t builtin;
+	if (v->kind == SHC_SPV_LOCATION) return shc_supplied_at(l->before, v->number, v->patch);
+	if (v->kind != SHC_SPV_BUILT_IN) return SHC_ALL_COMPONENTS;
+	if (v->number == SHC_SPV_POSITION) builtin = SHC_BUILTIN_POSITION;
+	else if (v->number == SHC_SPV_LAYER) builtin = SHC_BUILTIN_LAYER;
+	else if (v->number == SHC_SPV_VIEWPORT_INDEX) builtin = SHC_BUILTIN_VIEWPORT_INDEX;
+	else if (v->number == SHC_SPV_PRIMITIVE_ID && l->pixel && l->before->stage == SHC_STAGE_GEOMETRY) builtin = SHC_BUILTIN_PRIMITIVE_ID;
+	else return SHC_ALL_COMPONENTS;
+	for (uint32_t i = 0; i < l->before->output_count; i++)
+		if (l->before->outputs[i].builtin == builtin) return SHC_ALL_COMPONENTS;
+	return 0;
+}
+
+static void shc_survey(shc_linker *l, const uint32_t *in) {
+	uint32_t op = in[0] & 0xFFFF, decoration = op == SHC_OP_DECORATE ? shc_operand(in, 2) : 0;
+	if (op == SHC_OP_ENTRY_POINT) {
+		l->pixel = shc_operand(in, 1) == SHC_SPV_FRAGMENT;
+	} else if (decoration == SHC_SPV_LOCATION || decoration == SHC_SPV_BUILT_IN || decoration == SHC_SPV_COMPONENT) {
+		shc_id *target = shc_id_at(l, in, 1);
+		target->kind = decoration, target->number = shc_operand(in, 3);
+	} else if (decoration == SHC_SPV_PATCH) {
+		shc_id_at(l, in, 1)->patch = 1;
+	} else if (op == SHC_OP_TYPE_INT || op == SHC_OP_TYPE_FLOAT) {
+		shc_id_at(l, in, 1)->scalar = shc_operand(in, 1);
+	} else if (op == SHC_OP_TYPE_VECTOR || op == SHC_OP_TYPE_ARRAY || op == SHC_OP_TYPE_POINTER) {
+		uint32_t scalar = shc_id_at(l, in, op == SHC_OP_TYPE_POINTER ? 3 : 2)->scalar;
+		shc_id_at(l, in, 1)->scalar = scalar;
+	} else if (op == SHC_OP_VARIABLE && shc_operand(in, 3) == SHC_SPV_INPUT) {
+		uint32_t scalar = shc_id_at(l, in, 1)->scalar;
+		shc_id *v = shc_id_at(l, in, 2);
+		uint32_t mask = shc_supplied(l, v);
+		if (mask == SHC_ALL_COMPONENTS) return;
+		v->scalar = scalar, v->mask = mask, v->first = l->bound;
+		l->bound += SHC_NEW_IDS;
+	}
+}
+
+/* Writes an instruction's words from one position up to another. */
+static void shc_copy(shc_linker *l, const uint32_t *in, uint32_t from, uint32_t to) { shc_put(&l->out, in + from, 4 * (size_t)(to - from)); }
+
+#define SHC_EMIT(l, opcode, ...) do { \
+	uint32_t words[] = {opcode, __VA_ARGS__}; \
+	words[0] |= (uint32_t)(sizeof words / 4) << 16; \
+	shc_put(&(l)->out, words, sizeof words); \
+} while (0)
+
+static void shc_link_entry_point(shc_linker *l, const uint32_t *in) {
+	const uint32_t interface_word = 5; /* after the model, the function and "main" */
+	size_t start = l->out.size;
+	for (uint32_t i = 0; i < in[0] >> 16; i++) {
+		const shc_id *v = shc_id_at(l, in, i);
+		if (i < interface_word || !v->first) shc_copy(l, in, i, i + 1);
+		else for (uint32_t c = 0, variable = v->first; c < 4; c++, variable++)
+			if (v->mask >> c & 1) shc_put(&l->out, &variable, 4);
+	}
+	uint32_t head = (uint32_t)((l->out.size - start) / 4) << 16 | SHC_OP_ENTRY_POINT;
+	if (!l->out.bad) memcpy(l->out.data + start, &head, 4);
+}
+
+static void shc_link_decoration(shc_linker *l, const uint32_t *in, shc_id v) {
+	for (uint32_t c = 0; c < 4; c++) {
+		const uint32_t start[2] = {in[0], v.first + c};
+		if (!(v.mask >> c & 1)) continue;
+		shc_copy(l, start, 0, 2);
+		shc_copy(l, in, 2, in[0] >> 16);
+		if (shc_operand(in, 2) == SHC_SPV_LOCATION) SHC_EMIT(l, SHC_OP_DECORATE, v.first + c, SHC_SPV_COMPONENT, c);
+	}
+}
+
+static void shc_link_variable(shc_linker *l, shc_id v) {
+	SHC_EMIT(l, SHC_OP_CONSTANT_NULL, v.scalar, v.first + SHC_ZERO_ID);
+	SHC_EMIT(l, SHC_OP_TYPE_POINTER, v.first + SHC_POINTER_ID, SHC_SPV_INPUT, v.scalar);
+	for (uint32_t c = 0; c < 4; c++)
+		if (v.mask >> c & 1) SHC_EMIT(l, SHC_OP_VARIABLE, v.first + SHC_POINTER_ID, v.first + c, SHC_SPV_INPUT);
+}
+
+/* Repeats a load or an interpolation for each scalar, and gives the result its old id. */
+static void shc_link_read(shc_linker *l, const uint32_t *in, uint32_t pointer_word) {
+	shc_id v = *shc_id_at(l, in, pointer_word);
+	uint32_t zero = v.first + SHC_ZERO_ID, parts[4] = {zero, zero, zero, zero};
+	if (in[1] == v.scalar) {
+		SHC_EMIT(l, SHC_OP_COPY_OBJECT, in[1], in[2], zero);
+		return;
+	}
+	for (uint32_t c = 0; c < 4; c++) {
+		const uint32_t start[3] = {in[0], v.scalar, l->bound}, variable = v.first + c;
+		if (!(v.mask >> c & 1)) continue;
+		shc_copy(l, start, 0, 3);
+		shc_copy(l, in, 3, pointer_word);
+		shc_put(&l->out, &variable, 4);
+		shc_copy(l, in, pointer_word + 1, in[0] >> 16);
+		parts[c] = l->bound++;
+	}
+	SHC_EMIT(l, SHC_OP_COMPOSITE_CONSTRUCT, in[1], in[2], parts[0], parts[1], parts[2], parts[3]);
+}
+
+static void shc_rewrite(shc_linker *l, const uint32_t *in) {
+	uint32_t op = in[0] & 0xFFFF;
+	if (op == SHC_OP_ENTRY_POINT) shc_link_entry_point(l, in);
+	else if (op == SHC_OP_DECORATE && shc_id_at(l, in, 1)->first) shc_link_decoration(l, in, l->ids[in[1]]);
+	else if (op == SHC_OP_VARIABLE && shc_id_at(l, in, 2)->first) shc_link_variable(l, l->ids[in[2]]);
+	else if (op == SHC_OP_ACCESS_CHAIN && shc_id_at(l, in, 3)->first) *shc_id_at(l, in, 2) = l->ids[in[3]];
+	else if (op == SHC_OP_LOAD && shc_id_at(l, in, 3)->first) shc_link_read(l, in, 3);
+	else if (op == SHC_OP_EXT_INST && shc_id_at(l, in, 5)->first) shc_link_read(l, in, 5);
+	else shc_copy(l, in, 0, in[0] >> 16);
+}
+
+/* Returns 0 if the module is cut short. */
+static int shc_each_instruction(const shc_decoder *d, shc_linker *l, void (*visit)(shc_linker *, const uint32_t *)) {
+	const uint32_t *end = d->spirv + d->spirv_size / 4;
+	for (const uint32_t *in = d->spirv + SHC_SPV_HEADER_WORDS; in < end; in += in[0] >> 16) {
+		if (in[0] >> 16 == 0 || in[0] >> 16 > (size_t)(end - in)) return 0;
+		visit(l, in);
+	}
+	return 1;
+}
+
+shc_status shc_link(shc_decoder *d, const shc_reflection *before) {
+	if (!before->stage) return SHC_WRONG_TRANSLATOR; /* its modules have no reflection */
+	if (d->spirv_size < 4 * SHC_SPV_HEADER_WORDS || d->spirv_size % 4 != 0 || d->spirv[SHC_SPV_BOUND_WORD] > SHC_SPV_MAX_BOUND) return SHC_DAMAGED;
+	uint32_t bound = d->spirv[SHC_SPV_BOUND_WORD];
+	shc_linker l = {before, (shc_id *)calloc((size_t)bound + 1, sizeof(shc_id)), bound, bound, 0, {NULL, 0, 0, 0}};
+	if (!l.ids) return SHC_NO_MEMORY;
+	int whole = shc_each_instruction(d, &l, shc_survey);
+	if (whole && l.bound != bound) {
+		shc_copy(&l, d->spirv, 0, SHC_SPV_HEADER_WORDS);
+		shc_each_instruction(d, &l, shc_rewrite);
+	}
+	free(l.ids);
+	if (l.out.bad) return free(l.out.data), SHC_NO_MEMORY;
+	if (!l.out.data) return whole ? SHC_OK : SHC_DAMAGED;
+	free(d->spirv);
+	d->spirv = (uint32_t *)(void *)l.out.data, d->spirv_size = l.out.size, d->spirv_capacity = l.out.capacity;
+	d->spirv[SHC_SPV_BOUND_WORD] = l.bound;
+	d->linked = 1;
+	return SHC_OK;
 }
 
 /* ---- Pipelines: docs/pipelines.md ---- */
@@ -1674,19 +1896,6 @@ shc_status shc_lookup_stage(const shc_cache *cache, const shc_stage *stage, shc_
 }
 
 /* ---- What a log records of a draw: docs/play-logs.md ---- */
-
-/* A text grows as it is written. Once that fails it stays bad, and takes nothing. */
-typedef struct shc_text { uint8_t *data; size_t size, capacity; int bad; } shc_text;
-
-static void shc_put(shc_text *t, const void *data, size_t size) {
-	if (!t->bad && size > t->capacity - t->size) {
-		size_t capacity = 2 * (t->size + size) + 1024;
-		void *grown = realloc(t->data, capacity);
-		if (grown) t->data = (uint8_t *)grown, t->capacity = capacity;
-		t->bad = !grown;
-	}
-	if (!t->bad && size > 0) memcpy(t->data + t->size, data, size), t->size += size;
-}
 
 static void shc_put_number(shc_text *t, uint64_t number, size_t size) {
 	uint8_t bytes[8];

@@ -7,7 +7,7 @@
 #include <pthread.h>
 
 enum { OPEN_MEMORY, OPEN_PATH, LOOKUP, SHADER_ID, FETCH, THREADS,
-       PIPELINES, OPEN_LOG, CLOSE_LOG, LOG_MISS, LOG_PIPELINE, LOG_THREADS, LOG_WHILE_STUCK };
+       PIPELINES, OPEN_LOG, CLOSE_LOG, LOG_MISS, LOG_PIPELINE, LOG_THREADS, LOG_WHILE_STUCK, LINK };
 
 static uint32_t word(void) {
 	uint8_t bytes[4];
@@ -57,9 +57,9 @@ static void variables(const shc_variable *list, uint32_t count) {
 	}
 }
 
-static int present(const void *group, size_t size) {
+static int present(const void *group, size_t size, uint32_t flags) {
 	static const char zeros[64];
-	PUT(memcmp(group, zeros, size) != 0);
+	PUT((memcmp(group, zeros, size) != 0) | flags << 1);
 	return memcmp(group, zeros, size) != 0;
 }
 
@@ -82,10 +82,10 @@ static void reflection(const shc_reflection *r) {
 	EACH(shc_spec_constant, r->spec_constants, r->spec_constant_count) PUT(x->id, x->meaning, x->default_value);
 	EACH(shc_interface, r->interfaces, r->interface_count) PUT(x->slot, x->count);
 	const uint32_t *size = r->compute.workgroup_size, *strides = r->geometry.capture_strides;
-	if (present(&r->compute, sizeof r->compute)) PUT(size[0], size[1], size[2], r->compute.shared_bytes);
-	if (present(&r->geometry, sizeof r->geometry))
+	if (present(&r->compute, sizeof r->compute, 0)) PUT(size[0], size[1], size[2], r->compute.shared_bytes);
+	if (present(&r->geometry, sizeof r->geometry, r->geometry.split_outputs))
 		PUT(r->geometry.input, r->geometry.output, r->geometry.max_vertices, r->geometry.instances, strides[0], strides[1], strides[2], strides[3]);
-	if (present(&r->tessellation, sizeof r->tessellation))
+	if (present(&r->tessellation, sizeof r->tessellation, 0))
 		PUT(r->tessellation.domain, r->tessellation.spacing, r->tessellation.output, r->tessellation.input_points, r->tessellation.output_points);
 }
 
@@ -168,6 +168,16 @@ static void lookup(void) {
 	end_query(&d);
 }
 
+/* Links the module of the last lookup to the shader that the request names. */
+static void link_after(void) {
+	draw d;
+	shc_entry before = SHC_ZERO;
+	read_query(&d);
+	if (!shc_lookup(&cache, &query, &before) && !shc_link(&decoder, &before.reflection))
+		printf("%s ", decoder.linked ? "true" : "false"), hex(decoder.spirv, decoder.spirv_size);
+	shc_entry_free(&before), end_query(&d);
+}
+
 static void open_cache(uint32_t how) {
 	size_t size, name_size;
 	shc_device device = SHC_ZERO;
@@ -220,6 +230,7 @@ int main(void) {
 		uint32_t request = word();
 		if (request == OPEN_MEMORY || request == OPEN_PATH) open_cache(request);
 		if (request == LOOKUP) lookup();
+		if (request == LINK) link_after();
 		if (request == THREADS) threads();
 		if (request == PIPELINES) list_pipelines();
 		if (request == OPEN_LOG) open_log();

@@ -10,6 +10,7 @@ import (
 	"shadercache/internal/check/helper"
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
 )
 
 // LoadModule reads an exported module: a .spv file, and the .json file beside it.
@@ -57,7 +58,7 @@ func (r *Runner) Compile(name string, m Module, options CompileOptions) Result {
 
 // Link is Compile for the modules of neighbouring stages. Statistics and a listing are of the first.
 func (r *Runner) Link(name string, modules []Module, options CompileOptions) Result {
-	ordered, err := inPipelineOrder(modules)
+	ordered, err := linkModules(modules)
 	if err != nil {
 		return Conclude(name, err)
 	}
@@ -149,5 +150,9 @@ func stagesAfter(back *contract.Reflection, state *vulkan.Graphics) (shaders []v
 		out = helper.Link{}
 	}
 	state.Colors = []vulkan.Format{vulkan.RGBA32Float}
-	return append(shaders, vulkan.Shader{Stage: contract.Pixel, SPIRV: helper.Pixel(out)}), nil
+	pixel := helper.Pixel(out)
+	if back.Geometry.SplitOutputs {
+		pixel, err = pipeline.LinkInputs(back, pixel)
+	}
+	return append(shaders, vulkan.Shader{Stage: contract.Pixel, SPIRV: pixel}), err
 }

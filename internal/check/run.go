@@ -8,6 +8,7 @@ import (
 
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/pipeline"
 )
 
 // A Run is one case on its way through a device. A Guest binds its resources through it.
@@ -28,8 +29,8 @@ var pipelineOrder = []contract.Stage{
 	contract.Compute, contract.Vertex, contract.Hull, contract.Domain, contract.Geometry, contract.Pixel,
 }
 
-// inPipelineOrder sorts the modules of one pipeline.
-func inPipelineOrder(modules []Module) ([]Module, error) {
+// linkModules sorts the modules of one pipeline, and fits each to the one before it.
+func linkModules(modules []Module) ([]Module, error) {
 	var ordered []Module
 	for _, stage := range pipelineOrder {
 		if i := slices.IndexFunc(modules, func(m Module) bool { return m.Reflection.Stage == stage }); i >= 0 {
@@ -42,11 +43,17 @@ func inPipelineOrder(modules []Module) ([]Module, error) {
 	case ordered[0].Reflection.Stage == contract.Compute && len(modules) > 1:
 		return nil, errors.New("a compute shader cannot be linked")
 	}
+	for i := 1; i < len(ordered); i++ {
+		var err error
+		if ordered[i].SPIRV, err = pipeline.LinkInputs(&ordered[i-1].Reflection, ordered[i].SPIRV); err != nil {
+			return nil, err
+		}
+	}
 	return ordered, nil
 }
 
 func newRun(c *Case, modules []Module) (*Run, error) {
-	ordered, err := inPipelineOrder(modules)
+	ordered, err := linkModules(modules)
 	if err != nil {
 		return nil, err
 	}

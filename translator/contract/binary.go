@@ -85,16 +85,16 @@ func (r *Reflection) code(c *codec) {
 	for i := range length(c, &r.Interfaces) {
 		numbers(c, &r.Interfaces[i].Slot, &r.Interfaces[i].Count)
 	}
-	if present(c, &r.Compute) {
+	if present(c, &r.Compute, nil) {
 		array(c, r.Compute.WorkgroupSize[:])
 		numbers(c, &r.Compute.SharedBytes)
 	}
-	if g := &r.Geometry; present(c, g) {
+	if g := &r.Geometry; present(c, g, &g.SplitOutputs) {
 		numbers(c, &g.Input, &g.Output)
 		numbers(c, &g.MaxVertices, &g.Instances)
 		array(c, g.CaptureStrides[:])
 	}
-	if t := &r.Tessellation; present(c, t) {
+	if t := &r.Tessellation; present(c, t, nil) {
 		numbers(c, &t.Domain)
 		numbers(c, &t.Spacing)
 		numbers(c, &t.Output)
@@ -180,13 +180,18 @@ func length[T any](c *codec, list *[]T) int {
 	return n
 }
 
-// present moves whether a group of fields is other than zero, and so follows.
-func present[T comparable](c *codec, group *T) bool {
+// present moves whether a group of fields is other than zero, and so follows. If the group has
+// a flag of its own, that is the next bit of the same number.
+func present[T comparable](c *codec, group *T, flag *bool) bool {
 	var zero T
 	follows := *group != zero
-	c.flags(&follows)
 	if c.reading {
 		*group = zero
+	}
+	if flag == nil {
+		c.flags(&follows)
+	} else {
+		c.flags(&follows, flag)
 	}
 	return follows
 }

@@ -75,13 +75,15 @@ type footprint struct {
 	locations  uint64 // how many are used
 	end        uint64 // one past the highest
 	components uint64 // at locations and in built-ins
+	padding    uint64 // those of them that no variable has
 }
 
 // maxLocations is above any location of a module: a geometry shader has four streams of 32.
 const maxLocations = 128
 
 func measure(variables []Variable, patch bool) (f footprint) {
-	var seen [maxLocations]bool
+	const used = 16
+	var masks [maxLocations]uint8
 	for i := range variables {
 		v := &variables[i]
 		if v.Patch != patch {
@@ -92,10 +94,15 @@ func measure(variables []Variable, patch bool) (f footprint) {
 			continue
 		}
 		f.end = max(f.end, uint64(v.Location)+1)
-		if v.Location < maxLocations && !seen[v.Location] {
-			seen[v.Location] = true
+		if v.Location < maxLocations {
+			masks[v.Location] |= v.Mask&15 | used
+		}
+	}
+	for _, mask := range masks[:min(f.end, maxLocations)] {
+		if mask != 0 {
 			f.locations++
 			f.components += 4
+			f.padding += uint64(4 - bits.OnesCount8(mask&^used))
 		}
 	}
 	return f
@@ -136,6 +143,9 @@ func (n *needs) stage(r *Reflection) {
 		n.raise(MaxDomainOutputs, out.room())
 		n.raise(MaxPatchOutputs, measure(r.Inputs, true).room())
 	case Geometry:
+		if r.Geometry.SplitOutputs {
+			out.components -= out.padding
+		}
 		n.raise(MaxGeometryInputs, in.room())
 		n.raise(MaxGeometryOutputs, out.room())
 		n.geometry(&r.Geometry, out.components)

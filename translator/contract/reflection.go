@@ -66,6 +66,10 @@ type GeometryInfo struct {
 	// CaptureStrides is set when the shader emits to a stream other than 0. Stream n
 	// is then captured to transform feedback buffer n, with this many bytes a vertex.
 	CaptureStrides [4]uint32 `json:"capture_strides,omitzero"`
+
+	// SplitOutputs is set when a location that lacks some of its components is a scalar for each
+	// that it has. The pixel module must then be linked to it; see pipeline.LinkInputs.
+	SplitOutputs bool `json:"split_outputs,omitzero"`
 }
 
 // TessellationInfo describes a hull or domain module. Spacing, Output and

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"errors"
 	"slices"
 
 	"shadercache/translator/contract"
@@ -16,85 +15,14 @@ import (
 // interpolation, from the variable or from one element of it. shc_link in shadercache.h makes the
 // same words.
 
-// Numbers from the SPIR-V specification.
-const (
-	opExtInst            = 12
-	opEntryPoint         = 15
-	opTypeInt            = 21
-	opTypeFloat          = 22
-	opTypeVector         = 23
-	opTypeArray          = 28
-	opTypePointer        = 32
-	opConstantNull       = 46
-	opVariable           = 59
-	opLoad               = 61
-	opAccessChain        = 65
-	opDecorate           = 71
-	opCompositeConstruct = 80
-	opCopyObject         = 83
-
-	decorationBuiltIn   = 11
-	decorationPatch     = 15
-	decorationLocation  = 30
-	decorationComponent = 31
-	decorationIndex     = 32
-
-	builtInPosition      = 0
-	builtInPrimitiveID   = 7
-	builtInLayer         = 9
-	builtInViewportIndex = 10
-
-	classInput    = 1
-	classOutput   = 3
-	modelFragment = 4
-
-	headerWords = 5
-	boundWord   = 3
-	maxBound    = 1 << 22
-)
-
 const allComponents = 15
-
-var errNotSPIRV = errors.New("the module is not SPIR-V")
-
-// An instruction is its words, the first included.
-type instruction []uint32
-
-func (in instruction) opcode() uint32 { return in[0] & 0xFFFF }
-
-// word returns 0, which is no id, past the end.
-func (in instruction) word(i int) uint32 {
-	if i < len(in) {
-		return in[i]
-	}
-	return 0
-}
-
-func parseModule(spirv []byte) (header []uint32, body []instruction, err error) {
-	if len(spirv) < 4*headerWords || len(spirv)%4 != 0 {
-		return nil, nil, errNotSPIRV
-	}
-	words := make([]uint32, len(spirv)/4)
-	for i := range words {
-		words[i] = le.Uint32(spirv[4*i:])
-	}
-	for rest := words[headerWords:]; len(rest) > 0; {
-		length := int(rest[0] >> 16)
-		if length == 0 || length > len(rest) {
-			return nil, nil, errNotSPIRV
-		}
-		body = append(body, rest[:length])
-		rest = rest[length:]
-	}
-	return words[:headerWords], body, nil
-}
 
 // An idInfo is what matters here of one id.
 type idInfo struct {
 	scalar uint32 // of a type or a variable: the type of its components
 
 	// A variable's decorations.
-	kind, number uint32 // a location or a built-in, and which
+	kind, number uint32 // a location or a built-in, and which; or a component, if it was linked before
 	patch        bool
 
 	// An input that is replaced has new ids from first on: four scalars, their pointer type, and a zero.
@@ -152,7 +80,7 @@ func (l *inputLinker) survey(in instruction) {
 		l.pixel = in.word(1) == modelFragment
 	case opDecorate:
 		switch target := l.id(in.word(1)); in.word(2) {
-		case decorationLocation, decorationBuiltIn:
+		case decorationLocation, decorationBuiltIn, decorationComponent:
 			target.kind, target.number = in.word(2), in.word(3)
 		case decorationPatch:
 			target.patch = true

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -21,17 +20,19 @@ func Link(p *Pipeline, entries []*contract.Reflection, modules [][]byte) (*Linke
 	if err := p.Fit(entries); err != nil {
 		return nil, err
 	}
-	const headerBytes = 20
-	for i, spirv := range modules {
-		if len(spirv) < headerBytes || len(spirv)%4 != 0 {
-			return nil, fmt.Errorf("the %v module is not SPIR-V", p.Stages[i].Stage)
-		}
-	}
 	l := &Linked{*p, entries, slices.Clone(modules)}
-	if last := len(modules) - 1; p.DualSource() && p.Stages[last].Stage == contract.Pixel {
+	for i, stage := range p.Stages {
 		var err error
-		if l.Modules[last], err = withSecondSource(modules[last]); err != nil {
-			return nil, err
+		if i == 0 {
+			_, _, err = parseModule(modules[i])
+		} else {
+			l.Modules[i], err = LinkInputs(entries[i-1], modules[i])
+		}
+		if err == nil && stage.Stage == contract.Pixel && p.DualSource() {
+			l.Modules[i], err = withSecondSource(l.Modules[i])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the %v stage: %w", stage.Stage, err)
 		}
 	}
 	return l, nil
@@ -39,26 +40,26 @@ func Link(p *Pipeline, entries []*contract.Reflection, modules [][]byte) (*Linke
 
 // withSecondSource moves the output at location 1 to location 0 and index 1.
 func withSecondSource(spirv []byte) ([]byte, error) {
-	const opVariable, opDecorate, output, location, index = 59, 71, 3, 30, 32
-	decorated := map[uint32]int{} // by variable at location 1: where its decoration starts
-	for at := 20; at < len(spirv); {
-		word := func(i int) uint32 { return le.Uint32(spirv[at+4*i:]) }
-		size := 4 * int(word(0)>>16)
-		if size == 0 || at+size > len(spirv) {
-			return nil, errors.New("the pixel module is cut short")
-		}
-		switch op := word(0) & 0xFFFF; {
-		case size < 16:
-		case op == opDecorate && word(2) == location && word(3) == 1:
-			decorated[word(1)] = at
-		case op == opVariable && word(3) == output && decorated[word(2)] != 0:
-			start := decorated[word(2)]
-			both := appendWords(nil, 4<<16|opDecorate, word(2), location, 0, 4<<16|opDecorate, word(2), index, 1)
-			return slices.Concat(spirv[:start], both, spirv[start+16:]), nil
-		}
-		at += size
+	header, body, err := parseModule(spirv)
+	if err != nil {
+		return nil, err
 	}
-	return spirv, nil
+	outputs := map[uint32]bool{}
+	for _, in := range body {
+		if in.opcode() == opVariable && in.word(3) == classOutput {
+			outputs[in[2]] = true
+		}
+	}
+	const decorate = 4<<16 | opDecorate
+	moved := appendWords(nil, header...)
+	for _, in := range body {
+		if in.opcode() == opDecorate && in.word(2) == decorationLocation && in.word(3) == 1 && outputs[in[1]] {
+			moved = appendWords(moved, decorate, in[1], decorationLocation, 0, decorate, in[1], decorationIndex, 1)
+		} else {
+			moved = appendWords(moved, in...)
+		}
+	}
+	return moved, nil
 }
 
 // ID digests the record and its modules, so it changes whenever the driver's work does.

@@ -45,7 +45,7 @@ func TestTheSecondSourceMovesToIndexOne(t *testing.T) {
 	p := sample()
 	for factor, want := range map[uint32][]byte{6: before, 15: after} { // SRC_ALPHA, SRC1_COLOR
 		p.Targets[0].SrcColor = factor
-		l, err := Link(p, []*contract.Reflection{{Stage: contract.Vertex}, {Stage: contract.Pixel}}, [][]byte{before, before})
+		l, err := Link(p, []*contract.Reflection{{Stage: contract.Vertex, Outputs: []contract.Variable{{Location: 1}}}, {Stage: contract.Pixel}}, [][]byte{before, before})
 		if err != nil || !bytes.Equal(l.Modules[0], before) || !bytes.Equal(l.Modules[1], want) {
 			t.Errorf("with the factor %d: %v, %v", factor, l, err)
 		}
