@@ -103,10 +103,40 @@ func TestListingRoundTrip(t *testing.T) {
 	}
 }
 
+func TestACompressedPackHoldsTheSameBlobs(t *testing.T) {
+	for _, want := range [][]string{{"a"}, {"one", strings.Repeat("two", 100_000)}} {
+		var plain []byte
+		for _, blob := range want {
+			plain = AppendBlob(plain, []byte(blob))
+		}
+		compressed, err := CompressPack(plain)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, pack := range [][]byte{plain, compressed} {
+			var got []string
+			err := EachBlob(pack, func(blob []byte) error {
+				got = append(got, string(blob))
+				return nil
+			})
+			if err != nil || !slices.Equal(got, want) || PlainSize(pack) != int64(len(plain)) {
+				t.Errorf("got %d blobs in %d plain bytes, want %d in %d: %v", len(got), PlainSize(pack), len(want), len(plain), err)
+			}
+			wantError(t, EachBlob(pack[:len(pack)-1], func([]byte) error { return nil }), "malformed")
+		}
+	}
+}
+
 func FuzzObjects(f *testing.F) {
 	file := signed(f)
 	f.Add(file)
-	f.Add(AppendBlob(AppendBlob(nil, []byte("one")), []byte("two")))
+	pack := AppendBlob(AppendBlob(nil, []byte("one")), []byte("two"))
+	compressed, err := CompressPack(pack)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(pack)
+	f.Add(compressed)
 	f.Add(append([]byte{1, 0, 0, 0, 1, 0, 0, 0}, make([]byte, packRefSize+8+2*linkSize)...))
 	f.Add((&Reranking{7, []Step{{From: 1, Count: 2}, {New: cachefile.Pipeline{Description: []byte("new")}}}}).appendTo(make([]byte, 8)))
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -126,7 +156,7 @@ func FuzzObjects(f *testing.F) {
 			again = AppendBlob(again, blob)
 			return nil
 		})
-		if err == nil && !bytes.Equal(again, data) {
+		if err == nil && bytes.HasPrefix(data, []byte(packMagic)) && !bytes.Equal(again, data) {
 			t.Error("a pack changed in a round trip")
 		}
 	})

@@ -12,11 +12,8 @@ import (
 	"shadercache/translator/contract"
 )
 
-// Each ends in the format's number.
-const (
-	listingMagic = "SHCLIST\x01"
-	packMagic    = "SHCPACK\x01"
-)
+// listingMagic ends in the format's number.
+const listingMagic = "SHCLIST\x01"
 
 // MaxObjectSize bounds a listing or pack, which is read into memory. It is room for a game
 // of several million entries.
@@ -62,27 +59,18 @@ func (l *Listing) Encode() ([]byte, error) {
 	if head = l.Reranking.appendTo(head); len(head)+len(links) > MaxObjectSize {
 		return nil, fmt.Errorf("%d entries are too many for one listing", len(l.Removed)+len(l.Added))
 	}
-	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
-	if err != nil {
-		return nil, err
-	}
-	return compressor.EncodeAll(append(head, links...), []byte(listingMagic)), nil
+	return compress(listingMagic, append(head, links...), zstd.SpeedDefault)
 }
 
 var errListing = errors.New("a listing is malformed")
 
 // DecodeListing reads a listing's object.
 func DecodeListing(object []byte) (*Listing, error) {
-	decompressor, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxObjectSize))
-	if err != nil {
-		return nil, err
-	}
-	defer decompressor.Close()
 	frame, ok := bytes.CutPrefix(object, []byte(listingMagic))
 	if !ok {
 		return nil, errListing
 	}
-	data, err := decompressor.DecodeAll(frame, nil)
+	data, err := decompress(frame)
 	if err != nil {
 		return nil, errListing
 	}
@@ -118,31 +106,4 @@ func decodeListing(data []byte) (*Listing, error) {
 		}
 	}
 	return l, nil
-}
-
-// PackOverhead is what a pack adds to each blob.
-const PackOverhead = 4
-
-// AppendBlob adds a blob to a pack, which it starts if that is empty.
-func AppendBlob(pack, blob []byte) []byte {
-	if len(pack) == 0 {
-		pack = append(pack, packMagic...)
-	}
-	return append(le.AppendUint32(pack, uint32(len(blob))), blob...)
-}
-
-// EachBlob calls visit for the blobs in a pack, until it fails.
-func EachBlob(pack []byte, visit func([]byte) error) error {
-	rest, ok := bytes.CutPrefix(pack, []byte(packMagic))
-	for ok && len(rest) >= PackOverhead && uint64(le.Uint32(rest)) <= uint64(len(rest)-PackOverhead) {
-		end := PackOverhead + int(le.Uint32(rest))
-		if err := visit(rest[PackOverhead:end]); err != nil {
-			return err
-		}
-		rest = rest[end:]
-	}
-	if !ok || len(rest) != 0 {
-		return errors.New("a pack is malformed")
-	}
-	return nil
 }

@@ -1,6 +1,8 @@
 package publish
 
 import (
+	"slices"
+
 	"shadercache/distribution"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
@@ -23,26 +25,28 @@ func (u *upload) followOn(old *distribution.Contents, file *cachefile.Cache) err
 			changed[link.Shader] = true
 		}
 	}
-	isNew := func(s *pipeline.Stage) bool {
+	isNew := func(s pipeline.Stage) bool {
 		if !changed[s.Shader] {
 			return false
 		}
-		record, err := file.Chosen(s)
+		record, err := file.Chosen(&s)
 		return err != nil || !old.Links[record.Link()]
 	}
 
 	u.local.Lineage = old.Lineage
 	for i := range u.local.Pipelines {
 		stored := &u.local.Pipelines[i]
-		var p pipeline.Pipeline
-		if err := p.UnmarshalBinary(stored.Description); err != nil {
-			return err
-		}
 		since, kept := added[string(stored.Description)]
-		for n := range p.Stages {
-			kept = kept && !isNew(&p.Stages[n])
+		// A captured pipeline names its modules by their content, so they cannot change under it.
+		if kept && !u.captures {
+			var p pipeline.Pipeline
+			if err := p.UnmarshalBinary(stored.Description); err != nil {
+				return err
+			}
+			kept = !slices.ContainsFunc(p.Stages, isNew)
 		}
-		if stored.Added = since; !kept {
+		stored.Added = since
+		if !kept {
 			stored.Added = uint32(u.history.next())
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"shadercache/distribution"
 	"shadercache/storage/cachefile"
+	"shadercache/storage/capturecache"
 	"shadercache/translator/contract"
 )
 
@@ -29,16 +30,23 @@ type upload struct {
 	*edit
 	local *distribution.Local
 	packs map[contract.ID]*distribution.Object // where each of the new file's blobs is
+
+	// Captures are not compressed in their cache file, so their packs are.
+	captures   bool
+	plainSizes map[distribution.Object]int64 // of packs, before that
 }
 
 // upload stores what local adds to the previous cache, if any, and returns its listings.
 func (e *edit) upload(previous *distribution.Cache, file *cachefile.Cache, local *distribution.Local) (distribution.Cache, error) {
-	u := &upload{e, local, map[contract.ID]*distribution.Object{}}
+	u := &upload{
+		edit: e, local: local, packs: map[contract.ID]*distribution.Object{},
+		captures: capturecache.Is(file.Info), plainSizes: map[distribution.Object]int64{},
+	}
 	var cache distribution.Cache
 	var old *distribution.Contents
 	var err error
 	if previous != nil {
-		old, err = e.audit(previous)
+		old, err = u.audit(previous)
 	}
 	if previous == nil || lost(err) {
 		return cache, u.writeBase(&cache)
@@ -59,7 +67,7 @@ func (e *edit) upload(previous *distribution.Cache, file *cachefile.Cache, local
 	cache.Changes = append(slices.Clone(cache.Changes), distribution.Change{From: cache.File.ID, Object: change})
 	if live := u.liveBytes(); len(cache.Changes)-cache.BaseAt > maxChangesSinceBase || bloated(&cache, live) {
 		for id, pack := range u.packs {
-			if pack.Size < packSize/2 || (pack.Size-live[*pack])*100 > pack.Size*keptWastePercent {
+			if u.plainSizes[*pack] < packSize/2 || (pack.Size-live[*pack])*100 > pack.Size*keptWastePercent {
 				delete(u.packs, id)
 			}
 		}
@@ -73,17 +81,19 @@ func (e *edit) upload(previous *distribution.Cache, file *cachefile.Cache, local
 }
 
 // audit reads all that a published cache needs, so that publishing again repairs it.
-func (e *edit) audit(cache *distribution.Cache) (*distribution.Contents, error) {
+func (u *upload) audit(cache *distribution.Cache) (*distribution.Contents, error) {
 	objects := map[distribution.Object]bool{}
-	if err := e.collect(cache, objects); err != nil {
+	if err := u.collect(cache, objects); err != nil {
 		return nil, err
 	}
 	for object := range objects {
-		if _, err := e.fetch(object); err != nil {
+		data, err := u.fetch(object)
+		if err != nil {
 			return nil, err
 		}
+		u.plainSizes[object] = distribution.PlainSize(data)
 	}
-	return distribution.Replay(new(distribution.Local), cache.FromNothing(), e.fetch)
+	return distribution.Replay(new(distribution.Local), cache.FromNothing(), u.fetch)
 }
 
 // writeChange puts every blob that the old file lacks in new packs, even one that an older
@@ -141,7 +151,7 @@ func (u *upload) writePacks() (map[contract.ID]*distribution.Object, error) {
 		}
 		if len(data) >= packSize || len(data) > 0 && i == len(u.local.Links)-1 {
 			var err error
-			if *pack, err = u.put(data); err != nil {
+			if *pack, err = u.putPack(data); err != nil {
 				return nil, err
 			}
 			data, pack = data[:0], new(distribution.Object)
@@ -150,11 +160,26 @@ func (u *upload) writePacks() (map[contract.ID]*distribution.Object, error) {
 	return written, nil
 }
 
-// liveBytes returns how much of each pack the new file uses.
+func (u *upload) putPack(data []byte) (pack distribution.Object, err error) {
+	plainSize := int64(len(data))
+	if u.captures {
+		if data, err = distribution.CompressPack(data); err != nil {
+			return pack, err
+		}
+	}
+	pack, err = u.put(data)
+	u.plainSizes[pack] = plainSize
+	return pack, err
+}
+
+// liveBytes returns how much of each pack the new file uses, as if its blobs compressed alike.
 func (u *upload) liveBytes() map[distribution.Object]int64 {
 	live := map[distribution.Object]int64{}
 	for id, pack := range u.packs {
 		live[*pack] += int64(distribution.PackOverhead + len(u.local.Blobs[id]))
+	}
+	for pack, plain := range live {
+		live[pack] = plain * pack.Size / u.plainSizes[pack]
 	}
 	return live
 }
