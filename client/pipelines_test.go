@@ -182,6 +182,9 @@ func TestReadersAgreeOnRandomStages(t *testing.T) {
 	for i := range 300 {
 		s := sample{shader: fmt.Sprint(i / 3), module: fmt.Sprint(i), reflection: c.reflection()}
 		s.reflection.Stage = contract.Compute
+		for n := range s.reflection.Guards {
+			s.reflection.Guards[n].Value = uint32(i % 2) // no entry contradicts itself
+		}
 		stage := pipeline.StageOf(idOf(s.shader), &s.reflection)
 		samples, pipelines = append(samples, s), append(pipelines, stored(&pipeline.Pipeline{Stages: []pipeline.Stage{stage}}, 0))
 	}

@@ -182,7 +182,7 @@ func TestLinkedStagesWithLayersAndViewports(t *testing.T) {
 		layout(location = 1) out vec4 o;
 		void main() { gl_PointSize = 1; o = vec4(c + gl_VertexIndex); }`)
 	geometry := glsl(t, contract.Reflection{
-		Stage: contract.Geometry, Features: contract.GeometryShader | contract.MultiViewport,
+		Stage: contract.Geometry, Features: contract.GeometryShader | contract.MultiViewport, Outputs: vectors(f32, 1),
 		Geometry: contract.GeometryInfo{Input: contract.Points},
 	}, `layout(points) in;
 		layout(points, max_vertices = 1) out;
