@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -21,10 +20,18 @@ func Missing(tb testing.TB, what string) {
 }
 
 // Root returns the project's top folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+func Root() string { return root }
+
+// root is found at the start, since a test may leave its package's folder.
+var root = func() string {
+	dir, _ := os.Getwd() // with no working folder, files are simply missing
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}()
 
 // ToolsDir is the conda-forge environment that .ci/tools makes.
 func ToolsDir() string {
