@@ -18,7 +18,7 @@ type Variable struct {
 	Location int32   `json:"location"`
 	Builtin  Builtin `json:"builtin,omitzero"` // an output may have both a location and a built-in
 
-	Interpolation Interpolation `json:"interpolation,omitzero"`  // pixel inputs, and see PerComponent
+	Interpolation Interpolation `json:"interpolation,omitzero"`  // pixel inputs
 	Patch         bool          `json:"patch,omitzero"`          // per patch, not per control point
 	Stream        uint8         `json:"stream,omitzero"`         // geometry outputs
 	CaptureOffset uint32        `json:"capture_offset,omitzero"` // of the location's vector; see GeometryInfo.CaptureStrides
@@ -83,7 +83,7 @@ func (b Builtin) MarshalText() ([]byte, error) { return []byte(b.String()), nil 
 // UnmarshalText reads a value's name.
 func (b *Builtin) UnmarshalText(text []byte) error { return builtinNames.parse(b, text) }
 
-// An Interpolation says how a pixel input varies over a primitive, or else why a location is not a plain vector.
+// An Interpolation says how a pixel input varies over a primitive.
 type Interpolation uint8
 
 // The values of Interpolation.
@@ -95,13 +95,12 @@ const (
 	LinearCentroid
 	LinearSample
 	Flat
-	PerVertex    // an array of the three vertices' values
-	PerComponent // of a geometry shader's output: a scalar for each component of the mask, and no vector
+	PerVertex // an array of the three vertices' values
 )
 
 var interpolationNames = enumNames[Interpolation]{
 	"perspective", "perspective_centroid", "perspective_sample", "linear",
-	"linear_centroid", "linear_sample", "flat", "per_vertex", "per_component",
+	"linear_centroid", "linear_sample", "flat", "per_vertex",
 }
 
 func (i Interpolation) String() string { return interpolationNames.name(i) }
