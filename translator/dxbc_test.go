@@ -185,3 +185,31 @@ func TestReflectionListsWhatIsUsed(t *testing.T) {
 		t.Errorf("features %v", r.Features)
 	}
 }
+
+func TestAConstantBufferIsPaddedOnlyAsFarAsItIsRead(t *testing.T) {
+	for read, want := range map[string]uint32{
+		"mov o0, cb0[1]": 32,
+		"mov o0, cb0[4]": 80,
+		"and r0.x, v0.x, l(7); mov o0, cb0[r0.x + 1]": 144,
+		"mov o0, cb0[v0.x]":                           65536,
+	} {
+		source := "vs_5_0; dcl_constantbuffer cb0[2], dynamicIndexed; dcl_input v0.x {uint}; dcl_output o0;" + read + "; ret"
+		if b := translateAssembly(t, source, defaultProfile()).Reflection.Bindings[0]; b.Type != contract.UniformBuffer || b.MinSize != want {
+			t.Errorf("%s: a %v of %d bytes, want %d", read, b.Type, b.MinSize, want)
+		}
+	}
+}
+
+// Vulkan 1.3 has these by format, and Intel's GPUs before Arc have them only so.
+func TestTypedUAVsNeedNoFeatureOnVulkan13(t *testing.T) {
+	const source = `cs_5_0; dcl_uav_typed_texture2d (float) u0; dcl_uav_typed_buffer (uint) u1; dcl_thread_group 1,1,1
+		ld_uav_typed r0, l(0), u0; ld_uav_typed r1, l(0), u1; store_uav_typed u0.xyzw, l(1), r1; store_uav_typed u1.xyzw, l(1), r0; ret`
+	const both = contract.ShaderStorageImageReadWithoutFormat | contract.ShaderStorageImageWriteWithoutFormat
+	for version, want := range map[contract.VulkanVersion]contract.Features{contract.Vulkan11: both, contract.Vulkan12: both, contract.Vulkan13: 0} {
+		profile := defaultProfile()
+		profile.Vulkan = version
+		if got := translateAssembly(t, source, profile).Reflection.Features & both; got != want {
+			t.Errorf("Vulkan %v: needs %q, want %q", version, got, want)
+		}
+	}
+}

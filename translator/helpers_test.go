@@ -21,12 +21,14 @@ func defaultProfile() *contract.Profile {
 	return &profile
 }
 
-// everyProfile returns the built-in profiles, and each again with dynamic offsets.
+// everyProfile returns the built-in profiles, each with and without dynamic offsets.
 func everyProfile() []contract.Profile {
 	profiles := contract.BuiltinProfiles()
 	for _, p := range contract.BuiltinProfiles() {
-		p.Name, p.DynamicOffsets = p.Name+"+offsets", true
-		profiles = append(profiles, p)
+		if p.Name != contract.DefaultProfile && !p.DynamicOffsets { // the default has a built-in twin
+			p.Name, p.DynamicOffsets = p.Name+"+offsets", true
+			profiles = append(profiles, p)
+		}
 	}
 	return profiles
 }

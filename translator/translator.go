@@ -121,8 +121,13 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile, take
 		TrustStorageBuffers: profile.Robust && !profile.DynamicOffsets,
 	}
 	err = t.advance(front.lift(&t.spare, s, profile, options))
-	if err == nil && s.Quirks != 0 && pass.UsesSharedMemory(&t.current, t.live) {
-		err = t.advance(t.quirks.Run(&t.spare, &t.current, t.live, s.Quirks, options))
+	quirks := s.Quirks
+	if s.ISA == contract.DXBC && t.current.Info.Stage == contract.Compute {
+		// Direct3D does not promise zeros, but too many games count on them.
+		quirks |= contract.QuirksOf(contract.ZeroSharedMemory)
+	}
+	if err == nil && quirks != 0 && pass.UsesSharedMemory(&t.current, t.live) {
+		err = t.advance(t.quirks.Run(&t.spare, &t.current, t.live, quirks, options))
 	}
 	if err == nil && profile.DynamicOffsets {
 		t.slots.Plan(&t.current, t.live, pass.PushRange(t.current.Info.Stage, profile.PushConstantBytes))

@@ -7,7 +7,9 @@ import (
 	"shadercache/translator/contract"
 )
 
-func linkingCases() []testCase { return slices.Concat(vertexCases(), packedCases(), invarianceCases()) }
+func linkingCases() []testCase {
+	return slices.Concat(vertexCases(), packedCases(), invarianceCases(), dotCases())
+}
 
 func vertexCases() []testCase {
 	const ids = `vs_4_0; dcl_input v0.x; dcl_input v1.x; dcl_input_sgv v2.x, vertex_id; dcl_input_sgv v3.x, instance_id; dcl_output o0
@@ -141,6 +143,22 @@ func invarianceCases() (cases []testCase) {
 		cases = append(cases, testCase{
 			name: "position by " + name, shaders: []string{prologue + code + "; ret"}, draw: &check.Draw{Vertices: 1, Inputs: inputs},
 			outputs: []check.Output{system(contract.Position, outRows("o0.xyzw", []check.Row{check.Bits(position...)}))},
+		})
+	}
+	return cases
+}
+
+// dotCases sum products from x to w, as a chain of mads does. Any other order gives other values.
+func dotCases() (cases []testCase) {
+	const prologue = "vs_5_0; dcl_globalFlags refactoringAllowed; dcl_input v0; dcl_input v1; dcl_output_siv o0, position;"
+	inputs := []check.Input{in("v0.xyzw", "16777216 1 -16777216 3; 1 1 16777216 -16777216"), in("v1.xyzw", "1 1 1 1; 1 1 1 1")}
+	for name, code := range map[string]string{
+		"dp4": "dp4 o0, v0, v1",
+		"mad": "mul r0.x, v0.x, v1.x; mad r0.x, v0.y, v1.y, r0.x; mad r0.x, v0.z, v1.z, r0.x; mad o0, v0.w, v1.w, r0.x",
+	} {
+		cases = append(cases, testCase{
+			name: "a row of a matrix by " + name, shaders: []string{prologue + code + "; ret"}, draw: &check.Draw{Vertices: 2, Inputs: inputs},
+			outputs: []check.Output{system(contract.Position, out("o0.xyzw", "3 3 3 3; 2 2 2 2"))},
 		})
 	}
 	return cases

@@ -50,6 +50,7 @@ var suites = map[string]func() []testCase{
 	"arithmetic": arithmeticCases, "operands": operandCases, "buffers": bufferCases, "atomics": atomicCases,
 	"textures": textureCases, "flow": flowCases, "bindings": bindingCases, "pixel": pixelCases,
 	"linking": linkingCases, "geometry": geometryCases, "tessellation": tessellationCases, "random": randomCases,
+	"understated": understatedCases,
 }
 
 func TestCases(t *testing.T) {
@@ -106,10 +107,9 @@ func variants() []check.Options {
 	for _, profile := range contract.BuiltinProfiles() {
 		all = append(all, check.Options{Profile: profile})
 	}
-	unoptimized, offsets := all[0], all[0]
+	unoptimized := all[0]
 	unoptimized.Profile.Name, unoptimized.Unoptimized = "unoptimized", true
-	offsets.Profile.Name, offsets.Profile.DynamicOffsets = "dynamic-offsets", true
-	return append(all, unoptimized, offsets)
+	return append(all, unoptimized)
 }
 
 func (c *testCase) build(t *testing.T) *check.Case {

@@ -51,12 +51,12 @@ func TestSync(t *testing.T) {
 		wantMemory |= pick(strings.Contains(flags, "_g_"), shared, 0) | pick(strings.Contains(flags, "_u"), buffers|images, 0)
 
 		found := barrier.FindAllStringSubmatch(listing(t, strings.Replace(everyMemory, "SYNC", "sync_"+name, 1)), -1)
-		if len(found) != 1 {
-			t.Errorf("sync_%s gives %d barriers", name, len(found))
+		if len(found) != 2 { // the first follows the zeroing of shared memory
+			t.Errorf("sync_%s gives %d barriers", name, len(found)-1)
 			continue
 		}
 		want := []string{pick(wantWaits, strconv.Itoa(workgroup), ""), strconv.Itoa(wantScope), strconv.Itoa(wantMemory)}
-		if got := found[0][1:]; strings.Join(got, ",") != strings.Join(want, ",") {
+		if got := found[1][1:]; strings.Join(got, ",") != strings.Join(want, ",") {
 			t.Errorf("sync_%s has the execution scope, memory scope and semantics %q, want %q", name, got, want)
 		}
 	}
@@ -87,6 +87,8 @@ func TestDecorationsAndModes(t *testing.T) {
 		{loose + "mul o0.x, v0.x, v0.y; mul [precise(y)] o0.y, v0.x, v0.y; ret", `NoContraction`, 1},
 		{"ps_5_0; dcl_input_ps linear v0; dcl_output o0; mul r0.x, v0.x, v0.y; add o0.x, r0.x, v0.z; ret", `NoContraction`, 2},
 		{"vs_5_0; dcl_globalFlags refactoringAllowed; dcl_input v0; dcl_output_siv o0, position; mov o0, v0; ret", `Decorate .* Invariant`, 1},
+		{"vs_5_0; dcl_input v0; dcl_input v1; dcl_output_siv o0, position; dp4 o0.x, v0, v1; dp3 o0.y, v0, v1; dp2 o0.zw, v0, v1; ret", `OpDot`, 0},
+		{isoline.domainShader(1, "dcl_output_siv o0, position; dp2 o0, vpc0.x, vpc0.x"), `OpDot`, 0},
 		{isoline.domainShader(1, "dcl_output_siv o0, position; mov o0, vpc0.x"), `Decorate .* Invariant`, 1},
 
 		{loose + "mul o0.x, v0.x, l(0); add o0.y, v0.x, l(0); add o0.z, v0.x, -v0.x; ret", `OpF(Mul|Add|Sub) `, 3},

@@ -49,6 +49,8 @@ func BuiltinProfiles() []Profile {
 		{Name: DefaultProfile, Vulkan: Vulkan13, Features: desktop &^ robustness, PushConstantBytes: push},
 		{Name: "vulkan1.3-robust", Vulkan: Vulkan13, Features: desktop, Robust: true, PushConstantBytes: push},
 		{Name: "vulkan1.1", Vulkan: Vulkan11, Features: phoneFeatures, PushConstantBytes: push},
+		// Direct3D lets a structured view start at any element, and NVIDIA binds only at multiples of 16 bytes.
+		{Name: "vulkan1.3-offsets", Vulkan: Vulkan13, Features: desktop &^ robustness, DynamicOffsets: true, PushConstantBytes: push},
 	}
 }
 

@@ -38,6 +38,18 @@ func (p *Program) Relative(o *Operand, n int) *Operand {
 	return &p.relatives[o.relative[n]-1]
 }
 
+// Temps returns how many r# registers the operands name, whatever dcl_temps says.
+func (p *Program) Temps() uint64 { return max(countTemps(p.operands), countTemps(p.relatives)) }
+
+func countTemps(operands []Operand) (count uint64) {
+	for i := range operands {
+		if o := &operands[i]; o.File == Temp {
+			count = max(count, uint64(o.Values[0])+1)
+		}
+	}
+	return count
+}
+
 // Word returns the n-th of an instruction's plain words. There are in.Words of them.
 func (p *Program) Word(in *Inst, n int) uint32 {
 	return binary.LittleEndian.Uint32(p.data[int(in.firstWord)+4*n:])

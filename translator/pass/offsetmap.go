@@ -47,7 +47,7 @@ func PushRange(stage contract.Stage, total uint32) contract.PushConstants {
 
 // Plan places the storage buffers that the live part of f uses. Single buffers come
 // first. Arrays go in the uniform buffer, since push constants cannot be indexed by a
-// value that differs between invocations, or in a table of their own if they are too long.
+// value that differs between invocations. Whatever finds no room there gets a table of its own.
 func (m *OffsetMap) Plan(f *ir.Func, live []bool, push contract.PushConstants) {
 	m.Buffers = scratch.Zeroed(m.Buffers, len(f.Resources))
 	for v := range f.Insts {
@@ -58,7 +58,11 @@ func (m *OffsetMap) Plan(f *ir.Func, live []bool, push contract.PushConstants) {
 
 	var next uint32
 	for i := range m.Buffers {
-		if m.Buffers[i].Source != contract.NoOffsets && f.Resources[i].Binding.Count == 1 {
+		switch {
+		case m.Buffers[i].Source == contract.NoOffsets || f.Resources[i].Binding.Count != 1:
+		case next == push.Size/contract.OffsetSlotSize+maxUniformSlots:
+			m.Buffers[i].Source = contract.OffsetsInTable
+		default:
 			m.Buffers[i].Slot = next
 			next++
 		}

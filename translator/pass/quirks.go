@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/internal/scratch"
 	"shadercache/translator/ir"
 )
 
@@ -11,6 +12,7 @@ import (
 // invocations clear it between them, before the guest's first instruction. barriers.go has the other.
 type Quirks struct {
 	barriers
+	used []bool // by resource
 }
 
 type sharedAccess uint8
@@ -63,16 +65,16 @@ func (p *Quirks) Run(out, in *ir.Func, live []bool, quirks contract.Quirks, opti
 
 func (p *Quirks) zero() {
 	b, f := &p.b, p.in
-	used := make([]bool, len(f.Resources))
+	p.used = scratch.Zeroed(p.used, len(f.Resources))
 	for v := range f.Insts {
 		if in := &f.Insts[v]; p.live[v] && in.Op == ir.OpHandle {
-			used[in.Imm()] = true
+			p.used[in.Imm()] = true
 		}
 	}
 	size := f.Info.Compute.WorkgroupSize
 	index, word := p.localIndex(), b.NewVars(1)
 	for i := range f.Resources {
-		if r := &f.Resources[i]; used[i] && r.Space == ir.Shared {
+		if r := &f.Resources[i]; p.used[i] && r.Space == ir.Shared {
 			b.Set(word, index)
 			loop := b.Loop([]ir.Carried{{Var: word, Type: ir.U32}})
 			b.If(b.BinaryImm(ir.OpGeU, b.Get(word), r.Length))

@@ -89,7 +89,7 @@ func TestQuirksHideTheBugsThatTheyAreFor(t *testing.T) {
 		*check.Case
 	}
 	bugs := []bug{
-		{"a read before any write", zeroes, direct3D(t, `iadd r0.z, r0.y, l(588); ld_raw r1.x, r0.z, g0.xxxx; store_raw g0.x, r0.z, l(7)`, zero)},
+		{"a read before any write, which needs none in Direct3D", 0, direct3D(t, `iadd r0.z, r0.y, l(588); ld_raw r1.x, r0.z, g0.xxxx; store_raw g0.x, r0.z, l(7)`, zero)},
 		{"a write under a branch", barriers, direct3D(t, `iadd r0.z, r0.x, vThreadGroupID.x; ult r0.w, r0.x, l(200)
 			if_nz r0.w; store_raw g0.x, r0.y, r0.z; endif
 			xor r0.z, r0.y, l(508); ld_raw r1.x, r0.z, g0.xxxx; iadd r1.x, r1.x, -vThreadGroupID.x`, mirrored)},
@@ -101,7 +101,7 @@ func TestQuirksHideTheBugsThatTheyAreFor(t *testing.T) {
 			if_nz r0.w;`+addNeighbours+`else; mov r1.x, l(7); endif`, warpSum)},
 		{"the same after a return", barriers, direct3D(t, `store_raw g0.x, r0.y, r0.x; sync_g_t; uge r0.w, r0.x, l(32)
 			if_nz r0.w; imad r0.y, vThreadGroupID.x, l(512), r0.y; store_raw u0.x, r0.y, l(7); ret; endif;`+addNeighbours, warpSum)},
-		{"a count from no start", barriers | zeroes, direct3D(t, `atomic_iadd g0, l(0), l(1); ld_raw r1.x, l(0), g0.xxxx`,
+		{"a count from no start", barriers, direct3D(t, `atomic_iadd g0, l(0), l(1); ld_raw r1.x, l(0), g0.xxxx`,
 			func(uint32) uint32 { return threads })},
 	}
 	for _, target := range []consoletest.Target{consoletest.PS4, consoletest.PS5Wave32} {
@@ -117,7 +117,7 @@ func TestQuirksHideTheBugsThatTheyAreFor(t *testing.T) {
 		t.Run(b.name, func(t *testing.T) {
 			checktest.Run(t, b.Case, check.Options{Quirks: b.quirks})
 			_, wrong := errors.AsType[*check.Mismatch](checktest.Try(t, b.Case, check.Options{}).Err)
-			if !wrong && os.Getenv(checktest.DeviceVariable) == "" {
+			if !wrong && b.quirks != 0 && os.Getenv(checktest.DeviceVariable) == "" {
 				t.Error("the result is not wrong without the quirk")
 			}
 		})
@@ -222,7 +222,7 @@ func TestQuirksChangeOnlyWhatUsesSharedMemory(t *testing.T) {
 			}
 			found.Quirks = barriers | zeroes
 			got, err := quirky.Translate(&found.Shader, &profile)
-			if err != nil || bytes.Equal(got.SPIRV, want.SPIRV) != (want.Reflection.Compute.SharedBytes == 0) {
+			if err != nil || want.Reflection.Compute.SharedBytes == 0 && !bytes.Equal(got.SPIRV, want.SPIRV) {
 				t.Errorf("%s, with %d bytes of shared memory: %v", file.Name, want.Reflection.Compute.SharedBytes, err)
 			}
 		}

@@ -118,7 +118,10 @@ func (w *Writer) enable(c *capability) {
 		return
 	}
 	w.capabilities = append(w.capabilities, c)
-	w.require(c.feature)
+	// Vulkan 1.3 always has these two, and says of each format whether it can do without its name.
+	if isByFormat := c == capReadWithoutFormat || c == capWriteWithoutFormat; !isByFormat || w.profile.Vulkan < contract.Vulkan13 {
+		w.require(c.feature)
+	}
 	if e := c.extension; e != nil && w.profile.Vulkan < e.coreIn && !slices.Contains(w.extensions, e) {
 		w.extensions = append(w.extensions, e)
 	}

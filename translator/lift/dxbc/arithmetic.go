@@ -55,7 +55,7 @@ var laneOps = [dxbc.OpcodeCount]laneOp{
 	dxbc.OpRoundNi: floats(unary(ir.OpFloor)),
 	dxbc.OpRoundPi: floats(unary(ir.OpCeil)),
 	dxbc.OpRoundZ:  floats(unary(ir.OpTrunc)),
-	dxbc.OpSincos:  {sources: ir.F32, result: ir.F32, first: unary(ir.OpSin), second: unary(ir.OpCos)},
+	dxbc.OpSincos:  {sources: ir.F32, result: ir.F32, first: ofAngle(ir.OpSin), second: ofAngle(ir.OpCos)},
 
 	// Shader Model 5 defines its predecessor's derivatives as the coarse ones.
 	dxbc.OpDerivRtx:       derivative(ir.OpDerivXCoarse),
@@ -142,6 +142,22 @@ func intMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
 func fraction(b *ir.Builder, x *vector) ir.Value {
 	f := b.Unary(ir.OpFract, x[0])
 	return b.Select(b.Binary(ir.OpFGe, f, b.F32(1)), b.F32(math.Nextafter32(1, 0)), f)
+}
+
+// ofAngle first brings the angle within ±π, the only range in which Vulkan bounds the error.
+// Direct3D bounds it over ±100π. A turn is taken away in two parts, as Cody and Waite do: the
+// first has so few bits that its multiples are exact.
+func ofAngle(op ir.Op) formula {
+	const coarseTurn = 6.28125
+	return func(b *ir.Builder, x *vector) ir.Value {
+		wasPrecise := b.Precise
+		b.Precise = true
+		turns := b.Unary(ir.OpFloor, b.Binary(ir.OpFAdd, b.Binary(ir.OpFMul, x[0], b.F32(1/(2*math.Pi))), b.F32(0.5)))
+		angle := b.Binary(ir.OpFSub, x[0], b.Binary(ir.OpFMul, turns, b.F32(coarseTurn)))
+		angle = b.Binary(ir.OpFSub, angle, b.Binary(ir.OpFMul, turns, b.F32(2*math.Pi-coarseTurn)))
+		b.Precise = wasPrecise
+		return b.Unary(op, angle)
+	}
 }
 
 func reciprocal(b *ir.Builder, x *vector) ir.Value {

@@ -12,10 +12,9 @@ const (
 	wordBytes = 4
 	rowBytes  = 16
 
-	maxConstantRows = 4096
-	maxStride       = 2048
-	maxSharedBytes  = 64 << 10 // twice Direct3D's
-	maxResources    = 4096
+	maxStride      = 2048
+	maxSharedBytes = 64 << 10 // twice Direct3D's
+	maxResources   = 4096
 )
 
 // bindings holds the declared cb#, s#, t#, u# and g#.
@@ -106,7 +105,7 @@ func (l *Lifter) describe(v *view) ir.Resource {
 		return r
 	case v.file == dxbc.ConstantBuffer:
 		b.Type, r.Float = contract.UniformBuffer, true
-		l.sizeConstants(&r, maxConstantRows)
+		l.reserveRows(&r, 1)
 		return r
 	case v.hasWords():
 		b.Type, b.MinSize, r.ReadOnly = contract.StorageBuffer, wordBytes, !isUAV
@@ -125,17 +124,6 @@ func (l *Lifter) describe(v *view) ir.Resource {
 		l.malformed("a UAV cannot be a %v", v.dimension)
 	}
 	return r
-}
-
-// sizeConstants bounds a constant buffer by its declared rows, of which 0 means unknown.
-// A robust device bounds it by what is really bound, as Direct3D's hardware does.
-func (l *Lifter) sizeConstants(r *ir.Resource, rows uint32) {
-	if r.Length = min(rows, maxConstantRows); rows == 0 || l.profile.Robust {
-		r.Length = maxConstantRows
-	}
-	if !l.profile.Robust {
-		r.Binding.MinSize = r.Length * rowBytes
-	}
 }
 
 func (l *Lifter) checkedStride(stride, most uint32) uint32 {
@@ -171,7 +159,7 @@ func (l *Lifter) declareBinding(in *dxbc.Inst, o *dxbc.Operand) {
 	}
 	switch flags := in.Control(0, 13); v.file {
 	case dxbc.ConstantBuffer:
-		l.sizeConstants(&r, rows)
+		l.reserveRows(&r, rows)
 	case dxbc.UAV:
 		r.Coherent = flags&(dxbc.GloballyCoherent|dxbc.RasterizerOrdered) != 0
 		if flags&dxbc.RasterizerOrdered != 0 {
@@ -203,7 +191,12 @@ func (l *Lifter) declareView(o *dxbc.Operand, v view, r ir.Resource) {
 	}
 	place := entry(l, &l.byRegister[v.file], o.Values[0])
 	if *place != 0 { // tools that patch shaders repeat declarations, and Direct3D lets them
-		if old := &l.b.Resources[l.views[*place-1].resource]; old.Binding != r.Binding || old.Length != r.Length || old.Coherent != r.Coherent {
+		old := &l.b.Resources[l.views[*place-1].resource]
+		if v.file == dxbc.ConstantBuffer { // its declared size binds nothing
+			l.reserveRows(old, r.Length)
+			l.reserveRows(&r, old.Length)
+		}
+		if old.Binding != r.Binding || old.Length != r.Length || old.Coherent != r.Coherent {
 			l.malformed("the register is already declared as something else")
 		}
 		return
@@ -286,15 +279,6 @@ func (l *Lifter) companion(of bound, place *lazyResource, r ir.Resource) ir.Valu
 	main, handle := &l.b.Resources[of.resource].Binding, l.b.Insts[of.handle]
 	r.Binding.Space, r.Binding.Register, r.Binding.Count = main.Space, main.Register, main.Count
 	return l.b.Handle(place.get(l, r), handle.Args[0], handle.Flags)
-}
-
-func (l *Lifter) constantRow(o *dxbc.Operand) ir.Value {
-	rowIndex := 1
-	if l.p.HasRanges() {
-		rowIndex = 2
-	}
-	buffer := l.bind(o, dxbc.ConstantBuffer, dxbc.ConstantBuffer)
-	return l.b.LoadRow(buffer.handle, l.index(o, rowIndex), ir.CheckWhole)
 }
 
 // finishBindings makes a UAV coherent if a fence orders writes and reads of it. Vulkan

@@ -63,7 +63,7 @@ func (l *Lifter) declaration(in *dxbc.Inst, o []dxbc.Operand) {
 		dxbc.OpDclTessellatorPartitioning, dxbc.OpDclTessellatorOutputPrimitive:
 		l.declareTessellation(in)
 	}
-	// The rest need nothing here. Temporaries and phase instances are read where they
+	// The rest need nothing here. Temporaries are counted, phase instances are read where they
 	// are needed, a function body is known by its label, and the compiler has already
 	// clamped the factors to dcl_hs_max_tessfactor.
 }

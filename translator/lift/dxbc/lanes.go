@@ -53,6 +53,10 @@ func (l *Lifter) pair(op ir.Op, t ir.Type, o *[3]dxbc.Operand) {
 	l.store(&o[0], &x)
 }
 
+func (l *Lifter) mayComputePosition() bool {
+	return l.p.Stage != contract.Pixel && l.p.Stage != contract.Compute
+}
+
 // multiplyAdd is never fused in a stage that may compute a position, so that one made
 // with mad has the bits of one made with mul and add.
 func (l *Lifter) multiplyAdd(o *[4]dxbc.Operand) {
@@ -61,7 +65,7 @@ func (l *Lifter) multiplyAdd(o *[4]dxbc.Operand) {
 	l.readUntyped(&x, &o[1], lanes, ir.F32)
 	l.readUntyped(&y, &o[2], lanes, ir.F32)
 	l.readUntyped(&z, &o[3], lanes, ir.F32)
-	fuses := l.p.Stage == contract.Pixel || l.p.Stage == contract.Compute
+	fuses := !l.mayComputePosition()
 	for rest := lanes; rest != 0; rest &= rest - 1 {
 		lane := lowest(rest) & 3
 		if l.setPrecise(rest & -rest); fuses {
@@ -85,8 +89,23 @@ func (l *Lifter) choose(lanes uint8, cond, ifSet, ifClear *dxbc.Operand) (result
 	return result
 }
 
+// dot is spelt out in a stage that may compute a position. A driver picks its own order for the
+// sum, and may pick another in the next shader, whose depth then no longer equals this one's.
 func (l *Lifter) dot(n int, o []dxbc.Operand) {
-	x, y := l.joined(&o[1], n, ir.F32), l.joined(&o[2], n, ir.F32)
+	b := &l.b
+	if !l.mayComputePosition() {
+		x, y := l.joined(&o[1], n, ir.F32), l.joined(&o[2], n, ir.F32)
+		l.setPrecise(lanesOf(&o[0]))
+		l.write(&o[0], splat(b.Dot(x, y)))
+		return
+	}
+	var x, y vector
+	l.readUntyped(&x, &o[1], firstLanes(n), ir.F32)
+	l.readUntyped(&y, &o[2], firstLanes(n), ir.F32)
 	l.setPrecise(lanesOf(&o[0]))
-	l.write(&o[0], splat(l.b.Dot(x, y)))
+	sum := b.BinaryAs(ir.OpFMul, ir.F32, x[0], y[0])
+	for lane := 1; lane < n; lane++ {
+		sum = b.BinaryAs(ir.OpFAdd, ir.F32, b.BinaryAs(ir.OpFMul, ir.F32, x[lane], y[lane]), sum)
+	}
+	l.write(&o[0], splat(sum))
 }

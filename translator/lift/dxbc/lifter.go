@@ -44,11 +44,11 @@ func (l *Lifter) Lift(f *ir.Func, p *dxbc.Program, profile *contract.Profile, op
 		case nil:
 		case *contract.Refusal:
 			err = stop
-		default:
-			if stop != any(errUndeclaredTemp) {
-				panic(stop)
+			if stop == errIndexedTemp || stop == errTooManyTemps {
+				err = contract.Refuse(stop.Kind, int(l.in.Offset), l.in.Op.String(), "%s", stop.Reason)
 			}
-			err = contract.Refuse(contract.Malformed, int(l.in.Offset), l.in.Op.String(), "%v", stop)
+		default:
+			panic(stop)
 		}
 	}()
 	l.start(f, p, profile, options)

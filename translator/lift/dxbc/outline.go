@@ -108,8 +108,6 @@ func (l *Lifter) scan() {
 			current.returnsInside = current.returnsInside || op == dxbc.OpRetc || len(l.nest) > 0
 		case dxbc.OpDiscard:
 			discards = true
-		case dxbc.OpDclTemps:
-			l.declareTemps(l.p.Word(l.in, 0))
 		default:
 			if derives(op) {
 				l.onlyIn(contract.Pixel)
@@ -118,7 +116,7 @@ func (l *Lifter) scan() {
 		}
 	}
 	l.endSection(current, len(insts))
-	l.allocateTemps(&l.b)
+	l.allocateTemps()
 	l.defersDiscard = discards && l.lastDerivative >= 0 && !l.profile.Features.Has(contract.ShaderDemoteToHelperInvocation)
 }
 

@@ -1,7 +1,6 @@
 package dxbc
 
 import (
-	"errors"
 	"math/bits"
 
 	"shadercache/translator/contract"
@@ -57,14 +56,12 @@ func (r *registers) reset(b *ir.Builder) {
 	r.emitted, r.written = b.NewVars(1), r.outs
 }
 
-func (l *Lifter) declareTemps(count uint32) {
-	if count > maxTemps {
-		l.refuse(contract.TooLarge, "more than %d temporary registers", maxTemps)
-	}
-	l.tempCount = max(l.tempCount, count)
+// allocateTemps goes by the registers in use. Windows takes no notice of dcl_temps, and tools
+// that patch shaders, such as ENB, leave it too low.
+func (l *Lifter) allocateTemps() {
+	l.tempCount = uint32(min(l.p.Temps(), maxTemps))
+	l.temps = l.b.NewVars(4 * int(l.tempCount))
 }
-
-func (r *registers) allocateTemps(b *ir.Builder) { r.temps = b.NewVars(4 * int(r.tempCount)) }
 
 func (l *Lifter) declareIndexableTemp(id, length uint32) {
 	if length > maxTemps {
@@ -120,14 +117,20 @@ func component(first ir.Var, register uint32, c int) ir.Var {
 	return first + ir.Var(4*register) + ir.Var(c)
 }
 
-// errUndeclaredTemp becomes a refusal in Lift. A call to malformed would keep temp, the
-// most used function here, from being inlined.
-var errUndeclaredTemp = errors.New("it uses an r register that is not declared")
+// These become refusals in Lift. A call to refuse would keep temp, the most used function
+// here, from being inlined.
+var (
+	errIndexedTemp  = contract.Refuse(contract.Malformed, 0, "", "an r register cannot be indexed")
+	errTooManyTemps = contract.Refuse(contract.TooLarge, 0, "", "more than %d temporary registers", maxTemps)
+)
 
 // temp returns the variable of an r# register's first component.
 func (l *Lifter) temp(o *dxbc.Operand) ir.Var {
-	if o.Values[0] >= l.tempCount || o.IsRelative(0) {
-		panic(errUndeclaredTemp)
+	if o.IsRelative(0) {
+		panic(errIndexedTemp)
+	}
+	if o.Values[0] >= maxTemps {
+		panic(errTooManyTemps)
 	}
 	return l.temps + ir.Var(4*o.Values[0])
 }
