@@ -9,19 +9,29 @@ export CGO_ENABLED = 0
 
 # Building
 
-.PHONY: build dist triangle nats-server
+.PHONY: build layer dist triangle nats-server
 
-build:
+build: layer
 	go build -o bin/ ./cli/...
+
+# Only `shadercache play` needs the capture layer, so the rest builds where it cannot.
+layer:
+	@if [ "$$(go env GOHOSTOS)" != darwin ] && command -v $(firstword $(CC)) >/dev/null; then $(MAKE) -C layer OUT=../bin; \
+	else echo "The capture layer is not built: it needs a C compiler, and Linux or Windows."; fi
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-# One archive for each platform, with both commands, the clients' files and the manual.
+# One archive for each platform, with both commands, the capture layer, the clients' files and the manual.
 dist:
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=shadercache-$$os-$$arch; \
 		GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cli/...; \
+		case $$platform in \
+			linux/amd64) cc=x86_64-linux-gnu-gcc;; linux/arm64) cc=aarch64-linux-gnu-gcc;; \
+			windows/amd64) cc=x86_64-w64-mingw32-gcc;; *) cc=;; \
+		esac; \
+		[ -z "$$cc" ] || $(MAKE) -C layer OUT=../dist/$$name CC=$$cc LDFLAGS=-s; \
 		tar -cf - README.md CHANGELOG.md LICENSE docs client/shadercache.h client/webgpu.js \
 			examples/dump.tar examples/vkd3d.yaml examples/cases examples/triangle | tar -xf - -C dist/$$name; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
@@ -92,7 +102,7 @@ scale: build nats-server
 
 # Benchmarks
 
-BENCHMARKS = bench-translate bench-driver bench-console bench-service bench-pool bench-cache bench-stutter
+BENCHMARKS = bench-translate bench-driver bench-console bench-service bench-pool bench-cache bench-layer bench-stutter
 .PHONY: bench $(BENCHMARKS) bench-ceiling
 
 bench: $(BENCHMARKS)
@@ -125,6 +135,9 @@ bench-pool:
 
 bench-cache:
 	go test ./client ./distribution/pull -run RealShaders -v -bench 'CReader|Traffic' -benchtime 1x -p 1
+
+bench-layer:
+	go test ./layer -run '^$$' -bench ColdPipeline -benchtime 1x
 
 # A driver that keeps a disk cache. `STUTTER_DRIVER=` leaves the choice to the Vulkan loader, for a GPU.
 STUTTER_DRIVER ?= $(firstword $(wildcard $(TEST_TOOLS_DIR)/share/vulkan/icd.d/lvp_icd*.json))
