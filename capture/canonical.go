@@ -9,9 +9,9 @@ import (
 	"shadercache/translator/contract"
 )
 
-// Canonical form takes out what cannot reach a driver's compiler: the order of sets, hints, flags
-// that steer the call, and state that Vulkan ignores. Anything that a driver may hash as it stands
-// is left alone, such as the order of bindings and attributes, and every byte of specialisation data.
+// Canonical form takes out what cannot reach a driver's compiler: the order of chains, hints,
+// flags that steer the call, and state that Vulkan ignores. Anything that a driver may hash as it
+// stands is left alone, such as the order of lists, and every byte of specialisation data.
 //
 // It runs before the checks, so it takes any structure for a possibly missing one.
 
@@ -49,10 +49,6 @@ func canonicalizeStructure(i *Info) {
 		if t := i.Uint("descriptorType"); t != samplerDescriptor && t != combinedDescriptor {
 			i.Clear("pImmutableSamplers")
 		}
-	case schema.PipelineDynamicStateCreateInfo:
-		states := i.Words("pDynamicStates")
-		slices.Sort(states)
-		i.SetWords("pDynamicStates", slices.Compact(states)...)
 	}
 }
 
@@ -103,7 +99,6 @@ func (g graphics) dropOtherParts() {
 		}
 		return !g.parts.Has(PreRasterizationPart)
 	})
-	slices.SortStableFunc(stages, func(a, b *Info) int { return cmp.Compare(a.Uint("stage"), b.Uint("stage")) })
 	g.SetStructs("pStages", stages...)
 
 	if !g.parts.Has(PreRasterizationPart|FragmentShaderPart) && !g.links() {

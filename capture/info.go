@@ -61,6 +61,18 @@ func New(t *schema.Struct) *Info {
 	return info
 }
 
+// Numbers gives members by name. A float is given by its bits.
+type Numbers map[string]uint32
+
+// NewWith returns a structure that has the given numbers, and zeros besides.
+func NewWith(t *schema.Struct, numbers Numbers) *Info {
+	info := New(t)
+	for member, n := range numbers {
+		info.Set(member, uint64(n))
+	}
+	return info
+}
+
 func zeroValue(m *schema.Member) Value {
 	switch {
 	case m.Shape == schema.Array:

@@ -143,6 +143,11 @@ func (s *Struct) Index(member string) int {
 	panic(s.Name + " has no member " + member)
 }
 
+// Selected returns the position of the member of a union that a selector's value picks, or -1.
+func (s *Struct) Selected(selector uint64) int {
+	return slices.IndexFunc(s.Members, func(m Member) bool { return m.Selection == selector })
+}
+
 // Extension returns the structure with an sType that may be in the chain of s, or nil.
 func (s *Struct) Extension(sType uint32) *Struct {
 	for _, e := range Structs {

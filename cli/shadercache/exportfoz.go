@@ -71,7 +71,9 @@ func (f *fossilizedCache) addPipelines(w *fossilize.Writer) error {
 		if err != nil {
 			return err
 		}
-		w.Add(linked)
+		if err := w.Add(linked); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package fossilize
+package fossilize_test
 
 import (
 	"bytes"
@@ -18,6 +18,7 @@ import (
 	"testing"
 
 	"shadercache/internal/pipelinetest"
+	"shadercache/storage/fossilize"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
 )
@@ -26,6 +27,8 @@ var (
 	rehash = flag.String("rehash", "", "path of fossilize-rehash, to check the hashes with")
 	replay = flag.String("replay", "", "path of fossilize-replay, to build pipelines with")
 )
+
+var le = binary.LittleEndian
 
 // entries checks an archive's framing, and returns the payloads by tag and hash, as in "4 1c14…".
 func entries(t *testing.T, archive []byte) map[string][]byte {
@@ -62,9 +65,11 @@ func entries(t *testing.T, archive []byte) map[string][]byte {
 func archiveOf(t *testing.T, pipelines ...*pipeline.Linked) []byte {
 	t.Helper()
 	var archive bytes.Buffer
-	w := NewWriter(&archive)
+	w := fossilize.NewWriter(&archive)
 	for _, l := range pipelines {
-		w.Add(l)
+		if err := w.Add(l); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if size, err := w.Finish(); err != nil || size != int64(archive.Len()) {
 		t.Fatalf("%d of %d bytes, %v", size, archive.Len(), err)
@@ -132,14 +137,23 @@ func names(t *testing.T, archive []byte) (list []string) {
 // one. -rehash repeats that.
 func TestHashesAreFossilizes(t *testing.T) {
 	const confirmed = "a2684aa244e39bda79d4d16744a5c82e5ccc687055ad705afabe4f0b4a4016db"
-	digest := func(list []string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(list, "\n")))) }
 	archive := archiveOf(t, everyKindOfState(t)...)
-	ours := names(t, archive)
-	if digest(ours) != confirmed {
+	if ours := names(t, archive); digest(ours) != confirmed {
 		t.Errorf("the hashes of %d objects are not those that Fossilize gave", len(ours))
 	}
+	checkWithFossilize(t, archive)
+}
+
+func digest(names []string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(names, "\n"))))
+}
+
+// checkWithFossilize has fossilize-rehash work out an archive's hashes again, if -rehash is given.
+// It returns the archive that Fossilize wrote.
+func checkWithFossilize(t *testing.T, archive []byte) []byte {
+	t.Helper()
 	if *rehash == "" {
-		return
+		return nil
 	}
 	in, out := filepath.Join(t.TempDir(), "in.foz"), filepath.Join(t.TempDir(), "out.foz")
 	if err := os.WriteFile(in, archive, 0o600); err != nil {
@@ -152,11 +166,12 @@ func TestHashesAreFossilizes(t *testing.T) {
 	}
 	theirs, payloads := names(t, rehashed), entries(t, archive)
 	t.Logf("Fossilize has %d objects, with the digest %s\n%.1000s", len(theirs), digest(theirs), printed)
-	for _, name := range ours {
+	for _, name := range names(t, archive) {
 		if _, found := slices.BinarySearch(theirs, name); !found {
 			t.Fatalf("Fossilize hashes this otherwise: %s", payloads[name])
 		}
 	}
+	return rehashed
 }
 
 func TestRealModulesComeBack(t *testing.T) {
