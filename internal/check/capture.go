@@ -18,9 +18,10 @@ type tap struct {
 
 // A tapped is one component of an output, with every place where the module writes it.
 type tapped struct {
-	name     string
-	variable *contract.Variable
-	taps     []tap // the location comes first
+	name      string
+	variable  *contract.Variable
+	component int
+	taps      []tap // the location comes first
 }
 
 func tapOutput(reflection *contract.Reflection, o *Output) ([]tapped, error) {
@@ -34,8 +35,10 @@ func tapOutput(reflection *contract.Reflection, o *Output) ([]tapped, error) {
 		if err != nil {
 			return nil, err
 		}
-		t := tapped{name: o.name(component), variable: v}
-		if v.Location != contract.NoLocation {
+		t := tapped{name: o.name(component), variable: v, component: component}
+		if isSplit(reflection, v) {
+			t.taps = append(t.taps, tap{port: helper.Port{Location: uint32(v.Location), Component: uint32(component)}})
+		} else if v.Location != contract.NoLocation {
 			t.taps = append(t.taps, tap{helper.Port{Location: uint32(v.Location)}, component})
 		}
 		if helper.CanCapture(v.Builtin) {
@@ -47,6 +50,17 @@ func tapOutput(reflection *contract.Reflection, o *Output) ([]tapped, error) {
 		all = append(all, t)
 	}
 	return all, nil
+}
+
+// isSplit reports whether the location of an output is a scalar for each component.
+func isSplit(reflection *contract.Reflection, v *contract.Variable) bool {
+	var mask uint8
+	for _, other := range reflection.Outputs {
+		if other.Location == v.Location {
+			mask |= other.Mask
+		}
+	}
+	return reflection.Geometry.SplitOutputs && v.Location != contract.NoLocation && mask != 0b1111
 }
 
 // builtinWord returns where a component of v lies in its built-in variable.
@@ -78,7 +92,7 @@ type feedback struct {
 // arrangeFeedback makes the last stage capture the taps, unless it captures already.
 func arrangeFeedback(shader *vulkan.Shader, reflection *contract.Reflection, all []tapped) (feedback, error) {
 	if strides := reflection.Geometry.CaptureStrides; strides != [4]uint32{} {
-		return feedback{strides, func(t *tapped) []int { return []int{int(t.variable.CaptureOffset)/4 + t.taps[0].word} }}, nil
+		return feedback{strides, func(t *tapped) []int { return []int{int(t.variable.CaptureOffset)/4 + t.component} }}, nil
 	}
 	if len(all) == 0 {
 		return feedback{}, nil

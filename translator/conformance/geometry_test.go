@@ -37,8 +37,7 @@ func geometryCases() []testCase {
 		name:      "largest output of points", draw: &check.Draw{Vertices: 1}, outputs: []check.Output{out("o0.x", "1")},
 		shaders: []string{"gs_4_0; dcl_inputprimitive point; dcl_outputtopology pointlist; dcl_output o0; dcl_maxout 256; mov o0, l(1.0); emit; ret", numbering},
 	}, {
-		shortfall: "each register takes four components, which takes it past the device's limit",
-		name:      "largest output of lines", draw: &check.Draw{Vertices: 1}, outputs: []check.Output{out("o1.x", "1; 1")},
+		name: "largest output of lines", draw: &check.Draw{Vertices: 1}, outputs: []check.Output{out("o1.x", "1; 1")},
 		shaders: []string{`gs_4_0; dcl_inputprimitive point; dcl_outputtopology linestrip; dcl_output_siv o0, position; dcl_output o1.xy; dcl_maxout 170
 			mov o0, l(1.0); mov o1.xy, l(1.0); emit; mov o0, l(1.0); mov o1.xy, l(1.0); emit; ret`, numbering},
 	}, {
@@ -138,5 +137,41 @@ func geometryCases() []testCase {
 				endloop; ret`, n, primitive), numbering},
 		})
 	}
-	return cases
+	return append(cases, crowdedCases()...)
+}
+
+// crowdedCases are within Direct3D's limit on output only if each register counts for the components that it has.
+func crowdedCases() []testCase {
+	const packed = `gs_5_0; dcl_inputprimitive point; dcl_outputtopology linestrip; dcl_output_siv o0, position; dcl_output o1.yw; dcl_output o2
+		dcl_output_siv o3.x, rendertarget_array_index; dcl_output_sgv o3.y, primitive_id; dcl_output o3.z {uint}; dcl_output_siv o4.x, clip_distance; dcl_maxout 68
+		mov o0, l(1.0, 2.0, 3.0, 4.0); mov o1.yw, l(0, 5.0, 0, 6.0); mov o2, l(7.0, 8.0, 9.0, 10.0); mov o3.xyz, l(1, 12, 0x7f800001, 0); mov o4.x, l(13.0); emit; emit; ret`
+	return []testCase{{
+		name: "1,020 components with every kind of output", draw: &check.Draw{Vertices: 1}, shaders: []string{packed, numbering},
+		outputs: []check.Output{
+			system(contract.Position, out("o0.xyzw", "1 2 3 4; 1 2 3 4")), out("o1.yw", "5 6; 5 6"), out("o2.xyzw", "7 8 9 10; 7 8 9 10"),
+			system(contract.Layer, out("o3.x u32", "1; 1")), system(contract.PrimitiveID, out("o3.y u32", "12; 12")),
+			out("o3.z u32", "0x7f800001; 0x7f800001"), system(contract.ClipDistance, out("o4.x", "13; 13")),
+		},
+	}, {
+		// The pixel shader reads whole registers, of which the geometry shader has only parts.
+		name: "1,008 components to pixels", draw: &check.Draw{Vertices: 1, Target: [2]uint32{1, 1}, Layers: 2},
+		shaders: []string{`gs_5_0; dcl_inputprimitive point; dcl_outputtopology trianglestrip; dcl_output_siv o0, position; dcl_output o1.xy
+			dcl_output_siv o2.x, rendertarget_array_index; dcl_output o2.y {uint}; dcl_maxout 126
+			mov o0, l(-1.0, 1.0, 0, 1.0); mov o1.xy, l(0, 5.0, 0, 0); mov o2.xy, l(1, 7, 0, 0); emit
+			mov o0, l(3.0, 1.0, 0, 1.0); mov o1.xy, l(8.0, 5.0, 0, 0); mov o2.xy, l(1, 7, 0, 0); emit
+			mov o0, l(-1.0, -3.0, 0, 1.0); mov o1.xy, l(0, 5.0, 0, 0); mov o2.xy, l(1, 7, 0, 0); emit; ret`, numbering,
+			`ps_5_0; dcl_input_ps linear v1.xy; dcl_input_ps_siv constant v2.x, rendertarget_array_index; dcl_input_ps constant v2.y {uint}; dcl_output o0
+			mov o0.x, v1.x; eval_centroid o0.y, v1.y; utof o0.zw, v2.xxxy; ret`},
+		outputs: []check.Output{out("o0.xyzw", "-; 2 5 1 7")},
+	}, {
+		name: "1,024 components with a point size", draw: &check.Draw{Vertices: 1}, outputs: []check.Output{out("o1.xyz", "1 2 3")},
+		shaders: []string{`gs_4_0; dcl_inputprimitive point; dcl_outputtopology pointlist; dcl_output_siv o0, position; dcl_output o1.xyz; dcl_maxout 128
+			mov o0, l(1.0); mov o1.xyz, l(1.0, 2.0, 3.0, 0); emit; ret`, numbering},
+	}, {
+		name: "crowded streams", draw: &check.Draw{Vertices: 1}, needs: contract.GeometryStreams | contract.TransformFeedback,
+		shaders: []string{`gs_5_0; dcl_inputprimitive point; dcl_stream m0; dcl_outputtopology pointlist; dcl_output o0.x; dcl_output o1.z
+			dcl_stream m1; dcl_outputtopology pointlist; dcl_output o0.yw; dcl_maxout 200
+			mov o0.x, l(1.0); mov o1.z, l(2.0); emit_stream m0; mov o0.yw, l(0, 3.0, 0, 4.0); emit_stream m1; mov o0.yw, l(0, 5.0, 0, 6.0); emit_stream m1; ret`, numbering},
+		outputs: []check.Output{out("o0.x", "1"), out("o1.z", "2"), onStream(1, out("o0.yw", "3 4; 5 6"))},
+	}}
 }

@@ -130,6 +130,8 @@ type Port struct {
 	Length   uint32           `json:"length,omitzero"` // of an array, which is accessed by element
 
 	Interpolation contract.Interpolation `json:"interpolation,omitzero"`
+	Split         bool                   `json:"split,omitzero"` // a scalar that has one Component of its location
+	Component     uint8                  `json:"component,omitzero"`
 	Patch         bool                   `json:"patch,omitzero"`
 	Stream        uint8                  `json:"stream,omitzero"`
 	Captured      bool                   `json:"captured,omitzero"` // by transform feedback, at CaptureOffset

@@ -95,6 +95,9 @@ func (w *Writer) port(number uint32) id {
 	if p.Builtin == contract.Position && p.Output {
 		w.decorate(variable, decInvariant)
 	}
+	if p.Split {
+		w.decorate(variable, decComponent, uint32(p.Component))
+	}
 	if p.Patch {
 		w.decorate(variable, decPatch)
 	}

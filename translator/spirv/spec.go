@@ -210,6 +210,7 @@ const (
 	decNonReadable   decoration = 25
 	decStream        decoration = 29
 	decLocation      decoration = 30
+	decComponent     decoration = 31
 	decBinding       decoration = 33
 	decDescriptorSet decoration = 34
 	decOffset        decoration = 35

@@ -68,6 +68,7 @@ const (
 
 	decorationBufferBlock, decorationArrayStride, decorationBuiltIn = 3, 6, 11
 	decorationFlat, decorationPatch, decorationLocation             = 14, 15, 30
+	decorationComponent                                             = 31
 	decorationBinding, decorationDescriptorSet, decorationOffset    = 33, 34, 35
 	decorationXfbBuffer, decorationXfbStride                        = 36, 37
 

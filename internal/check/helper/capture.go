@@ -9,17 +9,17 @@ import (
 	"shadercache/translator/contract"
 )
 
-// A Port is an output variable: a built-in, or else the vector at a location.
+// A Port is an output variable: a built-in, or else the vector or scalar that starts at a location's component.
 type Port struct {
-	Builtin  contract.Builtin
-	Location uint32
+	Builtin             contract.Builtin
+	Location, Component uint32
 }
 
 func (p Port) String() string {
 	if p.Builtin != contract.NoBuiltin {
 		return "built-in " + p.Builtin.String()
 	}
-	return fmt.Sprintf("location %d", p.Location)
+	return fmt.Sprintf("location %d, component %d", p.Location, p.Component)
 }
 
 // A Layout says where ports lie in a captured vertex, in 32-bit words.
@@ -54,7 +54,7 @@ type survey struct {
 
 func surveyModule(code []uint32) (*survey, error) {
 	s := &survey{outputs: map[Port]id{}, words: map[id]int{}}
-	ports := map[id]Port{}
+	ports, components := map[id]Port{}, map[id]uint32{}
 	for at := headerWords; at < len(code); {
 		length := int(code[at] >> 16)
 		if length == 0 || at+length > len(code) {
@@ -73,6 +73,8 @@ func surveyModule(code []uint32) (*survey, error) {
 				ports[x[0]] = Port{Builtin: builtin}
 			} else if x[1] == decorationLocation {
 				ports[x[0]] = Port{Location: x[2]}
+			} else if x[1] == decorationComponent {
+				components[x[0]] = x[2]
 			}
 		case opTypeInt, opTypeFloat:
 			s.words[x[0]] = 1
@@ -86,6 +88,7 @@ func surveyModule(code []uint32) (*survey, error) {
 			s.words[x[0]] = s.words[x[2]]
 		case opVariable:
 			if port, ok := ports[x[1]]; ok && x[2] == classOutput {
+				port.Component = components[x[1]]
 				s.outputs[port], s.words[x[1]] = x[1], s.words[x[0]]
 			}
 		}

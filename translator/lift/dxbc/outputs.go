@@ -105,6 +105,9 @@ func (l *Lifter) declareOutputSignatures() {
 	}
 	l.declareDistances()
 	l.declarePointSize()
+	if l.p.Stage == contract.Geometry {
+		l.fitGeometryOutputs()
+	}
 	for i := range l.p.Patch {
 		if e := &l.p.Patch[i]; l.p.Stage == contract.Hull && inRegister(e) {
 			l.list(e, l.locate(e, patchStream, l.patch, ir.Port{Location: patchLocation(e.Register), Type: ir.F32.Vec(4), Patch: true}))
