@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -173,7 +174,31 @@ func TestFixesInJobsOfFormat1StayInForce(t *testing.T) {
 	}
 	c.inlineFixes(carrier, wire.Fixes{block("fixed", "bad")}, wire.Fixes{block("", "worse")})
 	c.inlineFixes(once, wire.Fixes{block("", "bad")}, nil)
-	c.reindex()
+	must(t, os.Remove(c.config.IndexPath))
+	for _, kind := range []pack.Kind{pack.Fixes, pack.Jobs} { // the store fails at each step in turn
+		c.store.setHook(func(verb, key string) error {
+			if verb == "put" && strings.HasPrefix(key, kind.Key("")) {
+				return errors.New("the store fails")
+			}
+			return nil
+		})
+		if _, err := coordinator.Open(t.Context(), c.config); err == nil {
+			t.Fatalf("the migration wrote no %s", kind)
+		}
+	}
+	c.store.setHook(nil)
+	c.startCoordinator()
+	for _, path := range append(c.files(pack.Jobs), c.files(pack.Jobs.Twin())...) {
+		if data, err := os.ReadFile(path); err != nil || bytes.Contains(data, []byte(`"fixes"`)) {
+			t.Errorf("%s still has fixes: %v", path, err)
+		}
+	}
+	if verified, err := c.Verify(t.Context(), false); err != nil || slices.ContainsFunc(verified.Problems, func(p wire.Problem) bool { return p.Object != "" }) {
+		t.Errorf("verify: %v, %v", verified.Problems, err)
+	}
+	if games, err := c.Games(t.Context()); err != nil || !slices.Equal(games[1].Jobs, []string{once.ID, lifter.ID}) {
+		t.Errorf("games: %+v, %v", games, err)
+	}
 	for _, job := range []wire.Job{carrier, lifter} {
 		_, err := c.RemoveJob(t.Context(), job.ID)
 		must(t, err)

@@ -45,7 +45,7 @@ func (c *Coordinator) storeRecords(ctx context.Context, records []index.Record) 
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
 	for _, r := range records {
-		group.Go(func() error { return c.store.Put(ctx, r.Key, pack.Seal(nil, r.Listing)) })
+		group.Go(func() error { return c.store.Put(ctx, r.Key, pack.SealAs(c.lease.Format(), nil, r.Listing)) })
 	}
 	if err := group.Wait(); err != nil {
 		return err

@@ -166,7 +166,7 @@ func (c *Coordinator) repair(ctx context.Context) ([]wire.Job, error) {
 		listing := bytes.Clone(c.index.Data(o))
 		c.mu.Unlock()
 		if !o.Kind.IsPack() {
-			if err := c.store.Put(ctx, o.Key, pack.Seal(nil, listing)); err != nil {
+			if err := c.store.Put(ctx, o.Key, pack.SealAs(c.lease.Format(), nil, listing)); err != nil {
 				return nil, err
 			}
 			change.Mark[o] = index.Sound
