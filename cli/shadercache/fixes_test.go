@@ -54,7 +54,7 @@ func TestAQuirkRebuildsOnlyWhatItCanChange(t *testing.T) {
 	compute, _ := u.writeFixable()
 	u.submit("one", "two", "--game", fixedGame)
 	u.submit("one", "--game", "other")
-	fixer := u.configure("fixes.yaml", "fixes:\n- game: %q\n  quirks: [zero-shared-memory]\n", fixedGame)
+	fixer := u.configure("fixes.yaml", "fixes:\n- game: %q\n  quirks: [shared-memory-barriers]\n", fixedGame)
 	plain, zeroed := fixer.translated(), fixer.translated("--game", fixedGame)
 	if bytes.Equal(plain, zeroed) {
 		t.Fatal("the quirk changes nothing")
@@ -67,19 +67,19 @@ func TestAQuirkRebuildsOnlyWhatItCanChange(t *testing.T) {
 	u.run("gc").want(0)
 	u.run("reindex").want(0)
 	u.run("verify").want(0, "0 problems")
-	u.run("report", fixedGame).want(0, "zero-shared-memory for the whole game")
+	u.run("report", fixedGame).want(0, "shared-memory-barriers for the whole game")
 	if !bytes.Equal(u.exported(fixedGame, compute), zeroed) || !bytes.Equal(fixer.exported("other", compute), plain) {
 		t.Error("the quirk is not in just the one game")
 	}
 
-	fixer = u.configure("fixes.yaml", "fixes:\n- shaders: %s\n  quirks: zero-shared-memory\n", compute)
+	fixer = u.configure("fixes.yaml", "fixes:\n- shaders: %s\n  quirks: shared-memory-barriers\n", compute)
 	if job := printed[wire.Job](fixer.run("rebuild", "other", "--json").want(0)); job.Reused != 3 {
 		t.Errorf("the same quirk by id: %+v", job.Counts)
 	}
 	if !bytes.Equal(u.exported("other", compute), zeroed) || !bytes.Equal(fixer.translated(), zeroed) {
 		t.Error("a quirk by id does not hold for every game")
 	}
-	u.configure("fixes.yaml", "fixes: []\n").run("rebuild").want(0, "other: lifted the quirk zero-shared-memory of the shader "+compute)
+	u.configure("fixes.yaml", "fixes: []\n").run("rebuild").want(0, "other: lifted the quirk shared-memory-barriers of the shader "+compute)
 	if !bytes.Equal(u.exported(fixedGame, compute), plain) {
 		t.Error("an empty list does not lift the quirk")
 	}
