@@ -18,7 +18,7 @@ const fixedGame = "Racer v1.10: GT"
 
 func sharingShader(t *testing.T, n int) []byte {
 	return dxbctest.MustAssemble(t, fmt.Sprintf(`cs_5_0; dcl_uav_raw u0; dcl_temps 1; dcl_tgsm_raw g0, 64; dcl_thread_group 8, 1, 1
-		ld_raw r0.x, l(%d), g0.xxxx; store_raw u0.x, l(0), r0.x; ret`, 4*n))
+		store_raw g0.x, l(0), l(1); ld_raw r0.x, l(%d), g0.xxxx; store_raw u0.x, l(0), r0.x; ret`, 4*n))
 }
 
 // writeFixable writes two dumps, and returns the ids of the first one's compute and pixel shaders.
