@@ -16,25 +16,33 @@ import (
 	"shadercache/cli/dump"
 	"shadercache/internal/consoletest"
 	"shadercache/internal/testenv"
+	"shadercache/internal/vulkan/vulkantest"
 	"shadercache/storage/cachefile"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/dxbc/dxbctest"
 )
 
-// writeCache translates the dump's triangle shaders.
-func writeCache(t *testing.T, path string, profile *contract.Profile) {
+// writeCache translates the dump's triangle shaders, and any others.
+func writeCache(t *testing.T, path string, profile *contract.Profile, others ...[]byte) {
 	w, err := cachefile.NewWriter("", cachefile.Info{Profile: profile.Name})
 	check(t, err)
 	defer w.Close()
+	add := func(code []byte) error {
+		result, err := new(translator.Translator).Translate(&contract.Shader{ISA: contract.DXBC, Code: code}, profile)
+		check(t, err)
+		reflection, _ := result.Reflection.MarshalBinary()
+		module := contract.Sum(result.SPIRV)
+		return errors.Join(w.AddModule(module, result.SPIRV), w.AddEntry(cachefile.Entry{Shader: contract.Sum(code), Module: module, Reflection: reflection}))
+	}
+	for _, code := range others {
+		check(t, add(code))
+	}
 	_, err = dump.Read(t.Context(), "dump.tar", dump.Options{}, func(s *dump.Shader) error {
 		if !strings.Contains(s.Path, "triangle") {
 			return nil
 		}
-		result, err := new(translator.Translator).Translate(&s.Shader, profile)
-		check(t, err)
-		reflection, _ := result.Reflection.MarshalBinary()
-		module := contract.Sum(result.SPIRV)
-		return errors.Join(w.AddModule(module, result.SPIRV), w.AddEntry(cachefile.Entry{Shader: contract.Sum(s.Code), Module: module, Reflection: reflection}))
+		return add(s.Code)
 	})
 	check(t, errors.Join(err, w.WriteFile(path)))
 }
@@ -57,8 +65,10 @@ type triangle struct {
 
 func newTriangle(t *testing.T) *triangle {
 	t.Parallel()
+	vulkantest.Require(t)
+	compiler := testenv.Compiler(t, "gcc", testenv.Zstd, testenv.VulkanHeaders, testenv.VulkanLoader)
 	e := &triangle{t, t.TempDir(), testenv.Lavapipe(t)}
-	output, err := exec.Command(testenv.Tool(t, "gcc"), "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-I../client",
+	output, err := exec.Command(compiler, "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-I../client",
 		"-o", e.path("triangle"), "triangle/triangle.c", "-lvulkan", "-lzstd").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -94,7 +104,7 @@ func (e *triangle) draw(want, cache, pixelShader string, log ...string) {
 	e.t.Helper()
 	output := e.run(0, want, "triangle", append([]string{cache, "triangle_vs.dxbc", pixelShader, "out.ppm"}, log...)...)
 	if !strings.Contains(output, `instance layer "VK_LAYER_KHRONOS_validation"`) {
-		testenv.Missing(e.t, "the Vulkan validation layer")
+		e.t.Error("the validation layer was not loaded")
 	}
 	picture := []byte("P6 64 64 255\n")
 	for i := range 64 * 64 {
@@ -113,6 +123,20 @@ func TestTriangleFromACacheFile(t *testing.T) {
 		writeCache(t, e.path(name), &profile)
 		e.draw("", name, "triangle_ps.dxbc")
 		e.run(1, "the shader is not in the cache", "triangle", name, "triangle_vs.dxbc", "broken_ps.dxbc", "out.ppm")
+	}
+}
+
+// The pixel shader is the example's own, but adds a register that the vertex shader lacks.
+func TestAnUnwrittenInputAddsNothing(t *testing.T) {
+	e := newTriangle(t)
+	code := dxbctest.MustAssemble(t, `ps_5_0; dcl_constantbuffer cb0[1], immediateIndexed; dcl_sampler s0, mode_default
+		dcl_resource_texture2d (float,float,float,float) t0; dcl_input_ps linear v1.xy; dcl_input_ps linear v2; dcl_output o0; dcl_temps 1
+		sample r0, v1.xyxx, t0.xyzw, s0; mad o0, r0, cb0[0], v2; ret`)
+	check(t, os.WriteFile(e.path("unwritten.dxbc"), code, 0o666))
+	for _, name := range []string{"vulkan1.3", "vulkan1.1"} {
+		profile, _ := contract.BuiltinProfile(name)
+		writeCache(t, e.path(name), &profile, code)
+		e.draw("", name, "unwritten.dxbc")
 	}
 }
 

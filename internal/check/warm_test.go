@@ -2,14 +2,17 @@ package check_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"shadercache/internal/check"
 	"shadercache/internal/check/checktest"
 	"shadercache/internal/pipelinetest"
 	"shadercache/internal/vulkan"
+	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
+	"shadercache/translator/dxbc/dxbctest"
 )
 
 func warm(t *testing.T, l *pipeline.Linked) check.Result {
@@ -63,6 +66,7 @@ func TestWarmingSkipsWhatTheDeviceLacks(t *testing.T) {
 		"targets with 32 samples":              func(p *pipeline.Pipeline) { p.Fixed.Samples = 32 },
 		"blending of format 41":                func(p *pipeline.Pipeline) { p.Targets[0].Format, p.Targets[0].Blend = 41, 1 },
 		"maxVertexInputBindingStride of 65536": func(p *pipeline.Pipeline) { p.VertexBindings[0].Stride = 1 << 16 },
+		"maxMultiviewViewCount of 32":          func(p *pipeline.Pipeline) { p.Fixed.ViewMask = 1 << 31 },
 		"maxPushConstantsSize of 4096":         func(p *pipeline.Pipeline) { p.Layout.PushBytes = 4096 },
 		"subgroups of 128 in the vertex stage": func(p *pipeline.Pipeline) { p.Stages[0].SubgroupSize = 128 },
 	} {
@@ -84,5 +88,41 @@ func TestWarmingEveryStage(t *testing.T) {
 	for _, p.Fixed.Dynamic = range []pipeline.Dynamic{0, pipeline.DynamicPatchPoints} {
 		p.Normalize()
 		checktest.Require(t, warm(t, pipelinetest.Link(t, shaders, p)))
+	}
+}
+
+func withShader(t *testing.T, stage contract.Stage, source string) map[contract.Stage]*pipelinetest.Shader {
+	shaders, options := pipelinetest.Shaders(t), checktest.Profile(t, contract.DefaultProfile)
+	code := dxbctest.MustAssemble(t, source)
+	result, err := new(translator.Translator).Translate(&contract.Shader{ISA: contract.DXBC, Code: code}, &options.Profile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	shaders[stage] = &pipelinetest.Shader{ID: contract.Sum(code), Result: *result}
+	return shaders
+}
+
+func TestWarmingLinksAnUnwrittenInput(t *testing.T) {
+	shaders := withShader(t, contract.Pixel, "ps_5_0; dcl_input_ps linear v2; dcl_output o0; mov o0, v2; ret")
+	checktest.Require(t, warm(t, pipelinetest.Link(t, shaders, pipelinetest.Plain(shaders))))
+}
+
+func TestAModulePastALimitIsSkipped(t *testing.T) {
+	shaders := pipelinetest.Shaders(t)
+	geometry := shaders[contract.Geometry]
+	geometry.Reflection.Geometry.MaxVertices = 1024
+	geometry.Reflection.Outputs = append(geometry.Reflection.Outputs, contract.Variable{Location: 2}, contract.Variable{Location: 3})
+	p := pipelinetest.Plain(shaders)
+	p.Stages = append(p.Stages, pipeline.Stage{Stage: contract.Geometry, Shader: geometry.ID})
+	p.Fixed.Topology = 1 // lines
+	p.Normalize()
+	compiled := checktest.With(t, func(r *check.Runner) check.Result {
+		return r.Compile("", check.Module{SPIRV: geometry.SPIRV, Reflection: geometry.Reflection}, check.CompileOptions{})
+	})
+	// Each vertex has a position, a point size and three locations.
+	for _, result := range []check.Result{warm(t, pipelinetest.Link(t, shaders, p)), compiled} {
+		if result.Verdict != check.Skip || !strings.Contains(result.Feature, "maxGeometryTotalOutputComponents of 17408") {
+			t.Errorf("got %v", result.Err)
+		}
 	}
 }
