@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"shadercache/internal/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
 )
@@ -246,6 +247,6 @@ func TestHeaderCompilesStrictlyAsCAndCPlusPlus(t *testing.T) {
 #include "shadercache.h"
 shc_entry entry = SHC_ZERO;
 `), 0o666))
-	compile(t, "gcc", "-std=c99", "-fsyntax-only", "-Wshadow", "-Wconversion", "-Wcast-qual", source)
-	compile(t, "g++", "-std=c++11", "-fsyntax-only", "-xc++", source)
+	compile(t, testenv.Compiler(t, "gcc", testenv.Zstd, testenv.VulkanHeaders), "-std=c99", "-fsyntax-only", "-Wshadow", "-Wconversion", "-Wcast-qual", source)
+	compile(t, testenv.Compiler(t, "g++"), "-std=c++11", "-fsyntax-only", "-xc++", source)
 }

@@ -69,7 +69,8 @@ func BenchmarkCReader(b *testing.B) {
 	const entries = 100_000
 	dir := b.TempDir()
 	program, cache, work := filepath.Join(dir, "bench"), filepath.Join(dir, "cache"), filepath.Join(dir, "work")
-	compile(b, "gcc", "-std=gnu99", "-O2", "-isystem", "/usr/include/vkd3d", "-o", program, "testdata/bench.c", "-lzstd", "-lvkd3d-shader")
+	vkd3d := testenv.Library{Name: "libvkd3d-shader", Source: "#include <vkd3d_shader.h>", Flags: "-isystem /usr/include/vkd3d -lvkd3d-shader"}
+	compile(b, testenv.Compiler(b, "gcc", testenv.Zstd, vkd3d), "-std=gnu99", "-O2", "-isystem", "/usr/include/vkd3d", "-o", program, "testdata/bench.c", "-lzstd", "-lvkd3d-shader")
 
 	shaders := translateApps(b)
 	w, err := cachefile.NewWriter(dir, ours)

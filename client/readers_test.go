@@ -30,7 +30,7 @@ var strictC = []string{"-Wall", "-Wextra", "-Werror", "-pedantic", "-I."}
 
 func compile(tb testing.TB, compiler string, args ...string) {
 	tb.Helper()
-	if output, err := exec.Command(testenv.Tool(tb, compiler), append(args, strictC...)...).CombinedOutput(); err != nil {
+	if output, err := exec.Command(compiler, append(args, strictC...)...).CombinedOutput(); err != nil {
 		tb.Fatalf("%s: %v\n%s", compiler, err, output)
 	}
 }
@@ -82,13 +82,13 @@ func TestMain(m *testing.M) {
 
 // prepare builds and starts the driver, which takes too long for a fuzzer's first input.
 func (d *driver) prepare(tb testing.TB) {
-	testenv.Tool(tb, "gcc")
+	gcc := testenv.Compiler(tb, "gcc", testenv.Zstd, testenv.Sanitizers)
 	startDriver.Do(func() {
 		var err error
 		d.dir, err = os.MkdirTemp("", "driver")
 		must(tb, err)
 		program := filepath.Join(d.dir, "driver")
-		compile(tb, "gcc", "-std=c99", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+		compile(tb, gcc, "-std=c99", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
 			"-o", program, "testdata/driver.c", "-lzstd", "-pthread")
 		process := exec.Command(program)
 		process.Stderr = os.Stderr

@@ -9,12 +9,14 @@ import (
 
 	"shadercache/internal/testenv"
 	"shadercache/internal/vulkan"
+	"shadercache/internal/vulkan/vulkantest"
 	"shadercache/translator/contract"
 )
 
 // Each feature must be enabled in a way that the validation layer accepts, alone and
 // with all others, or else be reported as missing.
 func TestEveryFeatureCanBeEnabled(t *testing.T) {
+	vulkantest.Require(t)
 	t.Setenv("VK_DRIVER_FILES", testenv.Lavapipe(t))
 	const mayLack = contract.FullyCoveredInput | contract.PrimitiveFragmentShadingRate | contract.ShaderDenormFlushToZeroFloat32 |
 		contract.FragmentShaderBarycentric
@@ -42,6 +44,7 @@ func TestEveryFeatureCanBeEnabled(t *testing.T) {
 
 // Without a lock, the validation layer can lose one thread's device while another makes its own.
 func TestDevicesComeAndGoBesideOtherWork(t *testing.T) {
+	vulkantest.Require(t)
 	t.Setenv("VK_DRIVER_FILES", testenv.Lavapipe(t))
 	open := func() (*vulkan.Instance, *vulkan.Device) {
 		instance, err := vulkan.Open(vulkan.Options{Version: contract.Vulkan11, Validate: true})

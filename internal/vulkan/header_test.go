@@ -24,11 +24,9 @@ func compileAssertions(t *testing.T, conditions []string) {
 	for _, condition := range conditions {
 		source += fmt.Sprintf("_Static_assert(%s, %q);\n", condition, condition)
 	}
-	compiler := exec.Command(testenv.Tool(t, "gcc"), "-fsyntax-only", "-xc", "-")
+	compiler := exec.Command(testenv.Compiler(t, "gcc", testenv.VulkanHeaders), "-fsyntax-only", "-xc", "-")
 	compiler.Stdin = strings.NewReader(source)
-	if output, err := compiler.CombinedOutput(); strings.Contains(string(output), "vulkan_core.h: No such file") {
-		testenv.Missing(t, "vulkan_core.h")
-	} else if err != nil {
+	if output, err := compiler.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

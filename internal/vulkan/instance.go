@@ -56,6 +56,22 @@ func Devices() ([]string, error) {
 	return deviceNames(properties), err
 }
 
+// CanValidate returns an error unless the loader and the validation layer are installed. It loads no driver.
+func CanValidate() error {
+	lookUp, err := getInstanceProcAddr()
+	if err != nil {
+		return err
+	}
+	in := &Instance{lookUp: lookUp, commands: map[string]uintptr{}}
+	var extensions uint32
+	if in.try("vkEnumerateInstanceExtensionProperties", ref(cString(validationLayer)), ref(&extensions), null) != nil {
+		return errNoLayer
+	}
+	return nil
+}
+
+var errNoLayer = fmt.Errorf("the layer %s is not installed", validationLayer)
+
 // Open connects to a device. The error is a *MissingError if its Vulkan is too old.
 func Open(options Options) (*Instance, error) {
 	in, err := connect(options)
@@ -113,7 +129,7 @@ func connect(options Options) (*Instance, error) {
 
 	switch err := in.try("vkCreateInstance", ref(&info), null, ref(&in.handle)); {
 	case errors.Is(err, layerNotPresent):
-		return nil, fmt.Errorf("the layer %s is not installed", validationLayer)
+		return nil, errNoLayer
 	case errors.Is(err, incompatibleDriver):
 		return nil, errors.New("no Vulkan driver is installed")
 	case err != nil:

@@ -10,6 +10,7 @@ import (
 
 	"shadercache/internal/check"
 	"shadercache/internal/testenv"
+	"shadercache/internal/vulkan/vulkantest"
 	"shadercache/translator/contract"
 )
 
@@ -31,6 +32,7 @@ var chooseDriver sync.Once
 // UseDriver makes the Vulkan loader of this process, and of its children, see only lavapipe.
 func UseDriver(tb testing.TB) {
 	tb.Helper()
+	vulkantest.Require(tb)
 	if os.Getenv(DeviceVariable) != "" {
 		return
 	}

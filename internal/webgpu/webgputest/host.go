@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"shadercache/internal/testenv"
+	"shadercache/internal/vulkan/vulkantest"
 	"shadercache/internal/webgpu"
 )
 
@@ -107,6 +108,7 @@ func (h *Host) command(tb testing.TB, server *httptest.Server) *exec.Cmd {
 	}
 	tb.Cleanup(func() { _ = os.RemoveAll(home) }) // a dying child may still write there
 	if h.OnLavapipe {
+		vulkantest.Require(tb)
 		address, script := server.Listener.Addr().String(), server.URL+"/driver.js"
 		args := []string{"run", "--quiet", "--no-config", "--unstable-webgpu", "--allow-import=" + address, "--allow-net=" + address, script}
 		if h.Name == Tint {

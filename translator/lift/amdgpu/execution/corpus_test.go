@@ -12,6 +12,7 @@ import (
 	"shadercache/internal/check"
 	"shadercache/internal/check/checktest"
 	"shadercache/internal/testenv"
+	"shadercache/internal/vulkan/vulkantest"
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
@@ -75,6 +76,7 @@ func onRADV(t *testing.T) bool {
 	if os.Getenv(inChild) != "" {
 		return true
 	}
+	vulkantest.Require(t)
 	self, _ := filepath.Abs(os.Args[0])
 	child := exec.Command(self, "-test.run=^"+t.Name()+"$", "-test.v")
 	child.Env = append(os.Environ(), inChild+"=navi21", "VK_DRIVER_FILES="+testenv.RADV(t))
