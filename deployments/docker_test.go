@@ -73,6 +73,7 @@ func testCompose(t *testing.T, programs cluster.Programs) {
 	must(t, err)
 	var project struct {
 		Services map[string]struct {
+			Image       string
 			Command     []string
 			Environment variables
 			Healthcheck struct{ Test []string }
@@ -86,6 +87,9 @@ func testCompose(t *testing.T, programs cluster.Programs) {
 	roles := map[string]role{}
 	for name, s := range project.Services {
 		roles[name] = role{s.Command, s.Environment}
+		if strings.HasPrefix(s.Image, "minio/") {
+			t.Errorf("%s runs %s, which can no longer be pulled", name, s.Image)
+		}
 		for _, port := range s.Ports {
 			if name != "coordinator" || port.HostIP != "127.0.0.1" {
 				t.Errorf("%s publishes a port on %q", name, port.HostIP)

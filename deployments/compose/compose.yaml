@@ -38,7 +38,7 @@ services:
 
   minio:
     <<: *confined
-    image: minio/minio:RELEASE.2025-01-20T14-49-07Z
+    image: pgsty/silo:RELEASE.2026-09-16T00-00-00Z # a maintained fork; MinIO has withdrawn its own images
     command: [server, --address, "0.0.0.0:9000", --certs-dir, /tmp/certs, /data]
     environment:
       MINIO_ROOT_USER: ${AWS_ACCESS_KEY_ID}
