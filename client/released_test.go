@@ -49,7 +49,11 @@ func (r *readers) wantExported(stem string) {
 	var shader contract.ID
 	must(r.tb, shader.UnmarshalText([]byte(name)))
 
-	r.lookup(Query{Shader: shader, Live: &contract.Live{State: reflection.Assumed(), UserData: make([]uint32, 16)}})
+	// A console entry may guard descriptors that this draw lacks. The readers must still agree.
+	live := &contract.Live{State: reflection.Assumed(), UserData: make([]uint32, 16)}
+	if _, miss := r.lookup(Query{Shader: shader, Live: live}); miss != nil && reflection.ISA == contract.DXBC {
+		r.tb.Errorf("%s: %v", stem, miss)
+	}
 	stage := pipeline.StageOf(shader, &reflection)
 	entry, err := r.cache.Stage(&stage)
 	must(r.tb, err)
