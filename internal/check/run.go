@@ -111,7 +111,12 @@ func (r *Run) Bindings(yield func(*contract.Reflection, *contract.Binding) bool)
 }
 
 // Bind fills a binding with images or samplers, or with buffers of the guest's own making.
-func (r *Run) Bind(b *contract.Binding, elements ...vulkan.Descriptor) { r.descriptors[b] = elements }
+func (r *Run) Bind(b *contract.Binding, elements ...vulkan.Descriptor) {
+	for _, element := range elements {
+		r.Batch.CheckStorageFormat(b, element)
+	}
+	r.descriptors[b] = elements
+}
 
 // Differs notes one way in which the results are not as expected.
 func (r *Run) Differs(format string, args ...any) {

@@ -114,7 +114,7 @@ func (buf *Buffer) Texels(format Format, offset, size int, storage bool) Descrip
 	if has.bufferFeatures&need == 0 {
 		b.fail(&MissingError{[]string{fmt.Sprintf("%v texel buffers", format)}})
 	}
-	return Descriptor{texels: b.create("BufferView", ref(&bufferViewCreateInfo{
+	return Descriptor{format: format, texels: b.create("BufferView", ref(&bufferViewCreateInfo{
 		sType: typeBufferViewCreateInfo, buffer: buf.handle, format: uint32(format),
 		offset: uint64(offset), range_: uint64(size),
 	}))}

@@ -12,6 +12,7 @@ type Descriptor struct {
 	buffer descriptorBufferInfo
 	image  descriptorImageInfo
 	texels word
+	format Format // of a view
 }
 
 // Combine describes an image and a sampler as a combined image sampler.

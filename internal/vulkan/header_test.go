@@ -31,7 +31,7 @@ func compileAssertions(t *testing.T, conditions []string) {
 	}
 }
 
-var wordStart = regexp.MustCompile(`([a-z])([A-Z]|2$)`)
+var wordStart = regexp.MustCompile(`([a-z])([A-Z]|[23]$)`)
 
 func constantName(camel string) string {
 	return strings.ToUpper(wordStart.ReplaceAllString(camel, "${1}_$2"))

@@ -228,7 +228,7 @@ func (im *Image) Read(aspect Aspect) *Buffer {
 // View describes one aspect of the whole image, as a sampled or storage image.
 func (im *Image) View(dimension contract.Dimension, aspect Aspect) Descriptor {
 	view := im.view(dimension, im.subresources(aspect))
-	return Descriptor{image: descriptorImageInfo{imageView: view, imageLayout: layoutGeneral}}
+	return Descriptor{format: im.Format, image: descriptorImageInfo{imageView: view, imageLayout: layoutGeneral}}
 }
 
 func (im *Image) view(dimension contract.Dimension, part imageSubresourceRange) word {

@@ -64,6 +64,8 @@ const (
 	typePipelineViewportDepthClipControlCreateInfoEXT          structureType = 1000355001
 	typePhysicalDeviceFeatures2                                structureType = 1000059000
 	typePhysicalDeviceProperties2                              structureType = 1000059001
+	typeFormatProperties2                                      structureType = 1000059002
+	typeFormatProperties3                                      structureType = 1000360000
 	typeMemoryAllocateFlagsInfo                                structureType = 1000060000
 	typePhysicalDeviceSubgroupProperties                       structureType = 1000094000
 	typeDebugUtilsMessengerCreateInfoEXT                       structureType = 1000128004
@@ -269,6 +271,18 @@ type physicalDeviceMemoryProperties struct {
 }
 
 type formatProperties struct{ linearTilingFeatures, optimalTilingFeatures, bufferFeatures uint32 }
+
+type formatProperties2 struct {
+	sType            structureType
+	pNext            unsafe.Pointer
+	formatProperties formatProperties
+}
+
+type formatProperties3 struct {
+	sType                                                       structureType
+	pNext                                                       unsafe.Pointer
+	linearTilingFeatures, optimalTilingFeatures, bufferFeatures uint64
+}
 
 type imageFormatProperties struct {
 	maxExtent                                  [3]uint32

@@ -17,5 +17,5 @@ func (im *Image) ViewPart(v ViewInfo) Descriptor {
 		format: uint32(im.Format), components: v.Swizzle,
 		subresourceRange: imageSubresourceRange{uint32(im.Aspect()), v.FirstMip, v.Mips, v.FirstLayer, v.Layers},
 	}))
-	return Descriptor{image: descriptorImageInfo{imageView: view, imageLayout: layoutGeneral}}
+	return Descriptor{format: im.Format, image: descriptorImageInfo{imageView: view, imageLayout: layoutGeneral}}
 }
