@@ -104,7 +104,7 @@ func (g graphics) dropOtherParts() {
 	if !g.parts.Has(PreRasterizationPart|FragmentShaderPart) && !g.links() {
 		g.Clear("layout")
 	}
-	if !g.parts.Has(AllParts&^VertexInputPart) && !g.links() {
+	if !g.parts.Has(AllParts &^ VertexInputPart) {
 		g.Clear("renderPass")
 		g.Remove(schema.PipelineRenderingCreateInfo)
 	}
