@@ -73,11 +73,11 @@ func TestLinuxBuildsNeedOnlyOldGlibc(t *testing.T) {
 				t.Fatalf("no imports: %v", err)
 			}
 			for _, s := range symbols {
-				version, isGlibc := strings.CutPrefix(s.Version, "GLIBC_2.")
-				minor, _, _ := strings.Cut(version, ".")
-				n, _ := strconv.Atoi(minor)
-				if !isGlibc || n > 17 {
-					t.Errorf("%s needs %q", s.Name, s.Version)
+				minor, _, _ := strings.Cut(strings.TrimPrefix(s.Version, "GLIBC_2."), ".")
+				n, err := strconv.Atoi(minor)
+				// Any version of pthread_create would tie it to libc, where older systems lack it.
+				if s.Version != "" && (err != nil || n > 17 || s.Name == "pthread_create") {
+					t.Errorf("%s needs %s", s.Name, s.Version)
 				}
 			}
 		})
