@@ -30,6 +30,7 @@ type jobRecord struct {
 	List     string         `json:"list,omitempty"`  // a key; none for a rebuild, which covers the whole game
 	Plays    string         `json:"plays,omitempty"` // a key; none for a dump without play logs
 	Logged   wire.Logged    `json:"logged,omitzero"`
+	Captured wire.Captured  `json:"captured,omitzero"` // empty unless the list and plays are those of captures
 	Profiles []wire.Profile `json:"profiles"`
 	Shaders  int            `json:"shaders"`
 	Skipped  int            `json:"skipped"`
@@ -228,15 +229,25 @@ func (g *game) submissions() []*job {
 // the game's latest fixes.
 func (g *game) profiles() []wire.Profile {
 	latest := map[string]wire.Profile{}
+	captures := len(g.captures())
+	dumps := len(g.submissions()) - captures
+	hasSubject := func(p *wire.Profile) bool { // which a rebuild may have outlived
+		return p.Captured && captures > 0 || !p.Captured && dumps > 0
+	}
 	for _, j := range g.jobs {
 		for _, p := range j.Profiles {
-			if j.counts() {
+			if j.counts() && hasSubject(&p) {
 				p.Treatments = g.fixes.treatments
 				latest[p.Name] = p
 			}
 		}
 	}
 	return slices.SortedFunc(maps.Values(latest), func(a, b wire.Profile) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// translatedProfiles leaves out the captured one, which nobody chooses.
+func (g *game) translatedProfiles() []wire.Profile {
+	return slices.DeleteFunc(g.profiles(), func(p wire.Profile) bool { return p.Captured })
 }
 
 func (g *game) profile(name string) (wire.Profile, bool) { return findProfile(g.profiles(), name) }

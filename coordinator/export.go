@@ -15,11 +15,12 @@ import (
 
 // An export is a game as it stood at one moment. gc deletes none of its packs until done is called.
 type export struct {
-	header  wire.ExportHeader
-	entries map[*index.Object][]exportEntry // by the pack that has the result
-	modules rowSet
-	plays   []*index.Object
-	done    func()
+	header   wire.ExportHeader
+	entries  map[*index.Object][]exportEntry // by the pack that has the result
+	modules  rowSet
+	plays    []*index.Object
+	captures *captureExport // in place of entries
+	done     func()
 }
 
 type exportEntry struct {
@@ -56,9 +57,31 @@ func (c *Coordinator) planExport(gameName, profile string, demand demand) (*expo
 	if g.building() && demand > builtShaders {
 		return nil, wire.Errorf(wire.StillBuilding, "the build of %q to end", g.name)
 	}
-	e := &export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}, plays: c.playsOf(g.submissions())}
+	e := &export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}, plays: c.playsOf(g.submissionsFor(&p))}
+	var counts wire.GameProfile
+	if p.Captured {
+		e.captures, counts = c.planCaptures(g, &p)
+		if e.captures.lost > 0 && demand > builtShaders {
+			return nil, wire.Errorf(wire.Conflict, "the store has lost %d captured objects of %q; submit its captures again, and --partial takes the rest", e.captures.lost, g.name)
+		}
+	} else {
+		counts = c.planEntries(e, g, &p)
+	}
+	if err := c.checkDemand(g, &p, counts, demand); err != nil {
+		return nil, err
+	}
+	if len(e.entries) == 0 && !p.Captured {
+		return nil, wire.Errorf(wire.Conflict, "%q has no module for %s; `shadercache report` says why", g.name, p.Name)
+	}
+	e.header = wire.ExportHeader{Game: g.name, Profile: p, Counts: counts}
+	c.readers.Add(1)
+	e.done = c.readers.Done
+	return e, nil
+}
+
+func (c *Coordinator) planEntries(e *export, g *game, p *wire.Profile) wire.GameProfile {
 	var variants []variant // of the shader that the walk is at
-	counts := c.walk(g, g.submissions(), &p, func(f *finding) {
+	counts := c.walk(g, g.submissions(), p, func(f *finding) {
 		if len(variants) > 0 && variants[0].ID != f.ID {
 			e.addShader(variants, p.External != nil)
 			variants = variants[:0]
@@ -66,16 +89,7 @@ func (c *Coordinator) planExport(gameName, profile string, demand demand) (*expo
 		variants = append(variants, variant{*f.Member, f.result, f.module})
 	})
 	e.addShader(variants, p.External != nil)
-	if err := c.checkDemand(g, &p, counts, demand); err != nil {
-		return nil, err
-	}
-	if len(e.entries) == 0 {
-		return nil, wire.Errorf(wire.Conflict, "%q has no module for %s; `shadercache report` says why", g.name, p.Name)
-	}
-	e.header = wire.ExportHeader{Game: g.name, Profile: p, Counts: counts}
-	c.readers.Add(1)
-	e.done = c.readers.Done
-	return e, nil
+	return counts
 }
 
 func (e *export) addShader(variants []variant, foreign bool) {
@@ -122,6 +136,19 @@ func (c *Coordinator) writeExport(ctx context.Context, e *export, w io.Writer) e
 	if err != nil {
 		return err
 	}
+	if e.captures != nil {
+		err = c.writeCaptures(ctx, e, w)
+	} else {
+		err = c.writeShaders(ctx, e, w)
+	}
+	if err != nil {
+		return err
+	}
+	return wire.WriteFrame(w, wire.EndFrame, nil)
+}
+
+func (c *Coordinator) writeShaders(ctx context.Context, e *export, w io.Writer) error {
+	var payload []byte
 	pipelines, err := c.newRanker(ctx, e.plays, e.header.Profile.External != nil)
 	if err != nil {
 		return err
@@ -148,9 +175,22 @@ func (c *Coordinator) writeExport(ctx context.Context, e *export, w io.Writer) e
 			return err
 		}
 	}
-	for o := range e.modules {
+	if err := c.writeModules(ctx, e.modules, w); err != nil {
+		return err
+	}
+	for _, description := range pipelines.rank() {
+		if err := wire.WriteFrame(w, wire.PipelineFrame, append(payload[:0], description...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Coordinator) writeModules(ctx context.Context, modules rowSet, w io.Writer) error {
+	var payload []byte
+	for o := range modules {
 		err := c.withPack(ctx, o, func(r *pack.Reader) error {
-			for row := range e.modules.rows(o) {
+			for row := range modules.rows(o) {
 				id := r.BlobID(row)
 				packed, err := r.Blob(row)
 				if err != nil {
@@ -167,12 +207,7 @@ func (c *Coordinator) writeExport(ctx context.Context, e *export, w io.Writer) e
 			return err
 		}
 	}
-	for _, description := range pipelines.rank() {
-		if err := wire.WriteFrame(w, wire.PipelineFrame, append(payload[:0], description...)); err != nil {
-			return err
-		}
-	}
-	return wire.WriteFrame(w, wire.EndFrame, nil)
+	return nil
 }
 
 // withPack fetches a pack whose rows are those of the index, and explains its loss.

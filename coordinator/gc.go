@@ -29,6 +29,9 @@ func (c *Coordinator) markLive() liveRows {
 			live.blobs.add(source)
 		}
 		for i := range profiles {
+			if !profiles[i].Builds(m) {
+				continue
+			}
 			if result, ok := c.index.Result(profiles[i].BuildKey(m)); ok {
 				live.results.add(result)
 				if module, ok := c.moduleOf(result); ok {

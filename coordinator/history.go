@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"shadercache/coordinator/wire"
@@ -13,16 +14,44 @@ import (
 	"shadercache/translator/contract/pipeline"
 )
 
-// checkPlays checks all of a submitter's plays, and counts them.
-func checkPlays(data []byte) (wire.Logged, error) {
+// checkPlays checks all of a submitter's plays, and counts them as those of logs or of captures.
+func checkPlays(list pack.List, data []byte) (logged wire.Logged, captured wire.Captured, err error) {
 	p, err := plays.Parse(data)
-	if err == nil {
-		err = p.Check()
-	}
 	if err != nil {
-		return wire.Logged{}, wire.Errorf(wire.Invalid, "the job's plays: %v", err)
+		return logged, captured, wire.Errorf(wire.Invalid, "the job's plays: %v", err)
 	}
-	return newHistory().add(p), nil
+	for m := range list.All() {
+		if m.Captured() != 0 {
+			captured, err = checkCaptures(list, p)
+			return logged, captured, err
+		}
+	}
+	if err := p.Check(); err != nil {
+		return logged, captured, wire.Errorf(wire.Invalid, "the job's plays: %v", err)
+	}
+	return newHistory().add(p), captured, nil
+}
+
+// indexedPlays returns a job's plays from the index, or none if they are lost.
+func (c *Coordinator) indexedPlays(j *job) (*plays.Plays, error) {
+	var data []byte
+	c.mu.Lock()
+	if o := c.index.Object(j.Plays); o != nil {
+		data = slices.Clone(c.index.Data(o))
+	}
+	c.mu.Unlock()
+	return plays.Parse(data)
+}
+
+// fetchPlays reads plays from the store, which keeps them for an export even after gc has dropped them from the index.
+func (c *Coordinator) fetchPlays(ctx context.Context, o *index.Object) (*plays.Plays, error) {
+	data, err := c.fetchObject(ctx, o)
+	if pack.IsLost(err) {
+		return nil, wire.Errorf(wire.Broken, "%s: %v; run `shadercache verify --repair`", o.Key, err)
+	} else if err != nil {
+		return nil, err
+	}
+	return plays.Parse(data[:len(data)-pack.TrailerSize])
 }
 
 // playsOf returns the distinct plays of some submissions.
@@ -68,24 +97,25 @@ func (c *Coordinator) addHistory(report *wire.GameReport) error {
 	if err != nil {
 		return err
 	}
-	h := newHistory()
+	h, usage := newHistory(), newUsage()
 	for i, j := range submissions {
-		var data []byte
-		c.mu.Lock()
-		if o := c.index.Object(j.Plays); o != nil {
-			data = slices.Clone(c.index.Data(o))
-		}
-		c.mu.Unlock()
-		p, err := plays.Parse(data)
+		p, err := c.indexedPlays(j)
 		if err != nil {
 			return err
 		}
-		report.Submissions[i].Logged = h.add(p)
+		if j.isCapture() {
+			added := usage.add(p)
+			report.Submissions[i].Logged = wire.Logged{Runs: added.Runs, Pipelines: added.Pipelines}
+		} else {
+			report.Submissions[i].Logged = h.add(p)
+		}
 	}
 	report.Logged = wire.Logged{Runs: len(h.runs), Pipelines: len(h.pipelines), Misses: len(h.misses)}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	report.MissGroups = c.groupMisses(g, report.Profiles, h.misses)
+	report.Captured, report.Variants = usage.all.counts(), c.describeVariants(g, usage)
+	translated := slices.DeleteFunc(slices.Clone(report.Profiles), func(p wire.GameProfile) bool { return p.Pipelines > 0 })
+	report.MissGroups = c.groupMisses(g, translated, h.misses)
 	return nil
 }
 
@@ -107,6 +137,9 @@ func (c *Coordinator) addedShaders(submissions []*job) []wire.Added {
 		}
 	}
 	for m, list := range pack.MergeSources(lists) {
+		if !m.IsShader() {
+			continue
+		}
 		if first < 0 || m.ID != shader {
 			settle()
 			shader, first = m.ID, list

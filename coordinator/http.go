@@ -78,7 +78,10 @@ func (c *Coordinator) routes() []route {
 			return c.lackingSources(r.id(), r.body)
 		})},
 		{"POST /v1/uploads/{id}/sources", Submitter, wire.MaxUploadSize, reply(func(r *request) (struct{}, error) {
-			return struct{}{}, c.addSources(r.Context(), r.id(), r.body)
+			return struct{}{}, c.addSources(r.Context(), r.id(), pack.Sources, r.body)
+		})},
+		{"POST /v1/uploads/{id}/states", Submitter, wire.MaxUploadSize, reply(func(r *request) (struct{}, error) {
+			return struct{}{}, c.addSources(r.Context(), r.id(), pack.States, r.body)
 		})},
 		{"DELETE /v1/uploads/{id}", Submitter, 0, reply(func(r *request) (struct{}, error) {
 			c.endUpload(r.id())
@@ -103,6 +106,9 @@ func (c *Coordinator) routes() []route {
 		})},
 		{"DELETE /v1/jobs/{id}", Admin, 0, reply(func(r *request) (wire.Removed, error) { return c.remove(r.Context(), "", r.id()) })},
 		{"DELETE /v1/games", Admin, 0, reply(func(r *request) (wire.Removed, error) { return c.remove(r.Context(), r.query("game"), "") })},
+		{"POST /v1/prune", Admin, small, exchange(func(r *request, what *wire.Prune) ([]wire.Pruned, error) {
+			return c.prune(r.Context(), what)
+		})},
 		{"POST /v1/gc", Admin, 0, reply(func(r *request) (wire.Collected, error) { return c.collect(r.Context()) })},
 		{"POST /v1/verify", Admin, 0, reply(func(r *request) (wire.Verified, error) {
 			return c.verify(r.Context(), r.query("repair") == "true")

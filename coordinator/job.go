@@ -22,7 +22,8 @@ func (c *Coordinator) submit(ctx context.Context, isAdmin bool, id string, s *wi
 	if err := list.Check(); err != nil || len(list)+len(logs) == 0 || !pack.IsName(s.Batch) {
 		return wire.Job{}, wire.Errorf(wire.Invalid, "a job needs a batch name and a sorted list of shaders")
 	}
-	logged, err := checkPlays(logs)
+	r := jobRecord{Game: s.Game, Batch: s.Batch, Shaders: s.Shaders, Skipped: s.Skipped, given: s.Fixes}
+	r.Logged, r.Captured, err = checkPlays(list, logs)
 	if err != nil {
 		return wire.Job{}, err
 	}
@@ -36,25 +37,30 @@ func (c *Coordinator) submit(ctx context.Context, isAdmin bool, id string, s *wi
 		return c.resume(id)
 	}
 	// This is judged under c.recording, or a submission that waited for it could undo a later change.
-	profiles, err := c.checkSubmission(isAdmin, s)
-	if err != nil {
+	isCapture := r.Captured != wire.Captured{}
+	if isCapture {
+		s.Targets = wire.Targets{Fixes: s.Fixes} // the profiles are for the command's other dumps
+	}
+	if r.Profiles, err = c.checkSubmission(isAdmin, s); err != nil {
 		return wire.Job{}, err
 	}
 	if lacking > 0 {
 		return wire.Job{}, wire.Errorf(wire.SourcesGone, "the store lacks %d shaders of this dump; submit it again", lacking)
 	}
-	var playsKey string
-	listKey, err := c.storeOnce(ctx, pack.Lists, list)
+	if isCapture {
+		r.Profiles = []wire.Profile{wire.CapturedProfile}
+		if err := c.lease.RequireFormat(ctx, pack.CapturesFormat); err != nil {
+			return wire.Job{}, err
+		}
+	}
+	r.List, err = c.storeOnce(ctx, pack.Lists, list)
 	if err == nil && len(logs) > 0 {
-		playsKey, err = c.storeOnce(ctx, pack.Plays, logs)
+		r.Plays, err = c.storeOnce(ctx, pack.Plays, logs)
 	}
 	if err != nil {
 		return wire.Job{}, err
 	}
-	return c.addJob(ctx, id, jobRecord{
-		Game: s.Game, Batch: s.Batch, List: listKey, Profiles: profiles, Shaders: s.Shaders, Skipped: s.Skipped,
-		Plays: playsKey, Logged: logged, given: s.Fixes,
-	})
+	return c.addJob(ctx, id, r)
 }
 
 // storeOnce returns the key of an object with this listing, storing one if there is none. The
@@ -146,7 +152,7 @@ func (c *Coordinator) planRebuild(request *wire.Rebuild) ([]jobRecord, error) {
 	}
 	var records []jobRecord
 	for _, g := range games {
-		profiles, err := c.resolve(true, request.Targets, g)
+		profiles, err := c.resolveRebuild(request.Targets, g)
 		if err != nil {
 			return nil, err
 		}
@@ -354,7 +360,7 @@ func (c *Coordinator) awaitJob(ctx context.Context, id string, patience time.Dur
 func (c *Coordinator) describe(j *job) wire.Job {
 	status := wire.Job{
 		ID: j.id, Game: j.Game, Rebuild: j.List == "", Created: j.Created, Skipped: j.Skipped, Logged: j.Logged,
-		Lifted: j.Lifted, Seconds: time.Since(j.Created).Seconds(),
+		Captured: j.Captured, Lifted: j.Lifted, Seconds: time.Since(j.Created).Seconds(),
 	}
 	switch {
 	case j.end != nil:

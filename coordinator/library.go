@@ -57,7 +57,7 @@ func (c *Coordinator) describeLibrary() wire.Library {
 		l.Objects++
 		l.StoredBytes += o.Size
 		switch o.Kind {
-		case pack.Sources:
+		case pack.Sources, pack.States:
 			l.SourceBytes += o.Size
 		case pack.Modules:
 			l.ModuleBytes += o.Size
@@ -100,9 +100,16 @@ func (c *Coordinator) describeGame(g *game) wire.Game {
 			g.summary.profiles = append(g.summary.profiles, c.walk(g, g.submissions(), &p, func(*finding) {}))
 		}
 	}
-	first := g.summary.profiles[0]
+	var guest, captured int // every profile for guest shaders counts the same ones
+	for _, p := range g.summary.profiles {
+		if shaders := p.Built + p.Refused + p.Failed + p.Unbuilt; p.Pipelines > 0 {
+			captured = shaders
+		} else {
+			guest = shaders
+		}
+	}
 	return wire.Game{
-		Name: g.name, Shaders: first.Built + first.Refused + first.Failed + first.Unbuilt, Profiles: g.summary.profiles,
+		Name: g.name, Shaders: guest + captured, Profiles: g.summary.profiles,
 		Jobs: jobIDs(g.submissions()), Updated: g.jobs[len(g.jobs)-1].Created, Building: g.building(),
 	}
 }
@@ -141,6 +148,12 @@ func (c *Coordinator) walk(g *game, submissions []*job, p *wire.Profile, visit f
 	counts, modules := wire.GameProfile{Profile: p.Name}, rowSet{}
 	var f finding
 	for m := range pack.Merge(c.lists(submissions...)) {
+		if p.Captured && m.Captured().IsPipeline() {
+			counts.Pipelines++
+		}
+		if !p.Builds(m) {
+			continue
+		}
 		f = finding{Member: m}
 		key := p.BuildKey(m)
 		var done, built bool
@@ -199,6 +212,10 @@ func (c *Coordinator) causes(g *game, p *wire.Profile, examples int) []wire.Caus
 	type group struct{ kind, instruction, reason string }
 	var causes []wire.Cause
 	numbered := map[group]int{}
+	nameless := "(from a play log)"
+	if p.Captured {
+		nameless = "(from a capture)"
+	}
 	c.walk(g, g.submissions(), p, func(f *finding) {
 		refusal, kind := contract.Refusal{Reason: f.failure}, wire.FailedKind
 		if f.result.Pack != nil && f.module.Pack == nil {
@@ -217,7 +234,7 @@ func (c *Coordinator) causes(g *game, p *wire.Profile, examples int) []wire.Caus
 		}
 		cause := &causes[numbered[key]]
 		if cause.Count++; cause.Count <= examples {
-			example := wire.Example{ID: f.ID, Name: cmp.Or(string(f.Name), "(from a play log)"), Offset: refusal.Offset}
+			example := wire.Example{ID: f.ID, Name: cmp.Or(string(f.Name), nameless), Offset: refusal.Offset}
 			if refusal.Reason != cause.Reason {
 				example.Reason = refusal.Reason
 			}
@@ -227,9 +244,13 @@ func (c *Coordinator) causes(g *game, p *wire.Profile, examples int) []wire.Caus
 	return causes
 }
 
-// chooseProfile takes an empty name for the game's only profile, or else the default one.
+// chooseProfile takes an empty name for the game's only profile, or else the default one. Captures
+// count only in a game that has nothing else.
 func (g *game) chooseProfile(name string) (wire.Profile, error) {
 	profiles := g.profiles()
+	if translated := g.translatedProfiles(); name == "" && len(translated) == 1 {
+		return translated[0], nil
+	}
 	if name == "" && len(profiles) == 1 {
 		return profiles[0], nil
 	}

@@ -9,7 +9,6 @@ import (
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/index"
-	"shadercache/storage/pack"
 	"shadercache/storage/plays"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
@@ -43,13 +42,7 @@ type computeEntry struct {
 func (c *Coordinator) newRanker(ctx context.Context, objects []*index.Object, foreign bool) (*ranker, error) {
 	r := &ranker{foreign: foreign, entries: map[contract.ID][]candidate{}, compute: map[string]computeEntry{}}
 	for _, o := range objects {
-		data, err := c.fetchObject(ctx, o)
-		if pack.IsLost(err) {
-			return nil, wire.Errorf(wire.Broken, "%s: %v; run `shadercache verify --repair`", o.Key, err)
-		} else if err != nil {
-			return nil, err
-		}
-		p, err := plays.Parse(data[:len(data)-pack.TrailerSize])
+		p, err := c.fetchPlays(ctx, o)
 		if err != nil {
 			return nil, err
 		}

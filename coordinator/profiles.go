@@ -19,8 +19,8 @@ func (c *Coordinator) resolve(isAdmin bool, targets wire.Targets, g *game) ([]wi
 		return nil, wire.Errorf(wire.Invalid, "a job may name %d profiles", maxProfiles)
 	}
 	var had []wire.Profile
-	if g != nil && len(g.submissions()) > 0 {
-		had = g.profiles()
+	if g != nil {
+		had = g.translatedProfiles()
 	}
 	names := targets.Profiles
 	if len(names) == 0 {
@@ -65,6 +65,21 @@ func (c *Coordinator) resolve(isAdmin bool, targets wire.Targets, g *game) ([]wi
 	return profiles, nil
 }
 
+// resolveRebuild is resolve for an administrator, who may also mean a game's captures.
+func (c *Coordinator) resolveRebuild(targets wire.Targets, g *game) (profiles []wire.Profile, err error) {
+	isCaptured := func(name string) bool { return strings.EqualFold(name, wire.CapturedProfile.Name) }
+	all := len(targets.Profiles) == 0
+	if len(g.captures()) > 0 && (all || slices.ContainsFunc(targets.Profiles, isCaptured)) {
+		profiles = append(profiles, wire.CapturedProfile)
+		targets.Profiles = slices.DeleteFunc(slices.Clone(targets.Profiles), isCaptured)
+		if len(targets.Profiles) == 0 && (!all || len(g.translatedProfiles()) == 0) {
+			return profiles, nil
+		}
+	}
+	translated, err := c.resolve(true, targets, g)
+	return append(profiles, translated...), err
+}
+
 // checkHostsProfile refuses a name by which a submitter would change what a game is published for.
 func checkHostsProfile(name string, hosts, had, submitters []wire.Profile) error {
 	p, isHosts := findProfile(hosts, name)
@@ -100,7 +115,7 @@ func findProfile(profiles []wire.Profile, name string) (wire.Profile, bool) {
 func (l *catalog) profiles() (profiles []wire.Profile) {
 	for _, j := range slices.Backward(l.inOrder()) {
 		for _, p := range j.Profiles {
-			if _, seen := findProfile(profiles, p.Name); !seen && j.counts() {
+			if _, seen := findProfile(profiles, p.Name); !seen && j.counts() && !p.Captured {
 				profiles = append(profiles, p)
 			}
 		}

@@ -112,13 +112,17 @@ func (c *Coordinator) survey(j *job, known failures) *survey {
 		return pending
 	}
 	for m := range c.members(j) {
-		overall := reused
+		overall, wanted := reused, false
 		for i := range j.Profiles {
-			o := look(m, i)
-			o.addTo(&s.profiles[i].Counts)
-			overall = max(overall, o)
+			if j.Profiles[i].Builds(m) {
+				o := look(m, i)
+				o.addTo(&s.profiles[i].Counts)
+				overall, wanted = max(overall, o), true
+			}
 		}
-		overall.addTo(&s.counts)
+		if wanted {
+			overall.addTo(&s.counts)
+		}
 	}
 	return s
 }

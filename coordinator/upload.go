@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"shadercache/capture"
 	"shadercache/coordinator/wire"
 	"shadercache/storage/index"
 	"shadercache/storage/pack"
@@ -84,8 +85,8 @@ func (c *Coordinator) pinSource(u *upload, shader contract.ID) bool {
 	return ok
 }
 
-// addSources stores a submitter's pack as it came, after hashing every shader in it.
-func (c *Coordinator) addSources(ctx context.Context, id string, object []byte) error {
+// addSources stores a submitter's pack as it came, after hashing everything in it.
+func (c *Coordinator) addSources(ctx context.Context, id string, kind pack.Kind, object []byte) error {
 	r, err := pack.NewReader(object)
 	if err != nil {
 		return wire.Errorf(wire.Invalid, "the source pack is %v", err)
@@ -95,11 +96,17 @@ func (c *Coordinator) addSources(ctx context.Context, id string, object []byte) 
 		return wire.Errorf(wire.TooLarge, "a source pack holds only shaders: at most %d, in %d blocks and %d bytes",
 			wire.MaxShardShaders, maxUploadBlocks, wire.MaxUploadSize)
 	}
-	if err := r.Check(pack.Sources); err != nil {
+	if err := r.Check(kind); err != nil {
 		return wire.Errorf(wire.Invalid, "the source pack is %v", err)
 	}
+	for row := 0; kind == pack.States && row < r.Blobs(); row++ {
+		state, _ := r.Blob(row) // Check has read it
+		if _, err := capture.Object(state).References(); err != nil {
+			return wire.Errorf(wire.Invalid, "the captured object %v: %v", r.BlobID(row), err)
+		}
+	}
 
-	key, fresh := pack.Sources.Key(pack.NewName()), 0
+	key, fresh := kind.Key(pack.NewName()), 0
 	c.mu.Lock()
 	u, err := c.uploadFor(id)
 	if err == nil {
@@ -127,6 +134,8 @@ func (c *Coordinator) addSources(ctx context.Context, id string, object []byte) 
 	if c.uploads[id] != u { // unpinned, gc may have deleted the pack
 		return wire.Errorf(wire.Conflict, "upload %s has ended", id)
 	}
-	c.totals.Uploaded += int64(fresh)
+	if kind == pack.Sources {
+		c.totals.Uploaded += int64(fresh)
+	}
 	return c.index.Apply(index.Change{Add: []index.Record{{Key: key, Size: int64(len(object)), Listing: listing}}})
 }

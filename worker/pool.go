@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"shadercache/storage/cachefile"
+	"shadercache/storage/spvcheck"
 	"shadercache/storage/spvpack"
 	"shadercache/translator/contract"
 )
@@ -65,10 +66,11 @@ func newPool(threads int, newTranslator func() Translator) *pool {
 
 // A batch is the tasks of one shard.
 type batch struct {
-	tasks   []task
-	profile *contract.Profile
-	command *Command // nil for our translator
-	timeout time.Duration
+	tasks    []task
+	profile  *contract.Profile
+	command  *Command // nil for our translator
+	captured bool     // the shaders are modules already
+	timeout  time.Duration
 	// announce, if set, makes the batch careful. It gets each task's number before that
 	// task runs, and 0 at the end.
 	announce func(number int) error
@@ -217,6 +219,9 @@ func (p *pool) translate(ctx context.Context, b *batch, s *seat, shader *contrac
 	if b.command != nil {
 		return b.command.translate(ctx, s, shader)
 	}
+	if b.captured {
+		return s.keepCaptured(shader.Code), nil
+	}
 	if s.translator == nil {
 		s.translator = p.newTranslator()
 	}
@@ -231,6 +236,15 @@ func (p *pool) translate(ctx context.Context, b *batch, s *seat, shader *contrac
 		return outcome{refusal: new(*refusal)}, nil
 	}
 	return outcome{failure: "a fault of the translator: " + fault.Error()}, nil
+}
+
+// keepCaptured passes a module on unchanged, since a driver finds its cache entries by those bytes.
+func (s *seat) keepCaptured(module []byte) outcome {
+	if err := spvcheck.Check(module); err != nil {
+		return outcome{refusal: contract.Refuse(contract.Malformed, 0, "", "%v", err)}
+	}
+	s.scratch = s.scratch[:0]
+	return s.keep(module)
 }
 
 // keep copies a module, and the detail that is in s.scratch, out of their reused buffers.

@@ -115,7 +115,7 @@ func (w *Worker) translate(ctx context.Context, shard *wire.Shard, sources *pack
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", shard.Source, err)
 	}
-	b := &batch{tasks: tasks, profile: &shard.Profile.Profile, timeout: w.config.Timeout}
+	b := &batch{tasks: tasks, profile: &shard.Profile.Profile, captured: shard.Profile.Captured, timeout: w.config.Timeout}
 	if shard.Profile.External != nil {
 		if b.command = w.commands[shard.Profile.Lane()]; b.command == nil {
 			return nil, fmt.Errorf("it has no command for the profile %s", shard.Profile.Name)

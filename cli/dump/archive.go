@@ -82,28 +82,35 @@ func (r *reader) archive(p place, kind fileKind, content io.Reader, whole *io.Se
 		return errors.New("RAR archives are not read: unpack it, and submit the folder")
 	case zipFile, sevenZip:
 		r.enter(p)
-		if whole == nil {
-			spool, err := scratch.Create(r.opt.TempDir)
-			if err != nil {
-				return err
+		return r.withRandomAccess(content, whole, func(archive *io.SectionReader) error {
+			if kind == zipFile {
+				return r.zip(p, archive)
 			}
-			defer spool.Close()
-			size, err := io.Copy(spool, content)
-			if err != nil {
-				return err
-			}
-			whole = io.NewSectionReader(spool, 0, size)
-		}
-		if kind == zipFile {
-			return r.zip(p, whole)
-		}
-		return r.sevenZip(p, whole)
+			return r.sevenZip(p, archive)
+		})
 	}
 	stream, err := r.codecs.decompress(p.depth, kind, content)
 	if err != nil {
 		return damaged(kind, unending(err))
 	}
 	return r.file(place{p.path, p.depth + 1}, r.budget.stream(blaming{stream, kind}), nil)
+}
+
+// withRandomAccess gives read the whole of a file, by way of a temporary copy if it is a stream.
+func (r *reader) withRandomAccess(content io.Reader, whole *io.SectionReader, read func(*io.SectionReader) error) error {
+	if whole != nil {
+		return read(whole)
+	}
+	spool, err := scratch.Create(r.opt.TempDir)
+	if err != nil {
+		return err
+	}
+	defer spool.Close()
+	size, err := io.Copy(spool, content)
+	if err != nil {
+		return err
+	}
+	return read(io.NewSectionReader(spool, 0, size))
 }
 
 // tarInput makes the blocks that end a tar compulsory. Without them, archive/tar takes a

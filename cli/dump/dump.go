@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"shadercache/storage/fossilize"
 	"shadercache/storage/playlog"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
@@ -46,25 +47,29 @@ func (s *Shader) Place() string {
 
 // Stats count what a dump held. An archive counts as the files inside it.
 type Stats struct {
-	Files   int
-	Skipped int // files with no shader
-	Shaders int
-	Logs    int   // play logs, which are never skipped
-	Bytes   int64 // read from the dump as it is stored
-	Loose   bool  // the dump is one file, and not an archive of files
+	Files    int
+	Skipped  int // files with no shader
+	Shaders  int
+	Logs     int   // play logs, which are never skipped
+	Captures int   // Fossilize archives, likewise
+	Bytes    int64 // read from the dump as it is stored
+	Loose    bool  // the dump is one file, and not an archive of files
 	// SkippedByGame divides Skipped by game, as in Shader.Game. It has every game of a
 	// library, even one with no file.
 	SkippedByGame map[string]int
+	// Products counts those of Skipped that an emulator made.
+	Products map[Product]int
 }
 
 // Options are all optional.
 type Options struct {
-	Stdin   io.Reader // os.Stdin by default
-	TempDir string    // for a zip or 7z that is piped in or inside another archive
-	Library bool      // the dump holds a game per top-level folder or archive
-	Limits  Limits
-	Console ConsoleOptions
-	Logs    LogOptions
+	Stdin    io.Reader // os.Stdin by default
+	TempDir  string    // for a zip or 7z that is piped in or inside another archive
+	Library  bool      // the dump holds a game per top-level folder or archive
+	Limits   Limits
+	Console  ConsoleOptions
+	Logs     LogOptions
+	Captures CaptureOptions
 }
 
 // Read calls yield for each shader in the dump at path, and stops at the first error.
@@ -74,7 +79,7 @@ type Options struct {
 func Read(ctx context.Context, path string, opt Options, yield func(*Shader) error) (Stats, error) {
 	r := &reader{opt: opt, name: printable(filepath.Base(path)), yield: yield}
 	r.budget = budget{ctx: ctx, Limits: opt.Limits.orDefaults()}
-	r.stats.SkippedByGame = map[string]int{}
+	r.stats.SkippedByGame, r.stats.Products = map[string]int{}, map[Product]int{}
 	defer r.codecs.close()
 	r.console.spool.dir = opt.TempDir
 	defer r.console.spool.close()
@@ -161,8 +166,11 @@ func (r *reader) file(p place, content io.Reader, whole *io.SectionReader) error
 	if kind == plainFile && playlog.IsLog(head) {
 		return p.blame(r.playLog(p, content))
 	}
+	if kind == plainFile && fossilize.IsArchive(head) && r.opt.Captures.End != nil {
+		return p.blame(r.capture(p, content, whole))
+	}
 	if kind == plainFile {
-		return p.blame(r.plain(p, content))
+		return p.blame(r.plain(p, head, content))
 	}
 	if p.depth >= r.budget.Depth {
 		return p.blame(pastLimit("archives are nested more than %d deep", r.budget.Depth))
@@ -171,18 +179,23 @@ func (r *reader) file(p place, content io.Reader, whole *io.SectionReader) error
 }
 
 // plain searches a file that is not an archive.
-func (r *reader) plain(p place, content io.Reader) error {
+func (r *reader) plain(p place, head []byte, content io.Reader) error {
 	if p.path == "" {
 		p.path, r.stats.Loose = r.name, true
 	} else {
 		r.console.loose = ""
 	}
+	product, isProduct := identifyProduct(head)
 	empty := true
 	err := r.scanner.Scan(content, func(found container.Found) error {
 		empty = false
 		return r.found(p.path, found)
 	})
 	r.count(p.path, empty)
+	if empty && isProduct {
+		r.stats.Products[product]++
+		return err
+	}
 	if data, whole := r.scanner.Whole(); empty && whole && err == nil {
 		return r.shaderless(p.path, data)
 	}

@@ -51,7 +51,7 @@ type budget struct {
 	files       int
 	storedBytes int64
 	// Counted apart, or the members of a tar.gz would count twice.
-	streamBytes, memberBytes int64
+	streamBytes, memberBytes, objectBytes int64
 }
 
 // admit counts an entry of a folder or archive, which claims to unpack to size bytes.
@@ -101,11 +101,16 @@ func (b *budget) stream(r io.Reader) io.Reader { return &unpacked{r, b, &b.strea
 func (b *budget) member(r io.Reader) io.Reader { return &unpacked{r, b, &b.memberBytes} }
 
 func (u *unpacked) Read(p []byte) (int, error) {
-	b := u.budget
 	n, err := u.Reader.Read(p)
-	if *u.spent += int64(n); *u.spent > b.FreeBytes+b.Expansion*b.storedBytes {
-		return n, pastLimit("%s of it unpack to over %s, more than %d times as much; unpack it yourself if that is meant",
-			humanize.IBytes(uint64(b.storedBytes)), humanize.IBytes(uint64(*u.spent)), b.Expansion)
+	return n, cmp.Or(u.budget.spend(u.spent, n), err)
+}
+
+// spend adds unpacked bytes to one of the budget's counts.
+func (b *budget) spend(spent *int64, size int) error {
+	*spent += int64(size)
+	if *spent > b.FreeBytes+b.Expansion*b.storedBytes {
+		return pastLimit("%s of it unpack to over %s, more than %d times as much; unpack it yourself if that is meant",
+			humanize.IBytes(uint64(b.storedBytes)), humanize.IBytes(uint64(*spent)), b.Expansion)
 	}
-	return n, cmp.Or(b.ctx.Err(), err)
+	return b.ctx.Err()
 }

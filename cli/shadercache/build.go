@@ -119,6 +119,8 @@ func sumJobs(jobs []wire.Job) buildResult {
 		sum.Failed += j.Failed
 		sum.Pending += j.Pending
 		sum.Modules += j.Modules
+		sum.Captured.Runs += j.Captured.Runs
+		sum.Captured.Pipelines += j.Captured.Pipelines
 		sum.Logged.Runs += j.Logged.Runs
 		sum.Logged.Pipelines += j.Logged.Pipelines
 		sum.Logged.Misses += j.Logged.Misses
@@ -153,7 +155,7 @@ func (a *app) summarise(w io.Writer, result *buildResult, jobs []wire.Job) {
 	}
 	if result.Modules > 0 && result.State == wire.Done {
 		flags := []string{"--format", "cache", "--out", wire.SafeName(subject) + ".cache"}
-		if profiles := jobs[0].Profiles; len(a.settings.Profile) > 0 && len(profiles) > 0 {
+		if profiles := jobs[0].Profiles; len(profiles) > 0 && (len(a.settings.Profile) > 0 || jobs[0].Captured.Runs > 0) {
 			flags = append(flags, "--profile", profiles[0].Profile)
 		}
 		fmt.Fprintf(w, "Get the cache:\t%s\n", a.suggest("export", subject, flags...))

@@ -11,11 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"shadercache/capture"
 	"shadercache/cli/node"
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
 	"shadercache/internal/scratch"
 	"shadercache/storage/cachefile"
+	"shadercache/storage/capturecache"
 	"shadercache/translator/contract"
 )
 
@@ -44,7 +46,9 @@ func (a *app) exportCommand() *cobra.Command {
 The format "cache" is the file that an emulator loads. The format "dir" is a folder with
 <shader id>.spv and its reflection, <shader id>.json, for each shader; a shader's further
 entries are <shader id>.<guard hash>.spv and .json. The format "foz" is a Fossilize archive of
-the modules and pipelines.`,
+the modules and pipelines.
+
+A game's captures are its profile "captured", which is the default if it has nothing else.`,
 		Args: cobra.ExactArgs(1),
 	}
 	command.RunE = a.withCoordinator(func(ctx context.Context, session *node.Session, args []string) (err error) {
@@ -138,9 +142,10 @@ func exportCache(ctx context.Context, session *node.Session, what remote.Export,
 }
 
 type cacheSink struct {
-	tempDir string
-	cache   *cachefile.Writer
-	foreign bool
+	tempDir  string
+	cache    *cachefile.Writer
+	foreign  bool
+	captures *capturecache.Writer // nil for translated shaders
 }
 
 func (s *cacheSink) discard() error {
@@ -156,8 +161,14 @@ func (s *cacheSink) Begin(header *wire.ExportHeader) (err error) {
 	if s.foreign = header.Profile.External != nil; s.foreign {
 		info.Translator = header.Profile.External.Program
 	}
+	if header.Profile.Captured {
+		info = capturecache.Info(header.Game)
+	}
 	if err = s.discard(); err == nil {
 		s.cache, err = cachefile.NewWriter(s.tempDir, info)
+	}
+	if header.Profile.Captured {
+		s.captures = capturecache.NewWriter(s.cache)
 	}
 	return err
 }
@@ -180,4 +191,11 @@ func (s *cacheSink) Pipeline(description []byte) error {
 	return s.cache.AddPipeline(cachefile.Pipeline{Description: description})
 }
 
-func (s *cacheSink) Module(id contract.ID, spirv []byte) error { return s.cache.AddModule(id, spirv) }
+func (s *cacheSink) Object(o capture.Object) error { return s.captures.AddObject(o) }
+
+func (s *cacheSink) Module(id contract.ID, spirv []byte) error {
+	if s.captures != nil {
+		return s.captures.AddObject(spirv)
+	}
+	return s.cache.AddModule(id, spirv)
+}

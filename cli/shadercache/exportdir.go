@@ -29,6 +29,7 @@ func exportDir(ctx context.Context, session *node.Session, what remote.Export, o
 type dirSink struct {
 	dir      string
 	external *wire.External
+	captured bool
 	bytes    int64
 
 	names  map[contract.ID][]string // by module
@@ -39,7 +40,7 @@ type dirSink struct {
 }
 
 func (s *dirSink) Begin(header *wire.ExportHeader) error {
-	*s = dirSink{dir: s.dir, external: header.Profile.External, names: map[contract.ID][]string{}, owners: map[string]contract.ID{}}
+	*s = dirSink{dir: s.dir, external: header.Profile.External, captured: header.Profile.Captured, names: map[contract.ID][]string{}, owners: map[string]contract.ID{}}
 	return os.MkdirAll(s.dir, 0o777)
 }
 
@@ -54,6 +55,9 @@ func (s *dirSink) Entry(e *wire.Entry) error {
 }
 
 func (s *dirSink) Module(id contract.ID, spirv []byte) error {
+	if s.captured {
+		return s.write(id.String()+".spv", spirv)
+	}
 	slices.SortFunc(s.ranked, func(a, b wire.Entry) int { return cmp.Compare(a.Rank, b.Rank) })
 	for i := range s.ranked {
 		if err := s.add(&s.ranked[i]); err != nil {

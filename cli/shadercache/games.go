@@ -32,15 +32,19 @@ func listGames(w io.Writer, games []wire.Game) {
 		fmt.Fprintln(w, "There are no games; `shadercache submit DUMP` adds one.")
 		return
 	}
-	fmt.Fprintln(w, "GAME\tPROFILE\tSHADERS\tBUILT\tREFUSED\tUNBUILT\tMODULES\tUPDATED")
+	fmt.Fprintln(w, "GAME\tPROFILE\tSHADERS\tBUILT\tREFUSED\tUNBUILT\tMODULES\tPIPELINES\tUPDATED")
 	for _, g := range games {
 		updated := g.Updated.Local().Format(time.DateTime)
 		if g.Building {
 			updated = "building"
 		}
 		for _, p := range g.Profiles {
-			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", g.Name, p.Profile, number(g.Shaders), number(p.Built),
-				number(p.Refused+p.Failed), number(p.Unbuilt), number(p.Modules), updated)
+			pipelines := "-"
+			if p.Pipelines > 0 {
+				pipelines = number(p.Pipelines)
+			}
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", g.Name, p.Profile, number(p.Built+p.Refused+p.Failed+p.Unbuilt), number(p.Built),
+				number(p.Refused+p.Failed), number(p.Unbuilt), number(p.Modules), pipelines, updated)
 		}
 	}
 }

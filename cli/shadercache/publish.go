@@ -129,7 +129,7 @@ A game with shaders that are unbuilt or have failed is left as it was, unless --
 func gameExports(library []wire.Game, export remote.Export, profiles []string) (exports []remote.Export) {
 	if i := slices.IndexFunc(library, func(game wire.Game) bool { return game.Name == export.Game }); i >= 0 && profiles == nil {
 		for _, built := range library[i].Profiles {
-			if built.Built+built.Unbuilt+built.Failed > 0 { // not all refused
+			if built.Built+built.Unbuilt+built.Failed+built.Pipelines > 0 { // not all refused
 				profiles = append(profiles, built.Profile)
 			}
 		}

@@ -79,10 +79,22 @@ func describeHistory(w io.Writer, r *wire.GameReport) {
 	}
 }
 
+func describeVariants(w io.Writer, variants []wire.Variant) {
+	if len(variants) > 0 {
+		fmt.Fprintln(w, "\nCAPTURED FROM\tRUNS\tPIPELINES")
+	}
+	for _, v := range variants {
+		fmt.Fprintf(w, "%s\t%s\t%s\n", printable(v.Name), number(v.Runs), number(v.Pipelines))
+	}
+}
+
 func describeReport(w io.Writer, r *wire.GameReport) {
 	fmt.Fprintf(w, "%s: %s from %s (%s)\n", r.Name, count(r.Shaders, "shader"), count(len(r.Jobs), "job"), strings.Join(r.Jobs, ", "))
 	for _, p := range r.Profiles {
 		fmt.Fprintf(w, "  %s\t%s built, %s refused", p.Profile, number(p.Built), number(p.Refused+p.Failed))
+		if p.Pipelines > 0 {
+			fmt.Fprintf(w, "; %s", describeCaptured(r.Captured))
+		}
 		if p.Unbuilt > 0 {
 			fmt.Fprintf(w, ", %s not built yet", number(p.Unbuilt))
 		}
@@ -90,6 +102,7 @@ func describeReport(w io.Writer, r *wire.GameReport) {
 	}
 	describeQuirks(w, r.Fixes)
 	describeHistory(w, r)
+	describeVariants(w, r.Variants)
 	for _, cause := range r.Causes {
 		heading := []string{count(cause.Count, "shader"), cause.Kind}
 		if len(r.Profiles) > 1 {

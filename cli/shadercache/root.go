@@ -41,7 +41,7 @@ func (a *app) commands() map[string][]*cobra.Command {
 		"Build":      {a.submitCommand(), a.statusCommand(), a.cancelCommand(), a.gamesCommand(), a.reportCommand(), a.exportCommand(), a.translateCommand()},
 		"Distribute": {a.keygenCommand(), a.publishCommand(), a.unpublishCommand(), a.pullCommand()},
 		"Cluster":    {a.coordinatorCommand(), a.workerCommand(), a.configCommand()},
-		"Upkeep":     {a.rebuildCommand(), a.verifyCommand(), a.removeCommand(), a.gcCommand(), a.reindexCommand()},
+		"Upkeep":     {a.rebuildCommand(), a.verifyCommand(), a.removeCommand(), a.pruneCommand(), a.gcCommand(), a.reindexCommand()},
 	}
 }
 

@@ -71,11 +71,24 @@ func describeJob(w io.Writer, j *wire.Job) {
 	if j.Logged != (wire.Logged{}) {
 		fmt.Fprintf(w, "  logged\t%s\n", describeLogged(j.Logged))
 	}
+	if j.Captured != (wire.Captured{}) {
+		fmt.Fprintf(w, "  captured\t%s; %s\n", describeCaptured(j.Captured), describeModules(&j.Counts))
+		return
+	}
 	for _, p := range j.Profiles {
 		if j.State != wire.Running {
 			fmt.Fprintf(w, "  %s\t%s; %s\n", p.Profile, describeCounts(&p.Counts), count(p.Modules, "module"))
 		}
 	}
+}
+
+func describeCaptured(c wire.Captured) string {
+	return fmt.Sprintf("%s in %s", count(c.Pipelines, "pipeline"), count(c.Runs, "run"))
+}
+
+// describeModules words a capture's counts, since nothing of it is translated.
+func describeModules(c *wire.Counts) string {
+	return fmt.Sprintf("%s new, %s known, %s refused", count(c.Translated+c.Pending, "module"), number(c.Reused), number(c.Refused))
 }
 
 func listJobs(w io.Writer, jobs []wire.Job) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,11 +15,6 @@ import (
 
 	"shadercache/cli/dump"
 	"shadercache/cli/node"
-	"shadercache/coordinator/remote"
-	"shadercache/coordinator/wire"
-	"shadercache/storage/playlog"
-	"shadercache/storage/plays"
-	"shadercache/translator/contract"
 )
 
 type submitFlags struct {
@@ -34,12 +28,12 @@ func (a *app) submitCommand() *cobra.Command {
 	var f submitFlags
 	command := &cobra.Command{
 		Use:   "submit DUMP...",
-		Short: "Build the shaders of dumps",
+		Short: "Add dumps and captures to games, and build them",
 		Long: `Submit finds the shaders in each dump, adds them to a game and translates those that are new.
 
 A dump is an archive (tar, tar.gz, tar.xz, tar.zst, zip, 7z), a folder, a file, or "-" for
 standard input. It may be or hold play logs, whose misses are built and whose pipelines join
-the game's cache. Each dump is a game of its own name, unless --game puts them all in one.
+the game's cache, and captures (.foz) from play or from Steam. Each dump is a game of its own name, unless --game puts them all in one.
 Several loose files are a game named after their folder.
 
 If it is interrupted, the same command finishes the job.`,
@@ -74,7 +68,7 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 	if err := session.Check(ctx, f.game, a.targets()); err != nil {
 		return err
 	}
-	s := &submitter{app: a, upload: session.NewUpload(ctx), options: options, games: map[string][]*remote.Draft{}, tally: newTally()}
+	s := a.newSubmitter(session.NewUpload(ctx), options)
 	err = s.submitAll(ctx, sources)
 	s.upload.Close()
 	if err != nil {
@@ -88,10 +82,7 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 		return errors.Join(faults...)
 	}
 	if len(s.jobs) == 0 {
-		err = fmt.Errorf("found no shader in %s", count(s.skipped, "file"))
-		if s.logs > 0 {
-			err = fmt.Errorf("found no shader or pipeline in %s and %s", count(s.logs, "play log"), count(s.skipped, "other file"))
-		}
+		err = s.nothingFound()
 		if !a.settings.JSON {
 			return err
 		}
@@ -165,122 +156,4 @@ func (s *source) defaultGame(loose bool) (string, error) {
 		path = filepath.Dir(path)
 	}
 	return dump.GameName(path)
-}
-
-type submitter struct {
-	*app
-	upload  *remote.Upload
-	options dump.Options
-	games   map[string][]*remote.Draft // the dumps that have been read whole, and not yet submitted
-	tally   tally
-
-	jobs    []wire.Job
-	skipped int // files with no shader
-	logs    int
-	damaged []error
-}
-
-// submitAll submits each game as soon as a dump of another game follows, so that workers
-// build one while the next is read.
-func (s *submitter) submitAll(ctx context.Context, sources []source) error {
-	for _, source := range sources {
-		drafts, err := s.read(ctx, &source)
-		if err != nil {
-			return err
-		}
-		if len(drafts) == 0 {
-			continue
-		}
-		if err := s.submitGames(func(game string) bool { return drafts[game] == nil }); err != nil {
-			return err
-		}
-		for game, draft := range drafts {
-			s.games[game] = append(s.games[game], draft)
-		}
-	}
-	return s.submitGames(func(string) bool { return true })
-}
-
-// read returns a dump's shaders by game. A damaged dump gives none, and is noted.
-func (s *submitter) read(ctx context.Context, source *source) (map[string]*remote.Draft, error) {
-	drafts, options := map[string]*remote.Draft{}, s.options
-	options.Library = source.library
-	label := "reading " + printable(filepath.Base(source.path))
-	var found int
-	var defaultGame string
-	var fatal error
-	draftFor := func(game, path string) (_ *remote.Draft, err error) {
-		if game == "" && defaultGame == "" {
-			if defaultGame, err = source.defaultGame(path == filepath.Base(source.path)); err != nil {
-				return nil, err
-			}
-		}
-		game = cmp.Or(game, defaultGame)
-		if drafts[game] == nil {
-			drafts[game] = new(remote.Draft)
-		}
-		if found++; found%64 == 0 {
-			s.progress.update(label, found, 0)
-		}
-		return drafts[game], nil
-	}
-	options.Logs.Lost = s.noteLosses
-	options.Logs.Use = func(game, path string, use *playlog.Use) error {
-		draft, err := draftFor(game, path)
-		if err != nil {
-			return err
-		}
-		return draft.Plays.AddUse(use)
-	}
-	stats, err := dump.Read(ctx, source.path, options, func(shader *dump.Shader) error {
-		draft, err := draftFor(shader.Game, shader.Path)
-		place := shader.Place()
-		if err == nil && shader.Missed != nil {
-			place = "" // the log's name is the player's, and must not replace a dump's
-			err = draft.Plays.AddMiss(plays.Miss{Need: plays.NeedOf(contract.Sum(shader.Code), &shader.Shader), Cause: *shader.Missed})
-		}
-		if err != nil {
-			return err
-		}
-		fatal = s.upload.Add(draft, &shader.Shader, place)
-		return fatal
-	})
-	switch {
-	case fatal != nil || ctx.Err() != nil:
-		return nil, cmp.Or(ctx.Err(), fatal)
-	case errors.Is(err, dump.ErrNoGameName) && !source.several:
-		return nil, exitError{err, exitUsage}
-	case err != nil:
-		s.damaged = append(s.damaged, err)
-		return nil, nil
-	}
-	s.skipped += stats.Skipped
-	s.tally.add(source, &stats)
-	s.logs += stats.Logs
-	return drafts, nil
-}
-
-func (s *submitter) noteLosses(path string, losses playlog.Losses) {
-	if losses.Cut > 0 {
-		s.progress.note("%s: left out %s, cut by a crash or damaged", path, count(losses.Cut, "record"))
-	}
-	if losses.Invalid > 0 {
-		s.progress.note("%s: left out %s that cannot be used; the first: %v", path, count(losses.Invalid, "record"), losses.Why)
-	}
-}
-
-func (s *submitter) submitGames(chosen func(game string) bool) error {
-	for _, game := range slices.Sorted(maps.Keys(s.games)) {
-		if !chosen(game) {
-			continue
-		}
-		job, err := s.upload.Submit(wire.Submission{Game: game, Targets: s.targets(), Skipped: s.tally.take(game)}, s.games[game]...)
-		if err != nil {
-			return err
-		}
-		s.noteLifted(job)
-		s.jobs = append(s.jobs, job)
-		delete(s.games, game)
-	}
-	return nil
 }

@@ -241,6 +241,11 @@ func (c *Client) RemoveJob(ctx context.Context, id string) (wire.Removed, error)
 	return call[wire.Removed](ctx, c, request{method: http.MethodDelete, path: jobPath(id)})
 }
 
+// Prune removes the captures that are not recent.
+func (c *Client) Prune(ctx context.Context, what wire.Prune) ([]wire.Pruned, error) {
+	return post[[]wire.Pruned](ctx, c, "/v1/prune", what)
+}
+
 // Collect frees what no game needs.
 func (c *Client) Collect(ctx context.Context) (wire.Collected, error) {
 	return call[wire.Collected](ctx, c, request{method: http.MethodPost, path: "/v1/gc"})

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"shadercache/capture"
 	"shadercache/coordinator/wire"
 	"shadercache/storage/spvcheck"
 	"shadercache/storage/spvpack"
@@ -27,9 +28,10 @@ type Sink interface {
 	Module(id contract.ID, spirv []byte) error
 }
 
-// A PipelineSink also receives, last, the pipelines in order of rank.
+// A PipelineSink also receives the objects of captures and, last, the pipelines in order of rank.
 type PipelineSink interface {
 	Sink
+	Object(o capture.Object) error
 	Pipeline(description []byte) error
 }
 
@@ -87,6 +89,10 @@ func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
 				err = fmt.Errorf("module %v does not match its id; run `shadercache verify --repair`", id)
 			} else if err = checkForeign(header, id, module); err == nil {
 				err = sink.Module(id, module)
+			}
+		case kind == wire.ObjectFrame:
+			if pipelines, ok := sink.(PipelineSink); ok {
+				err = pipelines.Object(payload)
 			}
 		case kind == wire.PipelineFrame:
 			if pipelines, ok := sink.(PipelineSink); ok {

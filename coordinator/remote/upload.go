@@ -4,16 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"shadercache/capture"
 	"shadercache/coordinator/wire"
 	"shadercache/storage/pack"
 	"shadercache/storage/plays"
@@ -35,6 +36,7 @@ type Upload struct {
 	ctx    context.Context
 	id     string
 	seen   map[contract.ID]struct{}
+	sent   atomic.Int64
 
 	filling *chunk
 	free    chan *chunk
@@ -47,6 +49,7 @@ type Upload struct {
 type chunk struct {
 	ids, code []byte
 	ends      []int
+	homes     []pack.Kind
 }
 
 // NewUpload returns an upload that must be closed.
@@ -71,18 +74,43 @@ func (u *Upload) Add(draft *Draft, shader *contract.Shader, name string) error {
 	if len(shader.State) > pack.MaxStateSize {
 		return fmt.Errorf("%s: its state has %d bytes, and the limit is %d", name, len(shader.State), pack.MaxStateSize)
 	}
-	if len(name) > pack.MaxNameSize {
-		name = strings.ToValidUTF8(name[len(name)-pack.MaxNameSize:], "")
-	}
-	id := contract.Sum(shader.Code)
 	// With the stage in the list, a game's quirk changes the keys of its compute shaders alone.
-	draft.add(&pack.Member{ID: id, ISA: shader.ISA, Stage: container.StageOf(shader), State: shader.State, Name: []byte(name)})
-	if _, ok := u.seen[id]; ok {
+	m := pack.Member{ID: contract.Sum(shader.Code), ISA: shader.ISA, Stage: container.StageOf(shader), State: shader.State, Name: []byte(fitName(name))}
+	if m.Captured() != 0 { // a play log may claim any instruction set
+		m.ISA = contract.ISAUnknown
+	}
+	return u.add(draft, &m, shader.Code)
+}
+
+// AddObject copies an object of a capture, and notes it in a draft that has no guest shaders.
+func (u *Upload) AddObject(draft *Draft, id contract.ID, o capture.Object) error {
+	m := pack.CapturedMember(id, o.Kind())
+	if o.Kind() == capture.VariantKind {
+		variant, err := o.Variant()
+		if err != nil {
+			return err
+		}
+		m.Name = []byte(fitName(variant.String()))
+	}
+	return u.add(draft, &m, o)
+}
+
+// fitName keeps the end of a name, which says most.
+func fitName(name string) string {
+	if len(name) > pack.MaxNameSize {
+		return strings.ToValidUTF8(name[len(name)-pack.MaxNameSize:], "")
+	}
+	return name
+}
+
+func (u *Upload) add(draft *Draft, m *pack.Member, code []byte) error {
+	draft.add(m)
+	if _, ok := u.seen[m.ID]; ok {
 		return nil
 	}
-	u.seen[id] = struct{}{}
+	u.seen[m.ID] = struct{}{}
 	c := u.filling
-	c.ids, c.code = append(c.ids, id[:]...), append(c.code, shader.Code...)
+	c.ids, c.code, c.homes = append(c.ids, m.ID[:]...), append(c.code, code...), append(c.homes, m.Home())
 	if c.ends = append(c.ends, len(c.code)); len(c.code) < chunkSize && len(c.ends) < wire.MaxShardShaders {
 		return nil
 	}
@@ -110,13 +138,14 @@ func (u *Upload) handOver() error {
 // send gathers what is lacking into full packs, however thinly it is spread over the dump.
 func (u *Upload) send(ctx context.Context, group *errgroup.Group, full <-chan *chunk) error {
 	path := "/v1/uploads/" + u.id
-	builder := new(pack.Builder)
-	upload := func() {
-		b := builder
-		builder = new(pack.Builder)
+	builders := map[pack.Kind]*pack.Builder{pack.Sources: {}, pack.States: {}}
+	upload := func(kind pack.Kind) {
+		b := builders[kind]
+		builders[kind] = new(pack.Builder)
 		group.Go(func() error {
 			object, _ := b.Finish(u.id)
-			_, err := call[struct{}](ctx, u.client, request{method: http.MethodPost, path: path + "/sources", body: object})
+			_, err := call[struct{}](ctx, u.client, request{method: http.MethodPost, path: path + "/" + string(kind), body: object})
+			u.sent.Add(int64(len(object)))
 			return err
 		})
 	}
@@ -128,18 +157,21 @@ func (u *Upload) send(ctx context.Context, group *errgroup.Group, full <-chan *c
 		}
 		start := 0
 		for i, end := range c.ends {
+			builder := builders[c.homes[i]]
 			if i >= len(lacking) || lacking[i] != 0 {
 				builder.AddBlob(contract.ID(c.ids[i*len(contract.ID{}):]), c.code[start:end], end-start)
 			}
 			if start = end; builder.Rows() == wire.MaxShardShaders || builder.Size() >= wire.MaxShardBytes {
-				upload()
+				upload(c.homes[i])
 			}
 		}
-		*c = chunk{c.ids[:0], c.code[:0], c.ends[:0]}
+		*c = chunk{c.ids[:0], c.code[:0], c.ends[:0], c.homes[:0]}
 		u.free <- c
 	}
-	if builder.Rows() > 0 {
-		upload()
+	for _, kind := range []pack.Kind{pack.Sources, pack.States} {
+		if builders[kind].Rows() > 0 {
+			upload(kind)
+		}
 	}
 	return nil
 }
@@ -176,7 +208,7 @@ func (u *Upload) Submit(s wire.Submission, drafts ...*Draft) (wire.Job, error) {
 		if err := logs.Merge(&d.Plays); err != nil {
 			return wire.Job{}, err
 		}
-		s.Shaders += len(d.starts)
+		s.Shaders += d.shaders
 		lists, size = append(lists, d.sorted()), size+len(d.members)
 	}
 	logged := logs.Bytes()
@@ -195,6 +227,9 @@ func (u *Upload) Submit(s wire.Submission, drafts ...*Draft) (wire.Job, error) {
 	return call[wire.Job](u.ctx, u.client, request{method: http.MethodPut, path: jobPath(pack.NewName()), body: body})
 }
 
+// Sent returns the size of the packs that have been uploaded. They hold only what the coordinator lacked.
+func (u *Upload) Sent() int64 { return u.sent.Load() }
+
 // Close lets gc have what was uploaded and never submitted.
 func (u *Upload) Close() {
 	_ = u.drain() // no job depends on what is left
@@ -205,43 +240,4 @@ func (u *Upload) Close() {
 	defer cancel()
 	// If this fails, the coordinator forgets the upload within an hour.
 	_, _ = call[struct{}](ctx, u.client, request{method: http.MethodDelete, path: "/v1/uploads/" + u.id})
-}
-
-// A Draft is the shaders of one dump, not yet part of a game. The zero value is empty.
-type Draft struct {
-	Plays plays.Builder // what its play logs hold besides shaders
-
-	members pack.List // in the order of the dump
-	starts  []start
-}
-
-// A start locates a member. Nearly every comparison is settled by the prefix of its id.
-type start struct {
-	prefix uint64
-	offset int
-}
-
-func (d *Draft) add(m *pack.Member) {
-	d.starts = append(d.starts, start{binary.BigEndian.Uint64(m.ID[:]), len(d.members)})
-	d.members = d.members.Append(m)
-}
-
-// sorted keeps, of a repeated shader's names, the least.
-func (d *Draft) sorted() pack.List {
-	var a, b pack.Member
-	slices.SortFunc(d.starts, func(x, y start) int {
-		if x.prefix != y.prefix {
-			return cmp.Compare(x.prefix, y.prefix)
-		}
-		d.members[x.offset:].Next(&a)
-		d.members[y.offset:].Next(&b)
-		return a.CompareNamed(&b)
-	})
-	list := make(pack.List, 0, len(d.members))
-	for i, s := range d.starts {
-		if d.members[s.offset:].Next(&b); i == 0 || a.Compare(&b) != 0 {
-			list, a = list.Append(&b), b
-		}
-	}
-	return list
 }

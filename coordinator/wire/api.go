@@ -59,7 +59,7 @@ type Targets struct {
 }
 
 // A Submission adds a dump to a game. Its request body goes on with a newline, the
-// dump's plays and its pack.List.
+// dump's plays and its pack.List. A list of captured objects makes it a job of captures.
 type Submission struct {
 	Game string `json:"game"`
 	// Batch is shared by the jobs of one command, which take turns with other batches as one.
@@ -112,17 +112,18 @@ type ProfileCounts struct {
 
 // A Job is the status of a submission or a rebuild.
 type Job struct {
-	ID      string    `json:"job"`
-	Game    string    `json:"game"`
-	Rebuild bool      `json:"rebuild,omitempty"`
-	State   JobState  `json:"state"`
-	Waiting string    `json:"waiting,omitempty"` // why a running job stands still
-	Slow    bool      `json:"slow,omitempty"`    // what it waits for is late, but has not failed
-	Created time.Time `json:"created"`
-	Shaders int       `json:"shaders"` // found, with repeats
-	Skipped int       `json:"skipped"` // files with no shader
-	Logged  Logged    `json:"logged,omitzero"`
-	Lifted  []Lift    `json:"lifted,omitempty"` // by the config that came with it
+	ID       string    `json:"job"`
+	Game     string    `json:"game"`
+	Rebuild  bool      `json:"rebuild,omitempty"`
+	State    JobState  `json:"state"`
+	Waiting  string    `json:"waiting,omitempty"` // why a running job stands still
+	Slow     bool      `json:"slow,omitempty"`    // what it waits for is late, but has not failed
+	Created  time.Time `json:"created"`
+	Shaders  int       `json:"shaders"` // found, with repeats
+	Skipped  int       `json:"skipped"` // files with no shader
+	Logged   Logged    `json:"logged,omitzero"`
+	Captured Captured  `json:"captured,omitzero"`
+	Lifted   []Lift    `json:"lifted,omitempty"` // by the config that came with it
 	Counts
 	Profiles []ProfileCounts `json:"profiles"`
 	Progress Progress        `json:"progress,omitzero"`
@@ -208,6 +209,8 @@ type GameProfile struct {
 	Failed  int    `json:"failed"`
 	Unbuilt int    `json:"unbuilt"`
 	Modules int    `json:"modules"`
+	// Pipelines counts those of the captured profile. Its shaders are their modules.
+	Pipelines int `json:"captured_pipelines,omitempty"`
 	// SPIRVBytes is what one plain file for each built shader would take.
 	SPIRVBytes int64 `json:"spirv_bytes"`
 }
@@ -221,6 +224,8 @@ type GameReport struct {
 	Submissions []Added     `json:"submissions"` // oldest first
 	Logged      Logged      `json:"logged"`
 	MissGroups  []MissGroup `json:"misses"`
+	Captured    Captured    `json:"captured,omitzero"`
+	Variants    []Variant   `json:"variants,omitempty"` // the most used first
 }
 
 // FailedKind stands beside the names of contract.RefusalKind for a crash or a timeout.

@@ -12,13 +12,15 @@ import (
 )
 
 // A FrameKind starts each frame of an export, before its size and its payload. An export
-// is a header, every entry, every module that they name, the pipelines, and an end, in that order.
+// is a header, every entry, every module that they name, the pipelines, and an end, in that order. An export
+// of captures has objects in place of entries, and a variant's id before each pipeline.
 type FrameKind byte
 
 // The values of FrameKind.
 const (
 	HeaderFrame   FrameKind = 'H' // an ExportHeader in JSON
 	EntryFrame    FrameKind = 'E' // an Entry
+	ObjectFrame   FrameKind = 'O' // a captured object that is not a module
 	ModuleFrame   FrameKind = 'M' // a module id, then the module as spvpack packed it
 	PipelineFrame FrameKind = 'P' // a pipeline in its binary form; these are in order of rank
 	ErrorFrame    FrameKind = 'X' // in place of the rest: an HTTP status in two bytes, then a message

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"sync"
 
+	"shadercache/capture"
 	"shadercache/storage/pack"
 	"shadercache/translator/contract"
 )
@@ -15,6 +16,7 @@ import (
 type Profile struct {
 	contract.Profile
 	External *External `json:"external,omitempty"`
+	Captured bool      `json:"captured,omitempty"` // it is CapturedProfile
 	// Treatments are those of the game that it is built for. A job records them apart, as fixes.
 	Treatments Treatments `json:"-"`
 }
@@ -34,7 +36,18 @@ func CheckProfileName(name string) error {
 	if !profileName.MatchString(name) {
 		return fmt.Errorf(`%q is not a profile name: use up to 64 letters, digits, ".", "_" and "-"`, name)
 	}
+	if name == CapturedProfile.Name {
+		return fmt.Errorf("%q is the name of a game's captures, and cannot be that of a profile", name)
+	}
 	return nil
+}
+
+// Builds reports whether a member has a result in this profile.
+func (p *Profile) Builds(m *pack.Member) bool {
+	if p.Captured {
+		return m.Captured() == capture.ModuleKind
+	}
+	return m.Captured() == 0
 }
 
 // BuildKey names the result of translating a member for this profile.
@@ -42,6 +55,9 @@ func (p *Profile) BuildKey(m *pack.Member) contract.ID {
 	treatment := p.Treatments.Of(m.ID)
 	if treatment.Blocked != "" { // its result is a refusal that says why
 		return contract.Sum(append(append([]byte("blocked"), m.ID[:]...), treatment.Blocked...))
+	}
+	if p.Captured {
+		return contract.Sum(append([]byte("captured"), m.ID[:]...))
 	}
 	if p.External == nil {
 		return contract.BuildKey(m.ID, &contract.Shader{ISA: m.ISA, Stage: m.Stage, State: m.State, Quirks: treatment.Quirks}, &p.Profile)

@@ -21,6 +21,7 @@ import (
 	"shadercache/internal/durable"
 	"shadercache/internal/mapped"
 	"shadercache/storage/cachefile"
+	"shadercache/storage/capturecache"
 	"shadercache/translator/contract"
 )
 
@@ -166,6 +167,24 @@ type writerFunc func(io.Writer) error
 
 func (f writerFunc) WriteTo(out io.Writer) (int64, error) { return 0, f(out) }
 
+// usualProfile is the only one that is published, or else the default one. Captures count only
+// where there is nothing else.
+func usualProfile(manifest *distribution.Manifest) string {
+	var translated []string
+	for _, cache := range manifest.Caches {
+		if !capturecache.Is(cache.Info(manifest.Game)) && !slices.Contains(translated, cache.Profile) {
+			translated = append(translated, cache.Profile)
+		}
+	}
+	switch len(translated) {
+	case 0:
+		return capturecache.Profile
+	case 1:
+		return translated[0]
+	}
+	return contract.DefaultProfile
+}
+
 // choose picks the cache that is asked for. It never changes a file's profile or contract
 // unasked, because the emulator that reads it depends on both.
 func choose(r *Request, manifest *distribution.Manifest, old []byte) (*distribution.Cache, error) {
@@ -174,14 +193,11 @@ func choose(r *Request, manifest *distribution.Manifest, old []byte) (*distribut
 	}
 	have, _ := cachefile.ParseInfo(old) // empty if there is no file, or its header is damaged
 	var variants []distribution.Variant
-	usual := manifest.Caches[0].Profile
 	for _, cache := range manifest.Caches {
-		if variants = append(variants, cache.Variant); cache.Profile != manifest.Caches[0].Profile {
-			usual = contract.DefaultProfile
-		}
+		variants = append(variants, cache.Variant)
 	}
 	want := distribution.Variant{
-		Profile:  cmp.Or(r.Profile, have.Profile, usual),
+		Profile:  cmp.Or(r.Profile, have.Profile, usualProfile(manifest)),
 		Contract: cmp.Or(r.Contract, have.Contract, contract.Version),
 		Format:   cachefile.Format,
 	}

@@ -62,6 +62,7 @@ type Index struct {
 	byNumber []*Object // nil where an object was dropped
 
 	sources, modules, results table
+	states                    int     // how many of sources are captured state, and not code
 	orphans                   []Place // results whose module is not there, or not yet
 	generation, losses        uint64
 }
@@ -159,7 +160,7 @@ func (x *Index) Listing(o *Object) *pack.Listing {
 	return &o.listing
 }
 
-// Source finds a shader's code.
+// Source finds a shader's code, or a captured object.
 func (x *Index) Source(id contract.ID) (Place, bool) { return x.sources.find(x, id) }
 
 // Module finds a module.
@@ -170,7 +171,7 @@ func (x *Index) Result(key contract.ID) (Place, bool) { return x.results.find(x,
 
 // Counts returns the numbers of distinct shaders, modules and results.
 func (x *Index) Counts() (sources, modules, results int) {
-	return x.sources.len(), x.modules.len(), x.results.len()
+	return x.sources.len() - x.states, x.modules.len(), x.results.len()
 }
 
 // A Record is an object to add.
@@ -260,7 +261,7 @@ func (x *Index) fillTables() {
 	x.sources = newTable((*pack.Listing).BlobID)
 	x.modules = newTable((*pack.Listing).BlobID)
 	x.results = newTable((*pack.Listing).ResultKey)
-	x.orphans = nil
+	x.orphans, x.states = nil, 0
 	x.enter(x.Objects())
 }
 
@@ -275,8 +276,12 @@ func (x *Index) enter(objects iter.Seq[*Object]) {
 		if o.Kind == pack.Modules {
 			blobs = &x.modules
 		}
+		before := blobs.len()
 		for row := range x.Listing(o).Blobs() {
 			blobs.insert(x, Place{o, row})
+		}
+		if o.Kind == pack.States {
+			x.states += blobs.len() - before
 		}
 	}
 	x.orphans = slices.DeleteFunc(x.orphans, x.enterResult)

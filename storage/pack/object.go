@@ -22,10 +22,11 @@ type Kind string
 
 // The values of Kind.
 const (
-	Sources  Kind = "sources"  // a pack of guest code
+	Sources  Kind = "sources"  // a pack of guest code and captured modules
+	States   Kind = "states"   // a pack of captured pipelines, and of the other objects that are not code
 	Modules  Kind = "modules"  // a pack of SPIR-V, with the results and refusals of one shard
 	Lists    Kind = "lists"    // the shaders of one dump
-	Plays    Kind = "plays"    // the pipelines and misses in one dump's play logs
+	Plays    Kind = "plays"    // what the runs of one dump's play logs or captures used
 	Jobs     Kind = "jobs"     // a submission or a rebuild
 	Ends     Kind = "ends"     // how a job ended
 	Removals Kind = "removals" // jobs that no longer count
@@ -37,7 +38,7 @@ const (
 var (
 	// Spared are the kinds whose objects are stored twice, in the order in which they are read.
 	Spared   = []Kind{FixLists, Fixes, Removals, Jobs, Ends}
-	unspared = []Kind{Sources, Modules, Lists, Plays, Leases}
+	unspared = []Kind{Sources, States, Modules, Lists, Plays, Leases}
 )
 
 const sparePrefix = "spares/"
@@ -73,7 +74,7 @@ func IsName(name string) bool {
 func (k Kind) Key(name string) string { return string(k) + "/" + name }
 
 // IsPack reports whether objects of this kind have blocks and a Listing.
-func (k Kind) IsPack() bool { return k == Sources || k == Modules }
+func (k Kind) IsPack() bool { return k == Sources || k == States || k == Modules }
 
 // ParseKey takes a key apart. It reports false for a key that is not a library's, such
 // as a stray file in the store's folder.
@@ -92,10 +93,11 @@ type Format uint32
 
 // The values of Format.
 const (
-	FirstFormat Format = 1 + iota
-	FixesFormat        // fixes are objects of their own
+	FirstFormat    Format = 1 + iota
+	FixesFormat           // fixes are objects of their own
+	CapturesFormat        // jobs may hold captures
 
-	latestFormat = FixesFormat
+	latestFormat = CapturesFormat
 )
 
 const (
