@@ -95,7 +95,7 @@ cluster: build nats-server
 	bin/local-cluster $(ARGS)
 
 chaos: build nats-server
-	go run ./internal/chaos $(ARGS)
+	go run ./internal/testsupport/chaos $(ARGS)
 
 scale: build nats-server
 	go run ./bench/scale $(ARGS) $(APPS)

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
 )

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/translator"
 	"shadercache/translator/contract"

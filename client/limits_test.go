@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/storage/playlog"
 	"shadercache/translator/contract"

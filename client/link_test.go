@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
+	"shadercache/internal/testsupport/checktest"
 	"shadercache/storage/cachefile"
 	"shadercache/translator"
 	"shadercache/translator/contract"

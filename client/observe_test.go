@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"shadercache/cli/dump"
-	"shadercache/internal/consoletest"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/consoletest"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/storage/playlog"
 	"shadercache/translator"

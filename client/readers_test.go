@@ -15,7 +15,7 @@ import (
 	"sync"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
 )
 

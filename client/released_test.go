@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/released"
+	"shadercache/internal/testsupport/released"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
 )

@@ -11,7 +11,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 )
 
 // A browser is headless Chromium behind its WebDriver server.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/cluster"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/cluster"
+	"shadercache/internal/testsupport/testenv"
 )
 
 // testDockerfile cannot fetch the golang image, so it runs the first stage's command here.

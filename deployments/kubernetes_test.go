@@ -17,7 +17,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 )
 
 // startAPIServer runs a control plane with no nodes on loopback, since kubectl alone checks

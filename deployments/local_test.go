@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 )
 
 // testLocal follows the instructions that make cluster prints, twice on one folder.

@@ -16,9 +16,9 @@ import (
 	"testing"
 
 	"shadercache/cli/config"
-	"shadercache/internal/cluster"
-	"shadercache/internal/cluster/clustertest"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/cluster"
+	"shadercache/internal/testsupport/cluster/clustertest"
+	"shadercache/internal/testsupport/testenv"
 )
 
 func must(t *testing.T, err error) {

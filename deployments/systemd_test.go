@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 )
 
 // maxExposure is on systemd's scale of 0 to 100, where it calls anything under 50 OK.

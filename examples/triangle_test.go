@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"shadercache/cli/dump"
-	"shadercache/internal/consoletest"
-	"shadercache/internal/testenv"
-	"shadercache/internal/vulkan/vulkantest"
+	"shadercache/internal/testsupport/consoletest"
+	"shadercache/internal/testsupport/testenv"
+	"shadercache/internal/testsupport/vulkantest"
 	"shadercache/storage/cachefile"
 	"shadercache/translator"
 	"shadercache/translator/contract"

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/layer"
 	"shadercache/layer/layertest"
 )

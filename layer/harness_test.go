@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"shadercache/capture"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/layer"
 	"shadercache/layer/layertest"
 	"shadercache/storage/fossilize"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/layer"
 	"shadercache/layer/layertest"
 )

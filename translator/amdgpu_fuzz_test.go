@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/amdgpu"
 	"shadercache/translator/contract"

@@ -3,7 +3,7 @@ package translator_test
 import (
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc/dxbctest"

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc/dxbctest"

@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"shadercache/internal/testenv"
-	"shadercache/internal/webgpu/webgputest"
+	"shadercache/internal/testsupport/testenv"
+	"shadercache/internal/testsupport/webgputest"
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/wgsl"

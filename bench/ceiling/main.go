@@ -19,7 +19,7 @@ import (
 
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 	"shadercache/translator/contract"
 )
 

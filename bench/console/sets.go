@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"shadercache/internal/check"
-	"shadercache/internal/radv"
+	"shadercache/internal/testsupport/radv"
 	"shadercache/translator/amdgpu"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"

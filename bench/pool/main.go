@@ -24,7 +24,7 @@ import (
 	"shadercache/coordinator"
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
-	"shadercache/internal/bulkdump"
+	"shadercache/internal/testsupport/bulkdump"
 	"shadercache/storage/blob"
 	"shadercache/translator/contract"
 	"shadercache/worker"

@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"shadercache/coordinator/wire"
-	"shadercache/internal/bulkdump"
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/bulkdump"
+	"shadercache/internal/testsupport/cluster"
 )
 
 // The promises that a run checks.

@@ -19,7 +19,7 @@ import (
 
 	"shadercache/bench"
 	"shadercache/coordinator/wire"
-	"shadercache/internal/bulkdump"
+	"shadercache/internal/testsupport/bulkdump"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 )
 
 func TestLayoutsAreTheCompilers(t *testing.T) {

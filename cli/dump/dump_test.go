@@ -18,7 +18,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 )
 
 // shader returns a container whose code chunk ends in the given label.

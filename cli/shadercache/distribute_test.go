@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"shadercache/client"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc/dxbctest"
 )

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"shadercache/client"
-	"shadercache/internal/pipelinetest"
+	"shadercache/internal/testsupport/pipelinetest"
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc/dxbctest"
 )

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"shadercache/coordinator/wire"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
 )

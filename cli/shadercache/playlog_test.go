@@ -15,7 +15,7 @@ import (
 
 	"shadercache/client"
 	"shadercache/coordinator/wire"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
 	"shadercache/translator/dxbc/dxbctest"

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"shadercache/coordinator/wire"
-	"shadercache/internal/bulkdump"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/bulkdump"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/dxbc/dxbctest"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"shadercache/coordinator/wire"
-	"shadercache/internal/released"
+	"shadercache/internal/testsupport/released"
 )
 
 // eachRelease runs a test as a user who has just upgraded, and has no config file unless told.

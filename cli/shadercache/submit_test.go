@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"shadercache/coordinator/wire"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc/dxbctest"

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
 	"shadercache/internal/check/helper"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/checktest"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
 )

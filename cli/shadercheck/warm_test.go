@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
-	"shadercache/internal/pipelinetest"
+	"shadercache/internal/testsupport/checktest"
+	"shadercache/internal/testsupport/pipelinetest"
 	"shadercache/internal/vulkan"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"

@@ -13,7 +13,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 )
 
 func main() {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/checktest"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
 )
 

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
+	"shadercache/internal/testsupport/checktest"
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc/dxbctest"
 )

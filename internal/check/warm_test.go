@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
-	"shadercache/internal/pipelinetest"
+	"shadercache/internal/testsupport/checktest"
+	"shadercache/internal/testsupport/pipelinetest"
 	"shadercache/internal/vulkan"
 	"shadercache/translator"
 	"shadercache/translator/contract"

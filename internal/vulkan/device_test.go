@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
+	"shadercache/internal/testsupport/vulkantest"
 	"shadercache/internal/vulkan"
-	"shadercache/internal/vulkan/vulkantest"
 	"shadercache/translator/contract"
 )
 

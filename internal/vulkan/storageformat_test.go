@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
 )

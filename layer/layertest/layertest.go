@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 )
 
 // Build puts the layer and its manifest into a folder. Settings such as "CC=clang" go to make.

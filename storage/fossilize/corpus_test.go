@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"shadercache/capture"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/fossilize"
 	"shadercache/translator/contract"
 )

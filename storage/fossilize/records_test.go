@@ -17,7 +17,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/pipelinetest"
+	"shadercache/internal/testsupport/pipelinetest"
 	"shadercache/storage/fossilize"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"

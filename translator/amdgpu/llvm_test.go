@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 )
 
 // An opcodeField locates the opcode within one encoding.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/check/checktest"
+	"shadercache/internal/testsupport/checktest"
 	"shadercache/translator/contract"
 )
 

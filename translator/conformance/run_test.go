@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
+	"shadercache/internal/testsupport/checktest"
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc"

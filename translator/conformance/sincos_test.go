@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
+	"shadercache/internal/testsupport/checktest"
 )
 
 // Vulkan lets a sine be wrong by 2^-11 within ±π, and by any amount beyond, though lavapipe's never

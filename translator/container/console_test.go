@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	ct "shadercache/internal/consoletest"
-	"shadercache/internal/testenv"
+	ct "shadercache/internal/testsupport/consoletest"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
 )

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
 )
 

@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
-	"shadercache/internal/consoletest"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/checktest"
+	"shadercache/internal/testsupport/consoletest"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/consoletest"
-	"shadercache/internal/webgpu/webgputest"
+	"shadercache/internal/testsupport/consoletest"
+	"shadercache/internal/testsupport/webgputest"
 	"shadercache/translator/dxbc/dxbctest"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/webgpu/webgputest"
+	"shadercache/internal/testsupport/webgputest"
 	"shadercache/translator/contract"
 	"shadercache/translator/dxbc/dxbctest"
 )

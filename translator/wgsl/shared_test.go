@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/testenv"
-	"shadercache/internal/webgpu/webgputest"
+	"shadercache/internal/testsupport/testenv"
+	"shadercache/internal/testsupport/webgputest"
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 )
 
 const lineWidth = 120

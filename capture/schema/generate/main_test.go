@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 )
 
 func TestTablesAreCurrent(t *testing.T) {

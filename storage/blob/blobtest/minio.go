@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/blob"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
-	ct "shadercache/internal/consoletest"
+	"shadercache/internal/testsupport/checktest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
-	"shadercache/internal/testenv"
-	"shadercache/internal/vulkan/vulkantest"
+	"shadercache/internal/testsupport/checktest"
+	"shadercache/internal/testsupport/testenv"
+	"shadercache/internal/testsupport/vulkantest"
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"

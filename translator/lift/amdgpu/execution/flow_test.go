@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"shadercache/internal/check"
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"shadercache/internal/check"
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 )
 
 var _ = suite("memory", func() (programs []program) {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
 )
 

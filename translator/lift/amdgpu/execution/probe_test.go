@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"shadercache/internal/radv"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/radv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
 )

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
 )

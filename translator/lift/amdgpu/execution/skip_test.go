@@ -3,7 +3,7 @@ package execution
 import (
 	"slices"
 
-	ct "shadercache/internal/consoletest"
+	ct "shadercache/internal/testsupport/consoletest"
 )
 
 var _ = suite("skips", func() (programs []program) {

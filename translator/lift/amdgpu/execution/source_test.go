@@ -17,9 +17,9 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/check/checktest"
-	ct "shadercache/internal/consoletest"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/checktest"
+	ct "shadercache/internal/testsupport/consoletest"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
 )

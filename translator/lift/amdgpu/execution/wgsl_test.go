@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/webgpu/webgputest"
+	"shadercache/internal/testsupport/webgputest"
 	"shadercache/translator/contract"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"shadercache/coordinator/wire"
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 )
 
 // A target is a part of the cluster. It suffers one fault at a time.

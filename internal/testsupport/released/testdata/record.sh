@@ -14,7 +14,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"/{source/play,files/{console,said}}
-git -C "$here/../../.." archive "$1" | tar -x -C "$work/source"
+git -C "$here/../../../.." archive "$1" | tar -x -C "$work/source"
 cp "$here/play.go" "$work/source/play"
 go build -C "$work/source" -o "$work" ./cli/shadercache ./play
 examples=$work/source/examples

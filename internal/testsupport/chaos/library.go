@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"shadercache/coordinator/wire"
-	"shadercache/internal/bulkdump"
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/bulkdump"
+	"shadercache/internal/testsupport/cluster"
 	"shadercache/translator/dxbc/dxbctest"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 	"shadercache/storage/pack"
 )
 

@@ -22,7 +22,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"shadercache/coordinator/wire"
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 )
 
 const (

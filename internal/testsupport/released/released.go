@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 )
 
 // Each runs a subtest for each release, on a copy of its files.
 func Each(t *testing.T, test func(t *testing.T, dir string)) {
-	paths, err := filepath.Glob(filepath.Join(testenv.Root(), "internal", "released", "testdata", "*.zip"))
+	paths, err := filepath.Glob(filepath.Join(testenv.Root(), "internal", "testsupport", "released", "testdata", "*.zip"))
 	if len(paths) == 0 {
 		t.Fatalf("no release is recorded: %v", err)
 	}

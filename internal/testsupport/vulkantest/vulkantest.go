@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/internal/vulkan"
 )
 

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"syscall"
 
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 )
 
 func main() {

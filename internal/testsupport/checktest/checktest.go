@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"shadercache/internal/check"
-	"shadercache/internal/testenv"
-	"shadercache/internal/vulkan/vulkantest"
+	"shadercache/internal/testsupport/testenv"
+	"shadercache/internal/testsupport/vulkantest"
 	"shadercache/translator/contract"
 )
 

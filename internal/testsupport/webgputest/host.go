@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
-	"shadercache/internal/testenv"
-	"shadercache/internal/vulkan/vulkantest"
+	"shadercache/internal/testsupport/testenv"
+	"shadercache/internal/testsupport/vulkantest"
 	"shadercache/internal/webgpu"
 )
 

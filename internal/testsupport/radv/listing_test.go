@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	ct "shadercache/internal/consoletest"
-	"shadercache/internal/testenv"
+	ct "shadercache/internal/testsupport/consoletest"
+	"shadercache/internal/testsupport/testenv"
 )
 
 const sampleListing = `main:

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"shadercache/internal/cluster"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/cluster"
+	"shadercache/internal/testsupport/testenv"
 )
 
 // Build builds shadercache and nats-server as make does, into a folder of the test.

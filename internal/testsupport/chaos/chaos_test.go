@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/internal/cluster/clustertest"
-	"shadercache/internal/testenv"
+	"shadercache/internal/testsupport/cluster/clustertest"
+	"shadercache/internal/testsupport/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"shadercache/internal/cluster"
+	"shadercache/internal/testsupport/cluster"
 )
 
 // An event is a line of the log of a coordinator or a worker.
