@@ -66,16 +66,16 @@ lint:
 
 # After a change to the translator's output. The digests are in the build key, so `rebuild` then replaces stored results.
 record-output:
-	CI=true go test -count=1 -p 1 ./translator ./translator/conformance ./translator/lift/amdgpu/execution -run '^TestOutputIsRecorded$$' -record
+	CI=true go test -count=1 -p 1 ./translator ./translator/conformance ./translator/front/amdgpu/execution -run '^TestOutputIsRecorded$$' -record
 
 # Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
 check-all:
-	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/lift/amdgpu/execution
+	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/front/amdgpu/execution
 
 # Every corpus shader, shared case and conformance case as WGSL, on both implementations of WebGPU.
 check-wgsl:
-	go test -count=1 -timeout 60m -p 1 -v ./translator/wgsl -all-wgsl $(ARGS)
-	go test -count=1 -timeout 60m -p 1 ./translator/conformance ./translator/lift/amdgpu/execution -run AsWGSL -all-wgsl $(ARGS)
+	go test -count=1 -timeout 60m -p 1 -v ./translator/back/wgsl -all-wgsl $(ARGS)
+	go test -count=1 -timeout 60m -p 1 ./translator/conformance ./translator/front/amdgpu/execution -run AsWGSL -all-wgsl $(ARGS)
 
 FUZZTIME ?= 10m
 

@@ -15,7 +15,7 @@ import (
 	"shadercache/storage/spvpack"
 	"shadercache/translator"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 // A chance makes reflections that use every field, and states that often match them.

@@ -12,7 +12,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 func translate(tb testing.TB, source string, profile *contract.Profile) check.Module {

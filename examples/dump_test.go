@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 var update = flag.Bool("update", false, "write dump.tar")

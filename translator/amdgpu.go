@@ -1,14 +1,14 @@
 package translator
 
 import (
-	"shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
+	amdgpu "shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/lower"
 	"shadercache/translator/ir"
-	liftamdgpu "shadercache/translator/lift/amdgpu"
 )
 
 // amdgpuFrontEnd serves both consoles.
-type amdgpuFrontEnd struct{ liftamdgpu.Lifter }
+type amdgpuFrontEnd struct{ lower.Lifter }
 
 func (e *amdgpuFrontEnd) lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, options ir.Options) error {
 	return e.Lift(f, s, profile, options)
@@ -22,5 +22,5 @@ func (e *amdgpuFrontEnd) disassemble(s *contract.Shader) (string, error) {
 		return "", contract.Refuse(contract.Malformed, 0, "", "%v", err)
 	}
 	waveSize, _ := state.Get(contract.KeyWaveSize, 0)
-	return amdgpu.Syntax{Gen: liftamdgpu.Generation(s.ISA), Wave32: waveSize == 32}.Disassemble(s.Code), nil
+	return amdgpu.Syntax{Gen: lower.Generation(s.ISA), Wave32: waveSize == 32}.Disassemble(s.Code), nil
 }

@@ -10,9 +10,9 @@ import (
 
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
-	"shadercache/translator/amdgpu"
 	"shadercache/translator/contract"
-	lift "shadercache/translator/lift/amdgpu"
+	amdgpu "shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/lower"
 )
 
 // A soup is a console shader of random instructions that each decode.
@@ -55,7 +55,7 @@ func soupShader(seed uint64) *contract.Shader {
 		ISA:   contract.GCN + contract.ISA(seed%2),
 		Stage: []contract.Stage{contract.Compute, contract.Compute, contract.Pixel, contract.Vertex}[seed/2%4],
 	}
-	s.gen = lift.Generation(shader.ISA)
+	s.gen = lower.Generation(shader.ISA)
 	var starts []int
 	for range 1 + s.IntN(12) {
 		starts = append(starts, len(s.code))

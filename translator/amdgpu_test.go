@@ -11,10 +11,10 @@ import (
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
-	"shadercache/translator/amdgpu"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
-	lift "shadercache/translator/lift/amdgpu"
+	amdgpu "shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/lower"
 )
 
 // everyAddressing returns a shader that uses an op of the buffer families with each mix of index,
@@ -27,7 +27,7 @@ func everyAddressing(isa contract.ISA, stage contract.Stage, op *amdgpu.Op, form
 		atS8, atS12         = 2 << 16, 3 << 16
 		fewerLanes, end     = 0x7da20085, 0xbf810000 // v_cmpx_lt_u32 5, v0
 	)
-	code := uint32(op.Codes[lift.Generation(isa)])
+	code := uint32(op.Codes[lower.Generation(isa)])
 	first, second := 0xe0000000|code<<18, uint32(v4)
 	if op.Family == amdgpu.MTBUF {
 		first, second = 0xe8000000|code&7<<16|format<<19, v4|code>>3<<21
@@ -66,7 +66,7 @@ func TestEveryBufferRoutine(t *testing.T) {
 	n := 0
 	for _, op := range amdgpu.Ops() {
 		for _, isa := range []contract.ISA{contract.GCN, contract.RDNA2} {
-			if op.Family != amdgpu.MUBUF && op.Family != amdgpu.MTBUF || op.Does < amdgpu.Load || !op.In(lift.Generation(isa)) {
+			if op.Family != amdgpu.MUBUF && op.Family != amdgpu.MTBUF || op.Does < amdgpu.Load || !op.In(lower.Generation(isa)) {
 				continue
 			}
 			n++

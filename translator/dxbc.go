@@ -2,14 +2,14 @@ package translator
 
 import (
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc"
+	"shadercache/translator/front/dxbc"
+	"shadercache/translator/front/dxbc/lower"
 	"shadercache/translator/ir"
-	lift "shadercache/translator/lift/dxbc"
 )
 
 type dxbcFrontEnd struct {
 	program dxbc.Program
-	lifter  lift.Lifter
+	lifter  lower.Lifter
 }
 
 func (d *dxbcFrontEnd) lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, options ir.Options) error {

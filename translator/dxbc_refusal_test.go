@@ -8,8 +8,8 @@ import (
 
 	"shadercache/translator"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 func refusalOf(t *testing.T, s *contract.Shader, profile *contract.Profile) *translator.Refusal {

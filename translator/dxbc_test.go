@@ -10,7 +10,7 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 	"shadercache/translator/ir"
 )
 

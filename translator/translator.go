@@ -5,11 +5,11 @@ package translator
 import (
 	"errors"
 
+	"shadercache/translator/back/spirv"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
 	"shadercache/translator/pass"
-	"shadercache/translator/spirv"
 )
 
 // A Refusal says why a shader was not translated.

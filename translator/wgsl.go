@@ -3,9 +3,9 @@ package translator
 import (
 	"slices"
 
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc"
-	"shadercache/translator/wgsl"
+	"shadercache/translator/front/dxbc"
 )
 
 // WGSL translates s for WebGPU. The module is valid until the next call. An error is a

@@ -10,8 +10,8 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/internal/testsupport/webgputest"
 	"shadercache/translator"
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/wgsl"
 )
 
 // wgslOrRefuse returns nil for a refusal, and fails the test on any other error.

@@ -8,7 +8,7 @@ import (
 
 	"shadercache/translator"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 // inSmallFolder runs the test again with a temporary folder of 256 KiB, in a mount namespace of

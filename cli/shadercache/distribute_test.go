@@ -15,7 +15,7 @@ import (
 	"shadercache/client"
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 // A community is a host and a player, in a working folder of their own.

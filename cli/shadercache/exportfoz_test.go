@@ -9,7 +9,7 @@ import (
 	"shadercache/client"
 	"shadercache/internal/testsupport/pipelinetest"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 func entriesByTag(archive []byte) map[byte]int {

@@ -11,7 +11,7 @@ import (
 
 	"shadercache/coordinator/wire"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 const fixedGame = "Racer v1.10: GT"

@@ -18,7 +18,7 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 // A playedGame is shaders to play with. Pipeline n is the vertex shader and pixel shader n.

@@ -16,7 +16,7 @@ import (
 	"shadercache/coordinator/wire"
 	"shadercache/internal/testsupport/bulkdump"
 	"shadercache/internal/testsupport/testenv"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 const beProgram = "TEST_BE_SHADERCACHE"

@@ -18,8 +18,8 @@ import (
 	"shadercache/cli/dump"
 	"shadercache/coordinator/wire"
 	"shadercache/translator"
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/wgsl"
 )
 
 // A translation is what translate --json prints.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
-	"shadercache/translator/wgsl"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 func TestTranslateToWGSL(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"shadercache/internal/testsupport/testenv"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 var example = filepath.Join(testenv.Root(), "examples", "cases", "double")

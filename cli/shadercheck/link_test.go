@@ -10,7 +10,7 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc"
+	"shadercache/translator/front/dxbc"
 )
 
 type corpusShader struct {

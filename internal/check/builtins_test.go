@@ -6,7 +6,7 @@ import (
 
 	"shadercache/internal/check"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 // glslang puts built-in outputs in a block, which the contract does not, so this test

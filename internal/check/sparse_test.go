@@ -6,7 +6,7 @@ import (
 	"shadercache/internal/check"
 	"shadercache/internal/testsupport/checktest"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 func TestUnmappedResources(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 func warm(t *testing.T, l *pipeline.Linked) check.Result {

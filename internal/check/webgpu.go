@@ -8,8 +8,8 @@ import (
 	"shadercache/internal/vulkan"
 	"shadercache/internal/webgpu"
 	"shadercache/translator"
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/wgsl"
 )
 
 // A webRun is a case on its way through WebGPU, bound from reflection as docs/wgsl.md says.

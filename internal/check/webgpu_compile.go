@@ -3,8 +3,8 @@ package check
 import (
 	"shadercache/internal/vulkan"
 	"shadercache/internal/webgpu"
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/wgsl"
 )
 
 // CompileWGSL builds a pipeline from a module, with a layout and a partner stage made from its reflection.

@@ -10,8 +10,8 @@ import (
 	"shadercache/internal/check/helper"
 	"shadercache/internal/vulkan"
 	"shadercache/internal/webgpu"
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/wgsl"
 )
 
 var (

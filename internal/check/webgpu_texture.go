@@ -6,8 +6,8 @@ import (
 
 	"shadercache/internal/vulkan"
 	"shadercache/internal/webgpu"
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/wgsl"
 )
 
 // WebGPU's names for Vulkan's values.

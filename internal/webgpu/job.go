@@ -1,7 +1,7 @@
 // Package webgpu describes work for a WebGPU implementation. Package webgputest has two that do it.
 package webgpu
 
-import "shadercache/translator/wgsl"
+import "shadercache/translator/back/wgsl"
 
 // A Device does one job at a time.
 type Device interface {

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 	"shadercache/translator/internal/outputtest"
 )
 

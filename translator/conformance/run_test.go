@@ -14,8 +14,8 @@ import (
 	"shadercache/internal/testsupport/checktest"
 	"shadercache/translator"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 // A testCase is a dispatch or a draw, and what must come of it.

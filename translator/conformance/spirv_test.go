@@ -11,7 +11,7 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 // This file reads modules for what a software driver gets right even when it is missing.

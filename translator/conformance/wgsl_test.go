@@ -9,8 +9,8 @@ import (
 
 	"shadercache/internal/check"
 	"shadercache/internal/testsupport/webgputest"
+	"shadercache/translator/back/wgsl"
 	"shadercache/translator/contract"
-	"shadercache/translator/wgsl"
 )
 
 // In this case a helper pixel loops for ever, and only lavapipe's own limit on turns stops it.

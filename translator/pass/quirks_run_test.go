@@ -19,7 +19,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 const threads, groups = 128, 4

@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"shadercache/translator/dxbc"
+	"shadercache/translator/front/dxbc"
 )
 
 // maxRounds is how many values the changed bits of a literal can take.

@@ -16,7 +16,7 @@ import (
 	"shadercache/coordinator/wire"
 	"shadercache/internal/testsupport/bulkdump"
 	"shadercache/internal/testsupport/cluster"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 // makeSeeds returns shaders of which pairs share a module, and the last is refused.

@@ -9,7 +9,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
-	"shadercache/translator/dxbc/dxbctest"
+	"shadercache/translator/front/dxbc/dxbctest"
 )
 
 var sources = map[contract.Stage]string{

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"shadercache/internal/webgpu"
-	"shadercache/translator/wgsl"
+	"shadercache/translator/back/wgsl"
 )
 
 // A Batch collects modules to compile together, which is far quicker than one by one.

@@ -1,0 +1,253 @@
+package lower
+
+import (
+	"math"
+
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/ir"
+)
+
+func (l *Lifter) fadd(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpFAdd, x, y) }
+func (l *Lifter) fmul(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpFMul, x, y) }
+
+// like returns a constant of x's type.
+func (l *Lifter) like(x ir.Value, k float64) ir.Value { return l.b.Float(l.b.Type(x), k) }
+
+func (l *Lifter) isNaN(x ir.Value) ir.Value { return l.b.Binary(ir.OpFNe, x, x) }
+
+var plainFloatOps = [256]ir.Op{
+	isa.Add: ir.OpFAdd, isa.Sub: ir.OpFSub, isa.Mul: ir.OpFMul, isa.Min: ir.OpFMin, isa.Max: ir.OpFMax,
+	isa.Trunc: ir.OpTrunc, isa.Ceil: ir.OpCeil, isa.Floor: ir.OpFloor, isa.RoundEven: ir.OpRoundEven,
+	isa.Exp2: ir.OpExp2, isa.Sqrt: ir.OpSqrt,
+}
+
+// float computes an action on F32 or F64.
+func (l *Lifter) float(in *inst, x, y, z ir.Value) ir.Value {
+	b, op := &l.b, in.Op
+	l.checkFloatMode()
+	if plain := plainFloatOps[op.Does]; plain != ir.OpNop && op.Src[1] == isa.Void {
+		return b.Unary(plain, x)
+	} else if plain != ir.OpNop {
+		return b.Binary(plain, x, y)
+	}
+	switch op.Does {
+	case isa.Mad:
+		product := l.fmul(x, y)
+		if op.Dst == isa.F16 {
+			product = l.halfToFloat(l.halfNearest(product))
+		}
+		return l.fadd(product, z)
+	case isa.Fma:
+		return b.Fma(x, y, z)
+	case isa.MulLegacy:
+		return l.mulLegacy(x, y)
+	case isa.MadLegacy:
+		return l.fadd(l.mulLegacy(x, y), z)
+	case isa.MinLegacy:
+		return b.Select(b.Binary(ir.OpFLt, x, y), x, y)
+	case isa.MaxLegacy:
+		return b.Select(b.Binary(ir.OpFGe, x, y), x, y)
+	case isa.Min3:
+		return b.Binary(ir.OpFMin, b.Binary(ir.OpFMin, x, y), z)
+	case isa.Max3:
+		return b.Binary(ir.OpFMax, b.Binary(ir.OpFMax, x, y), z)
+	case isa.Median:
+		// With a NaN, the result is the least of the others.
+		least := b.Binary(ir.OpFMin, b.Binary(ir.OpFMin, x, y), z)
+		return b.Select(l.or(l.or(l.isNaN(x), l.isNaN(y)), l.isNaN(z)), least, l.median(ir.OpFMin, ir.OpFMax, x, y, z))
+	case isa.Fract:
+		fraction, most := b.Binary(ir.OpFSub, x, b.Unary(ir.OpFloor, x)), l.like(x, 1-layouts[op.Dst].ulpBelowOne())
+		return b.Select(b.Binary(ir.OpFLt, most, fraction), most, fraction)
+	case isa.Log2:
+		return l.finite(op, b.Unary(ir.OpLog2, x))
+	case isa.Rcp:
+		return l.finite(op, b.Binary(ir.OpFDiv, l.like(x, 1), x))
+	case isa.Rsq:
+		return l.finite(op, b.Unary(ir.OpRsqrt, x))
+	case isa.Sin:
+		return b.Unary(ir.OpSin, l.radians(x))
+	case isa.Cos:
+		return b.Unary(ir.OpCos, l.radians(x))
+	case isa.Ldexp:
+		return l.ldexp(x, y)
+	case isa.Mantissa, isa.Exponent:
+		return l.frexp(op.Does, x)
+	case isa.DivideScale, isa.DivideFma, isa.DivideFixup:
+		return l.divideStep(in, x, y, z)
+	case isa.Cube:
+		return l.cube(op.Arg, x, y, z)
+	}
+	// v_dot2c_f32_f16
+	low := b.Fma(l.halfToFloat(x), l.halfToFloat(y), z)
+	return b.Fma(l.halfToFloat(l.shr(x, 16)), l.halfToFloat(l.shr(y, 16)), low)
+}
+
+func (l *Lifter) mulLegacy(x, y ir.Value) ir.Value {
+	b, zero := &l.b, l.b.F32(0)
+	return b.Select(l.or(b.Binary(ir.OpFEq, x, zero), b.Binary(ir.OpFEq, y, zero)), zero, l.fmul(x, y))
+}
+
+// finite applies the rule of the clamp and legacy forms to an infinite result.
+func (l *Lifter) finite(op *isa.Op, x ir.Value) ir.Value {
+	if op.Arg == isa.KeepInfinity {
+		return x
+	}
+	b, instead := &l.b, 0.0
+	if op.Arg == isa.ClampInfinity {
+		if instead = math.MaxFloat32; op.Dst == isa.F64 {
+			instead = math.MaxFloat64
+		}
+	}
+	for _, sign := range [...]float64{1, -1} {
+		x = b.Select(b.Binary(ir.OpFEq, x, l.like(x, math.Inf(int(sign)))), l.like(x, math.Copysign(instead, sign)), x)
+	}
+	return x
+}
+
+// radians converts turns, into the range in which Vulkan promises precision. GCN takes
+// anything finite past 256 turns as none.
+func (l *Lifter) radians(turns ir.Value) ir.Value {
+	b := &l.b
+	part := b.Binary(ir.OpFSub, turns, b.Unary(ir.OpRoundEven, turns))
+	scale := b.F32(2 * math.Pi)
+	if l.gen == isa.GCN {
+		scale = b.Select(b.Binary(ir.OpFLt, b.F32(256), b.Unary(ir.OpFAbs, turns)), b.F32(0), scale)
+	}
+	return l.fmul(part, scale)
+}
+
+// A floatLayout describes the word of a float that holds its sign and exponent.
+type floatLayout struct {
+	exponentAt, exponentBits, precision uint32
+}
+
+var layouts = [...]floatLayout{isa.F16: {10, 5, 11}, isa.F32: {23, 8, 24}, isa.F64: {20, 11, 53}}
+
+func (f floatLayout) bias() uint32 { return 1<<(f.exponentBits-1) - 1 }
+
+func (f floatLayout) ulpBelowOne() float64 { return math.Ldexp(1, -int(f.precision)) }
+
+// words splits an F32 or F64, leaving the sign and exponent in the high word.
+func (l *Lifter) words(x ir.Value) (pair, floatLayout) {
+	if l.b.Type(x) == ir.F64 {
+		return l.split(x), layouts[isa.F64]
+	}
+	return pair{l.u32(0), l.bitsOf(x)}, layouts[isa.F32]
+}
+
+func (l *Lifter) fromWords(t ir.Type, p pair) ir.Value {
+	if t == ir.F64 {
+		return l.joined(t, p)
+	}
+	return l.floatOf(p.high)
+}
+
+// ldexp scales in three steps, each by a normal power of two, which covers every exponent
+// that matters. GLSL's Ldexp is undefined where the result overflows.
+func (l *Lifter) ldexp(x, exponent ir.Value) ir.Value {
+	_, f := l.words(x)
+	limit := int32(f.bias() - 1)
+	// The steps that go furthest come last, so that only the last one rounds a denormal.
+	var steps [3]ir.Value
+	for i := range steps {
+		steps[2-i] = l.clamped(exponent, -limit, limit)
+		exponent = l.sub(exponent, steps[2-i])
+	}
+	for _, step := range steps {
+		if !l.is(step, 0) {
+			x = l.fmul(x, l.fromWords(l.b.Type(x), pair{l.u32(0), l.shl(l.addImm(step, f.bias()), f.exponentAt)}))
+		}
+	}
+	return x
+}
+
+// frexp leaves zeros, infinities and NaNs as they are, with an exponent of 0.
+func (l *Lifter) frexp(does isa.Action, x ir.Value) ir.Value {
+	const lift = 64 // makes a denormal normal
+	b := &l.b
+	p, f := l.words(x)
+	tiny := l.equals(l.field(p.high, f.exponentAt, f.exponentBits), 0)
+	p, _ = l.words(b.Select(tiny, l.fmul(x, l.like(x, 1<<lift)), x))
+	exponent := l.field(p.high, f.exponentAt, f.exponentBits)
+	ordinary := b.BinaryImm(ir.OpLtU, l.addImm(exponent, ^uint32(0)), 2*f.bias())
+	if does == isa.Exponent {
+		return l.orZero(ordinary, l.sub(l.addImm(exponent, 1-f.bias()), l.orZero(tiny, l.u32(lift))))
+	}
+	p.high = b.Select(ordinary, l.inserted(p.high, l.u32(f.bias()-1), f.exponentAt, f.exponentBits), p.high)
+	return l.fromWords(b.Type(x), p)
+}
+
+// classOf returns the bit of v_cmp_class's mask that a float answers to. From 0: the two
+// NaNs, then from minus to plus infinity by normal, denormal and zero.
+func (l *Lifter) classOf(t isa.Type, x pair) ir.Value {
+	b, f := &l.b, layouts[t]
+	exponent, fraction := l.field(x.high, f.exponentAt, f.exponentBits), l.nonZero(l.or(x.low, l.field(x.high, 0, f.exponentAt)))
+	special := l.equals(exponent, 2*f.bias()+1)
+	size := b.Select(l.equals(exponent, 0), l.oneIf(fraction), b.Select(special, l.u32(3), l.u32(2)))
+	number := b.Select(l.nonZero(l.field(x.high, f.exponentAt+f.exponentBits, 1)), l.sub(l.u32(5), size), l.addImm(size, 6))
+	return b.Select(l.and(special, fraction), l.field(x.high, f.exponentAt-1, 1), number)
+}
+
+func (l *Lifter) cube(which uint8, x, y, z ir.Value) ir.Value {
+	b := &l.b
+	abs := func(v ir.Value) ir.Value { return b.Unary(ir.OpFAbs, v) }
+	neg := func(v ir.Value) ir.Value { return b.Unary(ir.OpFNeg, v) }
+	bySide := func(axis, negative, positive ir.Value) ir.Value {
+		return b.Select(b.Binary(ir.OpFLt, axis, b.F32(0)), negative, positive)
+	}
+	var onX, onY, onZ ir.Value
+	switch which {
+	case 0:
+		onX, onY, onZ = bySide(x, b.F32(1), b.F32(0)), bySide(y, b.F32(3), b.F32(2)), bySide(z, b.F32(5), b.F32(4))
+	case 1:
+		onX, onY, onZ = bySide(x, z, neg(z)), x, bySide(z, neg(x), x)
+	case 2:
+		onX, onY, onZ = neg(y), bySide(y, neg(z), z), neg(y)
+	default:
+		onX, onY, onZ = l.fadd(x, x), l.fadd(y, y), l.fadd(z, z)
+	}
+	zLeads := l.and(b.Binary(ir.OpFGe, abs(z), abs(x)), b.Binary(ir.OpFGe, abs(z), abs(y)))
+	return b.Select(zLeads, onZ, b.Select(b.Binary(ir.OpFGe, abs(y), abs(x)), onY, onX))
+}
+
+func (l *Lifter) compareFloats(relations uint8, x, y ir.Value) ir.Value {
+	b := &l.b
+	switch relations {
+	case 0:
+		return b.Bool(false)
+	case isa.Less:
+		return b.Binary(ir.OpFLt, x, y)
+	case isa.Equal:
+		return b.Binary(ir.OpFEq, x, y)
+	case isa.Less | isa.Equal:
+		return b.Binary(ir.OpFGe, y, x)
+	case isa.Greater:
+		return b.Binary(ir.OpFLt, y, x)
+	case isa.Less | isa.Greater:
+		return l.or(b.Binary(ir.OpFLt, x, y), b.Binary(ir.OpFLt, y, x))
+	case isa.Greater | isa.Equal:
+		return b.Binary(ir.OpFGe, x, y)
+	case isa.Less | isa.Equal | isa.Greater:
+		return l.not(l.or(l.isNaN(x), l.isNaN(y)))
+	}
+	return l.not(l.compareFloats(relations^15, x, y))
+}
+
+// outputModified applies omod, which the hardware ignores under IEEE rules or when it
+// keeps denormal results, and then clamp.
+func (l *Lifter) outputModified(in *inst, x ir.Value) ir.Value {
+	b, keepsDenormals := &l.b, uint32(modeDenormalsOut)
+	if in.Op.Dst != isa.F32 {
+		keepsDenormals <<= 2
+	}
+	if in.OMod != 0 && l.mode(modeIEEE|keepsDenormals) == 0 {
+		x = l.fmul(x, l.like(x, [...]float64{1, 2, 4, 0.5}[in.OMod]))
+	}
+	switch {
+	case !in.Has(isa.Clamp):
+		return x
+	case l.mode(modeClampNaN) != 0:
+		return b.Unary(ir.OpSaturate, x)
+	}
+	return b.Select(l.isNaN(x), x, b.Unary(ir.OpSaturate, x))
+}

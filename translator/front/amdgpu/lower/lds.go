@@ -1,0 +1,170 @@
+package lower
+
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/ir"
+)
+
+const (
+	maxLDSBytes     = 64 << 10
+	guessedLDSBytes = 8 << 10
+
+	maxScratchBytes     = 64 << 10 // for each lane
+	guessedScratchBytes = 1 << 10
+)
+
+// ldsMemory is for an access at a location. If the state gives no size, the guess is the
+// least that holds the accesses, as long as each has a bound.
+func (l *Lifter) ldsMemory(at *location) ir.Value {
+	if l.stage != contract.Compute {
+		l.unsupported("outside compute shaders, LDS is translated only for a pixel's own spills")
+	}
+	handle := l.handle(&l.lds, ir.Resource{Space: ir.Shared, Length: 1})
+	if l.ldsSized {
+		return handle
+	}
+	r := l.b.Resource(handle)
+	if last := l.b.UpperBound(at.address.low); last < maxLDSBytes-8 && !l.state.Supplied(contract.KeyRsrc2, 0, rsrc2LDS) {
+		r.Length = max(r.Length, last/4+1)
+		if l.in.Op.Does == isa.Atomic {
+			r.Length = max(r.Length, last/4+uint32(l.in.Op.Dst.Words()))
+		}
+	} else {
+		l.sizeLDS(max(4*r.Length, guessedLDSBytes))
+	}
+	return handle
+}
+
+func (l *Lifter) sizeLDS(guess uint32) {
+	granules := l.state.Read(contract.KeyRsrc2, 0, rsrc2LDS, (guess+ldsGranule-1)/ldsGranule<<15) >> 15
+	l.b.Resources[l.lds-1].Length, l.ldsSized = max(1, min(granules*ldsGranule, maxLDSBytes)/4), true
+}
+
+// byLane returns the address of the instructions that give each lane a word from M0 on.
+func (l *Lifter) byLane(in *inst) ir.Value {
+	return l.add(l.shl(l.lane(), 2), l.andImm(l.word(in, isa.M0), 0xffff))
+}
+
+// spillLocation is for a pixel shader that is short of VGPRs. It keeps one in a row of LDS,
+// a word for each lane, which needs no sharing.
+func (l *Lifter) spillLocation(in *inst, address ir.Value, offset uint32) (at location, ok bool) {
+	base, ok := l.ownWordAfter(address, 4)
+	row := 4 * l.waveSize
+	if offset += base; !ok || offset%row != 0 || offset >= maxLDSBytes || in.Op.Does == isa.Atomic || in.Op.Dst.Bits() != 32 {
+		return at, false
+	}
+	at = location{space: inSpills, address: pair{low: l.u32(offset / l.waveSize)}, valid: l.b.Bool(true)}
+	r := l.b.Resource(l.bound(&at, 0))
+	r.Length = max(r.Length, offset/row+1)
+	return at, true
+}
+
+// ownWordAfter returns the constant that an address adds to four times the lane's number.
+// Of a VGPR that inactive lanes did not write, it takes the active ones' value.
+func (l *Lifter) ownWordAfter(address ir.Value, depth int) (base uint32, ok bool) {
+	in := l.b.Insts[address]
+	switch {
+	case depth == 0:
+		return 0, false
+	case in.Op == ir.OpSelect:
+		if exec := l.b.Get(execVar); l.implies(exec, true, in.Args[0], true, depth) {
+			return l.ownWordAfter(in.Args[1], depth-1)
+		}
+	case in.Op == ir.OpAdd:
+		term, known := l.b.Const(in.Args[1])
+		base, ok = l.ownWordAfter(in.Args[0], depth-1)
+		return base + uint32(term), ok && known
+	}
+	return 0, (in.Op == ir.OpShl && l.is(in.Args[1], 2) || in.Op == ir.OpMul && l.is(in.Args[1], 4)) && in.Args[0] == l.lane()
+}
+
+func (l *Lifter) scratchMemory() ir.Value {
+	bytes := uint32(0)
+	if l.scratch == 0 {
+		bytes = l.state.Read(contract.KeyScratchBytesPerWave, 0, contract.AllBits, guessedScratchBytes*l.waveSize) / l.waveSize
+	}
+	if bytes > maxScratchBytes {
+		l.refuse(contract.TooLarge, "each thread has more than %d bytes of scratch memory", maxScratchBytes)
+	}
+	return l.handle(&l.scratch, ir.Resource{Space: ir.Private, Length: max(1, bytes/4)})
+}
+
+func (l *Lifter) dataShare(in *inst) {
+	op := in.Op
+	switch op.Does {
+	case isa.Swizzle:
+		l.setVGPR(in.Dst, l.swizzle(in))
+		return
+	case isa.Permute, isa.PermuteBack:
+		l.setVGPR(in.Dst, l.permute(in))
+		return
+	case isa.Append, isa.Consume:
+		l.setVGPR(in.Dst, l.count(in))
+		return
+	}
+	address := l.word(in, in.Src[0])
+	if op.Has(isa.ByLaneID) {
+		address = l.byLane(in)
+	}
+	offsets, n := [2]uint32{uint32(in.Imm)}, 1
+	if op.Has(isa.TwoAddresses) {
+		step := 4 * uint32(op.DataWords())
+		if op.Has(isa.Stride64) {
+			step *= 64
+		}
+		offsets, n = [2]uint32{uint32(in.Imm) & 0xff * step, uint32(in.Imm) >> 8 * step}, 2
+	}
+	var results [2][4]ir.Value
+	for i := range n {
+		var places [4]location
+		for k := range in.accesses() {
+			places[k] = l.shareLocation(in, address, offsets[i]+4*uint32(k))
+		}
+		results[i] = l.transfer(in, in.Src[1+i], &places)
+	}
+	for i := range n {
+		l.receive(in, in.Dst+isa.Operand(i*op.DataWords()), results[i])
+	}
+}
+
+// shareLocation applies M0: GDS's base and size, and on GCN the size of LDS.
+func (l *Lifter) shareLocation(in *inst, address ir.Value, offset uint32) location {
+	if l.stage == contract.Pixel && !in.Has(isa.GDS) {
+		if at, ok := l.spillLocation(in, address, offset); ok {
+			return at
+		}
+	}
+	address = l.addImm(address, offset)
+	at := location{space: inLDS, address: pair{low: address}, valid: l.b.Bool(true)}
+	switch m0 := l.word(in, isa.M0); {
+	case in.Has(isa.GDS):
+		at.space, at.address.low, at.valid = inGDS, l.add(address, l.shr(m0, 16)), l.below(address, l.andImm(m0, 0xffff))
+	case l.gen == isa.GCN:
+		if size, known := l.b.Const(m0); !known || size < maxLDSBytes {
+			at.valid = l.below(address, m0)
+		}
+	}
+	return at
+}
+
+// count is ds_append and ds_consume: one atomic for the wave, whose result every lane gets.
+func (l *Lifter) count(in *inst) ir.Value {
+	b, m0 := &l.b, l.word(in, isa.M0)
+	at := location{space: inLDS, address: pair{low: l.andImm(m0, 0xffff)}}
+	if in.Has(isa.GDS) {
+		at.space, at.address.low = inGDS, l.shr(m0, 16)
+	}
+	counts := l.exec()
+	if l.stage == contract.Pixel {
+		counts = l.and(counts, l.not(l.isHelper()))
+	}
+	active := l.ballot(counts)
+	first := l.findLow(active)
+	at.address.low, at.valid = l.addImm(at.address.low, uint32(in.Imm)), b.Binary(ir.OpEq, l.lane(), first)
+	u := update{op: isa.AtomicAdd, t: isa.U32, data: l.add(b.Unary(ir.OpBitCount, active.low), b.Unary(ir.OpBitCount, active.high))}
+	if in.Op.Does == isa.Consume {
+		u.op = isa.AtomicSub
+	}
+	return l.fromLane(l.endWhen(l.atomic(l.open(&at, 0), u)), first)
+}

@@ -1,0 +1,207 @@
+package lower
+
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/ir"
+)
+
+type space uint8
+
+const (
+	inBuffer space = iota
+	inPages        // guest memory, through the page table
+	inLDS
+	inGDS
+	inScratch
+	inSpills // a pixel's own words of LDS
+)
+
+// A location is a byte of memory. Where it is not valid, a load gives 0 and a store is dropped.
+type location struct {
+	space   space
+	address pair // the high word counts only inPages
+	valid   ir.Value
+
+	// For inBuffer.
+	buffer           uint32 // the state's resource number
+	wordsOn          uint32 // added after the address is cut to words, which lets a driver join loads
+	handle, lastWord ir.Value
+}
+
+// outside is a word that no buffer has, and whose byte address does not wrap.
+const outside = 1<<30 - 1
+
+// bound returns the handle of a location that is not inPages.
+func (l *Lifter) bound(at *location, wide int) ir.Value {
+	switch at.space {
+	case inLDS:
+		return l.ldsMemory(at)
+	case inScratch:
+		return l.scratchMemory()
+	case inSpills:
+		return l.handle(&l.spills, ir.Resource{Space: ir.Private})
+	case inGDS:
+		r := storageBuffer(contract.GlobalDataShare, 0)
+		r.Wide, r.Coherent, r.Aliased = wide == 1, true, true
+		return l.handle(&l.gds[wide], r)
+	}
+	r := l.guestMemory(storageBuffer(contract.GuestBuffer, at.buffer))
+	r.Wide = wide == 1
+	return l.handle(&l.buffers[at.buffer].view[wide], r)
+}
+
+// A target is a word of a resource, or a texel, with the bounds rule that an access needs.
+type target struct {
+	handle, word ir.Value
+	rule         ir.Bounds
+}
+
+// open begins code that runs only if the location exists and the lane is active; endWhen
+// closes it. With wide 1, words have 64 bits.
+func (l *Lifter) open(at *location, wide int) target {
+	valid := l.and(at.valid, l.exec())
+	switch {
+	case at.space == inPages:
+		return l.openPage(at.address, valid, wide)
+	case at.space == inBuffer && wide == 0 && !l.profile.DynamicOffsets:
+		word := l.wordAt(at)
+		l.when(l.and(valid, l.b.Binary(ir.OpGeU, at.lastWord, word)))
+		return target{at.handle, word, ir.Unchecked}
+	}
+	l.when(valid)
+	if wide == 1 {
+		return target{l.bound(at, wide), l.shr(at.address.low, 3), ir.CheckEach}
+	}
+	return target{l.bound(at, wide), l.wordAt(at), ir.CheckEach}
+}
+
+func (l *Lifter) wordAt(at *location) ir.Value {
+	if at.wordsOn == 0 {
+		return l.shr(at.address.low, 2)
+	}
+	return l.addImm(l.shr(at.address.low, 2), at.wordsOn)
+}
+
+// loadWord reads the word that holds a location, in inactive lanes too.
+func (l *Lifter) loadWord(at *location) ir.Value {
+	b := &l.b
+	switch at.space {
+	case inPages:
+		t := l.openPage(at.address, at.valid, 0)
+		return l.endWhen(b.Load(t.handle, t.word, 1, 0))
+	case inBuffer:
+		return l.loadFromBuffer(at, l.wordAt(at))
+	}
+	return b.Load(l.bound(at, 0), b.Select(at.valid, l.wordAt(at), l.u32(outside)), 1, ir.CheckEach)
+}
+
+func (l *Lifter) loadFromBuffer(at *location, word ir.Value) ir.Value {
+	// The guest's check decides the result; the binding's only keeps the device safe.
+	if !l.robust {
+		word = l.b.Binary(ir.OpMinU, word, at.lastWord)
+	}
+	return l.b.Select(at.valid, l.b.Emit(ir.OpLoad, ir.U32, 0, 0, at.handle, word), l.zero)
+}
+
+// load reads a value of 8, 16 or 32 bits. As the hardware does, it aligns the address down.
+func (l *Lifter) load(at *location, t isa.Type) ir.Value {
+	word := l.loadWord(at)
+	if t.Bits() == 32 {
+		return word
+	}
+	return l.b.Bits(bySign(t.Signed(), ir.OpBitsU, ir.OpBitsS), word, l.bitWithinWord(at, t.Bits()), l.u32(uint32(t.Bits())))
+}
+
+func (l *Lifter) bitWithinWord(at *location, bits int) ir.Value {
+	return l.shl(l.andImm(at.address.low, uint32(4-bits/8)), 3)
+}
+
+// store writes the low 8, 16 or 32 bits of a word, in the active lanes.
+func (l *Lifter) store(at *location, word ir.Value, bits int) {
+	if bits == 32 {
+		l.storeBits(at, word, l.u32(contract.AllBits))
+		return
+	}
+	shift := l.bitWithinWord(at, bits)
+	l.storeBits(at, l.b.Binary(ir.OpShl, word, shift), l.b.Binary(ir.OpShl, l.u32(1<<bits-1), shift))
+}
+
+// storeBits writes the bits in mask of the word that holds a location. Other invocations
+// may be writing its other bits.
+func (l *Lifter) storeBits(at *location, word, mask ir.Value) {
+	b := &l.b
+	l.unfenced = l.unfenced || at.space <= inPages
+	if at.space == inBuffer && l.robust && l.is(mask, uint64(contract.AllBits)) {
+		b.Store(at.handle, b.Select(l.and(at.valid, l.exec()), l.wordAt(at), l.u32(outside)), word, ir.Unchecked)
+		return
+	}
+	t := l.open(at, 0)
+	switch {
+	case l.is(mask, uint64(contract.AllBits)):
+		b.Store(t.handle, t.word, word, t.rule)
+	case at.space == inScratch:
+		b.Store(t.handle, t.word, l.or(l.and(b.Load(t.handle, t.word, 1, t.rule), l.not(mask)), l.and(word, mask)), t.rule)
+	default:
+		b.Atomic(ir.OpAtomicAnd, t.handle, t.word, l.not(mask), ir.None, t.rule)
+		b.Atomic(ir.OpAtomicOr, t.handle, t.word, l.and(word, mask), ir.None, t.rule)
+	}
+	l.endWhen(ir.None)
+}
+
+// accesses returns how many places an instruction's load, store or atomic has, a word apart.
+func (in *inst) accesses() int {
+	if in.Op.Does == isa.Atomic {
+		return 1
+	}
+	return int(in.Op.Arg)
+}
+
+// transferFrom is transfer for places that are all as valid as the first.
+func (l *Lifter) transferFrom(in *inst, data isa.Operand, first location) [4]ir.Value {
+	var places [4]location
+	for i := range in.accesses() {
+		places[i] = l.within(first, l.u32(4*uint32(i)), first.valid)
+	}
+	return l.transfer(in, data, &places)
+}
+
+// transfer does an instruction's load, store or atomic. It returns the registers to write,
+// which is left to the caller so that every address is read first.
+func (l *Lifter) transfer(in *inst, data isa.Operand, places *[4]location) (words [4]ir.Value) {
+	op := in.Op
+	if op.Does == isa.Atomic {
+		result := l.atomicAt(in, &places[0], data)
+		return [4]ir.Value{result.low, result.high}
+	}
+	l.unfenced = l.unfenced || in.Has(isa.GLC)
+	for i := range op.Arg {
+		at := &places[i]
+		if op.Does == isa.Load {
+			words[i] = l.load(at, op.Dst)
+		} else if word := l.word(in, data+isa.Operand(i)); op.Has(isa.HighHalf) {
+			l.store(at, l.shr(word, 16), op.Dst.Bits())
+		} else {
+			l.store(at, word, op.Dst.Bits())
+		}
+	}
+	return words
+}
+
+// receive writes what transfer returned.
+func (l *Lifter) receive(in *inst, first isa.Operand, words [4]ir.Value) {
+	switch {
+	case in.Has(isa.ToLDS):
+		l.store(&location{space: inLDS, address: pair{low: l.addImm(l.byLane(in), uint32(in.Imm))}, valid: l.b.Bool(true)}, words[0], 32)
+		return
+	case in.Dst == isa.None:
+		return
+	case in.Op.Has(isa.LowHalf):
+		words[0] = l.inserted(l.word(in, first), words[0], 0, 16)
+	case in.Op.Has(isa.HighHalf):
+		words[0] = l.inserted(l.word(in, first), words[0], 16, 16)
+	}
+	for i, word := range words[:in.Op.DataWords()] {
+		l.setVGPR(first+isa.Operand(i), word)
+	}
+}

@@ -1,0 +1,108 @@
+package lower
+
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/ir"
+)
+
+// maxTableWords is the 16 KiB of a uniform buffer that every device has.
+const maxTableWords = 4096
+
+// declared is 1 + the number of a resource, or 0 before its first use.
+type declared uint32
+
+// A view is a resource by words, and by 64-bit words for atomics.
+type view [2]declared
+
+type resources struct {
+	table, pageTable, lds, ldsLock, scratch, spills declared
+	gds, device                                     view
+	buffers                                         []boundBuffer // by the state's resource number
+	bufferCalls                                     []bufferCall
+	ldsSized                                        bool
+	tableWords                                      uint32
+}
+
+// A boundBuffer is a V# that the client finds and binds.
+type boundBuffer struct {
+	view
+	words   [8]expr
+	values  [4]valueID                       // that held them for the last instruction
+	inTable [1 + contract.LayoutWords]uint16 // 1 + the positions of its layout, then of its offset; or 0
+	memo    memo                             // the first of bufferMemos, or 0
+	calls   int32                            // 1 + its last entry in bufferCalls, or 0
+
+	folds, formatFolds bool // the state gives its layout, or its format
+}
+
+func (r *resources) resetResources() {
+	*r = resources{buffers: r.buffers[:0], bufferCalls: r.bufferCalls[:0]}
+}
+
+// handle names a resource, which it declares as r at the first use.
+func (l *Lifter) handle(d *declared, r ir.Resource) ir.Value {
+	return l.b.Handle(l.declare(d, r), ir.None, 0)
+}
+
+func (l *Lifter) declare(d *declared, r ir.Resource) uint32 {
+	if *d == 0 {
+		*d = declared(l.b.AddResource(r)) + 1
+	}
+	return uint32(*d) - 1
+}
+
+// guestMemory completes a resource whose memory any other may overlap.
+func (l *Lifter) guestMemory(r ir.Resource) ir.Resource {
+	r.ReadOnly = !l.writesMemory && !l.coherent
+	r.Aliased = l.writesMemory
+	r.Coherent = l.coherent || l.writesMemory && l.actions.has(isa.Barrier)
+	return r
+}
+
+func storageBuffer(origin contract.Origin, register uint32) ir.Resource {
+	return ir.Resource{Binding: contract.Binding{Type: contract.StorageBuffer, Count: 1, Origin: origin, Register: register}}
+}
+
+// tableValue returns the value of an expression, which the client puts in the flat table.
+func (l *Lifter) tableValue(e expr) ir.Value {
+	if value, ok := l.state.Constant(e); ok {
+		return l.u32(value)
+	}
+	return l.fromTable(l.state.TableValue(e))
+}
+
+var flatTable = ir.Resource{Binding: contract.Binding{Type: contract.UniformBuffer, Count: 1, Origin: contract.FlatTable}}
+
+func (l *Lifter) tableHandle() ir.Value {
+	if l.table == 0 {
+		l.declare(&l.table, flatTable)
+	}
+	return l.b.Handle(uint32(l.table)-1, ir.None, 0)
+}
+
+func (l *Lifter) reachInTable(at uint32) {
+	if l.tableWords = max(l.tableWords, at+1); at >= maxTableWords {
+		l.refuse(contract.TooLarge, "the flat table would have more than %d words", maxTableWords)
+	}
+}
+
+func (l *Lifter) fromTable(at uint32) ir.Value {
+	l.reachInTable(at)
+	table, row := l.tableHandle(), l.u32(at/4)
+	if l.params != nil {
+		row = l.add(l.params[rowInput], row)
+	}
+	return l.b.Extract(l.b.LoadRow(table, row, 0), int(at%4))
+}
+
+func (l *Lifter) finishResources() {
+	if l.lds != 0 && !l.ldsSized {
+		l.sizeLDS(4 * l.b.Resources[l.lds-1].Length)
+	}
+	if l.table != 0 {
+		r := &l.b.Resources[l.table-1]
+		r.Length = (l.tableWords + 3) / 4
+		r.Binding.MinSize = 16 * r.Length
+	}
+}

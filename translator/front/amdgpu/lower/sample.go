@@ -1,0 +1,281 @@
+package lower
+
+import (
+	"math/bits"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/ir"
+)
+
+// A sampling is an instruction's operands as the guest gives them. On a cube, the place and
+// gradients lie within a face.
+type sampling struct {
+	ir.Sampling // but for the coordinate, the gradients and the offset
+	cube        bool
+	axes        int
+	place       [3]ir.Value
+	layer       ir.Value // on a cube, the face plus 8 times the cube
+	gradients   [2][3]ir.Value
+	offsets     ir.Value // six bits in each byte
+}
+
+func (l *Lifter) readSampling(in *inst, t *tsharp) (s sampling) {
+	b, op, half := &l.b, in.Op, in.Has(isa.A16)
+	shape, address := ir.Shape(imageDimensions[t.kind]), imageAddress{Lifter: l, of: in}
+	if s.cube, s.axes = t.kind == typeCube, shape.Axes; s.cube {
+		s.axes = 2
+	}
+	if op.Has(isa.Offsets) {
+		s.offsets = address.whole()
+	}
+	if op.Has(isa.Bias) {
+		s.Sampling[ir.SampleBias] = address.float(half)
+	}
+	if op.Has(isa.Compares) {
+		s.Sampling[ir.SampleReference] = address.float(false)
+	}
+	for direction := 0; direction < 2 && op.Has(isa.Gradients); direction++ {
+		address.align()
+		for i := range s.axes {
+			s.gradients[direction][i] = address.float(op.Has(isa.HalfGradients))
+		}
+	}
+	address.align()
+	for i := range s.axes {
+		s.place[i] = address.float(half)
+	}
+	if shape.Layered && (s.cube || op.Does != isa.ImageLod) {
+		s.layer = b.Unary(ir.OpFloor, address.float(half)) // the compiler has rounded it
+	}
+	switch {
+	case op.Has(isa.Level):
+		s.Sampling[ir.SampleLevel] = address.float(half)
+	case op.Has(isa.LevelZero):
+		s.Sampling[ir.SampleLevel] = b.F32(0)
+	case op.Has(isa.LodClamp):
+		s.Sampling[ir.SampleMinLevel] = address.float(half)
+	}
+	if l.stage != contract.Pixel && !op.Has(isa.Level|isa.LevelZero|isa.Gradients) {
+		// With no quads there are no derivatives, and the image is taken to be magnified.
+		s.Sampling[ir.SampleLevel] = b.F32(0)
+		if least := s.Sampling[ir.SampleMinLevel]; least != ir.None {
+			s.Sampling[ir.SampleLevel] = least
+		}
+		s.Sampling[ir.SampleBias], s.Sampling[ir.SampleMinLevel] = ir.None, ir.None
+	}
+	return s
+}
+
+func (l *Lifter) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
+	b := &l.b
+	const unusedBits = 0x3ffff000 // of word 3; the PS5's compiler puts a mask of quads there
+	words, traced := l.descriptor(in, in.Sampler, 3)
+	if traced {
+		words[3], traced = l.traceBeside(l.used(in, in.Sampler+3), unusedBits, maxBitDepth)
+	}
+	switch {
+	case !traced:
+		l.unsupported("the S# cannot be traced to user data, so it cannot be bound ahead of time")
+	case t.kind >= type2DMS:
+		l.refuse(contract.Malformed, "a multisampled image cannot be filtered")
+	case t.kind == type3D && (in.Op.Has(isa.Compares) || in.Op.Does == isa.Gather || in.Op.Does == isa.GatherRow):
+		l.unsupported("a 3D image can be neither gathered nor compared")
+	}
+	if l.refusal != nil {
+		return texel
+	}
+	s, image := l.readSampling(in, t), t.binding(contract.SampledImage)
+	image.Compares = in.Op.Has(isa.Compares)
+	s.Sampling[ir.SampleImage] = l.view(image, ir.None)
+	s.Sampling[ir.SampleSampler] = l.view(contract.Binding{
+		Type: contract.Sampler, Count: 1, Origin: contract.GuestSampler, Compares: image.Compares,
+		Register: l.state.Resource(contract.Resource{Kind: contract.SamplerResource, Words: words}),
+	}, ir.None)
+
+	// Vulkan's own unnormalised samplers allow too little, so the module divides.
+	const forceUnnormalized = 1 << 15
+	if !s.cube && (in.Has(isa.Unnormalized) || l.state.Read(contract.KeyDescriptor, uint32(words[0]), forceUnnormalized, 0) != 0) {
+		size := l.levelSize(&s, l.u32(0))
+		for i := range s.axes {
+			s.place[i] = b.Binary(ir.OpFDiv, s.place[i], size[i])
+		}
+	}
+	switch in.Op.Does {
+	case isa.ImageLod:
+		zero := b.F32(0)
+		if texel = [4]ir.Value{zero, zero, zero, zero}; l.stage == contract.Pixel {
+			lod := l.implicitLevels(&s)
+			texel[0], texel[1] = b.Extract(lod, 0), b.Extract(lod, 1)
+		}
+		return texel
+	case isa.Gather, isa.GatherRow:
+		return l.gather(in, &s)
+	}
+	l.applyOffsets(&s)
+	return l.parts(b.Sample(l.operands(&s), 0))
+}
+
+// direction undoes the projection on a cube's face, so that the host filters across edges
+// as the console does. With major 0 it maps a gradient.
+func (l *Lifter) direction(s *sampling, u, v ir.Value, major float32) [3]ir.Value {
+	b := &l.b
+	face := l.andImm(b.SaturatingToUint(s.layer), 7)
+	across := func(x ir.Value) ir.Value { return l.fadd(l.fmul(x, b.F32(2)), b.F32(-3*major)) }
+	u, v, m := across(u), across(v), b.F32(major)
+	nu, nv, nm := b.Unary(ir.OpFNeg, u), b.Unary(ir.OpFNeg, v), b.F32(-major)
+	return [3]ir.Value{l.pick(face, m, nm, u, u, u, nu), l.pick(face, nv, nv, m, nm, nv, nv), l.pick(face, nu, u, v, nv, m, nm)}
+}
+
+// spatial returns a place or a gradient with the host's axes.
+func (l *Lifter) spatial(s *sampling, p [3]ir.Value, major float32) (parts [4]ir.Value, n int) {
+	if n = s.axes; s.cube {
+		p, n = l.direction(s, p[0], p[1], major), 3
+	}
+	copy(parts[:], p[:n])
+	return parts, n
+}
+
+func (l *Lifter) operands(s *sampling) *ir.Sampling {
+	b := &l.b
+	coords, n := l.spatial(s, s.place, 1)
+	if s.layer != ir.None {
+		if coords[n] = s.layer; s.cube {
+			coords[n] = b.Unary(ir.OpFloor, l.fmul(s.layer, b.F32(1.0/8)))
+		}
+		n++
+	}
+	s.Sampling[ir.SampleCoord] = b.Vector(coords[:n]...)
+	for i, gradient := range s.gradients {
+		if gradient[0] != ir.None {
+			parts, n := l.spatial(s, gradient, 0)
+			s.Sampling[ir.SampleGradX+i] = b.Vector(parts[:n]...)
+		}
+	}
+	return &s.Sampling
+}
+
+// implicitLevels returns the level after the sampler's limits, and before them.
+func (l *Lifter) implicitLevels(s *sampling) ir.Value {
+	coords, n := l.spatial(s, s.place, 1)
+	return l.b.Emit(ir.OpImageLod, ir.F32.Vec(2), 0, 0, s.Sampling[ir.SampleImage], s.Sampling[ir.SampleSampler], l.b.Vector(coords[:n]...))
+}
+
+func (l *Lifter) levelSize(s *sampling, level ir.Value) (size [3]ir.Value) {
+	all := l.b.ImageSize(s.Sampling[ir.SampleImage], level)
+	for i := range s.axes {
+		size[i] = l.b.Convert(ir.OpUToF, ir.F32, l.b.Extract(all, i))
+	}
+	return size
+}
+
+// nearestLevel returns the level that counts most in a sampling.
+func (l *Lifter) nearestLevel(s *sampling) ir.Value {
+	b, level := &l.b, s.Sampling[ir.SampleLevel]
+	switch bias := s.Sampling[ir.SampleBias]; {
+	case l.is(level, 0):
+		return l.u32(0)
+	case level != ir.None:
+	case s.gradients[0][0] != ir.None:
+		size, longest := l.levelSize(s, l.u32(0)), b.F32(0)
+		for _, gradient := range s.gradients {
+			squares := b.F32(0)
+			for i := range s.axes {
+				texels := l.fmul(gradient[i], size[i])
+				squares = l.fadd(squares, l.fmul(texels, texels))
+			}
+			longest = b.Binary(ir.OpFMax, longest, squares)
+		}
+		level = l.fmul(b.Unary(ir.OpLog2, b.Binary(ir.OpFMax, longest, b.F32(1))), b.F32(0.5))
+	case bias != ir.None:
+		level = l.fadd(b.Extract(l.implicitLevels(s), 1), bias)
+	default:
+		level = b.Extract(l.implicitLevels(s), 0)
+	}
+	if least := s.Sampling[ir.SampleMinLevel]; least != ir.None {
+		level = b.Binary(ir.OpFMax, level, least)
+	}
+	last := l.addImm(b.Emit(ir.OpImageLevels, ir.U32, 0, 0, s.Sampling[ir.SampleImage]), contract.AllBits)
+	return b.Binary(ir.OpMinU, b.SaturatingToUint(l.fadd(level, b.F32(0.5))), last)
+}
+
+func (l *Lifter) offset(s *sampling, axis int) ir.Value {
+	return l.extended(s.offsets, 8*uint32(axis), 6, true)
+}
+
+// applyOffsets uses Vulkan's offsets where every device has them: constants from -8 to 7.
+// Any other moves the coordinate by texels of the nearest level.
+func (l *Lifter) applyOffsets(s *sampling) {
+	if s.offsets == ir.None {
+		return
+	}
+	packed, native := l.b.Const(s.offsets)
+	var offsets [3]ir.Value
+	for i := range s.axes {
+		offset := int8(packed>>(8*i)<<2) >> 2
+		offsets[i], native = l.u32(uint32(offset)), native && offset >= -8 && offset <= 7
+	}
+	if native && !s.cube {
+		s.Sampling[ir.SampleOffset] = l.b.Vector(offsets[:s.axes]...)
+	} else {
+		l.moveByOffsets(s, l.levelSize(s, l.nearestLevel(s)))
+	}
+}
+
+func (l *Lifter) moveByOffsets(s *sampling, size [3]ir.Value) {
+	for i := range s.axes {
+		s.place[i] = l.fadd(s.place[i], l.b.Binary(ir.OpFDiv, l.b.Convert(ir.OpSToF, ir.F32, l.offset(s, i)), size[i]))
+	}
+}
+
+var (
+	gatherTaps = [4][2]float32{{0, 1}, {1, 1}, {1, 0}, {0, 0}}
+	rowTaps    = [4][2]float32{{-1, 0}, {0, 0}, {1, 0}, {2, 0}}
+)
+
+// gather uses Vulkan's, which reads only the first level. For any other, and for what
+// Vulkan lacks, it samples the centres of the four texels.
+func (l *Lifter) gather(in *inst, s *sampling) (texels [4]ir.Value) {
+	b, level := &l.b, l.nearestLevel(s)
+	channel, taps := bits.TrailingZeros8(max(in.Mask, 1)), gatherTaps
+	if in.Op.Does == isa.GatherRow {
+		taps = rowTaps
+	}
+	s.Sampling[ir.SampleLevel], s.Sampling[ir.SampleBias], s.Sampling[ir.SampleMinLevel] = ir.None, ir.None, ir.None
+	if s.offsets != ir.None {
+		l.moveByOffsets(s, l.levelSize(s, level))
+	}
+	native := l.and(l.equals(level, 0), b.Bool(s.axes == 2 && in.Op.Does == isa.Gather))
+	if native == l.yes {
+		return l.parts(b.Gather(l.operands(s), uint32(channel), 0))
+	} else if l.images.gathered == 0 {
+		l.images.gathered = b.NewVars(len(texels))
+	}
+	keep := func(i int, texel ir.Value) { b.Set(l.images.gathered+ir.Var(i), texel) }
+
+	b.If(native)
+	if s.axes == 2 {
+		for i, texel := range l.parts(b.Gather(l.operands(s), uint32(channel), 0)) {
+			keep(i, texel)
+		}
+	}
+	b.Else()
+	size, corner := l.levelSize(s, level), s.place
+	for axis := range s.axes {
+		corner[axis] = b.Unary(ir.OpFloor, l.fadd(l.fmul(corner[axis], size[axis]), b.F32(-0.5)))
+	}
+	s.Sampling[ir.SampleLevel] = b.Convert(ir.OpUToF, ir.F32, level)
+	for i, tap := range taps {
+		for axis := range s.axes {
+			if i == 0 || tap[axis] != taps[i-1][axis] {
+				s.place[axis] = b.Binary(ir.OpFDiv, l.fadd(corner[axis], b.F32(tap[axis]+0.5)), size[axis])
+			}
+		}
+		keep(i, b.Extract(b.Sample(l.operands(s), 0), channel))
+	}
+	b.EndIf()
+	for i := range texels {
+		texels[i] = l.take(l.images.gathered+ir.Var(i), b.Resource(s.Sampling[ir.SampleImage]).Texel())
+	}
+	return texels
+}
