@@ -44,25 +44,11 @@ func everyAddressing(isa contract.ISA, stage contract.Stage, op *amdgpu.Op, form
 	return &contract.Shader{ISA: isa, Stage: stage, State: state.Bytes(), Code: ct.Words(slices.Concat(words, []uint32{fewerLanes}, words, []uint32{end})...)}
 }
 
-// accesses lists what a module does with its guest's buffers, and what it asks of the device.
-func accesses(r *contract.Reflection) string {
-	list := []string{r.Features.String()}
-	for _, b := range r.Bindings {
-		if b.Origin == contract.GuestBuffer {
-			list = append(list, fmt.Sprint(r.Expressions[r.Resources[b.Register].Words[0]], b.Reads, b.Writes, b.Atomics))
-		}
-	}
-	slices.Sort(list)
-	return strings.Join(list, "; ")
-}
-
-// A routine is recorded at its first use, so each must be shown to record at all. There are more
-// here than a translator keeps.
-func TestEveryBufferRoutine(t *testing.T) {
+func TestEveryBufferAccessIsValid(t *testing.T) {
 	robust, _ := contract.BuiltinProfile("vulkan1.3-robust")
 	profiles, stages := []*contract.Profile{defaultProfile(), &robust}, []contract.Stage{contract.Compute, contract.Vertex, contract.Pixel}
 	validator := testenv.NewValidator(t, robust.Vulkan)
-	reused, plain := translator.Translator{Verify: true}, translator.Translator{}
+	reused := translator.Translator{Verify: true}
 	n := 0
 	for _, op := range amdgpu.Ops() {
 		for _, isa := range []contract.ISA{contract.GCN, contract.RDNA2} {
@@ -72,20 +58,11 @@ func TestEveryBufferRoutine(t *testing.T) {
 			n++
 			s, profile := everyAddressing(isa, stages[n%3], op, 1+uint32(n)%13), profiles[n/3%2]
 			name := fmt.Sprint(isa, " ", s.Stage, " ", op.Name)
-			// A quirk keeps routines out, and changes nothing where there is no shared memory.
-			expanded := *s
-			expanded.Quirks = contract.QuirksOf(contract.ZeroSharedMemory)
-			want, err := plain.Translate(&expanded, profile)
-			if err != nil {
-				t.Fatalf("%s: %v", name, err)
-			}
 			got, err := reused.Translate(s, profile)
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
-			if validator.Add(name, got.SPIRV); accesses(&got.Reflection) != accesses(&want.Reflection) {
-				t.Errorf("%s: has %s, want %s", name, accesses(&got.Reflection), accesses(&want.Reflection))
-			}
+			validator.Add(name, got.SPIRV)
 			if fresh, _ := new(translator.Translator).Translate(s, profile); !bytes.Equal(encode(t, fresh), encode(t, got)) {
 				t.Errorf("%s: a reused translator gives other output", name)
 			}

@@ -73,7 +73,7 @@ func (t *Translator) frontEnd(s *contract.Shader) (frontEnd, error) {
 // Translate returns the module for s, which is valid until the next call. An error is a
 // *Refusal, or else a bad profile or a fault of the translator.
 func (t *Translator) Translate(s *contract.Shader, profile *contract.Profile) (*Result, error) {
-	front, err := t.prepare(s, profile, true)
+	front, err := t.prepare(s, profile)
 	if err != nil {
 		return nil, err
 	}
@@ -86,10 +86,9 @@ func (t *Translator) Translate(s *contract.Shader, profile *contract.Profile) (*
 	return &t.result, nil
 }
 
-// IR returns the text form of the program that Translate would write as SPIR-V, with the code
-// of each routine in place of its call.
+// IR returns the text form of the program that Translate would write as SPIR-V.
 func (t *Translator) IR(s *contract.Shader, profile *contract.Profile) (string, error) {
-	if _, err := t.prepare(s, profile, false); err != nil {
+	if _, err := t.prepare(s, profile); err != nil {
 		return "", err
 	}
 	return t.current.Text(t.live), nil
@@ -105,7 +104,7 @@ func Disassemble(s *contract.Shader) (string, error) {
 }
 
 // prepare leaves the program for a writer in t.current, and its live part in t.live.
-func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile, takesRoutines bool) (frontEnd, error) {
+func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (frontEnd, error) {
 	if err := profile.Validate(); err != nil {
 		return nil, err
 	}
@@ -115,7 +114,6 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile, take
 	}
 	options := ir.Options{
 		Optimize:    !t.Unoptimized,
-		Routines:    takesRoutines && !t.Unoptimized && s.Quirks == 0 && !profile.DynamicOffsets,
 		TrustOthers: profile.Robust,
 		// The device knows the bounds of the big buffer, not of the window into it.
 		TrustStorageBuffers: profile.Robust && !profile.DynamicOffsets,

@@ -11,7 +11,7 @@ import (
 // WGSL translates s for WebGPU. The module is valid until the next call. An error is a
 // *Refusal, or else a fault of the translator.
 func (t *Translator) WGSL(s *contract.Shader) (*wgsl.Module, error) {
-	front, err := t.prepare(s, new(wgsl.Profile()), false)
+	front, err := t.prepare(s, new(wgsl.Profile()))
 	if err != nil {
 		return nil, err
 	}

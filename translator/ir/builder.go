@@ -13,9 +13,6 @@ type Options struct {
 	// handles with no index, are merged.
 	Optimize bool
 
-	// Routines lets a front end call them, for a Func that goes straight to the SPIR-V writer.
-	Routines bool
-
 	// These leave bounds to the device's robustness features.
 	TrustStorageBuffers bool
 	TrustOthers         bool // uniform buffers, texel buffers and images

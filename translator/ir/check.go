@@ -29,13 +29,6 @@ func Check(f *Func) error { return new(Checker).Check(f) }
 
 // Check is the function [Check], with the checker's memory.
 func (c *Checker) Check(f *Func) error {
-	for _, in := range f.Insts {
-		if in.Op.IsCall() && int(in.Imm()) < len(f.Routines) {
-			if err := c.Check(&f.Routines[in.Imm()].Func); err != nil {
-				return fmt.Errorf("in routine %d: %w", in.Imm(), err)
-			}
-		}
-	}
 	*c = Checker{f: f, regions: scratch.Zeroed(c.regions, len(f.Insts)), closed: append(c.closed[:0], false), stack: c.stack[:0], markers: c.markers[:0]}
 	for v := Value(1); int(v) < len(f.Insts); v++ {
 		if problem := c.shape(v); problem != "" {

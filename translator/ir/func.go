@@ -59,9 +59,6 @@ type Func struct {
 	Elements  []Element
 	Data      []uint32 // the contents of constant tables
 
-	Routines  []*Routine // that it may call; it does not own them
-	Signature            // if it is a routine itself
-
 	Insts []Inst
 	Lists []Value
 	Marks []Mark

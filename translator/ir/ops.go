@@ -131,13 +131,6 @@ const (
 	OpImageLod     // image, sampler, coordinate; gives the clamped and the raw level
 	OpResident     // a sparse read; true if all that it touched was mapped
 
-	OpCompute // arguments, #routine; one whose results depend on those alone
-	OpCall    // the same, for one that reads memory
-	OpPerform // the same, for one that has effects
-	OpResult  // call, #result
-	OpParam   // #parameter
-	OpYield   // value, #result
-
 	OpBarrier
 	OpDemote       // the invocation goes on as a helper
 	OpEmitVertex   // #stream
@@ -308,13 +301,6 @@ var ops = [256]opInfo{
 	OpImageSamples: {"imagesamples", 1, pure, onResource(imageQuery)},
 	OpImageLod:     {"imagelod", 3, 0, onResource(imageQuery)},
 	OpResident:     {"resident", 1, pure, residency},
-
-	OpCompute: {"compute", list, pure | hasImm, call},
-	OpCall:    {"call", list, hasImm, call},
-	OpPerform: {"perform", list, effect | hasImm, call},
-	OpResult:  {"result", 1, hasImm, result},
-	OpParam:   {"param", 0, hasImm, param},
-	OpYield:   {"yield", 1, effect | hasImm, yielded},
 
 	OpBarrier:        {"barrier", 0, effect, noValues},
 	OpDemote:         {"demote", 0, effect, noValues},

@@ -9,10 +9,6 @@ import (
 
 func (w *Writer) instruction(v ir.Value, in *ir.Inst) {
 	switch {
-	case in.Op == ir.OpResult:
-		w.ids[v] = w.ids[in.Args[0]] + in.Imm()
-	case in.Op.IsCall():
-		w.ids[v] = w.call(in, w.f.Args(v))
 	case in.Op.IsMarker() || in.Op.IsJump():
 		w.control(v, in)
 	case in.Op.IsAtomic():
@@ -101,11 +97,6 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		return w.imageQuery(in)
 	case ir.OpResident:
 		return w.resident(in.Args[0])
-
-	case ir.OpParam:
-		return w.paramID(in.Imm())
-	case ir.OpYield:
-		w.yield(in)
 
 	case ir.OpBarrier:
 		w.barrier(in.Flags)

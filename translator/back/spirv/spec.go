@@ -45,7 +45,6 @@ const (
 	opVectorShuffle                opcode = 79
 	opCompositeConstruct           opcode = 80
 	opCompositeExtract             opcode = 81
-	opCopyObject                   opcode = 83
 	opSampledImage                 opcode = 86
 	opImageSampleImplicitLod       opcode = 87 // then explicit, and both with a reference
 	opImageFetch                   opcode = 95

@@ -75,12 +75,6 @@ type Writer struct {
 	tableWords map[uint32]id
 	tableRows  []id
 	interlocks bool
-
-	module uint64   // counts them
-	stamps []*stamp // by routine
-
-	cutting *ir.Routine // in a writer that makes a stamp
-	results []id
 }
 
 // The entry point's id.
@@ -114,7 +108,7 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 
 func (w *Writer) reset(f *ir.Func, live []bool, profile *contract.Profile) {
 	w.f, w.live, w.profile, w.at = f, live, profile, ir.None
-	w.next, w.glsl, w.module = mainID+1, 0, w.module+1
+	w.next, w.glsl = mainID+1, 0
 	w.ids = scratch.Zeroed(w.ids, len(f.Insts))
 	w.head, w.modes, w.decorations, w.globals, w.body = w.head[:0], w.modes[:0], w.decorations[:0], w.globals[:0], w.body[:0]
 	w.capabilities, w.extensions = w.capabilities[:0], w.extensions[:0]

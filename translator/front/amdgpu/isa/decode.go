@@ -31,9 +31,10 @@ var blank = Inst{
 	Addr: None, Data: None, Base: None, Sampler: None, SOffset: None,
 }
 
-func decodeFully(in *Inst, gen Generation, code []byte, offset int) error {
-	var d decoder
-	if d.Inst, d.gen, d.code = in, gen, code; d.run(offset) {
+// Decode reads the instruction at a byte offset of code. An error is a *contract.Refusal.
+func Decode(in *Inst, gen Generation, code []byte, offset int) error {
+	d := decoder{Inst: in, gen: gen, code: code}
+	if d.run(offset) {
 		return nil
 	}
 	return d.refusal()

@@ -181,10 +181,9 @@ func (l *Lifter) buffer(in *inst) {
 		l.receive(in, in.Dst, l.transferFrom(in, in.Data, at))
 	default:
 		var a bufferAddress
-		if l.findVsharp(&a.vsharp, in); !l.callAccess(in, &a.vsharp) {
-			l.openBuffer(&a.vsharp)
-			l.access(in, &a)
-		}
+		l.findVsharp(&a.vsharp, in)
+		l.openBuffer(&a.vsharp)
+		l.access(in, &a)
 	}
 	if in.Has(isa.TFE) && in.Dst != isa.None {
 		l.setVGPR(in.Dst+isa.Operand(in.channels()), l.u32(0)) // every buffer is resident

@@ -14,47 +14,9 @@ func (l *Lifter) halfToFloat(x ir.Value) ir.Value {
 	return b.Extract(b.Convert(ir.OpUnpackHalf, ir.F32.Vec(2), l.bitsOf(x)), 0)
 }
 
-// A wordFunction is long arithmetic on one or two floats.
-type wordFunction uint8
-
-const (
-	nearestHalf wordFunction = iota
-	cutHalf
-	packedTowardZero
-)
-
-// computed applies a function, by a routine unless it can be folded. y is None if it takes one float.
-func (l *Lifter) computed(f wordFunction, x, y ir.Value) ir.Value {
-	_, knownX := l.b.Const(x)
-	if _, knownY := l.b.Const(y); !l.usesRoutines || knownX && (knownY || y == ir.None) {
-		return l.expanded(f, x, y)
-	}
-	args := []ir.Value{x, y}
-	if y == ir.None {
-		args = args[:1]
-	}
-	return l.callWith(routineKey(f)<<kindBits|ofWords, args, func(r *Lifter, params []ir.Value) {
-		r.b.Yield(r.expanded(f, params[0], params[len(params)-1]))
-	})
-}
-
-func (l *Lifter) expanded(f wordFunction, x, y ir.Value) ir.Value {
-	switch f {
-	case nearestHalf:
-		return l.roundToHalf(x)
-	case cutHalf:
-		return l.cutToHalf(x)
-	}
-	return l.or(l.b.HalfTowardZero(x), l.shl(l.b.HalfTowardZero(y), 16))
-}
-
-// halfNearest rounds an F32 to the nearest half, in the low bits of a word.
+// halfNearest rounds an F32 to the nearest half, in the low bits of a word. It is integer code
+// because SPIR-V leaves the rounding of its conversions to the device.
 func (l *Lifter) halfNearest(x ir.Value) ir.Value {
-	return l.computed(nearestHalf, l.floatOf(x), ir.None)
-}
-
-// roundToHalf is integer code because SPIR-V leaves the rounding of its conversions to the device.
-func (l *Lifter) roundToHalf(x ir.Value) ir.Value {
 	const (
 		infinity     = 0x7f800000
 		leastNormal  = (127 - 14) << 23
@@ -111,7 +73,7 @@ func (l *Lifter) convert(in *inst, x, y, z ir.Value) ir.Value {
 		return l.halves(l.normalized(x, op.Arg == 1), l.normalized(y, op.Arg == 1))
 	case isa.PackTowardZero:
 		x, y = l.outputModified(in, x), l.outputModified(in, y)
-		word := l.computed(packedTowardZero, x, y)
+		word := l.or(b.HalfTowardZero(x), l.shl(b.HalfTowardZero(y), 16))
 		if l.stage == contract.Pixel {
 			l.pixel.packed[uint8(in.Dst)%maxPacked] = packedHalves{word, [2]ir.Value{x, y}}
 		}

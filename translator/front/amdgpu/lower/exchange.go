@@ -40,47 +40,23 @@ func (l *Lifter) ownPlace(which memo) ir.Value {
 	return l.remember(l.places+which, v)
 }
 
+// emulatedBallot changes only the invocation's own bit, so nothing has to clear the words.
 func (l *Lifter) emulatedBallot(cond ir.Value) pair {
-	args := []ir.Value{l.exchangeMemory(), cond, l.ownPlace(wordWithOwnBit), l.ownPlace(ownBit), l.ownPlace(firstBitsOfWave)}
-	if !l.usesRoutines {
-		return l.exchangeBits(args, l.waveSize)
-	}
-	call := l.callWith(routineKey(l.waveSize)<<kindBits|ofExchange, args, func(r *Lifter, params []ir.Value) {
-		bits := r.exchangeBits(params, l.waveSize)
-		if r.b.Yield(bits.low); l.waveSize == 64 {
-			r.b.Yield(bits.high)
-		}
-	})
-	if l.waveSize == 32 {
-		return pair{call, l.zero}
-	}
-	return pair{call, l.b.Result(call, 1, ir.U32)}
-}
-
-// exchangeBits changes only the invocation's own bit, so nothing has to clear the words.
-func (l *Lifter) exchangeBits(args []ir.Value, waveSize uint32) pair {
-	b, memory, cond, at, own, first := &l.b, args[0], args[1], args[2], args[3], args[4]
+	b, memory := &l.b, l.exchangeMemory()
+	at, own, first := l.ownPlace(wordWithOwnBit), l.ownPlace(ownBit), l.ownPlace(firstBitsOfWave)
 	l.barrier(ir.FenceShared)
 	b.Atomic(ir.OpAtomicAnd, memory, at, l.not(own), ir.None, 0)
 	b.Atomic(ir.OpAtomicOr, memory, at, l.orZero(cond, own), ir.None, 0)
 	l.barrier(ir.FenceShared)
 	bits := pair{b.Load(memory, first, 1, 0), l.zero}
-	if waveSize == 64 {
+	if l.waveSize == 64 {
 		bits.high = b.Load(memory, l.addImm(first, 1), 1, 0)
 	}
 	return bits
 }
 
 func (l *Lifter) emulatedShuffle(word, lane ir.Value) ir.Value {
-	args := []ir.Value{l.exchangeMemory(), word, l.ownPlace(ownWord), l.add(l.ownPlace(firstWordOfWave), lane)}
-	if !l.usesRoutines {
-		return l.exchangeWords(args)
-	}
-	return l.callWith(ofExchange, args, func(r *Lifter, params []ir.Value) { r.b.Yield(r.exchangeWords(params)) })
-}
-
-func (l *Lifter) exchangeWords(args []ir.Value) ir.Value {
-	memory, word, to, from := args[0], args[1], args[2], args[3]
+	memory, to, from := l.exchangeMemory(), l.ownPlace(ownWord), l.add(l.ownPlace(firstWordOfWave), lane)
 	l.barrier(ir.FenceShared)
 	l.b.Store(memory, to, word, 0)
 	l.barrier(ir.FenceShared)

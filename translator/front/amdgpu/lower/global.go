@@ -19,20 +19,7 @@ func (l *Lifter) openPage(address pair, valid ir.Value, wide int) target {
 	b := &l.b
 	r := storageBuffer(contract.PageTable, 0)
 	r.ReadOnly, r.Binding.MinSize = true, 4*contract.PageRootWords
-	args := []ir.Value{l.handle(&l.pageTable, r), address.low, address.high}
-	var mapped ir.Value
-	var device pair
-	if l.usesRoutines {
-		mapped = l.callWith(routineKey(wide)<<kindBits|ofPage, args, func(r *Lifter, params []ir.Value) {
-			mapped, device := r.findPage(params[0], pair{params[1], params[2]}, wide)
-			r.b.Yield(mapped)
-			r.b.Yield(device.low)
-			r.b.Yield(device.high)
-		})
-		device = pair{b.Result(mapped, 1, ir.U32), b.Result(mapped, 2, ir.U32)}
-	} else {
-		mapped, device = l.findPage(args[0], address, wide)
-	}
+	mapped, device := l.findPage(l.handle(&l.pageTable, r), address, wide)
 	l.when(l.and(valid, mapped))
 	memory := l.declare(&l.device[wide], l.guestMemory(ir.Resource{Space: ir.Device, Wide: wide == 1}))
 	return target{handle: b.Handle(memory, b.Vector(device.low, device.high), 0), word: l.u32(0)}

@@ -23,8 +23,6 @@ type ballot struct {
 // lane returns the invocation's number in its wave.
 func (l *Lifter) lane() ir.Value {
 	switch {
-	case l.params != nil:
-		return l.params[laneInput]
 	case l.stage == contract.Compute:
 		return l.andImm(l.localIndex(), l.waveSize-1)
 	case l.wave:

@@ -9,8 +9,7 @@
 // The steps are: find the code (graph.go), structure it, put its scalar registers in SSA
 // form (describe.go, link.go), find which are masks (facts.go) and which views of them are
 // needed (demand.go), choose how to run (plan.go, with the proofs that skips.go starts), and emit
-// (flow.go). Each step has a short way for the commonest instructions beside its general one,
-// and routines.go spares emitting long code again.
+// (flow.go). Each step has a short way for the commonest instructions beside its general one.
 package lower
 
 import (
@@ -49,7 +48,6 @@ type Lifter struct {
 	flow
 	registers
 	resources
-	routines
 	lanes
 
 	compute computeStage
@@ -91,7 +89,6 @@ func (l *Lifter) lift(f *ir.Func, s *contract.Shader, p *contract.Profile, optio
 		return contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated for the consoles", s.Stage)
 	}
 	l.b.Start(f, options)
-	l.resetRoutines(options)
 	l.resetResources()
 	l.memos.reset()
 	l.robust = options.TrustStorageBuffers

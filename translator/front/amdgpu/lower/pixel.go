@@ -229,7 +229,7 @@ func (l *Lifter) exportColor(in *inst) {
 			from := in.Src[i/2]
 			p := &l.pixel.packed[uint8(from)%maxPacked]
 			if _, constant := l.b.Const(half); format == exportHalves && p.word == l.vgpr(from) && !constant {
-				channels[i] = l.computed(cutHalf, p.floats[i%2], ir.None)
+				channels[i] = l.cutToHalf(p.floats[i%2])
 			} else {
 				channels[i] = l.widenExport(format, half)
 			}

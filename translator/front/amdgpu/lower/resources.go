@@ -19,7 +19,6 @@ type resources struct {
 	table, pageTable, lds, ldsLock, scratch, spills declared
 	gds, device                                     view
 	buffers                                         []boundBuffer // by the state's resource number
-	bufferCalls                                     []bufferCall
 	ldsSized                                        bool
 	tableWords                                      uint32
 }
@@ -31,13 +30,12 @@ type boundBuffer struct {
 	values  [4]valueID                       // that held them for the last instruction
 	inTable [1 + contract.LayoutWords]uint16 // 1 + the positions of its layout, then of its offset; or 0
 	memo    memo                             // the first of bufferMemos, or 0
-	calls   int32                            // 1 + its last entry in bufferCalls, or 0
 
 	folds, formatFolds bool // the state gives its layout, or its format
 }
 
 func (r *resources) resetResources() {
-	*r = resources{buffers: r.buffers[:0], bufferCalls: r.bufferCalls[:0]}
+	*r = resources{buffers: r.buffers[:0]}
 }
 
 // handle names a resource, which it declares as r at the first use.
@@ -90,9 +88,6 @@ func (l *Lifter) reachInTable(at uint32) {
 func (l *Lifter) fromTable(at uint32) ir.Value {
 	l.reachInTable(at)
 	table, row := l.tableHandle(), l.u32(at/4)
-	if l.params != nil {
-		row = l.add(l.params[rowInput], row)
-	}
 	return l.b.Extract(l.b.LoadRow(table, row, 0), int(at%4))
 }
 

@@ -59,14 +59,6 @@ func (l *Lifter) loadConstants(in *inst, wanted uint32, words *[16]ir.Value) {
 	if in.SOffset != isa.None {
 		offset = l.andImm(l.addImm(l.word(in, in.SOffset), uint32(in.Imm)), ^uint32(3))
 	}
-	if l.usesRoutines && v.bound != nil {
-		for first := uint32(0); wanted != 0; first, wanted = first+4, wanted>>4 {
-			if wanted&15 != 0 {
-				l.callScalarLoad(&v, l.addImm(offset, 4*first), wanted&15, words[first:])
-			}
-		}
-		return
-	}
 	for l.openBuffer(&v); wanted != 0; wanted &= wanted - 1 {
 		i := bits.TrailingZeros32(wanted)
 		words[i] = l.scalarWord(&v, offset, uint32(i), v.bound != nil && l.isFixedOffset(offset))
