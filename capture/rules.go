@@ -193,17 +193,19 @@ func (g graphics) checkStaticLists() error {
 
 // checkStates makes sure that a pipeline has each block of state that a driver will read.
 func (g graphics) checkStates(s Subpass) error {
-	// A library that is linked in may turn rasterisation off.
-	drawn := g.parts.Has(PreRasterizationPart) || !g.links()
+	// A library that is linked in may turn rasterisation off, or have a mesh stage, which takes no vertices.
+	certain := g.parts.Has(PreRasterizationPart) || !g.links()
 	for _, block := range stateBlocks {
 		needed := g.parts.Has(block.parts) && block.read(g) && (block.spared == nil || !g.dynamic.Has(block.spared...))
 		switch block.member {
+		case "pVertexInputState", "pInputAssemblyState":
+			needed = needed && certain
 		case "pMultisampleState":
-			needed = needed && drawn && g.parts.Has(FragmentOutputPart)
+			needed = needed && certain && g.parts.Has(FragmentOutputPart)
 		case "pDepthStencilState":
-			needed = needed && drawn && s.UsesDepth
+			needed = needed && certain && s.UsesDepth
 		case "pColorBlendState":
-			needed = needed && drawn && s.UsesColor
+			needed = needed && certain && s.UsesColor
 		}
 		if needed && !g.Has(block.member) {
 			return required(g.Info, block.member)
