@@ -58,7 +58,11 @@ func (a *app) chosenProfiles(command *cobra.Command) []string {
 	if !command.Flags().Changed("profile") {
 		return nil
 	}
-	return a.settings.ProfileNames()
+	names := a.settings.ProfileNames()
+	for i, name := range names {
+		names[i] = strings.ToLower(name)
+	}
+	return names
 }
 
 func (a *app) publishCommand() *cobra.Command {
@@ -72,7 +76,8 @@ func (a *app) publishCommand() *cobra.Command {
 uploads only what is new. Players get it with pull. Nothing that it writes holds guest
 shaders or a submitter's paths. Publishing again repairs files that were lost or damaged.
 
-A game with shaders that are unbuilt or have failed is left as it was, unless --partial is given.`,
+A game with shaders that are unbuilt or have failed is left as it was, unless --partial is given.
+A published profile for which the library no longer has any module is emptied.`,
 	}
 	command.RunE = func(command *cobra.Command, games []string) error {
 		back := command.Flags().Changed("rollback")
@@ -93,25 +98,7 @@ A game with shaders that are unbuilt or have failed is left as it was, unless --
 			})
 		}
 		return a.withCoordinator(func(ctx context.Context, session *node.Session, games []string) error {
-			library, err := session.Games(ctx)
-			if err != nil {
-				return err
-			}
-			for _, game := range library {
-				if all {
-					games = append(games, game.Name)
-				}
-			}
-			if len(games) == 0 {
-				return errors.New("the library has no games")
-			}
-			return a.eachGame(ctx, games, func(game string) error {
-				if err := a.applyFixes(ctx, session, game); err != nil {
-					return err
-				}
-				exports := gameExports(library, remote.Export{Game: norm.NFC.String(game), Partial: partial, Whole: !partial}, a.chosenProfiles(command))
-				return a.showRevision(a.publishGame(ctx, session, &site.Publisher, exports))
-			})
+			return a.publishGames(ctx, session, &site.Publisher, games, a.chosenProfiles(command), partial)
 		})(command, games)
 	}
 	site.add(command)
@@ -124,40 +111,68 @@ A game with shaders that are unbuilt or have failed is left as it was, unless --
 	return command
 }
 
-// gameExports lists a game's exports, one at least, so that the coordinator explains a
-// game or profile that it lacks.
-func gameExports(library []wire.Game, export remote.Export, profiles []string) (exports []remote.Export) {
-	if i := slices.IndexFunc(library, func(game wire.Game) bool { return game.Name == export.Game }); i >= 0 && profiles == nil {
-		for _, built := range library[i].Profiles {
-			if built.Built+built.Unbuilt+built.Failed+built.Pipelines > 0 { // not all refused
-				profiles = append(profiles, built.Profile)
-			}
+// publishGames publishes some profiles of some games. Naming none of either means all.
+func (a *app) publishGames(ctx context.Context, session *node.Session, publisher *publish.Publisher, games, profiles []string, partial bool) error {
+	if len(games) == 0 {
+		library, err := session.Games(ctx)
+		if err != nil {
+			return err
+		}
+		for _, game := range library {
+			games = append(games, game.Name)
 		}
 	}
-	if profiles == nil {
-		return []remote.Export{export}
+	if len(games) == 0 {
+		return errors.New("the library has no games")
 	}
-	for _, export.Profile = range profiles {
-		exports = append(exports, export)
+	// Fixes come first, since they change which profiles have modules.
+	unfixed := map[string]error{}
+	for _, game := range games {
+		unfixed[game] = a.applyFixes(ctx, session, game)
 	}
-	return exports
+	library, err := session.Games(ctx)
+	if err != nil {
+		return err
+	}
+	return a.eachGame(ctx, games, func(game string) error {
+		if err := unfixed[game]; err != nil {
+			return err
+		}
+		what := remote.Export{Game: norm.NFC.String(game), Partial: partial, Whole: !partial}
+		var files []*os.File
+		for _, what.Profile = range profilesToExport(library, what.Game, profiles) {
+			file, header, err := exportScratch(ctx, session, what, "")
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			if lacking := header.Counts.Unbuilt + header.Counts.Failed; lacking > 0 {
+				a.progress.note("warning: %s for %s lacks %s, unbuilt or failed", printable(game), header.Profile.Name, count(lacking, "shader"))
+			}
+			files = append(files, file)
+		}
+		result, err := publisher.Publish(ctx, game, profiles, files...)
+		if errors.Is(err, publish.ErrNothing) {
+			return fmt.Errorf("%w; `%s` shows what the game has", err, a.suggest("report", game))
+		}
+		return a.showRevision(result, err)
+	})
 }
 
-func (a *app) publishGame(ctx context.Context, session *node.Session, publisher *publish.Publisher, exports []remote.Export) (publish.Result, error) {
-	var game string
-	var files []*os.File
-	for _, export := range exports {
-		file, header, err := exportScratch(ctx, session, export, "")
-		if err != nil {
-			return publish.Result{}, err
-		}
-		defer file.Close()
-		if lacking := header.Counts.Unbuilt + header.Counts.Failed; lacking > 0 {
-			a.progress.note("warning: %s for %s lacks %s, unbuilt or failed", printable(header.Game), header.Profile.Name, count(lacking, "shader"))
-		}
-		game, files = header.Game, append(files, file)
+// profilesToExport returns those of a game's profiles that are chosen, and may have a module. For a
+// game with no shaders, as after a loss, it returns the unnamed profile, so that the export says why.
+func profilesToExport(library []wire.Game, name string, chosen []string) (profiles []string) {
+	i := slices.IndexFunc(library, func(game wire.Game) bool { return game.Name == name })
+	if i < 0 || library[i].Shaders == 0 {
+		return []string{""}
 	}
-	return publisher.Publish(ctx, game, files...)
+	for _, p := range library[i].Profiles {
+		allRefused := p.Built+p.Unbuilt+p.Failed+p.Pipelines == 0
+		if !allRefused && (len(chosen) == 0 || slices.Contains(chosen, p.Profile)) {
+			profiles = append(profiles, p.Profile)
+		}
+	}
+	return profiles
 }
 
 func (a *app) unpublishCommand() *cobra.Command {
@@ -195,6 +210,9 @@ func (a *app) showRevision(r publish.Result, err error) error {
 			fmt.Fprintf(w, "Published revision %d of %s for %s: uploaded %s in %s\n", r.Revision, r.Game, profiles, size(r.Bytes), count(r.Objects, "object"))
 		default:
 			fmt.Fprintf(w, "%s has not changed since revision %d\n", r.Game, r.Revision)
+		}
+		for _, profile := range r.Emptied {
+			fmt.Fprintf(w, "  %s is now empty: the library has no module for it\n", profile)
 		}
 	})
 }

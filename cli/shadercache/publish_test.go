@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"shadercache/translator/contract"
 )
 
 func (u *user) publish(args ...string) *process {
@@ -62,6 +64,41 @@ func TestPublishSignsNoFailedShadersUnasked(t *testing.T) {
 	}
 	u.publish("g").want(exitFailed, `1 shaders of "g" failed to build for tool`)
 	u.publish("g", "--partial").want(0, "tool lacks 1 shader")
+}
+
+func TestPlayersLoseTheModulesOfAGameThatIsAllBlocked(t *testing.T) {
+	u := newUser(t)
+	u.write("p.dxbc", pixelShader(t, 1))
+	u.submit("p.dxbc", "--game", "g")
+	pull := func() *process { return u.run("pull", u.path("site"), "g", "--out", "cache", "--trust", "key.pub") }
+	u.publish("g").want(0)
+	pull().want(0, " 1 entry")
+
+	blocker := u.configure("fixes.yaml", "fixes: [{shaders: [%s], block: true}]", contract.Sum(u.read("p.dxbc")))
+	blocker.publish("--all").want(0, "vulkan1.3 is now empty")
+	pull().want(0, " 0 entries")
+	u.wantPulled("g", " 0 entries")
+	u.publish("g").want(0, "has not changed since revision 2")
+	u.run("publish", "g", "--to", "elsewhere", "--key", "key").want(exitFailed, "no module to publish")
+
+	u.configure("fixes.yaml", "fixes: []").publish("g").want(0)
+	pull().want(0, " 1 entry")
+}
+
+func TestPlayersLoseTheModulesOfAProfileWhoseLastJobWasRemoved(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump)
+	job := u.submit(exampleDump, "--profile", "vulkan1.1")
+	u.publish("dump").want(0)
+	u.run("remove", "--job", job.ID).want(0)
+
+	u.publish("dump", "--profile", "vulkan1.3").want(0, "has not changed")
+	u.publish("dump", "--profile", "Vulkan1.3,vulkan1.2").want(exitFailed, "vulkan1.2: there is no module to publish")
+	u.publish("dump").want(0, "vulkan1.1 is now empty")
+	u.wantPulled("dump", " 0 entries", "--profile", "vulkan1.1")
+	u.wantPulled("dump", " 4 entries", "--profile", "vulkan1.3")
+	u.publish("dump", "--rollback", "1").want(0)
+	u.wantPulled("dump", " 4 entries", "--profile", "vulkan1.1")
 }
 
 func TestAKilledPublishLeavesNoCopy(t *testing.T) {

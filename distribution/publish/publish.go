@@ -20,10 +20,14 @@ import (
 	"shadercache/internal/scratch"
 	"shadercache/storage/blob"
 	"shadercache/storage/cachefile"
+	"shadercache/translator/contract"
 )
 
 // DefaultKeep is how many revisions can be rolled back to, the current one included.
 const DefaultKeep = 10
+
+// ErrNothing means that a game or profile has no file to publish, and no published cache to empty.
+var ErrNothing = errors.New("there is no module to publish")
 
 // A Publisher writes to one place with one key.
 type Publisher struct {
@@ -56,7 +60,8 @@ type Result struct {
 	Revision int      `json:"revision"`
 	Changed  bool     `json:"changed"` // false if that revision was there already
 	Profiles []string `json:"profiles"`
-	Objects  int      `json:"objects"` // uploaded
+	Emptied  []string `json:"emptied,omitempty"` // profiles that have lost all their modules
+	Objects  int      `json:"objects"`           // uploaded
 	Bytes    int64    `json:"bytes"`
 }
 
@@ -67,6 +72,7 @@ type edit struct {
 	game    string
 	history history
 	caches  []distribution.Cache
+	added   []string // the profiles that have been given a file
 	result  Result
 }
 
@@ -80,9 +86,11 @@ func (p *Publisher) begin(ctx context.Context, game string) (*edit, error) {
 	return e, nil
 }
 
-// Publish makes one revision from some cache files. The game's other
-// profiles and contract versions stay as they are.
-func (p *Publisher) Publish(ctx context.Context, game string, files ...*os.File) (Result, error) {
+// Publish makes one revision from cache files, which are all that the game has for some profiles,
+// or for every profile if none is given. Where such a profile is published but has no file, its cache
+// is emptied. Withdrawing it would leave its modules with the players who have pulled them.
+// Other profiles and contract versions stay as they are.
+func (p *Publisher) Publish(ctx context.Context, game string, profiles []string, files ...*os.File) (Result, error) {
 	e, err := p.begin(ctx, game)
 	if err != nil {
 		return Result{}, err
@@ -92,7 +100,42 @@ func (p *Publisher) Publish(ctx context.Context, game string, files ...*os.File)
 			return Result{}, err
 		}
 	}
+	for _, cache := range e.history.head.Caches {
+		current := cache.Contract == contract.Version && cache.Format == cachefile.Format
+		covered := len(profiles) == 0 || slices.Contains(profiles, cache.Profile)
+		if current && covered && !slices.Contains(e.added, cache.Profile) {
+			if err := e.empty(cache); err != nil {
+				return Result{}, err
+			}
+		}
+	}
+	if len(e.added) == 0 {
+		return Result{}, ErrNothing
+	}
+	for _, profile := range profiles {
+		if !slices.Contains(e.added, profile) {
+			return Result{}, fmt.Errorf("%s: %w", profile, ErrNothing)
+		}
+	}
 	return e.commit(cmp.Or(p.Keep, DefaultKeep), pruneGrace)
+}
+
+// empty replaces a published cache with one that has nothing in it.
+func (e *edit) empty(cache distribution.Cache) error {
+	blank, err := cachefile.NewWriter(e.WorkDir, cache.Info(e.game))
+	if err != nil {
+		return err
+	}
+	defer blank.Close()
+	file, err := scratch.Write(e.WorkDir, blank)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if cache.Entries+cache.Pipelines > 0 {
+		e.result.Emptied = append(e.result.Emptied, cache.Profile)
+	}
+	return e.addFile(file)
 }
 
 // Rollback makes a new revision with the caches of an earlier one.
@@ -182,6 +225,7 @@ func (e *edit) addFile(source *os.File) error {
 	cache.Variant, cache.Translator, cache.File = variant, info.Translator, local.File
 	cache.Entries, cache.Pipelines = len(local.Links), len(local.Pipelines)
 	e.set(cache)
+	e.added = append(e.added, cache.Profile)
 	return err
 }
 

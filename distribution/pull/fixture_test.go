@@ -145,7 +145,7 @@ func (s *site) open(path string) *os.File {
 
 func (s *site) publish() publish.Result {
 	s.Helper()
-	result, err := s.Publish(s.Context(), game, s.open(s.export()))
+	result, err := s.Publish(s.Context(), game, []string{s.info.Profile}, s.open(s.export()))
 	must(s, err)
 	return result
 }

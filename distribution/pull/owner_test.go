@@ -18,7 +18,7 @@ func TestAnotherGamesCacheStays(t *testing.T) {
 	s.pull()
 	first := readFile(t, s.request.Out)
 	s.info.Game, s.request.Game = "B", "B"
-	_, err := s.Publish(t.Context(), "B", s.open(s.export()))
+	_, err := s.Publish(t.Context(), "B", nil, s.open(s.export()))
 	must(t, err)
 
 	for _, s.request.DryRun = range []bool{true, false} {

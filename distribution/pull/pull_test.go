@@ -167,7 +167,7 @@ func TestWrongKey(t *testing.T) {
 	s.pull()
 	s.change(1)
 	s.Key = newKey(2)
-	if _, err := s.Publish(t.Context(), game, s.open(s.export())); err == nil || !strings.Contains(err.Error(), "--new-key") {
+	if _, err := s.Publish(t.Context(), game, nil, s.open(s.export())); err == nil || !strings.Contains(err.Error(), "--new-key") {
 		t.Errorf("got %v", err)
 	}
 	s.NewKey = true
@@ -396,7 +396,7 @@ func TestRacingPublishersLoseNothingSilently(t *testing.T) {
 	}
 	for i, path := range paths {
 		file := s.open(path)
-		racers.Go(func() { _, results[i] = s.Publish(t.Context(), game, file) })
+		racers.Go(func() { _, results[i] = s.Publish(t.Context(), game, []string{fmt.Sprint(i)}, file) })
 	}
 	racers.Wait()
 	for i, err := range results {
