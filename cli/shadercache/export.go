@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -30,13 +31,8 @@ type exportResult struct {
 	Bytes     int64 `json:"bytes"`
 }
 
-// An exporter writes a game to a path, and returns the bytes written.
-type exporter func(ctx context.Context, session *node.Session, what remote.Export, out string) (wire.ExportHeader, int64, error)
-
-var exporters = map[string]exporter{"cache": exportCacheFile, "dir": exportDir, "foz": exportFossilize}
-
 func (a *app) exportCommand() *cobra.Command {
-	var format, out string
+	var format, out, variant string
 	var what remote.Export
 	command := &cobra.Command{
 		Use:   "export GAME --out PATH",
@@ -52,18 +48,31 @@ A game's captures are its profile "captured", which is the default if it has not
 		Args: cobra.ExactArgs(1),
 	}
 	command.RunE = a.withCoordinator(func(ctx context.Context, session *node.Session, args []string) (err error) {
-		export := exporters[format]
-		if export == nil || out == "" {
+		if !slices.Contains([]string{"cache", "dir", "foz"}, format) || out == "" {
 			return usageError("give --out PATH, and --format cache, dir or foz")
 		}
-		if what.Profile, err = a.oneProfile(command.Flags()); err != nil {
+		if variant != "" {
+			if format != "foz" {
+				return usageError("--variant needs --format foz")
+			}
+			what.Profile = capturecache.Profile
+		} else if what.Profile, err = a.oneProfile(command.Flags()); err != nil {
 			return err
 		}
 		what.Game = args[0]
 		if err := a.applyFixes(ctx, session, what.Game); err != nil {
 			return err
 		}
-		header, bytes, err := export(ctx, session, what, out)
+		var header wire.ExportHeader
+		var bytes int64
+		switch format {
+		case "cache":
+			header, bytes, err = exportCacheFile(ctx, session, what, out)
+		case "dir":
+			header, bytes, err = exportDir(ctx, session, what, out)
+		case "foz":
+			header, bytes, err = exportFossilize(ctx, session, what, variant, out)
+		}
 		if err != nil {
 			return err
 		}
@@ -77,6 +86,7 @@ A game's captures are its profile "captured", which is the default if it has not
 	flags := command.Flags()
 	flags.StringVar(&format, "format", "cache", "`FORMAT` to write: cache, dir or foz")
 	flags.StringVarP(&out, "out", "o", "", "`PATH` to write")
+	flags.StringVar(&variant, "variant", "", "`ID` of the captured variant that a Fossilize archive takes (default: the most used)")
 	flags.BoolVar(&what.Partial, "partial", false, "take what is built now, even if the game lacks modules")
 	addProfileFlag(flags, "`PROFILE` to export (default: the game's only one, or else vulkan1.3)")
 	return command

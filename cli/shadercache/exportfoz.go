@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"shadercache/cli/node"
 	"shadercache/client"
@@ -15,11 +16,12 @@ import (
 	"shadercache/internal/durable"
 	"shadercache/internal/mapped"
 	"shadercache/storage/cachefile"
+	"shadercache/storage/capturecache"
 	"shadercache/storage/fossilize"
 )
 
 // exportFossilize goes by way of a cache file, which can find a pipeline's modules without holding them all.
-func exportFossilize(ctx context.Context, session *node.Session, what remote.Export, out string) (header wire.ExportHeader, size int64, err error) {
+func exportFossilize(ctx context.Context, session *node.Session, what remote.Export, variant, out string) (header wire.ExportHeader, size int64, err error) {
 	if err := prepareFile(out); err != nil {
 		return header, 0, err
 	}
@@ -36,26 +38,69 @@ func exportFossilize(ctx context.Context, session *node.Session, what remote.Exp
 		return header, 0, err
 	}
 	defer file.Close()
-	archive := &fossilizedCache{ctx: ctx, data: file.Data}
+	archive := &fossilizedCache{ctx: ctx, header: header, variant: variant, data: file.Data}
 	err = durable.WriteFile(out, archive)
-	return header, archive.size, err
+	return archive.header, archive.size, err
 }
 
 type fossilizedCache struct {
-	ctx  context.Context
-	data []byte
-	size int64
+	ctx     context.Context
+	header  wire.ExportHeader
+	variant string // the start of its id; empty for the most used
+	data    []byte
+	size    int64
 }
 
 // WriteTo writes the pipelines in their order, and then the modules that none of them uses.
-func (f *fossilizedCache) WriteTo(out io.Writer) (_ int64, err error) {
+func (f *fossilizedCache) WriteTo(out io.Writer) (int64, error) {
+	file, err := cachefile.Parse(f.data)
+	if err != nil {
+		return 0, err
+	}
 	buffered := bufio.NewWriter(out)
 	w := fossilize.NewWriter(buffered)
-	if err := cmp.Or(f.addPipelines(w), f.addModules(w)); err != nil {
+	if captures, ok := capturecache.Open(file); ok {
+		err = f.addCaptures(w, captures)
+	} else {
+		err = cmp.Or(f.addPipelines(w), f.addModules(w, file))
+	}
+	if err != nil {
 		return 0, err
 	}
 	f.size, err = w.Finish()
 	return f.size, cmp.Or(err, buffered.Flush())
+}
+
+// addCaptures takes one variant, since Fossilize replays a whole archive on one device.
+func (f *fossilizedCache) addCaptures(w *fossilize.Writer, cache *capturecache.Cache) error {
+	group, err := f.chooseGroup(cache.Groups())
+	if err != nil {
+		return err
+	}
+	variant, err := cache.Object(group.Variant)
+	if err != nil {
+		return err
+	}
+	for _, place := range group.Pipelines {
+		pipeline, err := cache.Pipeline(place)
+		if err = cmp.Or(err, f.ctx.Err()); err != nil {
+			return err
+		}
+		if err := w.AddPipeline(variant, pipeline, cache); err != nil {
+			return err
+		}
+	}
+	f.header.Pipelines = len(group.Pipelines)
+	return nil
+}
+
+func (f *fossilizedCache) chooseGroup(groups []capturecache.Group) (capturecache.Group, error) {
+	for _, group := range groups {
+		if strings.HasPrefix(group.Variant.String(), strings.ToLower(f.variant)) {
+			return group, nil
+		}
+	}
+	return capturecache.Group{}, fmt.Errorf("%q has no captured pipelines of a variant %q; `shadercache report` lists its variants", f.header.Game, f.variant)
 }
 
 func (f *fossilizedCache) addPipelines(w *fossilize.Writer) error {
@@ -78,11 +123,7 @@ func (f *fossilizedCache) addPipelines(w *fossilize.Writer) error {
 	return nil
 }
 
-func (f *fossilizedCache) addModules(w *fossilize.Writer) error {
-	cache, err := cachefile.Parse(f.data)
-	if err != nil {
-		return err
-	}
+func (f *fossilizedCache) addModules(w *fossilize.Writer, cache *cachefile.Cache) error {
 	var decoder cachefile.Decoder
 	var spirv []byte
 	for i := range cache.Len() {

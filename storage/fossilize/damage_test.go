@@ -1,0 +1,126 @@
+package fossilize_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"shadercache/capture"
+	"shadercache/capture/capturetest"
+	"shadercache/storage/fossilize"
+	"shadercache/translator/contract"
+)
+
+// The samples' first two pipelines share their modules, and the third is for compute.
+var (
+	sampleNumbers = []int{0, 1, 7}
+	sample        = capturetest.Archive(capturetest.Variant("sample"), 1, sampleNumbers...)
+)
+
+const moduleTag, graphicsTag, computeTag = '4', '6', '7'
+
+// survivors returns the numbers of the sample's pipelines that an archive still gives.
+func survivors(t *testing.T, archive []byte) ([]int, *fossilize.Summary) {
+	t.Helper()
+	summary, _ := read(t, archive)
+	var found []contract.ID
+	for _, run := range summary.Runs {
+		found = append(found, run.Pipelines...)
+	}
+	numbers := slices.DeleteFunc(slices.Clone(sampleNumbers), func(n int) bool {
+		return !slices.Contains(found, capturetest.Pipeline(capture.Objects{}, n))
+	})
+	if len(numbers) != len(found) {
+		t.Fatalf("the archive gives %d pipelines, of which only %v were written", len(found), numbers)
+	}
+	return numbers, summary
+}
+
+func TestACutArchiveIsReadUpToTheCut(t *testing.T) {
+	most := 0
+	for size := 16; size <= len(sample); size++ {
+		numbers, summary := survivors(t, sample[:size])
+		if len(numbers) < most || !slices.Equal(numbers, sampleNumbers[:len(numbers)]) || summary.Damaged > 0 {
+			t.Fatalf("%d bytes give %v, and fewer gave %d pipelines: %q", size, numbers, most, summary.Notes())
+		}
+		most = len(numbers)
+	}
+	if _, summary := survivors(t, sample[:len(sample)-1]); most != len(sampleNumbers) || !summary.Cut {
+		t.Errorf("the whole gives %d pipelines, and a cut gives %q", most, summary.Notes())
+	}
+}
+
+func TestABadEntryCostsOnlyWhatNeedsIt(t *testing.T) {
+	replace := func(old, with string) func([]byte) []byte {
+		return func(payload []byte) []byte { return bytes.Replace(payload, []byte(old), []byte(with), 1) }
+	}
+	for name, c := range map[string]struct {
+		tag    byte
+		change func([]byte) []byte
+		left   []int
+		note   string
+	}{
+		"a module is cut":              {moduleTag, func(p []byte) []byte { return p[:len(p)-3] }, []int{7}, "2 pipelines for damage"},
+		"a module claims too much":     {moduleTag, replace(`"codeSize":`, `"codeSize":999999`), []int{7}, "past a limit"},
+		"a pipeline is not JSON":       {graphicsTag, replace("{", "["), []int{1, 7}, "1 pipeline for damage"},
+		"a pipeline is oversized":      {computeTag, replace("{", "{"+strings.Repeat(" ", fossilize.MaxJSONSize)), []int{0, 1}, "past a limit"},
+		"a layout is missing":          {computeTag, replace(`"layout":"`, `"layout":"1","was":"`), []int{0, 1}, "a missing object"},
+		"a structure is unknown":       {computeTag, replace(`"layout":`, `"pNext":[{"sType":2000000000}],"layout":`), []int{0, 1}, "an unknown structure"},
+		"a value is of the wrong type": {graphicsTag, replace(`"topology":3`, `"topology":"3"`), []int{1, 7}, "invalid state"},
+	} {
+		entries := capturetest.Split(sample)
+		first := &entries[slices.IndexFunc(entries, func(e capturetest.Entry) bool { return e.Tag() == c.tag })]
+		first.Payload = c.change(first.Payload)
+		left, summary := survivors(t, capturetest.Join(entries))
+		if notes := strings.Join(summary.Notes(), " "); !slices.Equal(left, c.left) || !strings.Contains(notes, c.note) {
+			t.Errorf("%s: %v are left, and not %v: %s", name, left, c.left, notes)
+		}
+	}
+}
+
+// No entry is needed by all three pipelines but the layouts and their sampler.
+func TestADamagedByteIsNeverTakenForData(t *testing.T) {
+	lostAll := 0
+	for at := 16; at < len(sample); at++ {
+		damaged := slices.Clone(sample)
+		damaged[at] ^= 0x41
+		if numbers, _ := survivors(t, damaged); len(numbers) == 0 {
+			lostAll++
+		}
+	}
+	if lostAll*3 > len(sample) {
+		t.Errorf("%d of %d damaged bytes cost every pipeline", lostAll, len(sample))
+	}
+}
+
+func TestEntriesMayComeInAnyOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	entries := capturetest.Split(sample)
+	for range 20 {
+		random.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+		if numbers, summary := survivors(t, capturetest.Join(entries)); len(numbers) != 3 || summary.Notes() != nil {
+			t.Fatalf("got %v: %q", numbers, summary.Notes())
+		}
+	}
+}
+
+// FuzzRead changes one entry's payload, past its checksum, and then the archive's framing.
+func FuzzRead(f *testing.F) {
+	for i, e := range capturetest.Split(sample) {
+		f.Add(uint8(i), e.Payload, []byte{})
+	}
+	f.Add(uint8(0), []byte{}, sample)
+	f.Fuzz(func(t *testing.T, place uint8, payload, tail []byte) {
+		entries := capturetest.Split(sample)
+		entries[int(place)%len(entries)].Payload = payload
+		summary, objects := read(t, append(capturetest.Join(entries), tail...))
+		for _, run := range summary.Runs {
+			again, _ := read(t, write(t, objects, run))
+			if len(again.Runs) != 1 || !slices.Equal(again.Runs[0].Pipelines, run.Pipelines) {
+				t.Errorf("writing and reading changed a run: %q", again.Notes())
+			}
+		}
+	})
+}
