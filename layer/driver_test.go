@@ -18,6 +18,8 @@ import (
 type cold string
 
 func buildCold(tb testing.TB) cold {
+	khronosHeaders(tb) // before the slow build
+	testenv.Compiler(tb, "cc", testenv.VulkanLoader)
 	dir := tb.TempDir()
 	layertest.Build(tb, dir)
 	compile(tb, "cold", filepath.Join(dir, "cold"), "-l:libvulkan.so.1")

@@ -30,13 +30,20 @@ func run(tb testing.TB, name string, args ...string) []byte {
 	return out
 }
 
-// compile builds a folder of testdata against Khronos's own headers, and so checks ours.
-func compile(tb testing.TB, folder, out string, flags ...string) {
+// khronosHeaders returns the folder that has Khronos's own headers.
+func khronosHeaders(tb testing.TB) string {
 	tb.Helper()
 	include := filepath.Join(testenv.ToolsDir(), "include")
 	if _, err := os.Stat(filepath.Join(include, "vulkan", "vulkan_core.h")); err != nil {
 		testenv.Missing(tb, "a current Vulkan header")
 	}
+	return include
+}
+
+// compile builds a folder of testdata against those headers, and so checks ours.
+func compile(tb testing.TB, folder, out string, flags ...string) {
+	tb.Helper()
+	include := khronosHeaders(tb)
 	sources, _ := filepath.Glob(filepath.Join("testdata", folder, "*.c"))
 	run(tb, "cc", slices.Concat([]string{"-std=gnu2x", "-pthread", "-I", include, "-o", out}, sources, flags)...)
 }
@@ -45,6 +52,8 @@ func compile(tb testing.TB, folder, out string, flags ...string) {
 type client string
 
 func buildClient(t *testing.T, flags string) client {
+	khronosHeaders(t) // before the slow build
+	testenv.Compiler(t, "cc", testenv.Library{Name: flags, Flags: flags})
 	dir := t.TempDir()
 	layertest.Build(t, dir, "CFLAGS=-g -Werror -fno-sanitize-recover=all "+flags)
 	program := filepath.Join(dir, "client")

@@ -16,7 +16,7 @@ func Build(tb testing.TB, dir string, settings ...string) {
 	if runtime.GOOS != "linux" {
 		tb.Skip("the layer's tests run on Linux")
 	}
-	testenv.Tool(tb, "cc")
+	testenv.Compiler(tb, "cc")
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		tb.Fatal(err)
