@@ -54,10 +54,16 @@ nats-server:
 
 # Checking
 
-.PHONY: test lint record-output check-all check-wgsl fuzz
+.PHONY: test test-race lint record-output check-all check-wgsl fuzz
 
 test:
 	go test ./...
+
+# The service's packages, in which goroutines share state. The race detector needs cgo.
+SERVICE_PACKAGES = ./coordinator/... ./worker/... ./cli/node/... ./storage/blob/... ./storage/index/...
+
+test-race:
+	CGO_ENABLED=1 go test -race $(SERVICE_PACKAGES)
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
