@@ -10,6 +10,7 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 )
 
@@ -21,9 +22,9 @@ type corpusShader struct {
 
 // supplies is Direct3D's rule for linking: each element that is read is written, under
 // the same semantic and in the same place. The pipeline itself makes the generated ones.
-func supplies(outputs, inputs []dxbc.SignatureElement, generated ...string) bool {
+func supplies(outputs, inputs []d3d.SignatureElement, generated ...string) bool {
 	for _, in := range inputs {
-		if !slices.ContainsFunc(generated, in.Named) && !slices.ContainsFunc(outputs, func(out dxbc.SignatureElement) bool {
+		if !slices.ContainsFunc(generated, in.Named) && !slices.ContainsFunc(outputs, func(out d3d.SignatureElement) bool {
 			return bytes.EqualFold(out.Semantic, in.Semantic) && out.SemanticIndex == in.SemanticIndex && out.Stream == 0 &&
 				out.Register == in.Register && out.Type == in.Type && out.Mask&in.Mask == in.Mask
 		}) {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 )
 
 // MaxSize is the largest container that is decoded.
@@ -19,35 +20,6 @@ const (
 	maxChunks            = 256
 	maxSignatureElements = 4 * 32 * 4 // every component of every register in every stream
 	maxSemanticLength    = 1024
-)
-
-// A SignatureElement says what some components of an input or output register mean.
-type SignatureElement struct {
-	Semantic      []byte
-	SemanticIndex uint32
-	SystemValue   SystemValue // in the signature's own numbering; see Named
-	Type          ComponentType
-	Register      uint32 // all ones for a special register such as oDepth
-	Mask          uint8
-	Stream        uint32
-	Precision     uint32
-	Offset        int // bytes from the start of the container
-}
-
-// Named reports whether the element has a semantic, which like all semantics ignores case.
-func (e *SignatureElement) Named(semantic string) bool {
-	return len(e.Semantic) == len(semantic) && bytes.EqualFold(e.Semantic, []byte(semantic))
-}
-
-// A ComponentType is what a signature element holds.
-type ComponentType uint32
-
-// The component types that Shader Model 5 has.
-const (
-	UnknownComponent ComponentType = iota
-	UintComponent
-	SintComponent
-	FloatComponent
 )
 
 func malformed(offset int, format string, args ...any) error {
@@ -131,7 +103,7 @@ func (p *Program) chunks(count int) error {
 
 // signature reads a chunk whose tag ends in variant. Variant 5 puts a stream before
 // each element, and variant 1 also a minimum precision after it.
-func (p *Program) signature(elements []SignatureElement, variant byte, start, end int) ([]SignatureElement, error) {
+func (p *Program) signature(elements []d3d.SignatureElement, variant byte, start, end int) ([]d3d.SignatureElement, error) {
 	if end-start < 8 {
 		return elements, malformed(start, "a signature is cut short")
 	}
@@ -149,7 +121,7 @@ func (p *Program) signature(elements []SignatureElement, variant byte, start, en
 	}
 	for i := range int(count) {
 		at := start + int(first) + i*stride
-		e := SignatureElement{Offset: at}
+		e := d3d.SignatureElement{Offset: at}
 		if hasStream {
 			e.Stream = p.u32(at)
 			at += 4
@@ -160,7 +132,7 @@ func (p *Program) signature(elements []SignatureElement, variant byte, start, en
 			return elements, malformed(at, "a semantic's name has no end")
 		}
 		e.Semantic, e.SemanticIndex = name[:length], p.u32(at+4)
-		e.SystemValue, e.Type = SystemValue(p.u32(at+8)), ComponentType(p.u32(at+12))
+		e.SystemValue, e.Type = d3d.SystemValue(p.u32(at+8)), d3d.ComponentType(p.u32(at+12))
 		e.Register, e.Mask = p.u32(at+16), p.data[at+20]&0xf
 		if hasPrecision {
 			e.Precision = p.u32(at + 24)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 )
 
 // MaxInstructions is the longest program that is decoded, declarations included.
@@ -146,7 +147,7 @@ func (r *reader) extension(in *Inst) bool {
 			in.TexelOffset[i] = int8(token>>(9+4*i)<<4) >> 4
 		}
 	case resourceDimension:
-		in.Dimension, in.Stride = Dimension(token>>6&0x1f), uint16(token>>11&0xfff)
+		in.Dimension, in.Stride = d3d.Dimension(token>>6&0x1f), uint16(token>>11&0xfff)
 	case returnTypes:
 		in.ReturnTypes = uint16(token >> 6)
 	default:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 )
 
 var stagePrefixes = [...]string{
@@ -50,7 +51,7 @@ var (
 	precisionNames     = []string{"", "min16f", "min2_8f", "", "min16i", "min16u"}
 )
 
-func printSignature(out *strings.Builder, keyword string, elements []SignatureElement) {
+func printSignature(out *strings.Builder, keyword string, elements []d3d.SignatureElement) {
 	for _, e := range elements {
 		register := strconv.FormatUint(uint64(e.Register), 10)
 		if e.Register == math.MaxUint32 {
@@ -58,7 +59,7 @@ func printSignature(out *strings.Builder, keyword string, elements []SignatureEl
 		}
 		fmt.Fprintf(out, "%s %q %d, %s%s, %s", keyword, e.Semantic, e.SemanticIndex,
 			register, maskText(e.Mask), nameOf(componentTypeNames, e.Type))
-		if e.SystemValue != NoSystemValue {
+		if e.SystemValue != d3d.NoSystemValue {
 			fmt.Fprintf(out, ", system=%d", e.SystemValue)
 		}
 		if e.Stream != 0 {
@@ -116,9 +117,9 @@ func suffixes(in *Inst) string {
 		text += fmt.Sprintf("_aoffimmi(%d,%d,%d)", o[0], o[1], o[2])
 	}
 	switch {
-	case in.Dimension == StructuredBuffer:
+	case in.Dimension == d3d.StructuredBuffer:
 		text += fmt.Sprintf("_indexable(%v,stride=%d)", in.Dimension, in.Stride)
-	case in.Dimension != UnknownDimension:
+	case in.Dimension != d3d.UnknownDimension:
 		text += fmt.Sprintf("_indexable(%v)", in.Dimension)
 	}
 	if in.ReturnTypes != 0 {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"shadercache/translator/front/d3d"
 )
 
 // Names of the values that declarations keep in their controls.
@@ -87,7 +89,7 @@ func (p *Program) declaration(in *Inst) string {
 	}
 	for i := range in.Op.Info().Words {
 		if in.Op >= OpDclInputSGV && in.Op <= OpDclOutputSIV {
-			parts = append(parts, SystemValue(p.Word(in, i)).String())
+			parts = append(parts, d3d.SystemValue(p.Word(in, i)).String())
 		} else {
 			parts = append(parts, strconv.FormatUint(uint64(p.Word(in, i)), 10))
 		}
@@ -138,9 +140,9 @@ func (p *Program) bindingDeclaration(in *Inst) string {
 	case OpDclResourceStructured, OpDclUAVStructured:
 		details = append(details, strconv.FormatUint(uint64(p.Word(in, 0)), 10))
 	case OpDclResource, OpDclUAVTyped:
-		dimension := Dimension(in.Control(0, 5))
+		dimension := d3d.Dimension(in.Control(0, 5))
 		name += "_" + dimension.String()
-		if in.Op == OpDclResource && (dimension == Texture2DMS || dimension == Texture2DMSArray) {
+		if in.Op == OpDclResource && (dimension == d3d.Texture2DMS || dimension == d3d.Texture2DMSArray) {
 			name += fmt.Sprintf("(%d)", in.Control(5, 7))
 		}
 		register = returnTypesText(p.Word(in, 0)) + " " + register

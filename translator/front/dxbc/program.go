@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 )
 
 // A Program is a decoded shader. It points into the bytes that it came from, and keeps
@@ -16,7 +17,7 @@ type Program struct {
 	Major, Minor int
 	CodeOffset   int // of the version token
 
-	Inputs, Outputs, Patch []SignatureElement
+	Inputs, Outputs, Patch []d3d.SignatureElement
 	Insts                  []Inst
 
 	data      []byte
@@ -73,7 +74,7 @@ type Inst struct {
 
 	// From extended tokens: a texel offset, and what the resource is declared as.
 	TexelOffset [3]int8
-	Dimension   Dimension
+	Dimension   d3d.Dimension
 	Stride      uint16
 	ReturnTypes uint16 // four bits a component
 

@@ -6,7 +6,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"shadercache/translator/front/dxbc"
+	"shadercache/translator/front/d3d"
 )
 
 func appendWords(data []byte, words ...uint32) []byte {
@@ -49,9 +49,9 @@ func (s *signature) variant(kind int) string {
 	switch {
 	case s.tag != "":
 		return s.tag
-	case slices.ContainsFunc(s.elements(), func(e dxbc.SignatureElement) bool { return e.Precision != 0 }):
+	case slices.ContainsFunc(s.elements(), func(e d3d.SignatureElement) bool { return e.Precision != 0 }):
 		return tags[len(tags)-1]
-	case slices.ContainsFunc(s.elements(), func(e dxbc.SignatureElement) bool { return e.Stream != 0 }):
+	case slices.ContainsFunc(s.elements(), func(e d3d.SignatureElement) bool { return e.Stream != 0 }):
 		return tags[1]
 	}
 	return tags[0]

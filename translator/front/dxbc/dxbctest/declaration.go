@@ -5,11 +5,12 @@ import (
 	"regexp"
 	"strings"
 
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 )
 
 var (
-	systemValueNames = namesOf(dxbc.ShadingRate)
+	systemValueNames = namesOf(d3d.ShadingRate)
 	globalFlagNames  = []string{
 		"refactoringAllowed", "enableDoublePrecisionFloatOps", "forceEarlyDepthStencil", "enableRawAndStructuredBuffers",
 		"skipOptimization", "enableMinimumPrecision", "enable11_1DoubleExtensions", "enable11_1ShaderExtensions",
@@ -109,7 +110,7 @@ func (a *assembler) registerAndWords(op dxbc.Opcode, text string) []uint32 {
 		system = a.named(systemValueNames, items[1])
 		o.tokens = append(o.tokens, system)
 	}
-	a.derive(o, dxbc.SystemValue(system))
+	a.derive(o, d3d.SystemValue(system))
 	return o.tokens
 }
 

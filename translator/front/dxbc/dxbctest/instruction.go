@@ -4,11 +4,12 @@ import (
 	"regexp"
 	"strings"
 
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 )
 
 var (
-	dimensionNames  = namesOf(dxbc.StructuredBuffer)
+	dimensionNames  = namesOf(d3d.StructuredBuffer)
 	returnTypeNames = namesOf(dxbc.ReturnUnused)
 
 	suffixPattern  = regexp.MustCompile(`^(_[A-Za-z0-9]+)?(?:\(([^)]*)\))?`)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 )
 
@@ -39,7 +40,7 @@ type operand struct {
 	register  uint32 // the last index
 	mask      uint32
 	precision uint32
-	kind      dxbc.ComponentType
+	kind      d3d.ComponentType
 }
 
 var (
@@ -96,7 +97,7 @@ func (a *assembler) modifiers(o *operand, text string) (register string, bits ui
 		case "nonuniform":
 			bits |= 1 << 17
 		case "uint", "sint":
-			o.kind = dxbc.ComponentType(a.named(componentTypeNames, m[1]))
+			o.kind = d3d.ComponentType(a.named(componentTypeNames, m[1]))
 		default:
 			o.precision = a.named(precisionNames, m[1])
 			bits |= o.precision & 7 << 14

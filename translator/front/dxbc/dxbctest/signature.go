@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 )
 
@@ -23,7 +24,7 @@ const specialRegister = math.MaxUint32
 
 type signature struct {
 	tag             string // empty until a variant is asked for
-	stated, derived []dxbc.SignatureElement
+	stated, derived []d3d.SignatureElement
 }
 
 var (
@@ -57,10 +58,10 @@ func (a *assembler) directive(name, rest string) {
 	if err != nil || strings.Contains(semantic, "\x00") {
 		a.fail("%s is not a semantic", m[1])
 	}
-	e := dxbc.SignatureElement{
+	e := d3d.SignatureElement{
 		Semantic: []byte(semantic), SemanticIndex: a.number(m[2]), Register: specialRegister, Mask: uint8(a.mask(m[4])),
-		Type:        dxbc.ComponentType(a.named(componentTypeNames, m[5])),
-		SystemValue: dxbc.SystemValue(a.number(cmp.Or(m[6], "0"))),
+		Type:        d3d.ComponentType(a.named(componentTypeNames, m[5])),
+		SystemValue: d3d.SystemValue(a.number(cmp.Or(m[6], "0"))),
 		Stream:      a.number(cmp.Or(m[7], "0")), Precision: a.number(cmp.Or(m[8], "0")),
 	}
 	if m[3] != "special" {
@@ -73,56 +74,56 @@ func (a *assembler) directive(name, rest string) {
 type meaning struct {
 	semantic string
 	index    uint32
-	system   dxbc.SystemValue
-	kind     dxbc.ComponentType
+	system   d3d.SystemValue
+	kind     d3d.ComponentType
 }
 
-func tessFactor(index uint32, system dxbc.SystemValue) meaning {
-	return meaning{"SV_TessFactor", index, system, dxbc.FloatComponent}
+func tessFactor(index uint32, system d3d.SystemValue) meaning {
+	return meaning{"SV_TessFactor", index, system, d3d.FloatComponent}
 }
 
-func insideTessFactor(index uint32, system dxbc.SystemValue) meaning {
-	return meaning{"SV_InsideTessFactor", index, system, dxbc.FloatComponent}
+func insideTessFactor(index uint32, system d3d.SystemValue) meaning {
+	return meaning{"SV_InsideTessFactor", index, system, d3d.FloatComponent}
 }
 
-var systemMeanings = map[dxbc.SystemValue]meaning{
-	dxbc.Position:               {"SV_Position", 0, dxbc.Position, dxbc.FloatComponent},
-	dxbc.ClipDistance:           {"SV_ClipDistance", 0, dxbc.ClipDistance, dxbc.FloatComponent},
-	dxbc.CullDistance:           {"SV_CullDistance", 0, dxbc.CullDistance, dxbc.FloatComponent},
-	dxbc.RenderTargetArrayIndex: {"SV_RenderTargetArrayIndex", 0, dxbc.RenderTargetArrayIndex, dxbc.UintComponent},
-	dxbc.ViewportArrayIndex:     {"SV_ViewportArrayIndex", 0, dxbc.ViewportArrayIndex, dxbc.UintComponent},
-	dxbc.VertexID:               {"SV_VertexID", 0, dxbc.VertexID, dxbc.UintComponent},
-	dxbc.PrimitiveID:            {"SV_PrimitiveID", 0, dxbc.PrimitiveID, dxbc.UintComponent},
-	dxbc.InstanceID:             {"SV_InstanceID", 0, dxbc.InstanceID, dxbc.UintComponent},
-	dxbc.IsFrontFace:            {"SV_IsFrontFace", 0, dxbc.IsFrontFace, dxbc.UintComponent},
-	dxbc.SampleIndex:            {"SV_SampleIndex", 0, dxbc.SampleIndex, dxbc.UintComponent},
+var systemMeanings = map[d3d.SystemValue]meaning{
+	d3d.Position:               {"SV_Position", 0, d3d.Position, d3d.FloatComponent},
+	d3d.ClipDistance:           {"SV_ClipDistance", 0, d3d.ClipDistance, d3d.FloatComponent},
+	d3d.CullDistance:           {"SV_CullDistance", 0, d3d.CullDistance, d3d.FloatComponent},
+	d3d.RenderTargetArrayIndex: {"SV_RenderTargetArrayIndex", 0, d3d.RenderTargetArrayIndex, d3d.UintComponent},
+	d3d.ViewportArrayIndex:     {"SV_ViewportArrayIndex", 0, d3d.ViewportArrayIndex, d3d.UintComponent},
+	d3d.VertexID:               {"SV_VertexID", 0, d3d.VertexID, d3d.UintComponent},
+	d3d.PrimitiveID:            {"SV_PrimitiveID", 0, d3d.PrimitiveID, d3d.UintComponent},
+	d3d.InstanceID:             {"SV_InstanceID", 0, d3d.InstanceID, d3d.UintComponent},
+	d3d.IsFrontFace:            {"SV_IsFrontFace", 0, d3d.IsFrontFace, d3d.UintComponent},
+	d3d.SampleIndex:            {"SV_SampleIndex", 0, d3d.SampleIndex, d3d.UintComponent},
 
-	dxbc.QuadEdgeU0: tessFactor(0, 11), dxbc.QuadEdgeV0: tessFactor(1, 11),
-	dxbc.QuadEdgeU1: tessFactor(2, 11), dxbc.QuadEdgeV1: tessFactor(3, 11),
-	dxbc.QuadInsideU: insideTessFactor(0, 12), dxbc.QuadInsideV: insideTessFactor(1, 12),
-	dxbc.TriEdgeU: tessFactor(0, 13), dxbc.TriEdgeV: tessFactor(1, 13), dxbc.TriEdgeW: tessFactor(2, 13),
-	dxbc.TriInside:   insideTessFactor(0, 14),
-	dxbc.LineDensity: tessFactor(0, 16), dxbc.LineDetail: tessFactor(1, 15),
+	d3d.QuadEdgeU0: tessFactor(0, 11), d3d.QuadEdgeV0: tessFactor(1, 11),
+	d3d.QuadEdgeU1: tessFactor(2, 11), d3d.QuadEdgeV1: tessFactor(3, 11),
+	d3d.QuadInsideU: insideTessFactor(0, 12), d3d.QuadInsideV: insideTessFactor(1, 12),
+	d3d.TriEdgeU: tessFactor(0, 13), d3d.TriEdgeV: tessFactor(1, 13), d3d.TriEdgeW: tessFactor(2, 13),
+	d3d.TriInside:   insideTessFactor(0, 14),
+	d3d.LineDensity: tessFactor(0, 16), d3d.LineDetail: tessFactor(1, 15),
 }
 
 var specialOutputs = map[dxbc.File]meaning{
-	dxbc.OutputDepth:      {semantic: "SV_Depth", kind: dxbc.FloatComponent},
-	dxbc.OutputDepthGE:    {semantic: "SV_DepthGreaterEqual", kind: dxbc.FloatComponent},
-	dxbc.OutputDepthLE:    {semantic: "SV_DepthLessEqual", kind: dxbc.FloatComponent},
-	dxbc.OutputCoverage:   {semantic: "SV_Coverage", kind: dxbc.UintComponent},
-	dxbc.OutputStencilRef: {semantic: "SV_StencilRef", kind: dxbc.UintComponent},
+	dxbc.OutputDepth:      {semantic: "SV_Depth", kind: d3d.FloatComponent},
+	dxbc.OutputDepthGE:    {semantic: "SV_DepthGreaterEqual", kind: d3d.FloatComponent},
+	dxbc.OutputDepthLE:    {semantic: "SV_DepthLessEqual", kind: d3d.FloatComponent},
+	dxbc.OutputCoverage:   {semantic: "SV_Coverage", kind: d3d.UintComponent},
+	dxbc.OutputStencilRef: {semantic: "SV_StencilRef", kind: d3d.UintComponent},
 }
 
 // derive notes the element that a declaration implies. Plain elements are named after
 // their first component, so that stages which declare the same registers fit together.
-func (a *assembler) derive(o operand, system dxbc.SystemValue) {
+func (a *assembler) derive(o operand, system d3d.SystemValue) {
 	m, known := systemMeanings[system]
 	if !known {
 		first := uint32(0)
 		for first < 3 && o.mask>>first&1 == 0 {
 			first++
 		}
-		m = meaning{semantic: "DATA_" + "XYZW"[first:first+1], index: o.register, kind: cmp.Or(o.kind, dxbc.FloatComponent)}
+		m = meaning{semantic: "DATA_" + "XYZW"[first:first+1], index: o.register, kind: cmp.Or(o.kind, d3d.FloatComponent)}
 	}
 	kind := outputs
 	switch special, isSpecial := specialOutputs[o.file]; {
@@ -138,7 +139,7 @@ func (a *assembler) derive(o operand, system dxbc.SystemValue) {
 		m.semantic = "SV_Target"
 	}
 
-	e := dxbc.SignatureElement{
+	e := d3d.SignatureElement{
 		Semantic: []byte(m.semantic), SemanticIndex: m.index, SystemValue: m.system, Type: m.kind,
 		Register: o.register, Mask: uint8(o.mask), Precision: o.precision,
 	}
@@ -152,18 +153,18 @@ func (a *assembler) derive(o operand, system dxbc.SystemValue) {
 		case old.Register == e.Register && old.Mask&e.Mask != 0 && e.Register != specialRegister:
 			s.derived[i].Mask |= e.Mask // another phase declares it too
 			return
-		case (system == dxbc.ClipDistance || system == dxbc.CullDistance) && old.SystemValue == system:
+		case (system == d3d.ClipDistance || system == d3d.CullDistance) && old.SystemValue == system:
 			e.SemanticIndex++
 		}
 	}
 	s.derived = append(s.derived, e)
 }
 
-func (s *signature) elements() []dxbc.SignatureElement {
+func (s *signature) elements() []d3d.SignatureElement {
 	if s.stated != nil {
 		return s.stated
 	}
-	slices.SortStableFunc(s.derived, func(x, y dxbc.SignatureElement) int {
+	slices.SortStableFunc(s.derived, func(x, y d3d.SignatureElement) int {
 		return cmp.Or(cmp.Compare(x.Stream, y.Stream), cmp.Compare(x.Register, y.Register), cmp.Compare(x.Mask, y.Mask))
 	})
 	return s.derived

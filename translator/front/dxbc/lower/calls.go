@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
@@ -16,7 +17,7 @@ type linkage struct {
 	tables     []*dxbc.Inst    // by function table
 	interfaces []interfaceDecl // by slot
 
-	instances lazyResource
+	instances d3d.LazyResource
 }
 
 // An interfaceDecl's words are its slot, its call sites, its two counts, and its tables.
@@ -33,7 +34,7 @@ func (k *linkage) reset() { *k = linkage{tables: k.tables[:0], interfaces: k.int
 
 func (l *Lifter) declareFunctionTable(in *dxbc.Inst) {
 	if l.p.Word(in, 1) != in.Words-firstBodyWord {
-		l.malformed("its length is not that of its list")
+		l.d3d.Malformed("its length is not that of its list")
 	}
 	*entry(l, &l.tables, l.p.Word(in, 0)) = in
 }
@@ -41,14 +42,14 @@ func (l *Lifter) declareFunctionTable(in *dxbc.Inst) {
 func (l *Lifter) declareInterfaceSlots(in *dxbc.Inst) {
 	d, counts := interfaceDecl{in}, l.p.Word(in, 2)
 	if int(counts&0xffff) != d.tableCount() || l.hasInterface {
-		l.malformed("its length is not that of its list, or it is inside a phase")
+		l.d3d.Malformed("its length is not that of its list, or it is inside a phase")
 	}
-	first := l.inRange("an interface slot", l.p.Word(in, 0), 0, maxInterfaceSlots-1)
-	count := l.inRange("an interface array's length", counts>>16, 1, maxInterfaceSlots-first)
+	first := l.d3d.InRange("an interface slot", l.p.Word(in, 0), 0, maxInterfaceSlots-1)
+	count := l.d3d.InRange("an interface array's length", counts>>16, 1, maxInterfaceSlots-first)
 	for slot := first; slot < first+count; slot++ {
 		place := entry(l, &l.interfaces, slot)
 		if place.Inst != nil {
-			l.malformed("the slot is declared twice")
+			l.d3d.Malformed("the slot is declared twice")
 		}
 		*place = d
 	}
@@ -58,7 +59,7 @@ func (l *Lifter) declareInterfaceSlots(in *dxbc.Inst) {
 func (l *Lifter) interfaceOf(o *dxbc.Operand) interfaceDecl {
 	d := lookUp(l.interfaces, o.Values[0])
 	if o.File != dxbc.Interface || d.Inst == nil {
-		l.malformed("it calls through an interface that is not declared")
+		l.d3d.Malformed("it calls through an interface that is not declared")
 	}
 	return d
 }
@@ -68,7 +69,7 @@ func (l *Lifter) implementation(d interfaceDecl, n int, call *dxbc.Inst) (id uin
 	id, site := l.p.Word(d.Inst, firstTableWord+n), l.p.Word(call, 0)
 	table := lookUp(l.tables, id)
 	if table == nil || site >= table.Words-firstBodyWord {
-		l.malformed("a function table has no body for this call")
+		l.d3d.Malformed("a function table has no body for this call")
 	}
 	return id, l.subroutine(dxbc.FunctionBody, l.p.Word(table, firstBodyWord+int(site)))
 }
@@ -84,11 +85,11 @@ func (l *Lifter) instanceRow(slot ir.Value, row uint32) ir.Value {
 	b := &l.b
 	slots := uint32(len(l.interfaces))
 	if slots == 0 {
-		l.malformed("the shader declares no interface")
+		l.d3d.Malformed("the shader declares no interface")
 	}
-	resource := l.instances.get(l, ir.Resource{
+	resource := l.d3d.Lazy(&l.instances, ir.Resource{
 		Binding: contract.Binding{
-			Type: contract.UniformBuffer, Count: 1, Origin: contract.ClassInstances, MinSize: slots * rowsPerInstance * rowBytes,
+			Type: contract.UniformBuffer, Count: 1, Origin: contract.ClassInstances, MinSize: slots * rowsPerInstance * d3d.RowBytes,
 		},
 		Length: slots * rowsPerInstance,
 	})
@@ -115,7 +116,7 @@ func (l *Lifter) call(o []dxbc.Operand) {
 		}
 		slices.Sort(l.values)
 		if len(slices.Compact(l.values)) != d.tableCount() {
-			l.malformed("its interface lists a function table twice")
+			l.d3d.Malformed("its interface lists a function table twice")
 		}
 		b.Switch(b.Extract(l.instanceRow(b.BinaryImm(ir.OpAdd, l.index(&o[0], 1), o[0].Values[0]), tableRow), 0))
 		for n := range d.tableCount() {
@@ -129,7 +130,7 @@ func (l *Lifter) call(o []dxbc.Operand) {
 
 func (l *Lifter) enter(s *section) {
 	if s.active {
-		l.malformed("the call is recursive")
+		l.d3d.Malformed("the call is recursive")
 	}
 	call := l.in
 	l.deepen()

@@ -12,7 +12,7 @@ func (l *Lifter) assignedInLoop(at int) []ir.Carried {
 	l.loops++
 	l.carried = l.carried[:0]
 	if l.loops == 1 {
-		l.carriedBy = scratch.Zeroed(l.carriedBy, int(component(l.temps, l.tempCount, 0)))
+		l.carriedBy = scratch.Zeroed(l.carriedBy, int(l.temps)+4*int(l.tempCount))
 	}
 	l.findAssignments(at+1, int(l.ends[at]))
 	l.in = loop
@@ -30,9 +30,9 @@ func (l *Lifter) findAssignments(start, end int) {
 		}
 		switch in.Op {
 		case dxbc.OpDiscard:
-			l.carry(l.discarded, 1, ir.U32)
+			l.carry(l.d3d.DiscardedVar(), 1, ir.U32)
 		case dxbc.OpEmit, dxbc.OpEmitThenCut, dxbc.OpEmitStream, dxbc.OpEmitThenCutStream:
-			l.carry(l.emitted, 1, ir.U32)
+			l.carry(l.d3d.EmittedVar(), 1, ir.U32)
 		case dxbc.OpCall, dxbc.OpCallc:
 			label := &o[len(o)-1]
 			l.findCalleeAssignments(l.subroutine(label.File, label.Values[0]))
@@ -74,7 +74,7 @@ func (l *Lifter) carryResult(o *dxbc.Operand, t ir.Type) {
 			registers = l.candidates(dxbc.Output)
 		}
 		for ; registers != 0; registers &= registers - 1 {
-			l.carry(component(l.written, uint32(lowest(registers)), 0), lanesOf(o), t)
+			l.carry(l.d3d.OutputVar(uint32(lowest(registers))), lanesOf(o), t)
 		}
 	default:
 		if name, ok := l.scalarOutput(o.File); ok {

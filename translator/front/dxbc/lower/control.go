@@ -17,8 +17,6 @@ type flow struct {
 	carried   []ir.Carried
 	carriedBy []int // by variable: the last loop that listed it
 	loops     int
-
-	defersDiscard bool
 }
 
 // A construct is an open loop or switch.
@@ -89,7 +87,7 @@ func (l *Lifter) run(s section, exit ir.Label) {
 
 func (l *Lifter) deepen() {
 	if l.depth++; l.depth > maxNesting {
-		l.refuse(contract.TooLarge, "constructs and calls nest more than %d deep", maxNesting)
+		l.d3d.Refuse(contract.TooLarge, "constructs and calls nest more than %d deep", maxNesting)
 	}
 }
 
@@ -128,7 +126,7 @@ func (l *Lifter) jump(open []construct, exit ir.Label) {
 	switch {
 	case op != dxbc.OpRet && op != dxbc.OpRetc:
 	case exit == endsShader:
-		l.endShader()
+		l.d3d.End()
 		return
 	default:
 		l.b.Break(exit)
@@ -144,7 +142,7 @@ func (l *Lifter) jump(open []construct, exit ir.Label) {
 			return
 		}
 	}
-	l.malformed("it is not inside a loop")
+	l.d3d.Malformed("it is not inside a loop")
 }
 
 func isCase(op dxbc.Opcode) bool { return op == dxbc.OpCase || op == dxbc.OpDefault }
@@ -172,7 +170,7 @@ func (l *Lifter) surveySwitch(at int) (first int, fallsThrough bool) {
 	}
 	slices.Sort(l.values)
 	if cases := len(l.values); defaults > 1 || len(slices.Compact(l.values)) != cases {
-		l.malformed("it has the same case twice")
+		l.d3d.Malformed("it has the same case twice")
 	}
 	return first, fallsThrough
 }
@@ -181,7 +179,7 @@ func (l *Lifter) caseValue(at int) uint32 {
 	o := &l.p.Operands(&l.p.Insts[at])[0]
 	if o.File != dxbc.Immediate32 {
 		l.in = &l.p.Insts[at]
-		l.malformed("its value is not an immediate")
+		l.d3d.Malformed("its value is not an immediate")
 	}
 	return o.Values[0]
 }

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 )
 
@@ -12,7 +13,6 @@ const (
 	maxControlPoints = 32
 	maxGSVertices    = 1024
 	maxGSInstances   = 32
-	streamCount      = 4
 )
 
 // declare takes in the declarations of a section.
@@ -68,31 +68,24 @@ func (l *Lifter) declaration(in *dxbc.Inst, o []dxbc.Operand) {
 	// clamped the factors to dcl_hs_max_tessfactor.
 }
 
-func (l *Lifter) inRange(what string, value, least, most uint32) uint32 {
-	if value < least || value > most {
-		l.malformed("%s must be from %d to %d", what, least, most)
-	}
-	return value
-}
-
 // oneOf returns the meaning that a declaration's controls have in a table.
 func oneOf[T comparable](l *Lifter, meanings []T, value uint32) T {
 	var none T
 	meaning := lookUp(meanings, value)
 	if meaning == none {
-		l.malformed("it declares the undefined value %d", value)
+		l.d3d.Malformed("it declares the undefined value %d", value)
 	}
 	return meaning
 }
 
 func (l *Lifter) declareThreadGroup(in *dxbc.Inst) {
-	l.onlyIn(contract.Compute)
+	l.d3d.OnlyIn(contract.Compute)
 	size := [3]uint32{
-		l.inRange("a group's width", l.p.Word(in, 0), 1, maxThreads),
-		l.inRange("a group's height", l.p.Word(in, 1), 1, maxThreads),
-		l.inRange("a group's depth", l.p.Word(in, 2), 1, maxGroupDepth),
+		l.d3d.InRange("a group's width", l.p.Word(in, 0), 1, maxThreads),
+		l.d3d.InRange("a group's height", l.p.Word(in, 1), 1, maxThreads),
+		l.d3d.InRange("a group's depth", l.p.Word(in, 2), 1, maxGroupDepth),
 	}
-	l.inRange("a group's threads", size[0]*size[1]*size[2], 1, maxThreads)
+	l.d3d.InRange("a group's threads", size[0]*size[1]*size[2], 1, maxThreads)
 	l.b.Info.Compute.WorkgroupSize = size
 }
 
@@ -101,16 +94,10 @@ var (
 		1: contract.Points, 2: contract.Lines, 3: contract.Triangles, 6: contract.LinesAdjacency, 7: contract.TrianglesAdjacency,
 	}
 	outputTopologies = []contract.Primitive{1: contract.Points, 3: contract.Lines, 5: contract.Triangles}
-
-	// primitivesByVertices also serves for patches, which Vulkan cannot give to a
-	// geometry shader: the client draws the list topology with as many vertices.
-	primitivesByVertices = []contract.Primitive{
-		1: contract.Points, 2: contract.Lines, 3: contract.Triangles, 4: contract.LinesAdjacency, 6: contract.TrianglesAdjacency,
-	}
 )
 
 func (l *Lifter) declareGeometry(in *dxbc.Inst, o []dxbc.Operand) {
-	l.onlyIn(contract.Geometry)
+	l.d3d.OnlyIn(contract.Geometry)
 	switch g := &l.b.Info.Geometry; in.Op {
 	case dxbc.OpDclInputPrimitive:
 		primitive := in.Control(0, 6)
@@ -118,26 +105,23 @@ func (l *Lifter) declareGeometry(in *dxbc.Inst, o []dxbc.Operand) {
 			g.Input = oneOf(l, inputPrimitives, primitive)
 			return
 		}
-		points := primitive - dxbc.FirstPatchPrimitive + 1
-		if g.Input = lookUp(primitivesByVertices, points); g.Input == contract.NoPrimitive {
-			l.refuse(contract.Unsupported, "Vulkan cannot give a geometry shader a patch of %d control points", points)
-		}
+		g.Input = l.d3d.PatchPrimitive(primitive - dxbc.FirstPatchPrimitive + 1)
 	case dxbc.OpDclOutputTopology:
 		g.Output = oneOf(l, outputTopologies, in.Control(0, 7))
 	case dxbc.OpDclMaxOut:
-		g.MaxVertices = max(l.inRange("the vertex count", l.p.Word(in, 0), 0, maxGSVertices), 1)
+		g.MaxVertices = max(l.d3d.InRange("the vertex count", l.p.Word(in, 0), 0, maxGSVertices), 1)
 	case dxbc.OpDclGSInstances:
-		g.Instances = l.inRange("the instance count", l.p.Word(in, 0), 1, maxGSInstances)
+		g.Instances = l.d3d.InRange("the instance count", l.p.Word(in, 0), 1, maxGSInstances)
 	case dxbc.OpDclStream:
-		l.streams |= 1 << l.streamNumber(&o[0])
+		l.d3d.DeclareStream(l.streamNumber(&o[0]))
 	}
 }
 
 func (l *Lifter) streamNumber(o *dxbc.Operand) uint32 {
 	if o.File != dxbc.Stream {
-		l.malformed("%v is not a stream", o.File)
+		l.d3d.Malformed("%v is not a stream", o.File)
 	}
-	return l.inRange("a stream", o.Values[0], 0, streamCount-1)
+	return l.d3d.InRange("a stream", o.Values[0], 0, d3d.StreamCount-1)
 }
 
 var (
@@ -152,16 +136,16 @@ var (
 
 func (l *Lifter) declareTessellation(in *dxbc.Inst) {
 	if l.p.Stage != contract.Domain || in.Op != dxbc.OpDclInputControlPointCount && in.Op != dxbc.OpDclTessellatorDomain {
-		l.onlyIn(contract.Hull)
+		l.d3d.OnlyIn(contract.Hull)
 	}
 	if l.hasInterface {
-		l.malformed("it must come before the first phase")
+		l.d3d.Malformed("it must come before the first phase")
 	}
 	switch t := &l.b.Info.Tessellation; in.Op {
 	case dxbc.OpDclInputControlPointCount:
-		t.InputPoints = l.inRange("the control points", in.Control(0, 6), 0, maxControlPoints)
+		t.InputPoints = l.d3d.InRange("the control points", in.Control(0, 6), 0, maxControlPoints)
 	case dxbc.OpDclOutputControlPointCount:
-		t.OutputPoints = l.inRange("the control points", in.Control(0, 6), 0, maxControlPoints)
+		t.OutputPoints = l.d3d.InRange("the control points", in.Control(0, 6), 0, maxControlPoints)
 	case dxbc.OpDclTessellatorDomain:
 		t.Domain = oneOf(l, tessDomains, in.Control(0, 2))
 	case dxbc.OpDclTessellatorPartitioning:
@@ -182,33 +166,19 @@ func (l *Lifter) declareInterface() {
 	case contract.Geometry:
 		l.require(g.Input != contract.NoPrimitive, dxbc.OpDclInputPrimitive)
 		l.require(g.MaxVertices != 0, dxbc.OpDclMaxOut)
-		g.Instances = max(g.Instances, 1)
-		g.Output = max(g.Output, contract.Points) // a shader that emits nothing declares no topology
-		for vertices, primitive := range primitivesByVertices {
-			if primitive == g.Input {
-				l.vertices = uint32(vertices)
-			}
-		}
 	case contract.Hull, contract.Domain:
 		l.require(t.Domain != contract.NoPrimitive, dxbc.OpDclTessellatorDomain)
-		// Direct3D allows a patch of no control points, and Vulkan does not.
-		t.InputPoints = max(t.InputPoints, 1)
-		l.vertices = t.InputPoints
 		if info.Stage == contract.Hull {
 			l.require(t.Spacing != contract.NoSpacing, dxbc.OpDclTessellatorPartitioning)
 			l.require(t.Output != contract.NoPrimitive, dxbc.OpDclTessellatorOutputPrimitive)
-			t.OutputPoints = max(t.OutputPoints, 1)
 		}
 	}
-	if info.Stage != contract.Compute {
-		l.declareInputSignatures()
-		l.declareOutputSignatures()
-	}
+	l.d3d.DeclareSignatures(d3d.Signatures{Inputs: l.p.Inputs, Outputs: l.p.Outputs, Patch: l.p.Patch})
 	l.hasInterface = true
 }
 
 func (l *Lifter) require(declared bool, op dxbc.Opcode) {
 	if !declared {
-		l.malformed("a %v shader needs %v", l.p.Stage, op)
+		l.d3d.Malformed("a %v shader needs %v", l.p.Stage, op)
 	}
 }

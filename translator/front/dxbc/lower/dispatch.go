@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
@@ -116,9 +117,9 @@ func (l *Lifter) rareInstruction(in *dxbc.Inst, o []dxbc.Operand) {
 	case dxbc.OpStoreRaw, dxbc.OpStoreStructured:
 		l.storeWords(o)
 	case dxbc.OpImmAtomicAlloc, dxbc.OpImmAtomicConsume:
-		l.count(o)
+		l.assign(&o[0], d3d.Splat(l.d3d.StepCounter(l.bind(&o[1], dxbc.UAV, dxbc.UAV), in.Op == dxbc.OpImmAtomicConsume)))
 	case dxbc.OpBufinfo:
-		l.bufferInfo(o)
+		l.assign(&o[0], d3d.Splat(l.d3d.BufferSize(l.bind(&o[1], dxbc.Resource, dxbc.UAV))))
 	case dxbc.OpSync:
 		l.sync(in)
 
@@ -142,6 +143,6 @@ func (l *Lifter) rareInstruction(in *dxbc.Inst, o []dxbc.Operand) {
 	case dxbc.OpEmit, dxbc.OpCut, dxbc.OpEmitThenCut, dxbc.OpEmitStream, dxbc.OpCutStream, dxbc.OpEmitThenCutStream:
 		l.emit(o)
 	default:
-		l.refuse(contract.Unsupported, "Vulkan has no counterpart to this instruction")
+		l.d3d.Refuse(contract.Unsupported, "Vulkan has no counterpart to this instruction")
 	}
 }

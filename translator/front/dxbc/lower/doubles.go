@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
@@ -9,34 +10,29 @@ import (
 // its slots in x and y, and a 32-bit result in the first two lanes of its mask.
 type doubleOp struct {
 	sources, result ir.Type
-	formula         formula
+	formula         d3d.Formula
 }
 
 var doubleOps = [dxbc.OpcodeCount]doubleOp{
-	dxbc.OpDadd:  {ir.F64, ir.F64, binary(ir.OpFAdd)},
-	dxbc.OpDmul:  {ir.F64, ir.F64, binary(ir.OpFMul)},
-	dxbc.OpDdiv:  {ir.F64, ir.F64, binary(ir.OpFDiv)},
-	dxbc.OpDmin:  {ir.F64, ir.F64, binary(ir.OpFMin)},
-	dxbc.OpDmax:  {ir.F64, ir.F64, binary(ir.OpFMax)},
-	dxbc.OpDrcp:  {ir.F64, ir.F64, reciprocal},
-	dxbc.OpDfma:  {ir.F64, ir.F64, fusedMultiplyAdd},
+	dxbc.OpDadd:  {ir.F64, ir.F64, d3d.Binary(ir.OpFAdd)},
+	dxbc.OpDmul:  {ir.F64, ir.F64, d3d.Binary(ir.OpFMul)},
+	dxbc.OpDdiv:  {ir.F64, ir.F64, d3d.Binary(ir.OpFDiv)},
+	dxbc.OpDmin:  {ir.F64, ir.F64, d3d.Binary(ir.OpFMin)},
+	dxbc.OpDmax:  {ir.F64, ir.F64, d3d.Binary(ir.OpFMax)},
+	dxbc.OpDrcp:  {ir.F64, ir.F64, d3d.Reciprocal},
+	dxbc.OpDfma:  {ir.F64, ir.F64, d3d.FusedMultiplyAdd},
 	dxbc.OpDmov:  {ir.F64, ir.F64, func(_ *ir.Builder, x *vector) ir.Value { return x[0] }},
 	dxbc.OpDmovc: {ir.F64, ir.F64, func(b *ir.Builder, x *vector) ir.Value { return b.Select(b.BinaryImm(ir.OpNe, x[0], 0), x[1], x[2]) }},
-	dxbc.OpDeq:   {ir.F64, ir.U32, compare(ir.OpFEq)},
-	dxbc.OpDne:   {ir.F64, ir.U32, compare(ir.OpFNe)},
-	dxbc.OpDlt:   {ir.F64, ir.U32, compare(ir.OpFLt)},
-	dxbc.OpDge:   {ir.F64, ir.U32, compare(ir.OpFGe)},
-	dxbc.OpDtou:  {ir.F64, ir.U32, toUint},
-	dxbc.OpDtoi:  {ir.F64, ir.U32, toInt},
-	dxbc.OpDtof:  {ir.F64, ir.F32, convert(ir.OpFToF, ir.F32)},
-	dxbc.OpFtod:  {ir.F32, ir.F64, convert(ir.OpFToF, ir.F64)},
-	dxbc.OpUtod:  {ir.U32, ir.F64, convert(ir.OpUToF, ir.F64)},
-	dxbc.OpItod:  {ir.U32, ir.F64, convert(ir.OpSToF, ir.F64)},
-}
-
-func fusedMultiplyAdd(b *ir.Builder, x *vector) ir.Value {
-	b.Precise = true // or a driver may split it
-	return b.Fma(x[0], x[1], x[2])
+	dxbc.OpDeq:   {ir.F64, ir.U32, d3d.Compare(ir.OpFEq)},
+	dxbc.OpDne:   {ir.F64, ir.U32, d3d.Compare(ir.OpFNe)},
+	dxbc.OpDlt:   {ir.F64, ir.U32, d3d.Compare(ir.OpFLt)},
+	dxbc.OpDge:   {ir.F64, ir.U32, d3d.Compare(ir.OpFGe)},
+	dxbc.OpDtou:  {ir.F64, ir.U32, d3d.ToUint},
+	dxbc.OpDtoi:  {ir.F64, ir.U32, d3d.ToInt},
+	dxbc.OpDtof:  {ir.F64, ir.F32, d3d.Convert(ir.OpFToF, ir.F32)},
+	dxbc.OpFtod:  {ir.F32, ir.F64, d3d.Convert(ir.OpFToF, ir.F64)},
+	dxbc.OpUtod:  {ir.U32, ir.F64, d3d.Convert(ir.OpUToF, ir.F64)},
+	dxbc.OpItod:  {ir.U32, ir.F64, d3d.Convert(ir.OpSToF, ir.F64)},
 }
 
 const pairLanes = 0b11
@@ -68,7 +64,7 @@ func (l *Lifter) double(op *doubleOp, o []dxbc.Operand) {
 	}
 	switch {
 	case rest != 0:
-		l.malformed("its mask does not fit one or two results")
+		l.d3d.Malformed("its mask does not fit one or two results")
 	case op.result == ir.F32:
 		l.write(&o[0], result)
 	default:

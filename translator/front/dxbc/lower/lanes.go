@@ -1,7 +1,7 @@
 package lower
 
 import (
-	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
@@ -29,7 +29,7 @@ func (l *Lifter) lanewise(op *laneOp, o []dxbc.Operand) {
 	l.writeBoth(o, first, second)
 }
 
-func (l *Lifter) apply(result *vector, f formula, sources []vector, t ir.Type, lanes uint8) {
+func (l *Lifter) apply(result *vector, f d3d.Formula, sources []vector, t ir.Type, lanes uint8) {
 	for rest := lanes; rest != 0; rest &= rest - 1 {
 		lane := lowest(rest) & 3
 		for i := range sources {
@@ -53,26 +53,16 @@ func (l *Lifter) pair(op ir.Op, t ir.Type, o *[3]dxbc.Operand) {
 	l.store(&o[0], &x)
 }
 
-func (l *Lifter) mayComputePosition() bool {
-	return l.p.Stage != contract.Pixel && l.p.Stage != contract.Compute
-}
-
-// multiplyAdd is never fused in a stage that may compute a position, so that one made
-// with mad has the bits of one made with mul and add.
 func (l *Lifter) multiplyAdd(o *[4]dxbc.Operand) {
 	var x, y, z vector
-	b, lanes := &l.b, lanesOf(&o[0])
+	lanes := lanesOf(&o[0])
 	l.readUntyped(&x, &o[1], lanes, ir.F32)
 	l.readUntyped(&y, &o[2], lanes, ir.F32)
 	l.readUntyped(&z, &o[3], lanes, ir.F32)
-	fuses := !l.mayComputePosition()
 	for rest := lanes; rest != 0; rest &= rest - 1 {
 		lane := lowest(rest) & 3
-		if l.setPrecise(rest & -rest); fuses {
-			x[lane] = b.Fma(b.As(ir.F32, x[lane]), b.As(ir.F32, y[lane]), b.As(ir.F32, z[lane]))
-		} else {
-			x[lane] = b.BinaryAs(ir.OpFAdd, ir.F32, b.BinaryAs(ir.OpFMul, ir.F32, x[lane], y[lane]), z[lane])
-		}
+		l.setPrecise(rest & -rest)
+		x[lane] = l.d3d.MultiplyAdd(ir.F32, x[lane], y[lane], z[lane])
 	}
 	l.store(&o[0], &x)
 }
@@ -89,23 +79,17 @@ func (l *Lifter) choose(lanes uint8, cond, ifSet, ifClear *dxbc.Operand) (result
 	return result
 }
 
-// dot is spelt out in a stage that may compute a position. A driver picks its own order for the
-// sum, and may pick another in the next shader, whose depth then no longer equals this one's.
 func (l *Lifter) dot(n int, o []dxbc.Operand) {
 	b := &l.b
-	if !l.mayComputePosition() {
+	if !l.d3d.MayComputePosition() {
 		x, y := l.joined(&o[1], n, ir.F32), l.joined(&o[2], n, ir.F32)
 		l.setPrecise(lanesOf(&o[0]))
-		l.write(&o[0], splat(b.Dot(x, y)))
+		l.write(&o[0], d3d.Splat(b.Dot(x, y)))
 		return
 	}
 	var x, y vector
 	l.readUntyped(&x, &o[1], firstLanes(n), ir.F32)
 	l.readUntyped(&y, &o[2], firstLanes(n), ir.F32)
 	l.setPrecise(lanesOf(&o[0]))
-	sum := b.BinaryAs(ir.OpFMul, ir.F32, x[0], y[0])
-	for lane := 1; lane < n; lane++ {
-		sum = b.BinaryAs(ir.OpFAdd, ir.F32, b.BinaryAs(ir.OpFMul, ir.F32, x[lane], y[lane]), sum)
-	}
-	l.write(&o[0], splat(sum))
+	l.write(&o[0], d3d.Splat(d3d.OrderedDot(b, ir.F32, x[:n], y[:n])))
 }

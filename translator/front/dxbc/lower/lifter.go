@@ -4,30 +4,28 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
 
 // A Lifter keeps its memory from one shader to the next.
 type Lifter struct {
-	b       ir.Builder
-	p       *dxbc.Program
-	profile *contract.Profile
-	in      *dxbc.Inst // the instruction to blame; nil before the first
+	b   ir.Builder
+	d3d d3d.Shader
+	p   *dxbc.Program
+	in  *dxbc.Inst // the instruction to blame; nil before the first
 
-	steps          int   // instructions lifted or scanned, which calls and instances repeat
-	alwaysPrecise  uint8 // all lanes, unless the shader allows refactoring
-	preciseLanes   uint8 // of the instruction's result
-	hasUAVFence    bool
-	rasterOrdered  bool
-	instance       ir.Value // of the hull phase being lifted
-	lane           vector   // a formula's operands; on the stack they would escape
-	semanticByText map[string]string
+	steps         int   // instructions lifted or scanned, which calls and instances repeat
+	alwaysPrecise uint8 // all lanes, unless the shader allows refactoring
+	preciseLanes  uint8 // of the instruction's result
+	hasInterface  bool  // its signatures are declared
+	rasterOrdered bool
+	instance      ir.Value // of the hull phase being lifted
+	lane          vector   // a formula's operands; on the stack they would escape
 
 	outline
 	registers
-	inputs
-	outputs
 	bindings
 	linkage
 	flow
@@ -62,73 +60,48 @@ func (l *Lifter) Lift(f *ir.Func, p *dxbc.Program, profile *contract.Profile, op
 	} else {
 		l.mainProgram()
 	}
-	l.finishBindings()
-	return l.b.Finish()
+	return l.d3d.Finish()
 }
 
 func (l *Lifter) start(f *ir.Func, p *dxbc.Program, profile *contract.Profile, options ir.Options) {
 	l.b.Start(f, options)
-	f.Info.ISA, f.Info.Stage, f.Info.FlushDenormals = contract.DXBC, p.Stage, true
-	l.p, l.profile, l.in, l.steps = p, profile, nil, 0
-	l.alwaysPrecise, l.hasUAVFence, l.rasterOrdered, l.instance = firstLanes(4), false, false, ir.None
+	l.d3d.Start(&l.b, contract.DXBC, p.Stage, profile, l)
+	l.p, l.in, l.steps = p, nil, 0
+	l.alwaysPrecise, l.hasInterface, l.rasterOrdered, l.instance = firstLanes(4), false, false, ir.None
 	l.outline.reset()
-	l.registers.reset(&l.b)
-	l.inputs = inputs{}
-	l.outputs.reset()
+	l.registers.reset()
 	l.bindings.reset()
 	l.linkage.reset()
 	l.flow.reset()
 }
 
-func (l *Lifter) refuse(kind contract.RefusalKind, format string, args ...any) {
+// Current names the instruction that a refusal blames.
+func (l *Lifter) Current() (offset int, mnemonic string) {
 	if l.in == nil {
-		panic(contract.Refuse(kind, l.p.CodeOffset, "", format, args...))
+		return l.p.CodeOffset, ""
 	}
-	panic(contract.Refuse(kind, int(l.in.Offset), l.in.Op.String(), format, args...))
-}
-
-func (l *Lifter) malformed(format string, args ...any) { l.refuse(contract.Malformed, format, args...) }
-
-func (l *Lifter) onlyIn(stage contract.Stage) {
-	if l.p.Stage != stage {
-		l.malformed("only a %v shader may use this", stage)
-	}
+	return int(l.in.Offset), l.in.Op.String()
 }
 
 // step accounts for one more instruction.
 func (l *Lifter) step() {
 	if l.steps++; l.steps > maxSteps {
-		l.refuse(contract.TooLarge, "its loops and inlined calls take more than %d steps to translate", maxSteps)
+		l.d3d.Refuse(contract.TooLarge, "its loops and inlined calls take more than %d steps to translate", maxSteps)
 	}
 	if l.b.Size() > ir.MaxSize {
-		l.refuse(contract.TooLarge, "%s", ir.TooLarge(0).Reason)
+		l.d3d.Refuse(contract.TooLarge, "%s", ir.TooLarge(0).Reason)
 	}
 }
 
 func (l *Lifter) mainProgram() {
 	if !l.rasterOrdered {
 		l.run(l.main, endsShader)
-		l.endShader()
+		l.d3d.End()
 		return
 	}
 	// The ordered section must begin and end once, outside all control flow.
 	l.b.Effect(ir.OpBeginInterlock, 0, 0)
 	l.inline(l.main)
 	l.b.Effect(ir.OpEndInterlock, 0, 0)
-	l.endShader()
-}
-
-func (l *Lifter) endShader() {
-	if !l.b.Reachable() {
-		return
-	}
-	if l.defersDiscard {
-		l.b.If(l.b.BinaryImm(ir.OpNe, l.b.Get(l.discarded), 0))
-		l.b.Kill()
-		l.b.EndIf()
-	}
-	if l.p.Stage != contract.Geometry {
-		l.flush(0, ir.None)
-	}
-	l.b.Return()
+	l.d3d.End()
 }

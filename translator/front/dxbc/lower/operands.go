@@ -1,15 +1,14 @@
 package lower
 
 import (
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
 
 // A vector holds a value for some of a register's four components. Each has the type
 // that it was made with, and is cast only where another is wanted.
-type vector = [4]ir.Value
-
-func splat(v ir.Value) vector { return vector{v, v, v, v} }
+type vector = d3d.Vector
 
 // firstLanes returns the mask of the first n components.
 func firstLanes(n int) uint8 { return 1<<n - 1 }
@@ -24,19 +23,6 @@ func picked(o *dxbc.Operand, lanes uint8) (components uint8) {
 
 func swizzle(o *dxbc.Operand, v vector) vector {
 	return vector{v[o.Swizzle[0]&3], v[o.Swizzle[1]&3], v[o.Swizzle[2]&3], v[o.Swizzle[3]&3]}
-}
-
-// split takes some components out of an IR vector. Those that it lacks are zero.
-func (l *Lifter) split(whole ir.Value, components uint8) (v vector) {
-	count := l.b.Type(whole).Count()
-	for rest := components; rest != 0; rest &= rest - 1 {
-		if c := lowest(rest); c < count {
-			v[c] = l.b.Extract(whole, c)
-		} else {
-			v[c] = l.b.U32(0)
-		}
-	}
-	return v
 }
 
 // pick takes some lanes of an operand's swizzle from an IR vector, or from a scalar.
@@ -191,7 +177,7 @@ func (l *Lifter) register(o *dxbc.Operand, components uint8) vector {
 	case dxbc.ImmediateConstantBuffer:
 		return l.readImmediateConstants(o, components)
 	case dxbc.This:
-		return l.split(l.instanceRow(l.index(o, 0), thisRow), components)
+		return l.d3d.Split(l.instanceRow(l.index(o, 0), thisRow), components)
 	}
 	return l.readSpecialInput(o.File, components)
 }
@@ -275,7 +261,7 @@ func (l *Lifter) assign(o *dxbc.Operand, v vector) {
 	default:
 		name, ok := l.scalarOutput(o.File)
 		if !ok || lanesOf(o) != 1 {
-			l.malformed("%v cannot be written like this", o.File)
+			l.d3d.Malformed("%v cannot be written like this", o.File)
 		}
 		b.Set(name, v[0])
 	}
@@ -283,7 +269,7 @@ func (l *Lifter) assign(o *dxbc.Operand, v vector) {
 
 func (l *Lifter) assignOutput(o *dxbc.Operand, v vector) {
 	if !o.IsRelative(0) {
-		l.b.SetFour(component(l.written, l.inRange("an o register", o.Values[0], 0, ioRegisters-1), 0), lanesOf(o), &v)
+		l.b.SetFour(l.d3d.OutputVar(l.d3d.InRange("an o register", o.Values[0], 0, d3d.IORegisters-1)), lanesOf(o), &v)
 		return
 	}
 	index := l.index(o, 0)
@@ -291,7 +277,7 @@ func (l *Lifter) assignOutput(o *dxbc.Operand, v vector) {
 		register := uint32(lowest(registers))
 		isThis := l.b.BinaryImm(ir.OpEq, index, register)
 		for rest := lanesOf(o); rest != 0; rest &= rest - 1 {
-			name := component(l.written, register, lowest(rest))
+			name := l.d3d.OutputVar(register) + ir.Var(lowest(rest))
 			l.b.Set(name, l.selectBits(isThis, v[lowest(rest)], l.b.Get(name)))
 		}
 	}

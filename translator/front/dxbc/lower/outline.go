@@ -48,7 +48,7 @@ func (o *outline) reset() {
 // entry returns the place for a declared number in a table that grows to hold it.
 func entry[T any](l *Lifter, table *[]T, id uint32) *T {
 	if id >= maxID {
-		l.refuse(contract.TooLarge, "declared numbers stop at %d", maxID-1)
+		l.d3d.Refuse(contract.TooLarge, "declared numbers stop at %d", maxID-1)
 	}
 	if missing := int(id) + 1 - len(*table); missing > 0 {
 		*table = append(*table, make([]T, missing)...)
@@ -110,19 +110,21 @@ func (l *Lifter) scan() {
 			discards = true
 		default:
 			if derives(op) {
-				l.onlyIn(contract.Pixel)
+				l.d3d.OnlyIn(contract.Pixel)
 				l.lastDerivative = i
 			}
 		}
 	}
 	l.endSection(current, len(insts))
 	l.allocateTemps()
-	l.defersDiscard = discards && l.lastDerivative >= 0 && !l.profile.Features.Has(contract.ShaderDemoteToHelperInvocation)
+	if discards && l.lastDerivative >= 0 {
+		l.d3d.ExpectDiscardAndDerivatives()
+	}
 }
 
 func (l *Lifter) innermost(op, orOp dxbc.Opcode) *nested {
 	if n := len(l.nest); n == 0 || l.nest[n-1].op != op && l.nest[n-1].op != orOp {
-		l.malformed("it is not directly inside an open %v", op)
+		l.d3d.Malformed("it is not directly inside an open %v", op)
 	}
 	return &l.nest[len(l.nest)-1]
 }
@@ -135,7 +137,7 @@ func (l *Lifter) endNest(op, orOp dxbc.Opcode, at int) {
 func (l *Lifter) endSection(s *section, at int) {
 	if len(l.nest) > 0 {
 		l.in = &l.p.Insts[l.nest[len(l.nest)-1].start]
-		l.malformed("it is never closed")
+		l.d3d.Malformed("it is never closed")
 	}
 	s.end = at
 }
@@ -146,11 +148,11 @@ func (l *Lifter) beginSection(at int) *section {
 		o := &l.p.Operands(l.in)[0]
 		place := entry(l, l.labelTable(o.File), o.Values[0])
 		if *place != 0 {
-			l.malformed("the label is defined twice")
+			l.d3d.Malformed("the label is defined twice")
 		}
 		*place = len(l.sections)
 	} else {
-		l.onlyIn(contract.Hull)
+		l.d3d.OnlyIn(contract.Hull)
 	}
 	return &l.sections[len(l.sections)-1]
 }
@@ -160,7 +162,7 @@ func (l *Lifter) labelTable(file dxbc.File) *[]int {
 		return &l.bodies
 	}
 	if file != dxbc.Label {
-		l.malformed("%v is not a label", file)
+		l.d3d.Malformed("%v is not a label", file)
 	}
 	return &l.labels
 }
@@ -169,7 +171,7 @@ func (l *Lifter) labelTable(file dxbc.File) *[]int {
 func (l *Lifter) subroutine(file dxbc.File, id uint32) *section {
 	n := lookUp(*l.labelTable(file), id)
 	if n == 0 {
-		l.malformed("it calls a label that is not defined")
+		l.d3d.Malformed("it calls a label that is not defined")
 	}
 	return &l.sections[n-1]
 }

@@ -4,13 +4,12 @@ import (
 	"math/bits"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
 
 const (
-	// ioRegisters is how many inputs, outputs or patch constants a stage has.
-	ioRegisters = 32
 	// maxTemps is four times what Direct3D allows, for r# and for each x#.
 	maxTemps     = 16384
 	maxTableRows = 4096
@@ -18,15 +17,8 @@ const (
 
 // registers says which of the builder's variables and arrays stand for the registers.
 type registers struct {
-	// The first variables of register files, which have four to a register.
-	temps, outs, patch ir.Var
-	tempCount          uint32
-
-	oDepth, oMask, oStencilRef ir.Var
-	emitted                    ir.Var // how many vertices a geometry shader has made
-	discarded                  ir.Var // a mask, where a discard must wait for the shader's end
-
-	written ir.Var // what o# means here: outs, or patch in a fork or join phase
+	temps     ir.Var // the first of four to a register
+	tempCount uint32
 
 	// indexed holds, by file, the registers in this phase's index ranges.
 	indexed [dxbc.FileCount]uint32
@@ -48,13 +40,7 @@ type constantTable struct {
 	declared bool
 }
 
-func (r *registers) reset(b *ir.Builder) {
-	*r = registers{arrays: r.arrays[:0]}
-	r.outs = b.NewVars(4 * ioRegisters)
-	r.patch = b.NewVars(4 * ioRegisters)
-	r.oDepth, r.oMask, r.oStencilRef, r.discarded = b.NewVars(1), b.NewVars(1), b.NewVars(1), b.NewVars(1)
-	r.emitted, r.written = b.NewVars(1), r.outs
-}
+func (r *registers) reset() { *r = registers{arrays: r.arrays[:0]} }
 
 // allocateTemps goes by the registers in use. Windows takes no notice of dcl_temps, and tools
 // that patch shaders, such as ENB, leave it too low.
@@ -65,32 +51,32 @@ func (l *Lifter) allocateTemps() {
 
 func (l *Lifter) declareIndexableTemp(id, length uint32) {
 	if length > maxTemps {
-		l.refuse(contract.TooLarge, "an array of more than %d registers", maxTemps)
+		l.d3d.Refuse(contract.TooLarge, "an array of more than %d registers", maxTemps)
 	}
 	*entry(l, &l.arrays, id) = indexableTemp{uint32(len(l.b.Resources)), max(length, 1)}
 	for range 4 {
-		l.addResource(ir.Resource{Space: ir.Private, Length: max(length, 1) + 1, Float: true})
+		l.d3d.AddResource(ir.Resource{Space: ir.Private, Length: max(length, 1) + 1, Float: true})
 	}
 }
 
 func (l *Lifter) declareImmediateConstants(in *dxbc.Inst) {
 	switch {
 	case l.constants.declared || in.Words%4 != 0:
-		l.malformed("there can be one immediate constant buffer, of whole rows")
+		l.d3d.Malformed("there can be one immediate constant buffer, of whole rows")
 	case in.Words/4 > maxTableRows:
-		l.refuse(contract.TooLarge, "an immediate constant buffer of more than %d rows", maxTableRows)
+		l.d3d.Refuse(contract.TooLarge, "an immediate constant buffer of more than %d rows", maxTableRows)
 	}
 	table := ir.Resource{Space: ir.Table, Start: uint32(len(l.b.Data)), Length: in.Words/4 + 1}
 	for i := range int(in.Words) {
 		l.b.Data = append(l.b.Data, l.p.Word(in, i))
 	}
 	l.b.Data = append(l.b.Data, 0, 0, 0, 0)
-	l.constants = constantTable{l.addResource(table), true}
+	l.constants = constantTable{l.d3d.AddResource(table), true}
 }
 
 func (l *Lifter) declareIndexRange(o *dxbc.Operand, count uint32) {
-	first := l.inRange("the first register", o.Values[max(o.Indices, 1)-1], 0, ioRegisters-1)
-	l.inRange("the register count", count, 0, ioRegisters-first)
+	first := l.d3d.InRange("the first register", o.Values[max(o.Indices, 1)-1], 0, d3d.IORegisters-1)
+	l.d3d.InRange("the register count", count, 0, d3d.IORegisters-first)
 	l.indexed[sameFile(o.File)] |= uint32(1<<uint64(count)-1) << first
 }
 
@@ -107,14 +93,7 @@ func (l *Lifter) candidates(file dxbc.File) uint32 {
 	if set := l.indexed[sameFile(file)]; set != 0 {
 		return set
 	}
-	return 1<<ioRegisters - 1
-}
-
-// A set of components or registers is walked as: for rest := set; rest != 0; rest &= rest - 1.
-func lowest[T uint8 | uint32](set T) int { return bits.TrailingZeros32(uint32(set)) }
-
-func component(first ir.Var, register uint32, c int) ir.Var {
-	return first + ir.Var(4*register) + ir.Var(c)
+	return 1<<d3d.IORegisters - 1
 }
 
 // These become refusals in Lift. A call to refuse would keep temp, the most used function
@@ -135,24 +114,11 @@ func (l *Lifter) temp(o *dxbc.Operand) ir.Var {
 	return l.temps + ir.Var(4*o.Values[0])
 }
 
-// scalarOutput returns the variable of a pixel shader's special output, and false for any other file.
-func (l *Lifter) scalarOutput(file dxbc.File) (ir.Var, bool) {
-	switch file {
-	case dxbc.OutputDepth, dxbc.OutputDepthGE, dxbc.OutputDepthLE:
-		return l.oDepth, true
-	case dxbc.OutputCoverage:
-		return l.oMask, true
-	case dxbc.OutputStencilRef:
-		return l.oStencilRef, true
-	}
-	return 0, false
-}
-
 // arrayElement returns an x# operand's array, whether its index is in bounds, and the
 // index to use.
 func (l *Lifter) arrayElement(o *dxbc.Operand) (array indexableTemp, inBounds, index ir.Value) {
 	if array = lookUp(l.arrays, o.Values[0]); array.length == 0 {
-		l.malformed("it uses an x register that is not declared")
+		l.d3d.Malformed("it uses an x register that is not declared")
 	}
 	index = l.index(o, 1)
 	return array, l.b.BinaryImm(ir.OpLtU, index, array.length), l.b.BinaryImm(ir.OpMinU, index, array.length)
@@ -170,7 +136,7 @@ func (l *Lifter) readArray(o *dxbc.Operand, components uint8) (v vector) {
 
 func (l *Lifter) readImmediateConstants(o *dxbc.Operand, components uint8) (v vector) {
 	if !l.constants.declared {
-		l.malformed("there is no immediate constant buffer")
+		l.d3d.Malformed("there is no immediate constant buffer")
 	}
 	b := &l.b
 	table := &b.Resources[l.constants.resource]
@@ -181,5 +147,8 @@ func (l *Lifter) readImmediateConstants(o *dxbc.Operand, components uint8) (v ve
 		}
 		return v
 	}
-	return l.split(b.LoadRow(b.Handle(l.constants.resource, ir.None, 0), row, ir.Unchecked), components)
+	return l.d3d.Split(b.LoadRow(b.Handle(l.constants.resource, ir.None, 0), row, ir.Unchecked), components)
 }
+
+// A set of components or registers is walked as: for rest := set; rest != 0; rest &= rest - 1.
+func lowest[T uint8 | uint32](set T) int { return bits.TrailingZeros32(uint32(set)) }

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
@@ -54,13 +55,10 @@ func (s *sampling) implicit() bool {
 }
 
 // bindSampled resolves a texture that can be filtered, and its sampler.
-func (l *Lifter) bindSampled(texture, sampler *dxbc.Operand) (image, state ir.Value, dimension dxbc.Dimension) {
-	bound := l.bindTexels(texture, dxbc.Resource, dxbc.Resource)
-	if !l.b.Resource(bound.handle).HasMips() {
-		l.malformed("a %v cannot be sampled", bound.dimension)
-	}
-	dimension = bound.dimension
-	return bound.handle, l.bind(sampler, dxbc.Sampler, dxbc.Sampler).handle, dimension
+func (l *Lifter) bindSampled(texture, sampler *dxbc.Operand) (image d3d.Bound, state ir.Value) {
+	image = l.bindTexels(texture, dxbc.Resource, dxbc.Resource)
+	l.d3d.CheckSampled(image)
+	return image, l.bind(sampler, dxbc.Sampler, dxbc.Sampler).Handle
 }
 
 func (l *Lifter) sample(op *sampling, o []dxbc.Operand) {
@@ -69,10 +67,8 @@ func (l *Lifter) sample(op *sampling, o []dxbc.Operand) {
 	texture, sampler := &o[len(o)-len(more)-2], &o[len(o)-len(more)-1]
 	sources := o[l.in.Op.Info().Results:]
 
-	var s ir.Sampling
-	var dimension dxbc.Dimension
-	s[ir.SampleImage], s[ir.SampleSampler], dimension = l.bindSampled(texture, sampler)
-	shape := l.shape(s[ir.SampleImage])
+	image, state := l.bindSampled(texture, sampler)
+	s, shape := ir.Sampling{ir.SampleSampler: state}, l.d3d.Shape(image)
 	s[ir.SampleCoord] = l.joined(&sources[0], shape.Coords(), ir.F32)
 	for i, operand := range op.more {
 		n := 1
@@ -81,51 +77,21 @@ func (l *Lifter) sample(op *sampling, o []dxbc.Operand) {
 		}
 		s[operand] = l.joined(&more[i], n, ir.F32)
 	}
-	if bits, ok := b.Const(s[ir.SampleMinLevel]); ok && bits == 0 {
-		s[ir.SampleMinLevel] = ir.None // which spares a feature
-	}
 	if op.kind == filtersLevelZero {
 		s[ir.SampleLevel] = b.F32(0)
 	}
 	s[ir.SampleOffset] = l.texelOffset(op, &sources[1], shape)
-
-	isCube, isGather := shape.Sizes != shape.Coords(), op.kind >= gathers
-	if isCube && s[ir.SampleOffset] != ir.None || isGather && !isCube && shape.Axes != 2 {
-		l.malformed("it cannot be used like this on a %v", dimension)
-	}
-	if s[ir.SampleReference] != ir.None {
-		if dimension == dxbc.Texture3D || b.Resource(s[ir.SampleImage]).Texel() != ir.F32 {
-			l.malformed("this %v cannot hold depths", dimension)
-		}
-		b.Resource(s[ir.SampleImage]).Binding.Compares, b.Resource(s[ir.SampleSampler]).Binding.Compares = true, true
-	}
-	var flags ir.Flags
-	if l.wantsStatus(o) {
-		flags = ir.Sparse
-	}
-	var texel, resident ir.Value
-	if isGather {
-		// A comparison always takes red: that is all that a depth format has.
-		texel = b.Gather(&s, uint32(sampler.Swizzle[0]), flags)
-	} else {
-		texel = b.Sample(&s, flags)
-	}
-	if flags == ir.Sparse {
-		resident = b.Emit(ir.OpResident, ir.Bool, 0, 0, texel)
-	}
+	texel, resident := l.d3d.Sample(image, &s, d3d.Lookup{Gathers: op.kind >= gathers, Component: uint32(sampler.Swizzle[0]), WantsStatus: l.wantsStatus(o)})
 	l.writeRead(o, texture, texel, resident)
 }
 
 func (l *Lifter) texelOffset(op *sampling, operand *dxbc.Operand, shape ir.ImageShape) ir.Value {
-	const offsetBits = 6
 	b := &l.b
 	var offset vector
 	switch {
 	case op.kind == gathersAtOffset:
 		offset = l.source(operand, firstLanes(shape.Axes), ir.U32)
-		for axis := range shape.Axes {
-			offset[axis] = b.Bits(ir.OpBitsS, offset[axis], b.U32(0), b.U32(offsetBits))
-		}
+		return d3d.GatherOffset(b, offset[:shape.Axes])
 	case l.in.TexelOffset == [3]int8{}:
 		return ir.None
 	default:
@@ -137,7 +103,7 @@ func (l *Lifter) texelOffset(op *sampling, operand *dxbc.Operand, shape ir.Image
 }
 
 func (l *Lifter) levelOfDetail(o []dxbc.Operand) {
-	image, sampler, _ := l.bindSampled(&o[2], &o[3])
-	coords := l.joined(&o[1], l.shape(image).Axes, ir.F32)
-	l.writeInfo(&o[0], &o[2], l.b.Emit(ir.OpImageLod, ir.F32.Vec(2), 0, 0, image, sampler, coords))
+	image, sampler := l.bindSampled(&o[2], &o[3])
+	coords := l.joined(&o[1], l.d3d.Shape(image).Axes, ir.F32)
+	l.writeInfo(&o[0], &o[2], l.d3d.LevelOfDetail(image, sampler, coords))
 }

@@ -1,21 +1,16 @@
 package lower
 
 import (
-	"math"
-
+	"shadercache/translator/front/d3d"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/ir"
 )
 
-func (l *Lifter) shape(handle ir.Value) ir.ImageShape {
-	return ir.Shape(l.b.Resource(handle).Binding.Dimension)
-}
-
 // bindTexels resolves an operand that must be a texture or a typed buffer.
-func (l *Lifter) bindTexels(o *dxbc.Operand, file, orFile dxbc.File) bound {
+func (l *Lifter) bindTexels(o *dxbc.Operand, file, orFile dxbc.File) d3d.Bound {
 	image := l.bind(o, file, orFile)
-	if image.hasWords() {
-		l.malformed("a %v has no texels", image.dimension)
+	if image.HasWords() {
+		l.d3d.Malformed("a %v has no texels", image.Dimension)
 	}
 	return image
 }
@@ -32,7 +27,7 @@ func (l *Lifter) writeRead(o []dxbc.Operand, resource *dxbc.Operand, texel, resi
 	l.pick(&v, texel, resource, lanesOf(&o[0]))
 	l.store(&o[0], &v)
 	if resident != ir.None {
-		l.assign(&o[1], splat(l.b.Mask(resident)))
+		l.assign(&o[1], d3d.Splat(l.b.Mask(resident)))
 	}
 }
 
@@ -43,10 +38,9 @@ func (l *Lifter) loadTexel(o []dxbc.Operand) {
 		file = dxbc.UAV
 	}
 	image := l.bindTexels(&sources[1], file, file)
-	image.read = true
-	shape := l.shape(image.handle)
+	shape := l.d3d.Shape(image)
 	if shape.Sizes != shape.Coords() || shape.Multisampled != (len(sources) == 3) {
-		l.malformed("it cannot read a %v", image.dimension)
+		l.d3d.Malformed("it cannot read a %v", image.Dimension)
 	}
 
 	const levelLane = 3
@@ -59,56 +53,37 @@ func (l *Lifter) loadTexel(o []dxbc.Operand) {
 	levelOrSample := ir.None
 	if shape.Multisampled {
 		levelOrSample = l.scalar(&sources[2], ir.U32)
-	} else if b.Resource(image.handle).HasMips() {
+	} else if b.Resource(image.Handle).HasMips() {
 		levelOrSample = l.source(&sources[0], 1<<levelLane, ir.U32)[levelLane]
 	}
 	coord := b.Vector(coords[:shape.Coords()]...)
-	if l.wantsStatus(o) {
-		texel, resident := b.FetchSparse(image.handle, coord, levelOrSample)
-		l.writeRead(o, &sources[1], texel, resident)
-	} else {
-		l.writeRead(o, &sources[1], b.Fetch(image.handle, coord, levelOrSample, l.loadRule(image.view, &o[0], ir.CheckWhole)), ir.None)
-	}
+	l.setPrecise(lanesOf(&o[0]))
+	texel, resident := l.d3d.LoadTexel(image, coord, levelOrSample, l.wantsStatus(o))
+	l.writeRead(o, &sources[1], texel, resident)
 }
 
 func (l *Lifter) storeTexel(o []dxbc.Operand) {
 	b := &l.b
 	image := l.bindTexels(&o[0], dxbc.UAV, dxbc.UAV)
-	image.written = true
-	coords := l.joined(&o[1], l.shape(image.handle).Coords(), ir.U32)
-	texel := l.storedData(&o[2], 4, b.Resource(image.handle).Texel())
-	b.If(l.notDiscarded())
-	b.ImageStore(image.handle, coords, texel, ir.CheckWhole)
-	b.EndIf()
+	coords := l.joined(&o[1], l.d3d.Shape(image).Coords(), ir.U32)
+	texel := l.storedData(&o[2], 4, b.Resource(image.Handle).Texel())
+	l.d3d.StoreTexel(image, coords, texel)
 }
 
-// imageInfo gives the sizes, which are 0 for a level that does not exist, and the level count in w.
 func (l *Lifter) imageInfo(o []dxbc.Operand) {
 	b := &l.b
 	image := l.bindTexels(&o[2], dxbc.Resource, dxbc.UAV)
-	if image.dimension == dxbc.Buffer {
-		l.malformed("a buffer is not a texture")
+	if image.Dimension == d3d.Buffer {
+		l.d3d.Malformed("a buffer is not a texture")
 	}
-	shape, level := l.shape(image.handle), l.scalar(&o[1], ir.U32)
-	exists, levels := b.BinaryImm(ir.OpEq, level, 0), b.U32(1)
-	if b.Resource(image.handle).HasMips() {
-		levels = b.Emit(ir.OpImageLevels, ir.U32, 0, 0, image.handle)
-		exists, level = b.ClampLevel(image.handle, level)
-	} else {
-		level = ir.None
-	}
-	v := l.split(b.ImageSize(image.handle, level), firstLanes(3))
-	for i := range shape.Sizes {
-		v[i] = b.Select(exists, v[i], b.U32(0))
-	}
-	v[3] = levels
+	shape, v := l.d3d.Shape(image), l.d3d.TextureSize(image, l.scalar(&o[1], ir.U32))
 
 	if form := l.in.Control(0, 2); form != dxbc.ResinfoUint {
 		extents := shape.Sizes - (shape.Coords() - shape.Axes)
 		l.setPrecise(lanesOf(&o[0]))
 		for i := range v {
 			if v[i] = b.Convert(ir.OpUToF, ir.F32, v[i]); form == dxbc.ResinfoReciprocal && i < extents {
-				v[i] = reciprocal(b, &vector{v[i]})
+				v[i] = d3d.Reciprocal(b, &vector{v[i]})
 			}
 		}
 	}
@@ -117,18 +92,14 @@ func (l *Lifter) imageInfo(o []dxbc.Operand) {
 
 func (l *Lifter) sampleCount(o *dxbc.Operand) ir.Value {
 	if o.File == dxbc.Rasterizer {
-		return l.rasterizerSamples()
+		return l.d3d.RasterizerSamples()
 	}
-	image := l.bindTexels(o, dxbc.Resource, dxbc.Resource)
-	if !l.shape(image.handle).Multisampled {
-		l.malformed("a %v has no samples", image.dimension)
-	}
-	return l.b.Emit(ir.OpImageSamples, ir.U32, 0, 0, image.handle)
+	return l.d3d.SampleCount(l.bindTexels(o, dxbc.Resource, dxbc.Resource))
 }
 
 // writeInfo stores the first components of a query through the resource's swizzle. The rest are 0.
 func (l *Lifter) writeInfo(result, resource *dxbc.Operand, info ir.Value) {
-	l.write(result, swizzle(resource, l.split(info, firstLanes(4))))
+	l.write(result, swizzle(resource, l.d3d.Split(info, firstLanes(4))))
 }
 
 func (l *Lifter) sampleInfo(o []dxbc.Operand) {
@@ -139,30 +110,6 @@ func (l *Lifter) sampleInfo(o []dxbc.Operand) {
 	l.writeInfo(&o[0], &o[1], count)
 }
 
-// standardPositions holds the sample patterns that Direct3D and Vulkan share, in
-// sixteenths of a pixel from its centre. That of n samples starts at index n.
-var standardPositions = [32][2]int8{
-	{}, {0, 0},
-	{4, 4}, {-4, -4},
-	{-2, -6}, {6, -2}, {-6, 2}, {2, 6},
-	{1, -3}, {-1, 3}, {5, 1}, {-3, -5}, {-5, 5}, {-7, -1}, {3, 7}, {7, -7},
-	{1, 1}, {-1, -3}, {-3, 2}, {4, -1}, {-5, -2}, {2, 5}, {5, 3}, {3, -5},
-	{-2, 6}, {0, -7}, {-4, -6}, {-6, 4}, {-8, 0}, {7, -4}, {6, 7}, {-7, -8},
-}
-
 func (l *Lifter) samplePosition(o []dxbc.Operand) {
-	l.writeInfo(&o[0], &o[1], l.standardPosition(l.sampleCount(&o[1]), l.scalar(&o[2], ir.U32)))
-}
-
-// standardPosition returns a sample's offset from the pixel's centre, or zero if there is no such sample.
-func (l *Lifter) standardPosition(count, sample ir.Value) ir.Value {
-	b := &l.b
-	table := ir.Resource{Space: ir.Table, Float: true, Start: uint32(len(b.Data)), Length: uint32(len(standardPositions))}
-	if !l.samplePositions.declared {
-		for _, at := range standardPositions {
-			b.Data = append(b.Data, math.Float32bits(float32(at[0])/16), math.Float32bits(float32(at[1])/16), 0, 0)
-		}
-	}
-	row := b.Select(b.Binary(ir.OpLtU, sample, count), b.Binary(ir.OpAdd, count, sample), b.U32(0))
-	return b.LoadRow(b.Handle(l.samplePositions.get(l, table), ir.None, 0), row, ir.CheckWhole)
+	l.writeInfo(&o[0], &o[1], l.d3d.StandardPosition(l.sampleCount(&o[1]), l.scalar(&o[2], ir.U32)))
 }

@@ -1,4 +1,4 @@
-package lower
+package d3d
 
 import (
 	"slices"
@@ -18,59 +18,59 @@ import (
 const maxGeometryComponents = 1024
 
 // vertexComponents counts the outputs as Vulkan does, with the built-ins.
-func (l *Lifter) vertexComponents() (count uint32) {
-	for i := range l.b.Ports {
-		if p := &l.b.Ports[i]; p.Output {
+func (sh *Shader) vertexComponents() (count uint32) {
+	for i := range sh.b.Ports {
+		if p := &sh.b.Ports[i]; p.Output {
 			count += uint32(p.Type.Count()) * max(p.Length, 1)
 		}
 	}
 	return count
 }
 
-func (l *Lifter) fitGeometryOutputs() {
-	if l.vertexComponents()*l.b.Info.Geometry.MaxVertices <= maxGeometryComponents {
+func (sh *Shader) fitGeometryOutputs() {
+	if sh.vertexComponents()*sh.b.Info.Geometry.MaxVertices <= maxGeometryComponents {
 		return
 	}
-	if !l.capturesStreams() { // which captures them at their locations
-		l.unlocateIndices()
+	if !sh.capturesStreams() { // which captures them at their locations
+		sh.unlocateIndices()
 	}
-	for _, s := range slices.Clone(l.sinks) {
-		if l.b.Ports[s.port].Builtin == contract.NoBuiltin && s.mask != firstLanes(4) {
-			l.splitLocation(s)
+	for _, s := range slices.Clone(sh.sinks) {
+		if sh.b.Ports[s.port].Builtin == contract.NoBuiltin && s.mask != allComponents {
+			sh.splitLocation(s)
 		}
 	}
 }
 
 // unlocateIndices leaves only the built-in of each output that a pixel shader reads as one.
-func (l *Lifter) unlocateIndices() {
-	for i := range l.b.Elements {
-		e := &l.b.Elements[i]
+func (sh *Shader) unlocateIndices() {
+	for i := range sh.b.Elements {
+		e := &sh.b.Elements[i]
 		isIndex := e.Builtin == contract.Layer || e.Builtin == contract.ViewportIndex || e.Builtin == contract.PrimitiveID
-		if !isIndex || !l.b.Ports[e.Port].Output {
+		if !isIndex || !sh.b.Ports[e.Port].Output {
 			continue
 		}
-		for n := range l.sinks {
-			if l.sinks[n].port == e.Port {
-				l.sinks[n].mask &^= e.Mask
+		for n := range sh.sinks {
+			if sh.sinks[n].port == e.Port {
+				sh.sinks[n].mask &^= e.Mask
 			}
 		}
-		e.Location, e.Port = contract.NoLocation, l.builtinPort(ir.Port{Output: true, Builtin: e.Builtin})
+		e.Location, e.Port = contract.NoLocation, sh.BuiltinPort(ir.Port{Output: true, Builtin: e.Builtin})
 	}
 }
 
 // splitLocation puts a port for each component in place of a sink's vector.
-func (l *Lifter) splitLocation(vector sink) {
-	b := &l.b
-	l.sinks = slices.DeleteFunc(l.sinks, func(s sink) bool { return s.port == vector.port })
+func (sh *Shader) splitLocation(vector sink) {
+	b := sh.b
+	sh.sinks = slices.DeleteFunc(sh.sinks, func(s sink) bool { return s.port == vector.port })
 	for rest := vector.mask; rest != 0; rest &= rest - 1 {
 		c := lowest(rest)
 		scalar := b.Ports[vector.port]
 		scalar.Type, scalar.Split, scalar.Component = ir.F32, true, uint8(c)
 		if scalar.Captured {
-			scalar.CaptureOffset += uint32(c) * wordBytes
+			scalar.CaptureOffset += uint32(c) * WordBytes
 		}
 		port := b.AddPort(scalar)
-		l.addSink(sink{port, vector.stream, noElement, vector.from + ir.Var(c), 1})
+		sh.addSink(sink{port, vector.stream, noElement, vector.from + ir.Var(c), 1})
 		for i := range b.Elements {
 			if e := &b.Elements[i]; e.Port == vector.port {
 				e.Port = port
