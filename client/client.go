@@ -12,12 +12,16 @@ import (
 	"shadercache/internal/mapped"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
 )
 
 // A Device is what the emulator can run.
 type Device struct {
-	Vulkan   contract.VulkanVersion
-	Features contract.Features // those that it has enabled
+	Vulkan contract.VulkanVersion
+	// Features and MoreFeatures are those that it has enabled.
+	Features     contract.Features
+	MoreFeatures contract.MoreFeatures
 	// Limits come from contract.VulkanLimits. Those left at 0 are taken to be Direct3D 11's.
 	Limits contract.Limits
 	// Translator is empty to bind by our contract. An emulator that binds as some other
@@ -87,7 +91,7 @@ type Query struct {
 	Shader contract.ID    // contract.Sum of the shader's bytes
 	ISA    contract.ISA   // unknown matches any
 	Stage  contract.Stage // likewise
-	Live   *contract.Live // a console's state at this draw
+	Live   *console.Live  // a console's state at this draw
 }
 
 // An Entry is a module that fits the device and the state that it was looked up with. One
@@ -140,11 +144,12 @@ func (q *Query) admits(r *contract.Reflection) bool {
 }
 
 func (d *Device) lacks(r *contract.Reflection) *Miss {
+	missing := r.Features.Without(d.Features).Without(d.MoreFeatures)
 	switch {
 	case r.Vulkan > d.Vulkan:
 		return &Miss{Reason: OldVulkan, Vulkan: r.Vulkan}
-	case !d.Features.Has(r.Features):
-		return &Miss{Reason: MissingFeatures, Features: r.Features &^ d.Features}
+	case !missing.IsEmpty():
+		return &Miss{Reason: MissingFeatures, Features: missing.First, MoreFeatures: missing.More}
 	}
 	needs := contract.Needs(0, r)
 	for excess := range d.Limits.Excesses(&needs) {
@@ -155,8 +160,8 @@ func (d *Device) lacks(r *contract.Reflection) *Miss {
 
 // StateFile describes a console draw that missed. Submitted as JSON beside the shader's code,
 // it adds an entry for that state. The query must have its ISA, Stage and Live.
-func (c *Cache) StateFile(q Query) *contract.StateFile {
-	return contract.NewStateFile(q.ISA, q.Stage, cmp.Or(q.Live, &noState), c.reflections(q.Shader)...)
+func (c *Cache) StateFile(q Query) *statefile.StateFile {
+	return statefile.New(q.ISA, q.Stage, cmp.Or(q.Live, &noState), c.reflections(q.Shader)...)
 }
 
 // reflections returns those of a shader's entries that are intact.
@@ -171,21 +176,21 @@ func (c *Cache) reflections(shader contract.ID) (entries []*contract.Reflection)
 
 // Match checks the entry against the state of a later draw, and renews Values. It is much
 // cheaper than Lookup. An error is always a *Miss; another entry may then fit.
-func (e *Entry) Match(live *contract.Live) error {
+func (e *Entry) Match(live *console.Live) error {
 	if miss := e.match(live); miss != nil {
 		return miss
 	}
 	return nil
 }
 
-var noState contract.Live
+var noState console.Live
 
-func (e *Entry) match(live *contract.Live) *Miss {
+func (e *Entry) match(live *console.Live) *Miss {
 	var err error
 	if e.Values, err = e.Reflection.Match(e.Values, cmp.Or(live, &noState)); err == nil {
 		return nil
 	}
-	if _, unreadable := errors.AsType[*contract.ReadError](err); unreadable {
+	if _, unreadable := errors.AsType[*console.ReadError](err); unreadable {
 		return &Miss{Reason: Unreadable, Err: err}
 	}
 	return &Miss{Reason: GuardFailed, Err: err}

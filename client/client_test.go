@@ -15,6 +15,7 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 var (
@@ -85,7 +86,7 @@ func (r *readers) wantNotOpen(goText, cText string) {
 func TestDeviceDecides(t *testing.T) {
 	data := build(t, ours,
 		sample{shader: "plain", module: "A", reflection: contract.Reflection{ISA: contract.DXBC, Stage: contract.Pixel, Vulkan: contract.Vulkan11}},
-		sample{shader: "doubles", module: "B", reflection: contract.Reflection{Features: contract.ShaderFloat64 | contract.ShaderInt16}},
+		sample{shader: "doubles", module: "B", reflection: contract.Reflection{Features: (contract.ShaderFloat64 | contract.ShaderInt16).Set().With(contract.SubgroupVote)}},
 		sample{shader: "new", module: "C", reflection: contract.Reflection{Vulkan: contract.Vulkan13}})
 
 	phone := openBoth(t, data, Device{Vulkan: contract.Vulkan11, Features: contract.ShaderInt16})
@@ -93,7 +94,7 @@ func TestDeviceDecides(t *testing.T) {
 	phone.wantMiss(Query{Shader: idOf("plain"), Stage: contract.Vertex}, NotFound, "not in the cache")
 	phone.wantMiss(Query{Shader: idOf("plain"), ISA: contract.GCN}, NotFound, "not in the cache")
 	phone.wantMiss(Query{Shader: idOf("other")}, NotFound, "not in the cache")
-	phone.wantMiss(Query{Shader: idOf("doubles")}, MissingFeatures, "needs shaderFloat64")
+	phone.wantMiss(Query{Shader: idOf("doubles")}, MissingFeatures, "needs shaderFloat64, VK_SUBGROUP_FEATURE_VOTE_BIT")
 	phone.wantMiss(Query{Shader: idOf("new")}, OldVulkan, "needs Vulkan 1.3")
 
 	desktop := openBoth(t, data, anyDevice)
@@ -104,17 +105,17 @@ func TestDeviceDecides(t *testing.T) {
 func TestGuardsChooseTheEntry(t *testing.T) {
 	const pointer = 0x1000
 	word, _ := guestMemory(pointer + 12)
-	wave := contract.Guard{Key: contract.KeyWaveSize, Mask: contract.AllBits, Value: 64}
-	general := contract.Reflection{Guards: []contract.Guard{wave}, Expressions: []contract.Expr{
-		{Op: contract.ExprUserData}, {Op: contract.ExprUserData, Imm: 1}, {Op: contract.ExprLoad, A: 0, B: 1, Imm: 12},
+	wave := console.Guard{Key: console.KeyWaveSize, Mask: console.AllBits, Value: 64}
+	general := contract.Reflection{Guards: []console.Guard{wave}, Expressions: []console.Expr{
+		{Op: console.ExprUserData}, {Op: console.ExprUserData, Imm: 1}, {Op: console.ExprLoad, A: 0, B: 1, Imm: 12},
 	}}
 	special := general
-	special.Guards = []contract.Guard{wave, {Key: contract.KeyDescriptor, Index: 2, Mask: 0xFFFF, Value: word & 0xFFFF}}
+	special.Guards = []console.Guard{wave, {Key: console.KeyDescriptor, Index: 2, Mask: 0xFFFF, Value: word & 0xFFFF}}
 	r := openBoth(t, build(t, ours, sample{"s", "general", general, nil}, sample{"s", "special", special, nil}), anyDevice)
 
 	draw := func(waveSize, address uint32) Query {
-		live := &contract.Live{UserData: []uint32{address, 0}, Read: guestMemory}
-		live.State.Set(contract.KeyWaveSize, 0, waveSize)
+		live := &console.Live{UserData: []uint32{address, 0}, Read: guestMemory}
+		live.State.Set(console.KeyWaveSize, 0, waveSize)
 		return Query{Shader: idOf("s"), Live: live}
 	}
 	entry := r.wantModule(draw(64, pointer), "special")

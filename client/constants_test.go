@@ -3,7 +3,6 @@ package client
 import (
 	"flag"
 	"fmt"
-	"math/bits"
 	"os"
 	"reflect"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 	"shadercache/storage/cachefile"
 	"shadercache/storage/playlog"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -44,7 +44,7 @@ func cEnum[E enumeration](prefix string) string {
 
 var wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 
-func cFeature(feature contract.Features) string {
+func cFeature(feature contract.FeatureSet) string {
 	name := strings.TrimSuffix(strings.Replace(feature.String(), "VK_SUBGROUP_FEATURE", "SUBGROUP", 1), "_BIT")
 	return strings.ToUpper(wordBreak.ReplaceAllString(name, "${1}_$2"))
 }
@@ -59,15 +59,16 @@ func cConstants() string {
 #define SHC_LAYOUT_WORDS %d
 #define SHC_STANDBY_SUFFIX %q
 
-`, cachefile.Format, contract.Version, contract.ReflectionFormat, cachefile.MaxModuleSize, contract.MaxFetchWords, contract.LayoutWords, cachefile.StandbySuffix)
+`, cachefile.Format, contract.Version, contract.ReflectionFormat, cachefile.MaxModuleSize, console.MaxFetchWords, console.LayoutWords, cachefile.StandbySuffix)
 	text += cEnum[contract.ISA]("ISA") + cEnum[contract.Stage]("STAGE") + cEnum[contract.Origin]("ORIGIN") +
 		cEnum[contract.Dimension]("DIM") + cEnum[contract.Number]("NUMBER") + cEnum[contract.OffsetSource]("OFFSETS") +
 		cEnum[contract.Builtin]("BUILTIN") + cEnum[contract.Interpolation]("INTERPOLATION") +
 		cEnum[contract.SpecMeaning]("SPEC") + cEnum[contract.Primitive]("PRIMITIVE") + cEnum[contract.Spacing]("SPACING") +
-		cEnum[contract.ExprOp]("EXPR") + cEnum[contract.StateKey]("KEY") + cEnum[contract.ResourceKind]("RESOURCE") +
-		cEnum[contract.TableSource]("SOURCE") + "\n"
-	for feature := range contract.AllFeatures().Each() {
-		text += fmt.Sprintf("#define SHC_FEATURE_%s (UINT64_C(1) << %d)\n", cFeature(feature), bits.TrailingZeros64(uint64(feature)))
+		cEnum[console.ExprOp]("EXPR") + cEnum[console.StateKey]("KEY") + cEnum[console.ResourceKind]("RESOURCE") +
+		cEnum[console.TableSource]("SOURCE") + "\n"
+	for n, feature := range contract.EveryFeature().Each() {
+		word := []string{"FEATURE", "MORE_FEATURE"}[n/64]
+		text += fmt.Sprintf("#define SHC_%s_%s (UINT64_C(1) << %d)\n", word, cFeature(feature), n%64)
 	}
 	return text + cLimits() + cPipelineConstants() + cLogConstants() + "\n"
 }
@@ -164,7 +165,7 @@ enum {
 
 func cLogConstants() string {
 	var keys []string
-	for key := contract.StateKey(0); key.Known(); key++ {
+	for key := console.StateKey(0); key.Known(); key++ {
 		stage, words, run := registersOf(key)
 		keys = append(keys, fmt.Sprintf("{%d, %d, %d}", stage, words, map[bool]int{true: 1}[run]))
 	}
@@ -191,7 +192,7 @@ func TestConstants(t *testing.T) {
 	} else if have != want {
 		t.Error("shadercache.h differs from translator/contract; run: go test ./client -run Constants -update")
 	}
-	for feature := range contract.AllFeatures().Each() {
+	for _, feature := range contract.EveryFeature().Each() {
 		if name := cFeature(feature); !strings.HasPrefix(name, "VK_") && !strings.Contains(after, ", "+name+");") {
 			t.Errorf("shc_vulkan_features does not read %v", feature)
 		}

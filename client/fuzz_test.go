@@ -15,6 +15,7 @@ import (
 	"shadercache/storage/spvpack"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/dxbc/dxbctest"
 )
 
@@ -24,7 +25,7 @@ type chance struct{ *rand.Rand }
 func newChance(seed uint64) chance { return chance{rand.New(rand.NewPCG(seed, 0))} }
 
 func (c chance) word() uint32 {
-	return []uint32{0, 1, 31, 32, 1 << 31, contract.AllBits, c.Uint32(), c.Uint32(), c.Uint32()}[c.IntN(9)]
+	return []uint32{0, 1, 31, 32, 1 << 31, console.AllBits, c.Uint32(), c.Uint32(), c.Uint32()}[c.IntN(9)]
 }
 
 func pick[E enumeration](c chance) E {
@@ -46,8 +47,8 @@ func (c chance) variable() contract.Variable {
 func (c chance) reflection() contract.Reflection {
 	r := contract.Reflection{
 		Contract: c.word(), ISA: contract.GCN + contract.ISA(c.IntN(2)), Stage: pick[contract.Stage](c),
-		Vulkan: pick[contract.VulkanVersion](c), Features: contract.Features(c.Uint64()) & contract.AllFeatures(),
-		Expressions:   []contract.Expr{{Imm: c.word()}},
+		Vulkan: pick[contract.VulkanVersion](c), Features: contract.FeatureSet{First: contract.Features(c.Uint64()), More: contract.MoreFeatures(c.Uint64())}.Common(contract.EveryFeature()),
+		Expressions:   []console.Expr{{Imm: c.word()}},
 		PushConstants: contract.PushConstants{Offset: c.word(), Size: c.word()},
 		Compute:       contract.ComputeInfo{WorkgroupSize: [3]uint32{c.word(), c.word(), c.word()}, SharedBytes: c.word()},
 		Geometry: contract.GeometryInfo{
@@ -60,26 +61,26 @@ func (c chance) reflection() contract.Reflection {
 		},
 	}
 	r.Geometry.SplitOutputs = r.Geometry.Instances%2 == 0
-	expression := func() contract.ExprID { return contract.ExprID(c.IntN(len(r.Expressions))) }
+	expression := func() console.ExprID { return console.ExprID(c.IntN(len(r.Expressions))) }
 	for range c.IntN(60) {
-		e := contract.Expr{Op: pick[contract.ExprOp](c), Imm: c.word()}
+		e := console.Expr{Op: pick[console.ExprOp](c), Imm: c.word()}
 		if c.IntN(3) == 0 {
-			e.Op = contract.ExprConst
+			e.Op = console.ExprConst
 		}
-		for _, operand := range []*contract.ExprID{&e.A, &e.B, &e.C}[:e.Op.Arity()] {
+		for _, operand := range []*console.ExprID{&e.A, &e.B, &e.C}[:e.Op.Arity()] {
 			*operand = expression()
 		}
 		r.Expressions = append(r.Expressions, e)
 	}
 	for i := range c.IntN(5) {
-		resource := contract.Resource{Kind: pick[contract.ResourceKind](c)}
+		resource := console.Resource{Kind: pick[console.ResourceKind](c)}
 		for n := range resource.Kind.Words() {
 			resource.Words[n] = expression()
 		}
 		r.Resources = append(r.Resources, resource)
-		r.Table = append(r.Table, contract.TableWord{Index: uint32(expression())}, contract.TableWord{Source: contract.FromBufferOffset, Index: uint32(i)})
-		for word := range uint8(contract.LayoutWords) {
-			r.Table = append(r.Table, contract.TableWord{Source: contract.FromBufferLayout, Index: uint32(i), Word: word})
+		r.Table = append(r.Table, console.TableWord{Index: uint32(expression())}, console.TableWord{Source: console.FromBufferOffset, Index: uint32(i)})
+		for word := range uint8(console.LayoutWords) {
+			r.Table = append(r.Table, console.TableWord{Source: console.FromBufferLayout, Index: uint32(i), Word: word})
 		}
 		r.Bindings = append(r.Bindings, contract.Binding{
 			Set: c.word(), Binding: c.word(), Type: pick[contract.DescriptorType](c), Count: c.word(), Origin: pick[contract.Origin](c),
@@ -92,9 +93,9 @@ func (c chance) reflection() contract.Reflection {
 		r.Interfaces = append(r.Interfaces, contract.Interface{Slot: c.word(), Count: c.word()})
 	}
 	for range c.IntN(3) {
-		g := contract.Guard{Key: pick[contract.StateKey](c), Index: uint32(c.IntN(2)), Mask: 1, Value: c.Uint32() & 1}
+		g := console.Guard{Key: pick[console.StateKey](c), Index: uint32(c.IntN(2)), Mask: 1, Value: c.Uint32() & 1}
 		if c.IntN(2) == 0 {
-			g.Key, g.Index = contract.KeyDescriptor+contract.StateKey(c.IntN(2)), uint32(expression())
+			g.Key, g.Index = console.KeyDescriptor+console.StateKey(c.IntN(2)), uint32(expression())
 		} else if g.Key.OfExpression() {
 			g.Index = 0
 		}
@@ -103,10 +104,10 @@ func (c chance) reflection() contract.Reflection {
 	return r
 }
 
-func (c chance) live() *contract.Live {
-	live := &contract.Live{UserData: []uint32{c.word(), c.word()}, CodeAddress: c.Uint64()}
+func (c chance) live() *console.Live {
+	live := &console.Live{UserData: []uint32{c.word(), c.word()}, CodeAddress: c.Uint64()}
 	for range 100 {
-		live.State.SetBits(pick[contract.StateKey](c), uint32(c.IntN(2)), c.word(), c.word())
+		live.State.SetBits(pick[console.StateKey](c), uint32(c.IntN(2)), c.word(), c.word())
 	}
 	return live
 }
@@ -135,9 +136,9 @@ func TestReadersAgreeOnRandomEntries(t *testing.T) {
 func TestReadersAgreeOnEveryImageFormat(t *testing.T) {
 	for _, isa := range []contract.ISA{contract.GCN, contract.RDNA2} {
 		r := contract.Reflection{ISA: isa}
-		for format := range contract.ExprID(1 << 10) {
-			r.Expressions = append(r.Expressions, contract.Expr{Imm: uint32(format) << 20})
-			r.Resources = append(r.Resources, contract.Resource{Words: [8]contract.ExprID{1: format}})
+		for format := range console.ExprID(1 << 10) {
+			r.Expressions = append(r.Expressions, console.Expr{Imm: uint32(format) << 20})
+			r.Resources = append(r.Resources, console.Resource{Words: [8]console.ExprID{1: format}})
 		}
 		openBoth(t, build(t, ours, sample{"s", "A", r, nil}), anyDevice).wantModule(Query{Shader: idOf("s")}, "A")
 	}
@@ -200,16 +201,16 @@ func FuzzFetchShader(f *testing.F) {
 	f.Add([]byte(words(load, 0x4A0000FF, ret, fetch, 0x80020400, ret)))
 	f.Add([]byte(words(load, fetch)))
 	f.Fuzz(func(t *testing.T, code []byte) {
-		var state contract.State
+		var state console.State
 		var want string
 		if state.SetFetchCode(code) {
-			runs := map[contract.StateKey][]uint32{}
+			runs := map[console.StateKey][]uint32{}
 			for _, fact := range state.Facts() {
 				runs[fact.Key] = append(runs[fact.Key], fact.Value)
 			}
-			want = fmt.Sprint(len(runs[contract.KeyFetchCode]))
-			for _, count := range runs[contract.KeyFetchCount] {
-				want += fmt.Sprintf(" %d %x", count, words(runs[contract.KeyFetchAttribute]...))
+			want = fmt.Sprint(len(runs[console.KeyFetchCode]))
+			for _, count := range runs[console.KeyFetchCount] {
+				want += fmt.Sprintf(" %d %x", count, words(runs[console.KeyFetchAttribute]...))
 			}
 		}
 		if got := cReader.ask(t, words(askFetch).block(code)); got != want {

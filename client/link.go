@@ -51,4 +51,4 @@ func (c *Cache) Link(p *pipeline.Pipeline) (*pipeline.Linked, error) {
 }
 
 // AnyDevice can run every module of ours, for a tool that only passes them on.
-var AnyDevice = Device{Vulkan: contract.Vulkan13, Features: contract.AllFeatures(), Limits: contract.NoLimits()}
+var AnyDevice = Device{Vulkan: contract.Vulkan13, Features: contract.AllFeatures(), MoreFeatures: contract.EveryFeature().More, Limits: contract.NoLimits()}

@@ -15,7 +15,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"shadercache/storage/playlog"
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -179,7 +179,7 @@ func (l *Log) Miss(cache *Cache, q Query, code []byte) {
 //
 // For console shaders, give each stage's live state, in the order of p.Stages. It replaces the
 // stage's State. The cache may be nil.
-func (l *Log) Pipeline(cache *Cache, p *pipeline.Pipeline, live ...*contract.Live) {
+func (l *Log) Pipeline(cache *Cache, p *pipeline.Pipeline, live ...*console.Live) {
 	if l == nil {
 		return
 	}

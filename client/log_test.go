@@ -17,6 +17,7 @@ import (
 
 	"shadercache/storage/playlog"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -90,9 +91,9 @@ func (w *writers) miss(q Query, code []byte) {
 	w.log.Miss(w.cache, q, code)
 }
 
-func (w *writers) pipeline(p *pipeline.Pipeline, live *contract.Live) {
+func (w *writers) pipeline(p *pipeline.Pipeline, live *console.Live) {
 	w.ask(askLogPipeline, Query{Live: live}, p.Append(nil))
-	w.log.Pipeline(w.cache, p, slices.Repeat([]*contract.Live{live}, len(p.Stages))...)
+	w.log.Pipeline(w.cache, p, slices.Repeat([]*console.Live{live}, len(p.Stages))...)
 }
 
 // close fails unless both logs hold the same.
@@ -111,7 +112,7 @@ func (w *writers) close(dropped int) recording {
 
 func TestEachMissAndFirstUseIsLoggedOnceInOrder(t *testing.T) {
 	r := openBoth(t, build(t, ours, sample{shader: "hit", module: "A"},
-		sample{shader: "doubles", module: "B", reflection: contract.Reflection{Features: contract.ShaderFloat64}}), Device{})
+		sample{shader: "doubles", module: "B", reflection: contract.Reflection{Features: contract.ShaderFloat64.Set()}}), Device{})
 	long := bytes.Repeat([]byte("no zero here, "), 100)
 	paths := logPaths(t)
 	w := openWriters(t, paths, r.cache, LogLimits{})
@@ -232,8 +233,8 @@ func TestWhatIsDroppedAtEachLimit(t *testing.T) {
 
 	w = openWriters(t, logPaths(t), nil, LogLimits{})
 	for i := range uint32(maxMissesOfShader + 3) {
-		live := new(contract.Live)
-		live.State.Set(contract.KeyRsrc1, 0, i)
+		live := new(console.Live)
+		live.State.Set(console.KeyRsrc1, 0, i)
 		w.miss(Query{Live: live}, []byte("restless"))
 	}
 	w.miss(Query{}, []byte("another"))

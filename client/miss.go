@@ -14,20 +14,21 @@ const (
 	NotFound        Reason = iota + 1 // the cache has no entry for the shader
 	Damaged                           // an entry fails its checksum
 	OldVulkan                         // the module needs Miss.Vulkan
-	MissingFeatures                   // the device lacks Miss.Features
-	GuardFailed                       // Miss.Err is a *contract.Mismatch
-	Unreadable                        // Miss.Err is a *contract.ReadError
+	MissingFeatures                   // the device lacks Miss.Features and Miss.MoreFeatures
+	GuardFailed                       // Miss.Err is a *console.Mismatch
+	Unreadable                        // Miss.Err is a *console.ReadError
 
 	OverLimit Reason = 14 // the module passes the device's limit in Miss.Excess
 )
 
 // A Miss says why a shader has no module to use.
 type Miss struct {
-	Reason   Reason
-	Vulkan   contract.VulkanVersion
-	Features contract.Features
-	Excess   contract.Excess
-	Err      error
+	Reason       Reason
+	Vulkan       contract.VulkanVersion
+	Features     contract.Features
+	MoreFeatures contract.MoreFeatures
+	Excess       contract.Excess
+	Err          error
 }
 
 func (m *Miss) Unwrap() error { return m.Err }
@@ -39,7 +40,7 @@ func (m *Miss) Error() string {
 	case OldVulkan:
 		return fmt.Sprintf("the module needs Vulkan %v", m.Vulkan)
 	case MissingFeatures:
-		return fmt.Sprintf("the module needs %v", m.Features)
+		return fmt.Sprintf("the module needs %v", m.Features.Set().With(m.MoreFeatures))
 	case OverLimit:
 		return fmt.Sprintf("the module needs %v, which is past the device's limit", m.Excess)
 	}

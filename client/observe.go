@@ -5,38 +5,39 @@ import (
 
 	"shadercache/storage/playlog"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // registersOf says which of a key's words a miss records, whether or not a guard has asked yet:
 // a translation for the new state may read more of them than the last one did. The stage is
 // unknown for all stages. A run of words ends at the first that the emulator does not know.
-func registersOf(key contract.StateKey) (stage contract.Stage, words uint32, run bool) {
+func registersOf(key console.StateKey) (stage contract.Stage, words uint32, run bool) {
 	switch key {
-	case contract.KeyDescriptor, contract.KeyImageNumber:
+	case console.KeyDescriptor, console.KeyImageNumber:
 		return contract.StageUnknown, 0, false
-	case contract.KeyWorkgroupSize:
+	case console.KeyWorkgroupSize:
 		return contract.Compute, 3, false
-	case contract.KeyPSInputCntl:
+	case console.KeyPSInputCntl:
 		return contract.Pixel, 32, false
-	case contract.KeyColorNumber:
+	case console.KeyColorNumber:
 		return contract.Pixel, 8, false
-	case contract.KeyPSInputEna, contract.KeyPSInputAddr, contract.KeyPSInControl, contract.KeyBarycCntl,
-		contract.KeyZFormat, contract.KeyColFormat, contract.KeyCBShaderMask, contract.KeyDBShaderControl:
+	case console.KeyPSInputEna, console.KeyPSInputAddr, console.KeyPSInControl, console.KeyBarycCntl,
+		console.KeyZFormat, console.KeyColFormat, console.KeyCBShaderMask, console.KeyDBShaderControl:
 		return contract.Pixel, 1, false
-	case contract.KeyVSOutConfig, contract.KeyPosFormat, contract.KeyVSOutCntl, contract.KeyFetchCount:
+	case console.KeyVSOutConfig, console.KeyPosFormat, console.KeyVSOutCntl, console.KeyFetchCount:
 		return contract.Vertex, 1, false
-	case contract.KeyStepRate:
+	case console.KeyStepRate:
 		return contract.Vertex, 2, false
-	case contract.KeyFetchCode:
-		return contract.Vertex, contract.MaxFetchWords, true
-	case contract.KeyFetchAttribute:
-		return contract.Vertex, contract.MaxFetchWords / 2, true
+	case console.KeyFetchCode:
+		return contract.Vertex, console.MaxFetchWords, true
+	case console.KeyFetchAttribute:
+		return contract.Vertex, console.MaxFetchWords / 2, true
 	}
 	return contract.StageUnknown, 1, false
 }
 
-func observeRegisters(s *contract.State, stage contract.Stage, live *contract.Live) {
-	for key := contract.StateKey(0); key.Known(); key++ {
+func observeRegisters(s *console.State, stage contract.Stage, live *console.Live) {
+	for key := console.StateKey(0); key.Known(); key++ {
 		only, words, run := registersOf(key)
 		for i := uint32(0); i < words && (only == contract.StageUnknown || only == stage); i++ {
 			value, known := live.State.Get(key, i)
@@ -49,22 +50,22 @@ func observeRegisters(s *contract.State, stage contract.Stage, live *contract.Li
 
 // observe returns what a hit's entry assumes. For a miss it returns what a new entry has to fit,
 // and the record, but for its code. A nil cache misses.
-func (c *Cache) observe(q Query) ([]contract.Fact, *playlog.Miss) {
+func (c *Cache) observe(q Query) ([]console.Fact, *playlog.Miss) {
 	m := &playlog.Miss{ID: q.Shader, Shader: contract.Shader{ISA: q.ISA, Stage: q.Stage}}
 	m.Reason = playlog.Reason(NotFound)
-	var state contract.State
+	var state console.State
 	if c != nil {
 		entry, err := c.Lookup(q)
 		miss, missed := errors.AsType[*Miss](err)
 		if !missed {
-			state = entry.Reflection.Assumed()
+			state = entry.Reflection.Plan().Assumed()
 			return state.Facts(), nil
 		}
 		m.Reason = playlog.Reason(miss.Reason)
 		if miss.Reason == OverLimit {
 			m.Reason, m.Index = playlog.OverLimit, uint16(miss.Excess.Limit)
 		}
-		if mismatch, ok := errors.AsType[*contract.Mismatch](miss); ok {
+		if mismatch, ok := errors.AsType[*console.Mismatch](miss); ok {
 			if mismatch.Unknown {
 				m.Reason = playlog.StateUnknown
 			}
@@ -75,7 +76,7 @@ func (c *Cache) observe(q Query) ([]contract.Fact, *playlog.Miss) {
 		for _, r := range c.reflections(q.Shader) {
 			if q.Live != nil && q.admits(r) {
 				m.ISA, m.Stage = r.ISA, r.Stage
-				r.Observe(&state, q.Live)
+				r.Plan().Observe(&state, q.Live)
 			}
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"shadercache/storage/playlog"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -42,7 +43,7 @@ func cacheOf(t *testing.T, shaders ...contract.Shader) (*Cache, error) {
 
 // exampleDraw binds the example's shader to a cube of integers, which is not what we guess. All
 // that is private to a player comes from c: addresses, sizes, and the rest of user data.
-func exampleDraw(c chance, stride uint32) *contract.Live {
+func exampleDraw(c chance, stride uint32) *console.Live {
 	const cube, uintFormat = 11 << 28, 10<<20 | 4<<26
 	at, texture, tint := c.Uint64N(1<<40)&^255, c.Uint64N(1<<40), c.Uint64N(1<<44)
 	table := []uint32{
@@ -50,13 +51,13 @@ func exampleDraw(c chance, stride uint32) *contract.Live {
 		0, c.Uint32(), c.Uint32(), c.Uint32(),
 		uint32(tint), stride<<16 | uint32(tint>>32), c.Uint32(), 0x77FAC,
 	}
-	live := &contract.Live{
+	live := &console.Live{
 		UserData: []uint32{uint32(at), uint32(at >> 32), c.Uint32(), c.Uint32()}, CodeAddress: c.Uint64N(1 << 40),
 		Read: func(address uint64) (uint32, bool) { return table[(address-at)/4], true },
 	}
-	for key, value := range map[contract.StateKey]uint32{
-		contract.KeyWaveSize: 64, contract.KeyRsrc1: 0x81, contract.KeyRsrc2: 4, contract.KeyPSInputAddr: 2, contract.KeyPSInputCntl: 0,
-		contract.KeyColFormat: 9, contract.KeyColorNumber: uint32(contract.Float),
+	for key, value := range map[console.StateKey]uint32{
+		console.KeyWaveSize: 64, console.KeyRsrc1: 0x81, console.KeyRsrc2: 4, console.KeyPSInputAddr: 2, console.KeyPSInputCntl: 0,
+		console.KeyColFormat: 9, console.KeyColorNumber: uint32(contract.Float),
 	} {
 		live.State.Set(key, 0, value)
 	}
@@ -135,7 +136,7 @@ func TestOneMissServesEveryStride(t *testing.T) {
 	for _, r := range entries {
 		chooser.Add(r)
 	}
-	if n, _ := chooser.Choose(&pipeline.Stage{Stage: contract.Pixel, State: state}); n < 0 || entries[n].GuardHash() != entry.Reflection.GuardHash() {
+	if n, _ := chooser.Choose(&pipeline.Stage{Stage: contract.Pixel, State: state}); n < 0 || entries[n].Plan().GuardHash() != entry.Reflection.Plan().GuardHash() {
 		t.Errorf("the pipeline of the miss chooses entry %d", n)
 	}
 
@@ -160,7 +161,7 @@ func TestRealShadersHitAfterLearning(t *testing.T) {
 			continue
 		}
 		salt := c.Uint64()
-		live := &contract.Live{CodeAddress: c.Uint64N(1 << 40), Read: func(address uint64) (uint32, bool) {
+		live := &console.Live{CodeAddress: c.Uint64N(1 << 40), Read: func(address uint64) (uint32, bool) {
 			word, _ := guestMemory(address ^ salt)
 			return word &^ (1 << 23), true // a draw cannot add its lane to an address
 		}}
@@ -169,16 +170,16 @@ func TestRealShadersHitAfterLearning(t *testing.T) {
 		}
 		// The registers are as dumped or guessed, but for the float mode and the routing of inputs.
 		must(t, live.State.UnmarshalBinary(shader.State))
-		for key := contract.StateKey(0); key.Known(); key++ {
-			for i := uint32(0); i < 32 && !key.OfExpression() && (key < contract.KeyFetchCode || key > contract.KeyFetchAttribute); i++ {
+		for key := console.StateKey(0); key.Known(); key++ {
+			for i := uint32(0); i < 32 && !key.OfExpression() && (key < console.KeyFetchCode || key > console.KeyFetchAttribute); i++ {
 				_, known := live.State.Get(key, i)
-				live.State.SetBits(key, i, ^known, map[contract.StateKey]uint32{contract.KeyWaveSize: 64, contract.KeyHostSubgroupSize: 32}[key])
+				live.State.SetBits(key, i, ^known, map[console.StateKey]uint32{console.KeyWaveSize: 64, console.KeyHostSubgroupSize: 32}[key])
 			}
 		}
-		assumed := cache.reflections(contract.Sum(shader.Code))[0].Assumed()
+		assumed := cache.reflections(contract.Sum(shader.Code))[0].Plan().Assumed()
 		live.State.Merge(&assumed)
-		live.State.SetBits(contract.KeyRsrc1, 0, 0xF<<16, c.Uint32())
-		live.State.SetBits(contract.KeyPSInputCntl, 0, 31, 20+c.Uint32N(8))
+		live.State.SetBits(console.KeyRsrc1, 0, 0xF<<16, c.Uint32())
+		live.State.SetBits(console.KeyPSInputCntl, 0, 31, 20+c.Uint32N(8))
 
 		q := Query{contract.Sum(shader.Code), shader.ISA, shader.Stage, live}
 		known := []contract.Shader{shader}

@@ -11,6 +11,7 @@ import (
 
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -140,15 +141,15 @@ func TestAnotherExportListsEverything(t *testing.T) {
 }
 
 func TestEachStageFindsItsOwnEntry(t *testing.T) {
-	entry := func(waveSize uint32, more ...contract.Guard) contract.Reflection {
+	entry := func(waveSize uint32, more ...console.Guard) contract.Reflection {
 		return contract.Reflection{
-			Stage: contract.Compute, Guards: append([]contract.Guard{{Key: contract.KeyWaveSize, Mask: contract.AllBits, Value: waveSize}}, more...),
-			Expressions: []contract.Expr{{Op: contract.ExprUserData}, {Op: contract.ExprUserData, Imm: 1}, {Op: contract.ExprLoad, B: 1, Imm: 12}},
+			Stage: contract.Compute, Guards: append([]console.Guard{{Key: console.KeyWaveSize, Mask: console.AllBits, Value: waveSize}}, more...),
+			Expressions: []console.Expr{{Op: console.ExprUserData}, {Op: console.ExprUserData, Imm: 1}, {Op: console.ExprLoad, B: 1, Imm: 12}},
 		}
 	}
-	stride := contract.Guard{Key: contract.KeyDescriptor, Index: 2, Mask: 0xFF0000, Value: 0x100000}
+	stride := console.Guard{Key: console.KeyDescriptor, Index: 2, Mask: 0xFF0000, Value: 0x100000}
 	samples := []sample{{"s", "wide", entry(64), nil}, {"s", "narrow", entry(32), nil}, {"s", "folded", entry(64, stride), nil}, {"s", "doubles", entry(16), nil}}
-	samples[3].reflection.Features = contract.ShaderFloat64
+	samples[3].reflection.Features = contract.ShaderFloat64.Set()
 	var pipelines []cachefile.Pipeline
 	for _, reflection := range []contract.Reflection{entry(64), entry(32), entry(64, stride), entry(16), entry(8)} {
 		pipelines = append(pipelines, stored(new(pipeline.Compute(idOf("s"), &reflection)), 0))

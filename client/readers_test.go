@@ -17,6 +17,7 @@ import (
 
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 func must(tb testing.TB, err error) {
@@ -156,7 +157,7 @@ func openPathBoth(tb testing.TB, path string, device Device) *readers {
 
 func (r *readers) openC(ask request, device Device) *readers {
 	r.tb.Helper()
-	got := cReader.ask(r.tb, ask.block([]byte(device.Translator+"\x00")).words(uint32(device.Vulkan)).long(uint64(device.Features)).words(device.Limits[:]...))
+	got := cReader.ask(r.tb, ask.block([]byte(device.Translator+"\x00")).words(uint32(device.Vulkan)).long(uint64(device.Features)).long(uint64(device.MoreFeatures)).words(device.Limits[:]...))
 	if message, failed := strings.CutPrefix(got, "error "); failed && r.err != nil {
 		text, _ := hex.DecodeString(message)
 		r.cError = string(text)
@@ -198,17 +199,20 @@ func (r *readers) lookup(q Query) (*Entry, *Miss) {
 
 func describeMiss(m *Miss) string {
 	text := fmt.Sprintf("%d ", m.Reason)
-	if g, ok := errors.AsType[*contract.Mismatch](m); ok {
+	if g, ok := errors.AsType[*console.Mismatch](m); ok {
 		return text + fmt.Sprintf("%x %x %x %x %x %v", uint8(g.Guard.Key), g.Guard.Index, g.Guard.Mask, g.Guard.Value, g.Live, g.Unknown)
 	}
-	if read, ok := errors.AsType[*contract.ReadError](m); ok {
+	if read, ok := errors.AsType[*console.ReadError](m); ok {
 		return text + fmt.Sprintf("%x", read.Address)
 	}
 	if m.Reason == OverLimit {
 		return text + fmt.Sprintf("%v %d %d", m.Excess.Limit, m.Excess.Needed, m.Excess.Allowed)
 	}
-	if m.Reason == OldVulkan || m.Reason == MissingFeatures {
-		text += fmt.Sprintf("%x", uint64(m.Vulkan)|uint64(m.Features))
+	if m.Reason == OldVulkan {
+		text += fmt.Sprintf("%x", uint64(m.Vulkan))
+	}
+	if m.Reason == MissingFeatures {
+		text += fmt.Sprintf("%x %x", uint64(m.Features), uint64(m.MoreFeatures))
 	}
 	return text
 }
@@ -227,7 +231,7 @@ func describeHit(e *Entry) string {
 	for i, resource := range r.Resources {
 		d := resource.Descriptor(e.Values)
 		address, size := d.BufferRange(r.ISA)
-		fmt.Fprintf(&text, " resource %x %x %x %d", words(d[:]...), address, size, contract.ImageNumber(r.ISA, d[1]))
+		fmt.Fprintf(&text, " resource %x %x %x %d", words(d[:]...), address, size, console.ImageNumber(r.ISA, d[1]))
 		offsets = append(offsets, uint32(100+i))
 	}
 	fmt.Fprintf(&text, " table %x module ", r.AppendTable(nil, e.Values, offsets))

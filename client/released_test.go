@@ -12,6 +12,7 @@ import (
 
 	"shadercache/internal/testsupport/released"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -50,7 +51,7 @@ func (r *readers) wantExported(stem string) {
 	must(r.tb, shader.UnmarshalText([]byte(name)))
 
 	// A console entry may guard descriptors that this draw lacks. The readers must still agree.
-	live := &contract.Live{State: reflection.Assumed(), UserData: make([]uint32, 16)}
+	live := &console.Live{State: reflection.Plan().Assumed(), UserData: make([]uint32, 16)}
 	if _, miss := r.lookup(Query{Shader: shader, Live: live}); miss != nil && reflection.ISA == contract.DXBC {
 		r.tb.Errorf("%s: %v", stem, miss)
 	}

@@ -171,6 +171,8 @@ enum {
 #define SHC_FEATURE_SUBGROUP_SHUFFLE (UINT64_C(1) << 52)
 #define SHC_FEATURE_SUBGROUP_QUAD (UINT64_C(1) << 53)
 #define SHC_FEATURE_FRAGMENT_SHADER_BARYCENTRIC (UINT64_C(1) << 54)
+#define SHC_MORE_FEATURE_SUBGROUP_VOTE (UINT64_C(1) << 0)
+#define SHC_MORE_FEATURE_SUBGROUP_ARITHMETIC (UINT64_C(1) << 1)
 
 /* X(NAME, Vulkan's member, default). A minimum is kept as its magnitude. */
 #define SHC_CORE_LIMITS(X) \
@@ -294,7 +296,7 @@ typedef enum shc_status {
 	SHC_NOT_FOUND,        /* the cache has no entry for the shader */
 	SHC_DAMAGED,          /* an entry, or the file's header, fails its checksum */
 	SHC_OLD_VULKAN,       /* the module needs miss.vulkan */
-	SHC_MISSING_FEATURES, /* the device lacks miss.features */
+	SHC_MISSING_FEATURES, /* the device lacks miss.features and miss.more_features */
 	SHC_GUARD_FAILED,     /* the live state does not meet miss.guard */
 	SHC_UNREADABLE,       /* the read callback failed at miss.address */
 	SHC_NO_MEMORY,
@@ -342,7 +344,7 @@ typedef struct shc_interface { uint32_t slot, count; } shc_interface;
 typedef struct shc_reflection {
 	uint32_t contract, isa, stage;
 	uint32_t vulkan; /* the minor version */
-	uint64_t features;
+	uint64_t features, more_features;
 
 	uint32_t expression_count, guard_count, resource_count, table_count, binding_count;
 	uint32_t input_count, output_count, spec_constant_count, interface_count;
@@ -369,6 +371,7 @@ typedef struct shc_device {
 	const char *translator; /* NULL, unless you bind as another translator does */
 	/* By SHC_LIMIT_, from shc_vulkan_limits. Those left at 0 are taken to be Direct3D 11's. */
 	uint32_t limits[SHC_LIMIT_COUNT];
+	uint64_t more_features; /* the SHC_MORE_FEATURE_ bits that are enabled */
 } shc_device;
 
 typedef struct shc_bytes { const uint8_t *data; size_t size; } shc_bytes;
@@ -382,7 +385,7 @@ typedef struct shc_cache {
 	/* Private. */
 	shc_bytes mapping, buckets, entries, blobs, pipelines;
 	uint32_t vulkan, limits[SHC_LIMIT_COUNT];
-	uint64_t features;
+	uint64_t features, more_features;
 } shc_cache;
 
 /* Maps a file, whose path is in UTF-8, and checks its header. The file may be replaced while
@@ -403,6 +406,8 @@ void shc_close(shc_cache *cache);
  * that are named after an extension, and those of subgroup operations that only some stages
  * have. Include vulkan.h first, also where this header is implemented. */
 uint64_t shc_vulkan_features(const void *chain);
+/* The same for the SHC_MORE_FEATURE_ bits. */
+uint64_t shc_vulkan_more_features(const void *chain);
 
 /* Sets a device's limits from the properties that you queried. If you use transform feedback,
  * have VkPhysicalDeviceTransformFeedbackPropertiesEXT in their chain. */
@@ -435,7 +440,7 @@ typedef struct shc_query {
 /* The details of a status. Only those that it names are set. */
 typedef struct shc_miss {
 	uint32_t vulkan;
-	uint64_t features;
+	uint64_t features, more_features;
 	shc_guard guard;
 	uint32_t live_value; /* the guard's bits of the live word */
 	int live_unknown;    /* the live state did not give them all */
@@ -779,6 +784,19 @@ static inline uint64_t shc_number(shc_cursor *c, uint64_t most) {
 static uint32_t shc_u8(shc_cursor *c) { return (uint32_t)shc_number(c, UINT8_MAX); }
 static uint32_t shc_u32(shc_cursor *c) { return (uint32_t)shc_number(c, UINT32_MAX); }
 
+/* Both words of features are one number of up to 128 bits. */
+static void shc_read_features(shc_cursor *c, shc_reflection *r) {
+	r->features = r->more_features = 0;
+	for (unsigned shift = 0; c->at < c->end; shift += 7) {
+		uint64_t byte = *c->at++, group = byte & 127;
+		if (shift == 126 && byte > 3) break;
+		if (shift < 64) r->features |= group << shift;
+		if (shift >= 63) r->more_features |= shift == 63 ? group >> 1 : group << (shift - 64);
+		if (byte < 128) return;
+	}
+	c->bad = 1, c->at = c->end;
+}
+
 /* ---- The file: docs/cache-file.md ---- */
 
 static shc_status shc_refuse(shc_cache *cache, shc_status status, const char *detail) {
@@ -823,7 +841,7 @@ shc_status shc_open_memory(shc_cache *cache, const void *data, size_t size, cons
 	cache->buckets = sections[1], cache->entries = sections[2], cache->blobs = sections[3];
 	cache->entry_count = cache->entries.size / SHC_ENTRY_SIZE;
 	cache->pipelines = sections[4], cache->pipeline_count = sections[4].size / SHC_PIPELINE_SIZE, cache->revision = shc_le64(file + 24);
-	cache->vulkan = device->vulkan, cache->features = device->features;
+	cache->vulkan = device->vulkan, cache->features = device->features, cache->more_features = device->more_features;
 	for (int i = 0; i < SHC_LIMIT_COUNT; i++) cache->limits[i] = device->limits[i] ? device->limits[i] : shc_limit_table[i].by_default;
 	return SHC_OK;
 }
@@ -1030,7 +1048,7 @@ static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
 	shc_parser parser = {{data.data + 1, data.data + data.size, 0}, (char *)entry->memory}, *p = &parser;
 	shc_cursor *c = &parser.in;
 	r->contract = shc_u32(c), r->isa = shc_u8(c), r->stage = shc_u8(c), r->vulkan = shc_u8(c);
-	r->features = shc_number(c, UINT64_MAX);
+	shc_read_features(c, r);
 	r->expressions = (const shc_expression *)shc_records(p, &r->expression_count, "bwwww");
 	entry->values = (uint32_t *)shc_take(p, 4 * (size_t)r->expression_count);
 	r->guards = (const shc_guard *)shc_records(p, &r->guard_count, "bwww");
@@ -1426,7 +1444,8 @@ static int shc_admits(const shc_query *query, const shc_reflection *r) {
 static shc_status shc_check_device(const shc_cache *cache, shc_entry *entry) {
 	const shc_reflection *r = &entry->reflection;
 	if (r->vulkan > cache->vulkan) return entry->miss.vulkan = r->vulkan, SHC_OLD_VULKAN;
-	if (r->features & ~cache->features) return entry->miss.features = r->features & ~cache->features, SHC_MISSING_FEATURES;
+	uint64_t missing = r->features & ~cache->features, more_missing = r->more_features & ~cache->more_features;
+	if (missing || more_missing) return entry->miss.features = missing, entry->miss.more_features = more_missing, SHC_MISSING_FEATURES;
 	uint64_t needs[SHC_LIMIT_COUNT] = {0};
 	shc_needs(r, needs);
 	for (uint32_t i = 0; i < SHC_LIMIT_COUNT; i++) {
@@ -2282,9 +2301,10 @@ shc_status shc_log_close(shc_log *log) {
 /* ---- Vulkan's features and limits ---- */
 
 #ifdef VK_VERSION_1_3
-uint64_t shc_vulkan_features(const void *chain) {
-	uint64_t features = 0;
-#define SHC_HAS(member, FEATURE) features |= (s->member) ? SHC_FEATURE_##FEATURE : 0
+static shc_device shc_chain_features(const void *chain) {
+	shc_device d = SHC_ZERO;
+#define SHC_HAS(member, FEATURE) d.features |= (s->member) ? SHC_FEATURE_##FEATURE : 0
+#define SHC_HAS_MORE(member, FEATURE) d.more_features |= (s->member) ? SHC_MORE_FEATURE_##FEATURE : 0
 	for (const VkBaseInStructure *link = (const VkBaseInStructure *)chain; link; link = link->pNext) {
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2) {
 			const VkPhysicalDeviceFeatures *s = &((const VkPhysicalDeviceFeatures2 *)link)->features;
@@ -2344,6 +2364,8 @@ uint64_t shc_vulkan_features(const void *chain) {
 			SHC_HAS(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT, SUBGROUP_BALLOT);
 			SHC_HAS(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT, SUBGROUP_SHUFFLE);
 			SHC_HAS(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_QUAD_BIT, SUBGROUP_QUAD);
+			SHC_HAS_MORE(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_VOTE_BIT, SUBGROUP_VOTE);
+			SHC_HAS_MORE(subgroupSupportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT, SUBGROUP_ARITHMETIC);
 		}
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES) {
 			const VkPhysicalDeviceVulkan12Properties *s = (const VkPhysicalDeviceVulkan12Properties *)link;
@@ -2386,8 +2408,12 @@ uint64_t shc_vulkan_features(const void *chain) {
 		}
 	}
 #undef SHC_HAS
-	return features;
+#undef SHC_HAS_MORE
+	return d;
 }
+
+uint64_t shc_vulkan_features(const void *chain) { return shc_chain_features(chain).features; }
+uint64_t shc_vulkan_more_features(const void *chain) { return shc_chain_features(chain).more_features; }
 
 void shc_vulkan_limits(shc_device *device, const VkPhysicalDeviceProperties2 *properties) {
 	const VkPhysicalDeviceLimits *core = &properties->properties.limits;

@@ -11,6 +11,7 @@ import (
 	"shadercache/storage/index"
 	"shadercache/storage/plays"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -35,7 +36,7 @@ type candidate struct {
 
 type computeEntry struct {
 	shader contract.ID
-	guards contract.GuardHash
+	guards console.GuardHash
 }
 
 // newRanker reads one submission's plays at a time.
@@ -80,7 +81,7 @@ func (r *ranker) note(e *wire.Entry, supplied bool) error {
 	if reflection.Stage == contract.Compute && (supplied || len(reflection.Guards) == 0) {
 		p := pipeline.Compute(e.Shader, reflection)
 		if p.Normalize(); p.Validate() == nil {
-			r.compute[string(p.Append(nil))] = computeEntry{e.Shader, reflection.GuardHash()}
+			r.compute[string(p.Append(nil))] = computeEntry{e.Shader, reflection.Plan().GuardHash()}
 		}
 	}
 	return nil
@@ -109,7 +110,7 @@ func (r *ranker) rank() []string {
 			return ""
 		}
 		if p.IsCompute() && !r.foreign {
-			used[computeEntry{p.Stages[0].Shader, entries[0].GuardHash()}] = true
+			used[computeEntry{p.Stages[0].Shader, entries[0].Plan().GuardHash()}] = true
 		}
 		return string(p.Append(nil))
 	})

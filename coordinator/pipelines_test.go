@@ -8,6 +8,7 @@ import (
 	"shadercache/storage/cachefile"
 	"shadercache/storage/plays"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -32,7 +33,7 @@ func exportStates(t *testing.T, states int) {
 	for n := range uint32(states) {
 		reflection := contract.Reflection{
 			ISA: contract.GCN, Stage: contract.Compute,
-			Guards: []contract.Guard{{Key: contract.KeyRsrc2, Mask: contract.AllBits, Value: n}},
+			Guards: []console.Guard{{Key: console.KeyRsrc2, Mask: console.AllBits, Value: n}},
 		}
 		detail, err := reflection.MarshalBinary()
 		check(err)

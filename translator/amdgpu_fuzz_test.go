@@ -11,6 +11,7 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/lower"
 )
@@ -73,12 +74,12 @@ func soupShader(seed uint64) *contract.Shader {
 		s.code = append([]byte{0xc1, 0x04, 0xfe, 0xbe}, s.code...)
 	}
 	shader.Code, _ = binary.Append(s.code, binary.LittleEndian, end)
-	var state contract.State
-	state.Set(contract.KeyWaveSize, 0, 32<<s.IntN(2))
+	var state console.State
+	state.Set(console.KeyWaveSize, 0, 32<<s.IntN(2))
 	if s.IntN(2) == 0 {
-		state.Set(contract.KeyWorkgroupSize, 0, 1+s.Uint32N(200))
-		state.Set(contract.KeyRsrc2, 0, s.Uint32()&0x3879f)
-		state.Set(contract.KeyHostSubgroupSize, 0, 32<<s.IntN(2))
+		state.Set(console.KeyWorkgroupSize, 0, 1+s.Uint32N(200))
+		state.Set(console.KeyRsrc2, 0, s.Uint32()&0x3879f)
+		state.Set(console.KeyHostSubgroupSize, 0, 32<<s.IntN(2))
 	}
 	shader.State = state.Bytes()
 	return shader

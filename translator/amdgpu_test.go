@@ -13,6 +13,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/lower"
 )
@@ -37,10 +38,10 @@ func everyAddressing(isa contract.ISA, stage contract.Stage, op *amdgpu.Op, form
 		flags, soffset := mix&1<<offEn|mix>>1&1<<idxEn|mix>>2&1<<glc, [...]uint32{noSOffset, s15}[mix>>3]
 		words = append(words, first|flags, second|atS8|soffset, storeFour, noSOffset|atS12|v4)
 	}
-	var state contract.State
-	state.Set(contract.KeyRsrc2, 0, 16<<1)
-	state.Set(contract.KeyWaveSize, 0, 64)
-	state.Set(contract.KeyPSInputAddr, 0, 3<<8) // the position in v0 and v1
+	var state console.State
+	state.Set(console.KeyRsrc2, 0, 16<<1)
+	state.Set(console.KeyWaveSize, 0, 64)
+	state.Set(console.KeyPSInputAddr, 0, 3<<8) // the position in v0 and v1
 	return &contract.Shader{ISA: isa, Stage: stage, State: state.Bytes(), Code: ct.Words(slices.Concat(words, []uint32{fewerLanes}, words, []uint32{end})...)}
 }
 
@@ -90,7 +91,7 @@ func TestAMissingFeatureIsBlamedOnItsInstruction(t *testing.T) {
 		{contract.SubgroupQuad, "s_and_b64 vcc, vcc, exec; s_cbranch_scc0 end; " + sample, 12, "s_and_b64"},
 	} {
 		profile := defaultProfile()
-		profile.Features &^= c.lacking
+		profile.Features = profile.Features.Without(c.lacking)
 		code := ct.Assemble(t, ct.PS4, strings.ReplaceAll(start+c.source+end, ";", "\n"))
 		_, err := new(translator.Translator).Translate(&contract.Shader{ISA: contract.GCN, Stage: contract.Pixel, Code: code}, profile)
 		if r, ok := errors.AsType[*translator.Refusal](err); !ok || r.Offset != c.offset || r.Inst != c.inst {

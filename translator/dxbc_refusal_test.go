@@ -120,7 +120,7 @@ func TestAMissingFeatureIsRefusedByNameAtItsInstruction(t *testing.T) {
 	if refusal.Kind != contract.Unsupported || refusal.Inst != "utod" || !strings.Contains(refusal.Reason, "shaderFloat64") {
 		t.Errorf("got %q", refusal)
 	}
-	if unused := translateAssembly(t, head+"ret", &profile); unused.Reflection.Features != 0 {
+	if unused := translateAssembly(t, head+"ret", &profile); !unused.Reflection.Features.IsEmpty() {
 		t.Errorf("dead code asks for %v", unused.Reflection.Features)
 	}
 }

@@ -18,7 +18,7 @@ import (
 func lacksFeature(err error, profile *contract.Profile) bool {
 	refusal, ok := errors.AsType[*translator.Refusal](err)
 	return ok && refusal.Kind == contract.Unsupported && slices.ContainsFunc(
-		(contract.AllFeatures()&^profile.Features).Names(), func(name string) bool { return strings.Contains(refusal.Reason, name) })
+		contract.EveryFeature().Without(profile.Features).Names(), func(name string) bool { return strings.Contains(refusal.Reason, name) })
 }
 
 func validateAll(t *testing.T, tr *translator.Translator, files []testenv.File, profile *contract.Profile) {
@@ -49,7 +49,7 @@ func TestDXBCTranslatesToValidSPIRV(t *testing.T) {
 			validateAll(t, &translator.Translator{Verify: true, Unoptimized: true}, files, defaultProfile())
 		})
 		t.Run("every feature on Vulkan 1.1", func(t *testing.T) {
-			profile := &contract.Profile{Vulkan: contract.Vulkan11, Features: contract.AllFeatures(), PushConstantBytes: 128}
+			profile := &contract.Profile{Vulkan: contract.Vulkan11, Features: contract.EveryFeature(), PushConstantBytes: 128}
 			validateAll(t, &translator.Translator{Verify: true}, files, profile)
 		})
 	})
@@ -208,7 +208,7 @@ func TestTypedUAVsNeedNoFeatureOnVulkan13(t *testing.T) {
 	for version, want := range map[contract.VulkanVersion]contract.Features{contract.Vulkan11: both, contract.Vulkan12: both, contract.Vulkan13: 0} {
 		profile := defaultProfile()
 		profile.Vulkan = version
-		if got := translateAssembly(t, source, profile).Reflection.Features & both; got != want {
+		if got := translateAssembly(t, source, profile).Reflection.Features.First & both; got != want {
 			t.Errorf("Vulkan %v: needs %q, want %q", version, got, want)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"shadercache/internal/testsupport/radv"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/lower"
 	"shadercache/translator/front/dxbc"
@@ -131,9 +132,9 @@ func count(s *contract.Shader) (n int) {
 		}
 		return n
 	}
-	var state contract.State
+	var state console.State
 	_ = state.UnmarshalBinary(s.State) // as for Decode
-	if attributes, known := state.Get(contract.KeyFetchCount, 0); known != 0 {
+	if attributes, known := state.Get(console.KeyFetchCount, 0); known != 0 {
 		n = 2*int(attributes) + 3 // two loads for each, two waits and the return
 	}
 	var in amdgpu.Inst

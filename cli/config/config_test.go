@@ -62,7 +62,7 @@ func TestOneProfileHoweverItIsSaved(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(yaml)
 	want, _ := contract.BuiltinProfile("vulkan1.3")
 	want.Name, want.Vulkan, want.DynamicOffsets, want.PushConstantBytes = "deck1.2", contract.Vulkan12, true, 256
-	want.Features = want.Features&^(contract.ShaderFloat64|contract.ShaderInt64) | contract.ShaderDenormFlushToZeroFloat32
+	want.Features = want.Features.Without(contract.ShaderFloat64 | contract.ShaderInt64).With(contract.ShaderDenormFlushToZeroFloat32)
 	for name, content := range map[string]string{
 		"plain.yaml":  yaml,
 		"notepad.txt": "\uFEFF" + strings.ReplaceAll(yaml, "\n", "\r\n"),

@@ -88,7 +88,7 @@ func (o *OptionsSpec) resolve(name string) (contract.Profile, error) {
 	if err := cmp.Or(addErr, removeErr); err != nil {
 		return p, err
 	}
-	if both := added & removed; both != 0 {
+	if both := added.Common(removed); !both.IsEmpty() {
 		return p, fmt.Errorf("it both adds and removes %v", both)
 	}
 	p.Name = name
@@ -99,10 +99,11 @@ func (o *OptionsSpec) resolve(name string) (contract.Profile, error) {
 		p.PushConstantBytes = uint32(min(*o.PushConstantBytes, math.MaxUint32))
 	}
 	const robustness = contract.RobustBufferAccess2 | contract.RobustImageAccess2
-	if p.Features &^= robustness; p.Robust {
-		p.Features |= robustness
+	p.Features = p.Features.Without(robustness)
+	if p.Robust {
+		p.Features = p.Features.With(robustness)
 	}
-	p.Features = (p.Features | added) &^ removed
+	p.Features = p.Features.With(added).Without(removed)
 	return p, p.Validate()
 }
 

@@ -15,6 +15,8 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
 )
 
 // ConsoleOptions say what a console shader's own files do not.
@@ -23,7 +25,7 @@ type ConsoleOptions struct {
 	ISA   contract.ISA
 	Stage contract.Stage
 	// State stands in for the state file beside each console shader.
-	State *contract.StateFile
+	State *statefile.StateFile
 }
 
 func (o *ConsoleOptions) namesRawCode() bool {
@@ -163,7 +165,7 @@ func (r *reader) complete(h *heldShader) (*contract.Shader, error) {
 		return nil, nil
 	}
 	if file == nil {
-		file = new(contract.StateFile)
+		file = new(statefile.StateFile)
 	}
 	if contradicts(h.isa, file.ISA) || contradicts(h.stage, file.Stage) {
 		return nil, place{path: statePath}.blame(fmt.Errorf("the state file is for a %v %v shader, but %s is a %v %v shader",
@@ -174,7 +176,7 @@ func (r *reader) complete(h *heldShader) (*contract.Shader, error) {
 		ISA:   cmp.Or(h.isa, file.ISA, namedISA, opt.ISA),
 		Stage: cmp.Or(h.stage, file.Stage, namedStage, opt.Stage),
 	}
-	var state contract.State
+	var state console.State
 	own, err := c.spool.read(h.state)
 	if err == nil {
 		err = state.UnmarshalBinary(own)

@@ -12,6 +12,8 @@ import (
 
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
 )
 
 var (
@@ -26,7 +28,7 @@ func consoleShaders(t *testing.T, path string, opt ConsoleOptions) ([]string, ma
 	var lines []string
 	ids := map[contract.ID]bool{}
 	stats, err := Read(t.Context(), path, Options{Console: opt, TempDir: t.TempDir()}, func(s *Shader) error {
-		var state contract.State
+		var state console.State
 		must(t, state.UnmarshalBinary(s.State))
 		words := []string{s.Path, s.ISA.String(), s.Stage.String()}
 		for _, f := range state.Facts() {
@@ -76,7 +78,7 @@ func TestLooseRawCode(t *testing.T) {
 		"plain.bin": bareCode, "told.bin": bareCode, "told.json": `{"isa": "gfx1013", "stage": "compute"}`,
 		"vs_0x1_0.bin": string(ps4Vertex.Code()), "vs_0x1.fetch.bin": fetchCode,
 	})
-	state := &contract.StateFile{ISA: contract.GCN, Stage: contract.Pixel, ColFormat: new(contract.Word(4))}
+	state := &statefile.StateFile{ISA: contract.GCN, Stage: contract.Pixel, ColFormat: new(statefile.Word(4))}
 	for _, c := range []struct {
 		file string
 		opt  ConsoleOptions
@@ -158,7 +160,7 @@ func FuzzStateFile(f *testing.F) {
 		}
 		live, err := file.Live()
 		must(t, err)
-		must(t, new(contract.State).UnmarshalBinary(live.State.Bytes()))
+		must(t, new(console.State).UnmarshalBinary(live.State.Bytes()))
 		for _, region := range file.Memory {
 			live.Read(uint64(region.Address) + region.Len()&^3 - 4)
 		}

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"shadercache/translator/container"
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
 )
 
 // caseKeys are those of a shadercheck case that say nothing to the translator, so that
@@ -23,7 +23,7 @@ var caseKeys = []string{
 }
 
 var stateKeys = func() (keys []string) {
-	for field := range reflect.TypeFor[contract.StateFile]().Fields() {
+	for field := range reflect.TypeFor[statefile.StateFile]().Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		keys = append(keys, key)
 	}
@@ -31,7 +31,7 @@ var stateKeys = func() (keys []string) {
 }()
 
 // ReadStateFile reads the state file at path.
-func ReadStateFile(path string) (*contract.StateFile, error) {
+func ReadStateFile(path string) (*statefile.StateFile, error) {
 	data, err := readSmallFile(path)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func ReadStateFile(path string) (*contract.StateFile, error) {
 
 // ParseStateFile reads a state file in UTF-8, or in UTF-16 with a byte order mark. A key
 // that is unknown or given twice is an error: ignoring it would leave a guess in its place.
-func ParseStateFile(data []byte) (*contract.StateFile, error) {
+func ParseStateFile(data []byte) (*statefile.StateFile, error) {
 	if len(data) > container.MaxShaderSize {
 		return nil, pastLimit("a state file may have %d MiB", container.MaxShaderSize>>20)
 	}
@@ -61,7 +61,7 @@ func ParseStateFile(data []byte) (*contract.StateFile, error) {
 	if first, _ := members.Token(); first != json.Delim('{') {
 		return nil, errors.New("a state file is one JSON object")
 	}
-	state, seen := new(contract.StateFile), map[string]bool{}
+	state, seen := new(statefile.StateFile), map[string]bool{}
 	for members.More() {
 		token, _ := members.Token() // the syntax is checked
 		name, _ := token.(string)
@@ -83,7 +83,7 @@ func ParseStateFile(data []byte) (*contract.StateFile, error) {
 	return state, err
 }
 
-func setStateKey(state *contract.StateFile, key string, value json.RawMessage) error {
+func setStateKey(state *statefile.StateFile, key string, value json.RawMessage) error {
 	member := json.NewDecoder(bytes.NewReader(fmt.Appendf(nil, `{%q:%s}`, key, value)))
 	member.DisallowUnknownFields()
 	err := member.Decode(state)

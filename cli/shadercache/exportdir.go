@@ -82,7 +82,7 @@ func (s *dirSink) add(e *wire.Entry) error {
 	}
 	stem := e.Shader.String()
 	if e.Rank > 0 {
-		guarded := fmt.Sprintf("%s.%v", stem, s.reflection.GuardHash())
+		guarded := fmt.Sprintf("%s.%v", stem, s.reflection.Plan().GuardHash())
 		if _, repeated := s.owners[guarded]; repeated {
 			return nil // states that differ only in what the shader never reads
 		}

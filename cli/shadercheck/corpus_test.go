@@ -30,7 +30,7 @@ func requirePasses(t *testing.T, o outcome, count int, mayLack contract.Features
 	results := o.results(t)
 	for _, result := range results {
 		lacks, err := contract.ParseFeatures(strings.Split(result.Feature, ", "))
-		if result.Verdict == check.Skip && (err == nil && mayLack.Has(lacks) || os.Getenv(checktest.DeviceVariable) != "") {
+		if result.Verdict == check.Skip && (err == nil && mayLack.Set().Has(lacks) || os.Getenv(checktest.DeviceVariable) != "") {
 			t.Logf("skipped %s: no %s", result.Name, result.Feature)
 		} else if result.Verdict != check.Pass {
 			t.Errorf("%s %s: %s%s", result.Verdict, result.Name, result.Reason, result.Feature)

@@ -121,7 +121,7 @@ func TestCompileGivesOneResultForEachModule(t *testing.T) {
 		must(t, m.Save(folder, name))
 	}
 	save("good", nil)
-	save("skipped", func(m *check.Module) { m.Reflection.Features = contract.FullyCoveredInput })
+	save("skipped", func(m *check.Module) { m.Reflection.Features = contract.FullyCoveredInput.Set() })
 	shadercheck(t, "--compile", folder, "--validate").expect(t, 0, "pass good\n",
 		"skip skipped: the device lacks fullyCoveredFragmentShaderInputVariable\n", "1 passed, 0 failed, 1 skipped")
 	shadercheck(t, "--compile", folder, "--device", "no such card").expect(t, exitFailed, "no Vulkan device matches")

@@ -65,7 +65,10 @@ static int present(const void *group, size_t size, uint32_t flags) {
 
 /* Writes the binary form again, field by field. */
 static void reflection(const shc_reflection *r) {
-	PUT(SHC_REFLECTION_FORMAT, r->contract, r->isa, r->stage, r->vulkan, r->features);
+	PUT(SHC_REFLECTION_FORMAT, r->contract, r->isa, r->stage, r->vulkan);
+	uint64_t low = r->features, high = r->more_features;
+	for (; high || low >= 128; low = low >> 7 | high << 57, high >>= 7) printf("%02x", (unsigned)(low & 127) | 128);
+	PUT(low);
 	EACH(shc_expression, r->expressions, r->expression_count) PUT(x->op, x->a, x->b, x->c, x->imm);
 	EACH(shc_guard, r->guards, r->guard_count) PUT(x->key, x->index, x->mask, x->value);
 	EACH(shc_resource, r->resources, r->resource_count) {
@@ -160,7 +163,7 @@ static void lookup(void) {
 	if (status == SHC_OK) hit();
 	if (status != SHC_OK && shc_decode(&decoder, &entry) == SHC_OK) printf("a module after a miss");
 	if (status == SHC_OLD_VULKAN) printf("%u", m->vulkan);
-	if (status == SHC_MISSING_FEATURES) printf("%lx", m->features);
+	if (status == SHC_MISSING_FEATURES) printf("%lx %lx", m->features, m->more_features);
 	if (status == SHC_OVER_LIMIT) printf("%s %u %u", shc_limit_name(m->limit), m->needed, m->allowed);
 	if (status == SHC_UNREADABLE) printf("%lx", m->address);
 	if (status == SHC_GUARD_FAILED)
@@ -186,7 +189,7 @@ static void open_cache(uint32_t how) {
 	file = block(&size);
 	char *translator = block(&name_size);
 	device.translator = *translator ? translator : NULL;
-	device.vulkan = word(), device.features = long_word();
+	device.vulkan = word(), device.features = long_word(), device.more_features = long_word();
 	for (int i = 0; i < SHC_LIMIT_COUNT; i++) device.limits[i] = word();
 	if ((how == OPEN_PATH ? shc_open(&cache, file, &device) : shc_open_memory(&cache, file, size, &device)) != SHC_OK) {
 		printf("error ");

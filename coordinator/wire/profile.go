@@ -9,6 +9,7 @@ import (
 
 	"shadercache/capture"
 	"shadercache/storage/pack"
+	"shadercache/translator/buildkey"
 	"shadercache/translator/contract"
 )
 
@@ -60,7 +61,7 @@ func (p *Profile) BuildKey(m *pack.Member) contract.ID {
 		return contract.Sum(append([]byte("captured"), m.ID[:]...))
 	}
 	if p.External == nil {
-		return contract.BuildKey(m.ID, &contract.Shader{ISA: m.ISA, Stage: m.Stage, State: m.State, Quirks: treatment.Quirks}, &p.Profile)
+		return buildkey.Of(m.ID, &contract.Shader{ISA: m.ISA, Stage: m.Stage, State: m.State, Quirks: treatment.Quirks}, &p.Profile)
 	}
 	key := append([]byte("external"), p.External.Identity[:]...)
 	key = append(append(key, m.ID[:]...), byte(m.ISA), byte(m.Stage))
@@ -82,8 +83,9 @@ func (p *Profile) Lane() Lane {
 // build keys gives another lane.
 var BuiltinLane = sync.OnceValue(func() Lane {
 	versions := binary.LittleEndian.AppendUint32(nil, contract.Version)
-	for isa := range 256 {
-		output := contract.ISA(isa).OutputVersion()
+	versions = append(versions, contract.EveryFeature().String()...)
+	for _, isa := range contract.ISAs() {
+		output := buildkey.OutputVersion(isa)
 		versions = append(versions, output[:]...)
 	}
 	digest := contract.Sum(versions)

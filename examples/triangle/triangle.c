@@ -56,6 +56,7 @@ static shc_device open_device(void) {
 		.pQueueCreateInfos = INFO(DeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = family, .queueCount = 1,
 			.pQueuePriorities = &(float){1})), NULL, &device));
 	shc_device abilities = {.vulkan = 3, .features = shc_vulkan_features(features) | shc_vulkan_features(properties)};
+	abilities.more_features = shc_vulkan_more_features(features) | shc_vulkan_more_features(properties);
 	shc_vulkan_limits(&abilities, properties);
 	return abilities;
 }

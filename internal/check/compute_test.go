@@ -144,7 +144,7 @@ func TestTexturesOfEveryDimension(t *testing.T) {
 		reflection := compute(uav(0, 0),
 			contract.Binding{Binding: 1, Type: contract.SampledImage, Count: 1, Origin: contract.ShaderResource, Dimension: test.dimension, Number: contract.Float},
 			contract.Binding{Binding: 2, Type: contract.Sampler, Count: 1, Origin: contract.SamplerState})
-		reflection.Features = contract.ImageCubeArray
+		reflection.Features = contract.ImageCubeArray.Set()
 		var texels []float32
 		for i := range test.texels {
 			texels = append(texels, float32(i))
@@ -169,7 +169,7 @@ func TestArraysAndClassInstances(t *testing.T) {
 		contract.Binding{Binding: 1, Type: contract.SampledImage, Origin: contract.ShaderResource, Register: 10, Dimension: contract.Dim2D, Number: contract.Uint},
 		contract.Binding{Binding: 2, Type: contract.UniformBuffer, Count: 1, Origin: contract.ClassInstances, MinSize: 64})
 	reflection.Vulkan = contract.Vulkan13
-	reflection.Features = contract.RuntimeDescriptorArray | contract.ShaderSampledImageArrayDynamicIndexing
+	reflection.Features = (contract.RuntimeDescriptorArray | contract.ShaderSampledImageArrayDynamicIndexing).Set()
 	module := glsl(t, reflection, `#extension GL_EXT_nonuniform_qualifier : enable
 		layout(binding = 0, rgba8ui) uniform uimage2D o;
 		layout(binding = 1) uniform utexture2D t[];
@@ -185,6 +185,6 @@ func TestArraysAndClassInstances(t *testing.T) {
 	fails(t, "u0 at byte 4", changed(t, keys, `"table": 9`, `"table": 8`), module)
 
 	// Only what reflection names is enabled, and the layer sees to that.
-	module.Reflection.Features &^= contract.RuntimeDescriptorArray
+	module.Reflection.Features = module.Reflection.Features.Without(contract.RuntimeDescriptorArray)
 	fails(t, "RuntimeDescriptorArray", keys, module)
 }

@@ -9,6 +9,8 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
 )
 
 // Console is the Guest of a PS4 or PS5 case. All its shaders see the first one's memory.
@@ -26,12 +28,12 @@ type Console struct {
 type ConsoleShader struct {
 	File  string `json:"code,omitempty"` // code.bin by default
 	Bytes []byte `json:"-"`              // raw code, or a container
-	contract.StateFile
+	statefile.StateFile
 }
 
 // An ExpectedRegion is what guest memory must hold after the run.
 type ExpectedRegion struct {
-	contract.Region
+	statefile.Region
 	Compare   Comparison `json:"compare,omitzero"`
 	Tolerance float64    `json:"tolerance,omitzero"`
 }
@@ -94,8 +96,8 @@ func (g *Console) Files() map[string][]byte {
 // A drawnShader is a shader as the console would meet it.
 type drawnShader struct {
 	contract.Shader // with its container's state alone
-	live            *contract.Live
-	code            contract.Region // from the first instruction to the end of the file
+	live            *console.Live
+	code            statefile.Region // from the first instruction to the end of the file
 }
 
 // defaultCodeAddress is for a case that gives none. Linked shaders follow, 4 GiB apart.
@@ -115,12 +117,12 @@ func (g *Console) drawn(c *Case) ([]drawnShader, error) {
 		if i == 0 {
 			d.Stage = c.Stage
 		}
-		d.code = contract.Region{Name: s.fileName(), Address: cmp.Or(s.CodeAddress, defaultCodeAddress+contract.GuestAddress(i)<<32), Hex: s.Bytes}
+		d.code = statefile.Region{Name: s.fileName(), Address: cmp.Or(s.CodeAddress, defaultCodeAddress+statefile.GuestAddress(i)<<32), Hex: s.Bytes}
 		for found := range container.Find(s.Bytes) {
 			d.Shader, d.code.Hex = found.Shader, s.Bytes[found.Offset:]
 			break
 		}
-		var state contract.State
+		var state console.State
 		file := s.StateFile
 		file.CodeAddress, file.Memory = d.code.Address, append(slices.Clone(g.Memory), d.code)
 		live, err := file.Live()

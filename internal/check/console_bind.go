@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
 )
 
 const gdsBytes = 64 << 10
@@ -24,7 +26,7 @@ type matched struct {
 	values []uint32
 }
 
-func (m *matched) descriptor(b *contract.Binding) contract.Descriptor {
+func (m *matched) descriptor(b *contract.Binding) console.Descriptor {
 	return m.Resources[b.Register].Descriptor(m.values)
 }
 
@@ -72,7 +74,7 @@ func (g *Console) Bind(r *Run) (Inspection, error) {
 }
 
 // completeState gives the bits that a case leaves open the values that the module guessed.
-func (r *Run) completeState(state *contract.State, reflection *contract.Reflection) {
+func (r *Run) completeState(state *console.State, reflection *contract.Reflection) {
 	for _, guard := range reflection.Guards {
 		if _, known := state.Get(guard.Key, guard.Index); !guard.Key.OfExpression() {
 			state.SetBits(guard.Key, guard.Index, guard.Mask&^known, guard.Value)
@@ -84,7 +86,7 @@ func (c *consoleBinder) bindBuffers(m *matched) {
 	offsets := make([]uint32, len(m.Resources))
 	views := make([]View, len(m.Resources))
 	for i, resource := range m.Resources {
-		if resource.Kind != contract.BufferResource {
+		if resource.Kind != console.BufferResource {
 			continue
 		}
 		// All of the run is bound, so only the module's own range checks protect the rest.
@@ -132,11 +134,11 @@ func (c *consoleBinder) inspect(g *Console) Guest {
 			continue
 		}
 		c.CompareMemory(regionName(&want.Region), got, data, MemoryRule{Compare: want.Compare, Tolerance: want.Tolerance})
-		found.ExpectMemory[i].Size, found.ExpectMemory[i].Hex = contract.Word(len(got)), contract.HexBytes(Unpadded(got, want.Fill))
+		found.ExpectMemory[i].Size, found.ExpectMemory[i].Hex = statefile.Word(len(got)), statefile.HexBytes(Unpadded(got, want.Fill))
 	}
 	if len(g.ExpectMemory) == 0 && len(c.Case.ExpectOutputs) == 0 && g.ExpectGDS == nil {
 		for _, region := range g.Memory {
-			region.Size, region.Hex = contract.Word(region.Len()), contract.HexBytes(Unpadded(c.memory.after(start(&region), region.Len()), region.Fill))
+			region.Size, region.Hex = statefile.Word(region.Len()), statefile.HexBytes(Unpadded(c.memory.after(start(&region), region.Len()), region.Fill))
 			found.ExpectMemory = append(found.ExpectMemory, ExpectedRegion{Region: region})
 		}
 	}

@@ -6,10 +6,11 @@ import (
 
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // field returns bits first to last of a descriptor.
-func field(d *contract.Descriptor, first, last int) uint32 {
+func field(d *console.Descriptor, first, last int) uint32 {
 	pair := uint64(d[first/32]) | uint64(d[min(first/32+1, 7)])<<32
 	return uint32(pair >> (first % 32) & (1<<(last-first+1) - 1))
 }
@@ -48,7 +49,7 @@ func (g *guestImage) writeBack(memory *guestMemory) {
 }
 
 // decodeImage returns the image that a T# describes, and the part of it that a binding sees.
-func decodeImage(isa contract.ISA, d *contract.Descriptor, b *contract.Binding) (g guestImage, view vulkan.ViewInfo, err error) {
+func decodeImage(isa contract.ISA, d *console.Descriptor, b *contract.Binding) (g guestImage, view vulkan.ViewInfo, err error) {
 	view = vulkan.ViewInfo{Dimension: b.Dimension, FirstMip: field(d, 108, 111), FirstLayer: field(d, 160, 172)}
 	g.address = (uint64(field(d, 0, 31)) | uint64(field(d, 32, 37))<<32) << 8
 	width, lastLayer, lastMip := field(d, 64, 77), field(d, 173, 185), field(d, 112, 115)
@@ -102,7 +103,7 @@ func decodeImage(isa contract.ISA, d *contract.Descriptor, b *contract.Binding) 
 	return g, view, g.info.Validate()
 }
 
-func decodeSampler(d *contract.Descriptor, compares bool) vulkan.SamplerInfo {
+func decodeSampler(d *console.Descriptor, compares bool) vulkan.SamplerInfo {
 	info := vulkan.SamplerInfo{
 		Filter: field(d, 84, 84), MipFilter: field(d, 91, 91), Border: 2 * (field(d, 126, 127) % 3),
 		Compares: compares, Comparison: field(d, 12, 14),

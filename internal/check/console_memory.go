@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"slices"
 
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
 )
 
 // guestMemory is a console's address space: runs of whole pages that hold the case's
 // regions, with poison around them. Buffers that overlap in the guest overlap here too.
 type guestMemory struct {
-	regions []contract.Region // in order of address
+	regions []statefile.Region // in order of address
 	runs    []pageRun
 }
 
@@ -21,18 +22,18 @@ type pageRun struct {
 	*Memory
 }
 
-func start(r *contract.Region) uint64 { return uint64(r.Address) & contract.AddressMask }
+func start(r *statefile.Region) uint64 { return uint64(r.Address) & console.AddressMask }
 
-func regionName(r *contract.Region) string {
+func regionName(r *statefile.Region) string {
 	return cmp.Or(r.Name, fmt.Sprintf("memory at %#x", start(r)))
 }
 
-func regionBytes(r *contract.Region) ([]byte, error) {
+func regionBytes(r *statefile.Region) ([]byte, error) {
 	return Hex(r.Hex).Padded(int(min(r.Len(), maxCaseBytes+1)), r.Fill)
 }
 
-func newGuestMemory(r *Run, regions []contract.Region) (*guestMemory, error) {
-	g := &guestMemory{regions: slices.SortedFunc(slices.Values(regions), func(a, b contract.Region) int {
+func newGuestMemory(r *Run, regions []statefile.Region) (*guestMemory, error) {
+	g := &guestMemory{regions: slices.SortedFunc(slices.Values(regions), func(a, b statefile.Region) int {
 		return cmp.Compare(start(&a), start(&b))
 	})}
 	var end, total uint64
@@ -40,7 +41,7 @@ func newGuestMemory(r *Run, regions []contract.Region) (*guestMemory, error) {
 		region := &g.regions[i]
 		data, err := regionBytes(region)
 		at := start(region)
-		switch total += region.Len() + contract.PageSize; {
+		switch total += region.Len() + console.PageSize; {
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", regionName(region), err)
 		case total > maxCaseBytes:
@@ -48,7 +49,7 @@ func newGuestMemory(r *Run, regions []contract.Region) (*guestMemory, error) {
 		case at < end:
 			return nil, fmt.Errorf("%s overlaps %s", regionName(region), regionName(&g.regions[i-1]))
 		}
-		if page := at &^ (contract.PageSize - 1); i == 0 || page > pageEnd(end) {
+		if page := at &^ (console.PageSize - 1); i == 0 || page > pageEnd(end) {
 			g.runs = append(g.runs, pageRun{page, r.NewMemory("the pages of "+regionName(region), nil)})
 		}
 		run := &g.runs[len(g.runs)-1]
@@ -60,7 +61,7 @@ func newGuestMemory(r *Run, regions []contract.Region) (*guestMemory, error) {
 }
 
 func pageEnd(address uint64) uint64 {
-	return (address + contract.PageSize - 1) &^ (contract.PageSize - 1)
+	return (address + console.PageSize - 1) &^ (console.PageSize - 1)
 }
 
 // find returns the run that holds an address, and the address's place in it.
@@ -75,9 +76,9 @@ func (g *guestMemory) find(address uint64) (run *pageRun, offset int) {
 
 // pageTable maps every run, from PlaceMemory on. Before that it gives a table of the right size.
 func (g *guestMemory) pageTable(placed bool) []byte {
-	var pages contract.PageMap
+	var pages console.PageMap
 	for _, run := range g.runs {
-		for at := uint64(0); at < uint64(len(run.initial)); at += contract.PageSize {
+		for at := uint64(0); at < uint64(len(run.initial)); at += console.PageSize {
 			var device uint64
 			if placed {
 				device = run.Address() + at

@@ -28,7 +28,7 @@ func compiles(t *testing.T, modules ...check.Module) {
 func TestPixel(t *testing.T) {
 	t.Parallel()
 	module := glsl(t, contract.Reflection{
-		Stage: contract.Pixel, Features: contract.StencilExport, Inputs: vectors(f32, 3),
+		Stage: contract.Pixel, Features: contract.StencilExport.Set(), Inputs: vectors(f32, 3),
 		Outputs: []contract.Variable{vector(0, f32), vector(2, u32), builtin(contract.FragDepth), builtin(contract.StencilRef)},
 	}, `#extension GL_ARB_shader_stencil_export : enable
 		layout(location = 3) flat in vec4 v;
@@ -71,7 +71,7 @@ func TestPixel(t *testing.T) {
 func TestMultisampledTargets(t *testing.T) {
 	t.Parallel()
 	module := glsl(t, contract.Reflection{
-		Stage: contract.Pixel, Features: contract.SampleRateShading | contract.StencilExport,
+		Stage: contract.Pixel, Features: (contract.SampleRateShading | contract.StencilExport).Set(),
 		SpecConstants: []contract.SpecConstant{{ID: 5, Meaning: contract.RasterizerSamples}},
 		Outputs:       []contract.Variable{vector(0, u32), builtin(contract.SampleMask), builtin(contract.StencilRef)},
 	}, `#extension GL_ARB_shader_stencil_export : enable
@@ -109,7 +109,7 @@ func TestGeometryStreams(t *testing.T) {
 	second := vector(0, f32)
 	second.Stream, second.Location, second.CaptureOffset = 2, 1, 16
 	module := glsl(t, contract.Reflection{
-		Stage: contract.Geometry, Features: contract.GeometryShader | contract.GeometryStreams,
+		Stage: contract.Geometry, Features: (contract.GeometryShader | contract.GeometryStreams).Set(),
 		Inputs: vectors(f32, 1), Outputs: []contract.Variable{vector(0, f32), second},
 		Geometry: contract.GeometryInfo{Input: contract.Lines, CaptureStrides: [4]uint32{16, 0, 32}},
 	}, `layout(lines, invocations = 2) in;
@@ -136,7 +136,7 @@ func TestTessellation(t *testing.T) {
 	patch.Patch, patch.Location = true, 8
 	between := []contract.Variable{vector(0, f32), patch}
 	hull := glsl(t, contract.Reflection{
-		Stage: contract.Hull, Features: contract.TessellationShader, Inputs: vectors(f32, 0), Outputs: between,
+		Stage: contract.Hull, Features: contract.TessellationShader.Set(), Inputs: vectors(f32, 0), Outputs: between,
 		Tessellation: contract.TessellationInfo{Domain: contract.Triangles, InputPoints: 2, OutputPoints: 1},
 	}, `layout(vertices = 1) out;
 		layout(location = 0) in vec4 v[];
@@ -147,7 +147,7 @@ func TestTessellation(t *testing.T) {
 			gl_TessLevelOuter = float[](1, 1, 1, 1); gl_TessLevelInner = float[](1, 1);
 		}`)
 	domain := glsl(t, contract.Reflection{
-		Stage: contract.Domain, Features: contract.TessellationShader, Inputs: between, Outputs: vectors(f32, 0),
+		Stage: contract.Domain, Features: contract.TessellationShader.Set(), Inputs: between, Outputs: vectors(f32, 0),
 		Tessellation: contract.TessellationInfo{Domain: contract.Triangles, InputPoints: 1},
 	}, `layout(triangles, cw) in;
 		layout(location = 0) in vec4 v[];
@@ -182,7 +182,7 @@ func TestLinkedStagesWithLayersAndViewports(t *testing.T) {
 		layout(location = 1) out vec4 o;
 		void main() { gl_PointSize = 1; o = vec4(c + gl_VertexIndex); }`)
 	geometry := glsl(t, contract.Reflection{
-		Stage: contract.Geometry, Features: contract.GeometryShader | contract.MultiViewport, Outputs: vectors(f32, 1),
+		Stage: contract.Geometry, Features: (contract.GeometryShader | contract.MultiViewport).Set(), Outputs: vectors(f32, 1),
 		Geometry: contract.GeometryInfo{Input: contract.Points},
 	}, `layout(points) in;
 		layout(points, max_vertices = 1) out;

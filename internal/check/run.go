@@ -81,9 +81,9 @@ func (r *Run) ownFeatures() (names []string) {
 	switch {
 	case r.Case.Stage == contract.Compute:
 	case r.module(contract.Pixel) == nil:
-		names = contract.TransformFeedback.Names()
+		names = contract.TransformFeedback.Set().Names()
 	case len(r.Case.Draw.Viewports) > 1:
-		names = contract.MultiViewport.Names()
+		names = contract.MultiViewport.Set().Names()
 	}
 	if r.isSparse() {
 		names = append(names, vulkan.SparseFeatures...)

@@ -7,6 +7,7 @@ import (
 	"shadercache/internal/vulkan"
 	"shadercache/internal/webgpu"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 func (r *webRun) bindConsole(g *Console) (Inspection, error) {
@@ -75,7 +76,7 @@ func (r *webRun) bindConsoleShader(c *consoleBinder, s *webgpu.Shader, d *drawnS
 	return nil
 }
 
-func (r *webRun) bindGuestImage(c *consoleBinder, s *webgpu.Shader, b *contract.Binding, d contract.Descriptor) (slot webgpu.Slot, err error) {
+func (r *webRun) bindGuestImage(c *consoleBinder, s *webgpu.Shader, b *contract.Binding, d console.Descriptor) (slot webgpu.Slot, err error) {
 	decoded, view, err := decodeImage(s.Reflection.ISA, &d, b)
 	if err != nil {
 		return slot, err

@@ -2,6 +2,7 @@ package vulkan_test
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,8 +26,8 @@ func TestEveryFeatureCanBeEnabled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		features := profile.Features &^ mayLack
-		for _, set := range append(slices.Collect(features.Each()), features) {
+		features := profile.Features.Without(mayLack)
+		for _, set := range append(slices.Collect(maps.Values(maps.Collect(features.Each()))), features) {
 			device, err := instance.NewDevice(vulkan.Needs(&contract.Reflection{Stage: contract.Pixel, Features: set}))
 			if err != nil {
 				t.Errorf("%s, %v: %v", profile.Name, set, err)

@@ -13,7 +13,7 @@ import (
 
 // optionalFeatures lists all that a recorded pipeline can need, but for robustness.
 func optionalFeatures() []string {
-	names := (contract.AllFeatures() &^ (contract.RobustBufferAccess2 | contract.RobustImageAccess2)).Names()
+	names := contract.EveryFeature().Without(contract.RobustBufferAccess2 | contract.RobustImageAccess2).Names()
 	for _, stage := range allStages {
 		names = append(names, subgroupsIn(stage))
 	}

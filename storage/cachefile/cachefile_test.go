@@ -14,6 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 var testInfo = Info{Game: "Jeu \"1\"", Profile: "vulkan1.3", Contract: contract.Version}
@@ -29,7 +30,7 @@ func shaderID(n int) contract.ID { return contract.Sum(fmt.Append(nil, "shader "
 func module(n int) []byte        { return bytes.Repeat(fmt.Appendf(nil, "module %5d", n), 4) }
 
 func reflection(guards int) []byte {
-	r := contract.Reflection{Contract: contract.Version, Guards: make([]contract.Guard, guards)}
+	r := contract.Reflection{Contract: contract.Version, Guards: make([]console.Guard, guards)}
 	data, _ := r.MarshalBinary()
 	return data
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // Header starts a log. Its last byte is the format's version.
@@ -65,7 +66,7 @@ type Cause struct {
 	Reason Reason
 	// These name the word of the guard that failed. Index is 0 if the key is OfExpression.
 	// For OverLimit, Index is the contract.Limit.
-	Key   contract.StateKey
+	Key   console.StateKey
 	Index uint16
 }
 

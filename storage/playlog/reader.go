@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -56,7 +57,7 @@ type reader struct {
 	losses  Losses
 
 	frame, description []byte
-	state              contract.State
+	state              console.State
 }
 
 // nextFrame reads up to a zero. Of a frame that is too long it keeps a part, which fails its checksum.
@@ -112,7 +113,7 @@ func (r *reader) parseMiss(m *Miss, record []byte) error {
 	if len(record) < missHeadSize {
 		return errors.New("a miss is too short")
 	}
-	m.Cause = Cause{Reason(record[1]), contract.StateKey(record[2]), le.Uint16(record[3:])}
+	m.Cause = Cause{Reason(record[1]), console.StateKey(record[2]), le.Uint16(record[3:])}
 	m.ISA, m.Stage, m.ID = contract.ISA(record[5]), contract.Stage(record[6]), contract.ID(record[7:])
 	size, rest := le.Uint32(record[missHeadSize-4:]), record[missHeadSize:]
 	if size > maxStateSize || int(size) >= len(rest) {

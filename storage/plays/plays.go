@@ -13,6 +13,7 @@ import (
 
 	"shadercache/storage/playlog"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -210,7 +211,7 @@ func Parse(data []byte) (*Plays, error) {
 	p.Misses = make([]Miss, count(missSize))
 	for i := range p.Misses {
 		need, cause := Need{contract.ID(take(len(contract.ID{}))), [8]byte(take(8))}, take(4)
-		p.Misses[i] = Miss{need, playlog.Cause{Reason: playlog.Reason(cause[0]), Key: contract.StateKey(cause[1]), Index: le.Uint16(cause[2:])}}
+		p.Misses[i] = Miss{need, playlog.Cause{Reason: playlog.Reason(cause[0]), Key: console.StateKey(cause[1]), Index: le.Uint16(cause[2:])}}
 	}
 	if !ok || len(data) > 0 {
 		return nil, errMalformed

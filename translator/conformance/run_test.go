@@ -147,7 +147,7 @@ func (c testCase) run(t *testing.T) {
 		}
 		t.Run(options.Profile.Name, func(t *testing.T) {
 			modules, err := translate(built, options)
-			if lacking := c.needs &^ options.Profile.Features; lacking != 0 {
+			if lacking := c.needs.Set().Without(options.Profile.Features); !lacking.IsEmpty() {
 				requireRefusal(t, err, lacking)
 				return
 			}
@@ -182,7 +182,7 @@ func translate(c *check.Case, options check.Options) (modules []check.Module, er
 	return modules, err
 }
 
-func requireRefusal(t *testing.T, err error, lacking contract.Features) {
+func requireRefusal(t *testing.T, err error, lacking contract.FeatureSet) {
 	refusal, ok := errors.AsType[*contract.Refusal](err)
 	if !ok || !slices.ContainsFunc(lacking.Names(), func(name string) bool { return strings.Contains(refusal.Reason, name) }) {
 		t.Errorf("got %v, want a refusal for want of %v", err, lacking)

@@ -1,6 +1,9 @@
 package container
 
-import "shadercache/translator/contract"
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+)
 
 const (
 	elfMagic = "\x7FELF"
@@ -93,14 +96,14 @@ func (p *program) readAGCHeader(h *fields) {
 	setWave := func(known bool, is32 uint32) {
 		if known {
 			wave >>= is32 & 1
-			p.state.Set(contract.KeyWaveSize, 0, wave)
+			p.state.Set(console.KeyWaveSize, 0, wave)
 		}
 	}
 	switch p.stage {
 	case contract.Compute:
 		setWave(hasSpecials, dispatchModifier>>15)
 	case contract.Pixel:
-		control, known := p.state.Get(contract.KeyPSInControl, 0)
+		control, known := p.state.Get(console.KeyPSInControl, 0)
 		setWave(known != 0, control>>15)
 		if inputs, present := table(0x30); present {
 			for i := range min(h.u32(0x50), maxPixelInputs) {
@@ -117,6 +120,6 @@ func (p *program) readAGCHeader(h *fields) {
 		}
 	}
 	if words := uint32(h.u16(0x54)); words != 0 {
-		p.state.Set(contract.KeyScratchBytesPerWave, 0, 4*words*wave)
+		p.state.Set(console.KeyScratchBytesPerWave, 0, 4*words*wave)
 	}
 }

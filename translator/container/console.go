@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // A program is a console shader with what its container says of the GPU's state.
@@ -11,7 +12,7 @@ type program struct {
 	isa   contract.ISA
 	stage contract.Stage
 	code  []byte
-	state contract.State
+	state console.State
 }
 
 func (p *program) shader() contract.Shader {
@@ -30,22 +31,22 @@ const (
 	regPSInputCntl = 0xA191
 )
 
-var registerKeys = map[uint32]contract.StateKey{
-	0x2C0A: contract.KeyRsrc1, 0x2C0B: contract.KeyRsrc2, // pixel
-	0x2C4A: contract.KeyRsrc1, 0x2C4B: contract.KeyRsrc2, // vertex
-	0x2C8A: contract.KeyRsrc1, 0x2C8B: contract.KeyRsrc2, // the PS5's vertex
-	0x2E12: contract.KeyRsrc1, 0x2E13: contract.KeyRsrc2, // compute
-	0xA08F: contract.KeyCBShaderMask,
-	0xA1B1: contract.KeyVSOutConfig,
-	0xA1B3: contract.KeyPSInputEna,
-	0xA1B4: contract.KeyPSInputAddr,
-	0xA1B6: contract.KeyPSInControl,
-	0xA1B8: contract.KeyBarycCntl,
-	0xA1C3: contract.KeyPosFormat,
-	0xA1C4: contract.KeyZFormat,
-	0xA1C5: contract.KeyColFormat,
-	0xA203: contract.KeyDBShaderControl,
-	0xA207: contract.KeyVSOutCntl,
+var registerKeys = map[uint32]console.StateKey{
+	0x2C0A: console.KeyRsrc1, 0x2C0B: console.KeyRsrc2, // pixel
+	0x2C4A: console.KeyRsrc1, 0x2C4B: console.KeyRsrc2, // vertex
+	0x2C8A: console.KeyRsrc1, 0x2C8B: console.KeyRsrc2, // the PS5's vertex
+	0x2E12: console.KeyRsrc1, 0x2E13: console.KeyRsrc2, // compute
+	0xA08F: console.KeyCBShaderMask,
+	0xA1B1: console.KeyVSOutConfig,
+	0xA1B3: console.KeyPSInputEna,
+	0xA1B4: console.KeyPSInputAddr,
+	0xA1B6: console.KeyPSInControl,
+	0xA1B8: console.KeyBarycCntl,
+	0xA1C3: console.KeyPosFormat,
+	0xA1C4: console.KeyZFormat,
+	0xA1C5: console.KeyColFormat,
+	0xA203: console.KeyDBShaderControl,
+	0xA207: console.KeyVSOutCntl,
 }
 
 // setRegister records a hardware register, if it is one that a translation can depend on.
@@ -53,9 +54,9 @@ func (p *program) setRegister(address, value uint32) {
 	if key, ok := registerKeys[address]; ok {
 		p.state.Set(key, 0, value)
 	} else if axis := address - regNumThreadX; axis < 3 {
-		p.state.Set(contract.KeyWorkgroupSize, axis, value&0xFFFF)
+		p.state.Set(console.KeyWorkgroupSize, axis, value&0xFFFF)
 	} else if input := address - regPSInputCntl; input < maxPixelInputs {
-		p.state.Set(contract.KeyPSInputCntl, input, value)
+		p.state.Set(console.KeyPSInputCntl, input, value)
 	}
 }
 
@@ -64,7 +65,7 @@ const maxPixelInputs = 32
 // setFlat records the one bit of SPI_PS_INPUT_CNTL that does not depend on the vertex shader.
 func (p *program) setFlat(input int, flat uint32) {
 	const flatShade = 10
-	p.state.SetBits(contract.KeyPSInputCntl, uint32(input), 1<<flatShade, flat<<flatShade)
+	p.state.SetBits(console.KeyPSInputCntl, uint32(input), 1<<flatShade, flat<<flatShade)
 }
 
 // fields reads little-endian numbers at offsets that come from the data itself. A read

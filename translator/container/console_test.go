@@ -10,6 +10,7 @@ import (
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 var (
@@ -34,7 +35,7 @@ var (
 )
 
 type word struct {
-	key   contract.StateKey
+	key   console.StateKey
 	index uint32
 }
 
@@ -48,7 +49,7 @@ func findOnly(t *testing.T, data []byte) container.Found {
 }
 
 func TestConsoleContainers(t *testing.T) {
-	attribute := func(a contract.FetchAttribute) uint32 { return a.Word() }
+	attribute := func(a console.FetchAttribute) uint32 { return a.Word() }
 	for name, c := range map[string]struct {
 		file, code []byte
 		isa        contract.ISA
@@ -56,15 +57,15 @@ func TestConsoleContainers(t *testing.T) {
 		state      map[word]uint32
 	}{
 		"vertex sb": {vertexSB, vertexProgram.Code(), contract.GCN, contract.Vertex, map[word]uint32{
-			{contract.KeyRsrc1, 0}: 0xC0083, {contract.KeyRsrc2, 0}: 0x18, {contract.KeyPosFormat, 0}: 4, {contract.KeyFetchCount, 0}: 2,
-			{contract.KeyFetchAttribute, 1}: attribute(contract.FetchAttribute{VGPR: 8, Components: 2, Slot: 3, TableSGPR: 2}),
+			{console.KeyRsrc1, 0}: 0xC0083, {console.KeyRsrc2, 0}: 0x18, {console.KeyPosFormat, 0}: 4, {console.KeyFetchCount, 0}: 2,
+			{console.KeyFetchAttribute, 1}: attribute(console.FetchAttribute{VGPR: 8, Components: 2, Slot: 3, TableSGPR: 2}),
 		}},
 		"pixel sb": {pixelSB, ct.Program{Body: endpgm}.Code(), contract.GCN, contract.Pixel, map[word]uint32{
-			{contract.KeyColFormat, 0}: 4, {contract.KeyPSInputAddr, 0}: 6, {contract.KeyCBShaderMask, 0}: 10,
-			{contract.KeyPSInputCntl, 0}: 0, {contract.KeyPSInputCntl, 1}: 0x400,
+			{console.KeyColFormat, 0}: 4, {console.KeyPSInputAddr, 0}: 6, {console.KeyCBShaderMask, 0}: 10,
+			{console.KeyPSInputCntl, 0}: 0, {console.KeyPSInputCntl, 1}: 0x400,
 		}},
 		"compute sb": {computeSB, ct.Program{Body: endpgm}.Code(), contract.GCN, contract.Compute, map[word]uint32{
-			{contract.KeyRsrc2, 0}: 2, {contract.KeyWorkgroupSize, 0}: 8, {contract.KeyWorkgroupSize, 2}: 2,
+			{console.KeyRsrc2, 0}: 2, {console.KeyWorkgroupSize, 0}: 8, {console.KeyWorkgroupSize, 2}: 2,
 		}},
 		"bare program": {vertexProgram.Bytes(), vertexProgram.Code(), contract.GCN, contract.Vertex, nil},
 		"a footer at an odd word": {
@@ -74,15 +75,15 @@ func TestConsoleContainers(t *testing.T) {
 			ct.Program{Type: 2, Body: endpgm}.Bytes(), ct.Program{Body: endpgm}.Code(), contract.GCN, contract.Geometry, nil,
 		},
 		"pixel AGC": {pixelAGC.ELF(), pixelAGC.Text(), contract.RDNA2, contract.Pixel, map[word]uint32{
-			{contract.KeyRsrc1, 0}: 11, {contract.KeyPSInputEna, 0}: 2, {contract.KeyWaveSize, 0}: 32, {contract.KeyPSInputCntl, 1}: 0x400,
+			{console.KeyRsrc1, 0}: 11, {console.KeyPSInputEna, 0}: 2, {console.KeyWaveSize, 0}: 32, {console.KeyPSInputCntl, 1}: 0x400,
 		}},
 		"compute AGC": {
 			ct.AGC{Code: endpgm, Shader: []uint32{0x208, 4}, Dispatch: 1 << 15}.ELF(), pixelAGC.Text(), contract.RDNA2, contract.Compute,
-			map[word]uint32{{contract.KeyWaveSize, 0}: 32, {contract.KeyWorkgroupSize, 1}: 4},
+			map[word]uint32{{console.KeyWaveSize, 0}: 32, {console.KeyWorkgroupSize, 1}: 4},
 		},
 		"vertex AGC": {
 			ct.AGC{Type: 2, Code: endpgm, StagesEnabled: 0x02002000}.ELF(), pixelAGC.Text(), contract.RDNA2, contract.Vertex,
-			map[word]uint32{{contract.KeyWaveSize, 0}: 64},
+			map[word]uint32{{console.KeyWaveSize, 0}: 64},
 		},
 		"geometry AGC": {ct.AGC{Type: 2, Code: endpgm, StagesEnabled: 0x2030}.ELF(), pixelAGC.Text(), contract.RDNA2, contract.Geometry, nil},
 	} {
@@ -100,7 +101,7 @@ func TestConsoleContainers(t *testing.T) {
 
 func wantState(t *testing.T, canonical []byte, want map[word]uint32) {
 	t.Helper()
-	var state contract.State
+	var state console.State
 	if err := state.UnmarshalBinary(canonical); err != nil {
 		t.Fatal(err)
 	}
@@ -117,11 +118,11 @@ func TestFPPS4Dump(t *testing.T) {
 		t.Fatalf("found %v %x", found.Stage, found.Code)
 	}
 	wantState(t, found.State, map[word]uint32{
-		{contract.KeyRsrc2, 0}: 0x18, {contract.KeyFetchCode, 3}: 0xBE802000, {contract.KeyFetchCount, 0}: 1,
-		{contract.KeyFetchAttribute, 0}: contract.FetchAttribute{VGPR: 4, Components: 2, Slot: 3, IndexVGPR: 3, TableSGPR: 2}.Word(),
+		{console.KeyRsrc2, 0}: 0x18, {console.KeyFetchCode, 3}: 0xBE802000, {console.KeyFetchCount, 0}: 1,
+		{console.KeyFetchAttribute, 0}: console.FetchAttribute{VGPR: 4, Components: 2, Slot: 3, IndexVGPR: 3, TableSGPR: 2}.Word(),
 	})
 	user := found.Draw.UserData
-	table := contract.Address(user[2], user[3])
+	table := console.Address(user[2], user[3])
 	last, _ := found.Draw.Read(table + 8)
 	if _, past := found.Draw.Read(table + 12); last != 72 || past || user[5] != 55 {
 		t.Errorf("user data %x; the table ends with %d", user, last)
@@ -199,7 +200,7 @@ func TestConsoleCorpusIsFound(t *testing.T) {
 			stages[found.Stage]++
 			programs[contract.Sum(found.Code)] = true
 		} else {
-			wantState(t, found.State, map[word]uint32{{contract.KeyWaveSize, 0}: 64})
+			wantState(t, found.State, map[word]uint32{{console.KeyWaveSize, 0}: 64})
 			stages[found.Stage]++
 		}
 	}
@@ -216,7 +217,7 @@ func FuzzConsoleContainers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		container.Raw(data)
 		for found := range container.Find(data) {
-			if !bytes.HasPrefix(data[found.Offset:], found.Code) || new(contract.State).UnmarshalBinary(found.State) != nil {
+			if !bytes.HasPrefix(data[found.Offset:], found.Code) || new(console.State).UnmarshalBinary(found.State) != nil {
 				t.Fatalf("found %+v", found)
 			}
 			if found.ISA != contract.GCN && found.ISA != contract.RDNA2 {
@@ -226,7 +227,7 @@ func FuzzConsoleContainers(f *testing.F) {
 				t.Fatalf("no stage and no damage in %x", found.Code)
 			}
 			if found.Draw != nil {
-				found.Draw.Read(contract.Address(found.Draw.UserData[2], found.Draw.UserData[3]) &^ 3)
+				found.Draw.Read(console.Address(found.Draw.UserData[2], found.Draw.UserData[3]) &^ 3)
 			}
 		}
 	})

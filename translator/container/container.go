@@ -10,6 +10,7 @@ import (
 	"iter"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // MaxShaderSize is the most bytes in a shader. Of a larger one, only the start is found.
@@ -28,7 +29,7 @@ type Found struct {
 	Offset int64 // of Code in the input
 	// Draw has the user data and tables that were dumped with a console shader, if any.
 	// Like Code, it reads from the input.
-	Draw *contract.Live
+	Draw *console.Live
 }
 
 // A format is a kind of shader that is known by a signature of two or more bytes.

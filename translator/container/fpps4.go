@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // An fpPS4 dump is a list of records: a register's address, its length in words less one,
@@ -42,7 +43,7 @@ func isFPDump(f *fields) bool {
 }
 
 // parseFPDump reads a whole dump. The draw has the user data and the tables.
-func parseFPDump(f *fields) (p ps4Program, draw *contract.Live, refusal *contract.Refusal) {
+func parseFPDump(f *fields) (p ps4Program, draw *console.Live, refusal *contract.Refusal) {
 	footer, _ := fpFooter(f)
 	if p, refusal = parsePS4Program(f, 4, footer); refusal != nil {
 		return p, nil, refusal
@@ -50,7 +51,7 @@ func parseFPDump(f *fields) (p ps4Program, draw *contract.Live, refusal *contrac
 	stage, code := fpRecord(f, 0)
 	fetchSGPR, fetches := p.slotRegister(usageFetchShader)
 	var tables [ps4UserData][]byte
-	draw = &contract.Live{UserData: make([]uint32, ps4UserData+1)}
+	draw = &console.Live{UserData: make([]uint32, ps4UserData+1)}
 	for at := 4 + uint64(len(code)); at < uint64(len(f.data)) && !f.short; {
 		register, payload := fpRecord(f, at)
 		switch i := register - fpUserData[stage]; {

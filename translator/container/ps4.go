@@ -1,6 +1,9 @@
 package container
 
-import "shadercache/translator/contract"
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+)
 
 const (
 	sbMagic     = "Shdr"
@@ -85,14 +88,14 @@ const (
 )
 
 // sbRegisters lists the registers that follow PGM_LO and PGM_HI in a stage block.
-var sbRegisters = map[uint64][]contract.StateKey{
-	sbVertex: {contract.KeyRsrc1, contract.KeyRsrc2, contract.KeyVSOutConfig, contract.KeyPosFormat, contract.KeyVSOutCntl},
+var sbRegisters = map[uint64][]console.StateKey{
+	sbVertex: {console.KeyRsrc1, console.KeyRsrc2, console.KeyVSOutConfig, console.KeyPosFormat, console.KeyVSOutCntl},
 	sbPixel: {
-		contract.KeyRsrc1, contract.KeyRsrc2, contract.KeyZFormat, contract.KeyColFormat, contract.KeyPSInputEna,
-		contract.KeyPSInputAddr, contract.KeyPSInControl, contract.KeyBarycCntl, contract.KeyDBShaderControl,
-		contract.KeyCBShaderMask,
+		console.KeyRsrc1, console.KeyRsrc2, console.KeyZFormat, console.KeyColFormat, console.KeyPSInputEna,
+		console.KeyPSInputAddr, console.KeyPSInControl, console.KeyBarycCntl, console.KeyDBShaderControl,
+		console.KeyCBShaderMask,
 	},
-	sbCompute: {contract.KeyRsrc1, contract.KeyRsrc2},
+	sbCompute: {console.KeyRsrc1, console.KeyRsrc2},
 }
 
 // isSB reports whether data, which starts with "Shdr", has the rest of a container's header.
@@ -147,9 +150,9 @@ func (p *ps4Program) setFetchLayout(inputs []byte) {
 	if !fetches || !hasTable && len(inputs) > 0 {
 		return
 	}
-	var layout []contract.FetchAttribute
+	var layout []console.FetchAttribute
 	for ; len(inputs) > 0; inputs = inputs[4:] {
-		layout = append(layout, contract.FetchAttribute{
+		layout = append(layout, console.FetchAttribute{
 			Slot: inputs[0], VGPR: inputs[1], Components: inputs[2], TableSGPR: table,
 		})
 	}

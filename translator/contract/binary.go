@@ -45,7 +45,7 @@ func (r *Reflection) code(c *codec) {
 	numbers(c, &r.ISA)
 	numbers(c, &r.Stage)
 	numbers(c, &r.Vulkan)
-	numbers(c, &r.Features)
+	c.features(&r.Features)
 	for i := range length(c, &r.Expressions) {
 		e := &r.Expressions[i]
 		numbers(c, &e.Op)
@@ -210,6 +210,18 @@ func (c *codec) flags(fields ...*bool) {
 		}
 		c.damaged = c.damaged || set>>len(fields) != 0
 	}
+}
+
+func (c *codec) features(field *FeatureSet) {
+	if !c.reading {
+		c.data = field.appendNumber(c.data)
+		return
+	}
+	set, size := readFeatures(c.data)
+	if size == 0 {
+		c.damaged, size = true, len(c.data)
+	}
+	*field, c.data = set, c.data[size:]
 }
 
 // position moves a number that may be -1.

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"shadercache/translator/contract/console"
 )
 
 // eachLeaf visits every number, flag and string below v, giving each list one element.
@@ -44,7 +46,7 @@ func TestBinaryFormHasEveryField(t *testing.T) {
 		}
 		data, _ := r.MarshalBinary()
 		var back Reflection
-		if err := back.UnmarshalBinary(data); err != nil && err != errReference { //nolint:errorlint // never wrapped
+		if err := back.UnmarshalBinary(data); err != nil && err != console.ErrReference { //nolint:errorlint // never wrapped
 			t.Errorf("%s: %v", path, err)
 		}
 		if !reflect.DeepEqual(&r, &back) {
@@ -56,15 +58,15 @@ func TestBinaryFormHasEveryField(t *testing.T) {
 
 func sampleReflection() *Reflection {
 	return &Reflection{
-		Contract: Version, ISA: GCN, Stage: Pixel, Vulkan: Vulkan13, Features: StencilExport,
+		Contract: Version, ISA: GCN, Stage: Pixel, Vulkan: Vulkan13, Features: StencilExport.Set(),
 		Bindings: []Binding{{Type: StorageBuffer, Count: 1, Origin: GuestBuffer, Reads: true}},
 		Inputs:   []Variable{{Semantic: "PARAM", Register: -1, Mask: 15, Type: Float, Location: 200}},
-		Guards:   []Guard{{KeyRsrc1, 0, 1 << 21, 0}, {KeyDescriptor, 1, 0xF0, 0x90}},
-		Expressions: []Expr{
-			{Op: ExprUserData, Imm: 2}, {Op: ExprLoad, Imm: 16}, {Op: ExprSelect, A: 1, C: 1},
+		Guards:   []console.Guard{{Key: console.KeyRsrc1, Mask: 1 << 21}, {Key: console.KeyDescriptor, Index: 1, Mask: 0xF0, Value: 0x90}},
+		Expressions: []console.Expr{
+			{Op: console.ExprUserData, Imm: 2}, {Op: console.ExprLoad, Imm: 16}, {Op: console.ExprSelect, A: 1, C: 1},
 		},
-		Resources: []Resource{{BufferResource, [8]ExprID{0, 1, 2, 1}}},
-		Table:     []TableWord{{FromExpression, 2, 0}, {FromBufferOffset, 0, 0}, {FromBufferLayout, 0, LayoutStride}},
+		Resources: []console.Resource{{Kind: console.BufferResource, Words: [8]console.ExprID{0, 1, 2, 1}}},
+		Table:     []console.TableWord{{Index: 2}, {Source: console.FromBufferOffset}, {Source: console.FromBufferLayout, Word: console.LayoutStride}},
 		Compute:   ComputeInfo{WorkgroupSize: [3]uint32{64, 1, 1}},
 	}
 }
@@ -73,9 +75,9 @@ func sampleReflection() *Reflection {
 func TestBinaryFormIsAsDocumented(t *testing.T) {
 	r := Reflection{
 		Contract: 1, ISA: GCN, Stage: Compute, Vulkan: Vulkan13,
-		Expressions: []Expr{{Op: ExprUserData, Imm: 2}},
-		Guards:      []Guard{{Key: KeyRsrc2, Mask: 0x3E, Value: 6}},
-		Table:       []TableWord{{}},
+		Expressions: []console.Expr{{Op: console.ExprUserData, Imm: 2}},
+		Guards:      []console.Guard{{Key: console.KeyRsrc2, Mask: 0x3E, Value: 6}},
+		Table:       []console.TableWord{{}},
 		Bindings:    []Binding{{Binding: 3, Type: UniformBuffer, Count: 1, Origin: FlatTable, Reads: true, MinSize: 16}},
 		Outputs:     []Variable{{Semantic: "A", Register: -1, Mask: 1, Location: 4}},
 		Compute:     ComputeInfo{WorkgroupSize: [3]uint32{256, 1, 1}},
@@ -155,14 +157,14 @@ func FuzzReflection(f *testing.F) {
 		if want, _ := fresh.MarshalBinary(); !bytes.Equal(again, want) {
 			t.Fatalf("read %x into a used value, %x into a new one", again, want)
 		}
-		live := Live{UserData: []uint32{1, 2, 3}, Read: func(a uint64) (uint32, bool) { return uint32(a), true }}
+		live := console.Live{UserData: []uint32{1, 2, 3}, Read: func(a uint64) (uint32, bool) { return uint32(a), true }}
 		_, _ = r.Match(nil, &live)
 		values, err := r.Evaluate(nil, &live)
 		if err != nil {
 			t.Fatal(err)
 		}
-		r.Learn(new(State), &live)
+		r.Plan().Learn(new(console.State), &live)
 		r.AppendTable(nil, values, make([]uint32, len(r.Resources)))
-		r.GuardHash()
+		r.Plan().GuardHash()
 	})
 }

@@ -1,5 +1,10 @@
 package contract
 
+import (
+	"shadercache/translator/contract/internal/enum"
+	"shadercache/translator/contract/internal/guest"
+)
+
 // A Binding is one descriptor, or one array of them, that a module uses.
 type Binding struct {
 	Set     uint32         `json:"set"`
@@ -42,18 +47,18 @@ const (
 	StorageBuffer
 )
 
-var descriptorTypeNames = enumNames[DescriptorType]{
+var descriptorTypeNames = enum.Names[DescriptorType]{
 	"sampler", "combined_image_sampler", "sampled_image", "storage_image",
 	"uniform_texel_buffer", "storage_texel_buffer", "uniform_buffer", "storage_buffer",
 }
 
-func (t DescriptorType) String() string { return descriptorTypeNames.name(t) }
+func (t DescriptorType) String() string { return descriptorTypeNames.Name(t) }
 
 // MarshalText writes the value's name.
 func (t DescriptorType) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (t *DescriptorType) UnmarshalText(text []byte) error { return descriptorTypeNames.parse(t, text) }
+func (t *DescriptorType) UnmarshalText(text []byte) error { return descriptorTypeNames.Parse(t, text) }
 
 // An Origin says what in the guest a binding stands for.
 type Origin uint8
@@ -82,19 +87,19 @@ const (
 // IsResource reports whether a binding's Register is a position in Reflection.Resources.
 func (o Origin) IsResource() bool { return o >= GuestBuffer && o <= GuestSampler }
 
-var originNames = enumNames[Origin]{
+var originNames = enum.Names[Origin]{
 	"none", "cb", "t", "u", "s", "counter", "t_residency", "u_residency",
 	"class_instances", "offset_block", "offset_table",
 	"guest_buffer", "guest_image", "guest_sampler", "flat_table", "page_table", "gds",
 }
 
-func (o Origin) String() string { return originNames.name(o) }
+func (o Origin) String() string { return originNames.Name(o) }
 
 // MarshalText writes the value's name.
 func (o Origin) MarshalText() ([]byte, error) { return []byte(o.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (o *Origin) UnmarshalText(text []byte) error { return originNames.parse(o, text) }
+func (o *Origin) UnmarshalText(text []byte) error { return originNames.Parse(o, text) }
 
 // A Dimension is the kind of view that an image binding needs.
 type Dimension uint8
@@ -114,39 +119,29 @@ const (
 	DimCubeArray
 )
 
-var dimensionNames = enumNames[Dimension]{
+var dimensionNames = enum.Names[Dimension]{
 	"none", "buffer", "1d", "1d_array", "2d", "2d_array", "2d_ms", "2d_ms_array", "3d",
 	"cube", "cube_array",
 }
 
-func (d Dimension) String() string { return dimensionNames.name(d) }
+func (d Dimension) String() string { return dimensionNames.Name(d) }
 
 // MarshalText writes the value's name.
 func (d Dimension) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (d *Dimension) UnmarshalText(text []byte) error { return dimensionNames.parse(d, text) }
+func (d *Dimension) UnmarshalText(text []byte) error { return dimensionNames.Parse(d, text) }
 
 // A Number is the class of a format's or a variable's components.
-type Number uint8
+type Number = guest.Number
 
 // The values of Number.
 const (
-	NumberNone Number = iota
-	Float             // also unorm and snorm
-	Uint
-	Sint
+	NumberNone = guest.NumberNone
+	Float      = guest.Float // also unorm and snorm
+	Uint       = guest.Uint
+	Sint       = guest.Sint
 )
-
-var numberNames = enumNames[Number]{"none", "f32", "u32", "i32"}
-
-func (n Number) String() string { return numberNames.name(n) }
-
-// MarshalText writes the value's name.
-func (n Number) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
-
-// UnmarshalText reads a value's name.
-func (n *Number) UnmarshalText(text []byte) error { return numberNames.parse(n, text) }
 
 // An OffsetSource says where a buffer's dynamic offset and size are kept.
 type OffsetSource uint8
@@ -158,12 +153,12 @@ const (
 	OffsetsInTable
 )
 
-var offsetSourceNames = enumNames[OffsetSource]{"none", "block", "table"}
+var offsetSourceNames = enum.Names[OffsetSource]{"none", "block", "table"}
 
-func (s OffsetSource) String() string { return offsetSourceNames.name(s) }
+func (s OffsetSource) String() string { return offsetSourceNames.Name(s) }
 
 // MarshalText writes the value's name.
 func (s OffsetSource) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (s *OffsetSource) UnmarshalText(text []byte) error { return offsetSourceNames.parse(s, text) }
+func (s *OffsetSource) UnmarshalText(text []byte) error { return offsetSourceNames.Parse(s, text) }

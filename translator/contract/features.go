@@ -1,16 +1,8 @@
 package contract
 
-import (
-	"encoding/json"
-	"fmt"
-	"iter"
-	"math/bits"
-	"slices"
-	"strings"
-)
-
-// Features is a set of what Vulkan leaves optional. Each member has the name of the
-// feature, property or extension that a device must have.
+// Features is a mask of what Vulkan leaves optional. Each member has the name of the
+// feature, property or extension that a device must have. MoreFeatures continues it, and a
+// FeatureSet holds both.
 type Features uint64
 
 // The bits are stored in packs and cache files, so the list only grows at its end.
@@ -130,57 +122,16 @@ var featureNames = []string{
 	"fragmentShaderBarycentric",
 }
 
-// AllFeatures returns every feature that a module can need.
-func AllFeatures() Features { return 1<<len(featureNames) - 1 }
+// MoreFeatures is the second word of features, as Features is the first.
+type MoreFeatures uint64
 
-// ParseFeatures reads Vulkan's names, in any letter case.
-func ParseFeatures(names []string) (Features, error) {
-	var set Features
-	for _, name := range names {
-		i := slices.IndexFunc(featureNames, func(known string) bool { return strings.EqualFold(known, name) })
-		if i < 0 {
-			return 0, fmt.Errorf("%q is not a Vulkan feature that modules use", name)
-		}
-		set |= 1 << i
-	}
-	return set, nil
-}
+// These bits are stored too, so this list also only grows at its end.
+const (
+	SubgroupVote MoreFeatures = 1 << iota
+	SubgroupArithmetic
+)
 
-// Has reports whether f holds all of want.
-func (f Features) Has(want Features) bool { return f&want == want }
-
-// Each yields the members of f one by one.
-func (f Features) Each() iter.Seq[Features] {
-	return func(yield func(Features) bool) {
-		for rest := f; rest != 0 && yield(rest&-rest); {
-			rest &= rest - 1
-		}
-	}
-}
-
-// Names lists the members of f by their Vulkan names.
-func (f Features) Names() []string {
-	names := []string{}
-	for one := range f.Each() {
-		if i := bits.TrailingZeros64(uint64(one)); i < len(featureNames) {
-			names = append(names, featureNames[i])
-		} else {
-			names = append(names, fmt.Sprintf("unknown(%d)", i))
-		}
-	}
-	return names
-}
-
-func (f Features) String() string { return strings.Join(f.Names(), ", ") }
-
-// MarshalJSON writes the set as a list of names.
-func (f Features) MarshalJSON() ([]byte, error) { return json.Marshal(f.Names()) }
-
-// UnmarshalJSON reads a list of names.
-func (f *Features) UnmarshalJSON(data []byte) (err error) {
-	var names []string
-	if err = json.Unmarshal(data, &names); err == nil {
-		*f, err = ParseFeatures(names)
-	}
-	return err
+var moreFeatureNames = []string{
+	"VK_SUBGROUP_FEATURE_VOTE_BIT",
+	"VK_SUBGROUP_FEATURE_ARITHMETIC_BIT",
 }

@@ -1,10 +1,10 @@
 // Package contract holds what the translator promises to everything around it:
-// identities, profiles, reflection and refusals. It imports no other package of ours.
+// identities, profiles, reflection and refusals. It imports nothing of ours from outside
+// its own folder.
 package contract
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 )
@@ -47,18 +47,4 @@ type Shader struct {
 	State []byte // supplied GPU state in canonical form; nil for DXBC
 
 	Quirks Quirks
-}
-
-// BuildKey names the result of translating s, whose id is given, for a profile. It
-// covers everything that the result depends on, so equal keys mean equal results.
-func BuildKey(id ID, s *Shader, p *Profile) ID {
-	var scratch [128]byte
-	output := s.ISA.OutputVersion()
-	key := append(scratch[:0], id[:]...)
-	key = append(key, byte(s.ISA), byte(s.Stage))
-	key = binary.LittleEndian.AppendUint32(key, Version)
-	key = append(key, output[:]...)
-	key = binary.LittleEndian.AppendUint16(key, uint16(s.Quirks.For(s.Stage)))
-	key = p.AppendOptions(key)
-	return Sum(append(key, s.State...))
 }

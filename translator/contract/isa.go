@@ -1,29 +1,25 @@
 package contract
 
+import (
+	"shadercache/translator/contract/internal/enum"
+	"shadercache/translator/contract/internal/guest"
+)
+
 // An ISA is the instruction set of a guest shader.
-type ISA uint8
+type ISA = guest.ISA
 
 // The values of ISA.
 const (
-	ISAUnknown ISA = iota
-	DXBC           // Direct3D 10 to 12, Shader Model 4.0 to 5.1
-	GCN            // PS4
-	RDNA2          // PS5
-	DXIL           // Shader Model 6; recognised only to be refused
-	D3D9           // Shader Model 1 to 3; recognised only to be refused
+	ISAUnknown = guest.ISAUnknown
+	DXBC       = guest.DXBC  // Direct3D 10 to 12, Shader Model 4.0 to 5.1
+	GCN        = guest.GCN   // PS4
+	RDNA2      = guest.RDNA2 // PS5
+	DXIL       = guest.DXIL  // Direct3D 12, Shader Model 6
+	D3D9       = guest.D3D9  // Direct3D 9, Shader Model 1 to 3
 )
 
-var isaNames = enumNames[ISA]{"unknown", "dxbc", "gcn", "rdna2", "dxil", "d3d9"}
-
-func (i ISA) String() string { return isaNames.name(i) }
-
-// MarshalText writes the value's name.
-func (i ISA) MarshalText() ([]byte, error) { return []byte(i.String()), nil }
-
-var isaAliases = map[string]ISA{"ps4": GCN, "gfx7": GCN, "ps5": RDNA2, "gfx1013": RDNA2}
-
-// UnmarshalText reads a value's name, or that of its console or LLVM target.
-func (i *ISA) UnmarshalText(text []byte) error { return isaNames.parseWith(isaAliases, i, text) }
+// ISAs lists the instruction sets.
+func ISAs() []ISA { return []ISA{DXBC, GCN, RDNA2, DXIL, D3D9} }
 
 // A Stage is a shader's place in the pipeline.
 type Stage uint8
@@ -39,11 +35,11 @@ const (
 	Domain
 )
 
-var stageNames = enumNames[Stage]{
+var stageNames = enum.Names[Stage]{
 	"unknown", "vertex", "pixel", "compute", "geometry", "hull", "domain",
 }
 
-func (s Stage) String() string { return stageNames.name(s) }
+func (s Stage) String() string { return stageNames.Name(s) }
 
 // MarshalText writes the value's name.
 func (s Stage) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
@@ -54,4 +50,4 @@ var stageAliases = map[string]Stage{
 }
 
 // UnmarshalText reads a value's name, or its usual short form.
-func (s *Stage) UnmarshalText(text []byte) error { return stageNames.parseWith(stageAliases, s, text) }
+func (s *Stage) UnmarshalText(text []byte) error { return stageNames.ParseWith(stageAliases, s, text) }

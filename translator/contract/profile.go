@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+
+	"shadercache/translator/contract/internal/enum"
 )
 
 // DefaultProfile names the profile used when none is asked for.
@@ -13,7 +15,7 @@ const DefaultProfile = "vulkan1.3"
 type Profile struct {
 	Name     string        `json:"name"`
 	Vulkan   VulkanVersion `json:"vulkan"`
-	Features Features      `json:"features"` // what modules may use; a shader that needs more is refused
+	Features FeatureSet    `json:"features"` // what modules may use; a shader that needs more is refused
 
 	// Robust leaves the bounds of buffers and images to the device's robustness2 features.
 	Robust bool `json:"robust"`
@@ -40,17 +42,25 @@ const (
 	maxPushConstantBytes        = 4096
 )
 
+// usualFeatures returns what the plain built-in profile for a version of Vulkan allows.
+func usualFeatures(version VulkanVersion) FeatureSet {
+	if version <= Vulkan11 {
+		return phoneFeatures.Set()
+	}
+	// Every module would ask for flushed denormals, and some desktop drivers cannot give them.
+	return EveryFeature().Without(ShaderDenormFlushToZeroFloat32 | robustness)
+}
+
 // BuiltinProfiles returns the profiles that need no configuration.
 func BuiltinProfiles() []Profile {
-	// Every module would ask for flushed denormals, and some desktop drivers cannot give them.
-	desktop := AllFeatures() &^ ShaderDenormFlushToZeroFloat32
+	desktop := usualFeatures(Vulkan13)
 	const push = guaranteedPushConstantBytes
 	return []Profile{
-		{Name: DefaultProfile, Vulkan: Vulkan13, Features: desktop &^ robustness, PushConstantBytes: push},
-		{Name: "vulkan1.3-robust", Vulkan: Vulkan13, Features: desktop, Robust: true, PushConstantBytes: push},
-		{Name: "vulkan1.1", Vulkan: Vulkan11, Features: phoneFeatures, PushConstantBytes: push},
+		{Name: DefaultProfile, Vulkan: Vulkan13, Features: desktop, PushConstantBytes: push},
+		{Name: "vulkan1.3-robust", Vulkan: Vulkan13, Features: desktop.With(robustness), Robust: true, PushConstantBytes: push},
+		{Name: "vulkan1.1", Vulkan: Vulkan11, Features: usualFeatures(Vulkan11), PushConstantBytes: push},
 		// Direct3D lets a structured view start at any element, and NVIDIA binds only at multiples of 16 bytes.
-		{Name: "vulkan1.3-offsets", Vulkan: Vulkan13, Features: desktop &^ robustness, DynamicOffsets: true, PushConstantBytes: push},
+		{Name: "vulkan1.3-offsets", Vulkan: Vulkan13, Features: desktop, DynamicOffsets: true, PushConstantBytes: push},
 	}
 }
 
@@ -79,6 +89,8 @@ func (p *Profile) Validate() error {
 }
 
 // AppendOptions appends all that the profile means for a module, which leaves out its name.
+// Features are given by how they differ from the usual ones, so a new feature changes nothing
+// here. Where it changes modules, the version of the output does too.
 func (p *Profile) AppendOptions(dst []byte) []byte {
 	var switches byte
 	if p.Robust {
@@ -88,7 +100,9 @@ func (p *Profile) AppendOptions(dst []byte) []byte {
 		switches |= 2
 	}
 	dst = append(dst, byte(p.Vulkan), switches)
-	dst = binary.LittleEndian.AppendUint64(dst, uint64(p.Features))
+	usual := usualFeatures(p.Vulkan)
+	dst = p.Features.Without(usual).appendNumber(dst)
+	dst = usual.Without(p.Features).appendNumber(dst)
 	return binary.LittleEndian.AppendUint32(dst, p.PushConstantBytes)
 }
 
@@ -103,12 +117,12 @@ const (
 	Vulkan13
 )
 
-var vulkanVersionNames = enumNames[VulkanVersion]{"1.0", "1.1", "1.2", "1.3"}
+var vulkanVersionNames = enum.Names[VulkanVersion]{"1.0", "1.1", "1.2", "1.3"}
 
-func (v VulkanVersion) String() string { return vulkanVersionNames.name(v) }
+func (v VulkanVersion) String() string { return vulkanVersionNames.Name(v) }
 
 // MarshalText writes the value's name.
 func (v VulkanVersion) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (v *VulkanVersion) UnmarshalText(text []byte) error { return vulkanVersionNames.parse(v, text) }
+func (v *VulkanVersion) UnmarshalText(text []byte) error { return vulkanVersionNames.Parse(v, text) }

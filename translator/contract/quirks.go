@@ -1,6 +1,10 @@
 package contract
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"shadercache/translator/contract/internal/enum"
+)
 
 // A Quirk is a departure from faithful translation that hides a game's bug.
 type Quirk uint8
@@ -11,15 +15,15 @@ const (
 	ZeroSharedMemory                  // for one that reads shared memory before it writes it
 )
 
-var quirkNames = enumNames[Quirk]{"shared-memory-barriers", "zero-shared-memory"}
+var quirkNames = enum.Names[Quirk]{"shared-memory-barriers", "zero-shared-memory"}
 
-func (q Quirk) String() string { return quirkNames.name(q) }
+func (q Quirk) String() string { return quirkNames.Name(q) }
 
 // MarshalText writes the value's name.
 func (q Quirk) MarshalText() ([]byte, error) { return []byte(q.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (q *Quirk) UnmarshalText(text []byte) error { return quirkNames.parse(q, text) }
+func (q *Quirk) UnmarshalText(text []byte) error { return quirkNames.Parse(q, text) }
 
 // Quirks is a set of them.
 type Quirks uint16

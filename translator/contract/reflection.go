@@ -1,5 +1,10 @@
 package contract
 
+import (
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/internal/enum"
+)
+
 // Reflection is all that a client needs to bind and run a module. It lists only what
 // the module uses.
 type Reflection struct {
@@ -7,7 +12,7 @@ type Reflection struct {
 	ISA      ISA           `json:"isa"`
 	Stage    Stage         `json:"stage"`
 	Vulkan   VulkanVersion `json:"vulkan"`
-	Features Features      `json:"features"`
+	Features FeatureSet    `json:"features"`
 
 	Bindings      []Binding      `json:"bindings,omitempty"`
 	Inputs        []Variable     `json:"inputs,omitempty"`
@@ -17,10 +22,10 @@ type Reflection struct {
 	Interfaces    []Interface    `json:"interfaces,omitempty"`
 
 	// Console modules alone have these; docs/consoles.md says how to use them.
-	Guards      []Guard     `json:"guards,omitempty"`
-	Expressions []Expr      `json:"expressions,omitempty"`
-	Resources   []Resource  `json:"resources,omitempty"`
-	Table       []TableWord `json:"table,omitempty"`
+	Guards      []console.Guard     `json:"guards,omitempty"`
+	Expressions []console.Expr      `json:"expressions,omitempty"`
+	Resources   []console.Resource  `json:"resources,omitempty"`
+	Table       []console.TableWord `json:"table,omitempty"`
 
 	Compute      ComputeInfo      `json:"compute,omitzero"`
 	Geometry     GeometryInfo     `json:"geometry,omitzero"`
@@ -90,15 +95,15 @@ const (
 	RasterizerSamples SpecMeaning = iota // the pipeline's sample count
 )
 
-var specMeaningNames = enumNames[SpecMeaning]{"rasterizer_samples"}
+var specMeaningNames = enum.Names[SpecMeaning]{"rasterizer_samples"}
 
-func (m SpecMeaning) String() string { return specMeaningNames.name(m) }
+func (m SpecMeaning) String() string { return specMeaningNames.Name(m) }
 
 // MarshalText writes the value's name.
 func (m SpecMeaning) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (m *SpecMeaning) UnmarshalText(text []byte) error { return specMeaningNames.parse(m, text) }
+func (m *SpecMeaning) UnmarshalText(text []byte) error { return specMeaningNames.Parse(m, text) }
 
 // A Primitive is a shape that a geometry or tessellation stage takes or makes.
 type Primitive uint8
@@ -115,18 +120,18 @@ const (
 	TrianglesCCW
 )
 
-var primitiveNames = enumNames[Primitive]{
+var primitiveNames = enum.Names[Primitive]{
 	"none", "points", "lines", "triangles", "lines_adjacency", "triangles_adjacency",
 	"quads", "triangles_ccw",
 }
 
-func (p Primitive) String() string { return primitiveNames.name(p) }
+func (p Primitive) String() string { return primitiveNames.Name(p) }
 
 // MarshalText writes the value's name.
 func (p Primitive) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (p *Primitive) UnmarshalText(text []byte) error { return primitiveNames.parse(p, text) }
+func (p *Primitive) UnmarshalText(text []byte) error { return primitiveNames.Parse(p, text) }
 
 // A Spacing is how the tessellator divides an edge.
 type Spacing uint8
@@ -139,12 +144,12 @@ const (
 	FractionalEven
 )
 
-var spacingNames = enumNames[Spacing]{"none", "equal", "fractional_odd", "fractional_even"}
+var spacingNames = enum.Names[Spacing]{"none", "equal", "fractional_odd", "fractional_even"}
 
-func (s Spacing) String() string { return spacingNames.name(s) }
+func (s Spacing) String() string { return spacingNames.Name(s) }
 
 // MarshalText writes the value's name.
 func (s Spacing) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (s *Spacing) UnmarshalText(text []byte) error { return spacingNames.parse(s, text) }
+func (s *Spacing) UnmarshalText(text []byte) error { return spacingNames.Parse(s, text) }

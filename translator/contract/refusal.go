@@ -1,6 +1,10 @@
 package contract
 
-import "fmt"
+import (
+	"fmt"
+
+	"shadercache/translator/contract/internal/enum"
+)
 
 // A Refusal says why a shader was not translated. The same input, options and
 // translator version always give the same refusal, so retrying is pointless.
@@ -37,12 +41,12 @@ const (
 	Blocked                        // by the library's own config
 )
 
-var refusalKindNames = enumNames[RefusalKind]{"malformed", "unsupported", "oversized", "blocked"}
+var refusalKindNames = enum.Names[RefusalKind]{"malformed", "unsupported", "oversized", "blocked"}
 
-func (k RefusalKind) String() string { return refusalKindNames.name(k) }
+func (k RefusalKind) String() string { return refusalKindNames.Name(k) }
 
 // MarshalText writes the value's name.
 func (k RefusalKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (k *RefusalKind) UnmarshalText(text []byte) error { return refusalKindNames.parse(k, text) }
+func (k *RefusalKind) UnmarshalText(text []byte) error { return refusalKindNames.Parse(k, text) }

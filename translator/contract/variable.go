@@ -1,5 +1,7 @@
 package contract
 
+import "shadercache/translator/contract/internal/enum"
+
 // NoLocation is the Location of a variable that is only a built-in.
 const NoLocation = -1
 
@@ -64,7 +66,7 @@ const (
 	BaryCoordNoPersp
 )
 
-var builtinNames = enumNames[Builtin]{
+var builtinNames = enum.Names[Builtin]{
 	"none", "position", "point_size", "clip_distance", "cull_distance", "vertex_index",
 	"instance_index", "base_vertex", "base_instance", "primitive_id", "invocation_id",
 	"layer", "viewport_index", "tess_level_outer", "tess_level_inner", "tess_coord",
@@ -75,13 +77,13 @@ var builtinNames = enumNames[Builtin]{
 	"bary_coord_no_persp",
 }
 
-func (b Builtin) String() string { return builtinNames.name(b) }
+func (b Builtin) String() string { return builtinNames.Name(b) }
 
 // MarshalText writes the value's name.
 func (b Builtin) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (b *Builtin) UnmarshalText(text []byte) error { return builtinNames.parse(b, text) }
+func (b *Builtin) UnmarshalText(text []byte) error { return builtinNames.Parse(b, text) }
 
 // An Interpolation says how a pixel input varies over a primitive.
 type Interpolation uint8
@@ -98,15 +100,15 @@ const (
 	PerVertex // an array of the three vertices' values
 )
 
-var interpolationNames = enumNames[Interpolation]{
+var interpolationNames = enum.Names[Interpolation]{
 	"perspective", "perspective_centroid", "perspective_sample", "linear",
 	"linear_centroid", "linear_sample", "flat", "per_vertex",
 }
 
-func (i Interpolation) String() string { return interpolationNames.name(i) }
+func (i Interpolation) String() string { return interpolationNames.Name(i) }
 
 // MarshalText writes the value's name.
 func (i Interpolation) MarshalText() ([]byte, error) { return []byte(i.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (i *Interpolation) UnmarshalText(text []byte) error { return interpolationNames.parse(i, text) }
+func (i *Interpolation) UnmarshalText(text []byte) error { return interpolationNames.Parse(i, text) }

@@ -19,6 +19,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
 	"shadercache/translator/front/dxbc/dxbctest"
 )
 
@@ -55,15 +56,15 @@ func direct3D(t *testing.T, body string, want func(uint32) uint32) *check.Case {
 // console is the same with v0, v1 and v2.
 func console(t *testing.T, target consoletest.Target, body string, want func(uint32) uint32) *check.Case {
 	const address, size, userData, groupID, oneLDSGranule = 0x10000, 4 * threads * groups, 4 << 1, 1 << 7, 1 << 15
-	word := func(w uint32) *contract.Word { return new(contract.Word(w)) }
-	format := map[contract.ISA]contract.Word{contract.GCN: 0x27FAC, contract.RDNA2: 0x31016FAC}[target.ISA]
-	guest := &check.Console{ExpectMemory: []check.ExpectedRegion{{Region: contract.Region{Name: "out", Address: address, Hex: perThread(want)}}}}
+	word := func(w uint32) *statefile.Word { return new(statefile.Word(w)) }
+	format := map[contract.ISA]statefile.Word{contract.GCN: 0x27FAC, contract.RDNA2: 0x31016FAC}[target.ISA]
+	guest := &check.Console{ExpectMemory: []check.ExpectedRegion{{Region: statefile.Region{Name: "out", Address: address, Hex: perThread(want)}}}}
 	guest.Bytes = consoletest.Assemble(t, target, "s_mov_b32 m0, -1\nv_lshlrev_b32 v1, 2, v0\n"+body+
 		"\ns_lshl_b32 s4, s4, 9\nbuffer_store_dword v2, v1, s[0:3], s4 offen\ns_endpgm\n")
-	guest.WaveSize, guest.WorkgroupSize = word(target.Wave), []*contract.Word{word(threads), word(1), word(1)}
+	guest.WaveSize, guest.WorkgroupSize = word(target.Wave), []*statefile.Word{word(threads), word(1), word(1)}
 	guest.Rsrc1, guest.Rsrc2 = word(0), word(userData|groupID|oneLDSGranule)
-	guest.UserSGPRs = []contract.Word{address, 0, size, format}
-	guest.Memory = []contract.Region{{Name: "out", Address: address, Size: size, Fill: 0xEE}}
+	guest.UserSGPRs = []statefile.Word{address, 0, size, format}
+	guest.Memory = []statefile.Region{{Name: "out", Address: address, Size: size, Fill: 0xEE}}
 	return &check.Case{ISA: target.ISA.String(), Stage: contract.Compute, Dispatch: [3]uint32{groups, 1, 1}, Guest: guest}
 }
 

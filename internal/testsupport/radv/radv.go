@@ -10,6 +10,7 @@ import (
 	"shadercache/internal/check"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // A Target is an instruction set, and which of the driver's two compilers writes it.
@@ -59,10 +60,10 @@ func (t Target) Recompile(shaders []contract.Shader, visit func(int, contract.Sh
 		if err != nil {
 			return fmt.Errorf("shader %d as %v: %w", i, t, errors.Join(result.Err, err))
 		}
-		var state contract.State
-		state.Set(contract.KeyWaveSize, 0, 64)
+		var state console.State
+		state.Set(console.KeyWaveSize, 0, 64)
 		for axis := 0; r.Stage == contract.Compute && axis < len(r.Compute.WorkgroupSize); axis++ {
-			state.Set(contract.KeyWorkgroupSize, uint32(axis), r.Compute.WorkgroupSize[axis])
+			state.Set(console.KeyWorkgroupSize, uint32(axis), r.Compute.WorkgroupSize[axis])
 		}
 		visit(i, contract.Shader{ISA: t.ISA, Stage: r.Stage, Code: code, State: state.Bytes()})
 	}

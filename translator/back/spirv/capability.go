@@ -9,7 +9,7 @@ import (
 // A capability is a SPIR-V capability, with what Vulkan asks of a module that declares it.
 type capability struct {
 	number    uint32
-	feature   contract.Features
+	feature   contract.FeatureMask
 	extension *extension
 }
 
@@ -17,6 +17,8 @@ type extension struct {
 	name   string
 	coreIn contract.VulkanVersion
 }
+
+const noFeature = contract.Features(0)
 
 const neverCore = ^contract.VulkanVersion(0)
 
@@ -33,7 +35,7 @@ var (
 )
 
 var (
-	capShader                 = &capability{1, 0, nil}
+	capShader                 = &capability{1, noFeature, nil}
 	capGeometry               = &capability{2, contract.GeometryShader, nil}
 	capTessellation           = &capability{3, contract.TessellationShader, nil}
 	capFloat16                = &capability{9, contract.ShaderFloat16, nil}
@@ -49,13 +51,13 @@ var (
 	capSampleRateShading      = &capability{35, contract.SampleRateShading, nil}
 	capSparseResidency        = &capability{41, contract.ShaderResourceResidency, nil}
 	capMinLod                 = &capability{42, contract.ShaderResourceMinLod, nil}
-	capSampled1D              = &capability{43, 0, nil}
-	capImage1D                = &capability{44, 0, nil}
+	capSampled1D              = &capability{43, noFeature, nil}
+	capImage1D                = &capability{44, noFeature, nil}
 	capSampledCubeArray       = &capability{45, contract.ImageCubeArray, nil}
-	capSampledBuffer          = &capability{46, 0, nil}
-	capImageBuffer            = &capability{47, 0, nil}
-	capImageQuery             = &capability{50, 0, nil}
-	capDerivativeControl      = &capability{51, 0, nil}
+	capSampledBuffer          = &capability{46, noFeature, nil}
+	capImageBuffer            = &capability{47, noFeature, nil}
+	capImageQuery             = &capability{50, noFeature, nil}
+	capDerivativeControl      = &capability{51, noFeature, nil}
 	capInterpolationFunction  = &capability{52, contract.SampleRateShading, nil}
 	capTransformFeedback      = &capability{53, contract.TransformFeedback, nil}
 	capGeometryStreams        = &capability{54, contract.GeometryStreams, nil}
@@ -66,13 +68,13 @@ var (
 	capShaderViewportIndex    = &capability{70, contract.ShaderOutputViewportIndex | contract.MultiViewport, nil}
 	capFragmentShadingRate    = &capability{4422, contract.PrimitiveFragmentShadingRate, shadingRate}
 	capDrawParameters         = &capability{4427, contract.ShaderDrawParameters, nil}
-	capDenormFlushToZero      = &capability{4465, 0, floatControls}
-	capSignedZeroInfNan       = &capability{4466, 0, floatControls}
+	capDenormFlushToZero      = &capability{4465, noFeature, floatControls}
+	capSignedZeroInfNan       = &capability{4466, noFeature, floatControls}
 	capStencilExport          = &capability{5013, contract.StencilExport, stencilExport}
-	capViewportIndexLayer     = &capability{5254, contract.ShaderOutputLayer | capShaderViewportIndex.feature, viewportIndexLayer}
+	capViewportIndexLayer     = &capability{5254, contract.ShaderOutputLayer | contract.ShaderOutputViewportIndex | contract.MultiViewport, viewportIndexLayer}
 	capFragmentFullyCovered   = &capability{5265, contract.FullyCoveredInput, fullyCovered}
 	capBarycentric            = &capability{5284, contract.FragmentShaderBarycentric, barycentric}
-	capShaderNonUniform       = &capability{5301, 0, descriptorIndexing}
+	capShaderNonUniform       = &capability{5301, noFeature, descriptorIndexing}
 	capRuntimeDescriptorArray = &capability{5302, contract.RuntimeDescriptorArray, descriptorIndexing}
 	capSampleInterlock        = &capability{5363, contract.FragmentShaderSampleInterlock, interlock}
 	capPixelInterlock         = &capability{5378, contract.FragmentShaderPixelInterlock, interlock}
@@ -128,9 +130,9 @@ func (w *Writer) enable(c *capability) {
 }
 
 // require notes features that the current instruction needs, and the first that the profile lacks.
-func (w *Writer) require(features contract.Features) {
-	w.features |= features
-	if missing := features &^ w.profile.Features; missing != 0 && w.missing == 0 {
+func (w *Writer) require(features contract.FeatureMask) {
+	w.features = w.features.With(features)
+	if missing := w.features.Without(w.profile.Features); !missing.IsEmpty() && w.missing.IsEmpty() {
 		w.missing, w.missingAt = missing, w.at
 	}
 }

@@ -60,8 +60,8 @@ type Writer struct {
 
 	capabilities []*capability
 	extensions   []*extension
-	features     contract.Features
-	missing      contract.Features
+	features     contract.FeatureSet
+	missing      contract.FeatureSet
 	missingAt    ir.Value
 	tooLongAt    ir.Value
 
@@ -96,7 +96,7 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 	w.header()
 
 	switch {
-	case w.missing != 0:
+	case !w.missing.IsEmpty():
 		return nil, contract.Refuse(contract.Unsupported, f.Offset(w.missingAt), "",
 			"needs %v, which the profile lacks", w.missing)
 	case w.tooLongAt != ir.None:
@@ -112,7 +112,8 @@ func (w *Writer) reset(f *ir.Func, live []bool, profile *contract.Profile) {
 	w.ids = scratch.Zeroed(w.ids, len(f.Insts))
 	w.head, w.modes, w.decorations, w.globals, w.body = w.head[:0], w.modes[:0], w.decorations[:0], w.globals[:0], w.body[:0]
 	w.capabilities, w.extensions = w.capabilities[:0], w.extensions[:0]
-	w.features, w.missing, w.tooLongAt, w.interlocks = 0, 0, ir.None, false
+	w.features, w.missing = contract.FeatureSet{}, contract.FeatureSet{}
+	w.tooLongAt, w.interlocks = ir.None, false
 	w.resources, w.ports = scratch.Zeroed(w.resources, len(f.Resources)), scratch.Zeroed(w.ports, len(f.Ports))
 	w.interfaces, w.specs, w.statuses = w.interfaces[:0], w.specs[:0], w.statuses[:0]
 	w.types.reset()

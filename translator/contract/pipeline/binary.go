@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // Format numbers the binary form, which is all little-endian 32-bit words:
@@ -181,8 +182,8 @@ func (r *reader) stage() Stage {
 	s.SubgroupSize, s.FullSubgroups = r.word(), r.small("stage flags", fullSubgroupsFlag) != 0
 	s.Constants = readList[Constant](r, "specialisation constants", MaxConstants)
 	for range r.count("words of state", MaxFacts) {
-		key := contract.StateKey(r.small("state key", 0xFF))
-		s.State = append(s.State, contract.Fact{Key: key, Index: r.word(), Mask: r.word(), Value: r.word()})
+		key := console.StateKey(r.small("state key", 0xFF))
+		s.State = append(s.State, console.Fact{Key: key, Index: r.word(), Mask: r.word(), Value: r.word()})
 	}
 	return s
 }

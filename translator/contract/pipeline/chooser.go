@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // A Chooser finds which of a shader's entries a stage stands for. A console shader may have
@@ -25,7 +26,7 @@ type groupKey struct {
 // A group is the entries that guard the same bits.
 type group struct {
 	numbers []int
-	assumed [][]contract.Fact
+	assumed [][]console.Fact
 	// tables has one for each set of those bits that a stage has recorded. It leads from the values
 	// of these bits to the first entry that has them.
 	tables map[string]map[string]int
@@ -33,7 +34,7 @@ type group struct {
 
 // Add appends an entry, in the cache's order. It keeps nothing of it.
 func (c *Chooser) Add(entry *contract.Reflection) {
-	assumed := entry.Assumed()
+	assumed := entry.Plan().Assumed()
 	var bits []byte
 	for _, f := range assumed.Facts() {
 		bits = appendWords(bits, uint32(f.Key), f.Index, f.Mask)
@@ -72,7 +73,7 @@ func (c *Chooser) Choose(s *Stage) (number, unknown int) {
 	return number, unknown
 }
 
-func (g *group) find(recorded *contract.State) (number, unknown int, agrees bool) {
+func (g *group) find(recorded *console.State) (number, unknown int, agrees bool) {
 	var masks []uint32
 	var values []byte
 	for _, f := range g.assumed[0] {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 func chooserOf(entries []*contract.Reflection) *Chooser {
@@ -41,7 +42,7 @@ func TestAChooserAgreesWithAScan(t *testing.T) {
 		r := &contract.Reflection{Stage: []contract.Stage{contract.Pixel, contract.Vertex}[random.IntN(2)]}
 		for index := range uint32(4) {
 			if mask := random.Uint32N(4); mask != 0 {
-				r.Guards = append(r.Guards, contract.Guard{Key: contract.KeyPSInputCntl, Index: index, Mask: mask, Value: random.Uint32() & mask})
+				r.Guards = append(r.Guards, console.Guard{Key: console.KeyPSInputCntl, Index: index, Mask: mask, Value: random.Uint32() & mask})
 			}
 		}
 		return r

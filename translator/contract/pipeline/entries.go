@@ -1,10 +1,13 @@
 package pipeline
 
-import "shadercache/translator/contract"
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+)
 
 // StageOf records that an entry of a shader was used, with its constants at their defaults.
 func StageOf(shader contract.ID, entry *contract.Reflection) Stage {
-	assumed := entry.Assumed()
+	assumed := entry.Plan().Assumed()
 	return Stage{Stage: entry.Stage, Shader: shader, State: assumed.Facts()}
 }
 
@@ -13,7 +16,7 @@ func StageOf(shader contract.ID, entry *contract.Reflection) Stage {
 func Compute(shader contract.ID, entry *contract.Reflection) Pipeline {
 	stage := StageOf(shader, entry)
 	for _, g := range entry.Guards {
-		if g.Key == contract.KeyHostSubgroupSize {
+		if g.Key == console.KeyHostSubgroupSize {
 			stage.SubgroupSize = g.Value
 		}
 	}

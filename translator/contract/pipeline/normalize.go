@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // Normalize gives equal records to pipelines that Vulkan treats alike. It sorts the lists, and
@@ -27,16 +28,16 @@ func (p *Pipeline) Normalize() {
 	p.normalizeBlending()
 }
 
-func mergeFacts(facts []contract.Fact) []contract.Fact {
+func mergeFacts(facts []console.Fact) []console.Fact {
 	// In order, each fact goes at the end of the state.
-	slices.SortStableFunc(facts, func(a, b contract.Fact) int {
+	slices.SortStableFunc(facts, func(a, b console.Fact) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Index, b.Index))
 	})
 	state := stateOf(facts)
 	return state.Facts()
 }
 
-func stateOf(facts []contract.Fact) (s contract.State) {
+func stateOf(facts []console.Fact) (s console.State) {
 	for _, f := range facts {
 		s.SetBits(f.Key, f.Index, f.Mask, f.Value)
 	}

@@ -3,13 +3,16 @@
 // every profile. Enumerations have Vulkan's values. docs/pipelines.md describes the form.
 package pipeline
 
-import "shadercache/translator/contract"
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+)
 
 // Limits of a record. They are at or above what any device allows.
 const (
 	MaxStages         = 5
 	MaxConstants      = 64
-	MaxFacts          = 4096 // of a stage; a fetch shader alone may have contract.MaxFetchWords
+	MaxFacts          = 4096 // of a stage; a fetch shader alone may have console.MaxFetchWords
 	MaxVertexBindings = 32
 	MaxAttributes     = 64
 	MaxTargets        = 8
@@ -39,8 +42,8 @@ type Stage struct {
 	Shader contract.ID    `json:"shader"`
 	// State tells a console shader's entries apart; see Choose. After a hit it is what the entry
 	// assumed, and after a miss it is the live state. It is empty for Direct3D.
-	State     []contract.Fact `json:"state,omitempty"`
-	Constants []Constant      `json:"constants,omitempty"`
+	State     []console.Fact `json:"state,omitempty"`
+	Constants []Constant     `json:"constants,omitempty"`
 
 	SubgroupSize  uint32 `json:"subgroup_size,omitzero"`  // the required size, or 0 for the device's own
 	FullSubgroups bool   `json:"full_subgroups,omitzero"` // compute only

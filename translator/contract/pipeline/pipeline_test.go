@@ -9,12 +9,13 @@ import (
 	"testing"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 func sample() *Pipeline {
 	return &Pipeline{
 		Stages: []Stage{
-			{Stage: contract.Vertex, Shader: contract.ID{1}, State: []contract.Fact{{Key: contract.KeyFetchCount, Mask: 0xFF, Value: 2}}},
+			{Stage: contract.Vertex, Shader: contract.ID{1}, State: []console.Fact{{Key: console.KeyFetchCount, Mask: 0xFF, Value: 2}}},
 			{Stage: contract.Pixel, Shader: contract.ID{2}, Constants: []Constant{{0, 4}, {3, 9}}},
 		},
 		Robustness:     RobustBufferAccess,
@@ -127,11 +128,11 @@ func TestLaterWordsMustBeZero(t *testing.T) {
 }
 
 func TestChoose(t *testing.T) {
-	entry := func(guards ...contract.Guard) *contract.Reflection {
+	entry := func(guards ...console.Guard) *contract.Reflection {
 		return &contract.Reflection{Stage: contract.Pixel, Guards: guards}
 	}
-	format := func(v uint32) contract.Guard { return contract.Guard{Key: contract.KeyColFormat, Mask: 15, Value: v} }
-	wave := contract.Guard{Key: contract.KeyWaveSize, Mask: 0xFF, Value: 64}
+	format := func(v uint32) console.Guard { return console.Guard{Key: console.KeyColFormat, Mask: 15, Value: v} }
+	wave := console.Guard{Key: console.KeyWaveSize, Mask: 0xFF, Value: 64}
 	stage := StageOf(contract.ID{}, entry(format(4)))
 	for name, c := range map[string]struct {
 		entries []*contract.Reflection

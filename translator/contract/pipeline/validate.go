@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // Vulkan numbers its uncompressed colour formats from 1, and its depth formats after them.
@@ -78,7 +79,7 @@ func (s *Stage) validate() error {
 		return tooMany("words of state", len(s.State), MaxFacts)
 	case len(s.Constants) > MaxConstants:
 		return tooMany("specialisation constants", len(s.Constants), MaxConstants)
-	case slices.ContainsFunc(s.State, func(f contract.Fact) bool { return !f.Key.Known() }):
+	case slices.ContainsFunc(s.State, func(f console.Fact) bool { return !f.Key.Known() }):
 		return errors.New("its state has an unknown key")
 	case s.SubgroupSize > 128 || bits.OnesCount32(s.SubgroupSize) > 1:
 		return fmt.Errorf("subgroup size %d is not a power of two up to 128", s.SubgroupSize)

@@ -1,4 +1,4 @@
-// Package outputtest keeps contract/output-digests.txt, from which build keys are made, true to
+// Package outputtest keeps buildkey/output-digests.txt, from which build keys are made, true to
 // what the translator writes. The digests notice that output has changed, not whether it is right.
 package outputtest
 
@@ -22,7 +22,7 @@ var record = flag.Bool("record", false, "rewrite the output digests, and do not 
 // Check compares the output for a named set of shaders, in any order, with its recorded digests.
 func Check(t *testing.T, set string, shaders []contract.Shader) {
 	t.Helper()
-	path := filepath.Join(testenv.Root(), "translator", "contract", "output-digests.txt")
+	path := filepath.Join(testenv.Root(), "translator", "buildkey", "output-digests.txt")
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -93,7 +93,7 @@ func digest(t *testing.T, tr *translator.Translator, s contract.Shader, profiles
 // sampleProfiles adds to the built-in profiles the options and versions that they leave out.
 func sampleProfiles() []contract.Profile {
 	return append(contract.BuiltinProfiles(),
-		contract.Profile{Vulkan: contract.Vulkan11, Features: contract.AllFeatures(), DynamicOffsets: true},
-		contract.Profile{Vulkan: contract.Vulkan12, Features: contract.AllFeatures(), Robust: true, DynamicOffsets: true, PushConstantBytes: 256},
+		contract.Profile{Vulkan: contract.Vulkan11, Features: contract.EveryFeature(), DynamicOffsets: true},
+		contract.Profile{Vulkan: contract.Vulkan12, Features: contract.EveryFeature(), Robust: true, DynamicOffsets: true, PushConstantBytes: 256},
 	)
 }

@@ -7,6 +7,8 @@ import (
 	"shadercache/internal/check"
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
 )
 
 var _ = suite("addresses", func() (programs []program) {
@@ -56,9 +58,9 @@ func bufferPrograms(target ct.Target) (programs []program) {
 				return (1000 + at) * uint32(bit(inRange))
 			})...).reading(numbered(128)...)
 		d := p.guest.UserSGPRs[4:]
-		d[1], d[2] = d[1]|contract.Word(c.stride<<16|c.word1), contract.Word(c.records)
-		if d[3] |= contract.Word(c.word3); target.ISA == contract.RDNA2 {
-			d[3] = d[3]&^(3<<28) | contract.Word(c.rangeMode<<28)
+		d[1], d[2] = d[1]|statefile.Word(c.stride<<16|c.word1), statefile.Word(c.records)
+		if d[3] |= statefile.Word(c.word3); target.ISA == contract.RDNA2 {
+			d[3] = d[3]&^(3<<28) | statefile.Word(c.rangeMode<<28)
 		} else if c.word3&addLane != 0 {
 			d[3] &^= 15 << 15 // with it, the data format would extend the stride
 		}
@@ -118,7 +120,7 @@ func pagePrograms(target ct.Target) []program {
 		return fmt.Sprintf("v_mov_b32 v2, %#x; v_mov_b32 v3, %#x; ", uint32(address), address>>32)
 	}
 	p := storing("pages", target, pointer(boundary-8)+"flat_load_dwordx4 v[4:7], v[2:3]; buffer_store_dwordx4 v[4:7], off, s[0:3], 0; "+
-		pointer(boundary+3*contract.PageSize)+"flat_store_dword v[2:3], v4; flat_load_dword v8, v[2:3]; "+
+		pointer(boundary+3*console.PageSize)+"flat_store_dword v[2:3], v4; flat_load_dword v8, v[2:3]; "+
 		pointer(0x7FFF_0000_0000)+"flat_atomic_add v9, v[2:3], v4 glc; buffer_store_dwordx2 v[8:9], off, s[0:3], 0 offset:16", 1, 2, 3, 4, 0, 0)
 	p.guest.Memory = append(p.guest.Memory, region("across", boundary-8, ct.Words(1, 2, 3, 4)))
 	return []program{p}

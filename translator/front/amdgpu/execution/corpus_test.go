@@ -16,6 +16,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 func corpusShader(t *testing.T, file testenv.File) container.Found {
@@ -45,7 +46,7 @@ func validate(t *testing.T, m check.Module) {
 }
 
 func needsSubgroupSize(m check.Module) bool {
-	return slices.ContainsFunc(m.Reflection.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize })
+	return slices.ContainsFunc(m.Reflection.Guards, func(g console.Guard) bool { return g.Key == console.KeyHostSubgroupSize })
 }
 
 // TestCorpusCompiles translates each shader for each profile, with no state but its container's.
@@ -126,18 +127,18 @@ func TestGuessesFitTheCorpus(t *testing.T) {
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
 	for _, file := range testenv.SharedFiles(t, "corpus/console", ".sb") {
 		found := corpusShader(t, file)
-		var real, dumped contract.State
+		var real, dumped console.State
 		if err := real.UnmarshalBinary(found.State); err != nil {
 			t.Fatal(err)
 		}
 		for _, f := range real.Facts() {
-			if f.Key == contract.KeyFetchCount || f.Key == contract.KeyFetchAttribute {
+			if f.Key == console.KeyFetchCount || f.Key == console.KeyFetchAttribute {
 				dumped.Set(f.Key, f.Index, f.Value)
 			}
 		}
 		found.State = dumped.Bytes()
 		for _, g := range translate(t, &found.Shader, profile).Reflection.Guards {
-			if g.Key == contract.KeyRsrc1 && found.ISA == contract.GCN {
+			if g.Key == console.KeyRsrc1 && found.ISA == contract.GCN {
 				g.Mask &^= dx10Clamp // on in games, and off from the OpenGL ES compiler that made these
 			}
 			if value, known := real.Get(g.Key, g.Index); !g.Key.OfExpression() && (value^g.Value)&g.Mask&known != 0 {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	ct "shadercache/internal/testsupport/consoletest"
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
 )
 
 // Number formats, as the PS4 numbers them.
@@ -180,7 +180,7 @@ func formatProgram(target ct.Target, f format, family string, channels int, sele
 		%[1]s_load_format_%[2]s %[3]s, v0, s[4:7], 0 %[4]sidxen; buffer_store_dwordx4 v[4:7], v1, s[0:3], 0 offen`, family, "xyzw"[:channels], vgprs(4, channels), typed)
 	stored := blank("stored", workAddress, len(in))
 	stored.Fill = 0x55
-	p.guest.Memory = []contract.Region{region("in", inAddress, in), region("out", outAddress, ct.Words(registers...)), stored}
+	p.guest.Memory = []statefile.Region{region("in", inAddress, in), region("out", outAddress, ct.Words(registers...)), stored}
 	p.guest.UserSGPRs = words(slices.Concat(rawBuffer(target, outAddress, 4*len(registers)),
 		formattedBuffer(target, inAddress, described, selects, inRange), formattedBuffer(target, workAddress, described, selects, inRange))...)
 	p.verify = func(t *testing.T, regions map[string][]byte) {
@@ -243,7 +243,7 @@ func withHalfFormats(f format, p program) program {
 	p = p.reading(0x66FF3300, 0xFF)
 	p.guest.UserSGPRs = append(p.guest.UserSGPRs, p.guest.UserSGPRs[:4]...)
 	for _, word3 := range []int{7, 11} {
-		p.guest.UserSGPRs[word3] = p.guest.UserSGPRs[word3]&^(127<<12) | contract.Word(f.unified<<12)
+		p.guest.UserSGPRs[word3] = p.guest.UserSGPRs[word3]&^(127<<12) | statefile.Word(f.unified<<12)
 	}
 	return p
 }

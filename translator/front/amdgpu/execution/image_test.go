@@ -11,6 +11,7 @@ import (
 	"shadercache/internal/check"
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
 )
 
@@ -202,7 +203,7 @@ func samplingPrograms(target ct.Target) (programs []program) {
 			wants = append(wants, want)
 		}
 		p.source += "exp null off, off, off, off done vm"
-		p.guest.PSInputAddr, p.guest.Memory = word(perspective|positionXY), []contract.Region{blank("out", outAddress, 4096)}
+		p.guest.PSInputAddr, p.guest.Memory = word(perspective|positionXY), []statefile.Region{blank("out", outAddress, 4096)}
 		p.guest.UserSGPRs = words(rawBuffer(target, outAddress, 4096)...)
 		p.verify = func(t *testing.T, regions map[string][]byte) {
 			for i, want := range wants {

@@ -8,6 +8,7 @@ import (
 	"shadercache/internal/check"
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
 )
 
 // Bits of SPI_PS_INPUT_ADDR.
@@ -118,7 +119,7 @@ func inputPrograms(target ct.Target) []program {
 	const useDefault, flat = 1 << 5, 1 << 10
 	routed := shading("routing", target, interpolate(10, 0, "attr0.x")+interpolate(11, 0, "attr1.w")+interpolate(12, 0, "attr1.x")+interpolate(13, 0, "attr2.x")+exportV10,
 		func(x, y float64) check.Row { return check.Numbers(perspectiveAt(x, y, corners), 1, 0, corners[0]+2) }).fed(3)
-	routed.guest.PSInputCntl = []*contract.Word{word(7), word(useDefault | 1<<8), word(flat | 3)}
+	routed.guest.PSInputCntl = []*statefile.Word{word(7), word(useDefault | 1<<8), word(flat | 3)}
 
 	overwritten := shading("barycentrics that one side of a branch overwrites", target, `v_cmp_lt_f32 VCC, 2.0, v2; s_and_saveexec_MASK SAVED, VCC
 		v_mov_b32 v0, 4.0; v_mov_b32 v1, 4.0; s_andn2_MASK EXEC, SAVED, EXEC; s_cbranch_execz done; `+interpolate(4, 0, "attr0.x")+

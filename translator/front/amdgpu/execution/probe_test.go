@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	ct "shadercache/internal/testsupport/consoletest"
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
 )
 
 // A probe is a few instructions that turn three operands into four words.
@@ -98,7 +98,7 @@ func (p *probe) storedAt(offset int) string {
 func probeProgram(name string, target ct.Target, in []byte, threads, outBytes int) program {
 	p := program{name: name, target: target}
 	work := blank("work", workAddress, cellBytes*threads)
-	p.guest.Memory = []contract.Region{region("in", inAddress, in), blank("out", outAddress, outBytes), work}
+	p.guest.Memory = []statefile.Region{region("in", inAddress, in), blank("out", outAddress, outBytes), work}
 	p.guest.UserSGPRs = words(slices.Concat(rawBuffer(target, inAddress, len(in)), rawBuffer(target, outAddress, outBytes),
 		rawBuffer(target, workAddress, int(work.Size)), []uint32{workAddress & 0xFFFFFFFF, workAddress >> 32})...)
 	const scratch, ldsUnits = 1, 15
@@ -118,7 +118,7 @@ func atRunTime(target ct.Target, probes []probe) program {
 	p.source = `v_mad_u32_u24 v9, s14, 64, v0; v_lshlrev_b32 v1, 5, v9; v_lshlrev_b32 v9, 4, v9; v_lshlrev_b32 v8, 5, v0
 		buffer_load_dwordx4 v[2:5], v1, s[0:3], 0 offen; buffer_load_dwordx2 v[6:7], v1, s[0:3], 0 offen offset:16; `
 	if probes[0].scalar {
-		p.groups, p.guest.WorkgroupSize = uint32(len(rows)), []*contract.Word{word(1), word(1), word(1)}
+		p.groups, p.guest.WorkgroupSize = uint32(len(rows)), []*statefile.Word{word(1), word(1), word(1)}
 		p.source = `s_lshl_b32 s17, s14, 5; s_buffer_load_dwordx8 s[48:55], s[0:3], s17; v_lshlrev_b32_e64 v9, 4, s14
 			s_mov_b64 s[22:23], s[48:49]; s_mov_b64 s[24:25], s[50:51]; s_mov_b64 s[26:27], s[52:53]; `
 	}
@@ -157,7 +157,7 @@ func folded(target ct.Target, probes []probe, rowsOf func(probe int) [][3]uint64
 		}
 	}
 	p := probeProgram(probes[0].name+" folded", target, make([]byte, 4), 1, size)
-	p.source, p.guest.WorkgroupSize = "v_mov_b32 v9, 0; "+source.String(), []*contract.Word{word(1), word(1), word(1)}
+	p.source, p.guest.WorkgroupSize = "v_mov_b32 v9, 0; "+source.String(), []*statefile.Word{word(1), word(1), word(1)}
 	p.guest.Tell = "descriptors"
 	p.verify = func(t *testing.T, regions map[string][]byte) {
 		out := regions["out"]

@@ -15,6 +15,7 @@ import (
 	"shadercache/internal/testsupport/checktest"
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
 )
 
@@ -72,11 +73,11 @@ const (
 	usualRsrc1 = 0xC0<<12 | dx10Clamp | 7
 )
 
-func word(w uint32) *contract.Word { return new(contract.Word(w)) }
+func word(w uint32) *statefile.Word { return new(statefile.Word(w)) }
 
-func words(ws ...uint32) (list []contract.Word) {
+func words(ws ...uint32) (list []statefile.Word) {
 	for _, w := range ws {
-		list = append(list, contract.Word(w))
+		list = append(list, statefile.Word(w))
 	}
 	return list
 }
@@ -94,7 +95,7 @@ func (p *program) asCase(t *testing.T) *check.Case {
 		const groupIDX = 1 << 7
 		c.Dispatch, rsrc2 = [3]uint32{max(p.groups, 1), 1, 1}, rsrc2|groupIDX
 		if guest.WorkgroupSize == nil {
-			guest.WorkgroupSize = []*contract.Word{word(64), word(1), word(1)}
+			guest.WorkgroupSize = []*statefile.Word{word(64), word(1), word(1)}
 		}
 	}
 	if guest.Rsrc2 != nil {
@@ -201,12 +202,12 @@ const (
 	workAddress = 0x13_FFFF_0300
 )
 
-func region(name string, address uint64, data []byte) contract.Region {
-	return contract.Region{Name: name, Address: contract.GuestAddress(address), Hex: data}
+func region(name string, address uint64, data []byte) statefile.Region {
+	return statefile.Region{Name: name, Address: statefile.GuestAddress(address), Hex: data}
 }
 
-func blank(name string, address uint64, size int) contract.Region {
-	return contract.Region{Name: name, Address: contract.GuestAddress(address), Size: contract.Word(size)}
+func blank(name string, address uint64, size int) statefile.Region {
+	return statefile.Region{Name: name, Address: statefile.GuestAddress(address), Size: statefile.Word(size)}
 }
 
 const identity = 4 | 5<<3 | 6<<6 | 7<<9 // selects x, y, z, w
@@ -224,7 +225,7 @@ func rawBuffer(target ct.Target, address uint64, size int) []uint32 {
 func storing(name string, target ct.Target, source string, want ...uint32) program {
 	p := program{name: name, target: target, source: source}
 	p.guest.UserSGPRs = words(rawBuffer(target, outAddress, 4*len(want))...)
-	p.guest.Memory = []contract.Region{blank("out", outAddress, 4*len(want))}
+	p.guest.Memory = []statefile.Region{blank("out", outAddress, 4*len(want))}
 	p.guest.ExpectMemory = []check.ExpectedRegion{{Region: region("out", outAddress, ct.Words(want...))}}
 	return p
 }

@@ -9,6 +9,8 @@ import (
 	"shadercache/internal/testsupport/checktest"
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
 )
 
 func vertices(register, components string, system contract.Builtin, number contract.Number, rows ...[]float64) check.Output {
@@ -36,7 +38,7 @@ func fetching(name string) program {
 	p.source = "s_swappc_b64 s[0:1], s[0:1]; v_mul_f32 v4, s4, v4; exp pos0 v4, v5, v6, v7 done; exp param0 v8, v9, v10, v10"
 	const colors, positions = inAddress + 32, inAddress + 48
 	table := slices.Concat(formattedBuffer(ct.PS4, colors, formats()[55], [4]int{6, 5, 4, 7}, 4), formattedBuffer(ct.PS4, positions, formats()[63], [4]int{4, 5, 0, 1}, 4))
-	p.guest.Memory = []contract.Region{region("in", inAddress, ct.Words(slices.Concat(table, []uint32{0xFF, 0xFF00, 0xFF0000, 0x333333}, counting(8))...))}
+	p.guest.Memory = []statefile.Region{region("in", inAddress, ct.Words(slices.Concat(table, []uint32{0xFF, 0xFF00, 0xFF0000, 0x333333}, counting(8))...))}
 	p.guest.UserSGPRs = words(0x5000, 0, inAddress&0xFFFFFFFF, inAddress>>32, floatWords(10)[0], 1)
 	return p
 }
@@ -59,7 +61,7 @@ func fetchPrograms() []program {
 		vertices("o0", "xyz", 0, contract.Float, []float64{0, 0, 1}, []float64{0, 0, 1}, []float64{0, 1, 0}, []float64{0, 1, 0}),
 	}
 	rebuilt := fetching("a fetch shader from its layout")
-	rebuilt.guest.FetchLayout = []contract.FetchAttribute{{VGPR: 4, Components: 4, Slot: 1, TableSGPR: 2}, {VGPR: 8, Components: 3, TableSGPR: 2}}
+	rebuilt.guest.FetchLayout = []console.FetchAttribute{{VGPR: 4, Components: 4, Slot: 1, TableSGPR: 2}, {VGPR: 8, Components: 3, TableSGPR: 2}}
 	rebuilt.outputs = []check.Output{
 		vertices("", "xyzw", contract.Position, contract.Float, []float64{20, 3, 0, 1}, []float64{40, 5, 0, 1}, []float64{20, 3, 0, 1}, []float64{40, 5, 0, 1}),
 		vertices("o0", "xyz", 0, contract.Float, []float64{0, 1, 0}, []float64{1, 0, 0}, []float64{0, 1, 0}, []float64{1, 0, 0}),
@@ -71,7 +73,7 @@ var _ = suite("vertex", func() []program {
 	programs := fetchPrograms()
 	indices := program{name: "indices and step rates", target: ct.PS4, stage: contract.Vertex, draw: &check.Draw{Indices: []uint32{3}, BaseVertex: 4, Instances: 4}}
 	indices.source = "s_sendmsg sendmsg(MSG_GS_DONE, GS_OP_NOP); exp pos0 v4, v4, v4, v4 done; exp param5 v0, v1, v2, v3"
-	indices.guest.StepRate, indices.guest.Rsrc1 = []*contract.Word{word(2), word(3)}, word(usualRsrc1|3<<24)
+	indices.guest.StepRate, indices.guest.Rsrc1 = []*statefile.Word{word(2), word(3)}, word(usualRsrc1|3<<24)
 	indices.outputs = []check.Output{vertices("o5", "xyzw", 0, contract.Uint, []float64{7, 0, 0, 0}, []float64{7, 0, 0, 1}, []float64{7, 1, 0, 2}, []float64{7, 1, 1, 3})}
 	programs = append(programs, indices)
 
@@ -103,9 +105,9 @@ func TestStagesLink(t *testing.T) {
 		w := perspectiveAt(x, y, cornerW)
 		return check.Numbers(w, w, x, y)
 	})
-	pixel.draw.Positions, pixel.guest.PSInputCntl = nil, []*contract.Word{word(1)}
-	pixel.guest.Memory = []contract.Region{region("corners", inAddress, check.Floats(-1, 1, 0, 1, 2, 2, 0, 2, -4, -4, 0, 4))}
-	pixel.guest.Linked = []check.ConsoleShader{{File: "vertex.bin", Bytes: vertex.code(t), StateFile: contract.StateFile{
+	pixel.draw.Positions, pixel.guest.PSInputCntl = nil, []*statefile.Word{word(1)}
+	pixel.guest.Memory = []statefile.Region{region("corners", inAddress, check.Floats(-1, 1, 0, 1, 2, 2, 0, 2, -4, -4, 0, 4))}
+	pixel.guest.Linked = []check.ConsoleShader{{File: "vertex.bin", Bytes: vertex.code(t), StateFile: statefile.StateFile{
 		Stage: contract.Vertex, UserSGPRs: words(formattedBuffer(ct.PS4, inAddress, formats()[76], [4]int{4, 5, 6, 7}, 3)...),
 	}}}
 	result := pixel.run(t)

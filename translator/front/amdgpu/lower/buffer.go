@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -23,7 +24,7 @@ type bufferAddress struct {
 	vsharp
 	record ir.Value // the bytes up to the record
 	offset ir.Value // within the record
-	spread ir.Value // see contract.LayoutSpread
+	spread ir.Value // see console.LayoutSpread
 	end    ir.Value // an access is in range if it starts below this
 }
 
@@ -42,7 +43,7 @@ func (l *Lifter) findBufferAddress(a *bufferAddress, in *inst, size ir.Value) {
 	if in.Has(isa.OffEn) {
 		a.offset = l.add(l.word(in, next), a.offset)
 	}
-	a.spread, a.origin = l.layout(v, contract.LayoutSpread), l.within(a.origin, soffset, ir.None)
+	a.spread, a.origin = l.layout(v, console.LayoutSpread), l.within(a.origin, soffset, ir.None)
 
 	// Words by their offsets are most of all accesses, and differ in nothing that follows.
 	plain := v.bound != nil && !in.Has(isa.IdxEn) && l.is(size, 4) && (l.gen == isa.RDNA2 || l.is(soffset, 0))
@@ -54,9 +55,9 @@ func (l *Lifter) findBufferAddress(a *bufferAddress, in *inst, size ir.Value) {
 		index = l.add(index, l.and(l.lane(), lanes))
 	}
 	if a.record, a.end = zero, l.bufferEnd(a, soffset, size); in.Has(isa.IdxEn) || !l.is(index, 0) {
-		a.end = l.orZero(l.below(index, l.layout(v, contract.LayoutRecords)), a.end)
-		if a.record = l.mul(index, l.layout(v, contract.LayoutStride)); !l.is(a.spread, 0) {
-			a.record = l.add(a.record, l.mul(l.and(index, a.spread), l.layout(v, contract.LayoutIndexStep)))
+		a.end = l.orZero(l.below(index, l.layout(v, console.LayoutRecords)), a.end)
+		if a.record = l.mul(index, l.layout(v, console.LayoutStride)); !l.is(a.spread, 0) {
+			a.record = l.add(a.record, l.mul(l.and(index, a.spread), l.layout(v, console.LayoutIndexStep)))
 		}
 	}
 	if plain {
@@ -71,7 +72,7 @@ func (l *Lifter) numbersLanes() bool { return l.stage == contract.Compute || l.w
 // laneMask applies the V#'s add_tid bit. Where lanes have no order, it is taken to be clear.
 func (l *Lifter) laneMask(v *vsharp) ir.Value {
 	if l.numbersLanes() {
-		return l.layout(v, contract.LayoutLaneMask)
+		return l.layout(v, console.LayoutLaneMask)
 	}
 	l.guardLaneBit(v)
 	return l.zero
@@ -79,7 +80,7 @@ func (l *Lifter) laneMask(v *vsharp) ir.Value {
 
 // addsLane reads add_tid in the last word of a V#, and guards it.
 func (l *Lifter) addsLane(word expr) bool {
-	return l.state.Read(contract.KeyDescriptor, uint32(word), 1<<23, 0) != 0
+	return l.state.Read(console.KeyDescriptor, uint32(word), 1<<23, 0) != 0
 }
 
 func (l *Lifter) guardLaneBit(v *vsharp) {
@@ -90,20 +91,20 @@ func (l *Lifter) guardLaneBit(v *vsharp) {
 
 // bufferEnd returns the first offset in a record at which size bytes are out of range.
 func (l *Lifter) bufferEnd(a *bufferAddress, soffset, size ir.Value) ir.Value {
-	which := contract.LayoutPlainLimit
+	which := console.LayoutPlainLimit
 	if a.in.Has(isa.IdxEn) {
-		which = contract.LayoutIndexedLimit
+		which = console.LayoutIndexedLimit
 	}
 	limit := l.layout(&a.vsharp, which)
 	less := func(by ir.Value) {
-		if !l.is(by, 0) && !l.is(limit, uint64(contract.AllBits)) {
+		if !l.is(by, 0) && !l.is(limit, uint64(console.AllBits)) {
 			limit = l.sub(l.b.Binary(ir.OpMaxU, limit, by), by)
 		}
 	}
 	if l.gen == isa.GCN && !l.is(soffset, 0) {
-		less(l.orZero(l.equals(l.layout(&a.vsharp, contract.LayoutStride), 0), soffset))
+		less(l.orZero(l.equals(l.layout(&a.vsharp, console.LayoutStride), 0), soffset))
 	}
-	less(l.addImm(size, contract.AllBits))
+	less(l.addImm(size, console.AllBits))
 	return limit
 }
 
@@ -114,7 +115,7 @@ func (l *Lifter) swizzledOffset(a *bufferAddress, offset ir.Value) ir.Value {
 	}
 	elements := l.u32(^uint32(3))
 	if l.gen == isa.GCN {
-		elements = l.layout(&a.vsharp, contract.LayoutElementMask)
+		elements = l.layout(&a.vsharp, console.LayoutElementMask)
 	}
 	return l.add(l.add(a.record, offset), l.mul(l.and(offset, elements), a.spread))
 }
@@ -122,7 +123,7 @@ func (l *Lifter) swizzledOffset(a *bufferAddress, offset ir.Value) ir.Value {
 // inRange returns whether the access at an offset in the record passes the range check.
 func (l *Lifter) inRange(a *bufferAddress, offset, swizzled ir.Value) ir.Value {
 	if l.gen == isa.RDNA2 && !l.is(a.spread, 0) {
-		offset = l.b.Select(l.nonZero(l.layout(&a.vsharp, contract.LayoutChecksSwizzled)), swizzled, offset)
+		offset = l.b.Select(l.nonZero(l.layout(&a.vsharp, console.LayoutChecksSwizzled)), swizzled, offset)
 	}
 	return l.below(offset, a.end)
 }

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -25,19 +26,19 @@ func (l *Lifter) describeCompute() {
 	c := &l.compute
 	const layout = rsrc2Scratch | rsrc2UserCount | 7*rsrc2GroupID | rsrc2GroupSize
 	var guess dispatchGuess
-	if !l.state.Supplied(contract.KeyRsrc2, 0, layout) || !l.state.Supplied(contract.KeyWorkgroupSize, 0, contract.AllBits) {
+	if !l.state.Supplied(console.KeyRsrc2, 0, layout) || !l.state.Supplied(console.KeyWorkgroupSize, 0, console.AllBits) {
 		guess = l.guessDispatch()
 	}
 	c.threads = 1
 	for axis, size := range guess.size {
-		c.size[axis] = l.state.Read(contract.KeyWorkgroupSize, uint32(axis), contract.AllBits, max(size, 1))
+		c.size[axis] = l.state.Read(console.KeyWorkgroupSize, uint32(axis), console.AllBits, max(size, 1))
 		c.threads *= min(c.size[axis], maxThreads+1)
 	}
 	if c.threads == 0 || c.threads > maxThreads {
 		l.refuse(contract.Malformed, "a workgroup has 1 to %d threads, not %d by %d by %d", maxThreads, c.size[0], c.size[1], c.size[2])
 		return
 	}
-	rsrc2 := l.state.Read(contract.KeyRsrc2, 0, layout, guess.rsrc2)
+	rsrc2 := l.state.Read(console.KeyRsrc2, 0, layout, guess.rsrc2)
 	next := rsrc2 & rsrc2UserCount >> 1
 	l.setUserData(0, next)
 	for axis := range uint32(axes) {

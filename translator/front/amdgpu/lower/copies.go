@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -50,7 +51,7 @@ func (l *Lifter) prefersCopies() bool {
 		id := l.defined(in, in.Dst)
 		crosses = crosses || l.leavesQuad(in) || in.Op.Does == isa.ReadLane && id != noValue && !l.isReload(&l.values[id])
 	}
-	size, supplied := l.state.Hint(contract.KeyHostSubgroupSize, 0)
+	size, supplied := l.state.Hint(console.KeyHostSubgroupSize, 0)
 	return crosses && (!l.profile.Features.Has(contract.SubgroupShuffle) || supplied && size != l.waveSize)
 }
 
@@ -58,7 +59,7 @@ func (l *Lifter) findsFirstInCopies(in *inst) bool { return l.copiesQuad && l.fi
 
 // firstInQuad returns the first lane in which a boolean holds, or -1.
 func (l *Lifter) firstInQuad(flag ir.Value) ir.Value {
-	flags, first := l.flagsInQuad(flag), l.u32(contract.AllBits)
+	flags, first := l.flagsInQuad(flag), l.u32(console.AllBits)
 	for lane := 3; lane >= 0; lane-- {
 		first = l.b.Select(flags[lane], l.u32(uint32(lane)), first)
 	}

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -42,7 +43,7 @@ func (l *Lifter) entryExpr(r reg) (expr, bool) {
 	case r >= firstSlot || l.entry[r].kind == undefined || l.entry[r].kind == fixed:
 		return l.state.Const(l.entry[min(r, regSCC)].n), true
 	case l.entry[r].kind == userData:
-		return l.state.Expr(contract.Expr{Op: contract.ExprUserData, Imm: l.entry[r].n}), true
+		return l.state.Expr(console.Expr{Op: console.ExprUserData, Imm: l.entry[r].n}), true
 	}
 	return 0, false
 }
@@ -88,16 +89,16 @@ func (l *Lifter) describeGraphics() {
 		return
 	}
 	guess := l.guessDrawSGPRs()
-	if l.state.Read(contract.KeyRsrc2, 0, rsrc2Scratch, guess) == 0 {
+	if l.state.Read(console.KeyRsrc2, 0, rsrc2Scratch, guess) == 0 {
 		return
 	}
-	at := l.state.Read(contract.KeyRsrc2, 0, rsrc2UserCount, guess) >> 1
+	at := l.state.Read(console.KeyRsrc2, 0, rsrc2UserCount, guess) >> 1
 	if l.gen == isa.RDNA2 {
-		at += l.state.Read(contract.KeyRsrc2, 0, rsrc2UserCountHi, 0) >> 27 << 5
+		at += l.state.Read(console.KeyRsrc2, 0, rsrc2UserCountHi, 0) >> 27 << 5
 	}
 	if l.stage == contract.Pixel {
 		at++ // the primitive mask
-	} else if l.state.Read(contract.KeyRsrc2, 0, rsrc2StreamOut, 0) != 0 {
+	} else if l.state.Read(console.KeyRsrc2, 0, rsrc2StreamOut, 0) != 0 {
 		l.unsupported("stream-out is not translated")
 	}
 	l.giveScratchOffset(reg(at))

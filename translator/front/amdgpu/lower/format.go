@@ -1,7 +1,7 @@
 package lower
 
 import (
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -33,7 +33,7 @@ func (l *Lifter) bufferFormat(in *inst, v *vsharp) (f bufferFormat) {
 		code, f.selects = l.vsharpField(v, 3, 12, 7), l.vsharpField(v, 3, 0, selectBits)
 	}
 	if value, known := b.Const(code); known {
-		widths, number := contract.SplitFormat(l.shader.ISA, uint32(value))
+		widths, number := console.SplitFormat(l.shader.ISA, uint32(value))
 		f.widths, f.number = l.u32(widths), l.u32(number)
 	} else {
 		f.widths, f.number = l.splitFormat(code)
@@ -44,18 +44,18 @@ func (l *Lifter) bufferFormat(in *inst, v *vsharp) (f bufferFormat) {
 	return f
 }
 
-// splitFormat is contract.SplitFormat at run time.
+// splitFormat is console.SplitFormat at run time.
 func (l *Lifter) splitFormat(code ir.Value) (widths, number ir.Value) {
 	b, first := &l.b, l.u32(0)
 	widths = l.u32(0)
-	for i, format := range contract.DataFormats[1:] {
+	for i, format := range console.DataFormats[1:] {
 		if l.gen == isa.GCN {
 			widths = b.Select(l.equals(l.shr(code, 3), uint32(i+1)), l.u32(format.Widths), widths)
 			continue
 		}
 		reached := b.BinaryImm(ir.OpGeU, code, format.First)
 		if format.Widths&0xff == 32 {
-			format.First -= contract.NumberUint
+			format.First -= console.NumberUint
 		}
 		widths, first = b.Select(reached, l.u32(format.Widths), widths), b.Select(reached, l.u32(format.First), first)
 	}
@@ -63,19 +63,19 @@ func (l *Lifter) splitFormat(code ir.Value) (widths, number ir.Value) {
 		return widths, l.field(code, 0, 3)
 	}
 	number = l.sub(code, first)
-	return widths, b.Select(l.equals(number, contract.NumberSnormNoZero), l.u32(contract.NumberFloat), number)
+	return widths, b.Select(l.equals(number, console.NumberSnormNoZero), l.u32(console.NumberFloat), number)
 }
 
 func (l *Lifter) isInteger(f *bufferFormat) ir.Value {
-	return l.equals(l.shr(f.number, 1), contract.NumberUint/2)
+	return l.equals(l.shr(f.number, 1), console.NumberUint/2)
 }
 
 func (l *Lifter) hasNoZero(f *bufferFormat) ir.Value {
-	return l.and(l.b.Bool(l.gen == isa.GCN), l.equals(f.number, contract.NumberSnormNoZero))
+	return l.and(l.b.Bool(l.gen == isa.GCN), l.equals(f.number, console.NumberSnormNoZero))
 }
 
 func (l *Lifter) isNormalized(f *bufferFormat) ir.Value {
-	return l.or(l.b.BinaryImm(ir.OpLtU, f.number, contract.NumberUscaled), l.hasNoZero(f))
+	return l.or(l.b.BinaryImm(ir.OpLtU, f.number, console.NumberUscaled), l.hasNoZero(f))
 }
 
 // A component is where one of an element's numbers lies, and its limits.
@@ -88,7 +88,7 @@ type component struct {
 func (l *Lifter) component(f *bufferFormat, index ir.Value) (c component) {
 	b, at := &l.b, l.shl(index, 3)
 	c.width, c.offset = l.andImm(b.Binary(ir.OpShrU, f.widths, at), 0xff), l.andImm(b.Binary(ir.OpShrU, f.offsets, at), 0xff)
-	c.ones, c.signed = l.shift(ir.OpShrU, l.u32(contract.AllBits), b.Unary(ir.OpNeg, c.width)), l.or(l.nonZero(l.andImm(f.number, 1)), l.hasNoZero(f))
+	c.ones, c.signed = l.shift(ir.OpShrU, l.u32(console.AllBits), b.Unary(ir.OpNeg, c.width)), l.or(l.nonZero(l.andImm(f.number, 1)), l.hasNoZero(f))
 	c.highest = b.Select(c.signed, l.shr(c.ones, 1), c.ones)
 	return c
 }
@@ -115,7 +115,7 @@ func (l *Lifter) pack(f *bufferFormat, c *component, register ir.Value) ir.Value
 	hasPlace := l.or(l.or(l.equals(c.width, 16), b.BinaryImm(ir.OpLtU, half, halfSign)), l.isNaN(x))
 	float := l.orZero(hasPlace, b.Binary(ir.OpShrU, half, l.halfShift(c)))
 
-	packed := b.Select(l.isInteger(f), integer, b.Select(l.equals(f.number, contract.NumberFloat), float, whole))
+	packed := b.Select(l.isInteger(f), integer, b.Select(l.equals(f.number, console.NumberFloat), float, whole))
 	return l.orZero(l.nonZero(c.width), b.Select(l.equals(c.width, 32), register, l.and(packed, c.ones)))
 }
 
@@ -167,9 +167,9 @@ func (l *Lifter) storeFormatted(in *inst, a *bufferAddress, f *bufferFormat, inR
 	for n := range int(in.Op.Arg) {
 		switch {
 		case in.Op.Has(isa.HighHalf):
-			channels[n] = l.widenedHalf(in, 1, l.isInteger(f), l.equals(f.number, contract.NumberSint))
+			channels[n] = l.widenedHalf(in, 1, l.isInteger(f), l.equals(f.number, console.NumberSint))
 		case in.Op.Dst == isa.F16:
-			channels[n] = l.widenedHalf(in, n, l.isInteger(f), l.equals(f.number, contract.NumberSint))
+			channels[n] = l.widenedHalf(in, n, l.isInteger(f), l.equals(f.number, console.NumberSint))
 		default:
 			channels[n] = l.word(in, in.Data+isa.Operand(n))
 		}

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -18,7 +19,7 @@ const (
 func (l *Lifter) openPage(address pair, valid ir.Value, wide int) target {
 	b := &l.b
 	r := storageBuffer(contract.PageTable, 0)
-	r.ReadOnly, r.Binding.MinSize = true, 4*contract.PageRootWords
+	r.ReadOnly, r.Binding.MinSize = true, 4*console.PageRootWords
 	mapped, device := l.findPage(l.handle(&l.pageTable, r), address, wide)
 	l.when(l.and(valid, mapped))
 	memory := l.declare(&l.device[wide], l.guestMemory(ir.Resource{Space: ir.Device, Wide: wide == 1}))
@@ -29,12 +30,12 @@ func (l *Lifter) openPage(address pair, valid ir.Value, wide int) target {
 func (l *Lifter) findPage(table ir.Value, address pair, wide int) (mapped ir.Value, device pair) {
 	b := &l.b
 	// A missing node is at 0, where the root is long enough to be read in its place.
-	middle := b.Load(table, l.field(address.high, contract.PageRootShift-32, 48-contract.PageRootShift), 1, 0)
-	index := l.andImm(l.funnelRight(address, l.u32(contract.PageMiddleShift)), 1<<contract.PageNodeBits-1)
+	middle := b.Load(table, l.field(address.high, console.PageRootShift-32, 48-console.PageRootShift), 1, 0)
+	index := l.andImm(l.funnelRight(address, l.u32(console.PageMiddleShift)), 1<<console.PageNodeBits-1)
 	leaf := l.orZero(l.nonZero(middle), b.Load(table, l.add(middle, index), 1, 0))
-	entry := l.add(leaf, l.shl(l.field(address.low, contract.PageBits, contract.PageNodeBits), 1))
+	entry := l.add(leaf, l.shl(l.field(address.low, console.PageBits, console.PageNodeBits), 1))
 	page := pair{b.Load(table, entry, 1, 0), b.Load(table, l.addImm(entry, 1), 1, 0)}
-	return l.and(l.nonZero(leaf), l.nonZero(l.or(page.low, page.high))), l.offsetBy(page, l.andImm(address.low, contract.PageSize-4<<wide))
+	return l.and(l.nonZero(leaf), l.nonZero(l.or(page.low, page.high))), l.offsetBy(page, l.andImm(address.low, console.PageSize-4<<wide))
 }
 
 // flat handles the flat, global and scratch instructions.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 )
 
@@ -176,7 +177,7 @@ func (l *Lifter) scaledGroupID(in *inst) (sgpr, size uint32) {
 // guessFetchLayout takes the VGPRs from v4 on that a vertex shader reads before it writes
 // them to be attributes, four registers apart, with their V#s in order in a table whose
 // address follows the fetch shader's.
-func (l *Lifter) guessFetchLayout(call *inst) (layout []contract.FetchAttribute) {
+func (l *Lifter) guessFetchLayout(call *inst) (layout []console.FetchAttribute) {
 	layout = l.fetch.guessed[:0]
 	const first, end, lastTable = 4, 4 + 4*maxAttributes, 14
 	var read, written [256 + 16]bool
@@ -196,7 +197,7 @@ func (l *Lifter) guessFetchLayout(call *inst) (layout []contract.FetchAttribute)
 			continue
 		}
 		if len(layout) == 0 || int(layout[len(layout)-1].VGPR) != v&^3 {
-			layout = append(layout, contract.FetchAttribute{VGPR: uint8(v &^ 3), Slot: uint8(len(layout)), TableSGPR: uint8(min(call.Src[0]&^1+2, lastTable))})
+			layout = append(layout, console.FetchAttribute{VGPR: uint8(v &^ 3), Slot: uint8(len(layout)), TableSGPR: uint8(min(call.Src[0]&^1+2, lastTable))})
 		}
 		layout[len(layout)-1].Components = uint8(v&3 + 1)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -63,7 +64,7 @@ func (l *Lifter) traceImage(in *inst) (t tsharp, ok bool) {
 		for i := n; i < len(t.words); i++ {
 			t.words[i] = l.state.Const(0)
 		}
-		t.resource = l.state.Resource(contract.Resource{Kind: contract.ImageResource, Words: t.words})
+		t.resource = l.state.Resource(console.Resource{Kind: console.ImageResource, Words: t.words})
 	}
 	return t, ok
 }
@@ -79,7 +80,7 @@ func (l *Lifter) imageType(in *inst, t *tsharp) (kind uint32, exists bool) {
 		guess = typeValid | typeCube
 	}
 	read := func(mask uint32) uint32 {
-		return l.state.Read(contract.KeyDescriptor, uint32(t.words[3]), mask<<typeShift, guess<<typeShift) >> typeShift
+		return l.state.Read(console.KeyDescriptor, uint32(t.words[3]), mask<<typeShift, guess<<typeShift) >> typeShift
 	}
 	if read(typeValid) == 0 {
 		return 0, false

@@ -3,7 +3,7 @@ package lower
 import (
 	"math"
 
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -100,7 +100,7 @@ func (l *Lifter) bitwise(in *inst, x, y, z ir.Value) ir.Value {
 	case isa.ShiftOr:
 		return l.or(l.shift(ir.OpShl, x, y), z)
 	case isa.FieldMask:
-		return l.shift(ir.OpShl, l.addImm(l.shift(ir.OpShl, l.u32(1), x), contract.AllBits), y)
+		return l.shift(ir.OpShl, l.addImm(l.shift(ir.OpShl, l.u32(1), x), console.AllBits), y)
 	case isa.FieldExtract:
 		return l.extract(x, l.lowBits(y, 31), l.lowBits(z, 31), op.Dst.Signed())
 	case isa.FieldInsert:
@@ -145,7 +145,7 @@ func (l *Lifter) sought(op *isa.Op, x ir.Value) ir.Value {
 
 // fromTop counts a bit's index from the other end, and keeps -1 for none.
 func (l *Lifter) fromTop(index ir.Value, top uint32) ir.Value {
-	return l.b.Select(l.equals(index, contract.AllBits), index, l.sub(l.u32(top), index))
+	return l.b.Select(l.equals(index, console.AllBits), index, l.sub(l.u32(top), index))
 }
 
 func (l *Lifter) median(least, most ir.Op, x, y, z ir.Value) ir.Value {

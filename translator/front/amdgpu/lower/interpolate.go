@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/ir"
 )
 
@@ -49,7 +50,7 @@ func (l *Lifter) interpolatedAt(port uint32, mode contract.Interpolation) ir.Val
 // declared in a way that cannot serve this use.
 func (l *Lifter) attributePort(in *inst, mode contract.Interpolation) (port uint32, ok bool) {
 	b, p, attribute := &l.b, &l.pixel, uint32(in.Attr)
-	location := l.state.Read(contract.KeyPSInputCntl, attribute, inputParameter, attribute)
+	location := l.state.Read(console.KeyPSInputCntl, attribute, inputParameter, attribute)
 	if p.inputs[location] == 0 {
 		declaration := ir.Port{Location: location, Type: ir.F32.Vec(4), Interpolation: mode}
 		if mode == contract.PerVertex {
@@ -76,14 +77,14 @@ func (l *Lifter) interpolate(in *inst) {
 		return
 	}
 	guess := ^l.pixel.blended >> attribute & 1 * inputFlat
-	control := l.state.Read(contract.KeyPSInputCntl, attribute, inputUnsubtracted, guess)
+	control := l.state.Read(console.KeyPSInputCntl, attribute, inputUnsubtracted, guess)
 	result, ok := b.F32(0), true
 	switch {
 	case control == inputUnsubtracted || l.readsVertices && control != inputUsesDefault:
 		result, ok = l.interpolateByHand(in, control)
 	case control != 0 && step == stepMove && in.Imm != sourceP0:
 	case control == inputUsesDefault:
-		if bit := [...]uint32{inputDefaultXYZ, 3: inputDefaultW}[in.Channel/3*3]; l.state.Read(contract.KeyPSInputCntl, attribute, bit, 0) != 0 {
+		if bit := [...]uint32{inputDefaultXYZ, 3: inputDefaultW}[in.Channel/3*3]; l.state.Read(console.KeyPSInputCntl, attribute, bit, 0) != 0 {
 			result = b.F32(1)
 		}
 	case control == inputFlat:

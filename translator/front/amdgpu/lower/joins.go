@@ -3,7 +3,7 @@ package lower
 import (
 	"slices"
 
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/cfg"
 )
@@ -58,7 +58,7 @@ func (l *Lifter) expressChoice(phi *value) (expr, bool) {
 			return 0, false
 		}
 	}
-	return l.state.Expr(contract.Expr{Op: contract.ExprSelect, A: operands[2], B: operands[0], C: operands[1]}), true
+	return l.state.Expr(console.Expr{Op: console.ExprSelect, A: operands[2], B: operands[0], C: operands[1]}), true
 }
 
 // forkBefore goes back from an edge along blocks that have one way in and one way out. It

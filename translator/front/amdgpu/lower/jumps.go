@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -242,10 +243,10 @@ func (l *Lifter) checkJumps() {
 		l.in = &l.insts[jump.inst]
 		e, ok := l.traceOperand(l.in, l.in.Src[0], isa.U32, 0)
 		if ok && jump.offset < 0 {
-			ok = l.state.Lookup(e).Op == contract.ExprUserData
+			ok = l.state.Lookup(e).Op == console.ExprUserData
 		} else if ok {
 			base, offset := l.splitSum(e)
-			ok = l.state.Lookup(base).Op == contract.ExprCodeLow && int32(offset) == jump.offset
+			ok = l.state.Lookup(base).Op == console.ExprCodeLow && int32(offset) == jump.offset
 		}
 		if !ok {
 			l.unsupported("the target is not a known place in the shader's own code")
@@ -255,7 +256,7 @@ func (l *Lifter) checkJumps() {
 
 // inCode turns the low word of a guest address into an offset from the shader's start.
 func (l *Lifter) inCode(low ir.Value) ir.Value {
-	return l.sub(low, l.tableValue(l.state.Expr(contract.Expr{Op: contract.ExprCodeLow})))
+	return l.sub(low, l.tableValue(l.state.Expr(console.Expr{Op: console.ExprCodeLow})))
 }
 
 // tableWord reads word n of a scalar load from its jump table, which the module holds.

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -197,9 +198,9 @@ func (l *Lifter) countBelow(in *inst, mask, sum ir.Value) ir.Value {
 	} else if !l.wave {
 		return sum
 	}
-	earlier := l.addImm(l.shift(ir.OpShl, l.u32(1), l.lane()), contract.AllBits)
+	earlier := l.addImm(l.shift(ir.OpShl, l.u32(1), l.lane()), console.AllBits)
 	if in.Op.Arg == 0 {
-		earlier = l.byHalf(earlier, l.u32(contract.AllBits))
+		earlier = l.byHalf(earlier, l.u32(console.AllBits))
 	} else {
 		earlier = l.byHalf(l.u32(0), earlier)
 	}

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -25,7 +26,7 @@ func (l *Lifter) ldsMemory(at *location) ir.Value {
 		return handle
 	}
 	r := l.b.Resource(handle)
-	if last := l.b.UpperBound(at.address.low); last < maxLDSBytes-8 && !l.state.Supplied(contract.KeyRsrc2, 0, rsrc2LDS) {
+	if last := l.b.UpperBound(at.address.low); last < maxLDSBytes-8 && !l.state.Supplied(console.KeyRsrc2, 0, rsrc2LDS) {
 		r.Length = max(r.Length, last/4+1)
 		if l.in.Op.Does == isa.Atomic {
 			r.Length = max(r.Length, last/4+uint32(l.in.Op.Dst.Words()))
@@ -37,7 +38,7 @@ func (l *Lifter) ldsMemory(at *location) ir.Value {
 }
 
 func (l *Lifter) sizeLDS(guess uint32) {
-	granules := l.state.Read(contract.KeyRsrc2, 0, rsrc2LDS, (guess+ldsGranule-1)/ldsGranule<<15) >> 15
+	granules := l.state.Read(console.KeyRsrc2, 0, rsrc2LDS, (guess+ldsGranule-1)/ldsGranule<<15) >> 15
 	l.b.Resources[l.lds-1].Length, l.ldsSized = max(1, min(granules*ldsGranule, maxLDSBytes)/4), true
 }
 
@@ -82,7 +83,7 @@ func (l *Lifter) ownWordAfter(address ir.Value, depth int) (base uint32, ok bool
 func (l *Lifter) scratchMemory() ir.Value {
 	bytes := uint32(0)
 	if l.scratch == 0 {
-		bytes = l.state.Read(contract.KeyScratchBytesPerWave, 0, contract.AllBits, guessedScratchBytes*l.waveSize) / l.waveSize
+		bytes = l.state.Read(console.KeyScratchBytesPerWave, 0, console.AllBits, guessedScratchBytes*l.waveSize) / l.waveSize
 	}
 	if bytes > maxScratchBytes {
 		l.refuse(contract.TooLarge, "each thread has more than %d bytes of scratch memory", maxScratchBytes)

@@ -16,6 +16,8 @@ import (
 	"errors"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu/gpustate"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/cfg"
 	"shadercache/translator/ir"
@@ -24,7 +26,7 @@ import (
 // A Lifter keeps its memory from one shader to the next.
 type Lifter struct {
 	b            ir.Builder
-	state        contract.Tracker
+	state        gpustate.Tracker
 	structurizer cfg.Structurizer
 
 	shader   *contract.Shader
@@ -142,10 +144,10 @@ func (l *Lifter) readWaveSize() {
 	if l.waveSize = guess; l.gen == isa.GCN {
 		return
 	}
-	if !l.state.Supplied(contract.KeyWaveSize, 0, contract.AllBits) {
+	if !l.state.Supplied(console.KeyWaveSize, 0, console.AllBits) {
 		guess = l.guessWaveSize()
 	}
-	if l.waveSize = l.state.Read(contract.KeyWaveSize, 0, contract.AllBits, guess); l.waveSize != 32 && l.waveSize != 64 {
+	if l.waveSize = l.state.Read(console.KeyWaveSize, 0, console.AllBits, guess); l.waveSize != 32 && l.waveSize != 64 {
 		l.refuse(contract.Malformed, "a wave has 32 or 64 lanes, not %d", l.waveSize)
 	}
 }

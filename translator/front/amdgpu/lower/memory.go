@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -120,7 +121,7 @@ func (l *Lifter) bitWithinWord(at *location, bits int) ir.Value {
 // store writes the low 8, 16 or 32 bits of a word, in the active lanes.
 func (l *Lifter) store(at *location, word ir.Value, bits int) {
 	if bits == 32 {
-		l.storeBits(at, word, l.u32(contract.AllBits))
+		l.storeBits(at, word, l.u32(console.AllBits))
 		return
 	}
 	shift := l.bitWithinWord(at, bits)
@@ -132,13 +133,13 @@ func (l *Lifter) store(at *location, word ir.Value, bits int) {
 func (l *Lifter) storeBits(at *location, word, mask ir.Value) {
 	b := &l.b
 	l.unfenced = l.unfenced || at.space <= inPages
-	if at.space == inBuffer && l.robust && l.is(mask, uint64(contract.AllBits)) {
+	if at.space == inBuffer && l.robust && l.is(mask, uint64(console.AllBits)) {
 		b.Store(at.handle, b.Select(l.and(at.valid, l.exec()), l.wordAt(at), l.u32(outside)), word, ir.Unchecked)
 		return
 	}
 	t := l.open(at, 0)
 	switch {
-	case l.is(mask, uint64(contract.AllBits)):
+	case l.is(mask, uint64(console.AllBits)):
 		b.Store(t.handle, t.word, word, t.rule)
 	case at.space == inScratch:
 		b.Store(t.handle, t.word, l.or(l.and(b.Load(t.handle, t.word, 1, t.rule), l.not(mask)), l.and(word, mask)), t.rule)

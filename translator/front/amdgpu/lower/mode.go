@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 )
 
@@ -38,7 +39,7 @@ func (l *Lifter) mode(mask uint32) uint32 {
 	}
 	toRsrc1 := func(m uint32) uint32 { return m&0xff<<12 | m&modeClampNaN<<13 | m&modeIEEE<<14 }
 	guess := uint32(modeDenormals&^modeDenormals32 | modeClampNaN)
-	rsrc1 := l.state.Read(contract.KeyRsrc1, 0, toRsrc1(mask), toRsrc1(guess))
+	rsrc1 := l.state.Read(console.KeyRsrc1, 0, toRsrc1(mask), toRsrc1(guess))
 	bits := rsrc1>>12&0xff | rsrc1>>13&modeClampNaN | rsrc1>>14&modeIEEE
 	l.modeRead, l.modeBits = l.modeRead|mask, l.modeBits|bits
 	return bits

@@ -12,6 +12,7 @@ import (
 	"shadercache/internal/testsupport/checktest"
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
 )
 
 // Random programs that no compiler would write, with any graph of branches, must leave
@@ -281,20 +282,20 @@ func randomProgram(seed uint64) *generator {
 }
 
 func TestAgreesWithAModelOfTheWave(t *testing.T) {
-	word := func(w uint32) *contract.Word { return new(contract.Word(w)) }
+	word := func(w uint32) *statefile.Word { return new(statefile.Word(w)) }
 	for seed := *modelSeed; seed < *modelSeed+*modelPrograms; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := randomProgram(seed)
 			threads := g.target.Wave << (seed / 3 % 2)
 			const address, userData, groupID, ldsSize = 0x10000, 4 << 1, 1 << 7, 1 << 15
 			guest := &check.Console{ExpectMemory: []check.ExpectedRegion{{
-				Region: contract.Region{Name: "out", Address: address, Hex: ct.Words(g.expected(int(threads))...)},
+				Region: statefile.Region{Name: "out", Address: address, Hex: ct.Words(g.expected(int(threads))...)},
 			}}}
 			guest.Bytes, guest.WaveSize = ct.Assemble(t, g.target, g.source()), word(g.target.Wave)
 			guest.Rsrc1, guest.Rsrc2 = word(0), word(userData|groupID|ldsSize)
-			guest.WorkgroupSize = []*contract.Word{word(threads), word(1), word(1)}
-			guest.UserSGPRs = []contract.Word{address, 0, contract.Word(16 * threads), 3 << 28}
-			guest.Memory = []contract.Region{{Name: "out", Address: address, Size: contract.Word(16 * threads)}}
+			guest.WorkgroupSize = []*statefile.Word{word(threads), word(1), word(1)}
+			guest.UserSGPRs = []statefile.Word{address, 0, statefile.Word(16 * threads), 3 << 28}
+			guest.Memory = []statefile.Region{{Name: "out", Address: address, Size: statefile.Word(16 * threads)}}
 			defer func() {
 				if t.Failed() {
 					t.Logf("%v, %d threads:\n%s", g.target, threads, g.source())

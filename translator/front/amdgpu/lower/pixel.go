@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -102,10 +103,10 @@ func (l *Lifter) enterPixel() {
 	}
 	const all = 1<<pixelInputs - 1
 	guess := uint32(0)
-	if !l.state.Supplied(contract.KeyPSInputAddr, 0, all) {
+	if !l.state.Supplied(console.KeyPSInputAddr, 0, all) {
 		guess = l.guessPixelInputs()
 	}
-	for rest := l.state.Read(contract.KeyPSInputAddr, 0, all, guess); rest != 0; rest &= rest - 1 {
+	for rest := l.state.Read(console.KeyPSInputAddr, 0, all, guess); rest != 0; rest &= rest - 1 {
 		switch input := bits.TrailingZeros32(rest); {
 		case input == pullModel && !l.readsVertices:
 			// An i where a j belongs fails to interpolate, so any use takes the other way.
@@ -135,7 +136,7 @@ func (l *Lifter) pixelInput(input int) ir.Value {
 	b := &l.b
 	switch input {
 	case positionX, positionY:
-		position, control := b.Extract(l.fragCoord(), input-positionX), l.state.Read(contract.KeyBarycCntl, 0, positionAtSample|positionFromCorner, 0)
+		position, control := b.Extract(l.fragCoord(), input-positionX), l.state.Read(console.KeyBarycCntl, 0, positionAtSample|positionFromCorner, 0)
 		if control&positionAtSample != 0 {
 			b.Ports[b.Insts[l.sampleID()].Imm()].Keep = true // which makes the host shade each sample
 		}
@@ -149,7 +150,7 @@ func (l *Lifter) pixelInput(input int) ir.Value {
 		return b.Binary(ir.OpFDiv, b.F32(1), b.Extract(l.fragCoord(), 3))
 	case frontFace:
 		front := l.builtin(ir.Port{Builtin: contract.FrontFacing, Type: ir.Bool})
-		if l.state.Read(contract.KeyBarycCntl, 0, faceAsInteger, uint32(l.gen)*faceAsInteger) != 0 {
+		if l.state.Read(console.KeyBarycCntl, 0, faceAsInteger, uint32(l.gen)*faceAsInteger) != 0 {
 			return l.oneIf(front)
 		}
 		return b.Select(front, b.F32(1), b.F32(-1))
@@ -180,13 +181,13 @@ func (l *Lifter) ancillary() ir.Value {
 
 func (l *Lifter) ancillaryVGPR() int {
 	const pairs = 1<<lineStipple - 1
-	before := l.state.Read(contract.KeyPSInputAddr, 0, 1<<ancillary-1, 0)
+	before := l.state.Read(console.KeyPSInputAddr, 0, 1<<ancillary-1, 0)
 	return bits.OnesCount32(before) + bits.OnesCount32(before&pairs) + int(before>>pullModel&1)
 }
 
 // orderDepthTest is for a shader on which it matters when the depth test runs.
 func (l *Lifter) orderDepthTest() {
-	l.b.Info.EarlyTests = l.state.Read(contract.KeyDBShaderControl, 0, depthBeforeShader, 0) != 0
+	l.b.Info.EarlyTests = l.state.Read(console.KeyDBShaderControl, 0, depthBeforeShader, 0) != 0
 }
 
 func (l *Lifter) exportPixel(in *inst) {
@@ -212,7 +213,7 @@ func (l *Lifter) exportColor(in *inst) {
 		guess = uint32(bits.Len8(in.Mask))
 	}
 	shift := 4 * in.Target
-	format := l.state.Read(contract.KeyColFormat, 0, 15<<shift, guess<<shift) >> shift
+	format := l.state.Read(console.KeyColFormat, 0, 15<<shift, guess<<shift) >> shift
 	channels, number := l.exported(in), contract.Float
 	switch compressed := format >= exportHalves && format <= exportSint16; {
 	case format == exportNothing:
@@ -238,7 +239,7 @@ func (l *Lifter) exportColor(in *inst) {
 			number = contract.Uint + contract.Number(format-exportUint16)
 		}
 	default:
-		number = contract.Number(l.state.Read(contract.KeyColorNumber, uint32(in.Target), contract.AllBits, uint32(number)))
+		number = contract.Number(l.state.Read(console.KeyColorNumber, uint32(in.Target), console.AllBits, uint32(number)))
 		switch {
 		case format == export32AR && l.gen == isa.RDNA2:
 			channels = [4]ir.Value{channels[0], 3: channels[1]}
@@ -285,7 +286,7 @@ func (l *Lifter) exportDepth(in *inst) {
 		{exportsStencil, ir.Port{Builtin: contract.StencilRef, Type: ir.U32}},
 		{exportsSampleMask, ir.Port{Builtin: contract.SampleMask, Type: ir.U32, Length: 1}},
 	} {
-		if channels[i] != ir.None && l.state.Read(contract.KeyDBShaderControl, 0, out.enable, out.enable) != 0 {
+		if channels[i] != ir.None && l.state.Read(console.KeyDBShaderControl, 0, out.enable, out.enable) != 0 {
 			l.exportBuiltin(out.port, -1, 1, 0, channels[i])
 		}
 	}

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/cfg"
 )
@@ -59,10 +60,10 @@ func (l *Lifter) makePlan() {
 
 // chooseLanes picks a host subgroup or emulation for a shader that needs its wave.
 func (l *Lifter) chooseLanes() {
-	const key = contract.KeyHostSubgroupSize
+	const key = console.KeyHostSubgroupSize
 	if l.stage == contract.Compute {
 		size, _ := l.state.Hint(key, 0)
-		l.emulated = size != l.waveSize || l.state.Read(key, 0, contract.AllBits, 0) != l.waveSize
+		l.emulated = size != l.waveSize || l.state.Read(key, 0, console.AllBits, 0) != l.waveSize
 		return
 	}
 	// A narrower subgroup is a wave that is partly filled, as any wave of a draw may be.
@@ -84,8 +85,8 @@ func (l *Lifter) chooseLanes() {
 		}
 	case wakes != nil:
 		l.unsupported("it reads lanes that %s at %#x turns on, which a draw's subgroup may not have", wakes.Op.Name, wakes.site)
-	case l.state.Read(key, 0, contract.AllBits, l.waveSize) != l.waveSize:
-		l.unsupported("it needs a wave of %d lanes, and the host's subgroups have %d", l.waveSize, l.state.Read(key, 0, contract.AllBits, 0))
+	case l.state.Read(key, 0, console.AllBits, l.waveSize) != l.waveSize:
+		l.unsupported("it needs a wave of %d lanes, and the host's subgroups have %d", l.waveSize, l.state.Read(key, 0, console.AllBits, 0))
 	}
 }
 

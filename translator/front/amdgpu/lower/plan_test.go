@@ -9,6 +9,7 @@ import (
 
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/ir"
 )
 
@@ -19,7 +20,7 @@ type sample struct {
 	subgroup     uint32
 }
 
-func lift(t *testing.T, l *Lifter, stage contract.Stage, code []byte, state *contract.State) error {
+func lift(t *testing.T, l *Lifter, stage contract.Stage, code []byte, state *console.State) error {
 	t.Helper()
 	var f ir.Func
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
@@ -33,13 +34,13 @@ func lift(t *testing.T, l *Lifter, stage contract.Stage, code []byte, state *con
 // lift adds a store of v1, through the V# in s[0:3]. s4 is user data too, and s5 the group's id.
 func (s sample) lift(t *testing.T, l *Lifter) error {
 	t.Helper()
-	var state contract.State
-	state.Set(contract.KeyRsrc2, 0, 5<<1|1<<7|4<<15)
+	var state console.State
+	state.Set(console.KeyRsrc2, 0, 5<<1|1<<7|4<<15)
 	if s.threads != 0 {
-		state.Set(contract.KeyWorkgroupSize, 0, s.threads)
+		state.Set(console.KeyWorkgroupSize, 0, s.threads)
 	}
 	if s.subgroup != 0 {
-		state.Set(contract.KeyHostSubgroupSize, 0, s.subgroup)
+		state.Set(console.KeyHostSubgroupSize, 0, s.subgroup)
 	}
 	if s.stage == contract.StageUnknown {
 		s.stage = contract.Compute
@@ -185,7 +186,7 @@ func TestPlans(t *testing.T) {
 			}
 			var r contract.Reflection
 			l.Finish(&r)
-			guarded := slices.ContainsFunc(r.Guards, func(g contract.Guard) bool { return g.Key == contract.KeyHostSubgroupSize })
+			guarded := slices.ContainsFunc(r.Guards, func(g console.Guard) bool { return g.Key == console.KeyHostSubgroupSize })
 			if got := l.String(); got != want || guarded != (want == "subgroup") {
 				t.Errorf("%s: runs %s, want %s; guard on the subgroup size: %v", s.name, got, want, guarded)
 			}
@@ -242,7 +243,7 @@ func TestOversizedShadersAreRefused(t *testing.T) {
 		"calls":  ct.Assemble(t, ct.PS4, strings.ReplaceAll(calls.String()+"s_setpc_b64 s[12:13]", ";", "\n")),
 		"nested": slices.Concat(bytes.Repeat(ct.Words(nop), len(loops)), ct.Words(loops...), ct.Words(end)),
 	} {
-		err := lift(t, new(Lifter), contract.Compute, code, new(contract.State))
+		err := lift(t, new(Lifter), contract.Compute, code, new(console.State))
 		if r, ok := errors.AsType[*contract.Refusal](err); !ok || r.Kind != contract.TooLarge {
 			t.Errorf("%s: %v", name, err)
 		}

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -27,9 +28,9 @@ type resources struct {
 type boundBuffer struct {
 	view
 	words   [8]expr
-	values  [4]valueID                       // that held them for the last instruction
-	inTable [1 + contract.LayoutWords]uint16 // 1 + the positions of its layout, then of its offset; or 0
-	memo    memo                             // the first of bufferMemos, or 0
+	values  [4]valueID                      // that held them for the last instruction
+	inTable [1 + console.LayoutWords]uint16 // 1 + the positions of its layout, then of its offset; or 0
+	memo    memo                            // the first of bufferMemos, or 0
 
 	folds, formatFolds bool // the state gives its layout, or its format
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -90,12 +91,12 @@ func (l *Lifter) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 	s.Sampling[ir.SampleImage] = l.view(image, ir.None)
 	s.Sampling[ir.SampleSampler] = l.view(contract.Binding{
 		Type: contract.Sampler, Count: 1, Origin: contract.GuestSampler, Compares: image.Compares,
-		Register: l.state.Resource(contract.Resource{Kind: contract.SamplerResource, Words: words}),
+		Register: l.state.Resource(console.Resource{Kind: console.SamplerResource, Words: words}),
 	}, ir.None)
 
 	// Vulkan's own unnormalised samplers allow too little, so the module divides.
 	const forceUnnormalized = 1 << 15
-	if !s.cube && (in.Has(isa.Unnormalized) || l.state.Read(contract.KeyDescriptor, uint32(words[0]), forceUnnormalized, 0) != 0) {
+	if !s.cube && (in.Has(isa.Unnormalized) || l.state.Read(console.KeyDescriptor, uint32(words[0]), forceUnnormalized, 0) != 0) {
 		size := l.levelSize(&s, l.u32(0))
 		for i := range s.axes {
 			s.place[i] = b.Binary(ir.OpFDiv, s.place[i], size[i])
@@ -195,7 +196,7 @@ func (l *Lifter) nearestLevel(s *sampling) ir.Value {
 	if least := s.Sampling[ir.SampleMinLevel]; least != ir.None {
 		level = b.Binary(ir.OpFMax, level, least)
 	}
-	last := l.addImm(b.Emit(ir.OpImageLevels, ir.U32, 0, 0, s.Sampling[ir.SampleImage]), contract.AllBits)
+	last := l.addImm(b.Emit(ir.OpImageLevels, ir.U32, 0, 0, s.Sampling[ir.SampleImage]), console.AllBits)
 	return b.Binary(ir.OpMinU, b.SaturatingToUint(l.fadd(level, b.F32(0.5))), last)
 }
 

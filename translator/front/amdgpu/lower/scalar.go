@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -9,20 +10,20 @@ import (
 // logicForms spells each truth table as one operation, with negations around it.
 var logicForms = [16]struct {
 	op                    ir.Op
-	expr                  contract.ExprOp
+	expr                  console.ExprOp
 	notX, notY, notResult bool
 }{
 	isa.LogicNot:   {notX: true},
-	isa.LogicAnd:   {op: ir.OpAnd, expr: contract.ExprAnd},
-	isa.LogicOr:    {op: ir.OpOr, expr: contract.ExprOr},
-	isa.LogicXor:   {op: ir.OpXor, expr: contract.ExprXor},
-	isa.LogicAndN1: {op: ir.OpAnd, expr: contract.ExprAnd, notX: true},
-	isa.LogicAndN2: {op: ir.OpAnd, expr: contract.ExprAnd, notY: true},
-	isa.LogicOrN1:  {op: ir.OpOr, expr: contract.ExprOr, notX: true},
-	isa.LogicOrN2:  {op: ir.OpOr, expr: contract.ExprOr, notY: true},
-	isa.LogicNand:  {op: ir.OpAnd, expr: contract.ExprAnd, notResult: true},
-	isa.LogicNor:   {op: ir.OpOr, expr: contract.ExprOr, notResult: true},
-	isa.LogicXnor:  {op: ir.OpXor, expr: contract.ExprXor, notResult: true},
+	isa.LogicAnd:   {op: ir.OpAnd, expr: console.ExprAnd},
+	isa.LogicOr:    {op: ir.OpOr, expr: console.ExprOr},
+	isa.LogicXor:   {op: ir.OpXor, expr: console.ExprXor},
+	isa.LogicAndN1: {op: ir.OpAnd, expr: console.ExprAnd, notX: true},
+	isa.LogicAndN2: {op: ir.OpAnd, expr: console.ExprAnd, notY: true},
+	isa.LogicOrN1:  {op: ir.OpOr, expr: console.ExprOr, notX: true},
+	isa.LogicOrN2:  {op: ir.OpOr, expr: console.ExprOr, notY: true},
+	isa.LogicNand:  {op: ir.OpAnd, expr: console.ExprAnd, notResult: true},
+	isa.LogicNor:   {op: ir.OpOr, expr: console.ExprOr, notResult: true},
+	isa.LogicXnor:  {op: ir.OpXor, expr: console.ExprXor, notResult: true},
 }
 
 // logic applies a truth table to words or to booleans.
@@ -109,7 +110,7 @@ func (l *Lifter) scalar(in *inst) {
 		}
 	case isa.Trap:
 		// With no handler the hardware passes over it, which is how games ship their assertions.
-		if in.block == 0 || l.state.Read(contract.KeyRsrc2, 0, rsrc2TrapHandler, 0) != 0 {
+		if in.block == 0 || l.state.Read(console.KeyRsrc2, 0, rsrc2TrapHandler, 0) != 0 {
 			l.unsupported("a trap is translated only under a branch, and with no handler")
 		}
 	case isa.SetRegister, isa.SetMode:

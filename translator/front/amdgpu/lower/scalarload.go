@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -75,7 +75,7 @@ func (l *Lifter) isFixedOffset(offset ir.Value) bool {
 // buffer counts from the same word, which lets a driver join them.
 func (l *Lifter) scalarWord(v *vsharp, offset ir.Value, n uint32, fixed bool) ir.Value {
 	at, bytes := v.origin, l.addImm(offset, 4*n)
-	if at.valid = l.below(bytes, l.layout(v, contract.LayoutSize)); fixed {
+	if at.valid = l.below(bytes, l.layout(v, console.LayoutSize)); fixed {
 		return l.loadFromBuffer(&at, l.addImm(l.add(l.shr(at.address.low, 2), l.shr(offset, 2)), n))
 	}
 	return l.loadWord(new(l.within(at, bytes, at.valid)))

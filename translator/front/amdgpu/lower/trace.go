@@ -3,7 +3,7 @@ package lower
 import (
 	"math/bits"
 
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 )
 
@@ -21,7 +21,7 @@ const (
 // maxTraceDepth bounds the recursion. Descriptors are a few steps from user data.
 const maxTraceDepth = 128
 
-type expr = contract.ExprID
+type expr = console.ExprID
 
 func (l *Lifter) trace(id valueID) (expr, bool) {
 	if id == noValue {
@@ -191,7 +191,7 @@ func (t *tracer) constant(e expr) uint32 {
 
 // splitSum parts an expression into a term and the constant that is added to it.
 func (l *Lifter) splitSum(id expr) (expr, uint32) {
-	if e := l.state.Lookup(id); e.Op == contract.ExprAdd {
+	if e := l.state.Lookup(id); e.Op == console.ExprAdd {
 		if value, ok := l.state.Constant(e.B); ok {
 			return e.A, value
 		}
@@ -200,51 +200,51 @@ func (l *Lifter) splitSum(id expr) (expr, uint32) {
 }
 
 // op gathers constant terms, and leaves out steps that do nothing.
-func (t *tracer) op(op contract.ExprOp, a, b expr) expr {
+func (t *tracer) op(op console.ExprOp, a, b expr) expr {
 	if !t.ok {
 		return a
 	}
-	if _, known := t.state.Constant(a); known && op == contract.ExprAdd {
+	if _, known := t.state.Constant(a); known && op == console.ExprAdd {
 		a, b = b, a
 	}
 	value, known := t.state.Constant(b)
-	if known && (op == contract.ExprAdd || op == contract.ExprSub) {
-		if op == contract.ExprSub {
+	if known && (op == console.ExprAdd || op == console.ExprSub) {
+		if op == console.ExprSub {
 			value = -value
 		}
 		term, earlier := t.splitSum(a)
-		op, a, value = contract.ExprAdd, term, value+earlier
+		op, a, value = console.ExprAdd, term, value+earlier
 		b = t.k(value)
 	}
 	switch {
 	case !known || value != 0:
-	case op == contract.ExprAdd || op >= contract.ExprOr && op <= contract.ExprShiftRightSigned:
+	case op == console.ExprAdd || op >= console.ExprOr && op <= console.ExprShiftRightSigned:
 		return a
-	case op == contract.ExprLess:
+	case op == console.ExprLess:
 		return b
 	}
-	return t.state.Expr(contract.Expr{Op: op, A: a, B: b})
+	return t.state.Expr(console.Expr{Op: op, A: a, B: b})
 }
 
 func (t *tracer) choose(cond, a, b expr) expr {
-	return t.state.Expr(contract.Expr{Op: contract.ExprSelect, A: cond, B: a, C: b})
+	return t.state.Expr(console.Expr{Op: console.ExprSelect, A: cond, B: a, C: b})
 }
 
-func (t *tracer) not(e expr) expr { return t.op(contract.ExprXor, e, t.k(contract.AllBits)) }
+func (t *tracer) not(e expr) expr { return t.op(console.ExprXor, e, t.k(console.AllBits)) }
 
-func (t *tracer) isZero(e expr) expr { return t.op(contract.ExprEqual, e, t.k(0)) }
+func (t *tracer) isZero(e expr) expr { return t.op(console.ExprEqual, e, t.k(0)) }
 
 func (t *tracer) less(a, b expr) expr {
 	if t.of.Op.Src[0].Signed() {
-		return t.op(contract.ExprLessSigned, a, b)
+		return t.op(console.ExprLessSigned, a, b)
 	}
-	return t.op(contract.ExprLess, a, b)
+	return t.op(console.ExprLess, a, b)
 }
 
 // offset adds an unsigned word to an address.
 func (t *tracer) offset(low, high, by expr) (expr, expr) {
-	low = t.op(contract.ExprAdd, low, by)
-	return low, t.op(contract.ExprAdd, high, t.op(contract.ExprLess, low, by))
+	low = t.op(console.ExprAdd, low, by)
+	return low, t.op(console.ExprAdd, high, t.op(console.ExprLess, low, by))
 }
 
 func (t *tracer) result(part int) expr {
@@ -257,7 +257,7 @@ func (t *tracer) result(part int) expr {
 	case isa.Logic:
 		return t.logic(t.src(0, part), t.src(1, part))
 	case isa.GetPC, isa.SwapPC, isa.Call:
-		low, high := t.offset(t.state.Expr(contract.Expr{Op: contract.ExprCodeLow}), t.state.Expr(contract.Expr{Op: contract.ExprCodeHigh}), t.k(t.of.Next()))
+		low, high := t.offset(t.state.Expr(console.Expr{Op: console.ExprCodeLow}), t.state.Expr(console.Expr{Op: console.ExprCodeHigh}), t.k(t.of.Next()))
 		return [...]expr{low, high}[part]
 	case isa.GetRegister:
 		value, ok := t.hardwareRegister(t.of)
@@ -283,7 +283,7 @@ func (t *tracer) logic(x, y expr) expr {
 	if form.notY {
 		y = t.not(y)
 	}
-	if form.expr != contract.ExprConst {
+	if form.expr != console.ExprConst {
 		x = t.op(form.expr, x, y)
 	}
 	if form.notResult {
@@ -294,52 +294,52 @@ func (t *tracer) logic(x, y expr) expr {
 
 func (t *tracer) arithmetic(x, y expr) expr {
 	op, one := t.of.Op, t.k(1)
-	right := contract.ExprShiftRight
+	right := console.ExprShiftRight
 	if op.Dst.Signed() {
-		right = contract.ExprShiftRightSigned
+		right = console.ExprShiftRightSigned
 	}
 	switch op.Does {
 	case isa.Add:
-		return t.op(contract.ExprAdd, x, y)
+		return t.op(console.ExprAdd, x, y)
 	case isa.Sub:
-		return t.op(contract.ExprSub, x, y)
+		return t.op(console.ExprSub, x, y)
 	case isa.AddCarry:
-		return t.op(contract.ExprAdd, t.op(contract.ExprAdd, x, y), t.scc())
+		return t.op(console.ExprAdd, t.op(console.ExprAdd, x, y), t.scc())
 	case isa.SubBorrow:
-		return t.op(contract.ExprSub, t.op(contract.ExprSub, x, y), t.scc())
+		return t.op(console.ExprSub, t.op(console.ExprSub, x, y), t.scc())
 	case isa.Mul:
-		return t.op(contract.ExprMul, x, y)
+		return t.op(console.ExprMul, x, y)
 	case isa.MulHigh:
 		t.ok = t.ok && !op.Dst.Signed()
-		return t.op(contract.ExprMulHigh, x, y)
+		return t.op(console.ExprMulHigh, x, y)
 	case isa.Min:
 		return t.choose(t.less(x, y), x, y)
 	case isa.Max:
 		return t.choose(t.less(x, y), y, x)
 	case isa.ShiftLeft:
-		return t.op(contract.ExprShiftLeft, x, y)
+		return t.op(console.ExprShiftLeft, x, y)
 	case isa.ShiftRight:
 		return t.op(right, x, y)
 	case isa.ShiftAdd:
-		return t.op(contract.ExprAdd, t.op(contract.ExprShiftLeft, x, t.k(uint32(op.Arg))), y)
+		return t.op(console.ExprAdd, t.op(console.ExprShiftLeft, x, t.k(uint32(op.Arg))), y)
 	case isa.FieldMask:
-		return t.op(contract.ExprShiftLeft, t.op(contract.ExprSub, t.op(contract.ExprShiftLeft, one, x), one), y)
+		return t.op(console.ExprShiftLeft, t.op(console.ExprSub, t.op(console.ExprShiftLeft, one, x), one), y)
 	case isa.FieldExtract:
 		offset, width := t.constant(y)&31, t.constant(y)>>16&127
 		if width == 0 {
 			return t.k(0)
 		}
 		width = min(width, 32-offset)
-		return t.op(right, t.op(contract.ExprShiftLeft, x, t.k(32-offset-width)), t.k(32-width))
+		return t.op(right, t.op(console.ExprShiftLeft, x, t.k(32-offset-width)), t.k(32-width))
 	case isa.SetBit:
-		if bit := t.op(contract.ExprShiftLeft, one, x); op.Arg == 0 {
-			return t.op(contract.ExprAnd, y, t.not(bit))
+		if bit := t.op(console.ExprShiftLeft, one, x); op.Arg == 0 {
+			return t.op(console.ExprAnd, y, t.not(bit))
 		} else {
-			return t.op(contract.ExprOr, y, bit)
+			return t.op(console.ExprOr, y, bit)
 		}
 	case isa.PackHalves:
-		low := t.op(contract.ExprAnd, t.op(contract.ExprShiftRight, x, t.k(uint32(op.Arg&1*16))), t.k(0xffff))
-		return t.op(contract.ExprOr, low, t.op(contract.ExprShiftLeft, t.op(contract.ExprShiftRight, y, t.k(uint32(op.Arg&2*8))), t.k(16)))
+		low := t.op(console.ExprAnd, t.op(console.ExprShiftRight, x, t.k(uint32(op.Arg&1*16))), t.k(0xffff))
+		return t.op(console.ExprOr, low, t.op(console.ExprShiftLeft, t.op(console.ExprShiftRight, y, t.k(uint32(op.Arg&2*8))), t.k(16)))
 	case isa.Reverse:
 		return t.k(bits.Reverse32(t.constant(x)))
 	}
@@ -356,7 +356,7 @@ func (t *tracer) wide(part int) expr {
 		// The result is a window into the source, with zeros on both sides.
 		words, n := [...]expr{t.k(0), t.k(0), t.src(0, 0), t.src(0, 1), t.k(0), t.k(0), t.k(0)}, int(t.constant(t.src(1, 0))&63)
 		if op.Dst.Signed() {
-			words[4] = t.op(contract.ExprShiftRightSigned, words[3], t.k(31))
+			words[4] = t.op(console.ExprShiftRightSigned, words[3], t.k(31))
 			words[5] = words[4]
 		}
 		if op.Does == isa.ShiftLeft {
@@ -366,9 +366,9 @@ func (t *tracer) wide(part int) expr {
 		if at%32 == 0 {
 			return words[at/32]
 		}
-		return t.op(contract.ExprOr,
-			t.op(contract.ExprShiftRight, words[at/32], t.k(uint32(at%32))),
-			t.op(contract.ExprShiftLeft, words[at/32+1], t.k(uint32(32-at%32))))
+		return t.op(console.ExprOr,
+			t.op(console.ExprShiftRight, words[at/32], t.k(uint32(at%32))),
+			t.op(console.ExprShiftLeft, words[at/32+1], t.k(uint32(32-at%32))))
 	}
 	return t.fail()
 }
@@ -381,18 +381,18 @@ func (t *tracer) condition() expr {
 	case isa.Add, isa.AddCarry, isa.Sub, isa.SubBorrow:
 		t.ok = t.ok && (op.Does == isa.Add || op.Does == isa.Sub) && !op.Dst.Signed()
 		if op.Does == isa.Add {
-			x = t.op(contract.ExprAdd, x, y)
+			x = t.op(console.ExprAdd, x, y)
 		}
-		return t.op(contract.ExprLess, x, y)
+		return t.op(console.ExprLess, x, y)
 	case isa.Compare:
 		relations := op.Arg
 		if relations&(relations-1) != 0 {
 			relations ^= isa.Less | isa.Equal | isa.Greater
 		}
-		holds := t.op(contract.ExprEqual, x, y)
+		holds := t.op(console.ExprEqual, x, y)
 		switch {
 		case op.Src[0].Bits() == 64:
-			holds = t.op(contract.ExprAnd, holds, t.op(contract.ExprEqual, t.src(0, 1), t.src(1, 1)))
+			holds = t.op(console.ExprAnd, holds, t.op(console.ExprEqual, t.src(0, 1), t.src(1, 1)))
 		case relations == isa.Less:
 			holds = t.less(x, y)
 		case relations == isa.Greater:
@@ -404,11 +404,11 @@ func (t *tracer) condition() expr {
 		return holds
 	case isa.TestBit:
 		t.ok = t.ok && op.Src[0].Bits() == 32
-		return t.op(contract.ExprEqual, t.op(contract.ExprAnd, t.op(contract.ExprShiftRight, x, y), t.k(1)), t.k(uint32(op.Arg)))
+		return t.op(console.ExprEqual, t.op(console.ExprAnd, t.op(console.ExprShiftRight, x, y), t.k(1)), t.k(uint32(op.Arg)))
 	case isa.Logic, isa.ShiftLeft, isa.ShiftRight, isa.FieldExtract:
 		result := t.result(0)
 		if op.Dst.Bits() == 64 {
-			result = t.op(contract.ExprOr, result, t.result(1))
+			result = t.op(console.ExprOr, result, t.result(1))
 		}
 		return t.isZero(t.isZero(result))
 	}
@@ -427,17 +427,17 @@ func (t *tracer) load(part int) expr {
 	}
 	word1 := high
 	if in.Op.Has(isa.FromBuffer) {
-		high = t.op(contract.ExprAnd, high, t.k(t.baseHighMask()))
+		high = t.op(console.ExprAnd, high, t.k(t.baseHighMask()))
 	}
 	low, high = t.offset(low, high, offset)
 	if in.Op.Has(isa.FromBuffer) {
 		// A null address reads as zero, as a word out of range must.
-		stride := t.op(contract.ExprAnd, t.op(contract.ExprShiftRight, word1, t.k(16)), t.k(1<<strideBits-1))
-		size := t.op(contract.ExprMul, t.operand(in.Base, isa.U64, 2), t.choose(stride, stride, t.k(1)))
-		inRange := t.op(contract.ExprLess, t.op(contract.ExprAdd, offset, t.k(imm)), size)
+		stride := t.op(console.ExprAnd, t.op(console.ExprShiftRight, word1, t.k(16)), t.k(1<<strideBits-1))
+		size := t.op(console.ExprMul, t.operand(in.Base, isa.U64, 2), t.choose(stride, stride, t.k(1)))
+		inRange := t.op(console.ExprLess, t.op(console.ExprAdd, offset, t.k(imm)), size)
 		low, high = t.choose(inRange, low, t.k(0)), t.choose(inRange, high, t.k(0))
 	} else if int32(imm) < 0 && t.gen == isa.RDNA2 {
-		low, high = t.offset(low, t.op(contract.ExprSub, high, t.k(1)), t.k(imm))
+		low, high = t.offset(low, t.op(console.ExprSub, high, t.k(1)), t.k(imm))
 		imm = 0
 	}
 	return t.state.Load(low, high, imm)

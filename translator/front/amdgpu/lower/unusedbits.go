@@ -1,7 +1,7 @@
 package lower
 
 import (
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 )
 
@@ -50,7 +50,7 @@ func (l *Lifter) possibleBits(in *inst, o isa.Operand, depth int) uint32 {
 	if origin := l.bitwiseOrigin(l.used(in, o), depth); origin != nil {
 		return l.possibleBitsOf(origin, depth-1)
 	}
-	return contract.AllBits
+	return console.AllBits
 }
 
 func (l *Lifter) possibleBitsOf(in *inst, depth int) uint32 {
@@ -65,5 +65,5 @@ func (l *Lifter) possibleBitsOf(in *inst, depth int) uint32 {
 	case op.Does == isa.QuadMask:
 		return 0xff
 	}
-	return contract.AllBits
+	return console.AllBits
 }

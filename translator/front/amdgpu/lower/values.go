@@ -1,7 +1,7 @@
 package lower
 
 import (
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 )
 
@@ -51,7 +51,7 @@ type value struct {
 	extent   int32 // for a phi, the end of its operands; for a literal, its bits; else see findBuffer
 	root     valueID
 	lastRead position // of the last block that reads it from another, or 0
-	expr     contract.ExprID
+	expr     console.ExprID
 }
 
 func (v *value) isZero() bool { return v.traits&literal != 0 && v.extent == 0 }

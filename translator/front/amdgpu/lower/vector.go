@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -290,7 +291,7 @@ func (l *Lifter) vgprCount() int {
 	if l.waveSize == 32 {
 		granule = 8
 	}
-	return min(256, granule*int(l.state.Read(contract.KeyRsrc1, 0, field, uint32(l.topVGPR/granule))+1))
+	return min(256, granule*int(l.state.Read(console.KeyRsrc1, 0, field, uint32(l.topVGPR/granule))+1))
 }
 
 func (l *Lifter) vectorRelative(in *inst) {

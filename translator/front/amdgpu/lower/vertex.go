@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -26,7 +27,7 @@ const firstPositionRegister = 32
 // fetchShader holds memory from one vertex shader to the next.
 type fetchShader struct {
 	code    []byte
-	guessed []contract.FetchAttribute
+	guessed []console.FetchAttribute
 }
 
 // fetchCode returns the fetch shader: as it was dumped, or else made from its layout.
@@ -53,16 +54,16 @@ func (l *Lifter) rebuildFetch(code []byte, call *inst) []byte {
 		setPC            = 0xbe802000
 		maxSlot, maxSGPR = 63, 14
 	)
-	var guessed []contract.FetchAttribute
-	if !l.state.Supplied(contract.KeyFetchCount, 0, contract.AllBits) {
+	var guessed []console.FetchAttribute
+	if !l.state.Supplied(console.KeyFetchCount, 0, console.AllBits) {
 		guessed = l.guessFetchLayout(call)
 	}
-	for n := range l.state.Read(contract.KeyFetchCount, 0, contract.AllBits, uint32(len(guessed))) {
-		var guess contract.FetchAttribute // which is refused, if the state counts more than it gives
+	for n := range l.state.Read(console.KeyFetchCount, 0, console.AllBits, uint32(len(guessed))) {
+		var guess console.FetchAttribute // which is refused, if the state counts more than it gives
 		if int(n) < len(guessed) {
 			guess = guessed[n]
 		}
-		a := contract.FetchAttributeOf(l.state.Read(contract.KeyFetchAttribute, n, contract.AllBits, guess.Word()))
+		a := console.FetchAttributeOf(l.state.Read(console.KeyFetchAttribute, n, console.AllBits, guess.Word()))
 		if a.Components < 1 || a.Components > 4 || a.Slot > maxSlot || a.TableSGPR > maxSGPR || a.TableSGPR%2 != 0 {
 			l.refuse(contract.Malformed, "no fetch shader can load attribute %d as %+v", n, a)
 			return code
@@ -94,7 +95,7 @@ func (l *Lifter) enterVertex() {
 		if reads>>(1+n)&1 == 0 {
 			continue
 		}
-		if rate := l.state.Read(contract.KeyStepRate, n, contract.AllBits, 1); rate != 0 {
+		if rate := l.state.Read(console.KeyStepRate, n, console.AllBits, 1); rate != 0 {
 			l.setEntryVGPR(int(1+n), b.BinaryImm(ir.OpDivU, instance, rate))
 		}
 	}
@@ -123,7 +124,7 @@ func (l *Lifter) exportVertex(in *inst) {
 
 // exportBesidePosition writes the nth of the vectors that are enabled.
 func (l *Lifter) exportBesidePosition(n int32, channels [4]ir.Value) {
-	control, register := l.state.Read(contract.KeyVSOutCntl, 0, positionLayout, l.guessPositionLayout()), firstPositionRegister+n
+	control, register := l.state.Read(console.KeyVSOutCntl, 0, positionLayout, l.guessPositionLayout()), firstPositionRegister+n
 	enabled := control / hasMiscVector & 7
 	for range n - 1 {
 		enabled &= enabled - 1

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -22,7 +23,7 @@ type vsharp struct {
 
 // The memos of a boundBuffer, after one for each word of its layout.
 const (
-	memoOffset = contract.LayoutWords + iota
+	memoOffset = console.LayoutWords + iota
 	memoHandle
 	memoLastWord
 	memoPlainRecord
@@ -67,7 +68,7 @@ func (l *Lifter) findBuffer(in *inst) bool {
 	if !traced {
 		return false
 	}
-	number := l.state.Resource(contract.Resource{Kind: contract.BufferResource, Words: words})
+	number := l.state.Resource(console.Resource{Kind: console.BufferResource, Words: words})
 	if number >= math.MaxUint16 {
 		l.refuse(contract.TooLarge, "the shader has more than %d descriptors", math.MaxUint16)
 		return false
@@ -107,7 +108,7 @@ func (l *Lifter) openBuffer(v *vsharp) {
 		if l.profile.DynamicOffsets {
 			words = l.b.BinaryImm(ir.OpMaxU, words, 1)
 		}
-		l.remember(first+memoLastWord, l.addImm(words, contract.AllBits))
+		l.remember(first+memoLastWord, l.addImm(words, console.AllBits))
 	}
 	at.address.low, at.lastWord = l.held[first+memoOffset], l.held[first+memoLastWord]
 }
@@ -116,9 +117,9 @@ func (l *Lifter) openBuffer(v *vsharp) {
 func (l *Lifter) bufferTableWord(v *vsharp, n int) ir.Value {
 	position := &v.bound.inTable[n]
 	if *position == 0 {
-		w := contract.TableWord{Source: contract.FromBufferLayout, Index: v.origin.buffer, Word: uint8(n)}
+		w := console.TableWord{Source: console.FromBufferLayout, Index: v.origin.buffer, Word: uint8(n)}
 		if n == memoOffset {
-			w.Source, w.Word = contract.FromBufferOffset, 0
+			w.Source, w.Word = console.FromBufferOffset, 0
 		}
 		*position = uint16(l.state.AddTableWord(w)) + 1
 	}
@@ -145,10 +146,10 @@ func (l *Lifter) vsharpField(v *vsharp, word int, offset, width uint32) ir.Value
 // isSupplied reports whether the state gives a word of a V#, but for any address in it.
 func (l *Lifter) isSupplied(word expr) bool {
 	const aboveAddress = 0xffff0000
-	return l.state.Supplied(contract.KeyDescriptor, uint32(word), aboveAddress)
+	return l.state.Supplied(console.KeyDescriptor, uint32(word), aboveAddress)
 }
 
-// layout returns a word of a V#'s contract.BufferLayout, before those of its format. The
+// layout returns a word of a V#'s console.BufferLayout, before those of its format. The
 // client works it out, unless the state lets it fold or the client cannot find the V#.
 func (l *Lifter) layout(v *vsharp, n int) ir.Value {
 	if v.bound == nil {
@@ -158,15 +159,15 @@ func (l *Lifter) layout(v *vsharp, n int) ir.Value {
 	switch {
 	case l.held[name] != ir.None:
 		return l.held[name]
-	case v.bound.folds && n != contract.LayoutSize:
+	case v.bound.folds && n != console.LayoutSize:
 		return l.remember(name, l.decodeLayout(v, n))
 	}
 	return l.remember(name, l.bufferTableWord(v, n))
 }
 
-// decodeLayout does in the module what contract.Descriptor.Layout does in the client.
+// decodeLayout does in the module what console.Descriptor.Layout does in the client.
 func (l *Lifter) decodeLayout(v *vsharp, n int) ir.Value {
-	b, unlimited := &l.b, l.u32(contract.AllBits)
+	b, unlimited := &l.b, l.u32(console.AllBits)
 	bits := func(word int, offset, width uint32) ir.Value { return l.vsharpField(v, word, offset, width) }
 	element := func() ir.Value {
 		if l.gen == isa.GCN {
@@ -175,30 +176,30 @@ func (l *Lifter) decodeLayout(v *vsharp, n int) ir.Value {
 		return l.u32(4)
 	}
 	switch n {
-	case contract.LayoutSize:
+	case console.LayoutSize:
 		records, stride := l.vsharpWord(v, 2), b.BinaryImm(ir.OpMaxU, bits(1, 16, strideBits), 1)
 		return l.or(l.mul(records, stride), b.Mask(l.nonZero(b.Binary(ir.OpMulHiU, records, stride))))
-	case contract.LayoutStride:
+	case console.LayoutStride:
 		return bits(1, 16, strideBits)
-	case contract.LayoutLaneMask:
+	case console.LayoutLaneMask:
 		return l.mul(bits(3, 23, 1), l.u32(63))
-	case contract.LayoutSpread:
+	case console.LayoutSpread:
 		if swizzled := l.nonZero(bits(1, 31, 1)); !l.is(swizzled, 0) {
-			return l.orZero(swizzled, l.addImm(b.Binary(ir.OpShl, l.u32(8), bits(3, 21, 2)), contract.AllBits))
+			return l.orZero(swizzled, l.addImm(b.Binary(ir.OpShl, l.u32(8), bits(3, 21, 2)), console.AllBits))
 		}
 		return l.u32(0)
-	case contract.LayoutElementMask:
+	case console.LayoutElementMask:
 		return b.Unary(ir.OpNeg, element())
-	case contract.LayoutIndexStep:
+	case console.LayoutIndexStep:
 		return l.sub(element(), bits(1, 16, strideBits))
-	case contract.LayoutChecksSwizzled:
+	case console.LayoutChecksSwizzled:
 		return l.orZero(l.equals(bits(3, 28, 2), 3), bits(1, 31, 1))
 	}
 	records, stride := l.vsharpWord(v, 2), bits(1, 16, strideBits)
 	var indices, limit ir.Value
 	if l.gen == isa.GCN {
 		raw := l.equals(stride, 0)
-		if indices = b.Select(raw, unlimited, records); n == contract.LayoutPlainLimit {
+		if indices = b.Select(raw, unlimited, records); n == console.LayoutPlainLimit {
 			stride = b.Select(l.nonZero(bits(3, 23, 1)), stride, unlimited)
 		}
 		limit = b.Select(raw, records, stride)
@@ -207,9 +208,9 @@ func (l *Lifter) decodeLayout(v *vsharp, n int) ir.Value {
 		indices, limit = l.pick(mode, records, records, b.Mask(l.nonZero(records)), unlimited), l.pick(mode, stride, unlimited, unlimited, records)
 	}
 	switch n {
-	case contract.LayoutRecords:
+	case console.LayoutRecords:
 		return indices
-	case contract.LayoutPlainLimit:
+	case console.LayoutPlainLimit:
 		return l.orZero(l.nonZero(indices), limit)
 	}
 	return limit

@@ -1,7 +1,7 @@
 package lower
 
 import (
-	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -108,7 +108,7 @@ func (l *Lifter) wideScalar(in *inst, x, y pair) (result pair, scc ir.Value) {
 	case isa.ShiftRight:
 		result = l.shiftRight(x, y.low, op.Dst.Signed())
 	case isa.FieldMask:
-		above := l.shiftLeft(pair{l.u32(contract.AllBits), l.u32(contract.AllBits)}, x.low)
+		above := l.shiftLeft(pair{l.u32(console.AllBits), l.u32(console.AllBits)}, x.low)
 		result = l.shiftLeft(pair{l.not(above.low), l.not(above.high)}, y.low)
 	case isa.FieldExtract:
 		width := l.field(y.low, 16, 7)

@@ -1,9 +1,14 @@
-package contract
+package console
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"shadercache/translator/contract/internal/enum"
+	"shadercache/translator/contract/internal/guest"
+)
 
 // A Resource is a console descriptor that the client finds at draw time. Bindings name
-// it by its position in Reflection.Resources; several may share one.
+// it by its position in Plan.Resources; several may share one.
 type Resource struct {
 	Kind  ResourceKind `json:"kind"`
 	Words [8]ExprID    `json:"words"` // the first Kind.Words() are in use
@@ -28,15 +33,15 @@ const (
 	SamplerResource                     // S#
 )
 
-var resourceKindNames = enumNames[ResourceKind]{"buffer", "image", "sampler"}
+var resourceKindNames = enum.Names[ResourceKind]{"buffer", "image", "sampler"}
 
-func (k ResourceKind) String() string { return resourceKindNames.name(k) }
+func (k ResourceKind) String() string { return resourceKindNames.Name(k) }
 
 // MarshalText writes the value's name.
 func (k ResourceKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (k *ResourceKind) UnmarshalText(text []byte) error { return resourceKindNames.parse(k, text) }
+func (k *ResourceKind) UnmarshalText(text []byte) error { return resourceKindNames.Parse(k, text) }
 
 // Words returns the length of such a descriptor.
 func (k ResourceKind) Words() int {
@@ -62,13 +67,13 @@ func (k ResourceKind) layoutBits() Descriptor {
 type Descriptor [8]uint32
 
 // BufferRange returns the guest memory that a V# covers.
-func (d *Descriptor) BufferRange(isa ISA) (address, size uint64) {
+func (d *Descriptor) BufferRange(isa guest.ISA) (address, size uint64) {
 	address = Address(d[0], d[1])
-	if isa == GCN {
+	if isa == guest.GCN {
 		address &= 1<<44 - 1
 	}
 	stride, records := uint64(d[1]>>16&0x3FFF), uint64(d[2])
-	if stride == 0 || isa == RDNA2 && d[3]>>28&3 == 3 {
+	if stride == 0 || isa == guest.RDNA2 && d[3]>>28&3 == 3 {
 		return address, records // counted in bytes
 	}
 	if d[1]>>31 != 0 { // swizzled records are interleaved in groups
@@ -85,20 +90,20 @@ const (
 )
 
 // ImageNumber returns the class of the format in word 1 of a T#.
-func ImageNumber(isa ISA, word1 uint32) Number {
+func ImageNumber(isa guest.ISA, word1 uint32) guest.Number {
 	format := word1 >> 20 & 0x1FF
 	unsigned := func(f uint32) bool { return (uintFormatsLow>>f|uintFormatsHigh>>(f-64))&1 != 0 }
-	if isa == GCN {
+	if isa == guest.GCN {
 		format = word1 >> 26 & 15
 		unsigned = func(f uint32) bool { return f == 4 }
 	}
 	switch {
 	case unsigned(format):
-		return Uint
+		return guest.Uint
 	case unsigned(format - 1):
-		return Sint
+		return guest.Sint
 	}
-	return Float
+	return guest.Float
 }
 
 // A TableWord says what goes in one word of the flat table.
@@ -118,31 +123,31 @@ const (
 	FromBufferLayout                    // word Word of the BufferLayout of resource Index
 )
 
-var tableSourceNames = enumNames[TableSource]{"expression", "buffer_offset", "buffer_layout"}
+var tableSourceNames = enum.Names[TableSource]{"expression", "buffer_offset", "buffer_layout"}
 
-func (s TableSource) String() string { return tableSourceNames.name(s) }
+func (s TableSource) String() string { return tableSourceNames.Name(s) }
 
 // MarshalText writes the value's name.
 func (s TableSource) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (s *TableSource) UnmarshalText(text []byte) error { return tableSourceNames.parse(s, text) }
+func (s *TableSource) UnmarshalText(text []byte) error { return tableSourceNames.Parse(s, text) }
 
 // AppendTable appends the contents of the FlatTable binding, padded to 16 bytes. For each
 // resource, offsets holds the byte of the bound range at which the V#'s base address
 // lies; nil says that every range starts there.
-func (r *Reflection) AppendTable(dst []byte, values, offsets []uint32) []byte {
+func (p *Plan) AppendTable(dst []byte, values, offsets []uint32) []byte {
 	var layout BufferLayout
 	decoded := -1
-	for _, w := range r.Table {
+	for _, w := range p.Table {
 		var v uint32
 		switch {
 		case w.Source == FromExpression:
 			v = values[w.Index]
 		case w.Source == FromBufferLayout:
 			if decoded != int(w.Index) {
-				d := r.Resources[w.Index].Descriptor(values)
-				layout, decoded = d.Layout(r.ISA), int(w.Index)
+				d := p.Resources[w.Index].Descriptor(values)
+				layout, decoded = d.Layout(p.ISA), int(w.Index)
 			}
 			v = layout[w.Word]
 		case offsets != nil:
@@ -150,5 +155,5 @@ func (r *Reflection) AppendTable(dst []byte, values, offsets []uint32) []byte {
 		}
 		dst = binary.LittleEndian.AppendUint32(dst, v)
 	}
-	return append(dst, make([]byte, -len(r.Table)&3*4)...)
+	return append(dst, make([]byte, -len(p.Table)&3*4)...)
 }

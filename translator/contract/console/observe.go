@@ -1,4 +1,4 @@
-package contract
+package console
 
 // The bits of a descriptor that a module cannot leave open until run time.
 const (
@@ -16,10 +16,10 @@ const (
 // missed: the registers that its guards ask about, and the few bits of descriptors that decide
 // what is generated. Unlike Learn it leaves strides and formats open, and it never takes more
 // than those bits of any word of guest memory or user data.
-func (r *Reflection) Observe(s *State, live *Live) {
-	names := r.expressionNames()
+func (p *Plan) Observe(s *State, live *Live) {
+	names := p.expressionNames()
 	values, unread := make([]uint32, 0, len(names)), make([]bool, len(names))
-	for i, e := range r.Expressions {
+	for i, e := range p.Expressions {
 		operands := e.operands()
 		for _, id := range operands[:e.Op.Arity()] {
 			unread[i] = unread[i] || unread[*id]
@@ -33,11 +33,11 @@ func (r *Reflection) Observe(s *State, live *Live) {
 		values = append(values, value)
 	}
 	observe := func(key StateKey, id ExprID, mask uint32) {
-		if !unread[id] && r.Expressions[id].Op != ExprConst {
-			s.SetBits(key, uint32(names[id]), mask, r.guardedWord(key, values[id]))
+		if !unread[id] && p.Expressions[id].Op != ExprConst {
+			s.SetBits(key, uint32(names[id]), mask, p.guardedWord(key, values[id]))
 		}
 	}
-	for _, resource := range r.Resources {
+	for _, resource := range p.Resources {
 		switch resource.Kind {
 		case ImageResource:
 			observe(KeyDescriptor, resource.Words[imageTypeWord], imageTypeBits)
@@ -46,7 +46,7 @@ func (r *Reflection) Observe(s *State, live *Live) {
 			observe(KeyDescriptor, resource.Words[samplerModesWord], unnormalisedBit)
 		}
 	}
-	for _, g := range r.Guards {
+	for _, g := range p.Guards {
 		switch {
 		case !g.Key.OfExpression():
 			value, known := live.State.Get(g.Key, g.Index)

@@ -1,9 +1,11 @@
-package contract
+package console
 
 import (
 	"encoding/binary"
 	"errors"
 	"slices"
+
+	"shadercache/translator/contract/internal/enum"
 )
 
 // A StateKey names a word, or a numbered run of words, of a console's GPU state.
@@ -38,7 +40,7 @@ const (
 	KeyColorNumber                         // index 0 to 7: the Number of the format of the target that MRT n goes to
 )
 
-var stateKeyNames = enumNames[StateKey]{
+var stateKeyNames = enum.Names[StateKey]{
 	"wave_size", "workgroup_size", "rsrc1", "rsrc2", "scratch_bytes_per_wave", "ps_input_ena",
 	"ps_input_addr", "ps_in_control", "ps_input_cntl", "baryc_cntl", "z_format", "col_format",
 	"cb_shader_mask", "db_shader_control", "vs_out_config", "pos_format", "vs_out_cntl",
@@ -46,13 +48,13 @@ var stateKeyNames = enumNames[StateKey]{
 	"descriptor", "image_number", "color_number",
 }
 
-func (k StateKey) String() string { return stateKeyNames.name(k) }
+func (k StateKey) String() string { return stateKeyNames.Name(k) }
 
 // MarshalText writes the value's name.
 func (k StateKey) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (k *StateKey) UnmarshalText(text []byte) error { return stateKeyNames.parse(k, text) }
+func (k *StateKey) UnmarshalText(text []byte) error { return stateKeyNames.Parse(k, text) }
 
 // OfExpression reports whether the key's words are found by evaluating an expression.
 // The index is then an ExprID in a Guard, and that expression's name in a State.

@@ -1,4 +1,4 @@
-package contract
+package console
 
 import "encoding/binary"
 

@@ -1,4 +1,5 @@
-package contract
+// Package enum gives enumerations their names.
+package enum
 
 import (
 	"fmt"
@@ -6,18 +7,20 @@ import (
 	"strings"
 )
 
-// enumNames spells an enumeration, indexed by value. The values are stored in packs
+// Names spells an enumeration, indexed by value. The values are stored in packs
 // and cache files, so a list only ever grows at its end.
-type enumNames[E ~uint8] []string
+type Names[E ~uint8] []string
 
-func (n enumNames[E]) name(e E) string {
+// Name spells e.
+func (n Names[E]) Name(e E) string {
 	if int(e) < len(n) {
 		return n[e]
 	}
 	return fmt.Sprintf("unknown(%d)", uint8(e))
 }
 
-func (n enumNames[E]) parse(e *E, text []byte) error {
+// Parse reads a name, in any letter case.
+func (n Names[E]) Parse(e *E, text []byte) error {
 	i := slices.IndexFunc(n, func(name string) bool { return strings.EqualFold(name, string(text)) })
 	if i < 0 {
 		return fmt.Errorf("%q is not one of %s", text, strings.Join(n, ", "))
@@ -26,10 +29,11 @@ func (n enumNames[E]) parse(e *E, text []byte) error {
 	return nil
 }
 
-func (n enumNames[E]) parseWith(aliases map[string]E, e *E, text []byte) error {
+// ParseWith also reads aliases, which are in lower case.
+func (n Names[E]) ParseWith(aliases map[string]E, e *E, text []byte) error {
 	if alias, ok := aliases[strings.ToLower(string(text))]; ok {
 		*e = alias
 		return nil
 	}
-	return n.parse(e, text)
+	return n.Parse(e, text)
 }

@@ -1,9 +1,11 @@
-package contract
+package buildkey
 
 import (
 	_ "embed"
 	"strings"
 	"sync"
+
+	"shadercache/translator/contract"
 )
 
 // outputDigests records what the translator makes of sample shaders, one line for each instruction
@@ -13,27 +15,22 @@ import (
 //go:embed output-digests.txt
 var outputDigests string
 
-var outputVersions = sync.OnceValue(func() []ID { return versionsOf(outputDigests) })
+var outputVersions = sync.OnceValue(func() map[contract.ISA]contract.ID { return versionsOf(outputDigests) })
 
 // versionsOf hashes the lines of each instruction set, however a checkout ends them.
-func versionsOf(digests string) []ID {
-	versions := make([]ID, len(isaNames))
+func versionsOf(digests string) map[contract.ISA]contract.ID {
+	versions := map[contract.ISA]contract.ID{}
 	for line := range strings.Lines(digests) {
 		line = strings.TrimSpace(line)
-		for isa, name := range isaNames {
-			if strings.HasPrefix(line, name+" ") {
-				versions[isa] = Sum(append(versions[isa][:], line...))
+		for _, isa := range contract.ISAs() {
+			if earlier := versions[isa]; strings.HasPrefix(line, isa.String()+" ") {
+				versions[isa] = contract.Sum(append(earlier[:], line...))
 			}
 		}
 	}
 	return versions
 }
 
-// OutputVersion names what the translator makes of this instruction set: its modules,
+// OutputVersion names what the translator makes of an instruction set: its modules,
 // reflection and refusals, with any profile and quirks. It is part of the build key.
-func (i ISA) OutputVersion() ID {
-	if versions := outputVersions(); int(i) < len(versions) {
-		return versions[i]
-	}
-	return ID{}
-}
+func OutputVersion(isa contract.ISA) contract.ID { return outputVersions()[isa] }

@@ -1,6 +1,10 @@
-package contract
+package console
 
-import "math"
+import (
+	"math"
+
+	"shadercache/translator/contract/internal/guest"
+)
 
 // A BufferLayout is what a module needs of a V#, worked out once for a draw so that no
 // invocation has to decode the descriptor. docs/consoles.md defines each word.
@@ -78,8 +82,8 @@ var DataFormats = [...]DataFormat{
 }
 
 // SplitFormat decodes the seven bits of a V# that name its format.
-func SplitFormat(isa ISA, code uint32) (widths, number uint32) {
-	if isa == GCN {
+func SplitFormat(isa guest.ISA, code uint32) (widths, number uint32) {
+	if isa == guest.GCN {
 		return DataFormats[code>>3&15].Widths, code & 7
 	}
 	data := len(DataFormats) - 1
@@ -97,13 +101,13 @@ func SplitFormat(isa ISA, code uint32) (widths, number uint32) {
 }
 
 // Layout decodes a V#.
-func (d *Descriptor) Layout(isa ISA) (w BufferLayout) {
+func (d *Descriptor) Layout(isa guest.ISA) (w BufferLayout) {
 	stride, records, swizzled, addsLane := d[1]>>16&0x3FFF, d[2], d[1]>>31, d[3]>>23&1
 	w[LayoutSize], w[LayoutStride] = uint32(min(uint64(records)*uint64(max(stride, 1)), math.MaxUint32)), stride
 	w[LayoutRecords], w[LayoutIndexedLimit], w[LayoutPlainLimit] = records, AllBits, AllBits
 	element := uint32(4)
 	switch mode := d[3] >> 28 & 3; {
-	case isa == GCN:
+	case isa == guest.GCN:
 		if element, w[LayoutIndexedLimit] = 2<<(d[3]>>19&3), stride; stride == 0 {
 			w[LayoutRecords], w[LayoutIndexedLimit] = AllBits, records
 		}

@@ -1,11 +1,11 @@
-package contract
+package console
 
 // Assumed returns the state that the guards ask for. Unlike the guards, it does not depend on
 // how this module numbers its expressions, so it can be compared with any other build's.
-func (r *Reflection) Assumed() State {
+func (p *Plan) Assumed() State {
 	var s State
-	names := r.expressionNames()
-	for _, g := range r.Guards {
+	names := p.expressionNames()
+	for _, g := range p.Guards {
 		if g.Key.OfExpression() {
 			g.Index = uint32(names[g.Index])
 		}

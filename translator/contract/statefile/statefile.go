@@ -1,4 +1,5 @@
-package contract
+// Package statefile reads and writes the JSON that describes the GPU's state for a console shader.
+package statefile
 
 import (
 	"encoding/binary"
@@ -10,39 +11,42 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // A StateFile is the JSON that goes beside a console shader to replace guesses with
 // facts. Every key is optional. docs/console-dumps.md describes them.
 type StateFile struct {
-	ISA   ISA   `json:"isa,omitzero"`
-	Stage Stage `json:"stage,omitzero"`
+	ISA   contract.ISA   `json:"isa,omitzero"`
+	Stage contract.Stage `json:"stage,omitzero"`
 
-	WaveSize            *Word    `json:"wave_size,omitempty"`
-	WorkgroupSize       []*Word  `json:"workgroup_size,omitempty"`
-	Rsrc1               *Word    `json:"rsrc1,omitempty"`
-	Rsrc2               *Word    `json:"rsrc2,omitempty"`
-	ScratchBytesPerWave *Word    `json:"scratch_bytes_per_wave,omitempty"`
-	PSInputEna          *Word    `json:"ps_input_ena,omitempty"`
-	PSInputAddr         *Word    `json:"ps_input_addr,omitempty"`
-	PSInControl         *Word    `json:"ps_in_control,omitempty"`
-	PSInputCntl         []*Word  `json:"ps_input_cntl,omitempty"`
-	BarycCntl           *Word    `json:"baryc_cntl,omitempty"`
-	ZFormat             *Word    `json:"z_format,omitempty"`
-	ColFormat           *Word    `json:"col_format,omitempty"`
-	CBShaderMask        *Word    `json:"cb_shader_mask,omitempty"`
-	DBShaderControl     *Word    `json:"db_shader_control,omitempty"`
-	VSOutConfig         *Word    `json:"vs_out_config,omitempty"`
-	PosFormat           *Word    `json:"pos_format,omitempty"`
-	VSOutCntl           *Word    `json:"vs_out_cntl,omitempty"`
-	StepRate            []*Word  `json:"step_rate,omitempty"`
-	ColorNumber         []Number `json:"color_number,omitempty"`
-	HostSubgroupSize    *Word    `json:"host_subgroup_size,omitempty"`
+	WaveSize            *Word             `json:"wave_size,omitempty"`
+	WorkgroupSize       []*Word           `json:"workgroup_size,omitempty"`
+	Rsrc1               *Word             `json:"rsrc1,omitempty"`
+	Rsrc2               *Word             `json:"rsrc2,omitempty"`
+	ScratchBytesPerWave *Word             `json:"scratch_bytes_per_wave,omitempty"`
+	PSInputEna          *Word             `json:"ps_input_ena,omitempty"`
+	PSInputAddr         *Word             `json:"ps_input_addr,omitempty"`
+	PSInControl         *Word             `json:"ps_in_control,omitempty"`
+	PSInputCntl         []*Word           `json:"ps_input_cntl,omitempty"`
+	BarycCntl           *Word             `json:"baryc_cntl,omitempty"`
+	ZFormat             *Word             `json:"z_format,omitempty"`
+	ColFormat           *Word             `json:"col_format,omitempty"`
+	CBShaderMask        *Word             `json:"cb_shader_mask,omitempty"`
+	DBShaderControl     *Word             `json:"db_shader_control,omitempty"`
+	VSOutConfig         *Word             `json:"vs_out_config,omitempty"`
+	PosFormat           *Word             `json:"pos_format,omitempty"`
+	VSOutCntl           *Word             `json:"vs_out_cntl,omitempty"`
+	StepRate            []*Word           `json:"step_rate,omitempty"`
+	ColorNumber         []contract.Number `json:"color_number,omitempty"`
+	HostSubgroupSize    *Word             `json:"host_subgroup_size,omitempty"`
 
-	FetchCode   HexBytes         `json:"fetch_code,omitempty"`
-	FetchLayout []FetchAttribute `json:"fetch_layout,omitzero"`
+	FetchCode   HexBytes                 `json:"fetch_code,omitempty"`
+	FetchLayout []console.FetchAttribute `json:"fetch_layout,omitzero"`
 
-	// One draw's descriptors. Only their layout is kept; see Reflection.Learn.
+	// One draw's descriptors. Only their layout is kept; see console.Plan.Learn.
 	UserSGPRs   []Word       `json:"user_sgprs,omitempty"`
 	CodeAddress GuestAddress `json:"code_address,omitzero"`
 	Memory      []Region     `json:"memory,omitempty"`
@@ -60,26 +64,26 @@ type Region struct {
 // Len returns the size of the region in bytes.
 func (r *Region) Len() uint64 { return max(uint64(r.Size), uint64(len(r.Hex))) }
 
-func (f *StateFile) singles() map[StateKey]**Word {
-	return map[StateKey]**Word{
-		KeyWaveSize: &f.WaveSize, KeyRsrc1: &f.Rsrc1, KeyRsrc2: &f.Rsrc2,
-		KeyScratchBytesPerWave: &f.ScratchBytesPerWave, KeyPSInputEna: &f.PSInputEna,
-		KeyPSInputAddr: &f.PSInputAddr, KeyPSInControl: &f.PSInControl, KeyBarycCntl: &f.BarycCntl,
-		KeyZFormat: &f.ZFormat, KeyColFormat: &f.ColFormat, KeyCBShaderMask: &f.CBShaderMask,
-		KeyDBShaderControl: &f.DBShaderControl, KeyVSOutConfig: &f.VSOutConfig,
-		KeyPosFormat: &f.PosFormat, KeyVSOutCntl: &f.VSOutCntl, KeyHostSubgroupSize: &f.HostSubgroupSize,
+func (f *StateFile) singles() map[console.StateKey]**Word {
+	return map[console.StateKey]**Word{
+		console.KeyWaveSize: &f.WaveSize, console.KeyRsrc1: &f.Rsrc1, console.KeyRsrc2: &f.Rsrc2,
+		console.KeyScratchBytesPerWave: &f.ScratchBytesPerWave, console.KeyPSInputEna: &f.PSInputEna,
+		console.KeyPSInputAddr: &f.PSInputAddr, console.KeyPSInControl: &f.PSInControl, console.KeyBarycCntl: &f.BarycCntl,
+		console.KeyZFormat: &f.ZFormat, console.KeyColFormat: &f.ColFormat, console.KeyCBShaderMask: &f.CBShaderMask,
+		console.KeyDBShaderControl: &f.DBShaderControl, console.KeyVSOutConfig: &f.VSOutConfig,
+		console.KeyPosFormat: &f.PosFormat, console.KeyVSOutCntl: &f.VSOutCntl, console.KeyHostSubgroupSize: &f.HostSubgroupSize,
 	}
 }
 
 type wordRun struct {
-	key   StateKey
+	key   console.StateKey
 	words *[]*Word // nil where a word is not known
 	limit int
 }
 
 func (f *StateFile) runs() []wordRun {
 	return []wordRun{
-		{KeyWorkgroupSize, &f.WorkgroupSize, 3}, {KeyPSInputCntl, &f.PSInputCntl, 32}, {KeyStepRate, &f.StepRate, 2},
+		{console.KeyWorkgroupSize, &f.WorkgroupSize, 3}, {console.KeyPSInputCntl, &f.PSInputCntl, 32}, {console.KeyStepRate, &f.StepRate, 2},
 	}
 }
 
@@ -112,7 +116,7 @@ func (f *StateFile) validate() error {
 		}
 	}
 	switch {
-	case f.ISA != ISAUnknown && f.ISA != GCN && f.ISA != RDNA2:
+	case f.ISA != contract.ISAUnknown && !f.ISA.IsConsole():
 		return fmt.Errorf("isa is %v, but only gcn and rdna2 shaders take state", f.ISA)
 	case f.WaveSize != nil && *f.WaveSize != 32 && *f.WaveSize != 64:
 		return fmt.Errorf("wave_size is 32 or 64, not %d", *f.WaveSize)
@@ -129,11 +133,11 @@ func (f *StateFile) validate() error {
 }
 
 // Live returns the state that the file describes.
-func (f *StateFile) Live() (*Live, error) {
+func (f *StateFile) Live() (*console.Live, error) {
 	if err := f.validate(); err != nil {
 		return nil, err
 	}
-	live := &Live{CodeAddress: uint64(f.CodeAddress), Read: f.read}
+	live := &console.Live{CodeAddress: uint64(f.CodeAddress), Read: f.read}
 	for _, w := range f.UserSGPRs {
 		live.UserData = append(live.UserData, uint32(w))
 	}
@@ -150,8 +154,8 @@ func (f *StateFile) Live() (*Live, error) {
 		}
 	}
 	for i, number := range f.ColorNumber {
-		if number != NumberNone {
-			live.State.Set(KeyColorNumber, uint32(i), uint32(number))
+		if number != contract.NumberNone {
+			live.State.Set(console.KeyColorNumber, uint32(i), uint32(number))
 		}
 	}
 	if f.FetchLayout != nil {
@@ -166,7 +170,7 @@ func (f *StateFile) Live() (*Live, error) {
 func (f *StateFile) read(address uint64) (uint32, bool) {
 	for i := range f.Memory {
 		r := &f.Memory[i]
-		if at := address - uint64(r.Address)&AddressMask; at < r.Len() && at+4 <= r.Len() {
+		if at := address - uint64(r.Address)&console.AddressMask; at < r.Len() && at+4 <= r.Len() {
 			word := [4]byte{r.Fill, r.Fill, r.Fill, r.Fill}
 			copy(word[:], r.Hex[min(at, uint64(len(r.Hex))):])
 			return binary.LittleEndian.Uint32(word[:]), true
@@ -175,12 +179,12 @@ func (f *StateFile) read(address uint64) (uint32, bool) {
 	return 0, false
 }
 
-// NewStateFile describes a draw that missed the cache. Of guest memory it keeps the words
+// New describes a draw that missed the cache. Of guest memory it keeps the words
 // that the shader's entries, if it has any, read to find their descriptors.
-func NewStateFile(isa ISA, stage Stage, live *Live, entries ...*Reflection) *StateFile {
+func New(isa contract.ISA, stage contract.Stage, live *console.Live, entries ...*contract.Reflection) *StateFile {
 	f := &StateFile{ISA: isa, Stage: stage, CodeAddress: GuestAddress(live.CodeAddress)}
-	word := func(key StateKey, index int) *Word {
-		if value, known := live.State.Get(key, uint32(index)); known == AllBits {
+	word := func(key console.StateKey, index int) *Word {
+		if value, known := live.State.Get(key, uint32(index)); known == console.AllBits {
 			return new(Word(value))
 		}
 		return nil
@@ -196,17 +200,17 @@ func NewStateFile(isa ISA, stage Stage, live *Live, entries ...*Reflection) *Sta
 		}
 	}
 	for i := range maxColorTargets {
-		if w := word(KeyColorNumber, i); w != nil && *w <= Word(Sint) {
-			f.ColorNumber = append(append(f.ColorNumber, make([]Number, i-len(f.ColorNumber))...), Number(*w))
+		if w := word(console.KeyColorNumber, i); w != nil && *w <= Word(contract.Sint) {
+			f.ColorNumber = append(append(f.ColorNumber, make([]contract.Number, i-len(f.ColorNumber))...), contract.Number(*w))
 		}
 	}
-	for i := 0; word(KeyFetchCode, i) != nil; i++ {
-		f.FetchCode = binary.LittleEndian.AppendUint32(f.FetchCode, uint32(*word(KeyFetchCode, i)))
+	for i := 0; word(console.KeyFetchCode, i) != nil; i++ {
+		f.FetchCode = binary.LittleEndian.AppendUint32(f.FetchCode, uint32(*word(console.KeyFetchCode, i)))
 	}
-	if f.FetchCode == nil && word(KeyFetchCount, 0) != nil {
-		f.FetchLayout = []FetchAttribute{}
-		for i := 0; i < int(*word(KeyFetchCount, 0)) && word(KeyFetchAttribute, i) != nil; i++ {
-			f.FetchLayout = append(f.FetchLayout, FetchAttributeOf(uint32(*word(KeyFetchAttribute, i))))
+	if f.FetchCode == nil && word(console.KeyFetchCount, 0) != nil {
+		f.FetchLayout = []console.FetchAttribute{}
+		for i := 0; i < int(*word(console.KeyFetchCount, 0)) && word(console.KeyFetchAttribute, i) != nil; i++ {
+			f.FetchLayout = append(f.FetchLayout, console.FetchAttributeOf(uint32(*word(console.KeyFetchAttribute, i))))
 		}
 	}
 	for _, w := range live.UserData {
@@ -218,7 +222,7 @@ func NewStateFile(isa ISA, stage Stage, live *Live, entries ...*Reflection) *Sta
 	return f
 }
 
-func memoryRead(live Live, entries []*Reflection) []Region {
+func memoryRead(live console.Live, entries []*contract.Reflection) []Region {
 	words, read := map[uint64]uint32{}, live.Read
 	live.Read = func(address uint64) (uint32, bool) {
 		word, ok := read(address)
@@ -228,7 +232,7 @@ func memoryRead(live Live, entries []*Reflection) []Region {
 		return word, ok
 	}
 	for _, r := range entries {
-		r.evaluateKnown(&live)
+		r.Plan().EvaluateKnown(&live)
 	}
 	var regions []Region
 	for _, address := range slices.Sorted(maps.Keys(words)) {

@@ -1,4 +1,4 @@
-package contract
+package console
 
 // The PageTable binding is an array of words that holds a tree of three levels. The root
 // is at word 0. An entry of the root or of a middle node is one word: the position of

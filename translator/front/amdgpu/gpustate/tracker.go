@@ -1,8 +1,12 @@
-package contract
+// Package gpustate keeps account of the GPU state that a translation relies on.
+package gpustate
 
 import (
 	"encoding/binary"
 	"slices"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 )
 
 // A Tracker is a console front end's only way to GPU state. Each bit that it hands out,
@@ -10,12 +14,12 @@ import (
 // expressions, resources and flat table that leave the rest of the state open.
 // It reuses its memory from one shader to the next.
 type Tracker struct {
-	supplied State
-	guards   State // an expression's words are indexed by ExprID here
+	supplied console.State
+	guards   console.State // an expression's words are indexed by ExprID here
 
-	exprs     numbering[Expr] // hashed by their names
-	resources numbering[Resource]
-	table     []TableWord
+	exprs     numbering[console.Expr] // hashed by their names
+	resources numbering[console.Resource]
+	table     []console.TableWord
 	inTable   []uint32 // by ExprID: 1 + its position in the table, or 0
 
 	exprIDs, resourceIDs []uint32 // scratch for Finish
@@ -72,9 +76,9 @@ func (t *Tracker) Reset(state []byte) error {
 // Read returns the bits of a word that are in mask, in place, and guards them. Bits that
 // were not supplied come from guess, unless an earlier read has fixed them. For a key
 // that is OfExpression, index is an ExprID.
-func (t *Tracker) Read(key StateKey, index, mask, guess uint32) uint32 {
-	if key == KeyDescriptor {
-		if value, ok := t.Constant(ExprID(index)); ok {
+func (t *Tracker) Read(key console.StateKey, index, mask, guess uint32) uint32 {
+	if key == console.KeyDescriptor {
+		if value, ok := t.Constant(console.ExprID(index)); ok {
 			return value & mask
 		}
 	}
@@ -89,8 +93,8 @@ func (t *Tracker) Read(key StateKey, index, mask, guess uint32) uint32 {
 }
 
 // Supplied reports whether Read would need no guess. It guards nothing.
-func (t *Tracker) Supplied(key StateKey, index, mask uint32) bool {
-	if key == KeyDescriptor && t.exprs.list[index].Op == ExprConst {
+func (t *Tracker) Supplied(key console.StateKey, index, mask uint32) bool {
+	if key == console.KeyDescriptor && t.exprs.list[index].Op == console.ExprConst {
 		return true
 	}
 	_, known := t.lookUp(key, index)
@@ -99,12 +103,12 @@ func (t *Tracker) Supplied(key StateKey, index, mask uint32) bool {
 
 // Hint returns a word that was supplied, and guards nothing. It is for choosing among
 // translations that are each right in any state, or that Read what they rely on.
-func (t *Tracker) Hint(key StateKey, index uint32) (value uint32, ok bool) {
+func (t *Tracker) Hint(key console.StateKey, index uint32) (value uint32, ok bool) {
 	value, known := t.lookUp(key, index)
-	return value, known == AllBits
+	return value, known == console.AllBits
 }
 
-func (t *Tracker) lookUp(key StateKey, index uint32) (value, known uint32) {
+func (t *Tracker) lookUp(key console.StateKey, index uint32) (value, known uint32) {
 	if key.OfExpression() {
 		index = uint32(t.exprs.hashes[index])
 	}
@@ -113,65 +117,67 @@ func (t *Tracker) lookUp(key StateKey, index uint32) (value, known uint32) {
 
 // Folded is for bits of a descriptor that a module can also read at run time. If they
 // are supplied or constant it returns them, guarded; if not, it guards nothing.
-func (t *Tracker) Folded(word ExprID, mask uint32) (value uint32, ok bool) {
-	if !t.Supplied(KeyDescriptor, uint32(word), mask) {
+func (t *Tracker) Folded(word console.ExprID, mask uint32) (value uint32, ok bool) {
+	if !t.Supplied(console.KeyDescriptor, uint32(word), mask) {
 		return 0, false
 	}
-	return t.Read(KeyDescriptor, uint32(word), mask, 0), true
+	return t.Read(console.KeyDescriptor, uint32(word), mask, 0), true
 }
 
 // ImageNumber returns the class of the format in word 1 of a T#, and guards it.
-func (t *Tracker) ImageNumber(isa ISA, word1 ExprID, guess Number) Number {
+func (t *Tracker) ImageNumber(isa contract.ISA, word1 console.ExprID, guess contract.Number) contract.Number {
 	if value, ok := t.Constant(word1); ok {
-		return ImageNumber(isa, value)
+		return console.ImageNumber(isa, value)
 	}
-	return Number(t.Read(KeyImageNumber, uint32(word1), AllBits, uint32(guess)))
+	return contract.Number(t.Read(console.KeyImageNumber, uint32(word1), console.AllBits, uint32(guess)))
 }
 
 // AppendFetchCode appends the supplied fetch shader, if there is one, and guards it.
 func (t *Tracker) AppendFetchCode(dst []byte) []byte {
-	for i := uint32(0); t.Supplied(KeyFetchCode, i, AllBits); i++ {
-		dst = binary.LittleEndian.AppendUint32(dst, t.Read(KeyFetchCode, i, AllBits, 0))
+	for i := uint32(0); t.Supplied(console.KeyFetchCode, i, console.AllBits); i++ {
+		dst = binary.LittleEndian.AppendUint32(dst, t.Read(console.KeyFetchCode, i, console.AllBits, 0))
 	}
 	return dst
 }
 
 // Expr returns the id of an expression. Equal ones share an id, and constants are folded.
 // Operands that the operation does not use must be 0.
-func (t *Tracker) Expr(e Expr) ExprID {
-	if e.Op > ExprLoad {
+func (t *Tracker) Expr(e console.Expr) console.ExprID {
+	if e.Op > console.ExprLoad {
 		a, constA := t.Constant(e.A)
 		b, constB := t.Constant(e.B)
 		switch {
-		case e.Op == ExprSelect && constA:
-			return ExprID(e.Op.apply(a, uint32(e.B), uint32(e.C)))
-		case constA && constB && e.Op != ExprSelect:
-			e = Expr{Op: ExprConst, Imm: e.Op.apply(a, b, 0)}
+		case e.Op == console.ExprSelect && constA:
+			return console.ExprID(e.Op.Apply(a, uint32(e.B), uint32(e.C)))
+		case constA && constB && e.Op != console.ExprSelect:
+			e = console.Expr{Op: console.ExprConst, Imm: e.Op.Apply(a, b, 0)}
 		}
 	}
-	return ExprID(t.exprs.add(&e, e.name(t.exprs.hashes)))
+	return console.ExprID(t.exprs.add(&e, e.Name(t.exprs.hashes)))
 }
 
 // Const returns the id of a constant.
-func (t *Tracker) Const(value uint32) ExprID { return t.Expr(Expr{Op: ExprConst, Imm: value}) }
+func (t *Tracker) Const(value uint32) console.ExprID {
+	return t.Expr(console.Expr{Op: console.ExprConst, Imm: value})
+}
 
 // Load returns the id of the word at an offset from an address.
-func (t *Tracker) Load(low, high ExprID, offset uint32) ExprID {
-	e := Expr{Op: ExprLoad, A: low, B: high, Imm: offset}
-	return ExprID(t.exprs.add(&e, e.name(t.exprs.hashes)))
+func (t *Tracker) Load(low, high console.ExprID, offset uint32) console.ExprID {
+	e := console.Expr{Op: console.ExprLoad, A: low, B: high, Imm: offset}
+	return console.ExprID(t.exprs.add(&e, e.Name(t.exprs.hashes)))
 }
 
 // Lookup returns the expression that has an id.
-func (t *Tracker) Lookup(id ExprID) Expr { return t.exprs.list[id] }
+func (t *Tracker) Lookup(id console.ExprID) console.Expr { return t.exprs.list[id] }
 
 // Constant returns the value of an expression that is a constant.
-func (t *Tracker) Constant(id ExprID) (value uint32, ok bool) {
+func (t *Tracker) Constant(id console.ExprID) (value uint32, ok bool) {
 	e := &t.exprs.list[id]
-	return e.Imm, e.Op == ExprConst
+	return e.Imm, e.Op == console.ExprConst
 }
 
 // Resource returns the number of a descriptor, for Binding.Register. Unused words must be 0.
-func (t *Tracker) Resource(r Resource) uint32 {
+func (t *Tracker) Resource(r console.Resource) uint32 {
 	hash := uint64(r.Kind)
 	for _, word := range r.Words[:r.Kind.Words()] {
 		hash = 31*hash + t.exprs.hashes[word]
@@ -180,24 +186,24 @@ func (t *Tracker) Resource(r Resource) uint32 {
 }
 
 // AddTableWord appends a word to the flat table, and returns its position.
-func (t *Tracker) AddTableWord(w TableWord) uint32 {
+func (t *Tracker) AddTableWord(w console.TableWord) uint32 {
 	t.table = append(t.table, w)
 	return uint32(len(t.table) - 1)
 }
 
 // TableWords returns the flat table so far.
-func (t *Tracker) TableWords() []TableWord { return t.table }
+func (t *Tracker) TableWords() []console.TableWord { return t.table }
 
 // AddTableRows appends words to the flat table, at the start of a row of four, and returns that
 // row. They are for a given buffer, so an expression among them names one of its words.
-func (t *Tracker) AddTableRows(words []TableWord, buffer uint32, vsharp *[8]ExprID) uint32 {
+func (t *Tracker) AddTableRows(words []console.TableWord, buffer uint32, vsharp *[8]console.ExprID) uint32 {
 	for len(t.table)%4 != 0 {
 		t.table = append(t.table, t.table[0])
 	}
 	first := len(t.table)
 	t.table = append(t.table, words...)
 	for i, added := 0, t.table[first:]; i < len(added); i++ {
-		if w := &added[i]; w.Source == FromExpression {
+		if w := &added[i]; w.Source == console.FromExpression {
 			w.Index = uint32(vsharp[w.Index])
 		} else {
 			w.Index = buffer
@@ -207,12 +213,12 @@ func (t *Tracker) AddTableRows(words []TableWord, buffer uint32, vsharp *[8]Expr
 }
 
 // TableValue returns the position of an expression's value in the flat table.
-func (t *Tracker) TableValue(id ExprID) uint32 {
+func (t *Tracker) TableValue(id console.ExprID) uint32 {
 	for int(id) >= len(t.inTable) {
 		t.inTable = append(t.inTable, 0)
 	}
 	if t.inTable[id] == 0 {
-		t.inTable[id] = 1 + t.AddTableWord(TableWord{Source: FromExpression, Index: uint32(id)})
+		t.inTable[id] = 1 + t.AddTableWord(console.TableWord{Source: console.FromExpression, Index: uint32(id)})
 	}
 	return t.inTable[id] - 1
 }
@@ -220,27 +226,37 @@ func (t *Tracker) TableValue(id ExprID) uint32 {
 // Finish fills in the guards, expressions, resources and table of r, whose Bindings must
 // be final. It drops the resources and expressions that nothing uses, and renumbers
 // the rest, in r.Bindings too.
-func (t *Tracker) Finish(r *Reflection) {
+func (t *Tracker) Finish(r *contract.Reflection) {
 	r.Table, r.Guards = append(r.Table[:0], t.table...), r.Guards[:0]
-	for _, f := range t.guards.facts {
-		r.Guards = append(r.Guards, Guard(f))
+	for _, f := range t.guards.Facts() {
+		r.Guards = append(r.Guards, console.Guard(f))
 	}
 	t.keepResources(r)
 	t.keepExpressions(r)
 }
 
-func (t *Tracker) keepResources(r *Reflection) {
+// eachResourceUse visits every position in Resources that the reflection holds.
+func eachResourceUse(r *contract.Reflection, visit func(*uint32)) {
+	for i := range r.Bindings {
+		if b := &r.Bindings[i]; b.Origin.IsResource() {
+			visit(&b.Register)
+		}
+	}
+	r.Plan().EachResourceUse(visit)
+}
+
+func (t *Tracker) keepResources(r *contract.Reflection) {
 	ids := zeroed(t.resourceIDs, len(t.resources.list))
-	r.eachResourceUse(func(i *uint32) { ids[*i] = 1 })
+	eachResourceUse(r, func(i *uint32) { ids[*i] = 1 })
 	if t.resourceIDs, r.Resources = ids, keepMarked(r.Resources[:0], t.resources.list, ids); len(r.Resources) < len(ids) {
-		r.eachResourceUse(func(i *uint32) { *i = ids[*i] })
+		eachResourceUse(r, func(i *uint32) { *i = ids[*i] })
 	}
 }
 
-func (t *Tracker) keepExpressions(r *Reflection) {
+func (t *Tracker) keepExpressions(r *contract.Reflection) {
 	list := t.exprs.list
 	ids := zeroed(t.exprIDs, len(list))
-	r.eachExpressionUse(func(id *ExprID) { ids[*id] = 1 })
+	r.Plan().EachExpressionUse(func(id *console.ExprID) { ids[*id] = 1 })
 	for i := len(list) - 1; i >= 0; i-- {
 		if e := &list[i]; ids[i] != 0 && e.Op.Arity() > 0 {
 			if ids[e.A], ids[e.B] = 1, 1; e.Op.Arity() > 2 {
@@ -251,11 +267,11 @@ func (t *Tracker) keepExpressions(r *Reflection) {
 	if t.exprIDs, r.Expressions = ids, keepMarked(r.Expressions[:0], list, ids); len(r.Expressions) == len(list) {
 		return
 	}
-	r.eachExpressionUse(func(id *ExprID) { *id = ExprID(ids[*id]) })
+	r.Plan().EachExpressionUse(func(id *console.ExprID) { *id = console.ExprID(ids[*id]) })
 	for i := range r.Expressions {
 		if e := &r.Expressions[i]; e.Op.Arity() > 0 {
-			if e.A, e.B = ExprID(ids[e.A]), ExprID(ids[e.B]); e.Op.Arity() > 2 {
-				e.C = ExprID(ids[e.C])
+			if e.A, e.B = console.ExprID(ids[e.A]), console.ExprID(ids[e.B]); e.Op.Arity() > 2 {
+				e.C = console.ExprID(ids[e.C])
 			}
 		}
 	}

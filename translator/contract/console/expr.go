@@ -1,11 +1,13 @@
-package contract
+package console
 
 import (
 	"fmt"
 	"math/bits"
+
+	"shadercache/translator/contract/internal/enum"
 )
 
-// An ExprID is a position in Reflection.Expressions.
+// An ExprID is a position in Plan.Expressions.
 type ExprID uint32
 
 // An Expr is one step in finding a descriptor, or another word that a module needs,
@@ -45,19 +47,19 @@ const (
 	ExprSelect // B if A is not 0, else C
 )
 
-var exprOpNames = enumNames[ExprOp]{
+var exprOpNames = enum.Names[ExprOp]{
 	"const", "user_data", "code_low", "code_high", "load", "add", "sub", "mul", "mul_high", "and",
 	"or", "xor", "shift_left", "shift_right", "shift_right_signed", "equal", "less", "less_signed",
 	"select",
 }
 
-func (op ExprOp) String() string { return exprOpNames.name(op) }
+func (op ExprOp) String() string { return exprOpNames.Name(op) }
 
 // MarshalText writes the value's name.
 func (op ExprOp) MarshalText() ([]byte, error) { return []byte(op.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (op *ExprOp) UnmarshalText(text []byte) error { return exprOpNames.parse(op, text) }
+func (op *ExprOp) UnmarshalText(text []byte) error { return exprOpNames.Parse(op, text) }
 
 // Arity returns how many of A, B and C the operation uses.
 func (op ExprOp) Arity() int {
@@ -73,8 +75,8 @@ func (op ExprOp) Arity() int {
 // operands returns the places of the operands; the first Arity of them are in use.
 func (e *Expr) operands() [3]*ExprID { return [3]*ExprID{&e.A, &e.B, &e.C} }
 
-// apply computes an operation from ExprAdd on.
-func (op ExprOp) apply(a, b, c uint32) uint32 {
+// Apply computes an operation from ExprAdd on.
+func (op ExprOp) Apply(a, b, c uint32) uint32 {
 	var truth bool
 	switch op {
 	case ExprAdd:
@@ -116,9 +118,9 @@ func (op ExprOp) apply(a, b, c uint32) uint32 {
 	return 0
 }
 
-// name digests an expression, given the names of those before it. It depends only on
+// Name digests an expression, given the names of those before it. It depends only on
 // what is computed, so it is the same in every list.
-func (e *Expr) name(names []uint64) uint64 {
+func (e *Expr) Name(names []uint64) uint64 {
 	h := mix(uint64(e.Op)+1, uint64(e.Imm))
 	if arity := e.Op.Arity(); arity > 0 {
 		if h = mix(mix(h, names[e.A]), names[e.B]); arity > 2 {
@@ -133,10 +135,10 @@ func mix(h, x uint64) uint64 {
 	return h ^ h>>32
 }
 
-func (r *Reflection) expressionNames() []uint64 {
-	names := make([]uint64, len(r.Expressions))
-	for i, e := range r.Expressions {
-		names[i] = e.name(names)
+func (p *Plan) expressionNames() []uint64 {
+	names := make([]uint64, len(p.Expressions))
+	for i, e := range p.Expressions {
+		names[i] = e.Name(names)
 	}
 	return names
 }
@@ -164,10 +166,10 @@ func (e *ReadError) Error() string {
 }
 
 // Evaluate returns the value of each expression, reusing the memory of values. An error
-// is a *ReadError. The reflection must be valid, as it is after UnmarshalBinary.
-func (r *Reflection) Evaluate(values []uint32, live *Live) ([]uint32, error) {
+// is a *ReadError. The plan must be valid.
+func (p *Plan) Evaluate(values []uint32, live *Live) ([]uint32, error) {
 	values = values[:0]
-	for _, e := range r.Expressions {
+	for _, e := range p.Expressions {
 		v, err := e.value(values, live)
 		if err != nil {
 			return values, err
@@ -204,12 +206,12 @@ func (e Expr) value(values []uint32, live *Live) (uint32, error) {
 		}
 		return 0, &ReadError{address}
 	}
-	return e.Op.apply(values[e.A], values[e.B], values[e.C]), nil
+	return e.Op.Apply(values[e.A], values[e.B], values[e.C]), nil
 }
 
-// evaluateKnown is Evaluate for state that has gaps: it says which values are known.
-func (r *Reflection) evaluateKnown(live *Live) (values []uint32, known []bool) {
-	for _, e := range r.Expressions {
+// EvaluateKnown is Evaluate for state that has gaps: it says which values are known.
+func (p *Plan) EvaluateKnown(live *Live) (values []uint32, known []bool) {
+	for _, e := range p.Expressions {
 		ok := e.Op != ExprUserData || uint64(e.Imm) < uint64(len(live.UserData))
 		operands := e.operands()
 		for _, id := range operands[:e.Op.Arity()] {

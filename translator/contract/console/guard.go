@@ -1,7 +1,8 @@
-package contract
+package console
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -34,9 +35,9 @@ func (m *Mismatch) Error() string {
 
 // Match evaluates the expressions as Evaluate does, and checks every guard. An error is a
 // *Mismatch or a *ReadError; either makes the entry a miss.
-func (r *Reflection) Match(values []uint32, live *Live) ([]uint32, error) {
+func (p *Plan) Match(values []uint32, live *Live) ([]uint32, error) {
 	// Registers come first: under other registers, the expressions may follow wild pointers.
-	for _, g := range r.Guards {
+	for _, g := range p.Guards {
 		if g.Key.OfExpression() {
 			continue
 		}
@@ -44,39 +45,39 @@ func (r *Reflection) Match(values []uint32, live *Live) ([]uint32, error) {
 			return values, &Mismatch{g, word & g.Mask, g.Mask&^known != 0}
 		}
 	}
-	values, err := r.Evaluate(values, live)
+	values, err := p.Evaluate(values, live)
 	if err != nil {
 		return values, err
 	}
-	for _, g := range r.Guards {
+	for _, g := range p.Guards {
 		if !g.Key.OfExpression() {
 			continue
 		}
-		if word := r.guardedWord(g.Key, values[g.Index]) & g.Mask; word != g.Value {
+		if word := p.guardedWord(g.Key, values[g.Index]) & g.Mask; word != g.Value {
 			return values, &Mismatch{Guard: g, Live: word}
 		}
 	}
 	return values, nil
 }
 
-func (r *Reflection) guardedWord(key StateKey, value uint32) uint32 {
+func (p *Plan) guardedWord(key StateKey, value uint32) uint32 {
 	if key == KeyImageNumber {
-		return uint32(ImageNumber(r.ISA, value))
+		return uint32(ImageNumber(p.ISA, value))
 	}
 	return value
 }
 
 // Learn adds to s how the resources are laid out, as far as live shows it. Translating
 // with s then folds that in. Addresses and sizes are left out.
-func (r *Reflection) Learn(s *State, live *Live) {
-	names := r.expressionNames()
-	values, known := r.evaluateKnown(live)
+func (p *Plan) Learn(s *State, live *Live) {
+	names := p.expressionNames()
+	values, known := p.EvaluateKnown(live)
 	learn := func(key StateKey, id ExprID, mask uint32) {
-		if known[id] && r.Expressions[id].Op != ExprConst {
-			s.SetBits(key, uint32(names[id]), mask, r.guardedWord(key, values[id]))
+		if known[id] && p.Expressions[id].Op != ExprConst {
+			s.SetBits(key, uint32(names[id]), mask, p.guardedWord(key, values[id]))
 		}
 	}
-	for _, resource := range r.Resources {
+	for _, resource := range p.Resources {
 		for i, mask := range resource.Kind.layoutBits() {
 			learn(KeyDescriptor, resource.Words[i], mask)
 		}
@@ -84,7 +85,7 @@ func (r *Reflection) Learn(s *State, live *Live) {
 			learn(KeyImageNumber, resource.Words[1], AllBits)
 		}
 	}
-	for _, g := range r.Guards {
+	for _, g := range p.Guards {
 		if g.Key.OfExpression() {
 			learn(g.Key, ExprID(g.Index), g.Mask)
 		}
@@ -97,13 +98,13 @@ type GuardHash uint64
 func (h GuardHash) String() string { return fmt.Sprintf("%016x", uint64(h)) }
 
 // GuardHash digests the set of guards. Their order and the numbering of expressions do not count.
-func (r *Reflection) GuardHash() GuardHash {
-	if len(r.Guards) == 0 {
+func (p *Plan) GuardHash() GuardHash {
+	if len(p.Guards) == 0 {
 		return 0
 	}
-	names := r.expressionNames()
-	records := make([][]byte, len(r.Guards))
-	for i, g := range r.Guards {
+	names := p.expressionNames()
+	records := make([][]byte, len(p.Guards))
+	for i, g := range p.Guards {
 		word := uint64(g.Index)
 		if g.Key.OfExpression() {
 			word = names[g.Index]
@@ -112,6 +113,6 @@ func (r *Reflection) GuardHash() GuardHash {
 		records[i] = binary.LittleEndian.AppendUint64(record, uint64(g.Mask)<<32|uint64(g.Value))
 	}
 	slices.SortFunc(records, bytes.Compare)
-	sum := Sum(bytes.Join(records, nil))
+	sum := sha256.Sum256(bytes.Join(records, nil))
 	return GuardHash(binary.BigEndian.Uint64(sum[:]))
 }
