@@ -1396,7 +1396,7 @@ static void shc_needs(const shc_reflection *r, uint64_t n[SHC_LIMIT_COUNT]) {
 	n[SHC_LIMIT_MAX_COMBINED_CLIP_AND_CULL_DISTANCES] = n[SHC_LIMIT_MAX_CLIP_DISTANCES] + n[SHC_LIMIT_MAX_CULL_DISTANCES];
 	n[SHC_LIMIT_MAX_PUSH_CONSTANTS_SIZE] = (uint64_t)r->push_constants.offset + r->push_constants.size;
 	/* Direct3D's gathers take offsets of six bits, and reflection does not say how many are used. */
-	if (r->isa == SHC_ISA_DXBC && r->features & SHC_FEATURE_SHADER_IMAGE_GATHER_EXTENDED)
+	if (r->isa != SHC_ISA_GCN && r->isa != SHC_ISA_RDNA2 && r->features & SHC_FEATURE_SHADER_IMAGE_GATHER_EXTENDED)
 		n[SHC_LIMIT_MIN_TEXEL_GATHER_OFFSET] = 32, n[SHC_LIMIT_MAX_TEXEL_GATHER_OFFSET] = 31;
 }
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 
 	"shadercache/translator/back/spirv"
-	"shadercache/translator/container"
 	"shadercache/translator/contract"
+	"shadercache/translator/front"
 	"shadercache/translator/ir"
 	"shadercache/translator/pass"
 )
@@ -21,14 +21,6 @@ type Result struct {
 	Reflection contract.Reflection
 }
 
-// A frontEnd takes one instruction set to the IR.
-type frontEnd interface {
-	lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, options ir.Options) error
-	// mnemonic names the instruction at an offset of the shader last lifted, if there is one.
-	mnemonic(offset int) string
-	disassemble(s *contract.Shader) (string, error)
-}
-
 // A Translator reuses its buffers from one shader to the next, so each goroutine keeps
 // its own. The zero value is ready to use.
 type Translator struct {
@@ -37,8 +29,7 @@ type Translator struct {
 	// Verify checks the IR after every step, which tests do and a build need not.
 	Verify bool
 
-	dxbc   dxbcFrontEnd
-	amdgpu amdgpuFrontEnd
+	frontEnds [len(languages)]front.End // by instruction set
 
 	// A pass reads one of these and writes the other.
 	current, spare ir.Func
@@ -53,36 +44,17 @@ type Translator struct {
 	result   Result
 }
 
-func (t *Translator) frontEnd(s *contract.Shader) (frontEnd, error) {
-	if refusal := container.Diagnose(s); refusal != nil {
-		return nil, refusal
-	}
-	switch s.ISA {
-	case contract.DXBC:
-		return &t.dxbc, nil
-	case contract.GCN, contract.RDNA2:
-		return &t.amdgpu, nil
-	case contract.DXIL:
-		return nil, contract.Refuse(contract.Unsupported, 0, "", "DXIL (Shader Model 6) is not translated")
-	case contract.D3D9:
-		return nil, contract.Refuse(contract.Unsupported, 0, "", "Direct3D 9 bytecode (Shader Model 1 to 3) is not translated")
-	}
-	return nil, contract.Refuse(contract.Unsupported, 0, "", "%v shaders are not translated", s.ISA)
-}
-
 // Translate returns the module for s, which is valid until the next call. An error is a
 // *Refusal, or else a bad profile or a fault of the translator.
 func (t *Translator) Translate(s *contract.Shader, profile *contract.Profile) (*Result, error) {
-	front, err := t.prepare(s, profile)
+	end, err := t.prepare(s, profile)
 	if err != nil {
 		return nil, err
 	}
 	if t.result.SPIRV, err = t.writer.Write(&t.current, t.live, profile, &t.result.Reflection); err != nil {
-		return nil, blame(front, err)
+		return nil, blame(end, err)
 	}
-	if front == &t.amdgpu {
-		t.amdgpu.Finish(&t.result.Reflection)
-	}
+	end.Finish(&t.result.Reflection)
 	return &t.result, nil
 }
 
@@ -96,19 +68,19 @@ func (t *Translator) IR(s *contract.Shader, profile *contract.Profile) (string, 
 
 // Disassemble returns the guest's own assembly for s.
 func Disassemble(s *contract.Shader) (string, error) {
-	front, err := new(Translator).frontEnd(s)
+	end, err := new(Translator).frontEnd(s)
 	if err != nil {
 		return "", err
 	}
-	return front.disassemble(s)
+	return end.Disassemble(s)
 }
 
 // prepare leaves the program for a writer in t.current, and its live part in t.live.
-func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (frontEnd, error) {
+func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (front.End, error) {
 	if err := profile.Validate(); err != nil {
 		return nil, err
 	}
-	front, err := t.frontEnd(s)
+	end, err := t.frontEnd(s)
 	if err != nil {
 		return nil, err
 	}
@@ -118,12 +90,8 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (fro
 		// The device knows the bounds of the big buffer, not of the window into it.
 		TrustStorageBuffers: profile.Robust && !profile.DynamicOffsets,
 	}
-	err = t.advance(front.lift(&t.spare, s, profile, options))
-	quirks := s.Quirks
-	if s.ISA == contract.DXBC && t.current.Info.Stage == contract.Compute {
-		// Direct3D does not promise zeros, but too many games count on them.
-		quirks |= contract.QuirksOf(contract.ZeroSharedMemory)
-	}
+	err = t.advance(end.Lift(&t.spare, s, profile, options))
+	quirks := s.Quirks | languages[s.ISA].quirks.For(t.current.Info.Stage)
 	if err == nil && quirks != 0 && pass.UsesSharedMemory(&t.current, t.live) {
 		err = t.advance(t.quirks.Run(&t.spare, &t.current, t.live, quirks, options))
 	}
@@ -131,7 +99,7 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (fro
 		t.slots.Plan(&t.current, t.live, pass.PushRange(t.current.Info.Stage, profile.PushConstantBytes))
 		err = t.advance(t.offsets.Run(&t.spare, &t.current, t.live, &t.slots, options))
 	}
-	return front, blame(front, err)
+	return end, blame(end, err)
 }
 
 // advance makes the output of a step that succeeded the current program.
@@ -150,9 +118,9 @@ func (t *Translator) advance(err error) error {
 }
 
 // blame names the instruction in a refusal from a step that knows only its offset.
-func blame(front frontEnd, err error) error {
+func blame(end front.End, err error) error {
 	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Inst == "" {
-		refusal.Inst = front.mnemonic(refusal.Offset)
+		refusal.Inst = end.Mnemonic(refusal.Offset)
 	}
 	return err
 }

@@ -82,7 +82,7 @@ func emulatorName(file string) (contract.ISA, contract.Stage) {
 
 // found passes on a shader that the scanner found, unless it is a console's.
 func (r *reader) found(path string, found container.Found) error {
-	if !isConsole(found.ISA) || found.Stage == contract.StageUnknown {
+	if !found.ISA.IsConsole() || found.Stage == contract.StageUnknown {
 		return r.emit(path, found, nil)
 	}
 	if found.Draw != nil {

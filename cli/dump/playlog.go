@@ -45,14 +45,12 @@ func (r *reader) playLog(p place, content io.Reader) error {
 // the two are one shader. Console code does not say what it is, so there the log's word stands.
 func missedShader(m *playlog.Miss) contract.Shader {
 	for found := range container.Find(m.Code) {
-		if len(found.Code) == len(m.Code) && (!isConsole(found.ISA) || !isConsole(m.ISA)) {
+		if len(found.Code) == len(m.Code) && (!found.ISA.IsConsole() || !m.ISA.IsConsole()) {
 			return found.Shader
 		}
 	}
-	if isConsole(m.ISA) {
+	if m.ISA.IsConsole() {
 		return m.Shader
 	}
 	return contract.Shader{ISA: m.ISA, Code: m.Code}
 }
-
-func isConsole(isa contract.ISA) bool { return isa == contract.GCN || isa == contract.RDNA2 }

@@ -52,7 +52,7 @@ type Need struct {
 // NeedOf names a shader, whose code is not read.
 func NeedOf(id contract.ID, s *contract.Shader) Need {
 	stage := s.Stage
-	if s.ISA == contract.DXBC { // its code says, so a log need not
+	if s.ISA != contract.ISAUnknown && !s.ISA.IsConsole() { // its code says, so a log need not
 		stage = contract.StageUnknown
 	}
 	digest := contract.Sum(append([]byte{byte(s.ISA), byte(stage)}, s.State...))

@@ -86,7 +86,7 @@ func (s *search) fpDump(data []byte, at int) (Found, int) {
 // Diagnose returns the refusal for a shader that lacks its instruction set or, on a console,
 // its stage. For any other it returns nil.
 func Diagnose(s *contract.Shader) *contract.Refusal {
-	console := s.ISA == contract.GCN || s.ISA == contract.RDNA2
+	console := s.ISA.IsConsole()
 	if s.ISA != contract.ISAUnknown && (!console || s.Stage != contract.StageUnknown) {
 		return nil
 	}

@@ -17,7 +17,7 @@ func Needs(unbounded uint32, modules ...*Reflection) Limits {
 		n.raise(MaxPushConstants, uint64(r.PushConstants.Offset)+uint64(r.PushConstants.Size))
 		// Direct3D's gathers take offsets of six bits, and reflection does not say how many are used.
 		// All other offsets are within the range that every device has.
-		if r.ISA == DXBC && r.Features.Has(ShaderImageGatherExtended) {
+		if !r.ISA.IsConsole() && r.Features.Has(ShaderImageGatherExtended) {
 			n.raise(MinGatherOffset, 32)
 			n.raise(MaxGatherOffset, 31)
 		}

@@ -87,7 +87,7 @@ func (w *writer) keepPorts() {
 	}
 	// A console's shader keeps the sample's number when it wants the position there.
 	keepsSample := func(p *ir.Port) bool { return p.Builtin == contract.SampleID && p.Keep }
-	if w.f.Info.ISA != contract.DXBC && w.usesPort(keepsSample) && w.usesBuiltin(contract.FragCoord) {
+	if w.f.Info.ISA.IsConsole() && w.usesPort(keepsSample) && w.usesBuiltin(contract.FragCoord) {
 		w.lacks("pixel position at the centroid or at a sample")
 	}
 }
