@@ -5,13 +5,16 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"shadercache/bench"
+	"shadercache/capture"
 	"shadercache/client"
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
+	"shadercache/warm/builder"
 )
 
 // A script is what one run of the emulator does.
@@ -44,7 +47,8 @@ type emulator struct {
 	loaded   *vulkan.Batch
 	vertices *vulkan.Buffer
 	bound    *vulkan.StandIns
-	ahead    map[contract.ID]*vulkan.Pipeline
+	maker    *builder.Maker
+	ahead    map[contract.ID]*vulkan.Use
 }
 
 func play(s *script) (o outcome, err error) {
@@ -59,10 +63,12 @@ func play(s *script) (o outcome, err error) {
 		return o, err
 	}
 	defer instance.Close()
-	if e.device, err = instance.NewGeneralDevice(0); err != nil {
+	if e.device, err = instance.NewDevice(features(instance)); err != nil {
 		return o, err
 	}
 	defer e.device.Close()
+	e.maker = builder.NewMaker(e.device)
+	defer e.maker.Close()
 	e.loaded = e.device.NewBatch()
 	defer e.loaded.Close()
 	// With identity matrices for constants, triangles have a chance to reach their pixel shader.
@@ -84,8 +90,22 @@ func play(s *script) (o outcome, err error) {
 	return o, nil
 }
 
+// features are all that our modules can use and the device has, but for robustness.
+func features(in *vulkan.Instance) []string {
+	names := contract.EveryFeature().Without(contract.RobustBufferAccess2 | contract.RobustImageAccess2).Names()
+	return slices.DeleteFunc(append(names, "dynamicRendering"), func(name string) bool { return !in.Has(name) })
+}
+
+func (e *emulator) build(batch *vulkan.Batch, linked *pipeline.Linked) (*vulkan.Use, error) {
+	record, err := capture.FromRecord(linked)
+	if err != nil {
+		return nil, err
+	}
+	return e.maker.Pipeline(batch, record.Pipeline, record.Objects)
+}
+
 func (e *emulator) buildAhead() error {
-	e.ahead = map[contract.ID]*vulkan.Pipeline{}
+	e.ahead = map[contract.ID]*vulkan.Use{}
 	for p, err := range e.cache.Pipelines(0) {
 		if err != nil {
 			return err
@@ -94,9 +114,11 @@ func (e *emulator) buildAhead() error {
 		if err != nil {
 			return err
 		}
-		e.ahead[p.ID()] = e.loaded.Build(linked)
+		if e.ahead[p.ID()], err = e.build(e.loaded, linked); err != nil {
+			return err
+		}
 	}
-	return e.loaded.Err()
+	return nil
 }
 
 func floats(values ...float32) []byte {
@@ -148,19 +170,22 @@ func (e *emulator) firstDraw(p pair) (t timing, err error) {
 	}
 	batch := e.device.NewBatch()
 	defer batch.Close()
-	var built *vulkan.Pipeline
+	var built *vulkan.Use
 	timed(&t.Create, func() {
 		if built = e.ahead[p.Pipeline.ID()]; built == nil {
-			built = batch.Build(linked)
+			built, err = e.build(batch, linked)
 		}
 	})
-	batch.Supply(built, linked, e.bound.For)
+	if err != nil {
+		return t, err
+	}
+	sets := e.bound.Fill(batch, built, linked.Entries, linked.Layout.Unbounded)
 	targets := batch.NewTargets(built, targetSide)
 	if err := e.loaded.Submit(time.Minute); err != nil {
 		return t, err
 	}
 	timed(&t.Draw, func() {
-		batch.DrawRecorded(built, targets, e.vertices, 3)
+		batch.DrawWith(built, sets, targets, e.vertices, 3)
 		err = batch.Submit(time.Minute)
 	})
 	return t, err

@@ -23,6 +23,8 @@ import (
 	"shadercache/internal/check"
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
+	"shadercache/warm"
+	"shadercache/warm/builder"
 )
 
 const (
@@ -49,6 +51,9 @@ func main() {
 	if os.Getenv(workerVariable) != "" {
 		serve(os.Stdin, os.Stdout)
 	}
+	if os.Getenv(warm.ChildVariable) != "" {
+		warm.Serve(os.Stdin, os.Stdout, builder.New)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
@@ -64,12 +69,12 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return s.execute(ctx, cases, stdout, stderr)
 	}
 	var f warmFlags
-	warm := newWarmCommand(&s, &f)
-	warm.RunE = func(_ *cobra.Command, args []string) error {
+	warming := newWarmCommand(&s, &f)
+	warming.RunE = func(_ *cobra.Command, args []string) error {
 		started = true
 		return s.warm(ctx, &f, args[0], stdout, stderr)
 	}
-	command.AddCommand(warm)
+	command.AddCommand(warming)
 	command.SetArgs(args)
 	command.SetOut(stdout)
 	command.SetErr(stderr)
@@ -121,7 +126,7 @@ Exit codes: 0 nothing failed (some may be skipped for a feature that the device 
 }
 
 func addDeviceFlags(flags *pflag.FlagSet, s *settings) {
-	flags.StringVar(&s.Device, "device", "", "the device's number, or part of its `NAME` (default: the first GPU)")
+	flags.StringVar(&s.Device, "device", "", "the device's number, or part of its `NAME` (default: a discrete GPU, or else any)")
 	flags.BoolVar(&s.Validate, "validate", false, "fail on any error from the Vulkan validation layer")
 	flags.IntVarP(&s.jobs, "jobs", "j", min(runtime.GOMAXPROCS(0), 8), "use `N` processes")
 	flags.DurationVar(&s.Timeout, "timeout", check.DefaultLimit, "fail a case, module or pipeline that takes longer")

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 	"shadercache/internal/testsupport/checktest"
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/contract"
+	"shadercache/warm"
 )
 
 // TestMain lets the test binary serve as its own worker. It plays a faulty driver for
@@ -25,24 +25,20 @@ func TestMain(m *testing.M) {
 	if os.Getenv(workerVariable) != "" {
 		serve(bufio.NewReaderSize(faultyInput{os.Stdin}, 1<<20), os.Stdout)
 	}
+	if os.Getenv(warm.ChildVariable) != "" {
+		warm.Serve(os.Stdin, os.Stdout, newFaultyBuilder)
+	}
 	os.Exit(m.Run())
 }
-
-var hoard []byte
 
 type faultyInput struct{ io.Reader }
 
 func (f faultyInput) Read(p []byte) (int, error) {
 	n, err := f.Reader.Read(p)
-	has := func(format string, value any) bool { return bytes.Contains(p[:n], fmt.Appendf(nil, format, value)) }
-	const named, strided = `"Name":%q`, `"stride":%d`
-	if has(strided, greedyStride) {
-		hoard = bytes.Repeat([]byte{1}, 800<<20)
-	}
-	if has(named, "crash") || has(strided, crashingStride) {
+	if bytes.Contains(p[:n], []byte(`"Name":"crash"`)) {
 		panic("the driver gave up")
 	}
-	if has(named, "hang") || has(strided, hangingStride) || hoard != nil {
+	if bytes.Contains(p[:n], []byte(`"Name":"hang"`)) {
 		time.Sleep(time.Hour)
 	}
 	return n, err

@@ -8,17 +8,14 @@ import (
 	"strings"
 
 	"shadercache/internal/check"
-	"shadercache/translator/contract/pipeline"
 )
 
-// A task is one case, module or pipeline. With none, it asks which device there is.
+// A task is one case or module. With none, it asks which device there is.
 type task struct {
 	Settings     *settings
 	Name         string
 	Case, Module string // paths
 	Out          string // the case's own folder under --out
-	Pipeline     *pipeline.Linked
-	Close        bool // asks the worker to let go of the driver
 }
 
 func (s *settings) tasks(cases []string) ([]task, error) {
@@ -79,11 +76,6 @@ func (s *settings) moduleTasks() ([]task, error) {
 
 func (t *task) perform(runner *check.Runner) check.Result {
 	switch {
-	case t.Close:
-		runner.Close()
-		return check.Conclude(t.Name, nil)
-	case t.Pipeline != nil:
-		return runner.Warm(t.Name, t.Pipeline)
 	case t.Case != "":
 		return t.runCase(runner)
 	case t.Module != "":

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"shadercache/capture"
 	"shadercache/internal/check"
 	"shadercache/internal/testsupport/checktest"
 	"shadercache/internal/testsupport/pipelinetest"
@@ -15,6 +18,8 @@ import (
 	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
+	"shadercache/warm"
+	"shadercache/warm/builder"
 )
 
 // Pipelines with these strides make the test's worker play a faulty driver.
@@ -24,6 +29,33 @@ const (
 	greedyStride   = 1003
 )
 
+type faultyBuilder struct{ warm.Builder }
+
+func newFaultyBuilder(device string, validate bool) warm.Builder {
+	return faultyBuilder{builder.New(device, validate)}
+}
+
+var hoard []byte
+
+func (b faultyBuilder) Build(p *warm.Pipeline) warm.Outcome {
+	if p.Object.Kind() == capture.ComputeKind {
+		return b.Builder.Build(p)
+	}
+	info, _ := p.Object.Decode()
+	for _, binding := range info.Struct("pVertexInputState").Structs("pVertexBindingDescriptions") {
+		switch binding.Uint("stride") {
+		case crashingStride:
+			panic("the driver gave up")
+		case greedyStride:
+			hoard = bytes.Repeat([]byte{1}, 800<<20)
+			time.Sleep(time.Hour)
+		case hangingStride:
+			time.Sleep(time.Hour)
+		}
+	}
+	return b.Builder.Build(p)
+}
+
 func strided(stride uint32) func(*pipeline.Pipeline) {
 	return func(p *pipeline.Pipeline) { p.VertexBindings[0].Stride = stride }
 }
@@ -31,28 +63,23 @@ func strided(stride uint32) func(*pipeline.Pipeline) {
 // writeCache writes a cache with a pipeline for each change to a plain one.
 func writeCache(t *testing.T, changes ...func(*pipeline.Pipeline)) string {
 	t.Helper()
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	w, err := cachefile.NewWriter(t.TempDir(), cachefile.Info{Game: "game", Profile: contract.DefaultProfile})
-	must(err)
+	must(t, err)
 	defer w.Close()
 	shaders := pipelinetest.Shaders(t)
 	for _, s := range shaders {
 		reflection, err := s.Reflection.AppendBinary(nil)
-		must(err)
-		must(w.AddEntry(cachefile.Entry{Shader: s.ID, Module: s.ID, Reflection: reflection}))
-		must(w.AddModule(s.ID, s.SPIRV))
+		must(t, err)
+		must(t, w.AddEntry(cachefile.Entry{Shader: s.ID, Module: s.ID, Reflection: reflection}))
+		must(t, w.AddModule(s.ID, s.SPIRV))
 	}
 	for _, change := range changes {
 		p := pipelinetest.Plain(shaders)
 		change(p)
-		must(w.AddPipeline(cachefile.Pipeline{Description: p.Append(nil)}))
+		must(t, w.AddPipeline(cachefile.Pipeline{Description: p.Append(nil)}))
 	}
 	path := filepath.Join(t.TempDir(), "game.cache")
-	must(w.WriteFile(path))
+	must(t, w.WriteFile(path))
 	return path
 }
 
@@ -69,11 +96,11 @@ func freshDriver(t *testing.T) (driverCache string) {
 	return driverCache
 }
 
-func warm(t *testing.T, code int, args ...string) (result warmResult) {
+func warmed(t *testing.T, code int, args ...string) (result warm.Result) {
 	t.Helper()
 	o := shadercheck(t, append([]string{"warm", "--json", "-j2"}, args...)...)
 	o.expect(t, code)
-	if err := json.Unmarshal([]byte(o.stdout), &result); err != nil || result.done() != result.Pipelines {
+	if err := json.Unmarshal([]byte(o.stdout), &result); err != nil || result.Done() != result.Pipelines {
 		t.Fatalf("%v: %s%s", err, o.stdout, o.stderr)
 	}
 	return result
@@ -98,12 +125,12 @@ func TestWarmBuildsEachPipelineOnceForADriver(t *testing.T) {
 		p.Stages = []pipeline.Stage{{Stage: contract.Compute, Shader: pipelinetest.Shaders(t)[contract.Compute].ID}}
 	}
 	lacking := func(p *pipeline.Pipeline) { p.Fixed.Samples = 32 }
-	warm(t, 0, writeCache(t, lacking))
+	warmed(t, 0, writeCache(t, lacking))
 	var sizes []int64
 	var changes []func(*pipeline.Pipeline)
 	for i, change := range []func(*pipeline.Pipeline){strided(16), compute, func(p *pipeline.Pipeline) { p.Targets[0].Format = 97 }} {
 		sizes, changes = append(sizes, bytesIn(t, driverCache)), append(changes, change)
-		r := warm(t, 0, writeCache(t, append(changes, lacking)...), "--validate")
+		r := warmed(t, 0, writeCache(t, append(changes, lacking)...), "--validate")
 		if r.Built != 1 || r.AlreadyBuilt != i || r.Lacks["targets with 32 samples"] != 1 {
 			t.Errorf("%+v", r)
 		}
@@ -114,6 +141,8 @@ func TestWarmBuildsEachPipelineOnceForADriver(t *testing.T) {
 	cache := writeCache(t, changes...)
 	shadercheck(t, "warm", cache).expect(t, 0, "0 built, 3 already built")
 	shadercheck(t, "warm", cache, "--force").expect(t, 0, "3 built, 0 already built")
+	must(t, os.RemoveAll(driverCache))
+	shadercheck(t, "warm", cache).expect(t, 0, "3 built, 0 already built")
 	t.Setenv("MESA_SHADER_CACHE_DIR", t.TempDir())
 	shadercheck(t, "warm", cache).expect(t, 0, "3 built, 0 already built")
 }
@@ -124,12 +153,12 @@ func TestAnEmulatorFindsWhatWasWarmed(t *testing.T) {
 	shaders := pipelinetest.Shaders(t)
 	for _, robustness := range []pipeline.Robustness{0, pipeline.RobustBufferAccess | pipeline.NullDescriptor} {
 		change := func(p *pipeline.Pipeline) { p.Robustness, p.Fixed.RenderPass = robustness, 1 }
-		warm(t, 0, writeCache(t, change))
-		warmed, p := bytesIn(t, driverCache), pipelinetest.Plain(shaders)
+		warmed(t, 0, writeCache(t, change))
+		before, p := bytesIn(t, driverCache), pipelinetest.Plain(shaders)
 		change(p)
 		drawOnce(t, pipelinetest.Link(t, shaders, p))
-		if after := bytesIn(t, driverCache); after != warmed {
-			t.Errorf("with %v, the driver compiled %d bytes more", robustness.Names(), after-warmed)
+		if after := bytesIn(t, driverCache); after != before {
+			t.Errorf("with %v, the driver compiled %d bytes more", robustness.Names(), after-before)
 		}
 	}
 }
@@ -141,16 +170,20 @@ func drawOnce(t *testing.T, l *pipeline.Linked) {
 		t.Fatal(err)
 	}
 	defer in.Close()
-	device, err := in.NewDevice(vulkan.RecordedNeeds(l))
+	device, err := in.NewDevice(l.Robust().Names())
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer device.Close()
+	record, err := capture.FromRecord(l)
+	must(t, err)
+	maker := builder.NewMaker(device)
+	defer maker.Close()
 	b, zeros := device.NewBatch(), make([]byte, 256)
 	defer b.Close()
-	built := b.Build(l)
-	b.Supply(built, l, b.NewStandIns(zeros).For)
-	b.DrawRecorded(built, b.NewTargets(built, 8), b.NewBuffer(zeros), 3)
+	built, err := maker.Pipeline(b, record.Pipeline, record.Objects)
+	must(t, err)
+	b.DrawWith(built, b.NewStandIns(zeros).Fill(b, built, l.Entries, 0), b.NewTargets(built, 8), b.NewBuffer(zeros), 3)
 	if err := b.Submit(check.DefaultLimit); err != nil {
 		t.Fatal(err)
 	}
@@ -163,16 +196,19 @@ func TestAFaultyPipelineCostsOnlyItself(t *testing.T) {
 	cache := writeCache(t, strided(16), strided(crashingStride), absent, unfit, strided(20))
 	shadercheck(t, "warm", cache, "-j1").expect(t, exitFailed, "2 built, 0 already built, 0 skipped, 3 failed",
 		"FAIL pipeline 2 (vertex ", "the driver gave up", "no attribute feeds")
-	if r := warm(t, exitFailed, cache); r.AlreadyBuilt != 2 || r.Failed != 3 {
+	if r := warmed(t, exitFailed, cache); r.AlreadyBuilt != 2 || r.Failed != 3 {
 		t.Errorf("the next time: %+v", r)
 	}
-	shadercheck(t, "warm", writeCache(t, strided(hangingStride)), "--timeout=100ms").expect(t, exitFailed, "no result after 100ms")
+	hanging := writeCache(t, strided(hangingStride))
+	for range 2 { // a failure is tried again
+		shadercheck(t, "warm", hanging, "--timeout=100ms").expect(t, exitFailed, "Warming 1 pipeline", "no result after 100ms")
+	}
 }
 
 func TestWarmKeepsToItsMemory(t *testing.T) {
 	freshDriver(t)
 	// It outgrows half of the memory beside another worker, and then all of it alone.
-	r := warm(t, exitFailed, writeCache(t, strided(greedyStride), strided(16)), "--memory=768MiB")
+	r := warmed(t, exitFailed, writeCache(t, strided(greedyStride), strided(16)), "--memory=768MiB")
 	if r.Built != 1 || r.Failed != 1 || !strings.Contains(r.Failures[0].Reason, "more than 768 MiB") {
 		t.Errorf("%+v", r)
 	}
@@ -185,24 +221,4 @@ func TestWarmUsage(t *testing.T) {
 	shadercheck(t, "warm", "absent.cache").expect(t, exitFailed, "absent.cache")
 	shadercheck(t, "warm", "warm.go").expect(t, exitFailed, "not a shadercache cache")
 	shadercheck(t, "warm", writeCache(t)).expect(t, 0, "no pipelines")
-}
-
-func TestALedgerOutlivesACutWrite(t *testing.T) {
-	freshDriver(t)
-	ids := []contract.ID{contract.Sum([]byte("a")), contract.Sum([]byte("b"))}
-	for i := range len(ids) + 1 {
-		l, err := openLedger("driver", false)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for n, id := range ids {
-			if l.has(id) != (n < i) {
-				t.Errorf("after %d additions, has(%d) is %v", i, n, l.has(id))
-			}
-		}
-		l.add(ids[i%len(ids)])
-		if _, err := l.file.WriteString("cut"); err != nil || l.close() != nil {
-			t.Fatal(err)
-		}
-	}
 }

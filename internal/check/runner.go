@@ -66,7 +66,6 @@ type Result struct {
 
 	Statistics map[string]float64 `json:"statistics,omitempty"` // see CompileOptions
 	Listing    string             `json:"-"`
-	Driver     string             `json:"driver,omitempty"` // see Identify
 
 	Err     error    `json:"-"` // behind Skip or Fail: a *contract.Refusal, a *Mismatch, or another
 	Modules []Module `json:"-"`
@@ -96,6 +95,15 @@ func Conclude(name string, err error) Result {
 		return Result{Name: name, Verdict: Fail, Reason: err.Error(), Err: err}
 	}
 	return Result{Name: name, Verdict: Pass}
+}
+
+// Identify returns a result with the name of the physical device.
+func (r *Runner) Identify() Result {
+	in, err := r.instance(contract.Vulkan11)
+	if err != nil {
+		return Conclude("", err)
+	}
+	return Result{Name: in.Name, Verdict: Pass}
 }
 
 // Run translates a case's shaders and runs them.

@@ -1,6 +1,6 @@
-// Package vulkan is the part of Vulkan that running a shader once takes. It reaches the
-// system's loader through purego, on 64-bit systems. An Instance, with all that is made
-// from it, belongs to one goroutine at a time.
+// Package vulkan is the part of Vulkan that building a pipeline and running it once take. It
+// reaches the system's loader through purego, on 64-bit systems. An Instance, with all that is
+// made from it, belongs to one goroutine at a time.
 package vulkan
 
 import (
@@ -53,6 +53,13 @@ func bool32(b bool) uint32 {
 }
 
 func cString(s string) *byte { return &append([]byte(s), 0)[0] }
+
+func optionalString(s string) *byte {
+	if s == "" {
+		return nil
+	}
+	return cString(s)
+}
 
 func cStrings(list []string) **byte {
 	var pointers []*byte

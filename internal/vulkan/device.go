@@ -108,13 +108,23 @@ func (in *Instance) NewDevice(features []string) (*Device, error) {
 	if missing != nil {
 		return nil, &MissingError{missing}
 	}
-	in.request(&r, "VK_KHR_portability_subset") // must be enabled wherever it exists
-	slices.Sort(r.extensions)
-	extensions := slices.Compact(r.extensions)
+	d, err := in.createDevice(r.extensions, unsafe.Pointer(r.chain))
+	if err == nil {
+		d.features = features
+	}
+	return d, err
+}
 
-	d := &Device{instance: in, features: features}
+func (in *Instance) createDevice(extensions []string, features unsafe.Pointer) (*Device, error) {
+	const portability = "VK_KHR_portability_subset" // must be enabled wherever it exists
+	if slices.Contains(in.extensions, portability) {
+		extensions = append(extensions, portability)
+	}
+	extensions = slices.Compact(slices.Sorted(slices.Values(extensions)))
+
+	d := &Device{instance: in}
 	err := in.try("vkCreateDevice", in.physical, ref(&deviceCreateInfo{
-		sType: typeDeviceCreateInfo, pNext: unsafe.Pointer(r.chain),
+		sType: typeDeviceCreateInfo, pNext: features,
 		queueCreateInfoCount: 1, pQueueCreateInfos: &deviceQueueCreateInfo{
 			sType: typeDeviceQueueCreateInfo, queueFamilyIndex: in.queueFamily, queueCount: 1, pQueuePriorities: new(float32(1)),
 		},

@@ -3,7 +3,6 @@ package vulkan
 import (
 	"encoding/binary"
 	"math"
-	"unsafe"
 
 	"shadercache/translator/contract"
 )
@@ -104,7 +103,7 @@ func (g *Graphics) blendState() *pipelineColorBlendStateCreateInfo {
 	}
 }
 
-func (b *Batch) newRenderPass(colorFormats []Format, depthFormat Format, samples, viewMask uint32) word {
+func (b *Batch) newRenderPass(colorFormats []Format, depthFormat Format, samples uint32) word {
 	const clearOnLoad, unused = 1, ^uint32(0)
 	var attachments []attachmentDescription
 	attach := func(format Format) attachmentReference {
@@ -128,9 +127,6 @@ func (b *Batch) newRenderPass(colorFormats []Format, depthFormat Format, samples
 			colorAttachmentCount: count(colors), pColorAttachments: first(colors), pDepthStencilAttachment: &depth,
 		},
 	}
-	if viewMask != 0 {
-		info.pNext = unsafe.Pointer(&renderPassMultiviewCreateInfo{sType: typeRenderPassMultiviewCreateInfo, subpassCount: 1, pViewMasks: &viewMask})
-	}
 	return b.create("RenderPass", ref(info))
 }
 
@@ -138,7 +134,7 @@ func (b *Batch) newRenderPass(colorFormats []Format, depthFormat Format, samples
 func (b *Batch) NewGraphics(program Program, g *Graphics) *Pipeline {
 	const clockwise = 1
 	p, stages := b.prepare(program)
-	p.graphics, p.renderPass = g, b.newRenderPass(g.Colors, g.Depth, g.Samples, 0)
+	p.graphics, p.renderPass = g, b.newRenderPass(g.Colors, g.Depth, g.Samples)
 	info := graphicsPipelineCreateInfo{
 		sType: typeGraphicsPipelineCreateInfo, flags: b.pipelineFlags(), stageCount: count(stages), pStages: first(stages),
 		layout: p.layout, renderPass: p.renderPass,

@@ -1,8 +1,10 @@
 package vulkan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +16,26 @@ import (
 // Options choose a physical device and how it is used.
 type Options struct {
 	// Device is a number from Devices, or part of a name in any letter case. If it is
-	// empty, the first GPU is taken, or else the first device.
+	// empty, a discrete GPU is taken, or else another GPU, or else the first device.
 	Device string
 	// Version is the newest Vulkan that may be used.
 	Version contract.VulkanVersion
 	// Validate turns on the Khronos validation layer, whose errors then fail calls.
 	Validate bool
+	// Application, if set, stands in for our own, and its version for Version. A device with an older
+	// Vulkan is then used as far as it goes.
+	Application *Application
 }
+
+// An Application is what a program tells Vulkan of itself, with the instance extensions that it enables.
+type Application struct {
+	Name, Engine                       string
+	Version, EngineVersion, APIVersion uint32
+	Extensions                         []string
+}
+
+// MinorVersion returns the n of Vulkan 1.n from a packed version.
+func MinorVersion(version uint32) uint32 { return version >> 12 & 0x3FF }
 
 // A MissingError names what a device lacks.
 type MissingError struct{ Features []string }
@@ -38,7 +53,6 @@ type Instance struct {
 	extensions       []string
 	answers          map[string]bool // of Has
 	properties       physicalDeviceProperties
-	limits           contract.Limits
 	memory           physicalDeviceMemoryProperties
 	queueFamily      uint32
 	validates        bool // from before the instance exists
@@ -78,7 +92,7 @@ func Open(options Options) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := in.choose(options.Device); err != nil {
+	if err := in.choose(options); err != nil {
 		in.Close()
 		return nil, err
 	}
@@ -91,16 +105,8 @@ func (in *Instance) Close() {
 	in.call("vkDestroyInstance", in.handle, null)
 }
 
-// Newest returns the newest version that the device has, of those that modules are made for.
-func (in *Instance) Newest() contract.VulkanVersion {
-	return contract.VulkanVersion(min(in.properties.apiVersion>>12&0x3FF, uint32(contract.Vulkan13)))
-}
-
-// Driver identifies the device and the build of its driver.
-func (in *Instance) Driver() string {
-	p := &in.properties
-	return fmt.Sprintf("%s %x:%x %x %x", in.Name, p.vendorID, p.deviceID, p.driverVersion, p.pipelineCacheUUID)
-}
+// Version returns the Vulkan that is in use.
+func (in *Instance) Version() contract.VulkanVersion { return in.version }
 
 func apiVersion(v contract.VulkanVersion) uint32 { return 1<<22 | uint32(v)<<12 }
 
@@ -109,15 +115,18 @@ func connect(options Options) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &Instance{lookUp: lookUp, version: options.Version, validates: options.Validate, commands: map[string]uintptr{}, answers: map[string]bool{}}
+	app := cmp.Or(options.Application, &Application{Name: "shadercheck", APIVersion: apiVersion(options.Version)})
+	version := contract.VulkanVersion(MinorVersion(app.APIVersion))
+	in := &Instance{lookUp: lookUp, version: version, validates: options.Validate, commands: map[string]uintptr{}, answers: map[string]bool{}}
 	info := instanceCreateInfo{sType: typeInstanceCreateInfo, pApplicationInfo: &applicationInfo{
-		sType: typeApplicationInfo, pApplicationName: cString("shadercheck"), apiVersion: apiVersion(options.Version),
+		sType: typeApplicationInfo, pApplicationName: optionalString(app.Name), applicationVersion: app.Version,
+		pEngineName: optionalString(app.Engine), engineVersion: app.EngineVersion, apiVersion: app.APIVersion,
 	}}
 
 	// The loader hides MoltenVK from a program that does not ask for it.
 	const portability, enumeratePortability = "VK_KHR_portability_enumeration", 1
-	var extensions []string
-	if slices.Contains(in.extensionNames("vkEnumerateInstanceExtensionProperties", null), portability) {
+	extensions := slices.Clone(app.Extensions)
+	if slices.Contains(in.instanceExtensions(), portability) {
 		extensions, info.flags = append(extensions, portability), enumeratePortability
 	}
 	if options.Validate {
@@ -164,12 +173,30 @@ func deviceNames(devices []physicalDeviceProperties) []string {
 	return names
 }
 
+// Of VkPhysicalDeviceType.
+const (
+	integratedGPU = 1
+	discreteGPU   = 2
+	virtualGPU    = 3
+	cpuDevice     = 4
+)
+
+// gameDevice returns the device that a game would pick. A user's choice through Mesa comes first in the list.
+func gameDevice(devices []physicalDeviceProperties) int {
+	if os.Getenv("MESA_VK_DEVICE_SELECT") != "" || os.Getenv("DRI_PRIME") != "" {
+		return 0
+	}
+	for _, kind := range []uint32{discreteGPU, integratedGPU, virtualGPU} {
+		if i := slices.IndexFunc(devices, func(p physicalDeviceProperties) bool { return p.deviceType == kind }); i >= 0 {
+			return i
+		}
+	}
+	return 0
+}
+
 func pickDevice(devices []physicalDeviceProperties, want string) (int, error) {
-	const integratedGPU, discreteGPU = 1, 2
 	if want == "" {
-		return max(0, slices.IndexFunc(devices, func(p physicalDeviceProperties) bool {
-			return p.deviceType == integratedGPU || p.deviceType == discreteGPU
-		})), nil
+		return gameDevice(devices), nil
 	}
 	names := deviceNames(devices)
 	i, err := strconv.Atoi(want)
@@ -184,14 +211,17 @@ func pickDevice(devices []physicalDeviceProperties, want string) (int, error) {
 	return i, nil
 }
 
-func (in *Instance) choose(want string) error {
+func (in *Instance) choose(options Options) error {
 	handles, properties, err := in.physicalDevices()
 	if err != nil {
 		return err
 	}
-	i, err := pickDevice(properties, want)
+	i, err := pickDevice(properties, options.Device)
 	if err != nil {
 		return err
+	}
+	if options.Application != nil {
+		in.version = min(in.version, contract.VulkanVersion(MinorVersion(properties[i].apiVersion)))
 	}
 	if properties[i].apiVersion < apiVersion(in.version) {
 		return &MissingError{[]string{"Vulkan " + in.version.String()}}
@@ -199,7 +229,6 @@ func (in *Instance) choose(want string) error {
 	in.physical, in.properties, in.Name = handles[i], properties[i], deviceNames(properties)[i]
 	in.extensions = in.extensionNames("vkEnumerateDeviceExtensionProperties", in.physical, null)
 	in.call("vkGetPhysicalDeviceMemoryProperties", in.physical, ref(&in.memory))
-	in.limits = in.askLimits()
 
 	// A driver's null device, which only compiles, has no queue families to choose from.
 	const graphicsAndCompute = 3
@@ -208,6 +237,11 @@ func (in *Instance) choose(want string) error {
 		return f.queueFlags&graphicsAndCompute == graphicsAndCompute
 	})))
 	return nil
+}
+
+func (in *Instance) instanceExtensions() []string {
+	global := Instance{lookUp: in.lookUp, commands: map[string]uintptr{}} // the command belongs to no instance
+	return global.extensionNames("vkEnumerateInstanceExtensionProperties", null)
 }
 
 func (in *Instance) extensionNames(command string, args ...argument) []string {
@@ -237,6 +271,10 @@ func (in *Instance) call(command string, args ...argument) uintptr {
 		lock.Lock()
 		defer lock.Unlock()
 	}
+	return invoke(in.address(command), args...)
+}
+
+func (in *Instance) address(command string) uintptr {
 	function, ok := in.commands[command]
 	if !ok {
 		function = invoke(in.lookUp, in.handle, ref(cString(command)))
@@ -245,7 +283,7 @@ func (in *Instance) call(command string, args ...argument) uintptr {
 		}
 		in.commands[command] = function
 	}
-	return invoke(function, args...)
+	return function
 }
 
 // try runs a command that returns a VkResult.

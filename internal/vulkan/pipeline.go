@@ -32,7 +32,6 @@ type Pipeline struct {
 	stages         uint32
 
 	graphics   *Graphics
-	record     *pipeline.Pipeline // in place of graphics, if Build made it
 	renderPass word
 }
 

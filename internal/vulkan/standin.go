@@ -1,6 +1,9 @@
 package vulkan
 
 import (
+	"cmp"
+	"slices"
+
 	"shadercache/translator/contract"
 )
 
@@ -56,4 +59,45 @@ func (s *StandIns) make(kind *contract.Binding) Descriptor {
 	}
 	image := b.NewImage(info)
 	return image.View(kind.Dimension, image.Aspect())
+}
+
+// guess fills a set of which only the layout is known, with the commonest kind of each resource.
+func (s *StandIns) guess(set Handle, bindings []Binding) {
+	const dynamicUniforms, dynamicStorage, inputAttachment = 8, 9, 10
+	like := map[contract.DescriptorType]contract.DescriptorType{
+		contract.CombinedImageSampler: contract.SampledImage, inputAttachment: contract.SampledImage,
+		dynamicUniforms: contract.UniformBuffer, dynamicStorage: contract.StorageBuffer,
+	}
+	for _, binding := range bindings {
+		d := s.For(&contract.Binding{Type: cmp.Or(like[binding.Type], binding.Type), Dimension: contract.Dim2D, Number: contract.Float})
+		if binding.Type == contract.CombinedImageSampler {
+			d = Combine(d, s.For(&contract.Binding{Type: contract.Sampler}))
+		}
+		binding.Descriptors = slices.Repeat([]Descriptor{d}, int(binding.Count))
+		s.batch.call("vkUpdateDescriptorSets", s.batch.device.handle, word(1), ref(binding.write(set)), null, null)
+	}
+}
+
+// Fill makes the sets of a pipeline whose layouts follow from the reflection of its modules, with
+// a stand-in for each descriptor. An array with no bound has that many elements, or one.
+func (s *StandIns) Fill(b *Batch, u *Use, modules []*contract.Reflection, unbounded uint32) []Handle {
+	p := new(Pipeline)
+	for _, set := range u.Sets {
+		p.setLayouts = append(p.setLayouts, set.Layout)
+	}
+	if len(p.setLayouts) == 0 {
+		return nil
+	}
+	for _, module := range modules {
+		var shader Shader
+		for i := range module.Bindings {
+			binding := &module.Bindings[i]
+			n := cmp.Or(binding.Count, unbounded, 1)
+			shader.Bindings = append(shader.Bindings, Binding{
+				binding.Set, binding.Binding, binding.Type, n, slices.Repeat([]Descriptor{s.For(binding)}, int(n)),
+			})
+		}
+		p.program.Shaders = append(p.program.Shaders, shader)
+	}
+	return b.descriptorSets(p)
 }

@@ -9,73 +9,65 @@ import "unsafe"
 type structureType uint32
 
 const (
-	typeApplicationInfo                                        structureType = 0
-	typeInstanceCreateInfo                                     structureType = 1
-	typeDeviceQueueCreateInfo                                  structureType = 2
-	typeDeviceCreateInfo                                       structureType = 3
-	typeSubmitInfo                                             structureType = 4
-	typeMemoryAllocateInfo                                     structureType = 5
-	typeBindSparseInfo                                         structureType = 7
-	typeFenceCreateInfo                                        structureType = 8
-	typeBufferCreateInfo                                       structureType = 12
-	typeBufferViewCreateInfo                                   structureType = 13
-	typeImageCreateInfo                                        structureType = 14
-	typeImageViewCreateInfo                                    structureType = 15
-	typeShaderModuleCreateInfo                                 structureType = 16
-	typePipelineShaderStageCreateInfo                          structureType = 18
-	typePipelineVertexInputStateCreateInfo                     structureType = 19
-	typePipelineInputAssemblyStateCreateInfo                   structureType = 20
-	typePipelineTessellationStateCreateInfo                    structureType = 21
-	typePipelineViewportStateCreateInfo                        structureType = 22
-	typePipelineRasterizationStateCreateInfo                   structureType = 23
-	typePipelineMultisampleStateCreateInfo                     structureType = 24
-	typePipelineDepthStencilStateCreateInfo                    structureType = 25
-	typePipelineColorBlendStateCreateInfo                      structureType = 26
-	typeGraphicsPipelineCreateInfo                             structureType = 28
-	typeComputePipelineCreateInfo                              structureType = 29
-	typePipelineLayoutCreateInfo                               structureType = 30
-	typeSamplerCreateInfo                                      structureType = 31
-	typeDescriptorSetLayoutCreateInfo                          structureType = 32
-	typeDescriptorPoolCreateInfo                               structureType = 33
-	typeDescriptorSetAllocateInfo                              structureType = 34
-	typeWriteDescriptorSet                                     structureType = 35
-	typeFramebufferCreateInfo                                  structureType = 37
-	typeRenderPassCreateInfo                                   structureType = 38
-	typeCommandPoolCreateInfo                                  structureType = 39
-	typeCommandBufferAllocateInfo                              structureType = 40
-	typeCommandBufferBeginInfo                                 structureType = 42
-	typeRenderPassBeginInfo                                    structureType = 43
-	typeImageMemoryBarrier                                     structureType = 45
-	typeMemoryBarrier                                          structureType = 46
-	typePipelineDynamicStateCreateInfo                         structureType = 27
-	typePipelineRasterizationStateStreamCreateInfoEXT          structureType = 1000028002
-	typePipelineRenderingCreateInfo                            structureType = 1000044002
-	typeRenderPassMultiviewCreateInfo                          structureType = 1000053000
-	typePhysicalDeviceTransformFeedbackPropertiesEXT           structureType = 1000028001
-	typePhysicalDeviceMultiviewProperties                      structureType = 1000053002
-	typePhysicalDeviceVertexAttributeDivisorPropertiesEXT      structureType = 1000190000
-	typePhysicalDevicePushDescriptorPropertiesKHR              structureType = 1000080000
-	typePipelineRasterizationConservativeStateCreateInfoEXT    structureType = 1000101001
-	typePipelineRasterizationDepthClipStateCreateInfoEXT       structureType = 1000102001
-	typePipelineVertexInputDivisorStateCreateInfoEXT           structureType = 1000190001
-	typePhysicalDeviceSubgroupSizeControlProperties            structureType = 1000225000
-	typePipelineShaderStageRequiredSubgroupSizeCreateInfo      structureType = 1000225001
-	typePipelineRasterizationProvokingVertexStateCreateInfoEXT structureType = 1000254001
-	typePipelineViewportDepthClipControlCreateInfoEXT          structureType = 1000355001
-	typePhysicalDeviceFeatures2                                structureType = 1000059000
-	typePhysicalDeviceProperties2                              structureType = 1000059001
-	typeFormatProperties2                                      structureType = 1000059002
-	typeFormatProperties3                                      structureType = 1000360000
-	typeMemoryAllocateFlagsInfo                                structureType = 1000060000
-	typePhysicalDeviceSubgroupProperties                       structureType = 1000094000
-	typeDebugUtilsMessengerCreateInfoEXT                       structureType = 1000128004
-	typeBufferDeviceAddressInfo                                structureType = 1000244001
-	typeValidationFeaturesEXT                                  structureType = 1000247000
-	typePipelineInfoKHR                                        structureType = 1000269001
-	typePipelineExecutableInfoKHR                              structureType = 1000269003
-	typePipelineExecutableStatisticKHR                         structureType = 1000269004
-	typePipelineExecutableInternalRepresentationKHR            structureType = 1000269005
-	typePipelineExecutablePropertiesKHR                        structureType = 1000269002
+	typeApplicationInfo                              structureType = 0
+	typeInstanceCreateInfo                           structureType = 1
+	typeDeviceQueueCreateInfo                        structureType = 2
+	typeDeviceCreateInfo                             structureType = 3
+	typeSubmitInfo                                   structureType = 4
+	typeMemoryAllocateInfo                           structureType = 5
+	typeBindSparseInfo                               structureType = 7
+	typeFenceCreateInfo                              structureType = 8
+	typeBufferCreateInfo                             structureType = 12
+	typeBufferViewCreateInfo                         structureType = 13
+	typeImageCreateInfo                              structureType = 14
+	typeImageViewCreateInfo                          structureType = 15
+	typeShaderModuleCreateInfo                       structureType = 16
+	typePipelineShaderStageCreateInfo                structureType = 18
+	typePipelineVertexInputStateCreateInfo           structureType = 19
+	typePipelineInputAssemblyStateCreateInfo         structureType = 20
+	typePipelineTessellationStateCreateInfo          structureType = 21
+	typePipelineViewportStateCreateInfo              structureType = 22
+	typePipelineRasterizationStateCreateInfo         structureType = 23
+	typePipelineMultisampleStateCreateInfo           structureType = 24
+	typePipelineDepthStencilStateCreateInfo          structureType = 25
+	typePipelineColorBlendStateCreateInfo            structureType = 26
+	typeGraphicsPipelineCreateInfo                   structureType = 28
+	typeComputePipelineCreateInfo                    structureType = 29
+	typePipelineLayoutCreateInfo                     structureType = 30
+	typeSamplerCreateInfo                            structureType = 31
+	typeDescriptorSetLayoutCreateInfo                structureType = 32
+	typeDescriptorPoolCreateInfo                     structureType = 33
+	typeDescriptorSetAllocateInfo                    structureType = 34
+	typeWriteDescriptorSet                           structureType = 35
+	typeFramebufferCreateInfo                        structureType = 37
+	typeRenderPassCreateInfo                         structureType = 38
+	typeCommandPoolCreateInfo                        structureType = 39
+	typeCommandBufferAllocateInfo                    structureType = 40
+	typeCommandBufferBeginInfo                       structureType = 42
+	typeRenderPassBeginInfo                          structureType = 43
+	typeImageMemoryBarrier                           structureType = 45
+	typeMemoryBarrier                                structureType = 46
+	typePhysicalDeviceTransformFeedbackPropertiesEXT structureType = 1000028001
+	typeRenderingInfo                                structureType = 1000044000
+	typeRenderingAttachmentInfo                      structureType = 1000044001
+	typeDescriptorPoolInlineUniformBlockCreateInfo   structureType = 1000138003
+	typePhysicalDeviceDriverProperties               structureType = 1000196000
+	typeVertexInputBindingDescription2EXT            structureType = 1000352001
+	typeVertexInputAttributeDescription2EXT          structureType = 1000352002
+	typePhysicalDeviceFeatures2                      structureType = 1000059000
+	typePhysicalDeviceProperties2                    structureType = 1000059001
+	typeFormatProperties2                            structureType = 1000059002
+	typeFormatProperties3                            structureType = 1000360000
+	typeMemoryAllocateFlagsInfo                      structureType = 1000060000
+	typePhysicalDeviceSubgroupProperties             structureType = 1000094000
+	typeDebugUtilsMessengerCreateInfoEXT             structureType = 1000128004
+	typeBufferDeviceAddressInfo                      structureType = 1000244001
+	typeValidationFeaturesEXT                        structureType = 1000247000
+	typePipelineInfoKHR                              structureType = 1000269001
+	typePipelineExecutableInfoKHR                    structureType = 1000269003
+	typePipelineExecutableStatisticKHR               structureType = 1000269004
+	typePipelineExecutableInternalRepresentationKHR  structureType = 1000269005
+	typePipelineExecutablePropertiesKHR              structureType = 1000269002
 )
 
 type applicationInfo struct {
@@ -218,30 +210,6 @@ type physicalDeviceTransformFeedbackPropertiesEXT struct {
 	maxTransformFeedbackBufferDataSize   uint32
 	maxTransformFeedbackBufferDataStride uint32
 	_                                    [4]uint32
-}
-
-type physicalDeviceMultiviewProperties struct {
-	sType                                            structureType
-	pNext                                            unsafe.Pointer
-	maxMultiviewViewCount, maxMultiviewInstanceIndex uint32
-}
-
-type physicalDeviceVertexAttributeDivisorPropertiesEXT struct {
-	sType                  structureType
-	pNext                  unsafe.Pointer
-	maxVertexAttribDivisor uint32
-}
-
-type physicalDevicePushDescriptorPropertiesKHR struct {
-	sType              structureType
-	pNext              unsafe.Pointer
-	maxPushDescriptors uint32
-}
-
-type physicalDeviceSubgroupSizeControlProperties struct {
-	sType                                                                                      structureType
-	pNext                                                                                      unsafe.Pointer
-	minSubgroupSize, maxSubgroupSize, maxComputeWorkgroupSubgroups, requiredSubgroupSizeStages uint32
 }
 
 type physicalDeviceProperties2 struct {
@@ -628,68 +596,6 @@ type pipelineDynamicStateCreateInfo struct {
 	pDynamicStates           *uint32
 }
 
-type pipelineRenderingCreateInfo struct {
-	sType                                          structureType
-	pNext                                          unsafe.Pointer
-	viewMask, colorAttachmentCount                 uint32
-	pColorAttachmentFormats                        *uint32
-	depthAttachmentFormat, stencilAttachmentFormat uint32
-}
-
-type renderPassMultiviewCreateInfo struct {
-	sType        structureType
-	pNext        unsafe.Pointer
-	subpassCount uint32
-	pViewMasks   *uint32
-	_            [4]uint64
-}
-
-type vertexInputBindingDivisorDescriptionEXT struct{ binding, divisor uint32 }
-
-type pipelineVertexInputDivisorStateCreateInfoEXT struct {
-	sType                     structureType
-	pNext                     unsafe.Pointer
-	vertexBindingDivisorCount uint32
-	pVertexBindingDivisors    *vertexInputBindingDivisorDescriptionEXT
-}
-
-type pipelineRasterizationStateStreamCreateInfoEXT struct {
-	sType                      structureType
-	pNext                      unsafe.Pointer
-	flags, rasterizationStream uint32
-}
-
-type pipelineRasterizationConservativeStateCreateInfoEXT struct {
-	sType                                structureType
-	pNext                                unsafe.Pointer
-	flags, conservativeRasterizationMode uint32
-	extraPrimitiveOverestimationSize     float32
-}
-
-type pipelineRasterizationDepthClipStateCreateInfoEXT struct {
-	sType                  structureType
-	pNext                  unsafe.Pointer
-	flags, depthClipEnable uint32
-}
-
-type pipelineRasterizationProvokingVertexStateCreateInfoEXT struct {
-	sType               structureType
-	pNext               unsafe.Pointer
-	provokingVertexMode uint32
-}
-
-type pipelineViewportDepthClipControlCreateInfoEXT struct {
-	sType            structureType
-	pNext            unsafe.Pointer
-	negativeOneToOne uint32
-}
-
-type pipelineShaderStageRequiredSubgroupSizeCreateInfo struct {
-	sType                structureType
-	pNext                unsafe.Pointer
-	requiredSubgroupSize uint32
-}
-
 type graphicsPipelineCreateInfo struct {
 	sType               structureType
 	pNext               unsafe.Pointer
@@ -830,4 +736,55 @@ type submitInfo struct {
 	pCommandBuffers      *word
 	signalSemaphoreCount uint32
 	pSignalSemaphores    *word
+}
+
+type physicalDeviceFeatures2 struct {
+	sType    structureType
+	pNext    unsafe.Pointer
+	features [55]uint32
+}
+
+type physicalDeviceDriverProperties struct {
+	sType                  structureType
+	pNext                  unsafe.Pointer
+	driverID               uint32
+	driverName, driverInfo [256]byte
+	conformanceVersion     [4]byte
+}
+
+type descriptorPoolInlineUniformBlockCreateInfo struct {
+	sType                         structureType
+	pNext                         unsafe.Pointer
+	maxInlineUniformBlockBindings uint32
+}
+
+type renderingAttachmentInfo struct {
+	sType                               structureType
+	pNext                               unsafe.Pointer
+	imageView                           word
+	imageLayout, resolveMode            uint32
+	resolveImageView                    word
+	resolveImageLayout, loadOp, storeOp uint32
+	clearValue                          [4]uint32
+}
+
+type renderingInfo struct {
+	sType                                                   structureType
+	pNext                                                   unsafe.Pointer
+	flags                                                   uint32
+	renderArea                                              rect2D
+	layerCount, viewMask, colorAttachmentCount              uint32
+	pColorAttachments, pDepthAttachment, pStencilAttachment *renderingAttachmentInfo
+}
+
+type vertexInputBindingDescription2EXT struct {
+	sType                               structureType
+	pNext                               unsafe.Pointer
+	binding, stride, inputRate, divisor uint32
+}
+
+type vertexInputAttributeDescription2EXT struct {
+	sType                             structureType
+	pNext                             unsafe.Pointer
+	location, binding, format, offset uint32
 }

@@ -17,8 +17,9 @@ const lineWidth = 120
 
 func main() {
 	path := flag.String("registry", installedRegistry(), "path of vk.xml; .ci/tools installs the version that the tables come from")
+	grammar := flag.String("grammar", installedGrammar(), "path of spirv.core.grammar.json, which .ci/tools installs too")
 	flag.Parse()
-	for name, source := range generate(must(os.ReadFile(*path))) {
+	for name, source := range generate(must(os.ReadFile(*path)), must(os.ReadFile(*grammar))) {
 		if err := os.WriteFile(name, source, 0o666); err != nil {
 			log.Fatal(err)
 		}
@@ -29,8 +30,12 @@ func installedRegistry() string {
 	return filepath.Join(testenv.ToolsDir(), "share", "vulkan", "registry", "vk.xml")
 }
 
+func installedGrammar() string {
+	return filepath.Join(testenv.ToolsDir(), "include", "spirv", "unified1", "spirv.core.grammar.json")
+}
+
 // generate returns the files by name.
-func generate(vkXML []byte) map[string][]byte {
+func generate(vkXML, grammar []byte) map[string][]byte {
 	r := must(parseRegistry(vkXML))
 	file := func(body string) []byte {
 		return must(format.Source([]byte("// Code generated from vk.xml by ./generate. DO NOT EDIT.\n\npackage schema\n\n" + body)))
@@ -40,6 +45,7 @@ func generate(vkXML []byte) map[string][]byte {
 		"structs_gen.go":  file(structs),
 		"enums_gen.go":    file(writeEnums(r, enums)),
 		"features_gen.go": file(writeFeatures(r)),
+		"devices_gen.go":  file(writeDevices(r, vkXML, grammar)),
 	}
 }
 

@@ -14,7 +14,11 @@ func TestTablesAreCurrent(t *testing.T) {
 	if err != nil {
 		testenv.Missing(t, "vk.xml")
 	}
-	for name, want := range generate(vkXML) {
+	grammar, err := os.ReadFile(installedGrammar())
+	if err != nil {
+		testenv.Missing(t, "SPIR-V's grammar")
+	}
+	for name, want := range generate(vkXML, grammar) {
 		got, err := os.ReadFile(filepath.Join("..", name))
 		if err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s is out of date; run go generate ./capture/schema (%v)", name, err)

@@ -1,0 +1,91 @@
+// Package warm builds pipelines ahead of play, so that the driver's own disk cache has them.
+//
+// Captures and our own records both arrive as capture objects. A driver sees them only in child
+// processes, which run package builder under limits on time and memory. This package loads no
+// Vulkan, so a static program may use it, with shadercheck for its children.
+//
+// A Pool builds whatever it is given. Pool.WarmFile adds what a player's machine wants: files of
+// three kinds, and a ledger that keeps work from being done twice.
+package warm
+
+import (
+	"fmt"
+	"runtime"
+	"time"
+
+	"shadercache/capture"
+	"shadercache/translator/contract"
+)
+
+// Options say where and how pipelines are built.
+type Options struct {
+	// Program calls Serve when ChildVariable is set, as shadercheck does. Empty means this one.
+	Program string
+	// Env is added to the children's environment, to choose a driver or the place of its cache.
+	Env []string
+	// Device is a device's number, or part of its name. Empty means the one that a game would
+	// pick: a discrete GPU, or else an integrated one, or else the first device.
+	Device string
+	// Validate makes any error from the validation layer a failure.
+	Validate bool
+
+	Jobs    int           // the most processes at once
+	Memory  uint64        // the bytes that they may keep resident together
+	Timeout time.Duration // for one pipeline
+	// LowPriority leaves the processor to whatever else wants it, such as a game.
+	LowPriority bool
+}
+
+// DefaultOptions suit a player's machine.
+func DefaultOptions() Options {
+	return Options{Jobs: min(runtime.GOMAXPROCS(0), 8), Memory: 4 << 30, Timeout: 2 * time.Minute}
+}
+
+// A Device identifies a physical device and the build of its driver. Compiled code is good for
+// another machine only if all of it is equal.
+type Device struct {
+	Name          string `json:"name"`
+	VendorID      uint32 `json:"vendor_id"`
+	DeviceID      uint32 `json:"device_id"`
+	DriverVersion uint32 `json:"driver_version"`
+	Driver        string `json:"driver"`              // its name and build, as "radv Mesa 22.3.6"
+	CacheUUID     string `json:"pipeline_cache_uuid"` // in hex
+}
+
+// A Pipeline is one thing to build.
+type Pipeline struct {
+	Name    string         // for reports
+	Variant capture.Object // the program and device that it is built for
+	Object  capture.Object
+	Objects capture.Source // has all that Object refers to; several goroutines use it at once
+	// Needs holds limits that the shaders are known to need, beyond what SPIR-V declares.
+	Needs contract.Limits
+}
+
+// ID changes whenever the driver's work does.
+func (p *Pipeline) ID() contract.ID {
+	variant, object := p.Variant.ID(), p.Object.ID()
+	return contract.Sum(append(variant[:], object[:]...))
+}
+
+// A Verdict says what became of a pipeline.
+type Verdict string
+
+// The values of Verdict.
+const (
+	Built   Verdict = "built"
+	Skipped Verdict = "skip"    // the device lacks something, and its driver never saw the pipeline
+	Failed  Verdict = "fail"    // the driver refused it, crashed, hung, or passed the limit on memory
+	Untried Verdict = "untried" // for a cause that may pass: no process, no device, or an unreadable object
+)
+
+// An Outcome is a verdict and its cause: what the device lacks, or what went wrong.
+type Outcome struct {
+	Verdict Verdict
+	Reason  string
+}
+
+// Because returns the outcome of an error.
+func (v Verdict) Because(err error) Outcome { return Outcome{v, err.Error()} }
+
+func (o Outcome) String() string { return fmt.Sprintf("%s %s", o.Verdict, o.Reason) }
