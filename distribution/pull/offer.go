@@ -1,0 +1,41 @@
+package pull
+
+import (
+	"context"
+	"crypto/ed25519"
+	"fmt"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"shadercache/distribution"
+	"shadercache/storage/capturecache"
+)
+
+// An Offer is what a source has for a game.
+type Offer struct {
+	Published time.Time
+	// Either is nil if there is none that this program can read.
+	Captures, Records *distribution.Cache
+}
+
+// Offer takes one request, and writes nothing. The profile is that of the translated shaders, and
+// defaults as in a Request.
+func (s *Source) Offer(ctx context.Context, game, profile string, trust ed25519.PublicKey) (Offer, error) {
+	game = norm.NFC.String(game)
+	signed, err := (&downloader{source: s, game: game, readOnly: true}).manifest(ctx)
+	if err != nil {
+		return Offer{}, err
+	}
+	manifest, err := distribution.Verify(signed, trust, game)
+	if err != nil {
+		return Offer{}, fmt.Errorf("%s: %w", s, err)
+	}
+	offer := Offer{Published: manifest.Published}
+	offer.Captures, _ = choose(&Request{Profile: capturecache.Profile}, manifest, nil) // its only error is that there is none
+	records, _ := choose(&Request{Profile: profile}, manifest, nil)
+	if records != nil && records.Profile != capturecache.Profile {
+		offer.Records = records
+	}
+	return offer, nil
+}

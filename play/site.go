@@ -1,0 +1,169 @@
+package play
+
+import (
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"shadercache/distribution"
+	"shadercache/distribution/pull"
+)
+
+const (
+	// newsPatience is how long a site may take to say that it has something new. Later news is
+	// pulled while the game runs, and warmed before the next run.
+	newsPatience = 150 * time.Millisecond
+	// sitePatience is for a site's first answer ever, and for each pause in a download.
+	sitePatience = 3 * time.Second
+)
+
+// A Site says where a game is published.
+type Site struct {
+	Location string // a URL or a folder; empty for the one given before
+	KeyFile  string // empty for the key given before
+	Profile  string // of the cache of records; empty for the usual one
+
+	Pins pull.Pins
+	Open func(location string) (*pull.Source, error)
+}
+
+type pulling struct {
+	*task
+	first    bool // this site has not been asked for this game before
+	answered atomic.Bool
+	hasNews  atomic.Bool
+}
+
+// startPull returns nil if the game has no site.
+func (s *session) startPull(ctx context.Context) *pulling {
+	if s.dir == "" {
+		return nil
+	}
+	before := s.memory.recall()
+	location := s.Site.Location
+	switch {
+	case location == "" && before.Site == "":
+		s.note("%s has no site to pull from; give one with --from.", s.Game)
+		return nil
+	case location == "":
+		location = before.Site
+	case !strings.Contains(location, "://"):
+		location, _ = filepath.Abs(location) // if empty, it is refused as no folder
+	}
+	p := &pulling{first: location != before.Site}
+	p.task = startTask(func(alive func()) {
+		switch err := s.pull(ctx, location, p, alive); {
+		case err == nil || ctx.Err() != nil:
+		case errors.Is(err, pull.ErrNotPublished):
+			s.note("The site has no pipelines for %s.", s.Game)
+		default:
+			s.note("Nothing was pulled: %v.", err)
+		}
+	}, &s.voice)
+	return p
+}
+
+func (s *session) awaitPull(ctx context.Context, p *pulling) {
+	if p == nil {
+		return
+	}
+	patience := newsPatience
+	if p.first || s.Now {
+		patience = sitePatience
+	}
+	if !p.await(ctx, patience, sitePatience) && ctx.Err() == nil && (p.first || p.hasNews.Load()) {
+		s.note("The site is slow to answer, so the pull goes on while you play.")
+	}
+}
+
+// finish gives a pull that is under way a moment more. One that is cut off resumes next time.
+func (p *pulling) finish() {
+	if p != nil && p.answered.Load() {
+		ctx, cancel := context.WithTimeout(context.Background(), partingPatience)
+		defer cancel()
+		p.await(ctx, partingPatience, partingPatience)
+	}
+}
+
+// pull shows signs of life only if there is news. Without any it still checks the files, and
+// repairs one that is damaged.
+func (s *session) pull(ctx context.Context, location string, p *pulling, alive func()) error {
+	source, key, err := s.connect(location)
+	if err != nil {
+		return err
+	}
+	offer, err := source.Offer(ctx, s.Game, s.Site.Profile, key)
+	if err != nil {
+		return err
+	}
+	p.answered.Store(true)
+	if err := s.Site.Pins.Pin(source, key); err != nil {
+		s.note("The key was not pinned: %v.", err)
+	}
+
+	var requests []pull.Request
+	news := !offer.Published.Equal(s.memory.recall().Published)
+	for _, wanted := range []struct {
+		cache *distribution.Cache
+		path  string
+	}{{offer.Captures, s.capturedCache()}, {offer.Records, s.recordsCache()}} {
+		if wanted.cache != nil && wanted.cache.Pipelines > 0 {
+			info, err := os.Stat(wanted.path)
+			news = news || err != nil || info.Size() != wanted.cache.File.Size
+			requests = append(requests, pull.Request{Game: s.Game, Profile: wanted.cache.Profile, Contract: wanted.cache.Contract, Out: wanted.path, Trust: key})
+		}
+	}
+	if len(requests) == 0 {
+		return pull.ErrNotPublished
+	}
+	if news {
+		p.hasNews.Store(true)
+		alive()
+	}
+	for _, r := range requests {
+		r.Progress = func(moved, expected int64) {
+			alive()
+			s.progress("Pulling, kB", int(moved/1000), int(expected/1000)+1)
+		}
+		_, failure := source.Pull(ctx, r)
+		err = errors.Join(err, failure)
+	}
+	if err == nil {
+		s.memory.update(func(f *facts) { f.Published = offer.Published })
+	}
+	return err
+}
+
+// connect also remembers the site and its key, whether or not the site then answers.
+func (s *session) connect(location string) (*pull.Source, ed25519.PublicKey, error) {
+	source, err := s.Site.Open(location)
+	if err != nil {
+		return nil, nil, err
+	}
+	key, err := s.trustedKey(source, location)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.memory.update(func(f *facts) { f.Site, f.Key = location, key })
+	return source, key, nil
+}
+
+func (s *session) trustedKey(source *pull.Source, location string) (ed25519.PublicKey, error) {
+	if s.Site.KeyFile != "" {
+		return distribution.ReadPublicKey(s.Site.KeyFile)
+	}
+	key, err := s.Site.Pins.Key(source)
+	if !errors.Is(err, pull.ErrNotPinned) {
+		return key, err
+	}
+	if before := s.memory.recall(); before.Site == location && len(before.Key) == ed25519.PublicKeySize {
+		return before.Key, nil
+	}
+	return nil, fmt.Errorf("%w; get the publisher's KEY.pub, and give it with --trust", err)
+}

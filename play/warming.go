@@ -1,0 +1,155 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"shadercache/warm"
+)
+
+// warmPatience is how long the emulator waits for warming that finishes no pipeline.
+var warmPatience = 20 * time.Second
+
+// A target is a cache file, and the variant to build if it has captures.
+type target struct{ path, variant string }
+
+func (s *session) targets() (targets []target, err error) {
+	c, err := openCaptured(s.capturedCache())
+	if err == nil {
+		defer c.close()
+		for _, variant := range c.variantsToWarm(s.memory.recall()) {
+			targets = append(targets, target{s.capturedCache(), variant.String()})
+		}
+	}
+	if _, err := os.Stat(s.recordsCache()); err == nil {
+		targets = append(targets, target{path: s.recordsCache()})
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return targets, nil
+	}
+	return targets, err
+}
+
+func (s *session) warmOptions() (warm.Options, error) {
+	program, err := exec.LookPath(filepath.Join(s.ToolsDir, "shadercheck"))
+	if err != nil {
+		program, err = exec.LookPath("shadercheck")
+	}
+	if err != nil {
+		err = errors.New("shadercheck is neither beside shadercache nor on the path")
+	}
+	options := warm.DefaultOptions()
+	options.Program, options.Env, options.Device = program, s.driverEnv, s.Device
+	return options, err
+}
+
+// warmFirst holds the emulator back while warming makes progress. If the ledger says that the
+// device of last time is warm, it loads no driver, which alone can take longer than we may.
+func (s *session) warmFirst(ctx context.Context) {
+	if s.dir == "" {
+		return
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	warming := startTask(func(alive func()) {
+		targets, err := s.targets()
+		if err != nil {
+			s.note("%s cannot be used until a pull repairs it: %v.", s.capturedCache(), err)
+		}
+		options, err := s.warmOptions()
+		if len(targets) == 0 || err == nil && s.seemsWarm(options, targets) {
+			return
+		}
+		if err == nil {
+			err = s.warm(ctx, options, targets, alive)
+		}
+		if err != nil && ctx.Err() == nil {
+			s.warmingFailed.Store(true)
+			s.note("Playing without warming: %v.", err)
+		}
+	}, &s.voice)
+	if !warming.await(ctx, warmPatience, warmPatience) && ctx.Err() == nil {
+		s.note("Warming has stalled, so it goes on while you play.")
+	}
+}
+
+func (s *session) seemsWarm(options warm.Options, targets []target) bool {
+	last := s.memory.recall()
+	isCold := func(t target) bool { return !warm.IsWarm(last.Device, options, t.path, t.variant) }
+	return last.Drivers == driversStamp(s.Device) && !slices.ContainsFunc(targets, isCold)
+}
+
+// warmMeanwhile builds what is left, at low priority. Usually that is nothing, but this is also
+// how a new driver is noticed where driversStamp does not show it.
+func (s *session) warmMeanwhile(ctx context.Context) {
+	if s.dir == "" || s.warmingFailed.Load() {
+		return
+	}
+	targets, unreadable := s.targets()
+	options, err := s.warmOptions()
+	options.LowPriority, options.Jobs = true, min(options.Jobs, max(runtime.GOMAXPROCS(0)/2, 1))
+	if len(targets) == 0 {
+		err = nil
+	} else if err == nil {
+		err = s.warm(ctx, options, targets, func() {})
+	}
+	if s.Now { // otherwise warmFirst has spoken of it
+		err = errors.Join(err, unreadable)
+	}
+	if err != nil && ctx.Err() == nil {
+		s.note("Warming failed: %v.", err)
+	}
+}
+
+func (s *session) warm(ctx context.Context, options warm.Options, targets []target, alive func()) error {
+	pool, err := warm.NewPool(ctx, options)
+	if err != nil {
+		return err
+	}
+	s.memory.update(func(f *facts) { f.Device, f.Drivers = pool.Device, driversStamp(s.Device) })
+	for _, t := range targets {
+		total := 0 // until something turns out to be new
+		result, failure := pool.WarmFile(ctx, t.path, warm.FileOptions{
+			Variant: t.variant,
+			Start: func(_ string, pipelines int) {
+				total = pipelines
+				if !options.LowPriority {
+					s.note("Warming %s on %s. With --now, the game starts at once.", english.Plural(total, "pipeline", ""), pool.Device.Name)
+				}
+			},
+			Progress: func(done int) {
+				alive()
+				s.progress("Warming", done, total)
+			},
+		})
+		if total > 0 {
+			s.describeWarming(result)
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+func (s *session) describeWarming(r *warm.Result) {
+	s.note("Warmed %d of %s: %d built, %d already built, %d skipped, %d failed.",
+		r.Built+r.AlreadyBuilt, english.Plural(r.Pipelines, "pipeline", ""), r.Built, r.AlreadyBuilt, r.Skipped, r.Failed)
+	for _, lack := range slices.Sorted(maps.Keys(r.Lacks)) {
+		s.note("  %d for want of %s", r.Lacks[lack], lack)
+	}
+	if len(r.Failures) > 0 {
+		s.note("  The first to fail was %s: %s", r.Failures[0].Name, r.Failures[0].Reason)
+	}
+	for _, note := range r.Notes {
+		s.note("%s", note)
+	}
+}
