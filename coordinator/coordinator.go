@@ -1,6 +1,6 @@
-// Package coordinator turns dumps into shards for workers, and commits what they return.
-// The store is the truth. The index and everything here can be rebuilt from it, so every
-// step may be repeated and the process may die between any two.
+// Package coordinator puts a store's library and a scheduler together, and serves them over HTTP.
+// The store is the truth. All else can be rebuilt from it, so every step may be repeated and the
+// process may die between any two.
 package coordinator
 
 import (
@@ -16,23 +16,21 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"shadercache/coordinator/lease"
+	"shadercache/coordinator/library"
+	"shadercache/coordinator/scheduler"
 	"shadercache/coordinator/wire"
 	"shadercache/storage/blob"
 	"shadercache/storage/index"
-	"shadercache/storage/pack"
 	"shadercache/translator/contract"
 )
 
 // DefaultHeartbeat is the usual value of Config.Heartbeat.
 const DefaultHeartbeat = time.Second
 
-// Patience is counted in heartbeats that the coordinator itself saw pass, so that its own
-// pause or loss of NATS is blamed on nobody.
+// The lease is counted in heartbeats.
 const (
-	renewBeats   = 5
-	leaseBeats   = 20
-	lostBeats    = 8 // before a silent worker loses its shards
-	unheardBeats = 3 // before a queued shard is looked for
+	renewBeats = 5
+	leaseBeats = 20
 )
 
 // Config describes a coordinator.
@@ -57,32 +55,18 @@ type Config struct {
 type Coordinator struct {
 	config  Config
 	log     *slog.Logger
-	store   *watchedStore
-	lease   *lease.Lease
-	inbox   wire.Inbox
 	started time.Time
+
+	store     *watchedStore
+	lease     *lease.Lease
+	index     *index.Index
+	scheduler *scheduler.Scheduler
+	library   *library.Library
 
 	life       context.Context
 	stop       context.CancelCauseFunc
-	background sync.WaitGroup // goroutines and requests
+	background sync.WaitGroup // requests, and the lease's keeper
 	admitting  sync.Mutex     // orders a new request and the end of life
-	queue      *queue
-	// A send on one of these wakes the goroutine that releases shards, or that ends jobs.
-	releasable, drained chan struct{}
-
-	// The locks are taken in this order, and only mu is never held across a store request.
-	upkeep    sync.Mutex // one gc or verify at a time
-	recording sync.Mutex // one change to jobs at a time
-	mu        sync.Mutex // guards the rest
-
-	index      *index.Index
-	catalog    catalog
-	unreadable map[string]error // objects of the store whose listing is damaged
-	uploads    map[string]*upload
-	readers    *sync.WaitGroup // exports that began since the last deletion
-	schedule   schedule
-	workers    map[string]*workerState
-	totals     wire.Totals
 }
 
 // Open takes the store's lease and brings the index up to date with it. The coordinator
@@ -90,25 +74,16 @@ type Coordinator struct {
 func Open(ctx context.Context, config Config) (*Coordinator, error) {
 	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
 	c := &Coordinator{
-		config:     config,
-		log:        cmp.Or(config.Log, slog.New(slog.DiscardHandler)),
-		store:      watch(config.Store),
-		inbox:      wire.Inbox(pack.NewName()),
-		started:    time.Now(),
-		releasable: make(chan struct{}, 1),
-		drained:    make(chan struct{}, 1),
-		catalog:    newCatalog(),
-		uploads:    map[string]*upload{},
-		readers:    new(sync.WaitGroup),
-		schedule:   newSchedule(),
-		workers:    map[string]*workerState{},
+		config: config, log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), started: time.Now(), store: watch(config.Store),
 	}
+	c.life, c.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	host, _ := os.Hostname() // only for a message
 	var err error
 	c.lease, err = lease.Acquire(ctx, c.store, lease.Options{
 		Owner:       config.Owner,
 		Description: fmt.Sprintf("process %d on %s", os.Getpid(), host),
 		Term:        leaseBeats * config.Heartbeat,
+		Lost:        c.stop,
 		Waiting: func(holder string, term time.Duration) {
 			c.log.Warn("waiting for the last coordinator's lease to run out", "holder", holder, "at_most", term)
 		},
@@ -116,8 +91,7 @@ func Open(ctx context.Context, config Config) (*Coordinator, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.life, c.stop = context.WithCancelCause(context.WithoutCancel(ctx))
-	c.every(renewBeats*config.Heartbeat, nil, c.renew)
+	c.background.Go(c.keepLease)
 	if err := c.load(ctx); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
@@ -125,82 +99,40 @@ func Open(ctx context.Context, config Config) (*Coordinator, error) {
 }
 
 func (c *Coordinator) load(ctx context.Context) (err error) {
-	if c.index, err = index.Open(c.config.IndexPath, c.lease.Tenure()); err != nil {
+	c.index, err = index.Open(c.config.IndexPath, c.lease.Tenure())
+	if err != nil {
 		return err
 	}
-	// The last coordinator may have died between condemning objects and deleting them.
-	var condemned []*index.Object
-	for _, key := range c.lease.Condemned() {
-		if o := c.index.Object(key); o != nil {
-			condemned = append(condemned, o)
-		}
-	}
-	if err := c.index.Apply(index.Change{Drop: condemned}); err != nil {
-		return err
-	}
-	if err := c.deleteCondemned(ctx); err != nil {
-		c.log.Warn("condemned objects remain until the next gc", "error", err)
-	}
-	if err := c.sync(ctx); err != nil {
-		return err
-	}
-	return c.migrateFixes(ctx)
+	c.scheduler = scheduler.New(c.life, scheduler.Config{
+		Index: c.index, Store: c.store, Log: c.log, Heartbeat: c.config.Heartbeat, StoreTrouble: c.store.trouble,
+	})
+	c.library, err = library.Open(ctx, library.Config{
+		Store: c.store, Lease: c.lease, Index: c.index, Scheduler: c.scheduler, Log: c.log,
+		Profiles: c.config.Profiles, Fixes: c.config.Fixes,
+	})
+	return err
 }
 
 // Start connects the coordinator to its workers. The connection must outlive it.
 func (c *Coordinator) Start(conn *nats.Conn) error {
-	queue, err := newQueue(conn, c.config.Heartbeat)
-	if err != nil {
-		return err
-	}
-	c.mu.Lock()
-	c.queue = queue
 	if c.config.Resume {
-		for _, j := range c.catalog.inOrder() {
-			c.begin(j)
+		c.library.ResumeAll()
+	}
+	return c.scheduler.Connect(conn)
+}
+
+// keepLease goes on through an outage of the store. Only proof of a successor ends the coordinator.
+func (c *Coordinator) keepLease() {
+	ticks := time.Tick(renewBeats * c.config.Heartbeat)
+	for {
+		select {
+		case <-c.life.Done():
+			return
+		case <-ticks:
 		}
-	}
-	c.mu.Unlock()
-	if err := c.listen(conn); err != nil {
-		return err
-	}
-	c.every(c.config.Heartbeat, nil, c.countBeat)
-	c.every(c.config.Heartbeat, c.releasable, c.release)
-	c.every(c.config.Heartbeat, c.drained, c.finishJobs)
-	wake(c.releasable)
-	return nil
-}
-
-// every calls step at each interval and each wake-up, until the coordinator closes.
-func (c *Coordinator) every(interval time.Duration, wake <-chan struct{}, step func(context.Context)) {
-	c.background.Go(func() {
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-c.life.Done():
-				return
-			case <-ticker.C:
-			case <-wake:
-			}
-			step(c.life)
+		if err := c.lease.Keep(c.life); err != nil && c.life.Err() == nil {
+			c.log.Warn("cannot renew the lease", "error", err)
 		}
-	})
-}
-
-func wake(sleeper chan<- struct{}) {
-	select {
-	case sleeper <- struct{}{}:
-	default:
-	}
-}
-
-// renew goes on through an outage of the store. Only proof of a successor ends the coordinator.
-func (c *Coordinator) renew(ctx context.Context) {
-	if err := c.lease.Renew(ctx); errors.Is(err, lease.ErrHeld) {
-		c.stop(err)
-	} else if err != nil && ctx.Err() == nil {
-		c.log.Warn("cannot renew the lease", "error", err)
 	}
 }
 
@@ -214,6 +146,9 @@ func (c *Coordinator) Close() error {
 	c.stop(nil)
 	c.admitting.Unlock()
 	c.background.Wait()
+	if c.scheduler != nil {
+		c.scheduler.Wait()
+	}
 	var errs []error
 	if !errors.Is(context.Cause(c.life), lease.ErrHeld) {
 		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)

@@ -1,25 +1,20 @@
 package coordinator
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
-	"strconv"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/pack"
-	"shadercache/storage/plays"
 )
 
 const (
@@ -50,71 +45,6 @@ type request struct {
 func (r *request) query(key string) string { return r.URL.Query().Get(key) }
 
 func (r *request) id() string { return r.PathValue("id") }
-
-func (c *Coordinator) routes() []route {
-	const small = wire.MaxRequestSize
-	return []route{
-		{"GET /v1/status", Reader, 0, reply(func(*request) (wire.Status, error) { return c.Status(), nil })},
-		{"GET /v1/games", Reader, 0, reply(func(*request) ([]wire.Game, error) { return c.Games(), nil })},
-		{"GET /v1/report", Reader, 0, reply(func(r *request) (wire.GameReport, error) {
-			examples, _ := strconv.Atoi(r.query("examples")) // none, unless a number is given
-			report, err := c.Report(r.query("game"), r.query("profile"), examples)
-			if err == nil {
-				err = c.addHistory(&report)
-			}
-			return report, err
-		})},
-		{"GET /v1/export", Reader, 0, c.serveExport},
-		{"POST /v1/fixes", Reader, small, exchange(c.applyFixes)},
-		{"GET /v1/jobs/{id}", Reader, 0, reply(func(r *request) (wire.Job, error) {
-			patience, _ := time.ParseDuration(r.query("wait")) // none, unless a duration is given
-			return c.awaitJob(r.Context(), r.id(), min(patience, maxWait))
-		})},
-
-		{"POST /v1/check", Submitter, small, exchange(func(r *request, s *wire.Submission) ([]wire.Profile, error) {
-			return c.checkSubmission(r.isAdmin, s)
-		})},
-		{"POST /v1/uploads/{id}/lacking", Submitter, small, reply(func(r *request) ([]byte, error) {
-			return c.lackingSources(r.id(), r.body)
-		})},
-		{"POST /v1/uploads/{id}/sources", Submitter, wire.MaxUploadSize, reply(func(r *request) (struct{}, error) {
-			return struct{}{}, c.addSources(r.Context(), r.id(), pack.Sources, r.body)
-		})},
-		{"POST /v1/uploads/{id}/states", Submitter, wire.MaxUploadSize, reply(func(r *request) (struct{}, error) {
-			return struct{}{}, c.addSources(r.Context(), r.id(), pack.States, r.body)
-		})},
-		{"DELETE /v1/uploads/{id}", Submitter, 0, reply(func(r *request) (struct{}, error) {
-			c.endUpload(r.id())
-			return struct{}{}, nil
-		})},
-		{"PUT /v1/jobs/{id}", Submitter, wire.MaxListSize + plays.MaxSize + small, reply(func(r *request) (wire.Job, error) {
-			line, rest, _ := bytes.Cut(r.body, []byte("\n"))
-			s, err := decodeJSON[wire.Submission](line)
-			if err != nil {
-				return wire.Job{}, err
-			}
-			if s.PlaysSize < 0 || s.PlaysSize > min(len(rest), plays.MaxSize) {
-				return wire.Job{}, wire.Errorf(wire.Invalid, "a job's plays are part of its request, and have at most %d bytes", plays.MaxSize)
-			}
-			return c.submit(r.Context(), r.isAdmin, r.id(), s, rest[:s.PlaysSize], rest[s.PlaysSize:])
-		})},
-		{"POST /v1/jobs/{id}/resume", Submitter, 0, reply(func(r *request) (wire.Job, error) { return c.resume(r.id()) })},
-		{"POST /v1/jobs/{id}/cancel", Submitter, 0, reply(func(r *request) (wire.Job, error) { return c.cancel(r.Context(), r.id()) })},
-
-		{"POST /v1/rebuild", Admin, small, exchange(func(r *request, what *wire.Rebuild) ([]wire.Job, error) {
-			return c.rebuild(r.Context(), what)
-		})},
-		{"DELETE /v1/jobs/{id}", Admin, 0, reply(func(r *request) (wire.Removed, error) { return c.remove(r.Context(), "", r.id()) })},
-		{"DELETE /v1/games", Admin, 0, reply(func(r *request) (wire.Removed, error) { return c.remove(r.Context(), r.query("game"), "") })},
-		{"POST /v1/prune", Admin, small, exchange(func(r *request, what *wire.Prune) ([]wire.Pruned, error) {
-			return c.prune(r.Context(), what)
-		})},
-		{"POST /v1/gc", Admin, 0, reply(func(r *request) (wire.Collected, error) { return c.collect(r.Context()) })},
-		{"POST /v1/verify", Admin, 0, reply(func(r *request) (wire.Verified, error) {
-			return c.verify(r.Context(), r.query("repair") == "true")
-		})},
-	}
-}
 
 // Server returns an HTTP server for one listener. Close waits for its requests, whose
 // contexts end with the coordinator's life.
@@ -260,29 +190,4 @@ func exchange[Q, A any](answer func(*request, *Q) (A, error)) func(http.Response
 		}
 		return answer(r, question)
 	})
-}
-
-func (c *Coordinator) serveExport(w http.ResponseWriter, r *request) error {
-	demand := askedShaders
-	if r.query("partial") == "true" {
-		demand = builtShaders
-	} else if r.query("whole") == "true" {
-		demand = allShaders
-	}
-	e, err := c.planExport(r.query("game"), r.query("profile"), demand)
-	if err != nil {
-		return err
-	}
-	defer e.done()
-	w.Header().Set("Content-Type", "application/octet-stream")
-	out := bufio.NewWriterSize(w, 256<<10)
-	if err = c.writeExport(r.Context(), e, out); err != nil {
-		failure := asWireError(err)
-		payload := binary.LittleEndian.AppendUint16(nil, uint16(failure.Code))
-		_ = wire.WriteFrame(out, wire.ErrorFrame, append(payload, failure.Message...)) // Flush reports it
-	}
-	if err = cmp.Or(err, out.Flush()); err != nil && r.Context().Err() == nil {
-		c.log.Warn("export failed", "game", e.header.Game, "error", err)
-	}
-	return nil
 }

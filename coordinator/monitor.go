@@ -10,7 +10,7 @@ import (
 
 // monitorRoutes are for people and for the programs that watch a service.
 func (c *Coordinator) monitorRoutes() []route {
-	page, metrics := monitor.NewPage(c.life, c), monitor.Metrics(c)
+	page, metrics := monitor.NewPage(c.life, c, c.library), monitor.Metrics(c)
 	return []route{
 		{"GET /{$}", Reader, 0, func(w http.ResponseWriter, r *request) error { return page.Write(w, r.query("game")) }},
 		{"GET /metrics", Reader, 0, func(w http.ResponseWriter, r *request) error {
@@ -22,21 +22,28 @@ func (c *Coordinator) monitorRoutes() []route {
 	}
 }
 
+// Status returns how the coordinator stands. It waits for neither the store nor the disk.
+func (c *Coordinator) Status() wire.Status {
+	status := wire.Status{Version: c.config.Version, Started: c.started}
+	c.scheduler.Describe(&status)
+	c.library.Describe(&status)
+	status.Totals.StoreRequests, status.Totals.StoreErrors = c.store.counts()
+	status.StoreTrouble, _ = c.store.trouble()
+	return status
+}
+
 // Finished returns how many translations have been committed since the start.
 func (c *Coordinator) Finished() int64 {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.totals.Translated + c.totals.Refused
+	totals := c.scheduler.Totals()
+	return totals.Translated + totals.Refused
 }
 
 // ready names no host or bucket, since anyone may ask.
 func (c *Coordinator) ready() error {
-	if _, _, trouble, _ := c.store.health(); trouble != "" {
+	if trouble, _ := c.store.trouble(); trouble != "" {
 		return wire.Errorf(wire.Unavailable, "the store is failing")
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.queue.trouble() != "" {
+	if c.scheduler.QueueTrouble() != "" {
 		return wire.Errorf(wire.Unavailable, "the queue is failing")
 	}
 	return nil

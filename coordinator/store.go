@@ -46,19 +46,25 @@ func (s *watchedStore) begin(ctx context.Context) func(*error) {
 	}
 }
 
-// health returns the counts so far, and what is wrong now, if anything: a fault, or only slowness.
-func (s *watchedStore) health() (requests, faults int64, trouble string, slow bool) {
+func (s *watchedStore) counts() (requests, faults int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.requests, s.faults
+}
+
+// trouble returns what is wrong now, if anything: a fault, or only slowness.
+func (s *watchedStore) trouble() (trouble string, slow bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lastFault != nil {
+		return s.lastFault.Error(), false
+	}
 	for _, since := range s.open {
 		if time.Since(since) > wire.SlowRequest {
-			trouble = fmt.Sprintf("%v has left a request unanswered for over %v", s.Store, wire.SlowRequest)
+			return fmt.Sprintf("%v has left a request unanswered for over %v", s.Store, wire.SlowRequest), true
 		}
 	}
-	if s.lastFault != nil {
-		trouble = s.lastFault.Error()
-	}
-	return s.requests, s.faults, trouble, s.lastFault == nil
+	return "", false
 }
 
 func (s *watchedStore) Put(ctx context.Context, key string, data []byte) (err error) {

@@ -1,9 +1,15 @@
 // Package lease lets one coordinator at a time own a store, with nothing but create-once
 // writes. The lease is the highest of a run of numbered objects. Whoever creates the next
 // number holds it, so renewing and taking over are one race with one winner.
+//
+// Writes are dear, so a holder renews seldom unless it is asked to. A newcomer knocks, by writing one
+// object that the holder keeps reading, and takes over if no renewal answers within a term. Safety rests
+// on the numbers alone: a knock that goes unheard costs the holder its lease, as a long pause would.
 package lease
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,11 +33,20 @@ type Options struct {
 	Owner string
 	// Description tells a person where the holder runs.
 	Description string
-	// Term is how long a lease must go unrenewed before another owner takes it.
+	// Term is how long a knock must go unanswered before another owner takes it.
 	Term time.Duration
 	// Waiting is called once if the lease has to run out first.
 	Waiting func(holder string, term time.Duration)
+	// Lost is called with ErrHeld whenever a write finds that the lease has been taken over.
+	Lost func(error)
 }
+
+const (
+	knockKey = "leases/knock"
+	// With no knock, a holder renews once in renewalTerms. A release that does not knock waits silentTerms.
+	renewalTerms = 3
+	silentTerms  = 4 * renewalTerms
+)
 
 type record struct {
 	Owner       string        `json:"owner"`
@@ -39,6 +54,7 @@ type record struct {
 	Tenure      string        `json:"tenure"`
 	Description string        `json:"description"`
 	Term        time.Duration `json:"term_ns"`
+	KnockTerm   time.Duration `json:"knock_term_ns,omitempty"` // none if the holder hears no knock
 	Released    bool          `json:"released,omitempty"`
 	// Format is that of the store. The lease is sealed with it, since a coordinator reads that first.
 	Format pack.Format `json:"format"`
@@ -48,28 +64,25 @@ type record struct {
 
 // A Lease is safe for concurrent use.
 type Lease struct {
-	store  blob.Store
-	tenure string
+	store   blob.Store
+	tenure  string
+	options Options
 
 	mu     sync.Mutex
 	number uint64
 	record record
 	// storedFormat is behind the record's until a write succeeds.
 	storedFormat pack.Format
+	renewed      time.Time
+	answered     []byte // the last knock
 }
 
 // Acquire takes the lease of a store. It waits out a holder that may have died, by our
 // own clock, and returns ErrHeld if that holder renews meanwhile.
 func Acquire(ctx context.Context, store blob.Store, opt Options) (*Lease, error) {
-	l := &Lease{store: store}
+	l := &Lease{store: store, options: opt}
 	number, last, err := l.latest(ctx)
 	if err == nil && number > 0 && !last.Released && last.Owner != opt.Owner {
-		if last.Term == 0 {
-			last.Term = opt.Term
-		}
-		if opt.Waiting != nil {
-			opt.Waiting(last.Description, last.Term)
-		}
 		number, last, err = l.outwait(ctx, number, last)
 	}
 	if err != nil {
@@ -81,22 +94,37 @@ func Acquire(ctx context.Context, store blob.Store, opt Options) (*Lease, error)
 	}
 	l.record = record{
 		Owner: opt.Owner, Process: pack.NewName(), Tenure: l.tenure,
-		Description: opt.Description, Term: opt.Term, Condemned: last.Condemned,
+		Description: opt.Description, Term: silentTerms * opt.Term, KnockTerm: opt.Term, Condemned: last.Condemned,
 		Format: max(last.Format, pack.FirstFormat),
 	}
 	if err := l.Renew(ctx); err != nil {
 		return nil, err
 	}
+	if number > 0 && !last.Released { // so that a holder which was only paused learns of it at once
+		_ = l.knock(ctx) // or else at its next renewal
+	}
 	return l, nil
 }
 
+func (l *Lease) knock(ctx context.Context) error {
+	l.answered = []byte(pack.NewName())
+	return l.store.Put(ctx, knockKey, l.answered)
+}
+
 func (l *Lease) outwait(ctx context.Context, number uint64, holder record) (uint64, record, error) {
+	if err := l.knock(ctx); err != nil {
+		return 0, record{}, err
+	}
+	term := cmp.Or(holder.KnockTerm, holder.Term, l.options.Term)
+	if l.options.Waiting != nil {
+		l.options.Waiting(holder.Description, term)
+	}
 	const looks = 20
 	for range looks {
 		select {
 		case <-ctx.Done():
 			return 0, record{}, ctx.Err()
-		case <-time.After(holder.Term / looks):
+		case <-time.After(term / looks):
 		}
 		now, last, err := l.latest(ctx)
 		if err != nil || last.Released {
@@ -114,7 +142,25 @@ func heldBy(holder record) error { return fmt.Errorf("%w: %s", ErrHeld, holder.D
 // Tenure names the present run of leases with one owner.
 func (l *Lease) Tenure() string { return l.tenure }
 
-// Renew must be called several times a term. It returns ErrHeld once the lease is lost.
+// Keep must be called several times a term, by one goroutine. It renews the lease if somebody has
+// knocked, or if that is due.
+func (l *Lease) Keep(ctx context.Context) error {
+	knock, err := l.store.Get(ctx, knockKey)
+	unsure := err != nil && !errors.Is(err, blob.ErrNotFound)
+	l.mu.Lock()
+	due := time.Since(l.renewed) >= renewalTerms*l.options.Term
+	l.mu.Unlock()
+	if !unsure && !due && bytes.Equal(knock, l.answered) {
+		return nil
+	}
+	if err := l.Renew(ctx); err != nil {
+		return err
+	}
+	l.answered = knock
+	return nil
+}
+
+// Renew returns ErrHeld once the lease is lost.
 func (l *Lease) Renew(ctx context.Context) error { return l.write(ctx, func(*record) {}) }
 
 // Release lets the next coordinator start at once.
@@ -177,6 +223,7 @@ func (l *Lease) write(ctx context.Context, change func(*record)) error {
 		}
 		if created == nil && len(numbers) > 0 && slices.Max(numbers) == l.number+1 {
 			l.number++
+			l.renewed = time.Now()
 			l.storedFormat = l.record.Format
 			for _, old := range numbers[:len(numbers)-1] {
 				_ = l.store.Delete(ctx, key(old)) // the next renewal tries again
@@ -188,6 +235,9 @@ func (l *Lease) write(ctx context.Context, change func(*record)) error {
 			return err
 		}
 		if last.Process != l.record.Process {
+			if l.options.Lost != nil {
+				l.options.Lost(heldBy(last))
+			}
 			return heldBy(last)
 		}
 		l.number = number // an earlier write of ours arrived though its reply did not

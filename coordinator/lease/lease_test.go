@@ -68,7 +68,7 @@ func testHandingOver(t *testing.T, store blob.Store) {
 	if next, waited := acquire(t, store, "b", time.Hour); waited || next.Tenure() == killed.Tenure() {
 		t.Errorf("after a release, another owner waited (%v) or kept the tenure", waited)
 	}
-	if objects, _ := store.List(t.Context(), ""); len(objects) != 1 {
+	if objects, _ := store.List(t.Context(), "leases/0"); len(objects) != 1 {
 		t.Errorf("old leases remain: %v", objects)
 	}
 }

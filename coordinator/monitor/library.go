@@ -17,35 +17,61 @@ const (
 	restFactor = 20
 	// A look that is quicker than this costs too little to be worth showing stale.
 	freeLook = 50 * time.Millisecond
+	// patience is how long the page waits for a look, before it shows the last one instead.
+	patience = 500 * time.Millisecond
 )
 
 // A survey keeps the report of each game, since making one walks all the game's shaders.
 type survey struct {
+	library Library
+
 	mu         sync.Mutex
 	reports    []wire.GameReport // by name
 	freshUntil time.Time
+	looking    chan struct{} // closed when the look under way ends; nil with none
 }
 
-func (s *survey) look(source Source) []wire.GameReport {
+func (s *survey) look() []wire.GameReport {
+	if looking := s.begin(); looking != nil {
+		select {
+		case <-looking:
+		case <-time.After(patience):
+		}
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	started := time.Now()
-	if started.Before(s.freshUntil) {
-		return s.reports
+	return s.reports
+}
+
+// begin returns the look under way, which it starts if the last is stale.
+func (s *survey) begin() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.looking == nil && !time.Now().Before(s.freshUntil) {
+		s.looking = make(chan struct{})
+		go s.refresh(s.reports)
 	}
+	return s.looking
+}
+
+func (s *survey) refresh(last []wire.GameReport) {
+	started := time.Now()
 	var reports []wire.GameReport
-	for _, game := range source.Games() {
-		if i, ok := find(s.reports, game.Name); ok && reflect.DeepEqual(s.reports[i].Game, game) {
-			reports = append(reports, s.reports[i])
-		} else if report, err := source.Report(game.Name, "", maxExamples); err == nil { // or it has just been removed
+	for _, game := range s.library.Games() {
+		if i, ok := find(last, game.Name); ok && reflect.DeepEqual(last[i].Game, game) {
+			reports = append(reports, last[i])
+		} else if report, err := s.library.Report(game.Name, "", maxExamples); err == nil { // or it has just been removed
 			reports = append(reports, report)
 		}
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if took := time.Since(started); took > freeLook {
 		s.freshUntil = time.Now().Add(restFactor * took)
 	}
 	s.reports = reports
-	return reports
+	close(s.looking)
+	s.looking = nil
 }
 
 func find(reports []wire.GameReport, game string) (int, bool) {

@@ -23,9 +23,13 @@ import (
 // A Source is a coordinator.
 type Source interface {
 	Status() wire.Status
+	Finished() int64
+}
+
+// A Library is a coordinator's games. Its answers may take a walk of all their shaders.
+type Library interface {
 	Games() []wire.Game
 	Report(game, profile string, examples int) (wire.GameReport, error)
-	Finished() int64
 }
 
 // The page lists this many of each, and counts the rest.
@@ -81,8 +85,8 @@ type Page struct {
 }
 
 // NewPage measures throughput until ctx ends.
-func NewPage(ctx context.Context, source Source) *Page {
-	p := &Page{source: source}
+func NewPage(ctx context.Context, source Source, library Library) *Page {
+	p := &Page{source: source, survey: survey{library: library}}
 	go p.meter.watch(ctx, source.Finished)
 	return p
 }
@@ -133,7 +137,7 @@ func (p *Page) Write(w http.ResponseWriter, game string) error {
 }
 
 func (p *Page) view(game string) *view {
-	v := &view{Games: p.survey.look(p.source), Status: p.source.Status(), Throughput: p.meter.throughput(), Chosen: game}
+	v := &view{Games: p.survey.look(), Status: p.source.Status(), Throughput: p.meter.throughput(), Chosen: game}
 	for _, g := range v.Games {
 		for _, profile := range g.Profiles {
 			v.Plain += profile.SPIRVBytes

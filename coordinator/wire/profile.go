@@ -79,6 +79,33 @@ func (p *Profile) Lane() Lane {
 	return Lane(fmt.Sprintf("x%d-%x", protocolVersion, p.External.Identity[:8]))
 }
 
+// Needs says what a worker must have to serve the profile's lane.
+func (p *Profile) Needs() string {
+	if p.External != nil {
+		return "the command of the profile " + p.Name
+	}
+	return fmt.Sprintf("the coordinator's translator version, %s", p.Lane())
+}
+
+// ShardSizes bounds the parts into which a shard is cut to keep workers busy. They must not be so small
+// that they take 5 requests for 1,000 shaders. But a process for each shader dwarfs any request, and
+// makes a shard slow.
+func (p *Profile) ShardSizes() (least, most int) {
+	if p.External != nil {
+		return 50, 200
+	}
+	return 600, MaxShardShaders
+}
+
+// ProfileNames returns the name of each profile.
+func ProfileNames(profiles []Profile) []string {
+	names := make([]string, len(profiles))
+	for i, p := range profiles {
+		names[i] = p.Name
+	}
+	return names
+}
+
 // BuiltinLane is the lane of this release's translator. Any change that would give other
 // build keys gives another lane.
 var BuiltinLane = sync.OnceValue(func() Lane {

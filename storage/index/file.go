@@ -1,9 +1,13 @@
 package index
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
+	"time"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -35,101 +39,129 @@ func (o *Object) encode(condition Condition) []byte {
 	return pack.Seal(nil, append(append(value, byte(condition)), o.Key...))
 }
 
-// load reads and checks the whole file, or starts a new one.
-func (x *Index) load(tenure string) error {
-	stamp := fmt.Sprintf("%d %s", formatVersion, tenure)
-	if err := x.beginRead(); err != nil {
-		return err
-	}
-	if x.tx.Bucket(metaBucket) == nil {
-		err := x.update(func(tx *bolt.Tx) error {
-			for _, name := range [][]byte{metaBucket, objectsBucket, listingsBucket} {
-				if _, err := tx.CreateBucket(name); err != nil {
-					return err
-				}
-			}
-			return tx.Bucket(metaBucket).Put(tenureKey, []byte(stamp))
-		})
-		if err != nil {
-			return err
-		}
-	}
-	if string(x.tx.Bucket(metaBucket).Get(tenureKey)) != stamp {
-		return errors.New("it is of another format or tenure")
-	}
-	if err := x.tx.Bucket(objectsBucket).ForEach(x.loadObject); err != nil {
-		return err
-	}
-	x.fillTables()
-	return nil
+func options() *bolt.Options {
+	return &bolt.Options{Timeout: 5 * time.Second, FreelistType: bolt.FreelistMapType}
 }
 
-func (x *Index) loadObject(counter, sealed []byte) error {
-	value, err := pack.Unseal(sealed)
+// open loads the file and then opens it anew, which unmaps the pages that loading has read.
+func open(path, tenure string) (x *Index, err error) {
+	x = new(Index)
+	view, err := load(path, fmt.Sprintf("%d %s", formatVersion, tenure))
+	if err == nil {
+		x.db, err = bolt.Open(path, 0o600, options())
+	}
 	if err != nil {
+		return nil, fmt.Errorf("index %s: %w", path, err)
+	}
+	x.view.Store(view)
+	return x, nil
+}
+
+// load reads and checks the whole file, or starts a new one.
+func load(path, stamp string) (view *View, err error) {
+	var db *bolt.DB
+	var file *os.File
+	// bbolt panics on a damaged page, and faults on a file that was cut short.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("%v", fault)
+		}
+		if db != nil {
+			err = errors.Join(err, db.Close())
+		} else if file != nil {
+			file.Close()
+		}
+	}()
+	watched := options()
+	watched.OpenFile = func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+		file, err = os.OpenFile(name, flag, mode)
+		return file, err
+	}
+	db, err = bolt.Open(path, 0o600, watched)
+	if err != nil {
+		return nil, err
+	}
+	err = db.View(func(tx *bolt.Tx) (err error) {
+		if tx.Bucket(metaBucket) != nil {
+			view, err = readView(tx, stamp)
+		}
 		return err
+	})
+	if err != nil || view != nil {
+		return view, err
 	}
-	o := &Object{
-		Key:       string(value[objectHeaderSize:]),
-		Size:      int64(binary.LittleEndian.Uint64(value)),
-		Condition: Condition(value[objectHeaderSize-1]),
-		number:    binary.BigEndian.Uint32(counter),
-	}
-	o.Kind, _, _ = pack.ParseKey(o.Key)
-	if _, err := pack.Unseal(x.sealedListing(o)); err != nil {
-		return err
-	}
-	x.byNumber = append(x.byNumber, make([]*Object, int(o.number)-len(x.byNumber))...)
-	x.byNumber = append(x.byNumber, o)
-	x.byKey[o.Key] = o
-	return nil
-}
-
-func (x *Index) sealedListing(o *Object) []byte {
-	return x.tx.Bucket(listingsBucket).Bucket(o.counter()).Get(listingKey)
-}
-
-// readListing skips the checksum, which was checked when the file was opened.
-func (x *Index) readListing(o *Object) []byte {
-	sealed := x.sealedListing(o)
-	return sealed[:len(sealed)-pack.TrailerSize]
-}
-
-func (x *Index) write(added []*Object, data map[string][]byte, dropped []*Object, marked map[*Object]Condition) error {
-	return x.update(func(tx *bolt.Tx) error {
-		objects, listings := tx.Bucket(objectsBucket), tx.Bucket(listingsBucket)
-		var errs []error
-		for _, o := range added {
-			nested, err := listings.CreateBucket(o.counter())
-			if err != nil {
+	return newView(nil, map[*Object]Condition{}), db.Update(func(tx *bolt.Tx) error {
+		for _, name := range [][]byte{metaBucket, objectsBucket, listingsBucket} {
+			if _, err := tx.CreateBucket(name); err != nil {
 				return err
 			}
-			errs = append(errs, objects.Put(o.counter(), o.encode(Sound)), nested.Put(listingKey, pack.Seal(nil, data[o.Key])))
 		}
-		for o, condition := range marked {
-			errs = append(errs, objects.Put(o.counter(), o.encode(condition)))
-		}
-		for _, o := range dropped {
-			errs = append(errs, objects.Delete(o.counter()), listings.DeleteBucket(o.counter()))
-		}
-		return errors.Join(errs...)
+		return tx.Bucket(metaBucket).Put(tenureKey, []byte(stamp))
 	})
 }
 
-// update ends the standing read first, since that would block a write that grows the map.
-func (x *Index) update(write func(*bolt.Tx) error) error {
-	x.endRead()
-	return errors.Join(x.db.Update(write), x.beginRead())
-}
-
-func (x *Index) beginRead() (err error) {
-	x.tx, err = x.db.Begin(false)
-	return err
-}
-
-func (x *Index) endRead() {
-	if x.tx != nil {
-		_ = x.tx.Rollback() // fails only for a transaction that has ended
-		x.tx = nil
+func readView(tx *bolt.Tx, stamp string) (*View, error) {
+	if string(tx.Bucket(metaBucket).Get(tenureKey)) != stamp {
+		return nil, errors.New("it is of another format or tenure")
 	}
+	var objects []*Object
+	unsound := map[*Object]Condition{}
+	err := tx.Bucket(objectsBucket).ForEach(func(counter, sealed []byte) error {
+		value, err := pack.Unseal(sealed)
+		if err != nil {
+			return err
+		}
+		o := &Object{
+			Key:    string(value[objectHeaderSize:]),
+			Size:   int64(binary.LittleEndian.Uint64(value)),
+			number: binary.BigEndian.Uint32(counter),
+		}
+		o.Kind, _, _ = pack.ParseKey(o.Key)
+		listing, err := pack.Unseal(sealedListing(tx, o))
+		if err != nil {
+			return err
+		}
+		if !o.staysOnDisk() {
+			listing = bytes.Clone(listing)
+		}
+		o.hold(listing)
+		objects = append(objects, o)
+		if condition := Condition(value[objectHeaderSize-1]); condition != Sound {
+			unsound[o] = condition
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return newView(objects, unsound), nil
+}
+
+// sealedListing returns nil for an object that has been dropped.
+func sealedListing(tx *bolt.Tx, o *Object) []byte {
+	nested := tx.Bucket(listingsBucket).Bucket(o.counter())
+	if nested == nil {
+		return nil
+	}
+	return nested.Get(listingKey)
+}
+
+func (e *edit) write(tx *bolt.Tx) error {
+	objects, listings := tx.Bucket(objectsBucket), tx.Bucket(listingsBucket)
+	var errs []error
+	for _, o := range e.added {
+		nested, err := listings.CreateBucket(o.counter())
+		if err != nil {
+			return err
+		}
+		errs = append(errs, objects.Put(o.counter(), o.encode(Sound)), nested.Put(listingKey, e.sealed[o.Key]))
+	}
+	for o, condition := range e.marked {
+		errs = append(errs, objects.Put(o.counter(), o.encode(condition)))
+	}
+	for o := range e.dropped {
+		errs = append(errs, objects.Delete(o.counter()), listings.DeleteBucket(o.counter()))
+	}
+	return errors.Join(errs...)
 }

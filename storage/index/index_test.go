@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 
 	"shadercache/storage/pack"
@@ -51,7 +52,7 @@ func TestAgainstAModel(t *testing.T) {
 	defer func() { x.Close() }()
 	model := map[string][]int{} // the contents of each sound pack
 	for step := range 80 {
-		switch objects := slices.Collect(x.Objects()); {
+		switch objects := slices.Collect(x.View().Objects()); {
 		case len(objects) == 0 || random.IntN(2) == 0:
 			contents := random.Perm(ids)[:5]
 			r := modulePack(contents, contents)
@@ -72,8 +73,8 @@ func TestAgainstAModel(t *testing.T) {
 			for _, contents := range model {
 				want = want || slices.Contains(contents, n)
 			}
-			at, ok := x.Module(testID(n))
-			_, hasResult := x.Result(testID(n))
+			at, ok := x.View().Module(testID(n))
+			_, hasResult := x.View().Result(testID(n))
 			if ok != want || hasResult != want || ok && model[at.Pack.Key][at.Row] != n {
 				t.Fatalf("step %d, id %d: module %v, result %v, want %v", step, n, ok, hasResult, want)
 			}
@@ -81,7 +82,7 @@ func TestAgainstAModel(t *testing.T) {
 				present++
 			}
 		}
-		if sources, modules, results := x.Counts(); sources != 0 || modules != present || results != present {
+		if sources, modules, results := x.View().Counts(); sources != 0 || modules != present || results != present {
 			t.Fatalf("step %d: counts %d, %d, %d, want %d", step, sources, modules, results, present)
 		}
 	}
@@ -92,15 +93,49 @@ func TestAResultGoesWithItsModule(t *testing.T) {
 	defer x.Close()
 	results, modules := modulePack(nil, []int{1, 2}), modulePack([]int{1}, nil)
 	mustApply(t, x, Change{Add: []Record{results, modules}})
-	_, first := x.Result(testID(1))
-	_, second := x.Result(testID(2))
-	mustApply(t, x, Change{Drop: []*Object{x.Object(modules.Key)}})
-	if _, after := x.Result(testID(1)); !first || second || after {
+	_, first := x.View().Result(testID(1))
+	_, second := x.View().Result(testID(2))
+	mustApply(t, x, Change{Drop: []*Object{x.View().Object(modules.Key)}})
+	if _, after := x.View().Result(testID(1)); !first || second || after {
 		t.Fatalf("with its module %v, without %v, after the module went %v", first, second, after)
 	}
 	mustApply(t, x, Change{Add: []Record{modulePack([]int{2}, nil)}})
-	if _, ok := x.Result(testID(2)); !ok {
+	if _, ok := x.View().Result(testID(2)); !ok {
 		t.Error("a result that came before its module cannot be found")
+	}
+}
+
+func TestAViewNeverChanges(t *testing.T) {
+	x := mustOpen(t, filepath.Join(t.TempDir(), "index"), "a")
+	defer x.Close()
+	// The result 1 waits for its module, on the same page of the table as the result 0.
+	first := modulePack([]int{0}, []int{0, 1})
+	mustApply(t, x, Change{Add: []Record{first}})
+	view := x.View()
+	var last Record
+	unchanged := func() {
+		for n := range 100 {
+			_, hasModule := view.Module(testID(n))
+			result, hasResult := view.Result(testID(n))
+			if hasModule != (n == 0) || hasResult != (n == 0) || hasResult && result.Module.Pack.Listing().BlobID(result.Module.Row) != testID(0) {
+				t.Errorf("id %d: module %v, result %v", n, hasModule, hasResult)
+			}
+		}
+	}
+	var readers sync.WaitGroup
+	for n := 1; n < 20; n++ {
+		readers.Go(unchanged)
+		last = modulePack([]int{n}, nil)
+		mustApply(t, x, Change{Add: []Record{last}})
+	}
+	if _, ok := x.View().Result(testID(1)); !ok {
+		t.Error("the latest view lacks the result")
+	}
+	mustApply(t, x, Change{Drop: []*Object{view.Object(first.Key)}})
+	readers.Wait()
+	unchanged()
+	if view.Object(last.Key) != nil || view.Object(first.Key) == nil {
+		t.Error("the view's objects have changed")
 	}
 }
 
@@ -109,7 +144,7 @@ func TestABadRecordChangesNothing(t *testing.T) {
 	defer x.Close()
 	good, bad := modulePack([]int{1}, nil), modulePack([]int{2}, nil)
 	bad.Listing = bad.Listing[:len(bad.Listing)-1]
-	if err := x.Apply(Change{Add: []Record{good, bad}}); err == nil || x.Object(good.Key) != nil {
+	if err := x.Apply(Change{Add: []Record{good, bad}}); err == nil || x.View().Object(good.Key) != nil {
 		t.Fatal(err)
 	}
 }
@@ -141,9 +176,9 @@ func TestDamageGivesAnEmptyIndexAndNeverAWrongOne(t *testing.T) {
 			t.Fatal(err)
 		}
 		x := mustOpen(t, path, "a")
-		if o := x.Object(r.Key); o == nil {
+		if o := x.View().Object(r.Key); o == nil {
 			emptied++
-		} else if !bytes.Equal(x.Data(o), r.Listing) {
+		} else if !bytes.Equal(o.Data(), r.Listing) {
 			t.Errorf("variant %d opens with a wrong listing", i)
 		}
 		mustApply(t, x, Change{Add: []Record{r}})
@@ -161,7 +196,7 @@ func TestAnotherTenureStartsEmpty(t *testing.T) {
 	x.Close()
 	x = mustOpen(t, path, "b")
 	defer x.Close()
-	if _, ok := x.Module(testID(1)); ok {
+	if _, ok := x.View().Module(testID(1)); ok {
 		t.Fatal("the index kept what another owner may have deleted")
 	}
 }

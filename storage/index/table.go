@@ -2,46 +2,113 @@ package index
 
 import (
 	"encoding/binary"
+	"math/rand/v2"
+	"sync/atomic"
 
 	"shadercache/storage/pack"
 	"shadercache/translator/contract"
 )
 
-// A table finds the first row that has an id. It keeps only eight bytes of each id, and
-// confirms the rest in the listing, so that a million rows cost about 30 MB of heap.
+// A table finds the first row that has an id. It is a hash table with linear probing, whose slots hold
+// 32 bits of hash and a ref. The whole id is confirmed in the listing, so a row costs about 16 bytes.
+//
+// A copy of a table is a snapshot that needs no lock. It shares its slots with the one writer, who only
+// ever fills empty ones, and it ignores the refs to pages that were added after it was made.
 type table struct {
-	idAt     func(*pack.Listing, int) contract.ID
-	byPrefix map[uint64]slot
-	clashes  map[contract.ID]slot // ids whose prefix another id took first
+	idAt  func(*pack.Listing, int) contract.ID
+	slots []uint64
+	pages []Place // the first row of each
+	// published counts the pages that snapshots have, and that therefore take no further rows.
+	published int
+	count     int
 }
 
-// A slot is a Place with no pointer for the garbage collector to follow.
-type slot struct{ object, row uint32 }
+// A ref is a Place with no pointer for the garbage collector to follow: a page, and a row in it.
+// The first page is unused, so that 0 is none.
+type ref uint32
+
+const pageRows = 64
+
+// multiplier is secret, so that no submitter can search for ids that crowd one part of a table.
+var multiplier = rand.Uint64() | 1
+
+func hash(id *contract.ID) uint64 { return binary.LittleEndian.Uint64(id[:]) * multiplier >> 32 }
 
 func newTable(idAt func(*pack.Listing, int) contract.ID) table {
-	return table{idAt: idAt, byPrefix: map[uint64]slot{}, clashes: map[contract.ID]slot{}}
+	return table{idAt: idAt, slots: make([]uint64, 1), pages: make([]Place, 1), published: 1}
 }
 
-func prefix(id contract.ID) uint64 { return binary.LittleEndian.Uint64(id[:]) }
+func (t *table) home(hash uint64) int { return int(hash * uint64(len(t.slots)) >> 32) }
 
-func (t *table) len() int { return len(t.byPrefix) + len(t.clashes) }
-
-func (t *table) find(x *Index, id contract.ID) (Place, bool) {
-	s, ok := t.byPrefix[prefix(id)]
-	if ok && t.idAt(x.Listing(x.byNumber[s.object]), int(s.row)) != id {
-		s, ok = t.clashes[id]
+func (t *table) after(slot int) int {
+	if slot+1 == len(t.slots) {
+		return 0
 	}
-	if !ok {
-		return Place{}, false
-	}
-	return Place{x.byNumber[s.object], int(s.row)}, true
+	return slot + 1
 }
 
-func (t *table) insert(x *Index, at Place) {
-	id, s := t.idAt(x.Listing(at.Pack), at.Row), slot{at.Pack.number, uint32(at.Row)}
-	if _, taken := t.byPrefix[prefix(id)]; !taken {
-		t.byPrefix[prefix(id)] = s
-	} else if _, known := t.find(x, id); !known {
-		t.clashes[id] = s
+// place returns the zero Place for no ref.
+func (t *table) place(r ref) Place {
+	page := t.pages[r/pageRows]
+	return Place{page.Pack, page.Row + int(r%pageRows)}
+}
+
+// probe returns an id's ref, or else the empty slot where it belongs.
+func (t *table) probe(id *contract.ID) (found ref, slot int) {
+	h := hash(id)
+	for slot = t.home(h); ; slot = t.after(slot) {
+		value := atomic.LoadUint64(&t.slots[slot])
+		if value == 0 {
+			return 0, slot
+		}
+		if value>>32 != h || int(ref(value)/pageRows) >= len(t.pages) {
+			continue
+		}
+		at := t.place(ref(value))
+		if t.idAt(&at.Pack.listing, at.Row) == *id {
+			return ref(value), slot
+		}
 	}
+}
+
+func (t *table) find(id *contract.ID) (Place, bool) {
+	found, _ := t.probe(id)
+	return t.place(found), found != 0
+}
+
+// reserve makes room for more rows. Snapshots keep the old slots.
+func (t *table) reserve(rows int) {
+	needed := t.count + rows
+	if 3*needed < 2*len(t.slots) {
+		return
+	}
+	old := t.slots
+	t.slots = make([]uint64, max(2*needed, 2*len(old)))
+	for _, value := range old {
+		if value == 0 {
+			continue
+		}
+		slot := t.home(value >> 32)
+		for t.slots[slot] != 0 {
+			slot = t.after(slot)
+		}
+		t.slots[slot] = value
+	}
+}
+
+// insert needs reserved room. It returns 0 if an earlier row has the id.
+func (t *table) insert(at Place) ref {
+	id := t.idAt(&at.Pack.listing, at.Row)
+	found, slot := t.probe(&id)
+	if found != 0 {
+		return 0
+	}
+	page := Place{at.Pack, at.Row - at.Row%pageRows}
+	if len(t.pages) == t.published || t.pages[len(t.pages)-1] != page {
+		t.pages = append(t.pages, page)
+	}
+	added := ref((len(t.pages)-1)*pageRows + at.Row%pageRows)
+	atomic.StoreUint64(&t.slots[slot], hash(&id)<<32|uint64(added))
+	t.count++
+	return added
 }

@@ -1,0 +1,110 @@
+package library
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"shadercache/coordinator/scheduler"
+	"shadercache/coordinator/wire"
+	"shadercache/storage/pack"
+	"shadercache/translator/contract"
+)
+
+// A build is a running job, as the scheduler's Work.
+type build struct {
+	library *Library
+	job     *job
+	// profiles have the fixes that were in force when it began, so that its shards keep their keys.
+	profiles []wire.Profile
+	run      *scheduler.Run
+
+	// Only Plan and Finish use these.
+	survey *survey
+	failed scheduler.Failures
+}
+
+// begin starts a job, unless it is running or has ended.
+func (l *Library) begin(d *draft, j *job) {
+	if j == nil || j.build != nil || j.end != nil {
+		return
+	}
+	running := *j
+	running.build = &build{library: l, job: j, profiles: d.catalog.treatedProfiles(j)}
+	running.build.run = l.config.Scheduler.Start(j.id, j.Batch, running.build)
+	d.put(&running)
+}
+
+// ResumeAll starts every unfinished job.
+func (l *Library) ResumeAll() {
+	l.update(func(d *draft) {
+		for _, j := range d.catalog.inOrder() {
+			l.begin(d, j)
+		}
+	})
+}
+
+// Resume starts a job that is neither running nor ended, and describes it once it is planned.
+func (l *Library) Resume(ctx context.Context, id string) (wire.Job, error) {
+	l.update(func(d *draft) { l.begin(d, d.catalog.jobs[id]) })
+	return l.AwaitJob(ctx, id, 0)
+}
+
+func (b *build) Plan(failed scheduler.Failures) scheduler.Plan {
+	s, last := b.library.snapshot(), b.survey
+	b.failed = failed
+	if last == nil || last.tasks > 0 || last.losses != s.index.Losses() {
+		b.survey = s.survey(b.job, b.profiles, failed, last)
+	}
+	if last == nil {
+		b.library.log.Info("job started", "job", b.job.id, "game", b.job.Game, "shaders", b.survey.Counts.Unique, "to_translate", b.survey.tasks)
+	}
+	plan := b.survey.Plan
+	b.survey.Shards = nil
+	return plan
+}
+
+// Finish ends the job, after the interrupted jobs whose work it has done. Since gc drops nothing
+// while records are being written, what the job has found is still there.
+func (b *build) Finish(ctx context.Context) error {
+	l := b.library
+	l.recording.Lock()
+	defer l.recording.Unlock()
+	s := l.snapshot()
+	if j := s.catalog.jobs[b.job.id]; j == nil || j.end != nil {
+		return nil
+	}
+	if b.survey.losses != s.index.Losses() {
+		b.survey = s.survey(b.job, b.profiles, b.failed, b.survey)
+	}
+	if b.survey.tasks > 0 {
+		return nil
+	}
+	for _, other := range s.catalog.games[b.job.Game].jobs {
+		if other.id == b.job.id || other.end != nil || other.build != nil {
+			continue
+		}
+		if found := s.survey(other, s.catalog.treatedProfiles(other), b.failed, nil); found.tasks == 0 {
+			if err := l.recordDone(ctx, other, found); err != nil {
+				return err
+			}
+		}
+	}
+	return l.recordDone(ctx, b.job, b.survey)
+}
+
+func (l *Library) recordDone(ctx context.Context, j *job, found *survey) error {
+	end := endRecord{State: wire.Done, Ended: time.Now().UTC(), Counts: found.Counts, Profiles: found.Profiles}
+	for _, key := range slices.SortedFunc(maps.Keys(found.failures), func(a, b contract.ID) int { return bytes.Compare(a[:], b[:]) }) {
+		end.Failures = append(end.Failures, wire.Failure{Key: key, Reason: found.failures[key]})
+	}
+	if err := record(ctx, l, pack.Ends.Key(j.id), end); err != nil {
+		return err
+	}
+	l.jobsDone.Add(1)
+	l.log.Info("job done", "job", j.id, "game", j.Game, "translated", end.Counts.Translated,
+		"reused", end.Counts.Reused, "refused", end.Counts.Refused, "seconds", end.Ended.Sub(j.Created).Seconds())
+	return nil
+}

@@ -1,0 +1,111 @@
+package library
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"shadercache/coordinator/wire"
+	"shadercache/translator/contract"
+)
+
+// differFrom reports whether a command's config, or else the coordinator's, has other fixes than a game.
+func (f *gameFixes) differFrom(client, server wire.Fixes, game string) bool {
+	return f.Client.differsFrom(client, game) || f.Server.differsFrom(server, game)
+}
+
+// checkFixes keeps anyone but an administrator from changing what every player gets. The caller
+// holds l.recording if it acts on the answer.
+func (s snapshot) checkFixes(isAdmin bool, game string, given wire.Fixes) error {
+	if err := given.Check(); err != nil {
+		return wire.Errorf(wire.Invalid, "%v", err)
+	}
+	if !isAdmin && s.catalog.fixesOf(game).Client.differsFrom(given, game) {
+		return wire.Errorf(wire.Forbidden, "the fixes in your config are not those of %q, and changing them needs the admin token", game)
+	}
+	return nil
+}
+
+// ApplyFixes starts a job for each game that is not yet built as its fixes say.
+func (l *Library) ApplyFixes(ctx context.Context, isAdmin bool, what *wire.FixRequest) (fixed wire.Fixed, err error) {
+	fixed.Jobs, err = l.addJobs(ctx, func(s snapshot) (records []jobRecord, err error) {
+		games, err := s.catalog.named(what.Games)
+		if err != nil {
+			return nil, err
+		}
+		fixed.Strays = s.strays(games, slices.Concat(l.config.Fixes, what.Fixes))
+		if what.CheckOnly || slices.ContainsFunc(fixed.Strays, func(s wire.Stray) bool { return s.Mistake }) {
+			return nil, nil
+		}
+		for _, g := range games {
+			if err := s.checkFixes(isAdmin, g.name, what.Fixes); err != nil {
+				return nil, err
+			}
+			repeated := s.catalog.jobs[batchJobID(what.Batch, g.name)] != nil
+			if repeated || g.fixes.differFrom(what.Fixes, l.config.Fixes, g.name) || s.lagsFixes(g) {
+				records = append(records, jobRecord{Game: g.name, Batch: what.Batch, Profiles: g.profiles(), given: what.Fixes})
+			}
+		}
+		return records, nil
+	})
+	return fixed, err
+}
+
+// lagsFixes reports whether shaders that are older than a game's fixes still have to be built with
+// them. A submission that brings fixes applies them only to its own shaders and profiles.
+func (s snapshot) lagsFixes(g *game) bool {
+	profiles := g.profiles()
+	for _, j := range slices.Backward(g.jobs) {
+		switch {
+		case !j.counts():
+		case j.Number < g.fixes.Number:
+			return slices.ContainsFunc(profiles, func(p wire.Profile) bool { return s.owed(g, &p) > 0 })
+		case j.List == "" && len(j.Profiles) == len(profiles):
+			return false
+		}
+	}
+	return false
+}
+
+// strays finds the names and ids that may be misspelt.
+func (s snapshot) strays(games []*game, fixes wire.Fixes) (strays []wire.Stray) {
+	note := func(mistake bool, format string, args ...any) {
+		if stray := (wire.Stray{What: fmt.Sprintf(format, args...), Mistake: mistake}); !slices.Contains(strays, stray) {
+			strays = append(strays, stray)
+		}
+	}
+	for _, f := range fixes {
+		named, err := s.catalog.game(f.Game)
+		switch {
+		case f.Game == "":
+			if ids := slices.DeleteFunc(slices.Clone(f.Shaders), s.hasSource); len(ids) > 0 {
+				note(false, "a fix names %s, which no game has", wire.NameShaders(ids[0], len(ids)))
+			}
+		case err != nil:
+			meant := slices.ContainsFunc(games, func(g *game) bool { return strings.EqualFold(g.name, f.Game) })
+			note(meant, "a fix names a game, but %v", err)
+		case slices.Contains(games, named):
+			if ids := s.absent(named, f.Shaders); len(ids) > 0 {
+				note(true, "a fix names %s, which %q does not have", wire.NameShaders(ids[0], len(ids)), named.name)
+			}
+		}
+	}
+	return strays
+}
+
+func (s snapshot) hasSource(id contract.ID) bool {
+	_, ok := s.index.Source(id)
+	return ok
+}
+
+func (s snapshot) absent(g *game, ids []contract.ID) []contract.ID {
+	if len(ids) == 0 {
+		return nil
+	}
+	lacking := setOf(ids)
+	for m := range s.members(g.submissions()) {
+		delete(lacking, m.ID)
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id contract.ID) bool { return !lacking[id] })
+}

@@ -1,0 +1,158 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+
+	"shadercache/coordinator/scheduler"
+	"shadercache/coordinator/wire"
+	"shadercache/storage/index"
+	"shadercache/storage/pack"
+	"shadercache/translator/contract"
+)
+
+const sourceLost = "its source is lost from the store; submit its dump again"
+
+// An outcome is what a job has made of one shader for one profile. Over several profiles,
+// the greatest stands for the shader.
+type outcome uint8
+
+const (
+	reused outcome = iota
+	translated
+	refused
+	failed
+	pending
+)
+
+func (o outcome) addTo(counts *wire.Counts) {
+	counts.Unique++
+	switch o {
+	case reused:
+		counts.Reused++
+	case translated:
+		counts.Translated++
+	case refused:
+		counts.Refused++
+	case failed:
+		counts.Refused++
+		counts.Failed++
+	case pending:
+		counts.Pending++
+	}
+}
+
+// A survey compares a job with the index: what it has, and shards for what it lacks.
+type survey struct {
+	scheduler.Plan
+	tasks    int
+	failures scheduler.Failures
+	losses   uint64 // of the index
+
+	// The build keys are in the order in which they are met, so the next survey of the same lists
+	// need not hash any.
+	lists []*index.Object
+	keys  []contract.ID
+}
+
+// A surveyor is a survey under way.
+type surveyor struct {
+	*survey
+	index    *index.View
+	job      string
+	profiles []wire.Profile
+	failed   scheduler.Failures
+
+	met        int // keys
+	filling    map[origin]*scheduler.Shard
+	modules    []rowSet // for each profile
+	allModules rowSet
+}
+
+type origin struct {
+	source  *index.Object
+	profile int
+}
+
+// listsOf returns a submission's list, or for a rebuild those of its game.
+func (s snapshot) listsOf(j *job) []*index.Object {
+	if g := s.catalog.games[j.Game]; j.List == "" && g != nil {
+		return s.listObjects(g.submissions()...)
+	}
+	return s.listObjects(j)
+}
+
+// survey may be given the last survey of the same job and profiles.
+func (s snapshot) survey(j *job, profiles []wire.Profile, failed scheduler.Failures, last *survey) *survey {
+	found := &survey{failures: scheduler.Failures{}, losses: s.index.Losses(), lists: s.listsOf(j)}
+	if last != nil && slices.Equal(last.lists, found.lists) {
+		found.keys = last.keys
+	}
+	v := surveyor{
+		survey: found, index: s.index, job: j.id, profiles: profiles, failed: failed,
+		filling: map[origin]*scheduler.Shard{}, allModules: rowSet{},
+	}
+	for _, p := range profiles {
+		found.Profiles = append(found.Profiles, wire.ProfileCounts{Profile: p.Name})
+		v.modules = append(v.modules, rowSet{})
+	}
+	for m := range merge(found.lists) {
+		v.visit(m)
+	}
+	return found
+}
+
+func (v *surveyor) visit(m *pack.Member) {
+	overall, wanted := reused, false
+	for i := range v.profiles {
+		if v.profiles[i].Builds(m) {
+			o := v.look(m, i)
+			o.addTo(&v.Profiles[i].Counts)
+			overall, wanted = max(overall, o), true
+		}
+	}
+	if wanted {
+		overall.addTo(&v.Counts)
+	}
+}
+
+func (v *surveyor) nextKey(m *pack.Member, profile int) contract.ID {
+	if v.met == len(v.keys) {
+		v.keys = append(v.keys, v.profiles[profile].BuildKey(m))
+	}
+	v.met++
+	return v.keys[v.met-1]
+}
+
+func (v *surveyor) look(m *pack.Member, profile int) outcome {
+	key := v.nextKey(m, profile)
+	if result, ok := v.index.Result(key); ok {
+		return v.count(result, profile)
+	}
+	source, stored := v.index.Source(m.ID)
+	if reason, gaveUp := v.failed[key]; gaveUp || !stored {
+		v.failures[key] = cmp.Or(reason, sourceLost)
+		return failed
+	}
+	sh := v.filling[origin{source.Pack, profile}]
+	if sh == nil || sh.IsFull() {
+		sh = &scheduler.Shard{Target: &v.profiles[profile], Source: source.Pack}
+		v.filling[origin{source.Pack, profile}] = sh
+		v.Shards = append(v.Shards, sh)
+	}
+	sh.Add(m, key)
+	v.tasks++
+	return pending
+}
+
+func (v *surveyor) count(result index.Result, profile int) outcome {
+	if result.Module.Pack == nil {
+		return refused
+	}
+	v.Profiles[profile].Modules += v.modules[profile].add(result.Module)
+	v.Counts.Modules += v.allModules.add(result.Module)
+	if result.Pack.Listing().Job() == v.job {
+		return translated
+	}
+	return reused
+}
