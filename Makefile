@@ -108,7 +108,7 @@ scale: build nats-server
 
 # Benchmarks
 
-BENCHMARKS = bench-translate bench-driver bench-console bench-service bench-pool bench-cache bench-layer bench-stutter
+BENCHMARKS = bench-translate bench-driver bench-console bench-service bench-pool bench-captures bench-cache bench-layer bench-stutter
 .PHONY: bench $(BENCHMARKS) bench-ceiling
 
 bench: $(BENCHMARKS)
@@ -138,6 +138,9 @@ bench-service: build bin/vkd3d-peer
 
 bench-pool:
 	go run ./bench/pool $(ARGS) $(APPS)
+
+bench-captures: build
+	go run ./bench/captures
 
 bench-cache:
 	go test ./client ./distribution/pull -run RealShaders -v -bench 'CReader|Traffic' -benchtime 1x -p 1
