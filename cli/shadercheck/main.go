@@ -20,6 +20,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"shadercache/cli/config"
+	"shadercache/coordinator/wire"
 	"shadercache/internal/check"
 	"shadercache/internal/vulkan"
 	"shadercache/translator/contract"
@@ -39,10 +40,11 @@ var errReported = errors.New("some failed")
 type settings struct {
 	Corpus, Device, Out  string
 	Translation          check.Options
+	Fixes                wire.Fixes // those for the game
 	Validate, Statistics bool
 	Timeout              time.Duration
 
-	compile, config, profile          string
+	compile, config, game, profile    string
 	jobs                              int
 	dynamicOffsets, json, listDevices bool
 }
@@ -113,7 +115,8 @@ Exit codes: 0 nothing failed (some may be skipped for a feature that the device 
 	flags := command.Flags()
 	flags.StringVar(&s.Corpus, "corpus", "", "the `DIR` that holds the cases' shaders (default: \"corpus\" beside their \"cases\" folder)")
 	flags.StringVar(&s.profile, "profile", contract.DefaultProfile, "translate for profile `P`: "+profileNames()+", or one of the config file's")
-	flags.StringVar(&s.config, "config", "", "shadercache's config `FILE`, for its profiles")
+	flags.StringVar(&s.config, "config", "", "shadercache's config `FILE`, for its profiles and fixes")
+	flags.StringVar(&s.game, "game", "", "also apply the config's fixes for the game `NAME`")
 	flags.BoolVar(&s.dynamicOffsets, "dynamic-offsets", false, "translate with dynamic offsets, and place storage buffers at unaligned offsets")
 	flags.BoolVar(&s.Translation.Unoptimized, "unoptimized", false, "translate without folding and value numbering")
 	flags.StringVar(&s.Out, "out", "", "write each case to `DIR`, expecting what it got, with its shaders and modules")
@@ -153,7 +156,7 @@ func profileNames() string {
 
 func (s *settings) checkUsage(command *cobra.Command, cases []string) error {
 	if s.compile != "" {
-		for _, name := range []string{"corpus", "profile", "dynamic-offsets", "unoptimized", "out"} {
+		for _, name := range []string{"corpus", "profile", "game", "dynamic-offsets", "unoptimized", "out"} {
 			if command.Flags().Changed(name) {
 				return fmt.Errorf("--%s is for cases: --compile takes modules as they are", name)
 			}
@@ -166,21 +169,25 @@ func (s *settings) checkUsage(command *cobra.Command, cases []string) error {
 		return errors.New("--statistics needs --compile and --json")
 	case s.jobs < 1 || s.Timeout <= 0:
 		return errors.New("--jobs and --timeout must be above zero")
+	case s.listDevices || s.compile != "":
+		return nil
 	}
-	return s.resolveProfile()
+	return s.readConfig()
 }
 
-// resolveProfile reads the config file only for a profile that is not built in.
-func (s *settings) resolveProfile() error {
-	profile, builtin := contract.BuiltinProfile(s.profile)
-	if !builtin {
-		file, err := config.Load(s.config, nil)
-		if err != nil {
-			return err
-		}
-		if profile, err = file.FindProfile(s.profile); err != nil {
-			return err
-		}
+// readConfig finds the profile and the fixes, so that a case is translated as a build would.
+func (s *settings) readConfig() error {
+	file, err := config.Load(s.config, nil)
+	if err != nil {
+		return err
+	}
+	s.Fixes = file.Fixes.For(s.game)
+	if s.game != "" && len(s.Fixes) == len(file.Fixes.For("")) {
+		return fmt.Errorf("no fix in the config names the game %q", s.game)
+	}
+	profile, err := file.FindProfile(s.profile)
+	if err != nil {
+		return err
 	}
 	profile.DynamicOffsets = profile.DynamicOffsets || s.dynamicOffsets
 	s.Translation.Profile = profile

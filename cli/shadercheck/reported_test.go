@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -16,6 +19,28 @@ func TestReportedDirect3DCases(t *testing.T) {
 		t.Run(profile.Name, func(t *testing.T) {
 			requirePasses(t, shadercheck(t, "--profile", profile.Name, "--validate", "--json", folder), 1, 0)
 		})
+	}
+}
+
+func TestFixesApply(t *testing.T) {
+	racy := testenv.Shared(t, "cases/reported/open/missing-sync")
+	code, err := os.ReadFile(filepath.Join(racy, "code.bin"))
+	must(t, err)
+	id := contract.Sum(code)
+	for _, test := range []struct {
+		fix, game string
+		code      int
+		says      string
+	}{
+		{fmt.Sprintf("{shaders: ['%v'], quirks: [shared-memory-barriers]}", id), "", 0, ""},
+		{"{game: Racer, quirks: [shared-memory-barriers]}", "Racer", 0, ""},
+		{"{game: Racer, quirks: [shared-memory-barriers]}", "", exitFailed, "u0 at byte 0"},
+		{"{game: Racer, quirks: [shared-memory-barriers]}", "Pacer", exitUsage, `names the game "Pacer"`},
+		{fmt.Sprintf("{shaders: ['%v'], block: true, reason: it hangs}", id), "", exitFailed, "blocked shader: it hangs"},
+	} {
+		file := filepath.Join(t.TempDir(), "config.yaml")
+		must(t, os.WriteFile(file, []byte("fixes: ["+test.fix+"]"), 0o666))
+		shadercheck(t, racy, "--validate", "--config", file, "--game", test.game).expect(t, test.code, test.says)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"shadercache/internal/check"
+	"shadercache/translator/contract"
 )
 
 // A task is one case or module. With none, it asks which device there is.
@@ -93,13 +94,36 @@ func (t *task) runCase(runner *check.Runner) check.Result {
 	if err != nil {
 		return check.Conclude(t.Name, err)
 	}
-	result := runner.Run(c, t.Settings.Translation)
+	options, err := t.Settings.optionsFor(c)
+	if err != nil {
+		return check.Conclude(c.Name, err)
+	}
+	result := runner.Run(c, options)
 	if t.Out != "" {
 		if err := save(&result, t.Out); err != nil {
 			return check.Conclude(c.Name, fmt.Errorf("writing %s: %w", t.Out, err))
 		}
 	}
 	return result
+}
+
+// optionsFor applies the fixes to a case. Quirks change only compute shaders, which are never
+// linked, so one set serves the whole case.
+func (s *settings) optionsFor(c *check.Case) (check.Options, error) {
+	options := s.Translation
+	if len(s.Fixes) == 0 {
+		return options, nil
+	}
+	treatments := s.Fixes.Treatments()
+	shaders, err := c.Guest.Shaders(c)
+	for _, shader := range shaders {
+		treatment := treatments.Of(contract.Sum(shader.Code))
+		if refusal := treatment.Refusal(); refusal != nil {
+			return options, refusal
+		}
+		options.Quirks |= treatment.Quirks
+	}
+	return options, err
 }
 
 // save writes as much as the run came to: the modules, and then the case as it went.
