@@ -49,6 +49,10 @@ type CompileOptions struct {
 	Statistics bool
 	// Listing asks for its assembly.
 	Listing bool
+	// Cache asks for a pipeline cache that holds the pipeline alone.
+	Cache bool
+	// Unoptimized keeps the driver from fitting the stages to each other.
+	Unoptimized bool
 }
 
 // Compile builds a pipeline from a module and from partner stages that fit its reflection.
@@ -72,13 +76,19 @@ func (r *Runner) Link(name string, modules []Module, options CompileOptions) Res
 	}
 	batch := device.NewBatch()
 	defer batch.Close()
-	batch.KeepsListings = options.Listing
+	batch.KeepsListings, batch.Unoptimized = options.Listing, options.Unoptimized
+	if options.Cache {
+		batch.StartCache()
+	}
 	pipeline, err := compile(batch, ordered)
 	if err != nil {
 		return Conclude(name, err)
 	}
 	result := Conclude(name, batch.Err())
 	result.Statistics = batch.Statistics(pipeline, modules[0].Reflection.Stage)
+	if options.Cache {
+		result.Cache = batch.Cache()
+	}
 	if options.Listing {
 		result.Listing = batch.Listing(pipeline, modules[0].Reflection.Stage)
 	}

@@ -66,6 +66,7 @@ type Result struct {
 
 	Statistics map[string]float64 `json:"statistics,omitempty"` // see CompileOptions
 	Listing    string             `json:"-"`
+	Cache      []byte             `json:"-"`
 
 	Err     error    `json:"-"` // behind Skip or Fail: a *contract.Refusal, a *Mismatch, or another
 	Modules []Module `json:"-"`

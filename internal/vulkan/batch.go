@@ -15,9 +15,11 @@ var ErrHung = errors.New("the device did not finish in time")
 // complete before the next begins, and all images are in the general layout.
 type Batch struct {
 	KeepsListings bool // of the pipelines that it makes, which slows that down
+	Unoptimized   bool // asks the driver to leave the stages of those pipelines as they are
 
 	device   *Device
 	commands word
+	cache    word // for its pipelines, after StartCache
 	objects  []object
 	err      error
 }

@@ -15,8 +15,23 @@ import (
 const StatisticsFeature = "pipelineExecutableInfo"
 
 func (b *Batch) pipelineFlags() uint32 {
-	const captureStatistics, captureListings = 0x40, 0x80
-	return (captureStatistics | captureListings*bool32(b.KeepsListings)) * bool32(b.device.has(StatisticsFeature))
+	const disableOptimization, captureStatistics, captureListings = 0x1, 0x40, 0x80
+	captures := (captureStatistics | captureListings*bool32(b.KeepsListings)) * bool32(b.device.has(StatisticsFeature))
+	return captures | disableOptimization*bool32(b.Unoptimized)
+}
+
+// StartCache puts the pipelines that the batch makes from now on in an empty pipeline cache.
+func (b *Batch) StartCache() {
+	b.cache = b.create("PipelineCache", ref(&pipelineCacheCreateInfo{sType: typePipelineCacheCreateInfo}))
+}
+
+// Cache returns that cache, in the driver's own format.
+func (b *Batch) Cache() []byte {
+	var size uint64
+	b.try("vkGetPipelineCacheData", b.device.handle, b.cache, ref(&size), null)
+	data := make([]byte, size)
+	b.try("vkGetPipelineCacheData", b.device.handle, b.cache, ref(&size), ref(first(data)))
+	return data[:size]
 }
 
 // executable names the machine code that holds a stage, or returns nil. A driver may merge stages.

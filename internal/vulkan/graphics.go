@@ -156,7 +156,7 @@ func (b *Batch) NewGraphics(program Program, g *Graphics) *Pipeline {
 			sType: typePipelineTessellationStateCreateInfo, patchControlPoints: g.PatchPoints,
 		}
 	}
-	p.handle = b.own("vkCreateGraphicsPipelines", "vkDestroyPipeline", null, word(1), ref(&info))
+	p.handle = b.own("vkCreateGraphicsPipelines", "vkDestroyPipeline", b.cache, word(1), ref(&info))
 	return p
 }
 

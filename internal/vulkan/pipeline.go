@@ -79,7 +79,7 @@ func (b *Batch) prepare(program Program) (*Pipeline, []pipelineShaderStageCreate
 // NewCompute compiles a program of one compute shader.
 func (b *Batch) NewCompute(program Program) *Pipeline {
 	p, stages := b.prepare(program)
-	p.handle = b.own("vkCreateComputePipelines", "vkDestroyPipeline", null, word(1), ref(&computePipelineCreateInfo{
+	p.handle = b.own("vkCreateComputePipelines", "vkDestroyPipeline", b.cache, word(1), ref(&computePipelineCreateInfo{
 		sType: typeComputePipelineCreateInfo, flags: b.pipelineFlags(), stage: stages[0], layout: p.layout,
 	}))
 	return p

@@ -22,6 +22,7 @@ const (
 	typeImageCreateInfo                              structureType = 14
 	typeImageViewCreateInfo                          structureType = 15
 	typeShaderModuleCreateInfo                       structureType = 16
+	typePipelineCacheCreateInfo                      structureType = 17
 	typePipelineShaderStageCreateInfo                structureType = 18
 	typePipelineVertexInputStateCreateInfo           structureType = 19
 	typePipelineInputAssemblyStateCreateInfo         structureType = 20
@@ -468,6 +469,14 @@ type pipelineLayoutCreateInfo struct {
 	pSetLayouts            *word
 	pushConstantRangeCount uint32
 	pPushConstantRanges    *pushConstantRange
+}
+
+type pipelineCacheCreateInfo struct {
+	sType           structureType
+	pNext           unsafe.Pointer
+	flags           uint32
+	initialDataSize uint64
+	pInitialData    *byte
 }
 
 type shaderModuleCreateInfo struct {
