@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,6 +21,8 @@ import (
 )
 
 const library = "libshadercache-capture.so"
+
+var rehash = flag.String("rehash", "", "path of fossilize-rehash, to check each archive with")
 
 func run(tb testing.TB, name string, args ...string) []byte {
 	tb.Helper()
@@ -138,9 +141,28 @@ func readAll(tb testing.TB, dir string) (archives []*archive) {
 		if a.Cut || a.Damaged > 0 || len(a.LeftOut) > 0 {
 			tb.Fatal(a.Notes())
 		}
+		if *rehash != "" {
+			a.checkWithFossilize(filepath.Join(dir, file.Name()))
+		}
 		archives = append(archives, a)
 	}
 	return archives
+}
+
+// checkWithFossilize has Fossilize parse an archive and write it anew, which must change no pipeline.
+func (a *archive) checkWithFossilize(path string) {
+	a.tb.Helper()
+	rewritten := filepath.Join(a.tb.TempDir(), "rewritten.foz")
+	printed := run(a.tb, *rehash, "--input-db", path, "--output-db", rewritten)
+	theirs, err := read(a.tb, rewritten)
+	if err != nil {
+		a.tb.Fatalf("%v\n%s", err, printed)
+	}
+	for id, o := range a.objects {
+		if o.Kind().IsPipeline() && theirs.objects[id] == nil {
+			a.tb.Errorf("Fossilize lost or changed a pipeline: %q\n%s", theirs.Notes(), printed)
+		}
+	}
 }
 
 func (a *archive) decode(id contract.ID) *capture.Info {

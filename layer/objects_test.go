@@ -74,6 +74,7 @@ func (c client) testPipelines(t *testing.T) {
 		"debug_text":          {upTo(2), counts{"path": 5, "dependency": 5}},
 		"threads":             {numbers: upTo(500)},
 		"exit_with_device":    {numbers: upTo(20)},
+		"exit_at_once":        {numbers: upTo(500)},
 		"stalled_disk":        {numbers: upTo(20)},
 		"signals":             {numbers: upTo(1)},
 	} {

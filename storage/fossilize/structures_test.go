@@ -166,6 +166,18 @@ func (v *inventor) adjust(info *capture.Info) {
 		if v.IntN(2) == 0 {
 			info.Clear("renderPass")
 		}
+		clearWhatFossilizeDrops(info)
+	}
+}
+
+// Fossilize reads these members, but writes zeros in their place.
+func clearWhatFossilizeDrops(pipeline *capture.Info) {
+	if pipeline.IsLibrary() && !pipeline.Parts().Has(capture.PreRasterizationPart|capture.FragmentShaderPart) {
+		pipeline.Clear("layout")
+	}
+	blend, dynamic := pipeline.Struct("pColorBlendState"), pipeline.Dynamic()
+	if blend != nil && (dynamic.Has(schema.DynamicColorBlendEnableEXT) || dynamic.Has(schema.DynamicColorBlendEquationEXT)) {
+		blend.SetWords("blendConstants", 0, 0, 0, 0)
 	}
 }
 
@@ -185,7 +197,7 @@ func (v *inventor) dynamicStates() (states []uint32) {
 // The digest is of the names in the archive that fossilize-rehash (commit de951cf) made of this
 // one. -rehash repeats that, and also reads what Fossilize wrote.
 func TestEveryStructure(t *testing.T) {
-	const confirmed = "x"
+	const confirmed = "6bd788b2ab0a77f02147633a6145f6a4f9a2303646fdf5b9394c7f563332f095"
 	v := invent(800)
 	archive := write(t, v.objects, v.run)
 	summary, objects := read(t, archive)

@@ -221,6 +221,13 @@ SCENARIO(application)
 	make_numbered(1);
 }
 
+SCENARIO(exit_at_once)
+{
+	for (uint32_t number = 1; number <= 500; number++)
+		make_numbered(number);
+	exit(0);
+}
+
 // Two instances with a device each, whose objects have the same handles.
 SCENARIO(two_devices)
 {
