@@ -249,7 +249,11 @@ func (g graphics) resetDisabled() {
 		clamp.Clear("pDepthClampRange")
 	}
 
-	unless(blend, "logicOpEnable", schema.DynamicLogicOpEnableEXT, "logicOp")
+	// Lavapipe keys its fragment code by the logic operation even when that is off, so a valid one stays.
+	const lastLogicOp = 15
+	if blend.Uint("logicOp") > lastLogicOp {
+		unless(blend, "logicOpEnable", schema.DynamicLogicOpEnableEXT, "logicOp")
+	}
 	for _, a := range blend.Structs("pAttachments") {
 		unless(a, "blendEnable", schema.DynamicColorBlendEnableEXT, blendEquation...)
 	}

@@ -23,8 +23,10 @@ func TestNamesDependOnlyOnWhatADriverCompiles(t *testing.T) {
 		"tessellation state with no such stage": {func(i *capture.Info) {
 			i.SetStructs("pTessellationState", capture.New(schema.PipelineTessellationStateCreateInfo).Set("patchControlPoints", 3))
 		}, true},
-		"a flag for the compiler": {func(i *capture.Info) { i.Set("flags", disableOptimization) }, false},
-		"the topology":            {func(i *capture.Info) { i.Struct("pInputAssemblyState").Set("topology", lines) }, false},
+		"a logic operation that is off and invalid": {func(i *capture.Info) { i.Struct("pColorBlendState").Set("logicOp", 99) }, true},
+		"a logic operation that is only off":        {func(i *capture.Info) { i.Struct("pColorBlendState").Set("logicOp", 3) }, false},
+		"a flag for the compiler":                   {func(i *capture.Info) { i.Set("flags", disableOptimization) }, false},
+		"the topology":                              {func(i *capture.Info) { i.Struct("pInputAssemblyState").Set("topology", lines) }, false},
 	} {
 		objects := capture.Objects{}
 		info := capturetest.Info(objects, 0)

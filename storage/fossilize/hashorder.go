@@ -125,7 +125,8 @@ var hashOrders = map[*schema.Struct]step{
 	schema.StencilOpState: members("compareOp depthFailOp failOp passOp"),
 
 	schema.PipelineColorBlendStateCreateInfo: steps(
-		members("flags attachmentCount logicOpEnable logicOp"),
+		members("flags attachmentCount logicOpEnable"),
+		when(inUse("logicOpEnable", schema.DynamicLogicOpEnableEXT, schema.DynamicLogicOpEXT), "logicOp", "0"),
 		when(static(schema.DynamicColorBlendEnableEXT, schema.DynamicColorBlendEquationEXT, schema.DynamicColorWriteMaskEXT), "pAttachments", "0"),
 		when(usesBlendConstants, "blendConstants", ""),
 	),
