@@ -2,6 +2,7 @@ package play
 
 import (
 	"errors"
+	"io"
 	"slices"
 
 	"shadercache/internal/mapped"
@@ -10,10 +11,10 @@ import (
 	"shadercache/translator/contract"
 )
 
-// A captured is the game's cache of captures, as it was when it was opened. Nil is an empty one.
+// A captured is the game's cache of captures.
 type captured struct {
 	*capturecache.Cache
-	mapping *mapped.File
+	io.Closer
 }
 
 func openCaptured(path string) (*captured, error) {
@@ -30,21 +31,6 @@ func openCaptured(path string) (*captured, error) {
 		return nil, errors.Join(errors.New("it holds no captures"), mapping.Close())
 	}
 	return &captured{cache, mapping}, nil
-}
-
-// openCaptured leaves it to warming to speak of a cache that cannot be opened.
-func (s *session) openCaptured() *captured {
-	if s.dir == "" {
-		return nil
-	}
-	c, _ := openCaptured(s.capturedCache())
-	return c
-}
-
-func (c *captured) close() {
-	if c != nil {
-		c.mapping.Close()
-	}
 }
 
 // variantsToWarm returns those of the player's last run. If the cache has none of them, it returns
@@ -65,9 +51,6 @@ func (c *captured) variantsToWarm(last facts) []contract.ID {
 
 // match counts the used pipelines that the cache has, and names the variant that has most of them.
 func (c *captured) match(used map[contract.ID]bool) (known int, nearest contract.ID) {
-	if c == nil {
-		return 0, nearest
-	}
 	found, most := map[contract.ID]bool{}, 0
 	for _, g := range c.Groups() {
 		shared := 0

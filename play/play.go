@@ -59,7 +59,7 @@ type session struct {
 	// driverEnv places the driver's cache, for warming and the emulator alike.
 	driverEnv []string
 
-	warmingFailed atomic.Bool
+	warmingFailed atomic.Bool // so it is not tried again in this run
 }
 
 // Run gives the emulator this process's standard streams and signals, and returns when it has
@@ -83,8 +83,6 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		s.awaitPull(work, pulling)
 		s.warmFirst(work)
 	}
-	known := s.openCaptured()
-	defer known.close()
 	recording := s.newRecording()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -98,18 +96,19 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, StartError{err}
 	}
 	warming := startTask(func(func()) {
-		if s.Now {
-			s.awaitPull(work, pulling)
-		}
+		late := pulling.isUnderWay()
 		s.warmMeanwhile(work)
+		if late && pulling.bringsNews() {
+			s.warmMeanwhile(work)
+		}
 	}, &s.voice)
 	result := &Result{Ending: running.wait()}
 
-	pulling.finish()
+	s.finishPull(ctx, pulling)
 	stopWork()
 	warming.await(ctx, partingPatience, partingPatience)
 	s.resume()
-	s.review(recording, known, result)
+	s.review(recording, result)
 	return result, nil
 }
 

@@ -74,8 +74,8 @@ func archivesIn(dir string) (archives []fs.FileInfo) {
 	return archives
 }
 
-// review reads what the run captured, and holds it against the cache that the run began with.
-func (s *session) review(r recording, known *captured, result *Result) {
+// review reads what the run captured, and holds it against the cache.
+func (s *session) review(r recording, result *Result) {
 	if r.dir == "" {
 		return
 	}
@@ -105,13 +105,22 @@ func (s *session) review(r recording, known *captured, result *Result) {
 		return
 	}
 
-	var nearest contract.ID
 	result.Pipelines = len(used)
-	result.Known, nearest = known.match(used)
-	s.note("%d of %d pipelines were known. The capture is %s", result.Known, result.Pipelines, strings.Join(result.Captures, " and "))
 	if s.dir != "" {
-		s.memory.update(func(f *facts) { f.Variants, f.Nearest = variants, nearest })
+		result.Known = s.learn(variants, used)
 	}
+	s.note("%d of %d pipelines were known. The capture is %s", result.Known, result.Pipelines, strings.Join(result.Captures, " and "))
+}
+
+// learn remembers what to warm next time, and counts the used pipelines that the cache has.
+func (s *session) learn(variants []contract.ID, used map[contract.ID]bool) (known int) {
+	var nearest contract.ID
+	if cache, err := openCaptured(s.capturedCache()); err == nil { // warming speaks of one that cannot be opened
+		defer cache.Close()
+		known, nearest = cache.match(used)
+	}
+	s.memory.update(func(f *facts) { f.Variants, f.Nearest = variants, nearest })
+	return known
 }
 
 func (s *session) readRuns(path string, size int64) []capture.Run {

@@ -17,7 +17,7 @@ import (
 
 const (
 	// newsPatience is how long a site may take to say that it has something new. Later news is
-	// pulled while the game runs, and warmed before the next run.
+	// pulled and warmed while the game runs.
 	newsPatience = 150 * time.Millisecond
 	// sitePatience is for a site's first answer ever, and for each pause in a download.
 	sitePatience = 3 * time.Second
@@ -74,7 +74,7 @@ func (s *session) awaitPull(ctx context.Context, p *pulling) {
 		return
 	}
 	patience := newsPatience
-	if p.first || s.Now {
+	if p.first {
 		patience = sitePatience
 	}
 	if !p.await(ctx, patience, sitePatience) && ctx.Err() == nil && (p.first || p.hasNews.Load()) {
@@ -82,12 +82,24 @@ func (s *session) awaitPull(ctx context.Context, p *pulling) {
 	}
 }
 
-// finish gives a pull that is under way a moment more. One that is cut off resumes next time.
-func (p *pulling) finish() {
-	if p != nil && p.answered.Load() {
-		ctx, cancel := context.WithTimeout(context.Background(), partingPatience)
+func (p *pulling) isUnderWay() bool { return p != nil && !p.isDone() }
+
+// bringsNews waits for the pull to end.
+func (p *pulling) bringsNews() bool {
+	<-p.done
+	return p.hasNews.Load()
+}
+
+// finishPull gives a download a moment more. One that is cut off resumes next time.
+func (s *session) finishPull(ctx context.Context, p *pulling) {
+	switch {
+	case !p.isUnderWay():
+	case p.answered.Load():
+		ctx, cancel := context.WithTimeout(ctx, partingPatience)
 		defer cancel()
 		p.await(ctx, partingPatience, partingPatience)
+	default:
+		s.note("The site has not answered.")
 	}
 }
 

@@ -33,6 +33,15 @@ func (t *task) alive() {
 	}
 }
 
+func (t *task) isDone() bool {
+	select {
+	case <-t.done:
+		return true
+	default:
+		return false
+	}
+}
+
 // await reports whether the task ended. It gives up if the first sign of life takes longer than
 // first, or another takes longer than later.
 func (t *task) await(ctx context.Context, first, later time.Duration) bool {

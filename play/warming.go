@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"time"
 
@@ -18,7 +17,7 @@ import (
 )
 
 // warmPatience is how long the emulator waits for warming that finishes no pipeline.
-var warmPatience = 20 * time.Second
+const warmPatience = 20 * time.Second
 
 // A target is a cache file, and the variant to build if it has captures.
 type target struct{ path, variant string }
@@ -26,7 +25,7 @@ type target struct{ path, variant string }
 func (s *session) targets() (targets []target, err error) {
 	c, err := openCaptured(s.capturedCache())
 	if err == nil {
-		defer c.close()
+		defer c.Close()
 		for _, variant := range c.variantsToWarm(s.memory.recall()) {
 			targets = append(targets, target{s.capturedCache(), variant.String()})
 		}
@@ -95,18 +94,17 @@ func (s *session) warmMeanwhile(ctx context.Context) {
 	if s.dir == "" || s.warmingFailed.Load() {
 		return
 	}
-	targets, unreadable := s.targets()
-	options, err := s.warmOptions()
-	options.LowPriority, options.Jobs = true, min(options.Jobs, max(runtime.GOMAXPROCS(0)/2, 1))
+	targets, _ := s.targets() // a cache that cannot be opened is being pulled again
 	if len(targets) == 0 {
-		err = nil
-	} else if err == nil {
+		return
+	}
+	options, err := s.warmOptions()
+	if err == nil {
+		options.LowPriority, options.Jobs = true, max(options.Jobs/2, 1)
 		err = s.warm(ctx, options, targets, func() {})
 	}
-	if s.Now { // otherwise warmFirst has spoken of it
-		err = errors.Join(err, unreadable)
-	}
 	if err != nil && ctx.Err() == nil {
+		s.warmingFailed.Store(true)
 		s.note("Warming failed: %v.", err)
 	}
 }

@@ -39,8 +39,8 @@ func NewPool(ctx context.Context, options Options) (*Pool, error) {
 // Build starts the pipelines in their order, and reports each one's outcome, one at a time. Each
 // process has an equal share of the memory; what needs more is tried alone at the end.
 //
-// If the context ends, Build returns its cause. What it has reported as built is then in the
-// driver's cache, and the rest is not reported.
+// If the context ends, Build returns its cause. Processes that are building are killed, and what
+// they were building is not reported.
 func (p *Pool) Build(ctx context.Context, pipelines iter.Seq[*Pipeline], report func(*Pipeline, Outcome)) error {
 	workers := max(min(uint64(p.options.Jobs), p.options.Memory/leastShare), 1)
 	first := pass{options: &p.options, workers: workers, report: report}

@@ -28,9 +28,12 @@ type playedGame struct {
 	pixels          [][]byte
 }
 
-func newPlayedGame(t *testing.T) *playedGame {
+func newPlayedGame(t *testing.T) *playedGame { return playedGameOf(newUser(t)) }
+
+func playedGameOf(u *user) *playedGame {
+	t := u.t
 	g := &playedGame{
-		user:    newUser(t),
+		user:    u,
 		vertex:  dxbctest.MustAssemble(t, "vs_5_0; dcl_input v0; dcl_output_siv o0, position; dcl_output o1; mov o0, v0; mov o1, v0; ret"),
 		compute: dxbctest.MustAssemble(t, "cs_5_0; dcl_uav_raw u0; dcl_thread_group 1,1,1; store_raw u0.x, l(0), l(42); ret"),
 	}

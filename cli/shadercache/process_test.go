@@ -17,12 +17,16 @@ import (
 	"shadercache/internal/testsupport/bulkdump"
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator/front/dxbc/dxbctest"
+	"shadercache/warm"
 )
 
 const beProgram = "TEST_BE_SHADERCACHE"
 
 // TestMain lets the test binary stand in for the program, so that tests run real processes.
 func TestMain(m *testing.M) {
+	if os.Getenv(warm.ChildVariable) != "" {
+		warm.Serve(os.Stdin, os.Stdout, newFakeDriver)
+	}
 	if os.Getenv(beProgram) != "" {
 		main()
 	}
@@ -110,7 +114,11 @@ type process struct {
 func (u *user) start(stdin io.Reader, args ...string) *process {
 	program, err := os.Executable()
 	must(u.t, err)
-	p := &process{t: u.t, cmd: exec.Command(program, args...), ended: make(chan struct{})}
+	return u.launch(stdin, exec.Command(program, args...))
+}
+
+func (u *user) launch(stdin io.Reader, cmd *exec.Cmd) *process {
+	p := &process{t: u.t, cmd: cmd, ended: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = u.home, stdin, &p.stdout, &p.stderr
 	p.cmd.Env = append([]string{beProgram + "=1", "HOME=" + u.home, "PATH=" + os.Getenv("PATH"), "SHADERCACHE_DATA_DIR=data"}, u.env...)
 	must(u.t, p.cmd.Start())

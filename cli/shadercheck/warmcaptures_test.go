@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"flag"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +12,8 @@ import (
 	"shadercache/capture"
 	"shadercache/capture/capturetest"
 	"shadercache/internal/testsupport/testenv"
+	"shadercache/layer"
+	"shadercache/layer/layertest"
 	"shadercache/storage/cachefile"
 	"shadercache/storage/capturecache"
 )
@@ -81,4 +85,40 @@ func TestWarmReadsACutArchiveUpToTheCut(t *testing.T) {
 	whole := len(capturetest.Archive(capturetest.Variant("game"), 1, 0))
 	must(t, os.WriteFile(path, archive[:whole+60], 0o600))
 	shadercheck(t, "warm", path).expect(t, 0, "cut short", "1 built")
+}
+
+// RADV's keys cover the module, the constants, the immutable samplers and the device's robustness.
+func TestAProgramFindsWhatWasWarmedFromItsCapture(t *testing.T) {
+	useNullRADV(t)
+	dir := t.TempDir()
+	program := filepath.Join(dir, "inline")
+	compiler := testenv.Compiler(t, "cc", testenv.VulkanHeaders, testenv.VulkanLoader)
+	if out, err := exec.Command(compiler, "-o", program, "testdata/inline.c", "-lvulkan").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	layertest.Build(t, dir, "CFLAGS=-O0")
+	compiles := func(driverCache string, env ...string) int64 {
+		before, cmd := bytesIn(t, driverCache), exec.Command(program)
+		cmd.Env, cmd.Stdin = append(os.Environ(), env...), bytes.NewReader(capturetest.Module(capturetest.Compute, 1))
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		return bytesIn(t, driverCache) - before
+	}
+	compiles(freshDriver(t), "VK_LAYER_PATH="+dir, "VK_INSTANCE_LAYERS="+layer.Name, layer.FolderVariable+"="+dir)
+	archives, err := filepath.Glob(filepath.Join(dir, "*.foz"))
+	if err != nil || len(archives) != 1 {
+		t.Fatal(archives, err)
+	}
+
+	driverCache := freshDriver(t)
+	warmed(t, 0, writeCache(t, strided(16))) // another pipeline, and whatever any device leaves
+	if compiles(driverCache) == 0 {
+		t.Fatal("a cold pipeline leaves nothing in the driver's cache")
+	}
+	driverCache = freshDriver(t)
+	warmed(t, 0, archives[0])
+	if size := compiles(driverCache); size != 0 {
+		t.Errorf("after warming, the driver compiled %d bytes", size)
+	}
 }

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"shadercache/capture"
+	"shadercache/warm"
+)
+
+// fakeDriverFault is the variable that makes the driver crash or hang.
+const fakeDriverFault = "TEST_DRIVER_FAULT"
+
+// A fakeDriver is what the test binary does as shadercheck's child. It notes each pipeline in its
+// disk cache, as a line with the variant's application, the pipeline's ID and its own process.
+type fakeDriver struct{}
+
+func newFakeDriver(string, bool) warm.Builder { return fakeDriver{} }
+
+func (fakeDriver) Identify() (warm.Device, error) {
+	if os.Getenv(fakeDriverFault) == "crash at once" {
+		panic("the driver gave up")
+	}
+	return warm.Device{Name: "a fake GPU", Driver: "Mesa " + os.Getenv("VK_DRIVER_FILES")}, nil
+}
+
+func (fakeDriver) Prepare(capture.Object) error { return nil }
+func (fakeDriver) Close()                       {}
+
+func (fakeDriver) Build(p *warm.Pipeline) warm.Outcome {
+	variant, _ := p.Variant.Variant()
+	dir := filepath.Join(os.Getenv("MESA_SHADER_CACHE_DIR"), "mesa_shader_cache")
+	if os.MkdirAll(dir, 0o700) == nil {
+		log, _ := os.OpenFile(filepath.Join(dir, "built"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		fmt.Fprintf(log, "%q %v %d\n", variant.Application, p.Object.ID(), os.Getpid())
+		log.Close()
+	}
+	switch os.Getenv(fakeDriverFault) {
+	case "crash":
+		panic("the driver gave up")
+	case "hang":
+		time.Sleep(time.Hour)
+	}
+	return warm.Outcome{Verdict: warm.Built}
+}
