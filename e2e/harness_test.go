@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -135,6 +136,7 @@ type timing struct{ wall, cpu time.Duration }
 // A session is what came of one player's playing.
 type session struct {
 	*machine
+	output            string
 	pipelines, frames []timing
 	misses            int // entries that the driver added to its disk cache while the game ran
 }
@@ -147,7 +149,7 @@ func (g game) newSession(tb testing.TB, launcher ...string) *session {
 	s := &session{machine: newMachine(tb, g.env...)}
 	probed := []string{"sh", "-c", listCache + ` > before; PROBE=1 PROBE_LOG=$HOME/probe.log exec "$@"`, "sh"}
 	g.play(s.machine, s.start(slices.Concat(launcher, probed, g.command)...))
-	tb.Log(s.read("output"))
+	s.output = s.read("output")
 
 	s.run("sh", "-c", listCache+" > after")
 	s.misses = strings.Count(s.read("after"), "\n") - strings.Count(s.read("before"), "\n")
@@ -177,7 +179,13 @@ func (g game) loop(tb testing.TB) (first, second *session) {
 	first = g.newSession(tb, play...)
 	host.run(shadercache, "submit", first.path("captures"), "--game", "game")
 	host.run(shadercache, "publish", "game", "--to", "site", "--key", "key")
-	return first, g.newSession(tb, play...)
+	second = g.newSession(tb, play...)
+
+	known := regexp.MustCompile(`(\d+) of (\d+) pipelines were known`).FindStringSubmatch(second.output)
+	if known == nil || known[1] != known[2] || !strings.Contains(second.output, " 0 skipped, 0 failed") {
+		tb.Errorf("not every pipeline was warmed for the second player:\n%s", second.output)
+	}
+	return first, second
 }
 
 func total(timings []timing) (sum timing) {
