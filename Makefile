@@ -130,6 +130,7 @@ bench-driver: bin/vkd3d-peer
 	$(NULL_DEVICE) go run ./bench/driver $(ARGS) $(APPS)
 
 bench-console:
+	go run ./bench/console -guesses $(TEST_DATA_DIR)
 	$(NULL_DEVICE) go run ./bench/console -recompile $(TEST_DATA_DIR)
 	$(NULL_DEVICE) go run ./bench/console -driver $(TEST_DATA_DIR)
 

@@ -2,7 +2,8 @@
 
 // Command console compares the PS4 and PS5 front ends with the DXBC one by the time for
 // each guest instruction, and shows how that time changes with a shader's size. With
-// -driver it compares what a Vulkan driver makes of their modules with the guest's code.
+// -driver it compares what a Vulkan driver makes of their modules with the guest's code, and with
+// -guesses it checks the state that they guess.
 package main
 
 import (
@@ -25,12 +26,19 @@ func main() {
 	cpuProfile := flag.String("cpuprofile", "", "write a profile to this file")
 	driver := flag.Bool("driver", false, "count the driver's instructions instead of timing")
 	recompile := flag.Bool("recompile", false, "also time the DXBC set as the machine code that RADV makes of it")
+	guesses := flag.Bool("guesses", false, "check the guessed state against the corpus's registers instead of timing")
 	worst := flag.Int("worst", 5, "with -driver, how many single shaders to list")
 	only := flag.String("only", "", "take only the shaders whose names match this expression")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() != 1 || *rounds < 1 {
-		log.Fatal("usage: console [-rounds N] [-cpuprofile FILE] [-recompile] [-driver [-worst N]] [-only REGEXP] TEST_DATA_DIR")
+		log.Fatal("usage: console [-rounds N] [-cpuprofile FILE] [-recompile] [-guesses] [-driver [-worst N]] [-only REGEXP] TEST_DATA_DIR")
+	}
+	if *guesses {
+		if err := printGuesses(flag.Arg(0)); err != nil {
+			log.Fatal(err)
+		}
+		return
 	}
 	runtime.GOMAXPROCS(1)
 	wanted, err := regexp.Compile(*only)
