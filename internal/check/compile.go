@@ -47,8 +47,6 @@ func (m *Module) Save(folder, name string) error {
 type CompileOptions struct {
 	// Statistics asks for the driver's figures on the machine code, such as its instructions.
 	Statistics bool
-	// Listing asks for its assembly.
-	Listing bool
 	// Cache asks for a pipeline cache that holds the pipeline alone.
 	Cache bool
 	// Unoptimized keeps the driver from fitting the stages to each other.
@@ -60,14 +58,14 @@ func (r *Runner) Compile(name string, m Module, options CompileOptions) Result {
 	return r.Link(name, []Module{m}, options)
 }
 
-// Link is Compile for the modules of neighbouring stages. Statistics and a listing are of the first.
+// Link is Compile for the modules of neighbouring stages. Statistics are of the first.
 func (r *Runner) Link(name string, modules []Module, options CompileOptions) Result {
 	ordered, err := linkModules(modules)
 	if err != nil {
 		return Conclude(name, err)
 	}
 	var extra []string
-	if options.Statistics || options.Listing {
+	if options.Statistics {
 		extra = []string{vulkan.StatisticsFeature}
 	}
 	device, err := r.device(modules, extra...)
@@ -76,7 +74,7 @@ func (r *Runner) Link(name string, modules []Module, options CompileOptions) Res
 	}
 	batch := device.NewBatch()
 	defer batch.Close()
-	batch.KeepsListings, batch.Unoptimized = options.Listing, options.Unoptimized
+	batch.Unoptimized = options.Unoptimized
 	if options.Cache {
 		batch.StartCache()
 	}
@@ -88,9 +86,6 @@ func (r *Runner) Link(name string, modules []Module, options CompileOptions) Res
 	result.Statistics = batch.Statistics(pipeline, modules[0].Reflection.Stage)
 	if options.Cache {
 		result.Cache = batch.Cache()
-	}
-	if options.Listing {
-		result.Listing = batch.Listing(pipeline, modules[0].Reflection.Stage)
 	}
 	return result
 }
@@ -134,7 +129,7 @@ func stagesBefore(front *contract.Reflection, state *vulkan.Graphics) (shaders [
 	in := helper.LinkOf(front.Inputs)
 	switch front.Stage {
 	case contract.Vertex:
-		state.Attributes, err = new(Draw).attributes(front)
+		state.Attributes, err = new(Draw).Attributes(front)
 		return nil, err
 	case contract.Domain:
 		shaders = []vulkan.Shader{{Stage: contract.Hull, SPIRV: helper.Hull(in, state.PatchPoints)}}

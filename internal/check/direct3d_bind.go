@@ -216,7 +216,7 @@ func (f *registerFile) describe(res *liveResource, b *contract.Binding) error {
 	switch {
 	case res.descriptor != nil:
 	case b.Type == contract.Sampler:
-		info, err := res.info()
+		info, err := res.Info()
 		res.descriptor = new(f.run.Batch.NewSampler(info))
 		return err
 	default:

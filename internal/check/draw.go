@@ -102,7 +102,7 @@ func (r *Run) draw(program vulkan.Program) (*outputSet, error) {
 
 	var err error
 	front := &r.Modules[0].Reflection
-	if state.Attributes, err = d.attributes(front); err != nil {
+	if state.Attributes, err = d.Attributes(front); err != nil {
 		return nil, err
 	}
 	if front.Stage != contract.Vertex {

@@ -17,9 +17,9 @@ type Input struct {
 	PerInstance bool `json:"per_instance,omitzero"`
 }
 
-// attributes lays out the inputs of the first stage: for a vertex shader as it declares
+// Attributes lays out the inputs of the first stage: for a vertex shader as it declares
 // them, and for a later stage as helper.Vertex takes them.
-func (d *Draw) attributes(front *contract.Reflection) ([]vulkan.Attribute, error) {
+func (d *Draw) Attributes(front *contract.Reflection) ([]vulkan.Attribute, error) {
 	registers, err := d.inputRegisters()
 	if err != nil {
 		return nil, err

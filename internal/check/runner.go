@@ -65,7 +65,6 @@ type Result struct {
 	Reason  string  `json:"reason,omitempty"`  // for Fail
 
 	Statistics map[string]float64 `json:"statistics,omitempty"` // see CompileOptions
-	Listing    string             `json:"-"`
 	Cache      []byte             `json:"-"`
 
 	Err     error    `json:"-"` // behind Skip or Fail: a *contract.Refusal, a *Mismatch, or another

@@ -30,7 +30,8 @@ var (
 	}
 )
 
-func (s *Sampler) info() (info vulkan.SamplerInfo, err error) {
+// Info returns the state in Vulkan's terms.
+func (s *Sampler) Info() (info vulkan.SamplerInfo, err error) {
 	lookUp := func(values map[string]uint32, name string) uint32 {
 		value, ok := values[strings.ToLower(name)]
 		if !ok && name != "" {

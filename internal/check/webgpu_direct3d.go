@@ -48,7 +48,7 @@ func (r *webRun) bindRegister(f *registerFile, s *webgpu.Shader, b *contract.Bin
 	}
 	switch res, layout := elements[0], layoutOf(s, b); {
 	case layout.Sampler != nil:
-		info, err := res.info()
+		info, err := res.Info()
 		sampler, unsupported := webSampler(info, layout)
 		return webgpu.Slot{Sampler: sampler}, cmp.Or(err, unsupported)
 	case layout.Buffer == nil:

@@ -36,7 +36,7 @@ func (r *webRun) draw() (func(*webgpu.Outcome) *outputSet, error) {
 // feed gives the first stage its inputs.
 func (r *webRun) feed() error {
 	d, front := r.Case.Draw, &r.Modules[0].Reflection
-	attributes, err := d.attributes(front)
+	attributes, err := d.Attributes(front)
 	switch {
 	case err != nil:
 		return err

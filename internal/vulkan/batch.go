@@ -14,8 +14,7 @@ var ErrHung = errors.New("the device did not finish in time")
 // error its methods do nothing, and Err and Submit return that error. Each command is
 // complete before the next begins, and all images are in the general layout.
 type Batch struct {
-	KeepsListings bool // of the pipelines that it makes, which slows that down
-	Unoptimized   bool // asks the driver to leave the stages of those pipelines as they are
+	Unoptimized bool // asks the driver to leave the stages of its pipelines as they are
 
 	device   *Device
 	commands word

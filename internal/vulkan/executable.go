@@ -3,7 +3,6 @@ package vulkan
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
@@ -11,13 +10,12 @@ import (
 
 // This file asks a driver about the machine code that it has made.
 
-// StatisticsFeature is what a device needs for Statistics and Listing.
+// StatisticsFeature is what a device needs for Statistics.
 const StatisticsFeature = "pipelineExecutableInfo"
 
 func (b *Batch) pipelineFlags() uint32 {
-	const disableOptimization, captureStatistics, captureListings = 0x1, 0x40, 0x80
-	captures := (captureStatistics | captureListings*bool32(b.KeepsListings)) * bool32(b.device.has(StatisticsFeature))
-	return captures | disableOptimization*bool32(b.Unoptimized)
+	const disableOptimization, captureStatistics = 0x1, 0x40
+	return captureStatistics*bool32(b.device.has(StatisticsFeature)) | disableOptimization*bool32(b.Unoptimized)
 }
 
 // StartCache puts the pipelines that the batch makes from now on in an empty pipeline cache.
@@ -71,23 +69,4 @@ func (s *pipelineExecutableStatisticKHR) number() float64 {
 		return math.Float64frombits(s.value)
 	}
 	return float64(int64(s.value))
-}
-
-// Listing returns the driver's last text form of a stage, which is its assembly. It needs KeepsListings.
-func (b *Batch) Listing(p *Pipeline, stage contract.Stage) string {
-	const command = "vkGetPipelineExecutableInternalRepresentationsKHR"
-	executable, in := b.executable(p, stage), b.device.instance
-	if executable == nil {
-		return ""
-	}
-	forms := enumerate(in, pipelineExecutableInternalRepresentationKHR{sType: typePipelineExecutableInternalRepresentationKHR},
-		command, b.device.handle, ref(executable))
-	if len(forms) == 0 {
-		return ""
-	}
-	last := &forms[len(forms)-1]
-	text := make([]byte, last.dataSize+1)
-	last.pData = unsafe.Pointer(&text[0])
-	in.call(command, b.device.handle, ref(executable), ref(new(count(forms))), ref(&forms[0]))
-	return goString(&text[0])
 }

@@ -67,7 +67,6 @@ const (
 	typePipelineInfoKHR                              structureType = 1000269001
 	typePipelineExecutableInfoKHR                    structureType = 1000269003
 	typePipelineExecutableStatisticKHR               structureType = 1000269004
-	typePipelineExecutableInternalRepresentationKHR  structureType = 1000269005
 	typePipelineExecutablePropertiesKHR              structureType = 1000269002
 )
 
@@ -652,15 +651,6 @@ type pipelineExecutableStatisticKHR struct {
 	name, description [256]byte
 	format            uint32
 	value             uint64
-}
-
-type pipelineExecutableInternalRepresentationKHR struct {
-	sType             structureType
-	pNext             unsafe.Pointer
-	name, description [256]byte
-	isText            uint32
-	dataSize          uintptr
-	pData             unsafe.Pointer
 }
 
 type attachmentDescription struct {

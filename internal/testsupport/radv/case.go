@@ -1,0 +1,111 @@
+package radv
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"shadercache/internal/check"
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/statefile"
+)
+
+// A conversion does for one case what the driver would do at its draw or dispatch.
+type conversion struct {
+	memory
+	from, to *check.Case
+	source   *contract.Reflection // of the case's own stage
+	bindings []contract.Binding   // of all its stages
+}
+
+// Convert compiles the pipeline of a Direct3D case, and returns a console case that runs the
+// machine code on the same inputs and expects the same results.
+func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
+	guest, ok := from.Guest.(*check.Direct3D)
+	if !ok {
+		return nil, errors.New("it is not a Direct3D case")
+	}
+	modules, err := check.Translate(from, check.Options{Profile: sourceProfile})
+	if err != nil {
+		return nil, err
+	}
+	to := &check.Case{Name: from.Name, ISA: c.target.ISA.String(), Stage: from.Stage, Dispatch: from.Dispatch}
+	v := &conversion{memory: memory{isa: c.target.ISA}, from: from, to: to, source: &modules[0].Reflection}
+	for _, m := range modules {
+		boundArrays(m.Reflection.Bindings, guest.Resources)
+		v.bindings = append(v.bindings, m.Reflection.Bindings...)
+	}
+	if err := v.addResources(guest.Resources); err != nil {
+		return nil, err
+	}
+
+	// With no pixel shader the outputs are captured, so the driver must not drop or repack them.
+	captured := from.Stage != contract.Compute && from.Stage != contract.Pixel
+	programs, err := c.compile(modules, captured)
+	if err != nil {
+		return nil, err
+	}
+	converted := new(check.Console)
+	for _, p := range programs {
+		if captured && p.stage == contract.Pixel {
+			continue
+		}
+		shader, err := v.shader(&p)
+		if err != nil {
+			return nil, fmt.Errorf("the %v stage: %w", p.stage, err)
+		}
+		if p.stage == from.Stage {
+			converted.ConsoleShader = *shader
+		} else {
+			shader.Stage, shader.File = p.stage, p.stage.String()+".bin"
+			converted.Linked = append(converted.Linked, *shader)
+		}
+	}
+	converted.Memory, converted.ExpectMemory = v.regions, v.expected(guest.ExpectResources)
+	if slices.ContainsFunc(v.bindings, defiesGuess) {
+		converted.Tell = check.TellDescriptors
+	}
+	to.Guest = converted
+	return to, nil
+}
+
+// defiesGuess reports whether a binding is of an image that the translator must be told about.
+func defiesGuess(b contract.Binding) bool {
+	return b.Dimension > contract.DimBuffer && (b.Dimension != contract.Dim2D || b.Number != contract.Float)
+}
+
+func word(value uint32) *statefile.Word { return new(statefile.Word(value)) }
+
+// shader gives a program the registers and the user data that all stages have, and then its own.
+func (v *conversion) shader(p *program) (*check.ConsoleShader, error) {
+	setUp := stages[p.stage]
+	if setUp == nil {
+		return nil, errors.New("it cannot be converted yet")
+	}
+	s := &check.ConsoleShader{Bytes: p.code}
+	s.WaveSize, s.Rsrc1, s.Rsrc2 = word(uint32(p.WaveSize)), word(p.Rsrc1), word(p.Rsrc2)
+	s.ScratchBytesPerWave = word(p.ScratchBytesPerWave)
+	for set, at := range p.Sets {
+		if at.Count == 0 {
+			continue
+		}
+		address, err := v.addSet(uint32(set), v.bindings)
+		if err != nil {
+			return nil, err
+		}
+		pass(s, at, uint32(address))
+	}
+	if slices.ContainsFunc(p.Arguments[scratchArgument+1:vertexBuffersArgument], func(at sgprs) bool { return at.Count > 0 }) {
+		return nil, errors.New("it takes an argument that is not known")
+	}
+	return s, setUp(v, p, s)
+}
+
+// pass puts words in user SGPRs, as many as the program takes.
+func pass(s *check.ConsoleShader, at sgprs, words ...uint32) {
+	for i, w := range words[:min(len(words), int(at.Count))] {
+		n := int(at.First) + i
+		s.UserSGPRs = append(s.UserSGPRs, make([]statefile.Word, max(0, n+1-len(s.UserSGPRs)))...)
+		s.UserSGPRs[n] = statefile.Word(w)
+	}
+}
