@@ -48,3 +48,13 @@ func runAsWGSL(t *testing.T, host *webgputest.Host) {
 		}
 	}
 }
+
+func TestFewCasesLackWGSL(t *testing.T) {
+	var refusals webgputest.Refusals
+	for _, cases := range suites {
+		for _, c := range cases() {
+			refusals.Add(t, c.build(t))
+		}
+	}
+	refusals.AtMost(t, 110)
+}

@@ -142,3 +142,23 @@ func TestSharedCases(t *testing.T) {
 		}
 	})
 }
+
+func TestFewSharedCasesLackWGSL(t *testing.T) {
+	for set, known := range map[string]int{"dxbc": 29, "amd": 25} {
+		t.Run(set, func(t *testing.T) {
+			folders, err := check.Find(testenv.Shared(t, "cases/"+set))
+			if err != nil {
+				t.Fatal(err)
+			}
+			var refusals webgputest.Refusals
+			for _, folder := range folders {
+				c, err := check.Load(folder, "")
+				if err != nil {
+					t.Fatal(err)
+				}
+				refusals.Add(t, c)
+			}
+			refusals.AtMost(t, known)
+		})
+	}
+}

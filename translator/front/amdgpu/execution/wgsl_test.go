@@ -30,3 +30,13 @@ func TestProgramsAsWGSL(t *testing.T) {
 		}
 	}
 }
+
+func TestFewProgramsLackWGSL(t *testing.T) {
+	var refusals webgputest.Refusals
+	for _, programs := range suites {
+		for _, p := range programs() {
+			refusals.Add(t, p.asCase(t))
+		}
+	}
+	refusals.AtMost(t, 146)
+}
