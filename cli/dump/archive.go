@@ -14,10 +14,11 @@ import (
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
 
+	"shadercache/cli/dump/engine"
 	"shadercache/internal/scratch"
 )
 
-var errEncrypted = errors.New("it is encrypted: unpack it, and submit the folder")
+const errEncrypted engine.Unreadable = "it is encrypted: unpack it, and submit the folder"
 
 // A damage error is one that an archive's reader or decompressor gave.
 type damage struct {
@@ -79,7 +80,7 @@ func (r *reader) archive(p place, kind fileKind, content io.Reader, whole *io.Se
 		r.enter(p)
 		return r.tar(p, r.codecs.buffer(p.depth, content))
 	case rarFile:
-		return errors.New("RAR archives are not read: unpack it, and submit the folder")
+		return engine.Unreadable("RAR archives are not read: unpack it, and submit the folder")
 	case zipFile, sevenZip:
 		r.enter(p)
 		return r.withRandomAccess(content, whole, func(archive *io.SectionReader) error {
@@ -93,7 +94,7 @@ func (r *reader) archive(p place, kind fileKind, content io.Reader, whole *io.Se
 	if err != nil {
 		return damaged(kind, unending(err))
 	}
-	return r.file(place{p.path, p.depth + 1}, r.budget.stream(blaming{stream, kind}), nil)
+	return r.file(place{path: p.path, depth: p.depth + 1}, r.budget.stream(blaming{stream, kind}), nil)
 }
 
 // withRandomAccess gives read the whole of a file, by way of a temporary copy if it is a stream.
@@ -209,7 +210,7 @@ func (r *reader) zip(archive place, content *io.SectionReader) error {
 			}
 			content, err := openZipMember(file)
 			if errors.Is(err, zip.ErrAlgorithm) {
-				return nil, fmt.Errorf("zip compression method %d is not read: unpack it, and submit the folder", file.Method)
+				return nil, engine.Unreadable(fmt.Sprintf("zip compression method %d is not read: unpack it, and submit the folder", file.Method))
 			}
 			return content, damaged(zipFile, unending(err))
 		})

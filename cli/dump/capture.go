@@ -20,9 +20,7 @@ type CaptureOptions struct {
 
 // capture reads a Fossilize archive. Its entries may come in any order, so it needs random access.
 func (r *reader) capture(p place, content io.Reader, whole *io.SectionReader) error {
-	if p.path == "" {
-		p.path, r.stats.Loose = r.name, true
-	}
+	p = r.named(p)
 	r.count(p.path, false)
 	r.stats.Captures++
 	game, opt := r.game(p.path), &r.opt.Captures

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/bzip2"
-	"encoding/binary"
 	"errors"
 	"io"
 
@@ -15,6 +14,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/mikelolasagasti/xz"
 	"github.com/ulikunitz/xz/lzma"
+
+	"shadercache/cli/dump/engine"
 )
 
 var errWindow = pastLimit("its decompressor would need more than %s", humanize.IBytes(maxWindow))
@@ -144,13 +145,10 @@ func openLZMA(properties []byte, size uint64, inputs []io.ReadCloser) (io.ReadCl
 	if len(properties) != 5 || len(inputs) != 1 {
 		return nil, errors.New("invalid LZMA properties")
 	}
-	window := min(uint64(binary.LittleEndian.Uint32(properties[1:])), size)
-	if window > maxWindow {
+	if engine.LZMAWindow(properties, size) > maxWindow {
 		return nil, errWindow
 	}
-	header := binary.LittleEndian.AppendUint32([]byte{properties[0]}, uint32(window))
-	header = binary.LittleEndian.AppendUint64(header, size)
-	stream, err := lzma.NewReader(bufio.NewReader(io.MultiReader(bytes.NewReader(header), inputs[0])))
+	stream, err := engine.NewLZMAReader(properties, size, inputs[0])
 	return io.NopCloser(stream), err
 }
 

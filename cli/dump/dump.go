@@ -5,14 +5,16 @@ package dump
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"shadercache/cli/dump/engine"
+	"shadercache/coordinator/wire"
 	"shadercache/storage/fossilize"
 	"shadercache/storage/playlog"
 	"shadercache/translator/container"
@@ -54,9 +56,8 @@ type Stats struct {
 	Captures int   // Fossilize archives, likewise
 	Bytes    int64 // read from the dump as it is stored
 	Loose    bool  // the dump is one file, and not an archive of files
-	// SkippedByGame divides Skipped by game, as in Shader.Game. It has every game of a
-	// library, even one with no file.
-	SkippedByGame map[string]int
+	// Games goes by Shader.Game. It has every game of a library, even one with no file.
+	Games map[string]*wire.LeftOut
 	// Products counts those of Skipped that an emulator made.
 	Products map[Product]int
 }
@@ -79,8 +80,10 @@ type Options struct {
 func Read(ctx context.Context, path string, opt Options, yield func(*Shader) error) (Stats, error) {
 	r := &reader{opt: opt, name: printable(filepath.Base(path)), yield: yield}
 	r.budget = budget{ctx: ctx, Limits: opt.Limits.orDefaults()}
-	r.stats.SkippedByGame, r.stats.Products = map[string]int{}, map[Product]int{}
+	r.stats.Games, r.stats.Products = map[string]*wire.LeftOut{}, map[Product]int{}
 	defer r.codecs.close()
+	defer r.engines.Close()
+	defer r.sets.close()
 	r.console.spool.dir = opt.TempDir
 	defer r.console.spool.close()
 
@@ -93,6 +96,9 @@ func Read(ctx context.Context, path string, opt Options, yield func(*Shader) err
 		err = r.file(place{}, r.budget.stored(opt.Stdin, -1), nil)
 	} else {
 		err = r.root(path)
+	}
+	if err == nil {
+		err = r.readSets()
 	}
 	if err == nil {
 		err = r.release()
@@ -122,19 +128,32 @@ type reader struct {
 	scanner  container.Scanner
 	shader   Shader
 	console  consoleFiles
+	engines  engine.Reader
+	sets     setFiles
+
+	lastUnread string
 }
 
 // A place is a file of the dump. The zero value is the dump itself.
 type place struct {
-	path  string
-	depth int // archives and compressors around it
+	path   string
+	depth  int    // archives and compressors around it
+	onDisk string // its name there, if it is a regular file
+}
+
+// named gives the dump itself its own name as a path, once it is known to be one loose file.
+func (r *reader) named(p place) place {
+	if p.path == "" {
+		p.path, r.stats.Loose = r.name, true
+	}
+	return p
 }
 
 func (p place) member(name string) place {
 	if name = cleanName(name); p.path != "" {
 		name = p.path + "/" + name
 	}
-	return place{name, p.depth + 1}
+	return place{path: name, depth: p.depth + 1}
 }
 
 // An Error is a fault in one file of a dump.
@@ -157,6 +176,14 @@ func (p place) blame(err error) error {
 // file reads one file to its end, whatever it is. If whole is not nil, it gives random
 // access to the same bytes.
 func (r *reader) file(p place, content io.Reader, whole *io.SectionReader) error {
+	if set, ok := engine.SetOf(p.path); ok {
+		return p.blame(r.holdSetFile(p, set, content))
+	}
+	return r.byContent(p, content, whole)
+}
+
+// byContent reads a file as what its first bytes show it to be.
+func (r *reader) byContent(p place, content io.Reader, whole *io.SectionReader) error {
 	head, err := readHead(content, r.codecs.head(p.depth))
 	if err != nil {
 		return p.blame(err)
@@ -170,56 +197,50 @@ func (r *reader) file(p place, content io.Reader, whole *io.SectionReader) error
 		return p.blame(r.capture(p, content, whole))
 	}
 	if kind == plainFile {
+		if format := engine.Identify(cmp.Or(p.path, r.name), head); format != nil {
+			return p.blame(r.engineFile(p, format, content, whole))
+		}
 		return p.blame(r.plain(p, head, content))
 	}
 	if p.depth >= r.budget.Depth {
-		return p.blame(pastLimit("archives are nested more than %d deep", r.budget.Depth))
+		return p.blame(r.budget.tooDeep())
 	}
-	return p.blame(r.archive(p, kind, content, whole))
+	err = r.archive(p, kind, content, whole)
+	if sound, ok := errors.AsType[engine.Unreadable](err); ok && p.path != "" && r.yieldErr == nil {
+		// A game's folder may hold an archive that is not read, which costs nothing else.
+		r.count(p.path, true)
+		r.noteUnread(p.path, sound.Error())
+		return nil
+	}
+	return p.blame(err)
 }
 
 // plain searches a file that is not an archive.
 func (r *reader) plain(p place, head []byte, content io.Reader) error {
-	if p.path == "" {
-		p.path, r.stats.Loose = r.name, true
-	} else {
+	if p.path != "" {
 		r.console.loose = ""
 	}
+	p = r.named(p)
 	product, isProduct := identifyProduct(head)
 	empty := true
 	err := r.scanner.Scan(content, func(found container.Found) error {
 		empty = false
 		return r.found(p.path, found)
 	})
-	r.count(p.path, empty)
-	if empty && isProduct {
-		r.stats.Products[product]++
+	if err != nil {
 		return err
 	}
-	if data, whole := r.scanner.Whole(); empty && whole && err == nil {
+	r.count(p.path, empty)
+	r.noteCompressed(p.path)
+	if empty && isProduct {
+		r.stats.Products[product]++
+		return nil
+	}
+	if data, whole := r.scanner.Whole(); empty && whole {
 		return r.shaderless(p.path, data)
 	}
-	return err
+	return nil
 }
-
-// count adds a file to the stats. One that has no shader is skipped, and so is one with no
-// content to search, such as a link or a device.
-func (r *reader) count(path string, skipped bool) {
-	r.stats.Files++
-	if skipped {
-		r.addSkipped(path, 1)
-	} else {
-		r.addSkipped(path, 0)
-	}
-}
-
-func (r *reader) addSkipped(path string, files int) {
-	r.stats.Skipped += files
-	r.stats.SkippedByGame[r.game(path)] += files
-}
-
-// enter notes a folder or an archive, which may be a game that turns out to hold nothing.
-func (r *reader) enter(p place) { r.addSkipped(strings.TrimSuffix(p.path, "/")+"/", 0) }
 
 func (r *reader) emit(path string, found container.Found, missed *playlog.Cause) error {
 	if r.stats.Shaders == r.budget.Shaders {

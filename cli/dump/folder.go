@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"shadercache/cli/dump/engine"
 )
 
 // root reads the folder, file or pipe that the user named.
@@ -18,6 +20,9 @@ func (r *reader) root(name string) error {
 	if info.IsDir() {
 		r.name = "" // it wraps no folder of its own name
 		return r.folder(name, place{})
+	}
+	if set, ok := engine.SetOf(r.name); ok && info.Mode().IsRegular() {
+		return r.holdLooseSet(name, set)
 	}
 	r.console.loose = name
 	return r.diskFile(name, place{})
@@ -44,6 +49,7 @@ func (r *reader) diskFile(name string, p place) error {
 	if !info.Mode().IsRegular() {
 		return r.file(p, r.budget.stored(file, -1), nil)
 	}
+	p.onDisk = name
 	stored := r.budget.stored(file, info.Size())
 	return r.file(p, stored, io.NewSectionReader(stored, 0, info.Size()))
 }

@@ -51,8 +51,10 @@ type budget struct {
 	files       int
 	storedBytes int64
 	// Counted apart, or the members of a tar.gz would count twice.
-	streamBytes, memberBytes, objectBytes int64
+	streamBytes, memberBytes, objectBytes, engineBytes int64
 }
+
+func (b *budget) tooDeep() error { return pastLimit("archives are nested more than %d deep", b.Depth) }
 
 // admit counts an entry of a folder or archive, which claims to unpack to size bytes.
 func (b *budget) admit(size uint64) error {

@@ -18,9 +18,7 @@ type LogOptions struct {
 
 // playLog reads a log, each of whose misses is a shader with a Cause.
 func (r *reader) playLog(p place, content io.Reader) error {
-	if p.path == "" {
-		p.path, r.stats.Loose = r.name, true
-	}
+	p = r.named(p)
 	r.count(p.path, false)
 	r.stats.Logs++
 	game, opt := r.game(p.path), &r.opt.Logs

@@ -37,7 +37,10 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(a, report, func(w io.Writer) { describeReport(w, &report) })
+			return show(a, report, func(w io.Writer) {
+				describeReport(w, &report)
+				describeUnread(w, &report.LeftOut, examples)
+			})
 		}),
 	}
 	command.Flags().BoolVar(&all, "all", false, "name every shader of each cause, as --json does")
@@ -100,6 +103,7 @@ func describeReport(w io.Writer, r *wire.GameReport) {
 		}
 		fmt.Fprintln(w)
 	}
+	describeSkipped(w, &r.LeftOut)
 	describeQuirks(w, r.Fixes)
 	describeHistory(w, r)
 	describeVariants(w, r.Variants)

@@ -92,6 +92,7 @@ func (s *submitter) read(ctx context.Context, source *source) (map[subject]*remo
 	}
 	s.skipped += stats.Skipped
 	s.tally.add(source, &stats)
+	s.noteUnread(&stats)
 	s.logs += stats.Logs
 	s.captures += stats.Captures
 	for product, files := range stats.Products {
@@ -224,7 +225,9 @@ func (s *submitter) submitGames(chosen func(game string) bool) error {
 			if !chosen(game) || s.drafts[subject] == nil {
 				continue
 			}
-			job, err := s.upload.Submit(wire.Submission{Game: game, Targets: s.targets(), Skipped: s.tally.take(game)}, s.drafts[subject]...)
+			leftOut := s.tally.take(game)
+			submission := wire.Submission{Game: game, Targets: s.targets(), Skipped: leftOut.SkippedFiles(), LeftOut: leftOut}
+			job, err := s.upload.Submit(submission, s.drafts[subject]...)
 			if err != nil {
 				return err
 			}

@@ -22,6 +22,7 @@ func (l *Library) Submit(ctx context.Context, isAdmin bool, id string, s *wire.S
 		return wire.Job{}, wire.Errorf(wire.Invalid, "a job needs a batch name and a sorted list of shaders")
 	}
 	r := jobRecord{Game: s.Game, Batch: s.Batch, Shaders: s.Shaders, Skipped: s.Skipped, given: s.Fixes}
+	r.Include(s.LeftOut) // which bounds it
 	r.Logged, r.Captured, err = checkPlays(list, logs)
 	if err != nil {
 		return wire.Job{}, err

@@ -27,6 +27,7 @@ type jobRecord struct {
 	Skipped  int            `json:"skipped"`
 	Created  time.Time      `json:"created"`
 	Lifted   []wire.Lift    `json:"lifted,omitempty"`
+	wire.LeftOut
 
 	InlineFixes inlineFixes `json:"fixes,omitzero"`
 

@@ -132,7 +132,7 @@ func (s snapshot) report(gameName, profile string, examples int) (wire.GameRepor
 	if err != nil {
 		return wire.GameReport{}, err
 	}
-	report := wire.GameReport{Game: s.describeGame(g), Causes: []wire.Cause{}, Fixes: g.fixes.all()}
+	report := wire.GameReport{Game: s.describeGame(g), Causes: []wire.Cause{}, Fixes: g.fixes.all(), LeftOut: g.leftOut()}
 	if profile != "" {
 		p, err := g.chooseProfile(profile)
 		if err != nil {

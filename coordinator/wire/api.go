@@ -68,6 +68,7 @@ type Submission struct {
 	Shaders   int `json:"shaders"`
 	Skipped   int `json:"skipped"`
 	PlaysSize int `json:"plays_size,omitempty"`
+	LeftOut
 }
 
 // A Rebuild asks for what games lack. With no games it covers the library.
@@ -226,6 +227,7 @@ type GameReport struct {
 	MissGroups  []MissGroup `json:"misses"`
 	Captured    Captured    `json:"captured,omitzero"`
 	Variants    []Variant   `json:"variants,omitempty"` // the most used first
+	LeftOut
 }
 
 // FailedKind stands beside the names of contract.RefusalKind for a crash or a timeout.

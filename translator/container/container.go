@@ -7,6 +7,7 @@ package container
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 
 	"shadercache/translator/contract"
@@ -49,9 +50,9 @@ var formats = []format{
 }
 
 // startsSignature lets one pass over the input serve every format.
-var startsSignature = func() (pairs [1 << 16]bool) {
+var startsSignature = func() (pairs [1 << 16]uint8) {
 	for _, f := range formats {
-		pairs[uint16(f.signature[0])|uint16(f.signature[1])<<8] = true
+		pairs[uint16(f.signature[0])|uint16(f.signature[1])<<8] = 1
 	}
 	return pairs
 }()
@@ -63,6 +64,8 @@ type search struct {
 
 	// Costly checks that failed are not repeated before these, which keeps time linear.
 	nextChecksum, nextD3D9, nextDamaged int64
+
+	sawCompressed bool
 }
 
 // Find yields the shaders in data, in order.
@@ -106,12 +109,16 @@ func (s *search) run(window []byte, position int64, limit int, yield func(Found)
 // skipPlain returns the position of the first pair of bytes that starts a signature, or
 // else of the last byte.
 func skipPlain(data []byte) int {
-	for i := 1; i < len(data); i++ {
-		if startsSignature[uint16(data[i-1])|uint16(data[i])<<8] {
-			return i - 1
-		}
+	pair := func(in []byte) uint8 { return startsSignature[binary.LittleEndian.Uint16(in)] }
+	rest := data
+	// Most of a game passes through here, and one branch for eight pairs is over twice as fast.
+	for len(rest) > 8 && pair(rest)|pair(rest[1:])|pair(rest[2:])|pair(rest[3:])|pair(rest[4:])|pair(rest[5:])|pair(rest[6:])|pair(rest[7:]) == 0 {
+		rest = rest[8:]
 	}
-	return len(data) - 1
+	for len(rest) > 1 && pair(rest) == 0 {
+		rest = rest[1:]
+	}
+	return len(data) - len(rest)
 }
 
 // shaderAt is a probe's result for a shader that fills data[start:end].

@@ -36,6 +36,10 @@ func (s *search) d3d9(data []byte, at int) (Found, int) {
 		if len(code) < 12 || string(code[4:6]) != "\xFE\xFF" || string(code[8:12]) != "CTAB" {
 			return Found{}, at + 1
 		}
+		if s.base+int64(start) > 0 && s.isCompressedD3D9(code) {
+			s.sawCompressed = true
+			return Found{}, at + 1
+		}
 		end = min(len(code), 12+4*steps, 256)
 		if next := bytes.Index(code[:min(len(code), end+3)], []byte(dxbcMagic)); next >= 0 {
 			end = next

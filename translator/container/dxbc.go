@@ -158,7 +158,12 @@ func (s *search) dxbc(data []byte, at int) (Found, int) {
 		size = oversizedPrefix
 	}
 	end := min(int(size), len(c))
-	if inner := c.nextContainer(end); inner < end {
+	inner := c.nextContainer(min(len(c), max(end, sampleSize)))
+	if !chunks.whole && position > 0 && s.isCompressedDXBC(c[:inner]) {
+		s.sawCompressed = true
+		return Found{}, at + len(dxbcMagic)
+	}
+	if inner < end {
 		// Either this shader was cut and another follows, or it carries the other as data.
 		intact := false
 		if chunks.whole && position >= s.nextChecksum {

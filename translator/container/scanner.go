@@ -43,6 +43,9 @@ func (s *Scanner) Whole() (data []byte, ok bool) {
 	return s.window, len(s.window) <= MaxShaderSize // a longer input leaves lookAhead bytes
 }
 
+// SawCompressed reports whether the last Scan passed over what seemed to be a compressed shader.
+func (s *Scanner) SawCompressed() bool { return s.search.sawCompressed }
+
 // fill reads until the window is full or the input ends.
 func (s *Scanner) fill(r io.Reader) (ended bool, err error) {
 	for len(s.window) < maxWindow {
