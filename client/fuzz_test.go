@@ -36,6 +36,13 @@ func pick[E enumeration](c chance) E {
 	}
 }
 
+func (c chance) descriptorType() contract.DescriptorType {
+	if t := contract.DescriptorType(c.IntN(int(contract.StorageBuffer) + 2)); t <= contract.StorageBuffer {
+		return t
+	}
+	return contract.AccelerationStructure
+}
+
 func (c chance) variable() contract.Variable {
 	return contract.Variable{
 		Semantic: "TEXCOORD"[:c.IntN(9)], SemanticIndex: c.word(), Register: int32(c.word()), Mask: uint8(c.word()),
@@ -60,6 +67,12 @@ func (c chance) reflection() contract.Reflection {
 			InputPoints: c.word(), OutputPoints: c.word(),
 		},
 	}
+	if c.IntN(2) == 0 {
+		r.Mesh = contract.MeshInfo{Output: pick[contract.Primitive](c), MaxVertices: c.word(), MaxPrimitives: c.word(), PayloadBytes: c.word()}
+	}
+	if c.IntN(2) == 0 {
+		r.SubgroupSize = contract.SubgroupSizes{Least: c.word(), Most: c.word(), Preferred: c.word()}
+	}
 	r.Geometry.SplitOutputs = r.Geometry.Instances%2 == 0
 	expression := func() console.ExprID { return console.ExprID(c.IntN(len(r.Expressions))) }
 	for range c.IntN(60) {
@@ -83,7 +96,7 @@ func (c chance) reflection() contract.Reflection {
 			r.Table = append(r.Table, console.TableWord{Source: console.FromBufferLayout, Index: uint32(i), Word: word})
 		}
 		r.Bindings = append(r.Bindings, contract.Binding{
-			Set: c.word(), Binding: c.word(), Type: pick[contract.DescriptorType](c), Count: c.word(), Origin: pick[contract.Origin](c),
+			Set: c.word(), Binding: c.word(), Type: c.descriptorType(), Count: c.word(), Origin: pick[contract.Origin](c),
 			Space: c.word(), Register: uint32(i), Dimension: pick[contract.Dimension](c), Number: pick[contract.Number](c),
 			Reads: c.IntN(2) == 0, Writes: c.IntN(2) == 0, Atomics: c.IntN(2) == 0, Compares: c.IntN(2) == 0,
 			Stride: c.word(), MinSize: c.word(), Offsets: pick[contract.OffsetSource](c), Slot: c.word(),

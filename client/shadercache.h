@@ -45,7 +45,7 @@ enum {
 };
 enum {
 	SHC_STAGE_UNKNOWN, SHC_STAGE_VERTEX, SHC_STAGE_PIXEL, SHC_STAGE_COMPUTE, SHC_STAGE_GEOMETRY,
-	SHC_STAGE_HULL, SHC_STAGE_DOMAIN, SHC_STAGE_LIMIT
+	SHC_STAGE_HULL, SHC_STAGE_DOMAIN, SHC_STAGE_MESH, SHC_STAGE_AMPLIFICATION, SHC_STAGE_LIMIT
 };
 enum {
 	SHC_ORIGIN_NONE, SHC_ORIGIN_CB, SHC_ORIGIN_T, SHC_ORIGIN_U, SHC_ORIGIN_S, SHC_ORIGIN_COUNTER,
@@ -58,7 +58,7 @@ enum {
 	SHC_DIM_2D_MS, SHC_DIM_2D_MS_ARRAY, SHC_DIM_3D, SHC_DIM_CUBE, SHC_DIM_CUBE_ARRAY, SHC_DIM_LIMIT
 };
 enum {
-	SHC_NUMBER_NONE, SHC_NUMBER_F32, SHC_NUMBER_U32, SHC_NUMBER_I32, SHC_NUMBER_LIMIT
+	SHC_NUMBER_NONE, SHC_NUMBER_F32, SHC_NUMBER_U32, SHC_NUMBER_I32, SHC_NUMBER_U64, SHC_NUMBER_LIMIT
 };
 enum {
 	SHC_OFFSETS_NONE, SHC_OFFSETS_BLOCK, SHC_OFFSETS_TABLE, SHC_OFFSETS_LIMIT
@@ -74,7 +74,9 @@ enum {
 	SHC_BUILTIN_HELPER_INVOCATION, SHC_BUILTIN_WORKGROUP_ID, SHC_BUILTIN_LOCAL_INVOCATION_ID,
 	SHC_BUILTIN_LOCAL_INVOCATION_INDEX, SHC_BUILTIN_GLOBAL_INVOCATION_ID, SHC_BUILTIN_SHADING_RATE,
 	SHC_BUILTIN_PRIMITIVE_SHADING_RATE, SHC_BUILTIN_SUBGROUP_INVOCATION_ID, SHC_BUILTIN_BARY_COORD,
-	SHC_BUILTIN_BARY_COORD_NO_PERSP, SHC_BUILTIN_LIMIT
+	SHC_BUILTIN_BARY_COORD_NO_PERSP, SHC_BUILTIN_SUBGROUP_SIZE, SHC_BUILTIN_VIEW_INDEX,
+	SHC_BUILTIN_CULL_PRIMITIVE, SHC_BUILTIN_LINE_INDICES, SHC_BUILTIN_TRIANGLE_INDICES,
+	SHC_BUILTIN_LIMIT
 };
 enum {
 	SHC_INTERPOLATION_PERSPECTIVE, SHC_INTERPOLATION_PERSPECTIVE_CENTROID,
@@ -173,6 +175,27 @@ enum {
 #define SHC_FEATURE_FRAGMENT_SHADER_BARYCENTRIC (UINT64_C(1) << 54)
 #define SHC_MORE_FEATURE_SUBGROUP_VOTE (UINT64_C(1) << 0)
 #define SHC_MORE_FEATURE_SUBGROUP_ARITHMETIC (UINT64_C(1) << 1)
+#define SHC_MORE_FEATURE_SHADER_SUBGROUP_EXTENDED_TYPES (UINT64_C(1) << 2)
+#define SHC_MORE_FEATURE_SHADER_MAXIMAL_RECONVERGENCE (UINT64_C(1) << 3)
+#define SHC_MORE_FEATURE_SUBGROUP_SIZE_CONTROL (UINT64_C(1) << 4)
+#define SHC_MORE_FEATURE_STORAGE_BUFFER16_BIT_ACCESS (UINT64_C(1) << 5)
+#define SHC_MORE_FEATURE_SHADER_SHARED_INT64_ATOMICS (UINT64_C(1) << 6)
+#define SHC_MORE_FEATURE_SHADER_IMAGE_INT64_ATOMICS (UINT64_C(1) << 7)
+#define SHC_MORE_FEATURE_SHADER_STORAGE_IMAGE_MULTISAMPLE (UINT64_C(1) << 8)
+#define SHC_MORE_FEATURE_SHADER_SIGNED_ZERO_INF_NAN_PRESERVE_FLOAT16 (UINT64_C(1) << 9)
+#define SHC_MORE_FEATURE_SHADER_DENORM_PRESERVE_FLOAT16 (UINT64_C(1) << 10)
+#define SHC_MORE_FEATURE_SHADER_DENORM_PRESERVE_FLOAT32 (UINT64_C(1) << 11)
+#define SHC_MORE_FEATURE_SHADER_DENORM_PRESERVE_FLOAT64 (UINT64_C(1) << 12)
+#define SHC_MORE_FEATURE_MESH_SHADER (UINT64_C(1) << 13)
+#define SHC_MORE_FEATURE_TASK_SHADER (UINT64_C(1) << 14)
+#define SHC_MORE_FEATURE_MULTIVIEW_MESH_SHADER (UINT64_C(1) << 15)
+#define SHC_MORE_FEATURE_PRIMITIVE_FRAGMENT_SHADING_RATE_MESH_SHADER (UINT64_C(1) << 16)
+#define SHC_MORE_FEATURE_RAY_QUERY (UINT64_C(1) << 17)
+#define SHC_MORE_FEATURE_MULTIVIEW (UINT64_C(1) << 18)
+#define SHC_MORE_FEATURE_COMPUTE_DERIVATIVE_GROUP_QUADS (UINT64_C(1) << 19)
+#define SHC_MORE_FEATURE_COMPUTE_DERIVATIVE_GROUP_LINEAR (UINT64_C(1) << 20)
+#define SHC_MORE_FEATURE_MESH_AND_TASK_SHADER_DERIVATIVES (UINT64_C(1) << 21)
+#define SHC_MORE_FEATURE_MAINTENANCE8 (UINT64_C(1) << 22)
 
 /* X(NAME, Vulkan's member, default). A minimum is kept as its magnitude. */
 #define SHC_CORE_LIMITS(X) \
@@ -323,6 +346,8 @@ typedef struct shc_binding {
 	uint32_t stride, min_size, offsets, slot;
 } shc_binding;
 
+#define SHC_HEAP_SPACE UINT32_C(0xFFFFFFFF) /* the space of a binding that is a whole descriptor heap */
+
 enum { SHC_READS = 1, SHC_WRITES = 2, SHC_ATOMICS = 4, SHC_COMPARES = 8 };
 
 typedef struct shc_variable {
@@ -361,6 +386,8 @@ typedef struct shc_reflection {
 	struct { uint32_t workgroup_size[3], shared_bytes; } compute;
 	struct { uint32_t input, output, max_vertices, instances, capture_strides[4], split_outputs; } geometry;
 	struct { uint32_t domain, spacing, output, input_points, output_points; } tessellation;
+	struct { uint32_t output, max_vertices, max_primitives, payload_bytes; } mesh;
+	struct { uint32_t least, most, preferred; } subgroup_size;
 } shc_reflection;
 
 /* Opening. */
@@ -1054,13 +1081,16 @@ static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
 	r->guards = (const shc_guard *)shc_records(p, &r->guard_count, "bwww");
 	r->resources = (const shc_resource *)shc_records(p, &r->resource_count, "bwwwwwwww");
 	r->table = (const shc_table_word *)shc_records(p, &r->table_count, "bwb");
-	r->bindings = (const shc_binding *)shc_records(p, &r->binding_count, "wwbwbwwbbfwwbw");
+	r->bindings = (const shc_binding *)shc_records(p, &r->binding_count, "wwwwbwwbbfwwbw");
 	r->inputs = shc_variables(p, &r->input_count);
 	r->outputs = shc_variables(p, &r->output_count);
 	shc_record(p, &r->push_constants, "ww");
 	r->spec_constants = (const shc_spec_constant *)shc_records(p, &r->spec_constant_count, "wbw");
 	r->interfaces = (const shc_interface *)shc_records(p, &r->interface_count, "ww");
-	if (shc_number(c, 1)) shc_record(p, &r->compute, "wwww");
+	uint32_t groups = (uint32_t)shc_number(c, 7);
+	if (groups & 1) shc_record(p, &r->compute, "wwww");
+	if (groups & 2) shc_record(p, &r->mesh, "bwww");
+	if (groups & 4) shc_record(p, &r->subgroup_size, "www");
 	uint32_t geometry_flags = (uint32_t)shc_number(c, 3);
 	if (geometry_flags & 1) shc_record(p, &r->geometry, "bbwwwwww");
 	r->geometry.split_outputs = geometry_flags >> 1;
@@ -2330,10 +2360,13 @@ static shc_device shc_chain_features(const void *chain) {
 			SHC_HAS(shaderInt16, SHADER_INT16);
 			SHC_HAS(shaderResourceResidency, SHADER_RESOURCE_RESIDENCY);
 			SHC_HAS(shaderResourceMinLod, SHADER_RESOURCE_MIN_LOD);
+			SHC_HAS_MORE(shaderStorageImageMultisample, SHADER_STORAGE_IMAGE_MULTISAMPLE);
 		}
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES) {
 			const VkPhysicalDeviceVulkan11Features *s = (const VkPhysicalDeviceVulkan11Features *)link;
 			SHC_HAS(shaderDrawParameters, SHADER_DRAW_PARAMETERS);
+			SHC_HAS_MORE(storageBuffer16BitAccess, STORAGE_BUFFER16_BIT_ACCESS);
+			SHC_HAS_MORE(multiview, MULTIVIEW);
 		}
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES) {
 			const VkPhysicalDeviceVulkan12Features *s = (const VkPhysicalDeviceVulkan12Features *)link;
@@ -2351,10 +2384,13 @@ static shc_device shc_chain_features(const void *chain) {
 			SHC_HAS(shaderOutputLayer, SHADER_OUTPUT_LAYER);
 			SHC_HAS(bufferDeviceAddress, BUFFER_DEVICE_ADDRESS);
 			SHC_HAS(shaderBufferInt64Atomics, SHADER_BUFFER_INT64_ATOMICS);
+			SHC_HAS_MORE(shaderSharedInt64Atomics, SHADER_SHARED_INT64_ATOMICS);
+			SHC_HAS_MORE(shaderSubgroupExtendedTypes, SHADER_SUBGROUP_EXTENDED_TYPES);
 		}
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES) {
 			const VkPhysicalDeviceVulkan13Features *s = (const VkPhysicalDeviceVulkan13Features *)link;
 			SHC_HAS(shaderDemoteToHelperInvocation, SHADER_DEMOTE_TO_HELPER_INVOCATION);
+			SHC_HAS_MORE(subgroupSizeControl, SUBGROUP_SIZE_CONTROL);
 		}
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES) {
 			const VkPhysicalDeviceVulkan11Properties *s = (const VkPhysicalDeviceVulkan11Properties *)link;
@@ -2372,6 +2408,10 @@ static shc_device shc_chain_features(const void *chain) {
 			SHC_HAS(shaderSignedZeroInfNanPreserveFloat32, SHADER_SIGNED_ZERO_INF_NAN_PRESERVE_FLOAT32);
 			SHC_HAS(shaderSignedZeroInfNanPreserveFloat64, SHADER_SIGNED_ZERO_INF_NAN_PRESERVE_FLOAT64);
 			SHC_HAS(shaderDenormFlushToZeroFloat32, SHADER_DENORM_FLUSH_TO_ZERO_FLOAT32);
+			SHC_HAS_MORE(shaderSignedZeroInfNanPreserveFloat16, SHADER_SIGNED_ZERO_INF_NAN_PRESERVE_FLOAT16);
+			SHC_HAS_MORE(shaderDenormPreserveFloat16, SHADER_DENORM_PRESERVE_FLOAT16);
+			SHC_HAS_MORE(shaderDenormPreserveFloat32, SHADER_DENORM_PRESERVE_FLOAT32);
+			SHC_HAS_MORE(shaderDenormPreserveFloat64, SHADER_DENORM_PRESERVE_FLOAT64);
 		}
 		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES) {
 			const VkPhysicalDeviceShaderDrawParametersFeatures *s = (const VkPhysicalDeviceShaderDrawParametersFeatures *)link;
@@ -2406,6 +2446,46 @@ static shc_device shc_chain_features(const void *chain) {
 			const VkPhysicalDeviceFragmentShadingRateFeaturesKHR *s = (const VkPhysicalDeviceFragmentShadingRateFeaturesKHR *)link;
 			SHC_HAS(primitiveFragmentShadingRate, PRIMITIVE_FRAGMENT_SHADING_RATE);
 		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT) {
+			const VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT *s = (const VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT *)link;
+			SHC_HAS_MORE(shaderImageInt64Atomics, SHADER_IMAGE_INT64_ATOMICS);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR) {
+			const VkPhysicalDeviceRayQueryFeaturesKHR *s = (const VkPhysicalDeviceRayQueryFeaturesKHR *)link;
+			SHC_HAS_MORE(rayQuery, RAY_QUERY);
+		}
+#ifdef VK_EXT_mesh_shader
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT) {
+			const VkPhysicalDeviceMeshShaderFeaturesEXT *s = (const VkPhysicalDeviceMeshShaderFeaturesEXT *)link;
+			SHC_HAS_MORE(meshShader, MESH_SHADER);
+			SHC_HAS_MORE(taskShader, TASK_SHADER);
+			SHC_HAS_MORE(multiviewMeshShader, MULTIVIEW_MESH_SHADER);
+			SHC_HAS_MORE(primitiveFragmentShadingRateMeshShader, PRIMITIVE_FRAGMENT_SHADING_RATE_MESH_SHADER);
+		}
+#endif
+#ifdef VK_KHR_shader_maximal_reconvergence
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR) {
+			const VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR *s = (const VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR *)link;
+			SHC_HAS_MORE(shaderMaximalReconvergence, SHADER_MAXIMAL_RECONVERGENCE);
+		}
+#endif
+#ifdef VK_KHR_compute_shader_derivatives
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COMPUTE_SHADER_DERIVATIVES_FEATURES_KHR) {
+			const VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR *s = (const VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR *)link;
+			SHC_HAS_MORE(computeDerivativeGroupQuads, COMPUTE_DERIVATIVE_GROUP_QUADS);
+			SHC_HAS_MORE(computeDerivativeGroupLinear, COMPUTE_DERIVATIVE_GROUP_LINEAR);
+		}
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COMPUTE_SHADER_DERIVATIVES_PROPERTIES_KHR) {
+			const VkPhysicalDeviceComputeShaderDerivativesPropertiesKHR *s = (const VkPhysicalDeviceComputeShaderDerivativesPropertiesKHR *)link;
+			SHC_HAS_MORE(meshAndTaskShaderDerivatives, MESH_AND_TASK_SHADER_DERIVATIVES);
+		}
+#endif
+#ifdef VK_KHR_maintenance8
+		if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_8_FEATURES_KHR) {
+			const VkPhysicalDeviceMaintenance8FeaturesKHR *s = (const VkPhysicalDeviceMaintenance8FeaturesKHR *)link;
+			SHC_HAS_MORE(maintenance8, MAINTENANCE8);
+		}
+#endif
 	}
 #undef SHC_HAS
 #undef SHC_HAS_MORE

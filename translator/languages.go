@@ -6,6 +6,7 @@ import (
 	"shadercache/translator/front"
 	"shadercache/translator/front/amdgpu"
 	dxbc "shadercache/translator/front/dxbc/lower"
+	dxil "shadercache/translator/front/dxil/lower"
 )
 
 // A language is what the translator knows of an instruction set.
@@ -24,7 +25,7 @@ var languages = [...]language{
 	contract.GCN:   {"PS4 code", func() front.End { return new(amdgpu.FrontEnd) }, 0},
 	contract.RDNA2: {"PS5 code", func() front.End { return new(amdgpu.FrontEnd) }, 0},
 
-	contract.DXIL: {"DXIL (Shader Model 6)", nil, direct3DQuirks},
+	contract.DXIL: {"DXIL", func() front.End { return new(dxil.FrontEnd) }, direct3DQuirks},
 
 	contract.D3D9: {"Direct3D 9 bytecode (Shader Model 1 to 3)", nil, 0},
 }

@@ -57,10 +57,14 @@ static void variables(const shc_variable *list, uint32_t count) {
 	}
 }
 
-static int present(const void *group, size_t size, uint32_t flags) {
+static uint32_t is_set(const void *group, size_t size) {
 	static const char zeros[64];
-	PUT((memcmp(group, zeros, size) != 0) | flags << 1);
 	return memcmp(group, zeros, size) != 0;
+}
+
+static uint32_t present(const void *group, size_t size, uint32_t flags) {
+	PUT(is_set(group, size) | flags << 1);
+	return is_set(group, size);
 }
 
 /* Writes the binary form again, field by field. */
@@ -85,7 +89,10 @@ static void reflection(const shc_reflection *r) {
 	EACH(shc_spec_constant, r->spec_constants, r->spec_constant_count) PUT(x->id, x->meaning, x->default_value);
 	EACH(shc_interface, r->interfaces, r->interface_count) PUT(x->slot, x->count);
 	const uint32_t *size = r->compute.workgroup_size, *strides = r->geometry.capture_strides;
-	if (present(&r->compute, sizeof r->compute, 0)) PUT(size[0], size[1], size[2], r->compute.shared_bytes);
+	uint32_t mesh = is_set(&r->mesh, sizeof r->mesh), sizes = is_set(&r->subgroup_size, sizeof r->subgroup_size);
+	if (present(&r->compute, sizeof r->compute, mesh | sizes << 1)) PUT(size[0], size[1], size[2], r->compute.shared_bytes);
+	if (mesh) PUT(r->mesh.output, r->mesh.max_vertices, r->mesh.max_primitives, r->mesh.payload_bytes);
+	if (sizes) PUT(r->subgroup_size.least, r->subgroup_size.most, r->subgroup_size.preferred);
 	if (present(&r->geometry, sizeof r->geometry, r->geometry.split_outputs))
 		PUT(r->geometry.input, r->geometry.output, r->geometry.max_vertices, r->geometry.instances, strides[0], strides[1], strides[2], strides[3]);
 	if (present(&r->tessellation, sizeof r->tessellation, 0))

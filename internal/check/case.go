@@ -13,7 +13,7 @@ import (
 // A Case is shaders, their inputs, and what they must produce.
 type Case struct {
 	Name     string         `json:"name"`
-	ISA      string         `json:"isa"` // picks the format of Guest; needed only to save the case
+	ISA      string         `json:"isa"` // picks the format of Guest; by default that of a Direct3D one is dxbc
 	Stage    contract.Stage `json:"stage"`
 	ReliesOn []string       `json:"relies_on,omitempty"` // for the reader only
 
@@ -44,6 +44,7 @@ type Inspection func() Guest
 // guestFormats gives an empty Guest for each value of a case's "isa".
 var guestFormats = map[string]func() Guest{
 	"dxbc": func() Guest { return new(Direct3D) },
+	"dxil": func() Guest { return new(Direct3D) },
 	"gcn":  newConsole, "gfx7": newConsole, "rdna2": newConsole, "gfx1013": newConsole,
 }
 

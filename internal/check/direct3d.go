@@ -12,7 +12,7 @@ import (
 	"shadercache/translator/contract"
 )
 
-// Direct3D is the Guest of a DXBC case.
+// Direct3D is the Guest of a DXBC or DXIL case.
 type Direct3D struct {
 	Shader          Code            `json:"shader"`
 	Linked          []Code          `json:"linked,omitempty"` // the pipeline's other stages
@@ -144,10 +144,14 @@ func (d *Direct3D) Files() map[string][]byte {
 }
 
 // Shaders returns the shader and those linked to it.
-func (d *Direct3D) Shaders(*Case) ([]contract.Shader, error) {
+func (d *Direct3D) Shaders(c *Case) ([]contract.Shader, error) {
+	var isa contract.ISA
+	if err := isa.UnmarshalText([]byte(cmp.Or(c.ISA, contract.DXBC.String()))); err != nil {
+		return nil, err
+	}
 	var shaders []contract.Shader
-	for _, c := range d.code() {
-		shaders = append(shaders, contract.Shader{ISA: contract.DXBC, Code: c.Bytes})
+	for _, code := range d.code() {
+		shaders = append(shaders, contract.Shader{ISA: isa, Code: code.Bytes})
 	}
 	return shaders, nil
 }

@@ -177,6 +177,38 @@ var featureGroups = []featureGroup{
 			extendedDynamicState3ExtraPrimitiveOverestimationSize extendedDynamicState3DepthClipEnable`,
 	},
 	{
+		structure: "ShaderImageAtomicInt64FeaturesEXT", sType: 1000234000, extension: "VK_EXT_shader_image_atomic_int64",
+		members: `shaderImageInt64Atomics sparseImageInt64Atomics`,
+	},
+	{
+		structure: "MeshShaderFeaturesEXT", sType: 1000328000, extension: "VK_EXT_mesh_shader",
+		members: `taskShader meshShader multiviewMeshShader primitiveFragmentShadingRateMeshShader`,
+	},
+	{
+		structure: "AccelerationStructureFeaturesKHR", sType: 1000150013, extension: "VK_KHR_acceleration_structure",
+		members: `accelerationStructure`,
+	},
+	{
+		structure: "RayQueryFeaturesKHR", sType: 1000348013, extension: "VK_KHR_ray_query",
+		members: `rayQuery`,
+	},
+	{
+		structure: "ShaderMaximalReconvergenceFeaturesKHR", sType: 1000434000, extension: "VK_KHR_shader_maximal_reconvergence",
+		members: `shaderMaximalReconvergence`,
+	},
+	{
+		structure: "ComputeShaderDerivativesFeaturesKHR", sType: 1000201000, extension: "VK_KHR_compute_shader_derivatives",
+		members: `computeDerivativeGroupQuads computeDerivativeGroupLinear`,
+	},
+	{
+		structure: "Maintenance8FeaturesKHR", sType: 1000574000, extension: "VK_KHR_maintenance8",
+		members: `maintenance8`,
+	},
+	{
+		structure: "ComputeShaderDerivativesPropertiesKHR", sType: 1000511000, extension: "VK_KHR_compute_shader_derivatives", properties: true,
+		members: `meshAndTaskShaderDerivatives`,
+	},
+	{
 		structure: "FloatControlsProperties", sType: 1000197000, core: contract.Vulkan12, extension: "VK_KHR_shader_float_controls", properties: true,
 		members: `denormBehaviorIndependence roundingModeIndependence shaderSignedZeroInfNanPreserveFloat16
 			shaderSignedZeroInfNanPreserveFloat32 shaderSignedZeroInfNanPreserveFloat64
@@ -201,6 +233,13 @@ var prerequisites = map[string]string{
 	"VK_KHR_depth_stencil_resolve": "VK_KHR_create_renderpass2",
 	"VK_KHR_fragment_shading_rate": "VK_KHR_create_renderpass2",
 	"geometryStreams":              "transformFeedback",
+
+	"taskShader":                             "meshShader",
+	"multiviewMeshShader":                    "multiview",
+	"primitiveFragmentShadingRateMeshShader": "primitiveFragmentShadingRate",
+	"rayQuery":                               "accelerationStructure",
+	"accelerationStructure":                  "bufferDeviceAddress",
+	"VK_KHR_acceleration_structure":          "VK_KHR_deferred_host_operations",
 }
 
 // extensionForms gives the extension that stands for a feature before Vulkan 1.2.

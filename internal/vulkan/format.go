@@ -19,6 +19,7 @@ const (
 	RGBA32Uint     Format = 107
 	RGBA32Sint     Format = 108
 	RGBA32Float    Format = 109
+	R64Uint        Format = 110
 	D32Float       Format = 126
 	D32FloatS8Uint Format = 130
 )
@@ -71,6 +72,7 @@ var formats = map[Format]struct {
 	RGBA32Uint:     {"R32G32B32A32_UINT", 16},
 	RGBA32Sint:     {"R32G32B32A32_SINT", 16},
 	RGBA32Float:    {"R32G32B32A32_FLOAT", 16},
+	R64Uint:        {"R64_UINT", 8},
 	122:            {"R11G11B10_FLOAT", 4},
 	123:            {"R9G9B9E5_SHAREDEXP", 4},
 	124:            {"D16_UNORM", 2},
@@ -100,6 +102,8 @@ func (f Format) IsDepth() bool { return strings.HasPrefix(f.String(), "D") }
 // Number returns the class of what a shader reads from f.
 func (f Format) Number() contract.Number {
 	switch name := f.String(); {
+	case f == R64Uint:
+		return contract.Uint64
 	case strings.HasSuffix(name, "_UINT") && !f.IsDepth():
 		return contract.Uint
 	case strings.HasSuffix(name, "_SINT"):

@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/importer"
@@ -22,6 +23,10 @@ func compileAssertions(t *testing.T, conditions []string) {
 	t.Helper()
 	source := "#include <stddef.h>\n#include <vulkan/vulkan_core.h>\n"
 	for _, condition := range conditions {
+		if strings.HasPrefix(condition, "#") {
+			source += condition + "\n"
+			continue
+		}
 		source += fmt.Sprintf("_Static_assert(%s, %q);\n", condition, condition)
 	}
 	compiler := exec.Command(testenv.Compiler(t, "gcc", testenv.VulkanHeaders), "-fsyntax-only", "-xc", "-")
@@ -76,9 +81,10 @@ func TestStructuresMatchTheHeader(t *testing.T) {
 
 func TestFeaturesMatchTheHeader(t *testing.T) {
 	irregular := strings.NewReplacer("VULKAN12", "VULKAN_1_2_", "VULKAN13", "VULKAN_1_3_",
-		"FLOAT16INT8", "FLOAT16_INT8_", "ROBUSTNESS2", "ROBUSTNESS_2_", "INT64", "INT64_", "STATE2", "STATE_2_", "STATE3", "STATE_3_")
+		"FLOAT16INT8", "FLOAT16_INT8_", "ROBUSTNESS2", "ROBUSTNESS_2_", "INT64", "INT64_", "STATE2", "STATE_2_", "STATE3", "STATE_3_", "MAINTENANCE8", "MAINTENANCE_8_")
 	var conditions []string
 	for _, g := range featureGroups {
+		conditions = append(conditions, "#ifdef "+cmp.Or(g.extension, "VK_VERSION_1_0")) // the header may be older
 		cName, start := "VkPhysicalDevice"+g.structure, 16
 		if g.sType == typePhysicalDeviceFeatures2 {
 			start = 0
@@ -90,6 +96,7 @@ func TestFeaturesMatchTheHeader(t *testing.T) {
 		for i, member := range strings.Fields(g.members) {
 			conditions = append(conditions, fmt.Sprintf("offsetof(%s, %s) == %d", cName, member, start+4*i))
 		}
+		conditions = append(conditions, "#endif")
 	}
 	for bit, name := range subgroupOperations {
 		conditions = append(conditions, fmt.Sprintf("%s == %d", name, 1<<bit))

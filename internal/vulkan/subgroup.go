@@ -15,7 +15,7 @@ var subgroupOperations = []string{
 	"VK_SUBGROUP_FEATURE_CLUSTERED_BIT", "VK_SUBGROUP_FEATURE_QUAD_BIT",
 }
 
-var allStages = []contract.Stage{contract.Vertex, contract.Hull, contract.Domain, contract.Geometry, contract.Pixel, contract.Compute}
+var allStages = pipeline.StageOrder
 
 func subgroupsIn(stage contract.Stage) string {
 	return "subgroup operations in the " + stage.String() + " stage"

@@ -85,10 +85,7 @@ func (r *Reflection) code(c *codec) {
 	for i := range length(c, &r.Interfaces) {
 		numbers(c, &r.Interfaces[i].Slot, &r.Interfaces[i].Count)
 	}
-	if present(c, &r.Compute, nil) {
-		array(c, r.Compute.WorkgroupSize[:])
-		numbers(c, &r.Compute.SharedBytes)
-	}
+	r.codeWorkgroups(c)
 	if g := &r.Geometry; present(c, g, &g.SplitOutputs) {
 		numbers(c, &g.Input, &g.Output)
 		numbers(c, &g.MaxVertices, &g.Instances)
@@ -99,6 +96,23 @@ func (r *Reflection) code(c *codec) {
 		numbers(c, &t.Spacing)
 		numbers(c, &t.Output)
 		numbers(c, &t.InputPoints, &t.OutputPoints)
+	}
+}
+
+// codeWorkgroups moves three groups, which share one number that says which of them follow.
+func (r *Reflection) codeWorkgroups(c *codec) {
+	compute, mesh, sizes := isSet(c, &r.Compute), isSet(c, &r.Mesh), isSet(c, &r.SubgroupSize)
+	c.flags(&compute, &mesh, &sizes)
+	if compute {
+		array(c, r.Compute.WorkgroupSize[:])
+		numbers(c, &r.Compute.SharedBytes)
+	}
+	if mesh {
+		numbers(c, &r.Mesh.Output)
+		numbers(c, &r.Mesh.MaxVertices, &r.Mesh.MaxPrimitives, &r.Mesh.PayloadBytes)
+	}
+	if sizes {
+		numbers(c, &r.SubgroupSize.Least, &r.SubgroupSize.Most, &r.SubgroupSize.Preferred)
 	}
 }
 
@@ -183,17 +197,22 @@ func length[T any](c *codec, list *[]T) int {
 // present moves whether a group of fields is other than zero, and so follows. If the group has
 // a flag of its own, that is the next bit of the same number.
 func present[T comparable](c *codec, group *T, flag *bool) bool {
-	var zero T
-	follows := *group != zero
-	if c.reading {
-		*group = zero
-	}
+	follows := isSet(c, group)
 	if flag == nil {
 		c.flags(&follows)
 	} else {
 		c.flags(&follows, flag)
 	}
 	return follows
+}
+
+// isSet reports whether a group is other than zero. One that is about to be read is cleared first.
+func isSet[T comparable](c *codec, group *T) bool {
+	var zero T
+	if c.reading {
+		*group = zero
+	}
+	return *group != zero
 }
 
 func (c *codec) flags(fields ...*bool) {

@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"fmt"
+
 	"shadercache/translator/contract/internal/enum"
 	"shadercache/translator/contract/internal/guest"
 )
@@ -20,7 +22,7 @@ type Binding struct {
 	Number    Number    `json:"number,omitzero"`    // images and texel buffers
 	Reads     bool      `json:"reads,omitzero"`
 	Writes    bool      `json:"writes,omitzero"`
-	Atomics   bool      `json:"atomics,omitzero"`  // an image or texel buffer must then be R32_UINT or R32_SINT
+	Atomics   bool      `json:"atomics,omitzero"`  // an image or texel buffer must then be R32_UINT, R32_SINT or R64_UINT
 	Compares  bool      `json:"compares,omitzero"` // used for depth comparison
 	Stride    uint32    `json:"stride,omitzero"`   // bytes in an element of a structured buffer
 	MinSize   uint32    `json:"min_size,omitzero"` // bytes to bind at least; pad a shorter buffer with zeros
@@ -32,8 +34,12 @@ type Binding struct {
 	Slot    uint32       `json:"slot"`
 }
 
+// HeapSpace is the Space of a binding that stands for a whole descriptor heap: that of samplers, or
+// that of all other resources. Direct3D reserves the number, so no shader's registers have it.
+const HeapSpace = 0xFFFFFFFF
+
 // A DescriptorType is a VkDescriptorType, with the same values.
-type DescriptorType uint8
+type DescriptorType uint32
 
 // The values of DescriptorType.
 const (
@@ -45,20 +51,39 @@ const (
 	StorageTexelBuffer
 	UniformBuffer
 	StorageBuffer
+
+	AccelerationStructure DescriptorType = 1000150000
 )
 
-var descriptorTypeNames = enum.Names[DescriptorType]{
+// descriptorTypeNames are in the order of the values. The last is that of AccelerationStructure.
+var descriptorTypeNames = enum.Names[uint8]{
 	"sampler", "combined_image_sampler", "sampled_image", "storage_image",
-	"uniform_texel_buffer", "storage_texel_buffer", "uniform_buffer", "storage_buffer",
+	"uniform_texel_buffer", "storage_texel_buffer", "uniform_buffer", "storage_buffer", "acceleration_structure",
 }
 
-func (t DescriptorType) String() string { return descriptorTypeNames.Name(t) }
+func (t DescriptorType) String() string {
+	switch {
+	case t <= StorageBuffer:
+		return descriptorTypeNames[t]
+	case t == AccelerationStructure:
+		return descriptorTypeNames[StorageBuffer+1]
+	}
+	return fmt.Sprintf("unknown(%d)", uint32(t))
+}
 
 // MarshalText writes the value's name.
 func (t DescriptorType) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // UnmarshalText reads a value's name.
-func (t *DescriptorType) UnmarshalText(text []byte) error { return descriptorTypeNames.Parse(t, text) }
+func (t *DescriptorType) UnmarshalText(text []byte) error {
+	var position uint8
+	err := descriptorTypeNames.Parse(&position, text)
+	*t = DescriptorType(position)
+	if *t > StorageBuffer {
+		*t = AccelerationStructure
+	}
+	return err
+}
 
 // An Origin says what in the guest a binding stands for.
 type Origin uint8
@@ -141,6 +166,7 @@ const (
 	Float      = guest.Float // also unorm and snorm
 	Uint       = guest.Uint
 	Sint       = guest.Sint
+	Uint64     = guest.Uint64 // of a view for 64-bit atomics
 )
 
 // An OffsetSource says where a buffer's dynamic offset and size are kept.

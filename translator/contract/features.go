@@ -129,9 +129,51 @@ type MoreFeatures uint64
 const (
 	SubgroupVote MoreFeatures = 1 << iota
 	SubgroupArithmetic
+	ShaderSubgroupExtendedTypes
+	ShaderMaximalReconvergence
+	SubgroupSizeControl
+	StorageBuffer16BitAccess
+	ShaderSharedInt64Atomics
+	ShaderImageInt64Atomics
+	ShaderStorageImageMultisample
+	ShaderSignedZeroInfNanPreserveFloat16
+	ShaderDenormPreserveFloat16
+	ShaderDenormPreserveFloat32
+	ShaderDenormPreserveFloat64
+	MeshShader
+	TaskShader
+	MultiviewMeshShader
+	PrimitiveFragmentShadingRateMeshShader
+	RayQuery
+	Multiview
+	ComputeDerivativeGroupQuads
+	ComputeDerivativeGroupLinear
+	MeshAndTaskShaderDerivatives
+	Maintenance8
 )
 
 var moreFeatureNames = []string{
 	"VK_SUBGROUP_FEATURE_VOTE_BIT",
 	"VK_SUBGROUP_FEATURE_ARITHMETIC_BIT",
+	"shaderSubgroupExtendedTypes",
+	"shaderMaximalReconvergence",
+	"subgroupSizeControl",
+	"storageBuffer16BitAccess",
+	"shaderSharedInt64Atomics",
+	"shaderImageInt64Atomics",
+	"shaderStorageImageMultisample",
+	"shaderSignedZeroInfNanPreserveFloat16",
+	"shaderDenormPreserveFloat16",
+	"shaderDenormPreserveFloat32",
+	"shaderDenormPreserveFloat64",
+	"meshShader",
+	"taskShader",
+	"multiviewMeshShader",
+	"primitiveFragmentShadingRateMeshShader",
+	"rayQuery",
+	"multiview",
+	"computeDerivativeGroupQuads",
+	"computeDerivativeGroupLinear",
+	"meshAndTaskShaderDerivatives",
+	"maintenance8",
 }

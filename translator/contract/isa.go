@@ -33,11 +33,16 @@ const (
 	Geometry
 	Hull
 	Domain
+	Mesh
+	Amplification
 )
 
 var stageNames = enum.Names[Stage]{
-	"unknown", "vertex", "pixel", "compute", "geometry", "hull", "domain",
+	"unknown", "vertex", "pixel", "compute", "geometry", "hull", "domain", "mesh", "amplification",
 }
+
+// HasWorkgroups reports whether the stage's invocations come in groups that share memory.
+func (s Stage) HasWorkgroups() bool { return s == Compute || s == Mesh || s == Amplification }
 
 func (s Stage) String() string { return stageNames.Name(s) }
 
@@ -46,7 +51,7 @@ func (s Stage) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 var stageAliases = map[string]Stage{
 	"vs": Vertex, "ps": Pixel, "fs": Pixel, "fragment": Pixel, "cs": Compute,
-	"gs": Geometry, "hs": Hull, "ds": Domain,
+	"gs": Geometry, "hs": Hull, "ds": Domain, "ms": Mesh, "as": Amplification, "task": Amplification,
 }
 
 // UnmarshalText reads a value's name, or its usual short form.

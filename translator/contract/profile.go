@@ -47,8 +47,8 @@ func usualFeatures(version VulkanVersion) FeatureSet {
 	if version <= Vulkan11 {
 		return phoneFeatures.Set()
 	}
-	// Every module would ask for flushed denormals, and some desktop drivers cannot give them.
-	return EveryFeature().Without(ShaderDenormFlushToZeroFloat32 | robustness)
+	// Every module with such floats would ask for these denormal modes, and some desktop drivers lack them.
+	return EveryFeature().Without(ShaderDenormFlushToZeroFloat32 | robustness).Without(ShaderDenormPreserveFloat16 | ShaderDenormPreserveFloat64)
 }
 
 // BuiltinProfiles returns the profiles that need no configuration.

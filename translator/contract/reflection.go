@@ -30,6 +30,8 @@ type Reflection struct {
 	Compute      ComputeInfo      `json:"compute,omitzero"`
 	Geometry     GeometryInfo     `json:"geometry,omitzero"`
 	Tessellation TessellationInfo `json:"tessellation,omitzero"`
+	Mesh         MeshInfo         `json:"mesh,omitzero"`
+	SubgroupSize SubgroupSizes    `json:"subgroup_size,omitzero"`
 }
 
 // OffsetSlotSize is the size of a dynamic-offset slot: a byte offset, then a size in bytes.
@@ -55,10 +57,37 @@ type Interface struct {
 	Count uint32 `json:"count"`
 }
 
-// ComputeInfo describes a compute module.
+// ComputeInfo describes the workgroups of a compute, mesh or amplification module.
 type ComputeInfo struct {
 	WorkgroupSize [3]uint32 `json:"workgroup_size"`
 	SharedBytes   uint32    `json:"shared_bytes"`
+}
+
+// MeshInfo describes a mesh module. An amplification module has only the payload.
+type MeshInfo struct {
+	Output        Primitive `json:"output,omitzero"` // Lines or Triangles
+	MaxVertices   uint32    `json:"max_vertices,omitzero"`
+	MaxPrimitives uint32    `json:"max_primitives,omitzero"`
+	PayloadBytes  uint32    `json:"payload_bytes,omitzero"`
+}
+
+// SubgroupSizes are those that a module was written for. Its pipeline must require one of them.
+type SubgroupSizes struct {
+	Least     uint32 `json:"least"`
+	Most      uint32 `json:"most"`
+	Preferred uint32 `json:"preferred,omitzero"`
+}
+
+// Within returns the best of the sizes that a device has, or 0 if it has none of them.
+func (s SubgroupSizes) Within(least, most uint32) uint32 {
+	least, most = max(least, s.Least), min(most, s.Most)
+	switch {
+	case least > most:
+		return 0
+	case least <= s.Preferred && s.Preferred <= most:
+		return s.Preferred
+	}
+	return least
 }
 
 // GeometryInfo describes a geometry module.

@@ -21,7 +21,7 @@ type Variable struct {
 	Builtin  Builtin `json:"builtin,omitzero"` // an output may have both a location and a built-in
 
 	Interpolation Interpolation `json:"interpolation,omitzero"`  // pixel inputs
-	Patch         bool          `json:"patch,omitzero"`          // per patch, not per control point
+	Patch         bool          `json:"patch,omitzero"`          // per patch, not per control point; from a mesh module, per primitive
 	Stream        uint8         `json:"stream,omitzero"`         // geometry outputs
 	CaptureOffset uint32        `json:"capture_offset,omitzero"` // of the location's vector; see GeometryInfo.CaptureStrides
 }
@@ -64,6 +64,11 @@ const (
 	SubgroupInvocationID
 	BaryCoord
 	BaryCoordNoPersp
+	SubgroupSize
+	ViewIndex
+	CullPrimitive
+	LineIndices
+	TriangleIndices
 )
 
 var builtinNames = enum.Names[Builtin]{
@@ -74,7 +79,7 @@ var builtinNames = enum.Names[Builtin]{
 	"stencil_ref", "fully_covered", "helper_invocation", "workgroup_id",
 	"local_invocation_id", "local_invocation_index", "global_invocation_id",
 	"shading_rate", "primitive_shading_rate", "subgroup_invocation_id", "bary_coord",
-	"bary_coord_no_persp",
+	"bary_coord_no_persp", "subgroup_size", "view_index", "cull_primitive", "line_indices", "triangle_indices",
 }
 
 func (b Builtin) String() string { return builtinNames.Name(b) }

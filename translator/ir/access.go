@@ -22,3 +22,22 @@ func (b *Builder) Input(port uint32, element Value) Value {
 
 // Output writes an output port, or one element of it if it is an array.
 func (b *Builder) Output(port uint32, element, v Value) { b.Emit(OpOutput, Void, 0, port, element, v) }
+
+const partBits = 3
+
+// OutputPart writes one component of an element of an output port, or one of its Parts.
+func (b *Builder) OutputPart(port, part uint32, element, v Value) {
+	b.Emit(OpOutputPart, Void, 0, port<<partBits|part, element, v)
+}
+
+// Part returns what an OpOutputPart writes.
+func (in *Inst) Part() (port, part uint32) { return in.Imm() >> partBits, in.Imm() & (1<<partBits - 1) }
+
+// Binder returns the number of the resource whose descriptor a resource uses: itself, unless it is
+// a view of another.
+func (f *Func) Binder(resource uint32) uint32 {
+	if of := f.Resources[resource].ViewOf; of != 0 {
+		return of - 1
+	}
+	return resource
+}

@@ -88,10 +88,15 @@ func (b *Builder) otherU32(x uint32) Value {
 // F32 returns a float constant.
 func (b *Builder) F32(x float32) Value { return b.ConstOf(F32, uint64(math.Float32bits(x))) }
 
-// Float returns a constant of type F32 or F64.
+// Float returns a float constant. An F16 must be zero, or else normal and exact.
 func (b *Builder) Float(t Type, x float64) Value {
-	if t == F64 {
+	switch t {
+	case F64:
 		return b.ConstOf(F64, math.Float64bits(x))
+	case F16:
+		const rebias, droppedBits = (127 - 15) << 23, 23 - 10
+		bits := math.Float32bits(float32(x))
+		return b.ConstOf(F16, uint64(bits>>31<<15|(max(bits&math.MaxInt32, rebias)-rebias)>>droppedBits))
 	}
 	return b.F32(float32(x))
 }

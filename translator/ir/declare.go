@@ -13,6 +13,8 @@ const (
 	Table                   // constant rows, from Func.Data
 	Push                    // rows of push constants
 	Device                  // word 0 is at the buffer device address, a u32x2, that is the handle's index
+	Payload                 // words that an amplification shader's workgroup hands to its mesh shaders
+	RayQueries              // Length objects for ray queries; with several, the handle's index picks one
 )
 
 // A Resource is a buffer, image, sampler or block of memory. Uniform buffers, tables
@@ -25,10 +27,16 @@ type Resource struct {
 	Binding contract.Binding `json:"binding,omitzero"`
 
 	Length uint32 `json:"length,omitzero"` // in rows or words; a storage buffer's is known only at run time
-	Start  uint32 `json:"start,omitzero"`  // Table: first word in Func.Data; Push: first byte
+	Start  uint32 `json:"start,omitzero"`  // Table, or Filled: first word in Func.Data; Push: first byte
+
+	// ViewOf is 1 + the number of an earlier storage buffer, of which this is the same descriptor
+	// with words of another width.
+	ViewOf uint32 `json:"view_of,omitzero"`
 
 	Float    bool `json:"float,omitzero"`     // the words are typed f32, not u32
-	Wide     bool `json:"wide,omitzero"`      // the words are u64, for atomics
+	Wide     bool `json:"wide,omitzero"`      // the words are u64
+	Narrow   bool `json:"narrow,omitzero"`    // the words are u16
+	Filled   bool `json:"filled,omitzero"`    // private words start as Func.Data has them, a wide one in two
 	ReadOnly bool `json:"read_only,omitzero"` // nothing writes a storage buffer while the shader runs
 	Coherent bool `json:"coherent,omitzero"`  // other invocations read what this one writes
 	Aliased  bool `json:"aliased,omitzero"`   // may overlap another resource
@@ -42,8 +50,14 @@ func (r *Resource) Word() Type {
 	if r.Wide {
 		return U64
 	}
+	if r.Narrow {
+		return U16
+	}
 	return U32
 }
+
+// WordBytes returns the size of one of the resource's words.
+func (r *Resource) WordBytes() uint32 { return uint32(r.Word().Bits() / 8) }
 
 // Texel returns the type of the components of an image's texels.
 func (r *Resource) Texel() Type {
@@ -75,7 +89,7 @@ func (r *Resource) HasRows() bool {
 
 // HasWords reports whether the resource is addressed by the word.
 func (r *Resource) HasWords() bool {
-	return r.Space == Shared || r.Space == Private || r.Space == Device || r.Is(contract.StorageBuffer)
+	return r.Space == Shared || r.Space == Private || r.Space == Payload || r.Space == Device || r.Is(contract.StorageBuffer)
 }
 
 // HasMips reports whether the resource is an image whose fetches and sizes take a level.
@@ -128,11 +142,12 @@ type Port struct {
 	Type     Type             `json:"type"`
 	Signed   bool             `json:"signed,omitzero"` // a vertex input or pixel output in a signed format
 	Length   uint32           `json:"length,omitzero"` // of an array, which is accessed by element
+	Parts    uint32           `json:"parts,omitzero"`  // if each element is itself an array of so many
 
 	Interpolation contract.Interpolation `json:"interpolation,omitzero"`
 	Split         bool                   `json:"split,omitzero"` // a scalar that has one Component of its location
 	Component     uint8                  `json:"component,omitzero"`
-	Patch         bool                   `json:"patch,omitzero"`
+	Patch         bool                   `json:"patch,omitzero"` // from a mesh shader, for each primitive
 	Stream        uint8                  `json:"stream,omitzero"`
 	Captured      bool                   `json:"captured,omitzero"` // by transform feedback, at CaptureOffset
 	CaptureOffset uint32                 `json:"capture_offset,omitzero"`

@@ -178,10 +178,28 @@ type Info struct {
 	Compute      contract.ComputeInfo      `json:"compute,omitzero"`
 	Geometry     contract.GeometryInfo     `json:"geometry,omitzero"`
 	Tessellation contract.TessellationInfo `json:"tessellation,omitzero"`
+	Mesh         contract.MeshInfo         `json:"mesh,omitzero"`
+	SubgroupSize contract.SubgroupSizes    `json:"subgroup_size,omitzero"`
 	Interfaces   []contract.Interface      `json:"interfaces,omitempty"`
 
 	EarlyTests     bool `json:"early_tests,omitzero"`
 	DepthGreater   bool `json:"depth_greater,omitzero"` // the written depth is never less than the rasterised one
 	DepthLess      bool `json:"depth_less,omitzero"`
 	FlushDenormals bool `json:"flush_denormals,omitzero"` // of f32, where the profile can
+	KeepDenormals  bool `json:"keep_denormals,omitzero"`  // of f32, which the profile then must allow
+	// StrictWidths keeps the denormals of f16 and f64, and the NaNs of f16, where the profile can.
+	StrictWidths bool `json:"strict_widths,omitzero"`
+	// Reconverges has lanes meet again at the end of each construct, where the profile can promise it.
+	Reconverges bool       `json:"reconverges,omitzero"`
+	Quads       QuadLayout `json:"quads,omitzero"`
 }
+
+// A QuadLayout says which invocations of a workgroup make a quad, for derivatives.
+type QuadLayout uint8
+
+// The values of QuadLayout.
+const (
+	NoQuads     QuadLayout = iota
+	LinearQuads            // four in a row
+	SquareQuads            // two by two
+)

@@ -56,13 +56,18 @@ func (b *Builder) FetchSparse(handle, coord, levelOrSample Value) (texel, reside
 	return texel, b.BinaryImm(OpEq, b.Take(guardedUnmapped, U32), 0)
 }
 
-// ImageStore writes one texel of four components.
+// ImageStore writes one texel of four components. In a multisampled image, the coordinate ends
+// with the sample.
 func (b *Builder) ImageStore(handle, coord, texel Value, rule Bounds) {
 	if b.ownPart(handle, rule) == Unchecked {
 		b.Emit(OpImageStore, Void, 0, 0, handle, coord, texel)
 		return
 	}
-	b.If(b.hasTexel(handle, coord, None))
+	sample := None
+	if shape := Shape(b.Resource(handle).Binding.Dimension); shape.Multisampled {
+		sample = b.Extract(coord, shape.Coords())
+	}
+	b.If(b.hasTexel(handle, coord, sample))
 	b.Emit(OpImageStore, Void, 0, 0, handle, coord, texel)
 	b.EndIf()
 }

@@ -78,6 +78,13 @@ const (
 	OpLog2
 	OpSin
 	OpCos
+	OpTan
+	OpAsin
+	OpAcos
+	OpAtan
+	OpSinh
+	OpCosh
+	OpTanh
 
 	OpFToU
 	OpFToS
@@ -94,12 +101,23 @@ const (
 	OpDerivYFine
 
 	OpBallot        // condition; gives u32x4
-	OpShuffle       // word, lane of the subgroup
-	OpQuadBroadcast // word, #lane of the quad
+	OpShuffle       // number, lane of the subgroup
+	OpQuadBroadcast // number, #lane of the quad
+	OpQuadSwap      // number, #direction: across x, across y or diagonally
+	OpElect         // true in the lowest active lane
+	OpAny           // condition
+	OpAll
+	OpFirst        // number; as the lowest active lane has it
+	OpReduce       // number, #the binary Op that combines those of the active lanes
+	OpPrefix       // the same, for the lanes below this one
+	OpBallotCount  // ballot; how many lanes it has
+	OpBallotPrefix // the same, of those below this one
+	OpBallotFirst  // ballot; its lowest lane
 
 	OpInput      // element or None, #port
 	OpReadOutput // element or None, #port
 	OpOutput     // element or None, value, #port
+	OpOutputPart // element, scalar, #see Inst.Part
 	OpAtCentroid // #port
 	OpAtSample   // sample, #port
 	OpAtOffset   // f32x2, #port
@@ -124,12 +142,22 @@ const (
 	OpSample       // the operands of a Sampling
 	OpGather       // the same, #component
 	OpFetch        // handle, coordinate, level or sample or None
-	OpImageStore   // handle, coordinate, texel
+	OpImageStore   // handle, coordinate and then any sample, texel
 	OpImageSize    // handle, level or None
 	OpImageLevels  // handle
 	OpImageSamples // handle
 	OpImageLod     // image, sampler, coordinate; gives the clamped and the raw level
 	OpResident     // a sparse read; true if all that it touched was mapped
+
+	OpRayStart    // query, acceleration structure, flags, mask, origin, least t, direction, greatest t
+	OpRayProceed  // query; true if it has stopped at a candidate
+	OpRayStop     // query
+	OpRayConfirm  // query; commits the candidate triangle
+	OpRayGenerate // query, t; commits a hit in the candidate box
+	OpRayGet      // query, #a RayQuestion
+
+	OpMeshCounts // vertices, primitives
+	OpMeshTasks  // payload or None, and three counts of groups; a return must follow
 
 	OpBarrier
 	OpDemote       // the invocation goes on as a helper
@@ -249,6 +277,13 @@ var ops = [256]opInfo{
 	OpLog2:      {"log2", 1, pure, floatArith},
 	OpSin:       {"sin", 1, pure, floatArith},
 	OpCos:       {"cos", 1, pure, floatArith},
+	OpTan:       {"tan", 1, pure, floatArith},
+	OpAsin:      {"asin", 1, pure, floatArith},
+	OpAcos:      {"acos", 1, pure, floatArith},
+	OpAtan:      {"atan", 1, pure, floatArith},
+	OpSinh:      {"sinh", 1, pure, floatArith},
+	OpCosh:      {"cosh", 1, pure, floatArith},
+	OpTanh:      {"tanh", 1, pure, floatArith},
 
 	OpFToU:       {"ftou", 1, pure, converts(Type.IsFloat, Type.IsInt)},
 	OpFToS:       {"ftos", 1, pure, converts(Type.IsFloat, Type.IsInt)},
@@ -265,12 +300,23 @@ var ops = [256]opInfo{
 	OpDerivYFine:   {"ddy_fine", 1, 0, typed(F32, F32)},
 
 	OpBallot:        {"ballot", 1, 0, typed(U32.Vec(4), Bool)},
-	OpShuffle:       {"shuffle", 2, 0, typed(U32, U32, U32)},
-	OpQuadBroadcast: {"quadbroadcast", 1, hasImm, typed(U32, U32)},
+	OpShuffle:       {"shuffle", 2, 0, laneValue},
+	OpQuadBroadcast: {"quadbroadcast", 1, hasImm, laneValue},
+	OpQuadSwap:      {"quadswap", 1, hasImm, laneValue},
+	OpElect:         {"elect", 0, 0, typed(Bool)},
+	OpAny:           {"any", 1, 0, typed(Bool, Bool)},
+	OpAll:           {"all", 1, 0, typed(Bool, Bool)},
+	OpFirst:         {"first", 1, 0, laneValue},
+	OpReduce:        {"reduce", 1, hasImm, laneValue},
+	OpPrefix:        {"prefix", 1, hasImm, laneValue},
+	OpBallotCount:   {"ballotcount", 1, 0, typed(U32, U32.Vec(4))},
+	OpBallotPrefix:  {"ballotprefix", 1, 0, typed(U32, U32.Vec(4))},
+	OpBallotFirst:   {"ballotfirst", 1, 0, typed(U32, U32.Vec(4))},
 
 	OpInput:      {"input", 1, pure | hasImm, portAccess},
 	OpReadOutput: {"readoutput", 1, hasImm, portAccess},
 	OpOutput:     {"output", 2, effect | hasImm, portAccess},
+	OpOutputPart: {"outputpart", 2, effect | hasImm, partAccess},
 	OpAtCentroid: {"atcentroid", 0, pure | hasImm, interpolation()},
 	OpAtSample:   {"atsample", 1, pure | hasImm, interpolation(U32)},
 	OpAtOffset:   {"atoffset", 1, pure | hasImm, interpolation(F32.Vec(2))},
@@ -301,6 +347,16 @@ var ops = [256]opInfo{
 	OpImageSamples: {"imagesamples", 1, pure, onResource(imageQuery)},
 	OpImageLod:     {"imagelod", 3, 0, onResource(imageQuery)},
 	OpResident:     {"resident", 1, pure, residency},
+
+	OpRayStart:    {"raystart", list, effect, onQuery(Void, Handle, U32, U32, F32.Vec(3), F32, F32.Vec(3), F32)},
+	OpRayProceed:  {"rayproceed", 1, effect, onQuery(Bool)},
+	OpRayStop:     {"raystop", 1, effect, onQuery(Void)},
+	OpRayConfirm:  {"rayconfirm", 1, effect, onQuery(Void)},
+	OpRayGenerate: {"raygenerate", 2, effect, onQuery(Void, F32)},
+	OpRayGet:      {"rayget", 1, hasImm, onResource(rayAnswer)},
+
+	OpMeshCounts: {"meshcounts", 2, effect, typed(Void, U32, U32)},
+	OpMeshTasks:  {"meshtasks", list, effect, meshTasks},
 
 	OpBarrier:        {"barrier", 0, effect, noValues},
 	OpDemote:         {"demote", 0, effect, noValues},
@@ -338,6 +394,9 @@ func (op Op) IsMarker() bool { return op.is(marker) }
 
 // IsJump reports whether op ends the path that it is on.
 func (op Op) IsJump() bool { return op.is(jump) }
+
+// IsSubgroup reports whether op's result depends on other lanes, or on which lane runs it.
+func (op Op) IsSubgroup() bool { return op >= OpBallot && op <= OpBallotFirst }
 
 // IsAtomic reports whether op is an atomic read-modify-write.
 func (op Op) IsAtomic() bool { return op >= OpAtomicAdd && op <= OpAtomicCompareExchange }

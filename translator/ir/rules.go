@@ -113,6 +113,35 @@ func floatCompare(f *Func, in *Inst, args []Value) bool {
 	return in.Type == Bool && f.Type(args[0]).IsFloat() && f.Type(args[0]) == f.Type(args[1])
 }
 
+func laneValue(f *Func, in *Inst, args []Value) bool {
+	return (in.Type.IsInt() || in.Type.IsFloat()) && f.Type(args[0]) == in.Type && f.allAre(U32, args[1:])
+}
+
+func partAccess(f *Func, in *Inst, args []Value) bool {
+	number, part := in.Part()
+	if number >= uint32(len(f.Ports)) {
+		return false
+	}
+	port := &f.Ports[number]
+	return port.Output && port.Length > 0 && part < max(port.Parts, uint32(port.Type.Count())) &&
+		typed(Void, U32, port.Type.Scalar())(f, in, args)
+}
+
+func meshTasks(f *Func, in *Inst, args []Value) bool {
+	return len(args) == 4 && f.optional(args[0], Handle) && typed(Void, U32, U32, U32)(f, in, args[1:])
+}
+
+func onQuery(result Type, operands ...Type) rule {
+	fits := typed(result, operands...)
+	return onResource(func(f *Func, in *Inst, r *Resource, rest []Value) bool {
+		return r.Space == RayQueries && fits(f, in, rest)
+	})
+}
+
+func rayAnswer(_ *Func, in *Inst, r *Resource, _ []Value) bool {
+	return r.Space == RayQueries && in.Type != Void && in.Type == QuestionOf(in).Property.Type()
+}
+
 func portAccess(f *Func, in *Inst, args []Value) bool {
 	if in.Imm() >= uint32(len(f.Ports)) {
 		return false
@@ -143,7 +172,7 @@ func handle(f *Func, in *Inst, args []Value) bool {
 	if r.Space == Device {
 		return f.Type(args[0]) == U32.Vec(2)
 	}
-	return f.hasIf(r.Space == Descriptor && r.Binding.Count != 1, args[0], U32)
+	return f.hasIf(r.Space == Descriptor && r.Binding.Count != 1 || r.Space == RayQueries && r.Length > 1, args[0], U32)
 }
 
 func residency(f *Func, in *Inst, args []Value) bool {
@@ -209,7 +238,11 @@ func sampling(f *Func, in *Inst, r *Resource, rest []Value) bool {
 
 func texelAccess(f *Func, in *Inst, r *Resource, rest []Value) bool {
 	shape := Shape(r.Binding.Dimension)
-	if !r.IsImage() || shape.Coords() != shape.Sizes || f.Type(rest[0]) != U32.Vec(shape.Coords()) {
+	coords := shape.Coords()
+	if in.Op == OpImageStore && shape.Multisampled {
+		coords++
+	}
+	if !r.IsImage() || shape.Coords() != shape.Sizes || f.Type(rest[0]) != U32.Vec(coords) {
 		return false
 	}
 	if in.Op == OpImageStore {

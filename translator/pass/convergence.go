@@ -95,9 +95,9 @@ func variesOfItself(f *ir.Func, v ir.Value) bool {
 		return !f.Resource(in.Args[0]).ReadOnly
 	case ir.OpFetch:
 		return f.Resource(in.Args[0]).IsStorageImage()
-	case ir.OpBallot, ir.OpShuffle, ir.OpQuadBroadcast:
+	case ir.OpRayProceed, ir.OpRayGet:
 		return true
 	default:
-		return in.Op.IsAtomic()
+		return in.Op.IsAtomic() || in.Op.IsSubgroup()
 	}
 }

@@ -37,7 +37,7 @@ func PushRange(stage contract.Stage, total uint32) contract.PushConstants {
 	switch stage {
 	case contract.Compute:
 		return contract.PushConstants{Size: total}
-	case contract.Vertex:
+	case contract.Vertex, contract.Mesh:
 		return contract.PushConstants{Size: total / 2}
 	case contract.Pixel:
 		return contract.PushConstants{Offset: total / 2, Size: total / 2}
@@ -52,7 +52,7 @@ func (m *OffsetMap) Plan(f *ir.Func, live []bool, push contract.PushConstants) {
 	m.Buffers = scratch.Zeroed(m.Buffers, len(f.Resources))
 	for v := range f.Insts {
 		if in := &f.Insts[v]; live[v] && in.Op == ir.OpHandle && f.Resources[in.Imm()].Is(contract.StorageBuffer) {
-			m.Buffers[in.Imm()].Source = contract.OffsetsInBlock
+			m.Buffers[f.Binder(in.Imm())].Source = contract.OffsetsInBlock
 		}
 	}
 

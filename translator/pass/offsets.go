@@ -2,6 +2,7 @@ package pass
 
 import (
 	"fmt"
+	"math/bits"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
@@ -38,7 +39,7 @@ func (p *DynamicOffsets) checkInput(f *ir.Func, live []bool, slots *OffsetMap) e
 	}
 	for v := range f.Insts {
 		if in := &f.Insts[v]; live[v] && in.Op == ir.OpHandle && f.Resources[in.Imm()].Is(contract.StorageBuffer) &&
-			slots.Buffers[in.Imm()].Source == contract.NoOffsets {
+			slots.Buffers[f.Binder(in.Imm())].Source == contract.NoOffsets {
 			return fmt.Errorf("the offset map has no slot for resource %d", in.Imm())
 		}
 	}
@@ -90,16 +91,13 @@ func (p *DynamicOffsets) lower(_ ir.Value, in *ir.Inst, args []ir.Value) ir.Valu
 
 // words returns a buffer's offset or size, in words.
 func (p *DynamicOffsets) words(handle ir.Value, field int) ir.Value {
-	shift := uint32(2)
-	if p.b.Resource(handle).Wide {
-		shift = 3
-	}
+	shift := uint32(bits.TrailingZeros32(p.b.Resource(handle).WordBytes()))
 	return p.b.BinaryImm(ir.OpShrU, p.bytes(handle, field), shift)
 }
 
 func (p *DynamicOffsets) bytes(handle ir.Value, field int) ir.Value {
 	b := &p.b
-	binding, element := &b.Resource(handle).Binding, b.Insts[handle].Args[0]
+	binding, element := &b.Resources[b.Binder(b.Insts[handle].Imm())].Binding, b.Insts[handle].Args[0]
 	if binding.Offsets == contract.OffsetsInTable {
 		word := b.U32(uint32(field))
 		if element != ir.None {

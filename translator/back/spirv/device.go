@@ -19,7 +19,7 @@ const (
 var (
 	physicalStorageBuffer = &extension{"SPV_KHR_physical_storage_buffer", contract.Vulkan12}
 
-	capInt64Atomics    = &capability{12, contract.ShaderBufferInt64Atomics, nil}
+	capInt64Atomics    = &capability{12, noFeature, nil} // each kind of memory has its own
 	capDeviceAddresses = &capability{5347, contract.BufferDeviceAddress, physicalStorageBuffer}
 )
 

@@ -19,8 +19,8 @@ var imageDims = [...]struct {
 	contract.Dim1DArray:   {dim1D, capSampled1D, capImage1D},
 	contract.Dim2D:        {dim2D, capShader, capShader},
 	contract.Dim2DArray:   {dim2D, capShader, capShader},
-	contract.Dim2DMS:      {dim2D, capShader, capShader},
-	contract.Dim2DMSArray: {dim2D, capShader, capShader},
+	contract.Dim2DMS:      {dim2D, capShader, capStorageMultisample},
+	contract.Dim2DMSArray: {dim2D, capShader, capStorageMultisampleArray},
 	contract.Dim3D:        {dim3D, capShader, capShader},
 	contract.DimCube:      {dimCube, capShader, capShader},
 	contract.DimCubeArray: {dimCube, capSampledCubeArray, capImageCubeArray},
@@ -46,9 +46,16 @@ func (w *Writer) imageType(r *ir.Resource) id {
 			format = formatR32i
 		}
 	}
+	if needs == capStorageMultisampleArray {
+		w.enable(capStorageMultisample)
+	}
 	w.enable(needs)
-	depth := flag(r.Binding.Compares)
-	texel := w.typeOf(withSign(r.Texel(), isSigned(r)))
+	depth, component := flag(r.Binding.Compares), withSign(r.Texel(), isSigned(r))
+	if r.Wide {
+		w.enable(capInt64Image)
+		format, component = formatR64ui, ir.U64
+	}
+	texel := w.typeOf(component)
 	result, isNew := w.lookUp(derived{code: opTypeImage, of: texel, arg: uint32(dimension) | usage<<8 | format<<16 | depth<<24})
 	if isNew {
 		w.globals.op(opTypeImage, result, texel, dim.dim, depth, flag(shape.Layered), flag(shape.Multisampled), usage, format)
@@ -115,6 +122,9 @@ func (w *Writer) sample(v ir.Value, in *ir.Inst) id {
 		bit := uint32(imageConstOffset)
 		if !w.isConstant(offset) {
 			bit = imageOffset
+		}
+		if bit == imageOffset && in.Op != ir.OpGather {
+			w.require(contract.Maintenance8)
 		}
 		if bit == imageOffset || in.Op == ir.OpGather {
 			// Without this feature a device need not take any offset in a gather.
@@ -185,7 +195,15 @@ func (w *Writer) imageStore(in *ir.Inst) {
 		w.enable(capWriteWithoutFormat)
 	}
 	texel := w.valueAs(withSign(w.f.Type(in.Args[2]), isSigned(r)), in.Args[2])
-	w.body.op(opImageWrite, w.value(in.Args[0]), w.value(in.Args[1]), texel)
+	image, coord := w.value(in.Args[0]), w.value(in.Args[1])
+	shape := ir.Shape(r.Binding.Dimension)
+	if !shape.Multisampled {
+		w.body.op(opImageWrite, image, coord, texel)
+		return
+	}
+	n, selection := shape.Coords(), [...]uint32{coord, coord, 0, 1, 2}
+	sample := w.result(opCompositeExtract, w.typeOf(ir.U32), coord, uint32(n))
+	w.body.op(opImageWrite, image, w.result(opVectorShuffle, w.typeOf(ir.U32.Vec(n)), selection[:2+n]...), texel, imageSample, sample)
 }
 
 func (w *Writer) imageQuery(in *ir.Inst) id {

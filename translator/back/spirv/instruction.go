@@ -11,6 +11,10 @@ func (w *Writer) instruction(v ir.Value, in *ir.Inst) {
 	switch {
 	case in.Op.IsMarker() || in.Op.IsJump():
 		w.control(v, in)
+	case in.Op.IsSubgroup():
+		w.ids[v] = w.subgroup(in)
+	case in.Op >= ir.OpRayStart && in.Op <= ir.OpRayGet:
+		w.ids[v] = w.ray(in, w.f.Args(v))
 	case in.Op.IsAtomic():
 		w.ids[v] = w.atomic(in, w.f.Args(v))
 	default:
@@ -57,8 +61,6 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		w.enable(capDerivativeControl)
 		codes := [...]opcode{opDPdxCoarse, opDPdyCoarse, opDPdxFine, opDPdyFine}
 		return w.result(codes[in.Op-ir.OpDerivXCoarse], w.typeOf(in.Type), w.value(in.Args[0]))
-	case ir.OpBallot, ir.OpShuffle, ir.OpQuadBroadcast:
-		return w.subgroup(in)
 	case ir.OpSpecConst:
 		return w.specConstant(contract.SpecMeaning(in.Imm()))
 
@@ -66,6 +68,8 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		return w.readPort(in)
 	case ir.OpOutput:
 		w.writePort(in)
+	case ir.OpOutputPart:
+		w.writePart(in)
 	case ir.OpAtCentroid, ir.OpAtSample, ir.OpAtOffset:
 		return w.interpolate(in)
 
@@ -98,6 +102,10 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 	case ir.OpResident:
 		return w.resident(in.Args[0])
 
+	case ir.OpMeshCounts:
+		w.body.op(opSetMeshOutputs, w.value(in.Args[0]), w.value(in.Args[1]))
+	case ir.OpMeshTasks:
+		w.meshTasks(w.f.Args(v))
 	case ir.OpBarrier:
 		w.barrier(in.Flags)
 	case ir.OpDemote:

@@ -41,6 +41,11 @@ var builtins = [...]struct {
 	contract.FullyCovered:         {5264, capFragmentFullyCovered},
 	contract.BaryCoord:            {5286, capBarycentric},
 	contract.BaryCoordNoPersp:     {5287, capBarycentric},
+	contract.SubgroupSize:         {36, capGroupNonUniform},
+	contract.ViewIndex:            {4440, capMultiView},
+	contract.LineIndices:          {5295, nil},
+	contract.TriangleIndices:      {5296, nil},
+	contract.CullPrimitive:        {5299, nil},
 }
 
 // builtinCapability returns what a built-in needs in this stage, or nil.
@@ -54,6 +59,8 @@ func (w *Writer) builtinCapability(b contract.Builtin) *capability {
 		return capTessellationPointSize
 	case b == contract.PrimitiveID && stage == contract.Pixel:
 		return capGeometry
+	case b == contract.Layer && stage == contract.Mesh:
+		return nil
 	case !beforeGeometry || b != contract.Layer && b != contract.ViewportIndex:
 		return builtins[b].needs
 	case w.profile.Vulkan < contract.Vulkan12:
@@ -78,6 +85,9 @@ func (w *Writer) port(number uint32) id {
 	}
 	p := &w.f.Ports[number]
 	t := w.typeOf(withSign(p.Type, p.Signed))
+	if p.Parts > 0 {
+		t = w.array(t, p.Parts, 0)
+	}
 	if p.Length > 0 {
 		t = w.array(t, p.Length, 0)
 	}
@@ -98,8 +108,13 @@ func (w *Writer) port(number uint32) id {
 	if p.Split {
 		w.decorate(variable, decComponent, uint32(p.Component))
 	}
+	perPatch := decPatch
+	if w.f.Info.Stage == contract.Mesh {
+		perPatch = decPerPrimitive
+		w.meshBuiltin(p.Builtin)
+	}
 	if p.Patch {
-		w.decorate(variable, decPatch)
+		w.decorate(variable, perPatch)
 	}
 	if p.Output && w.hasStreams() {
 		w.decorate(variable, decStream, uint32(p.Stream))

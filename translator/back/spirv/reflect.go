@@ -14,6 +14,9 @@ var bindingSpaces = [...]struct{ set, first, step uint32 }{
 	contract.Geometry: {2, 0, 1},
 	contract.Hull:     {3, 0, 2},
 	contract.Domain:   {3, 1, 2},
+
+	contract.Mesh:          {0, 0, 1},
+	contract.Amplification: {2, 0, 1},
 }
 
 // reflect numbers the bindings and describes the module, all but its features.
@@ -26,14 +29,18 @@ func (w *Writer) reflect(r *contract.Reflection) {
 		SpecConstants: append(r.SpecConstants[:0], w.specs...),
 		Interfaces:    append(r.Interfaces[:0], info.Interfaces...),
 		Compute:       info.Compute, Geometry: info.Geometry, Tessellation: info.Tessellation,
+		Mesh: info.Mesh, SubgroupSize: info.SubgroupSize,
 	}
 	for i := range w.resources {
 		switch res, s := &w.f.Resources[i], &w.resources[i]; {
 		case s.variable == 0:
+		case res.ViewOf != 0:
+			of := res.ViewOf - 1
+			w.decorateBinding(s.variable, &w.f.Resources[of], &w.resources[of])
 		case res.Space == ir.Descriptor:
 			r.Bindings = append(r.Bindings, w.bind(res, s, uint32(len(r.Bindings))))
 		case res.Space == ir.Shared:
-			r.Compute.SharedBytes += res.Length * wordBytes
+			r.Compute.SharedBytes += res.Length * res.WordBytes()
 		case res.Space == ir.Push:
 			r.PushConstants = contract.PushConstants{Offset: res.Start, Size: res.Length * rowBytes}
 		}
@@ -60,22 +67,27 @@ func (w *Writer) bind(r *ir.Resource, s *resource, ordinal uint32) contract.Bind
 	b.Set, b.Binding = space.set, space.first+ordinal*space.step
 	b.Reads, b.Writes = s.uses&(reads|samples) != 0, s.uses&writes != 0
 	s.binding = b.Binding
-	w.decorate(s.variable, decDescriptorSet, b.Set)
-	w.decorate(s.variable, decBinding, b.Binding)
+	w.decorateBinding(s.variable, r, s)
+	return b
+}
+
+// decorateBinding ties a variable to a resource's binding, which has been numbered.
+func (w *Writer) decorateBinding(variable id, r *ir.Resource, s *resource) {
+	w.decorate(variable, decDescriptorSet, bindingSpaces[w.f.Info.Stage].set)
+	w.decorate(variable, decBinding, s.binding)
 	if !r.IsStorageImage() && !r.Is(contract.StorageBuffer) {
-		return b
+		return
 	}
-	if !b.Writes {
-		w.decorate(s.variable, decNonWritable)
+	if s.uses&writes == 0 {
+		w.decorate(variable, decNonWritable)
 	}
-	if !b.Reads && b.Writes {
-		w.decorate(s.variable, decNonReadable)
+	if s.uses == writes {
+		w.decorate(variable, decNonReadable)
 	}
 	if r.Coherent {
-		w.decorate(s.variable, decCoherent)
+		w.decorate(variable, decCoherent)
 	}
 	if r.Aliased {
-		w.decorate(s.variable, decAliased)
+		w.decorate(variable, decAliased)
 	}
-	return b
 }

@@ -53,11 +53,26 @@ func (w *Writer) declareResource(r *ir.Resource, s *resource) {
 		s.class, s.element = classWorkgroup, w.array(w.typeOf(word), r.Length, 0)
 	case r.Space == ir.Private:
 		s.class, s.element = classPrivate, w.array(w.typeOf(word), r.Length, 0)
+		if r.Filled {
+			s.variable = w.variable(s.class, s.element, w.filling(r, s.element))
+			return
+		}
+	case r.Space == ir.Payload:
+		s.class, s.element = classTaskPayload, w.array(w.typeOf(word), r.Length, 0)
+	case r.Space == ir.RayQueries:
+		w.enable(capRayQuery)
+		s.class, s.element = classPrivate, w.derive(derived{code: opTypeRayQuery})
+	case r.Is(contract.AccelerationStructure):
+		w.enable(capRayQuery)
+		s.class, s.element = classUniformConstant, w.derive(derived{code: opTypeAccelerationStructure})
 	case r.Space == ir.Push:
 		s.class, s.element = classPushConstant, w.block(w.array(w.typeOf(word.Vec(4)), r.Length, rowBytes), r.Start)
 	case r.Is(contract.UniformBuffer):
 		s.class, s.element = classUniform, w.block(w.array(w.typeOf(word.Vec(4)), r.Length, rowBytes), 0)
 	case r.Is(contract.StorageBuffer):
+		if r.Narrow {
+			w.enable(capStorageBuffer16)
+		}
 		s.class, s.element = classStorageBuffer, w.block(w.array(w.typeOf(word), 0, uint32(word.Bits()/8)), 0)
 	case r.Is(contract.Sampler):
 		s.class, s.element = classUniformConstant, w.derive(derived{code: opTypeSampler})
@@ -71,7 +86,13 @@ func (w *Writer) declareResource(r *ir.Resource, s *resource) {
 		}
 		whole = w.array(whole, count, 0)
 	}
+	if r.Space == ir.RayQueries && r.Length > 1 {
+		whole = w.array(whole, r.Length, 0)
+	}
 	s.variable = w.variable(s.class, whole)
+	if of := r.ViewOf - 1; r.ViewOf != 0 && w.resources[of].variable == 0 {
+		w.declareResource(&w.f.Resources[of], &w.resources[of])
+	}
 }
 
 // declareSlottedBuffers keeps a buffer of which the shader asks only the size: the client
@@ -87,22 +108,44 @@ func (w *Writer) declareSlottedBuffers() {
 // table declares the contents of a constant table.
 func (w *Writer) table(r *ir.Resource, arrayType id) id {
 	words := w.f.Data[r.Start:][:4*r.Length]
-	if w.tableWords == nil {
-		w.tableWords = map[uint32]id{}
-	}
-	clear(w.tableWords)
-	w.tableRows = w.tableRows[:0]
+	w.startTable()
 	for ; len(words) > 0; words = words[4:] {
 		var row [4]id
 		for i, bits := range words[:4] {
-			if row[i] = w.tableWords[bits]; row[i] == 0 {
-				row[i] = w.constant(r.Word(), uint64(bits))
-				w.tableWords[bits] = row[i]
-			}
+			row[i] = w.tableWord(r.Word(), uint64(bits))
 		}
 		w.tableRows = append(w.tableRows, w.composite(w.typeOf(r.Word().Vec(4)), row[:]))
 	}
 	return w.composite(arrayType, w.tableRows)
+}
+
+// filling declares what a private array starts as.
+func (w *Writer) filling(r *ir.Resource, arrayType id) id {
+	w.startTable()
+	data := w.f.Data[r.Start:]
+	for i := range r.Length {
+		bits := uint64(data[i])
+		if r.Wide {
+			bits = uint64(data[2*i]) | uint64(data[2*i+1])<<32
+		}
+		w.tableRows = append(w.tableRows, w.tableWord(r.Word(), bits))
+	}
+	return w.composite(arrayType, w.tableRows)
+}
+
+func (w *Writer) startTable() {
+	if w.tableWords == nil {
+		w.tableWords = map[uint64]id{}
+	}
+	clear(w.tableWords)
+	w.tableRows = w.tableRows[:0]
+}
+
+func (w *Writer) tableWord(t ir.Type, bits uint64) id {
+	if w.tableWords[bits] == 0 {
+		w.tableWords[bits] = w.constant(t, bits)
+	}
+	return w.tableWords[bits]
 }
 
 // handle declares a resource at its first use. It loads an image or a sampler, but
@@ -115,11 +158,12 @@ func (w *Writer) handle(in *ir.Inst) id {
 	if s.variable == 0 {
 		w.declareResource(r, s)
 	}
-	if index := in.Args[0]; index != ir.None && !w.isConstant(index) {
-		w.enable(arrayIndexing[r.Binding.Type].dynamic)
+	if index := in.Args[0]; index != ir.None && !w.isConstant(index) && r.Space == ir.Descriptor {
+		needs := indexingOf(r.Binding.Type)
+		w.enable(needs.dynamic)
 		if in.Flags&ir.NonUniform != 0 {
 			w.enable(capShaderNonUniform)
-			w.enable(arrayIndexing[r.Binding.Type].nonUniform)
+			w.enable(needs.nonUniform)
 		}
 	}
 	if s.class != classUniformConstant {
@@ -147,7 +191,7 @@ func (w *Writer) descriptor(handle *ir.Inst) id {
 
 // access notes how a resource is used, and what that asks of the device.
 func (w *Writer) access(handle ir.Value, how use) {
-	r, s := w.f.Resource(handle), w.state(handle)
+	r, s := w.f.Resource(handle), &w.resources[w.f.Binder(w.f.Insts[handle].Imm())]
 	if s.uses&how == how {
 		return
 	}
@@ -163,7 +207,7 @@ func (w *Writer) access(handle ir.Value, how use) {
 		}
 	}
 	switch stage := w.f.Info.Stage; {
-	case how&writes == 0 || stage == contract.Compute:
+	case how&writes == 0 || stage.HasWorkgroups():
 	case stage == contract.Pixel:
 		w.require(contract.FragmentStoresAndAtomics)
 	default:
@@ -179,7 +223,7 @@ func (w *Writer) address(handle, index ir.Value, t ir.Type) id {
 	}
 	pointer := w.pointer(s.class, w.typeOf(t))
 	switch {
-	case s.class == classWorkgroup || s.class == classPrivate:
+	case s.class == classWorkgroup || s.class == classPrivate || s.class == classTaskPayload:
 		return w.result(opAccessChain, pointer, s.variable, w.value(index))
 	case in.Args[0] == ir.None:
 		return w.result(opAccessChain, pointer, s.variable, w.uint(0), w.value(index))
@@ -212,7 +256,7 @@ func (w *Writer) atomic(in *ir.Inst, args []ir.Value) id {
 	signed := r.IsImage() && isSigned(r)
 	t := withSign(in.Type, signed)
 	if r.Wide {
-		w.enable(capInt64Atomics)
+		w.enableWideAtomics(r)
 	}
 
 	var pointer id
@@ -223,7 +267,7 @@ func (w *Writer) atomic(in *ir.Inst, args []ir.Value) id {
 		pointer = w.address(args[0], args[1], t)
 	}
 	scope := uint32(scopeDevice)
-	if r.Space == ir.Shared {
+	if r.Space == ir.Shared || r.Space == ir.Payload {
 		scope = scopeWorkgroup
 	}
 	relaxed, value := w.uint(0), w.valueAs(t, args[2])
@@ -234,6 +278,17 @@ func (w *Writer) atomic(in *ir.Inst, args []ir.Value) id {
 		old = w.result(atomicCodes[in.Op], w.typeOf(t), pointer, w.uint(scope), relaxed, value)
 	}
 	return w.dropSign(old, ir.U32, signed)
+}
+
+func (w *Writer) enableWideAtomics(r *ir.Resource) {
+	w.enable(capInt64Atomics)
+	switch {
+	case r.IsImage(): // its type has asked for the feature
+	case r.Space == ir.Shared || r.Space == ir.Payload:
+		w.require(contract.ShaderSharedInt64Atomics)
+	default:
+		w.require(contract.ShaderBufferInt64Atomics)
+	}
 }
 
 func (w *Writer) barrier(flags ir.Flags) {

@@ -155,6 +155,13 @@ const (
 	glslFract                 glslOp = 10
 	glslSin                   glslOp = 13
 	glslCos                   glslOp = 14
+	glslTan                   glslOp = 15
+	glslAsin                  glslOp = 16
+	glslAcos                  glslOp = 17
+	glslAtan                  glslOp = 18
+	glslSinh                  glslOp = 19
+	glslCosh                  glslOp = 20
+	glslTanh                  glslOp = 21
 	glslExp2                  glslOp = 29
 	glslLog2                  glslOp = 30
 	glslSqrt                  glslOp = 31
@@ -248,6 +255,7 @@ const (
 	modeOutputPoints             executionMode = 27
 	modeOutputLineStrip          executionMode = 28
 	modeOutputTriangleStrip      executionMode = 29
+	modeDenormPreserve           executionMode = 4459
 	modeDenormFlushToZero        executionMode = 4460
 	modeSignedZeroInfNanPreserve executionMode = 4461
 	modeStencilRefReplacing      executionMode = 5027
@@ -284,4 +292,5 @@ const (
 
 	formatR32i  = 24
 	formatR32ui = 33
+	formatR64ui = 40
 )

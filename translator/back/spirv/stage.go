@@ -9,6 +9,7 @@ import (
 
 var executionModels = [...]uint32{
 	contract.Vertex: 0, contract.Hull: 1, contract.Domain: 2, contract.Geometry: 3, contract.Pixel: 4, contract.Compute: 5,
+	contract.Amplification: 5364, contract.Mesh: 5365,
 }
 
 var (
@@ -41,6 +42,11 @@ func (w *Writer) enableStage() {
 		w.enable(capGeometry)
 	case contract.Hull, contract.Domain:
 		w.enable(capTessellation)
+	case contract.Amplification:
+		w.enable(capMeshShading)
+		w.require(contract.TaskShader)
+	case contract.Mesh:
+		w.enable(capMeshShading)
 	}
 	if w.hasStreams() {
 		w.enable(capGeometryStreams)
@@ -62,8 +68,11 @@ func (w *Writer) modeIf(wanted bool, mode executionMode) {
 
 func (w *Writer) executionModes() {
 	switch info := &w.f.Info; info.Stage {
-	case contract.Compute:
+	case contract.Compute, contract.Amplification:
 		w.mode(modeLocalSize, info.Compute.WorkgroupSize[:]...)
+	case contract.Mesh:
+		w.mode(modeLocalSize, info.Compute.WorkgroupSize[:]...)
+		w.meshModes(&info.Mesh)
 	case contract.Pixel:
 		w.pixelModes(info)
 	case contract.Geometry:
@@ -83,18 +92,31 @@ func (w *Writer) executionModes() {
 	case contract.Domain:
 		w.mode(domains[info.Tessellation.Domain])
 	}
+	w.subgroupModes(&w.f.Info)
+	w.floatModes(&w.f.Info)
+}
 
+func (w *Writer) floatModes(info *ir.Info) {
 	// Guests count on NaN and infinity, which Vulkan otherwise lets a driver assume away.
 	w.floatMode(ir.F32, modeSignedZeroInfNanPreserve, capSignedZeroInfNan, contract.ShaderSignedZeroInfNanPreserveFloat32)
 	w.floatMode(ir.F64, modeSignedZeroInfNanPreserve, capSignedZeroInfNan, contract.ShaderSignedZeroInfNanPreserveFloat64)
-	if w.f.Info.FlushDenormals {
+	if info.StrictWidths {
+		w.floatMode(ir.F16, modeSignedZeroInfNanPreserve, capSignedZeroInfNan, contract.ShaderSignedZeroInfNanPreserveFloat16)
+		w.floatMode(ir.F16, modeDenormPreserve, capDenormPreserve, contract.ShaderDenormPreserveFloat16)
+		w.floatMode(ir.F64, modeDenormPreserve, capDenormPreserve, contract.ShaderDenormPreserveFloat64)
+	}
+	if info.KeepDenormals && w.plain[ir.F32] != 0 {
+		w.require(contract.ShaderDenormPreserveFloat32)
+		w.floatMode(ir.F32, modeDenormPreserve, capDenormPreserve, contract.ShaderDenormPreserveFloat32)
+	}
+	if info.FlushDenormals {
 		w.floatMode(ir.F32, modeDenormFlushToZero, capDenormFlushToZero, contract.ShaderDenormFlushToZeroFloat32)
 	}
 }
 
 // floatMode asks for a behaviour of a float type, if the module has the type and the
 // profile has the behaviour.
-func (w *Writer) floatMode(t ir.Type, mode executionMode, c *capability, feature contract.Features) {
+func (w *Writer) floatMode(t ir.Type, mode executionMode, c *capability, feature contract.FeatureMask) {
 	if w.plain[t] != 0 && w.profile.Features.Has(feature) {
 		w.enable(c)
 		w.require(feature)

@@ -72,7 +72,7 @@ type Writer struct {
 	interfaces []id
 	specs      []contract.SpecConstant
 	statuses   []sparseStatus
-	tableWords map[uint32]id
+	tableWords map[uint64]id
 	tableRows  []id
 	interlocks bool
 }

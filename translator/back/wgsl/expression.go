@@ -68,6 +68,13 @@ var formulas = [ir.OpCount]string{
 	ir.OpLog2:       "log2(%s)",
 	ir.OpSin:        "sin(%s)",
 	ir.OpCos:        "cos(%s)",
+	ir.OpTan:        "tan(%s)",
+	ir.OpAsin:       "asin(%s)",
+	ir.OpAcos:       "acos(%s)",
+	ir.OpAtan:       "atan(%s)",
+	ir.OpSinh:       "sinh(%s)",
+	ir.OpCosh:       "cosh(%s)",
+	ir.OpTanh:       "tanh(%s)",
 	ir.OpUToF:       "f32(%s)",
 	ir.OpSToF:       "f32(%s)",
 	ir.OpFToU:       "u32(%s)",
@@ -81,6 +88,12 @@ var formulas = [ir.OpCount]string{
 
 	ir.OpBallot:  "subgroupBallot(%s)",
 	ir.OpShuffle: "subgroupShuffle(%s, %s)",
+	ir.OpElect:   "subgroupElect()",
+	ir.OpAny:     "subgroupAny(%s)",
+	ir.OpAll:     "subgroupAll(%s)",
+	ir.OpFirst:   "subgroupBroadcastFirst(%s)",
+
+	ir.OpBallotCount: "dot(countOneBits(%s), vec4u(1))",
 }
 
 const negativeInfinity = 0xff800000
@@ -191,6 +204,8 @@ func (w *writer) arithmetic(in *ir.Inst, args []ir.Value, x []string) string {
 		w.useDerivatives()
 	case ir.OpQuadBroadcast:
 		return w.quadBroadcast(x[0], in.Imm())
+	case ir.OpQuadSwap, ir.OpReduce, ir.OpPrefix, ir.OpBallotPrefix, ir.OpBallotFirst:
+		return w.acrossLanes(in, x[0])
 	}
 	if formulas[in.Op] == "" {
 		w.lacks("counterpart of %v", in.Op)

@@ -28,6 +28,18 @@ const (
 	return u32(halves.x) | (u32(halves.y) << 16u);
 }`
 
+	ballotPrefix = `fn ballot_prefix(ballot: vec4u, lane: u32) -> u32 {
+	var count = countOneBits(ballot[lane / 32u] & ((1u << (lane % 32u)) - 1u));
+	for (var i = 0u; i < lane / 32u; i++) { count += countOneBits(ballot[i]); }
+	return count;
+}`
+
+	// A word with no bit gives all ones, which the or keeps.
+	ballotFirst = `fn ballot_first(ballot: vec4u) -> u32 {
+	let lanes = firstTrailingBit(ballot) | vec4u(0u, 32u, 64u, 96u);
+	return min(min(lanes.x, lanes.y), min(lanes.z, lanes.w));
+}`
+
 	// The load waits for the workgroup both before and after.
 	broadcast = `fn broadcast(x: u32, invocation: u32) -> u32 {
 	if invocation == 0u { broadcast_word = x; }

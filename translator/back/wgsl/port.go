@@ -38,6 +38,7 @@ var builtins = map[contract.Builtin]builtin{
 	contract.GlobalInvocationID:   {name: "global_invocation_id"},
 	numWorkgroups:                 {name: "num_workgroups"},
 	contract.SubgroupInvocationID: {name: "subgroup_invocation_id"},
+	contract.SubgroupSize:         {name: "subgroup_size"},
 }
 
 // drawBases are built-ins that WebGPU lacks, and that a port puts in a uniform buffer.

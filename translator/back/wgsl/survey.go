@@ -12,6 +12,8 @@ var (
 		ir.OpAtSample:   "way to evaluate an input at another place in the pixel",
 		ir.OpAtOffset:   "way to evaluate an input at another place in the pixel",
 		ir.OpImageLod:   "query for the level of detail",
+		ir.OpRayStart:   "ray queries", ir.OpRayProceed: "ray queries", ir.OpRayStop: "ray queries",
+		ir.OpRayConfirm: "ray queries", ir.OpRayGenerate: "ray queries", ir.OpRayGet: "ray queries",
 	}
 	missingTypes = [ir.Handle + 1]string{
 		ir.U16: "16-bit integers", ir.F16: "16-bit floats in its core", ir.U64: "64-bit integers", ir.F64: "doubles",
@@ -21,6 +23,15 @@ var (
 func (w *writer) checkStage() {
 	if stage := w.f.Info.Stage; stage != contract.Vertex && stage != contract.Pixel && stage != contract.Compute {
 		w.lacks("%v shaders", stage)
+	}
+	if w.f.Info.SubgroupSize.Least != 0 {
+		w.lacks("way to require a subgroup size")
+	}
+	if w.f.Info.KeepDenormals {
+		w.lacks("way to keep denormals")
+	}
+	if w.f.Info.Quads != ir.NoQuads {
+		w.lacks("derivatives outside pixel shaders")
 	}
 }
 
@@ -86,6 +97,8 @@ func (w *writer) checkAccess(op ir.Op, r *ir.Resource) {
 		w.lacks("push constants")
 	case r.Space == ir.Shared && w.f.Info.Stage != contract.Compute:
 		w.lacks("shared memory outside compute shaders")
+	case r.Binding.Space == contract.HeapSpace:
+		w.lacks("descriptor heaps")
 	case r.Binding.Dimension == contract.Dim2DMSArray:
 		w.lacks("multisampled texture arrays")
 	case r.IsStorageImage() && isTexture(r) && storageTextureShapes[r.Binding.Dimension] == "":

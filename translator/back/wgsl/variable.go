@@ -150,7 +150,7 @@ func (w *writer) declareVariables() (lines []string) {
 		case ir.Shared:
 			lines = append(lines, fmt.Sprintf("var<workgroup> %s: array<%s, %d>;", v.name, v.wordType(), v.Length))
 		case ir.Private:
-			lines = append(lines, fmt.Sprintf("var<private> %s: array<u32, %d>;", v.name, v.Length))
+			lines = append(lines, fmt.Sprintf("var<private> %s: array<u32, %d>%s;", v.name, v.Length, w.filling(v)))
 		case ir.Table:
 			lines = append(lines, w.table(v))
 		default:
@@ -175,6 +175,18 @@ func (v *variable) wordType() string {
 		return "atomic<u32>"
 	}
 	return "u32"
+}
+
+// filling returns the initialiser of a private array, if it has one.
+func (w *writer) filling(v *variable) string {
+	if !v.Filled {
+		return ""
+	}
+	var text strings.Builder
+	for _, word := range w.f.Data[v.Start:][:v.Length] {
+		fmt.Fprintf(&text, "%#x, ", word)
+	}
+	return fmt.Sprintf(" = array<u32, %d>(%s)", v.Length, strings.TrimSuffix(text.String(), ", "))
 }
 
 func (w *writer) table(v *variable) string {

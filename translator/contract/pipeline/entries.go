@@ -5,10 +5,12 @@ import (
 	"shadercache/translator/contract/console"
 )
 
-// StageOf records that an entry of a shader was used, with its constants at their defaults.
+// StageOf records that an entry of a shader was used, with its constants at their defaults and
+// the subgroup size that it prefers.
 func StageOf(shader contract.ID, entry *contract.Reflection) Stage {
 	assumed := entry.Plan().Assumed()
-	return Stage{Stage: entry.Stage, Shader: shader, State: assumed.Facts()}
+	sizes := entry.SubgroupSize
+	return Stage{Stage: entry.Stage, Shader: shader, State: assumed.Facts(), SubgroupSize: sizes.Within(0, sizes.Most)}
 }
 
 // Compute returns the pipeline that an emulator makes of a compute entry if it has no choices of

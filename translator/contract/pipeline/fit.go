@@ -46,6 +46,8 @@ func (p *Pipeline) fitLayout(s *Stage, entry *contract.Reflection) error {
 		return fmt.Errorf("the %v shader has a descriptor set past the limit of %d", entry.Stage, MaxSets)
 	case size != 0 && push.Offset+push.Size > size:
 		return fmt.Errorf("the %v shader reads past the %d bytes of push constants", entry.Stage, size)
+	case entry.SubgroupSize.Least != 0 && entry.SubgroupSize.Within(s.SubgroupSize, s.SubgroupSize) == 0:
+		return fmt.Errorf("the %v shader needs subgroups of %d to %d", entry.Stage, entry.SubgroupSize.Least, entry.SubgroupSize.Most)
 	case s.FullSubgroups && s.SubgroupSize != 0 && entry.Compute.WorkgroupSize[0]%s.SubgroupSize != 0:
 		return errors.New("the workgroup's rows are not whole subgroups")
 	}

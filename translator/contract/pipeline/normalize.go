@@ -11,7 +11,7 @@ import (
 // Normalize gives equal records to pipelines that Vulkan treats alike. It sorts the lists, and
 // clears the state that is dynamic or switched off, where an emulator may have left anything.
 func (p *Pipeline) Normalize() {
-	slices.SortStableFunc(p.Stages, func(a, b Stage) int { return cmp.Compare(StageBit(a.Stage), StageBit(b.Stage)) })
+	slices.SortStableFunc(p.Stages, func(a, b Stage) int { return cmp.Compare(rank(a.Stage), rank(b.Stage)) })
 	for i := range p.Stages {
 		s := &p.Stages[i]
 		s.State = mergeFacts(s.State)
@@ -56,6 +56,10 @@ func clearDynamic(fields []field, dynamic Dynamic) {
 func (f *Fixed) MayBe(on Bool, dynamic Dynamic) bool { return on != 0 || f.Dynamic.Has(dynamic) }
 
 func (p *Pipeline) normalizeVertexInput() {
+	if p.Has(contract.Mesh) { // which has no vertex input or input assembly
+		p.VertexBindings, p.Attributes, p.Fixed.Topology, p.Fixed.PrimitiveRestart = nil, nil, 0, 0
+		p.Fixed.Dynamic &^= DynamicVertexInput | DynamicVertexStride | DynamicTopology | DynamicPrimitiveRestart | DynamicPatchPoints
+	}
 	if p.Fixed.Dynamic.Has(DynamicVertexInput) {
 		p.VertexBindings, p.Attributes = nil, nil
 		p.Fixed.Dynamic &^= DynamicVertexStride

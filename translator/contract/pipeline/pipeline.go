@@ -4,6 +4,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 )
@@ -46,7 +48,7 @@ type Stage struct {
 	Constants []Constant     `json:"constants,omitempty"`
 
 	SubgroupSize  uint32 `json:"subgroup_size,omitzero"`  // the required size, or 0 for the device's own
-	FullSubgroups bool   `json:"full_subgroups,omitzero"` // compute only
+	FullSubgroups bool   `json:"full_subgroups,omitzero"` // only in a stage that has workgroups
 }
 
 // A Constant is the value of a 32-bit specialisation constant.
@@ -199,8 +201,7 @@ func (p *Pipeline) Has(stage contract.Stage) bool {
 	return false
 }
 
-// StageBit returns a stage's VkShaderStageFlagBits, or 0 for an unknown stage. The bits rise in
-// the order in which stages run.
+// StageBit returns a stage's VkShaderStageFlagBits, or 0 for an unknown stage.
 func StageBit(stage contract.Stage) uint32 {
 	switch stage {
 	case contract.Vertex:
@@ -215,6 +216,19 @@ func StageBit(stage contract.Stage) uint32 {
 		return 0x10
 	case contract.Compute:
 		return 0x20
+	case contract.Amplification:
+		return 0x40
+	case contract.Mesh:
+		return 0x80
 	}
 	return 0
 }
+
+// StageOrder lists the stages in the order in which they run.
+var StageOrder = []contract.Stage{
+	contract.Amplification, contract.Mesh, contract.Vertex, contract.Hull, contract.Domain, contract.Geometry,
+	contract.Pixel, contract.Compute,
+}
+
+// rank is a stage's place in StageOrder, or -1 for an unknown stage.
+func rank(stage contract.Stage) int { return slices.Index(StageOrder, stage) }

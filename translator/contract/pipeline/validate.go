@@ -52,21 +52,24 @@ func checkRanges(fields []field) error {
 }
 
 func (p *Pipeline) validateStages() error {
-	var previous uint32
+	previous := -1
 	for i := range p.Stages {
 		s := &p.Stages[i]
-		if StageBit(s.Stage) <= previous {
+		if rank(s.Stage) <= previous {
 			return fmt.Errorf("the stage %v is unknown or comes twice", s.Stage)
 		}
-		previous = StageBit(s.Stage)
+		previous = rank(s.Stage)
 		if err := s.validate(); err != nil {
 			return fmt.Errorf("the %v stage: %w", s.Stage, err)
 		}
 	}
 	switch {
 	case p.IsCompute():
-	case p.Has(contract.Compute), !p.Has(contract.Vertex):
-		return errors.New("a pipeline has either a compute shader alone, or a vertex shader")
+	case p.Has(contract.Compute), p.Has(contract.Vertex) == p.Has(contract.Mesh):
+		return errors.New("a pipeline has either a compute shader alone, or a vertex shader, or a mesh shader")
+	case p.Has(contract.Mesh) && (p.Has(contract.Hull) || p.Has(contract.Geometry)),
+		p.Has(contract.Vertex) && p.Has(contract.Amplification):
+		return errors.New("a mesh shader goes only with amplification and pixel shaders")
 	case p.Has(contract.Hull) != p.Has(contract.Domain):
 		return errors.New("hull and domain shaders go together")
 	}
@@ -83,8 +86,8 @@ func (s *Stage) validate() error {
 		return errors.New("its state has an unknown key")
 	case s.SubgroupSize > 128 || bits.OnesCount32(s.SubgroupSize) > 1:
 		return fmt.Errorf("subgroup size %d is not a power of two up to 128", s.SubgroupSize)
-	case s.FullSubgroups && s.Stage != contract.Compute:
-		return errors.New("only a compute shader can require full subgroups")
+	case s.FullSubgroups && !s.Stage.HasWorkgroups():
+		return errors.New("only a compute shader, or another with workgroups, can require full subgroups")
 	}
 	for i := 1; i < len(s.Constants); i++ {
 		if s.Constants[i].ID <= s.Constants[i-1].ID {

@@ -36,8 +36,10 @@ func IntMultiplyAdd(b *ir.Builder, x *Vector) ir.Value {
 
 // Fraction stays below 1, which the fraction of a tiny negative number would round to.
 func Fraction(b *ir.Builder, x *Vector) ir.Value {
-	f := b.Unary(ir.OpFract, x[0])
-	return b.Select(b.Binary(ir.OpFGe, f, b.F32(1)), b.F32(math.Nextafter32(1, 0)), f)
+	t, f := b.Type(x[0]), b.Unary(ir.OpFract, x[0])
+	one := b.Float(t, 1)
+	bits, _ := b.Const(one)
+	return b.Select(b.Binary(ir.OpFGe, f, one), b.ConstOf(t, bits-1), f)
 }
 
 // OfAngle first brings the angle within ±π, the only range in which Vulkan bounds the error.
@@ -74,26 +76,27 @@ func FromHalf(b *ir.Builder, x *Vector) ir.Value {
 
 const lastBit = 31
 
-// Shift takes its count from the low five bits.
+// Shift takes its count modulo the width.
 func Shift(op ir.Op) Formula {
 	return func(b *ir.Builder, x *Vector) ir.Value {
 		return b.Binary(op, x[0], bitNumber(b, x[1]))
 	}
 }
 
-// bitNumber takes the low five bits of a word, which mostly is a literal that has no others.
+// bitNumber takes an integer modulo its width. Mostly it is a literal that is already less.
 func bitNumber(b *ir.Builder, x ir.Value) ir.Value {
-	if bits, ok := b.Const(x); ok && bits <= lastBit {
+	last := uint32(b.Type(x).Bits() - 1)
+	if bits, ok := b.Const(x); ok && bits <= uint64(last) {
 		return x
 	}
-	return b.BinaryImm(ir.OpAnd, x, lastBit)
+	return b.BinaryImm(ir.OpAnd, x, last)
 }
 
 // Divide gives all ones for a divisor of zero, which SPIR-V must never see.
 func Divide(op ir.Op) Formula {
 	return func(b *ir.Builder, x *Vector) ir.Value {
 		result := b.Binary(op, x[0], b.BinaryImm(ir.OpMaxU, x[1], 1))
-		return b.Select(b.BinaryImm(ir.OpEq, x[1], 0), b.U32(math.MaxUint32), result)
+		return b.Select(b.BinaryImm(ir.OpEq, x[1], 0), b.ConstOf(b.Type(result), math.MaxUint64), result)
 	}
 }
 

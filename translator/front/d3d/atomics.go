@@ -7,6 +7,25 @@ import (
 	"shadercache/translator/ir"
 )
 
+// AtomicView returns the view through which an atomic on integers of a type goes. A texture or a
+// typed buffer whose own format has no such atomics gets a second descriptor.
+func (sh *Shader) AtomicView(memory Bound, t ir.Type) Bound {
+	if memory.HasWords() {
+		return sh.WordView(memory, t)
+	}
+	if t == ir.U32 && memory.Number != contract.Float {
+		return memory
+	}
+	own := &sh.b.Resources[memory.Resource]
+	own.Aliased, own.Coherent = true, true
+	r, place := *own, &memory.wordTexels
+	r.Binding.Number, r.Binding.Atomics = contract.Uint, true
+	if t == ir.U64 {
+		r.Binding.Number, r.Wide, place = contract.Uint64, true, &memory.wide
+	}
+	return Bound{memory.View, sh.companion(memory, place, r)}
+}
+
 // AtomicCoords returns how many numbers the address of an atomic has.
 func (sh *Shader) AtomicCoords(memory Bound) int {
 	switch {
@@ -14,7 +33,7 @@ func (sh *Shader) AtomicCoords(memory Bound) int {
 		return 1
 	case memory.Dimension == StructuredBuffer:
 		return 2
-	case memory.Number == contract.Float:
+	case sh.b.Resource(memory.Handle).Texel() == ir.F32 || sh.Shape(memory).Multisampled:
 		sh.Malformed("an atomic needs a UAV of integers")
 	}
 	return sh.Shape(memory).Coords()
@@ -24,9 +43,9 @@ func (sh *Shader) AtomicCoords(memory Bound) int {
 // structured one, from an element and a byte offset. In any other view it is the texel's coordinate.
 func (sh *Shader) AtomicWord(memory Bound, coords *Vector) ir.Value {
 	if memory.Dimension == RawBuffer {
-		return sh.b.BinaryImm(ir.OpShrU, coords[0], 2)
+		return sh.wordAt(memory, coords[0])
 	}
-	return sh.structuredAddress(memory.View, coords[0], coords[1], 0, 1)
+	return sh.structuredAddress(memory, coords[0], coords[1], 0, 1)
 }
 
 // Atomic changes a word or a texel, and returns what it held. Only a compare and exchange has
@@ -67,7 +86,7 @@ func (sh *Shader) StepCounter(buffer Bound, consumes bool) ir.Value {
 
 // Barrier waits and fences as the flags say.
 func (sh *Shader) Barrier(flags ir.Flags) {
-	if sh.stage != contract.Compute {
+	if !sh.stage.HasWorkgroups() {
 		if flags&(ir.WaitForGroup|ir.FenceShared) != 0 {
 			sh.OnlyIn(contract.Compute)
 		}

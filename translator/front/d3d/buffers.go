@@ -1,6 +1,8 @@
 package d3d
 
 import (
+	"math/bits"
+
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
 )
@@ -17,9 +19,37 @@ type Words struct {
 	rule   ir.Bounds
 }
 
+// WordView returns a raw or structured buffer as words of 16, 32 or 64 bits.
+func (sh *Shader) WordView(buffer Bound, word ir.Type) Bound {
+	if word == ir.U32 {
+		return buffer
+	}
+	own := &sh.b.Resources[buffer.Resource]
+	own.Aliased = !own.ReadOnly
+	r, place := *own, &buffer.narrow
+	r.ViewOf, r.Narrow, r.Wide = 1+buffer.Resource, word == ir.U16, word == ir.U64
+	if r.Wide {
+		place = &buffer.wide
+	}
+	return Bound{buffer.View, sh.companion(buffer, place, r)}
+}
+
+// wordAt returns the number of the word that holds a byte.
+func (sh *Shader) wordAt(buffer Bound, address ir.Value) ir.Value {
+	return sh.b.BinaryImm(ir.OpShrU, address, uint32(bits.TrailingZeros32(sh.b.Resource(buffer.Handle).WordBytes())))
+}
+
+func (sh *Shader) strideInWords(buffer Bound) uint32 {
+	size := sh.b.Resource(buffer.Handle).WordBytes()
+	if buffer.Stride%size != 0 {
+		sh.Malformed("the stride is not a multiple of %d", size)
+	}
+	return buffer.Stride / size
+}
+
 // RawWords returns n words, skip words on from a byte address.
 func (sh *Shader) RawWords(buffer Bound, address ir.Value, skip, n int) Words {
-	word := sh.b.BinaryImm(ir.OpShrU, address, 2)
+	word := sh.wordAt(buffer, address)
 	if sh.profile.Robust && skip+n > 1 { // the device checks a byte address, which could wrap
 		word = sh.b.BinaryImm(ir.OpMinU, word, pastEveryBuffer)
 	}
@@ -28,15 +58,15 @@ func (sh *Shader) RawWords(buffer Bound, address ir.Value, skip, n int) Words {
 
 // StructuredWords returns n words, skip words on from a byte offset in an element.
 func (sh *Shader) StructuredWords(buffer Bound, element, offset ir.Value, skip, n int) Words {
-	return Words{buffer, sh.structuredAddress(buffer.View, element, offset, skip, n), n, ir.CheckWhole}
+	return Words{buffer, sh.structuredAddress(buffer, element, offset, skip, n), n, ir.CheckWhole}
 }
 
 // structuredAddress returns the address of n words at a byte offset in an element.
-func (sh *Shader) structuredAddress(buffer *View, element, offset ir.Value, skip, n int) ir.Value {
-	b, stride := sh.b, buffer.Stride/WordBytes
+func (sh *Shader) structuredAddress(buffer Bound, element, offset ir.Value, skip, n int) ir.Value {
+	b, stride := sh.b, sh.strideInWords(buffer)
 	// A huge index must stay out of bounds, and not wrap around into them.
 	element = b.BinaryImm(ir.OpMinU, element, pastEveryBuffer/stride-1)
-	within := b.BinaryImm(ir.OpAdd, b.BinaryImm(ir.OpShrU, offset, 2), uint32(skip))
+	within := b.BinaryImm(ir.OpAdd, sh.wordAt(buffer, offset), uint32(skip))
 	address := b.Binary(ir.OpAdd, b.BinaryImm(ir.OpMul, element, stride), within)
 	if buffer.Class == SharedClass {
 		// Direct3D leaves an offset past the stride undefined. Its hardware goes on into
@@ -80,6 +110,9 @@ func (sh *Shader) wordResident(buffer Bound, word ir.Value) ir.Value {
 	texels := sh.companion(buffer, &buffer.residency, ir.Resource{Binding: contract.Binding{
 		Type: contract.UniformTexelBuffer, Origin: origin, Dimension: contract.DimBuffer, Number: contract.Uint,
 	}})
+	if sh.b.Resource(buffer.Handle).Narrow {
+		word = sh.b.BinaryImm(ir.OpShrU, word, 1)
+	}
 	_, resident := sh.b.FetchSparse(texels, word, ir.None)
 	return resident
 }
@@ -99,7 +132,10 @@ func (sh *Shader) BufferSize(buffer Bound) ir.Value {
 	case RawBuffer:
 		return b.BinaryImm(ir.OpMul, b.Emit(ir.OpLength, ir.U32, 0, 0, buffer.Handle), WordBytes)
 	case StructuredBuffer:
-		return b.BinaryImm(ir.OpDivU, b.Emit(ir.OpLength, ir.U32, 0, 0, buffer.Handle), buffer.Stride/WordBytes)
+		if buffer.Stride%WordBytes != 0 {
+			buffer = sh.WordView(buffer, ir.U16)
+		}
+		return b.BinaryImm(ir.OpDivU, b.Emit(ir.OpLength, ir.U32, 0, 0, buffer.Handle), sh.strideInWords(buffer))
 	case Buffer:
 	default:
 		sh.Malformed("a %v is not a buffer", buffer.Dimension)

@@ -11,9 +11,9 @@ var primitivesByVertices = []contract.Primitive{
 	1: contract.Points, 2: contract.Lines, 3: contract.Triangles, 4: contract.LinesAdjacency, 6: contract.TrianglesAdjacency,
 }
 
-// PatchPrimitive returns what a geometry shader takes in place of a patch, which Vulkan cannot
+// patchPrimitive returns what a geometry shader takes in place of a patch, which Vulkan cannot
 // give it: the client draws the list topology with as many vertices.
-func (sh *Shader) PatchPrimitive(points uint32) contract.Primitive {
+func (sh *Shader) patchPrimitive(points uint32) contract.Primitive {
 	primitive := lookUp(primitivesByVertices, points)
 	if primitive == contract.NoPrimitive {
 		sh.Refuse(contract.Unsupported, "Vulkan cannot give a geometry shader a patch of %d control points", points)

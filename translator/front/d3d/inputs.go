@@ -13,6 +13,7 @@ type inputs struct {
 	vertices  uint32            // in an input primitive or patch; zero if inputs are not arrays
 	modes     [IORegisters][4]contract.Interpolation
 	perSample bool
+	perVertex uint32 // the registers that a pixel shader reads at each vertex of its triangle
 
 	evaluation Evaluation
 }
@@ -56,6 +57,10 @@ func (sh *Shader) Interpolate(register uint32, components uint8, mode contract.I
 		sh.RunPerSample()
 	}
 }
+
+// ReadAtVertices lets a pixel shader read a register as each vertex of its triangle has it, by giving
+// ReadRegister a vertex. Without one it reads the first, as for any input that is not interpolated.
+func (sh *Shader) ReadAtVertices(register uint32) { sh.perVertex |= 1 << register }
 
 // RunPerSample makes a pixel shader run for each sample. Declaring the sample index does that,
 // whether it is used or not.
@@ -132,6 +137,9 @@ func (sh *Shader) declareInputSignatures(all Signatures) {
 			if p := &sh.b.Ports[port]; sh.stage == contract.Pixel {
 				// All of a register has one mode, but only the elements in use declare it.
 				p.Interpolation = max(p.Interpolation, sh.modeOf(e))
+				if sh.perVertex>>e.Register&1 != 0 {
+					p.Interpolation, p.Length = contract.PerVertex, 3
+				}
 			}
 			sh.list(e, port)
 		}
@@ -244,6 +252,12 @@ func (sh *Shader) readPort(number uint32, vertex ir.Value) ir.Value {
 	switch port := &sh.b.Ports[number]; {
 	case port.Output:
 		return sh.b.Emit(ir.OpReadOutput, port.Type, 0, number, vertex)
+	case port.Interpolation == contract.PerVertex:
+		if vertex == ir.None {
+			vertex = sh.b.U32(0)
+		}
+	case port.Length == 0 && vertex != ir.None:
+		sh.Malformed("this input has no value for each vertex")
 	case sh.evaluation.op != ir.OpNop && port.Builtin == contract.NoBuiltin && port.Interpolation != contract.Flat:
 		return sh.b.Emit(sh.evaluation.op, port.Type, 0, number, sh.evaluation.where)
 	}

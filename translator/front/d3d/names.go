@@ -62,6 +62,7 @@ const (
 	LineDensity
 	Barycentrics
 	ShadingRate
+	CullPrimitive
 )
 
 var systemValueNames = []string{

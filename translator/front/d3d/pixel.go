@@ -84,6 +84,32 @@ func AtSnapped(b *ir.Builder, x, y ir.Value) Evaluation {
 // Evaluate says where the reads of inputs that follow take place.
 func (sh *Shader) Evaluate(at Evaluation) { sh.evaluation = at }
 
+// DeclareBarycentrics declares an element that is SV_Barycentrics, and returns its port.
+func (sh *Shader) DeclareBarycentrics(e *SignatureElement, mode contract.Interpolation) uint32 {
+	sh.OnlyIn(contract.Pixel)
+	p := ir.Port{Builtin: contract.BaryCoord, Type: ir.F32.Vec(3)}
+	if mode >= contract.Linear && mode <= contract.LinearSample {
+		p.Builtin, mode = contract.BaryCoordNoPersp, mode-contract.Linear+contract.Perspective
+	}
+	if mode != contract.Flat {
+		p.Interpolation = mode
+	}
+	if isPerSample(mode) {
+		sh.RunPerSample()
+	}
+	port := sh.BuiltinPort(p)
+	sh.list(e, port)
+	return port
+}
+
+// Barycentrics reads the three weights from the port that DeclareBarycentrics gave.
+func (sh *Shader) Barycentrics(port uint32) ir.Value {
+	if at := sh.evaluation; at.op != ir.OpNop {
+		return sh.b.Emit(at.op, ir.F32.Vec(3), 0, port, at.where)
+	}
+	return sh.b.Input(port, ir.None)
+}
+
 // pixelPosition turns a component of FragCoord into that of SV_Position.
 func (sh *Shader) pixelPosition(v ir.Value, part builtinPart) ir.Value {
 	b := sh.b

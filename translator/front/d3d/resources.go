@@ -44,8 +44,9 @@ type View struct {
 	ViewType
 	Resource uint32 // its number in the IR
 
-	counter, residency LazyResource
-	read, written      bool
+	counter, residency       LazyResource
+	narrow, wide, wordTexels LazyResource // see WordView and AtomicView
+	read, written            bool
 }
 
 // A Bound is one element of a view.
@@ -133,7 +134,7 @@ func (sh *Shader) Describe(v ViewType) ir.Resource {
 		b.Type = contract.SampledImage
 	}
 	b.Dimension, b.Number = sh.ViewDimension(v.Dimension), v.Number
-	if shape := ir.Shape(b.Dimension); isUAV && (shape.Multisampled || shape.Sizes != shape.Coords()) {
+	if shape := ir.Shape(b.Dimension); isUAV && (shape.Multisampled && sh.b.Info.ISA != contract.DXIL || shape.Sizes != shape.Coords()) {
 		sh.Malformed("a UAV cannot be a %v", v.Dimension)
 	}
 	return r

@@ -32,6 +32,7 @@ type Shader struct {
 	inputs
 	outputs
 	discards
+	meshOutputs
 }
 
 // Start begins a shader in a builder that has just been started.
@@ -101,5 +102,5 @@ func (sh *Shader) InRange(what string, value, least, most uint32) uint32 {
 
 // MayComputePosition reports whether the stage comes before the rasteriser.
 func (sh *Shader) MayComputePosition() bool {
-	return sh.stage != contract.Pixel && sh.stage != contract.Compute
+	return sh.stage != contract.Pixel && sh.stage != contract.Compute && sh.stage != contract.Amplification
 }

@@ -44,7 +44,10 @@ type Signatures struct{ Inputs, Outputs, Patch []SignatureElement }
 // that the stage declares, and a pixel shader must have declared how its inputs are interpolated.
 func (sh *Shader) DeclareSignatures(all Signatures) {
 	switch t := &sh.b.Info.Tessellation; sh.stage {
-	case contract.Compute:
+	case contract.Compute, contract.Amplification:
+		return
+	case contract.Mesh:
+		sh.declareMeshOutputs(all)
 		return
 	case contract.Geometry:
 		sh.completeGeometry()

@@ -41,9 +41,10 @@ const (
 	Float             // also unorm and snorm
 	Uint
 	Sint
+	Uint64
 )
 
-var numberNames = enum.Names[Number]{"none", "f32", "u32", "i32"}
+var numberNames = enum.Names[Number]{"none", "f32", "u32", "i32", "u64"}
 
 func (n Number) String() string { return numberNames.Name(n) }
 

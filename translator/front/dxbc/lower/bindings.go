@@ -46,7 +46,7 @@ func (l *Lifter) declareBinding(in *dxbc.Inst, o *dxbc.Operand) {
 	v := d3d.ViewType{Class: classes[declaredFiles[in.Op]]}
 	switch in.Op {
 	case dxbc.OpDclResource, dxbc.OpDclUAVTyped:
-		v.Dimension, v.Number = d3d.Dimension(in.Control(0, 5)), oneOf(l, numbers, l.p.Word(in, 0)&0xf)
+		v.Dimension, v.Number = d3d.Dimension(in.Control(0, 5)), d3d.Meaning(&l.d3d, numbers, l.p.Word(in, 0)&0xf)
 		l.d3d.ViewDimension(v.Dimension)
 	case dxbc.OpDclResourceRaw, dxbc.OpDclUAVRaw:
 		v.Dimension = d3d.RawBuffer
@@ -123,7 +123,7 @@ func (l *Lifter) classView(file dxbc.File) *d3d.View {
 		case d3d.StructuredBuffer:
 			want.Stride = l.d3d.CheckedStride(uint32(l.in.Stride), maxStride)
 		default:
-			want.Number = oneOf(l, numbers, uint32(l.in.ReturnTypes&0xf))
+			want.Number = d3d.Meaning(&l.d3d, numbers, uint32(l.in.ReturnTypes&0xf))
 		}
 	}
 	for _, v := range l.classViews {

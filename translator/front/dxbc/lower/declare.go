@@ -6,15 +6,6 @@ import (
 	"shadercache/translator/front/dxbc"
 )
 
-// Direct3D's limits.
-const (
-	maxThreads       = 1024
-	maxGroupDepth    = 64
-	maxControlPoints = 32
-	maxGSVertices    = 1024
-	maxGSInstances   = 32
-)
-
 // declare takes in the declarations of a section.
 func (l *Lifter) declare(s section) {
 	for i := s.start; i < s.declared; i++ {
@@ -68,50 +59,22 @@ func (l *Lifter) declaration(in *dxbc.Inst, o []dxbc.Operand) {
 	// clamped the factors to dcl_hs_max_tessfactor.
 }
 
-// oneOf returns the meaning that a declaration's controls have in a table.
-func oneOf[T comparable](l *Lifter, meanings []T, value uint32) T {
-	var none T
-	meaning := lookUp(meanings, value)
-	if meaning == none {
-		l.d3d.Malformed("it declares the undefined value %d", value)
-	}
-	return meaning
-}
-
 func (l *Lifter) declareThreadGroup(in *dxbc.Inst) {
 	l.d3d.OnlyIn(contract.Compute)
-	size := [3]uint32{
-		l.d3d.InRange("a group's width", l.p.Word(in, 0), 1, maxThreads),
-		l.d3d.InRange("a group's height", l.p.Word(in, 1), 1, maxThreads),
-		l.d3d.InRange("a group's depth", l.p.Word(in, 2), 1, maxGroupDepth),
-	}
-	l.d3d.InRange("a group's threads", size[0]*size[1]*size[2], 1, maxThreads)
-	l.b.Info.Compute.WorkgroupSize = size
+	l.d3d.DeclareThreads([3]uint32{l.p.Word(in, 0), l.p.Word(in, 1), l.p.Word(in, 2)})
 }
-
-var (
-	inputPrimitives = []contract.Primitive{
-		1: contract.Points, 2: contract.Lines, 3: contract.Triangles, 6: contract.LinesAdjacency, 7: contract.TrianglesAdjacency,
-	}
-	outputTopologies = []contract.Primitive{1: contract.Points, 3: contract.Lines, 5: contract.Triangles}
-)
 
 func (l *Lifter) declareGeometry(in *dxbc.Inst, o []dxbc.Operand) {
 	l.d3d.OnlyIn(contract.Geometry)
-	switch g := &l.b.Info.Geometry; in.Op {
+	switch in.Op {
 	case dxbc.OpDclInputPrimitive:
-		primitive := in.Control(0, 6)
-		if primitive < dxbc.FirstPatchPrimitive {
-			g.Input = oneOf(l, inputPrimitives, primitive)
-			return
-		}
-		g.Input = l.d3d.PatchPrimitive(primitive - dxbc.FirstPatchPrimitive + 1)
+		l.d3d.DeclareInputPrimitive(in.Control(0, 6))
 	case dxbc.OpDclOutputTopology:
-		g.Output = oneOf(l, outputTopologies, in.Control(0, 7))
+		l.d3d.DeclareOutputTopology(in.Control(0, 7))
 	case dxbc.OpDclMaxOut:
-		g.MaxVertices = max(l.d3d.InRange("the vertex count", l.p.Word(in, 0), 0, maxGSVertices), 1)
+		l.d3d.DeclareMaxVertices(l.p.Word(in, 0))
 	case dxbc.OpDclGSInstances:
-		g.Instances = l.d3d.InRange("the instance count", l.p.Word(in, 0), 1, maxGSInstances)
+		l.d3d.DeclareInstances(l.p.Word(in, 0))
 	case dxbc.OpDclStream:
 		l.d3d.DeclareStream(l.streamNumber(&o[0]))
 	}
@@ -124,16 +87,6 @@ func (l *Lifter) streamNumber(o *dxbc.Operand) uint32 {
 	return l.d3d.InRange("a stream", o.Values[0], 0, d3d.StreamCount-1)
 }
 
-var (
-	tessDomains = []contract.Primitive{1: contract.Lines, 2: contract.Triangles, 3: contract.Quads}
-	tessOutputs = []contract.Primitive{1: contract.Points, 2: contract.Lines, 3: contract.Triangles, 4: contract.TrianglesCCW}
-
-	// Direct3D's tessellator treats pow2 as integer, and leaves the rounding to the shader.
-	tessSpacings = []contract.Spacing{
-		1: contract.EqualSpacing, 2: contract.EqualSpacing, 3: contract.FractionalOdd, 4: contract.FractionalEven,
-	}
-)
-
 func (l *Lifter) declareTessellation(in *dxbc.Inst) {
 	if l.p.Stage != contract.Domain || in.Op != dxbc.OpDclInputControlPointCount && in.Op != dxbc.OpDclTessellatorDomain {
 		l.d3d.OnlyIn(contract.Hull)
@@ -143,15 +96,15 @@ func (l *Lifter) declareTessellation(in *dxbc.Inst) {
 	}
 	switch t := &l.b.Info.Tessellation; in.Op {
 	case dxbc.OpDclInputControlPointCount:
-		t.InputPoints = l.d3d.InRange("the control points", in.Control(0, 6), 0, maxControlPoints)
+		t.InputPoints = l.d3d.ControlPoints(in.Control(0, 6))
 	case dxbc.OpDclOutputControlPointCount:
-		t.OutputPoints = l.d3d.InRange("the control points", in.Control(0, 6), 0, maxControlPoints)
+		t.OutputPoints = l.d3d.ControlPoints(in.Control(0, 6))
 	case dxbc.OpDclTessellatorDomain:
-		t.Domain = oneOf(l, tessDomains, in.Control(0, 2))
+		l.d3d.DeclareDomain(in.Control(0, 2))
 	case dxbc.OpDclTessellatorPartitioning:
-		t.Spacing = oneOf(l, tessSpacings, in.Control(0, 3))
+		l.d3d.DeclarePartitioning(in.Control(0, 3))
 	case dxbc.OpDclTessellatorOutputPrimitive:
-		t.Output = oneOf(l, tessOutputs, in.Control(0, 3))
+		l.d3d.DeclareTessellatorOutput(in.Control(0, 3))
 	}
 }
 

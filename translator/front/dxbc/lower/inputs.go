@@ -7,17 +7,12 @@ import (
 	"shadercache/translator/ir"
 )
 
-var interpolations = []contract.Interpolation{
-	1: contract.Flat, 2: contract.Perspective, 3: contract.PerspectiveCentroid, 4: contract.Linear,
-	5: contract.LinearCentroid, 6: contract.PerspectiveSample, 7: contract.LinearSample,
-}
-
 func (l *Lifter) declareInput(in *dxbc.Inst, o *dxbc.Operand) {
 	if l.p.Stage != contract.Pixel || o.File != dxbc.Input {
 		return
 	}
 	register := l.d3d.InRange("a v register", o.Values[0], 0, d3d.IORegisters-1)
-	l.d3d.Interpolate(register, lanesOf(o), lookUp(interpolations, in.Control(0, 4)))
+	l.d3d.Interpolate(register, lanesOf(o), d3d.InterpolationMode(in.Control(0, 4)))
 	if in.Op.Info().Words > 0 && d3d.SystemValue(l.p.Word(in, 0)) == d3d.SampleIndex {
 		l.d3d.RunPerSample()
 	}
