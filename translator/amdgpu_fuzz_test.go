@@ -13,7 +13,6 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
-	"shadercache/translator/front/amdgpu/lower"
 )
 
 // A soup is a console shader of random instructions that each decode.
@@ -56,7 +55,7 @@ func soupShader(seed uint64) *contract.Shader {
 		ISA:   contract.GCN + contract.ISA(seed%2),
 		Stage: []contract.Stage{contract.Compute, contract.Compute, contract.Pixel, contract.Vertex}[seed/2%4],
 	}
-	s.gen = lower.Generation(shader.ISA)
+	s.gen = amdgpu.GenerationOf(shader.ISA)
 	var starts []int
 	for range 1 + s.IntN(12) {
 		starts = append(starts, len(s.code))

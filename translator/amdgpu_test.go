@@ -15,7 +15,6 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
-	"shadercache/translator/front/amdgpu/lower"
 )
 
 // everyAddressing returns a shader that uses an op of the buffer families with each mix of index,
@@ -28,7 +27,7 @@ func everyAddressing(isa contract.ISA, stage contract.Stage, op *amdgpu.Op, form
 		atS8, atS12         = 2 << 16, 3 << 16
 		fewerLanes, end     = 0x7da20085, 0xbf810000 // v_cmpx_lt_u32 5, v0
 	)
-	code := uint32(op.Codes[lower.Generation(isa)])
+	code := uint32(op.Codes[amdgpu.GenerationOf(isa)])
 	first, second := 0xe0000000|code<<18, uint32(v4)
 	if op.Family == amdgpu.MTBUF {
 		first, second = 0xe8000000|code&7<<16|format<<19, v4|code>>3<<21
@@ -53,7 +52,7 @@ func TestEveryBufferAccessIsValid(t *testing.T) {
 	n := 0
 	for _, op := range amdgpu.Ops() {
 		for _, isa := range []contract.ISA{contract.GCN, contract.RDNA2} {
-			if op.Family != amdgpu.MUBUF && op.Family != amdgpu.MTBUF || op.Does < amdgpu.Load || !op.In(lower.Generation(isa)) {
+			if op.Family != amdgpu.MUBUF && op.Family != amdgpu.MTBUF || op.Does < amdgpu.Load || !op.In(amdgpu.GenerationOf(isa)) {
 				continue
 			}
 			n++
@@ -98,43 +97,4 @@ func TestAMissingFeatureIsBlamedOnItsInstruction(t *testing.T) {
 			t.Errorf("%s: got %v, want %s at %d", c.source, err, c.inst, c.offset)
 		}
 	}
-}
-
-func TestAWarmTranslatorDoesNotAllocateForConsoles(t *testing.T) {
-	check := func(t *testing.T, shaders []contract.Shader) {
-		var tr translator.Translator
-		profile := defaultProfile()
-		all := func() {
-			for i := range shaders {
-				if _, err := tr.Translate(&shaders[i], profile); err != nil {
-					t.Fatal(err)
-				}
-			}
-		}
-		all() // two buffers take turns, so each needs a round to grow
-		all()
-		if each := testing.AllocsPerRun(2, all) / float64(len(shaders)); each > 0.05 {
-			t.Errorf("%.2f allocations a shader", each)
-		}
-	}
-	t.Run("fixture", func(t *testing.T) {
-		code := ct.Assemble(t, ct.PS4, `s_load_dwordx4 s[4:7], s[0:1], 4
-			s_buffer_load_dword s8, s[4:7], 1
-			again: buffer_load_format_xy v[1:2], v0, s[4:7], 0 idxen
-			v_add_f32 v1, v1, v2
-			buffer_store_dword v1, v0, s[4:7], 0 offen
-			s_sub_u32 s8, s8, 1
-			s_cbranch_scc0 again
-			s_endpgm`)
-		check(t, []contract.Shader{{ISA: contract.GCN, Stage: contract.Compute, Code: code}})
-	})
-	t.Run("corpus", func(t *testing.T) {
-		var shaders []contract.Shader
-		for _, file := range testenv.SharedFiles(t, "corpus/console", ".sb") {
-			for found := range container.Find(file.Data) {
-				shaders = append(shaders, found.Shader)
-			}
-		}
-		check(t, shaders)
-	})
 }

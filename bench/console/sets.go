@@ -19,7 +19,6 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
-	"shadercache/translator/front/amdgpu/lower"
 	"shadercache/translator/front/dxbc"
 )
 
@@ -138,7 +137,7 @@ func count(s *contract.Shader) (n int) {
 		n = 2*int(attributes) + 3 // two loads for each, two waits and the return
 	}
 	var in amdgpu.Inst
-	for at, furthest := 0, 0; amdgpu.Decode(&in, lower.Generation(s.ISA), s.Code, at) == nil; at += int(in.Size) {
+	for at, furthest := 0, 0; amdgpu.Decode(&in, amdgpu.GenerationOf(s.ISA), s.Code, at) == nil; at += int(in.Size) {
 		if n++; in.Op.Does >= amdgpu.Branch && in.Op.Does <= amdgpu.BranchExec {
 			furthest = max(furthest, in.BranchTarget())
 		} else if in.Op.Does == amdgpu.End && at >= furthest {

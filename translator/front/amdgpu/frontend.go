@@ -1,20 +1,108 @@
-// Package amdgpu is the front end for the machine code of both consoles.
+// Package amdgpu is the front end for the machine code of both consoles. It runs these phases, each
+// of which reads the results of those before it, changes none of them, and prints:
+//
+//	program.Decode    the reachable instructions, in a structured graph
+//	program.Link      their scalar registers in SSA form
+//	launch.Describe   what a wave starts with
+//	descriptor.Trace  how a client finds each descriptor
+//	wave.Analyze      whether the threads may run apart, and else how they run together
+//	lower.Lower       the IR
+//
+// Whatever they ask of the GPU's state goes through one gpustate.Tracker, which makes a guard of it.
 package amdgpu
 
 import (
+	"errors"
+
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front"
+	"shadercache/translator/front/amdgpu/descriptor"
+	"shadercache/translator/front/amdgpu/gpustate"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/amdgpu/lower"
+	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/amdgpu/wave"
+	"shadercache/translator/ir"
 )
 
 // FrontEnd is the front.End for GCN and RDNA2. The zero value is ready to use.
-type FrontEnd struct{ lower.Lifter }
+type FrontEnd struct {
+	state   gpustate.Tracker
+	lowerer lower.Lowerer
+	graph   *program.Graph // of the last shader, or nil
+}
+
+// Lift builds the IR of s in f. An error is a *contract.Refusal, or else our own fault.
+func (e *FrontEnd) Lift(f *ir.Func, s *contract.Shader, profile *contract.Profile, options ir.Options) error {
+	target := lower.Target{ISA: s.ISA, Profile: profile, Options: options, State: &e.state}
+	err := e.lift(f, s, target)
+	if errors.Is(err, lower.ErrNeedsVertices) {
+		target.ReadsVertices = true
+		return e.lift(f, s, target)
+	}
+	return err
+}
+
+func (e *FrontEnd) lift(f *ir.Func, s *contract.Shader, target lower.Target) error {
+	input, err := e.Analyze(s, target.Profile)
+	if err != nil {
+		return err
+	}
+	return e.lowerer.Lower(f, input, target)
+}
+
+// Analyze runs the phases before the last. An error is a *contract.Refusal.
+func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found lower.Input, err error) {
+	e.graph = nil
+	if err := e.state.Reset(s.State); err != nil {
+		return found, contract.Refuse(contract.Malformed, 0, "", "%v", err)
+	}
+	if err := launch.CheckStage(s.Stage); err != nil {
+		return found, err
+	}
+	if e.graph, err = program.Decode(isa.GenerationOf(s.ISA), s.Code, launch.Fetcher(s, &e.state)); err != nil {
+		return found, err
+	}
+	waveSize, err := launch.WaveSize(e.graph, &e.state)
+	if err != nil {
+		return found, err
+	}
+	if found.Program, err = program.Link(e.graph, waveSize, s.Stage == contract.Pixel); err != nil {
+		return found, err
+	}
+	if found.Launch, err = launch.Describe(found.Program, s.Stage, &e.state); err != nil {
+		return found, err
+	}
+	if found.Descriptors, err = descriptor.Trace(found.Program, found.Launch, &e.state); err != nil {
+		return found, err
+	}
+	host := wave.Host{State: &e.state, HasShuffles: profile.Features.Has(contract.SubgroupShuffle)}
+	found.Plan, err = wave.Analyze(found.Program, found.Launch, found.Descriptors, host)
+	return found, err
+}
+
+// Finish adds the guards, expressions and resources to the reflection of the last shader,
+// once its bindings are final.
+func (e *FrontEnd) Finish(r *contract.Reflection) { e.state.Finish(r) }
+
+// Mnemonic names the last shader's instruction at an offset, or returns "".
+func (e *FrontEnd) Mnemonic(offset int) string {
+	if e.graph == nil {
+		return ""
+	}
+	for in := range e.graph.All {
+		if int(in.Site) == offset {
+			return in.Op.Name
+		}
+	}
+	return ""
+}
 
 // Coherence is that of a barrier, unless the shader reads what another workgroup may write.
 func (e *FrontEnd) Coherence() front.Coherence {
-	if e.ReadsAcrossGroups() {
+	if e.graph.ReadsAcrossGroups() {
 		return front.DeviceCoherent
 	}
 	return front.BarrierCoherent
@@ -27,5 +115,5 @@ func (e *FrontEnd) Disassemble(s *contract.Shader) (string, error) {
 		return "", contract.Refuse(contract.Malformed, 0, "", "%v", err)
 	}
 	waveSize, _ := state.Get(console.KeyWaveSize, 0)
-	return isa.Syntax{Gen: lower.Generation(s.ISA), Wave32: waveSize == 32}.Disassemble(s.Code), nil
+	return isa.Syntax{Gen: isa.GenerationOf(s.ISA), Wave32: waveSize == 32}.Disassemble(s.Code), nil
 }

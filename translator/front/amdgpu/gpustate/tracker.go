@@ -191,27 +191,6 @@ func (t *Tracker) AddTableWord(w console.TableWord) uint32 {
 	return uint32(len(t.table) - 1)
 }
 
-// TableWords returns the flat table so far.
-func (t *Tracker) TableWords() []console.TableWord { return t.table }
-
-// AddTableRows appends words to the flat table, at the start of a row of four, and returns that
-// row. They are for a given buffer, so an expression among them names one of its words.
-func (t *Tracker) AddTableRows(words []console.TableWord, buffer uint32, vsharp *[8]console.ExprID) uint32 {
-	for len(t.table)%4 != 0 {
-		t.table = append(t.table, t.table[0])
-	}
-	first := len(t.table)
-	t.table = append(t.table, words...)
-	for i, added := 0, t.table[first:]; i < len(added); i++ {
-		if w := &added[i]; w.Source == console.FromExpression {
-			w.Index = uint32(vsharp[w.Index])
-		} else {
-			w.Index = buffer
-		}
-	}
-	return uint32(first / 4)
-}
-
 // TableValue returns the position of an expression's value in the flat table.
 func (t *Tracker) TableValue(id console.ExprID) uint32 {
 	for int(id) >= len(t.inTable) {

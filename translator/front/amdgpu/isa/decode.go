@@ -103,8 +103,8 @@ func (d *decoder) run(offset int) bool {
 	return d.fault == ""
 }
 
-// long is run for the encodings that start with two words.
-func (d *decoder) long(w, x word) bool {
+// long decodes the encodings that start with two words.
+func (d *decoder) long(w, x word) {
 	switch prefix := w >> 26; {
 	case prefix == 0x34+word(d.gen):
 		d.vop3(w, x)
@@ -123,7 +123,6 @@ func (d *decoder) long(w, x word) bool {
 	default:
 		d.fail("unknown encoding")
 	}
-	return d.fault == ""
 }
 
 // A sourceKind says what the value of a source field asks of the decoder.

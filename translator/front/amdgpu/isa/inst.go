@@ -72,22 +72,6 @@ func (in *Inst) Constant(o Operand, t Type) (value uint64, ok bool) {
 	return value, true
 }
 
-var inlineWords = func() (words [Literal + 1]uint32) {
-	for o := range words {
-		value, _ := new(Inst).Constant(Operand(o), U32)
-		words[o] = uint32(value)
-	}
-	return words
-}()
-
-// Word is Constant for a source of 32 bits that is known to be one.
-func (in *Inst) Word(o Operand) uint32 {
-	if o == Literal {
-		return in.Literal
-	}
-	return inlineWords[uint8(o)]
-}
-
 // An Encoding tells apart the forms of a vector instruction.
 type Encoding uint8
 
@@ -160,7 +144,6 @@ const (
 // An Inst is a decoded instruction. Operands that the encoding implies, such as VCC, are
 // spelled out; those that it lacks are None.
 type Inst struct {
-	// What arithmetic needs comes first, in half a cache line.
 	Op       *Op
 	Literal  uint32
 	Flags    Flag
@@ -241,4 +224,19 @@ func (o *Op) DataWords() int {
 // WritesScalar reports whether a vector instruction's Dst is a scalar register.
 func (o *Op) WritesScalar() bool {
 	return o.Dst == Mask || o.Does == ReadLane || o.Does == ReadFirstLane
+}
+
+// Hardware registers of s_getreg and s_setreg.
+const (
+	RegisterMode        = 1
+	RegisterMemoryBases = 15
+	RegisterScratchLow  = 20
+	RegisterScratchHigh = 21
+)
+
+// RegisterField returns the hardware register that s_getreg or s_setreg names, and its bits.
+func (in *Inst) RegisterField() (id, offset, mask uint32) {
+	imm := uint32(uint16(in.Imm))
+	offset = imm >> 6 & 31
+	return imm & 63, offset, uint32(uint64(2)<<(imm>>11)-1) << offset
 }

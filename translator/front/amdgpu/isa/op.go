@@ -1,9 +1,13 @@
 // Package isa decodes and disassembles the machine code of the PS4 (GCN gfx7, with
 // the PS4 Pro's additions) and of the PS5 (RDNA gfx1013). One table describes both, and
-// says what each instruction does in terms that the lifter reads.
+// says what each instruction does in terms that the later phases read.
 package isa
 
-import "slices"
+import (
+	"slices"
+
+	"shadercache/translator/contract"
+)
 
 // A Generation is an instruction set.
 type Generation uint8
@@ -13,6 +17,14 @@ const (
 	GCN Generation = iota
 	RDNA2
 )
+
+// GenerationOf returns the decoder's name for an instruction set.
+func GenerationOf(set contract.ISA) Generation {
+	if set == contract.RDNA2 {
+		return RDNA2
+	}
+	return GCN
+}
 
 // A Family is a space of opcode numbers.
 type Family uint8
@@ -96,7 +108,6 @@ const (
 	ByLaneID           // addtid
 	FromBuffer         // a scalar access through a V#
 	Pro                // on GCN, only the PS4 Pro has it
-	Narrow             // vector arithmetic in which no operand is a run of VGPRs; set when the tables are built
 
 	// Image instructions. The address registers hold, in this order: offsets, bias,
 	// reference, gradients, coordinates, then the level or the clamp.
@@ -145,14 +156,10 @@ type Op struct {
 	Src    [3]Type
 	Arg    uint8 // a detail of the action; for loads and stores, the number of elements
 	Traits Trait
-	Number uint16 // its place in Ops, below MaxOps
 
 	lacks      [4]Operand // None for the destination and each source that is Void, else 0
 	modifiable uint8      // a bit for each source that takes modifiers
 }
-
-// MaxOps is room for a table of something about each Op.
-const MaxOps = 2048
 
 // Has reports whether the op has any of the traits.
 func (o *Op) Has(t Trait) bool { return o.Traits&t != 0 }
@@ -211,9 +218,8 @@ func buildTables() (all []*Op, index [2][familyCount][]*Op) {
 		for _, r := range rows {
 			op := &Op{
 				Name: r.name, Family: Family(family), Codes: r.codes, Does: r.does, Dst: r.sig[0], Src: [3]Type(r.sig[1:]),
-				Arg: r.arg, Traits: r.traits, Number: uint16(len(all)),
+				Arg: r.arg, Traits: r.traits,
 			}
-			op.markNarrow()
 			op.markOperands()
 			all = append(all, op)
 			for g, code := range r.codes {
@@ -229,14 +235,6 @@ func buildTables() (all []*Op, index [2][familyCount][]*Op) {
 	return all, index
 }
 
-func (o *Op) markNarrow() {
-	wide := func(t Type) bool { return t.Bits() > 32 && t != Mask }
-	isVector := o.Family == VALU || o.Family == VOP3P || o.Family == VINTRP
-	if isVector && o.Does != MoveRelative && o.Does != Swap && !wide(o.Dst) && !slices.ContainsFunc(o.Src[:], wide) {
-		o.Traits |= Narrow
-	}
-}
-
 func (o *Op) markOperands() {
 	if o.Dst == Void {
 		o.lacks[0] = None
@@ -248,4 +246,27 @@ func (o *Op) markOperands() {
 			o.modifiable |= 1 << i
 		}
 	}
+}
+
+// A LogicForm spells a truth table as LogicAnd, LogicOr or LogicXor, with negations around it.
+type LogicForm struct {
+	Table                 uint8 // 0 if only the first source counts
+	NotX, NotY, NotResult bool
+}
+
+// FormOf returns the form of one of the Logic constants.
+func FormOf(table uint8) LogicForm { return logicForms[table] }
+
+var logicForms = [16]LogicForm{
+	LogicNot:   {NotX: true},
+	LogicAnd:   {Table: LogicAnd},
+	LogicOr:    {Table: LogicOr},
+	LogicXor:   {Table: LogicXor},
+	LogicAndN1: {Table: LogicAnd, NotX: true},
+	LogicAndN2: {Table: LogicAnd, NotY: true},
+	LogicOrN1:  {Table: LogicOr, NotX: true},
+	LogicOrN2:  {Table: LogicOr, NotY: true},
+	LogicNand:  {Table: LogicAnd, NotResult: true},
+	LogicNor:   {Table: LogicOr, NotResult: true},
+	LogicXnor:  {Table: LogicXor, NotResult: true},
 }

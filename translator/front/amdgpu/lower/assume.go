@@ -1,33 +1,32 @@
 package lower
 
-import (
-	"shadercache/translator/front/cfg"
-	"shadercache/translator/ir"
-)
+import "shadercache/translator/ir"
 
 // Most mask logic only keeps account of which way each lane went. An invocation that has taken a
 // branch knows that, so what follows from the branch's condition is put in as a constant.
 
-// assumptions are the booleans that the branches taken so far have settled.
+// assumptions are the booleans that the branches taken so far have decided.
 type assumptions struct {
-	known  []knownBit // by ir.Value
-	tested []ir.Value
+	truths map[ir.Value]bool
+	tested []ir.Value // in the order in which they were assumed
 }
 
-// assume notes a boolean, and those of its operands that it settles, until the scope ends.
-func (l *Lifter) assume(v ir.Value, truth bool) { l.assumeWithin(4, v, truth) }
+// assume notes a boolean, and those of its operands that it decides, until the scope ends.
+func (l *thread) assume(v ir.Value, truth bool) {
+	const depth = 4
+	l.assumeWithin(depth, v, truth)
+}
 
-func (l *Lifter) assumeWithin(depth int, v ir.Value, truth bool) {
-	if missing := int(v) + 1 - len(l.known); missing > 0 {
-		l.known = append(l.known, make([]knownBit, missing)...)
-	}
+func (l *thread) assumeWithin(depth int, v ir.Value, truth bool) {
 	in := &l.b.Insts[v]
-	if in.Op == ir.OpConst || l.known[v] != unknownBit {
+	if _, known := l.truths[v]; known || in.Op == ir.OpConst {
 		return
 	}
-	if l.known[v], l.tested = unset, append(l.tested, v); truth {
-		l.known[v] = set
+	if l.truths == nil {
+		l.truths = map[ir.Value]bool{}
 	}
+	l.truths[v] = truth
+	l.tested = append(l.tested, v)
 	switch {
 	case depth == 0:
 	case in.Op == ir.OpNot:
@@ -38,33 +37,17 @@ func (l *Lifter) assumeWithin(depth int, v ir.Value, truth bool) {
 	}
 }
 
-func (l *Lifter) forgetTests(keep int) {
-	for _, v := range l.tested[keep:] {
-		l.known[v] = unknownBit
+func (a *assumptions) forgetTests(keep int) {
+	for _, v := range a.tested[keep:] {
+		delete(a.truths, v)
 	}
-	l.tested = l.tested[:keep]
+	a.tested = a.tested[:keep]
 }
 
-// assumed returns a constant for a boolean that is settled.
-func (l *Lifter) assumed(v ir.Value) ir.Value {
-	if int(v) < len(l.known) && l.known[v] != unknownBit {
-		return l.truth(l.known[v] == set)
+// assumed returns a constant for a boolean that has been decided.
+func (l *thread) assumed(v ir.Value) ir.Value {
+	if truth, known := l.truths[v]; known {
+		return l.b.Bool(truth)
 	}
 	return v
-}
-
-// settleMasks gives constants to the settled masks that a block needs, before a break to it
-// leaves the scope that knows them.
-func (l *Lifter) settleMasks(to cfg.Node) {
-	if uint(to) >= uint(len(l.flows)) {
-		return
-	}
-	live := l.flows[to].live
-	eachBit([]uint64{live.low, live.high}, func(r reg) {
-		name := laneVars + ir.Var(r)
-		v := l.b.Peek(name)
-		if settled := l.assumed(v); settled != v {
-			l.b.Set(name, settled)
-		}
-	})
 }

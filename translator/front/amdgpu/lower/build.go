@@ -1,94 +1,102 @@
 package lower
 
-import "shadercache/translator/ir"
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/ir"
+)
 
-// Short forms of the builder's calls. Those that take a uint32 take it as a constant.
-
-func (l *Lifter) u32(x uint32) ir.Value { return l.b.U32(x) }
-
-func (l *Lifter) truth(x bool) ir.Value {
-	if x {
-		return l.yes
-	}
-	return l.no
+// A builder adds short forms to the IR's, and the arithmetic that needs no register. Methods that
+// take a uint32 take it as a constant.
+type builder struct {
+	ir.Builder
+	zero, yes, no ir.Value
 }
 
-func (l *Lifter) add(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpAdd, x, y) }
-func (l *Lifter) sub(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpSub, x, y) }
-func (l *Lifter) mul(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpMul, x, y) }
-func (l *Lifter) and(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpAnd, x, y) }
-func (l *Lifter) or(x, y ir.Value) ir.Value  { return l.b.Binary(ir.OpOr, x, y) }
-func (l *Lifter) xor(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpXor, x, y) }
-func (l *Lifter) not(x ir.Value) ir.Value    { return l.b.Unary(ir.OpNot, x) }
+func (b *builder) start(f *ir.Func, options ir.Options) {
+	b.Start(f, options)
+	b.Precise = true // the guest's compiler has already chosen what to fuse
+	b.zero, b.yes, b.no = b.U32(0), b.Bool(true), b.Bool(false)
+}
+
+func (b *builder) u32(x uint32) ir.Value { return b.U32(x) }
+
+func (b *builder) add(x, y ir.Value) ir.Value { return b.Binary(ir.OpAdd, x, y) }
+func (b *builder) sub(x, y ir.Value) ir.Value { return b.Binary(ir.OpSub, x, y) }
+func (b *builder) mul(x, y ir.Value) ir.Value { return b.Binary(ir.OpMul, x, y) }
+func (b *builder) and(x, y ir.Value) ir.Value { return b.Binary(ir.OpAnd, x, y) }
+func (b *builder) or(x, y ir.Value) ir.Value  { return b.Binary(ir.OpOr, x, y) }
+func (b *builder) xor(x, y ir.Value) ir.Value { return b.Binary(ir.OpXor, x, y) }
+func (b *builder) not(x ir.Value) ir.Value    { return b.Unary(ir.OpNot, x) }
 
 // below compares unsigned numbers.
-func (l *Lifter) below(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpLtU, x, y) }
+func (b *builder) below(x, y ir.Value) ir.Value { return b.Binary(ir.OpLtU, x, y) }
 
-func (l *Lifter) addImm(x ir.Value, k uint32) ir.Value { return l.b.BinaryImm(ir.OpAdd, x, k) }
-func (l *Lifter) andImm(x ir.Value, k uint32) ir.Value { return l.b.BinaryImm(ir.OpAnd, x, k) }
-func (l *Lifter) shl(x ir.Value, k uint32) ir.Value    { return l.b.BinaryImm(ir.OpShl, x, k) }
-func (l *Lifter) shr(x ir.Value, k uint32) ir.Value    { return l.b.BinaryImm(ir.OpShrU, x, k) }
-func (l *Lifter) equals(x ir.Value, k uint32) ir.Value { return l.b.BinaryImm(ir.OpEq, x, k) }
-func (l *Lifter) nonZero(x ir.Value) ir.Value          { return l.b.BinaryImm(ir.OpNe, x, 0) }
+func (b *builder) addImm(x ir.Value, k uint32) ir.Value { return b.BinaryImm(ir.OpAdd, x, k) }
+func (b *builder) andImm(x ir.Value, k uint32) ir.Value { return b.BinaryImm(ir.OpAnd, x, k) }
+func (b *builder) shl(x ir.Value, k uint32) ir.Value    { return b.BinaryImm(ir.OpShl, x, k) }
+func (b *builder) shr(x ir.Value, k uint32) ir.Value    { return b.BinaryImm(ir.OpShrU, x, k) }
+func (b *builder) equals(x ir.Value, k uint32) ir.Value { return b.BinaryImm(ir.OpEq, x, k) }
+func (b *builder) nonZero(x ir.Value) ir.Value          { return b.BinaryImm(ir.OpNe, x, 0) }
 
 // shift applies a shift by the low five bits of n.
-func (l *Lifter) shift(op ir.Op, x, n ir.Value) ir.Value { return l.b.Binary(op, x, l.lowBits(n, 31)) }
+func (b *builder) shift(op ir.Op, x, n ir.Value) ir.Value { return b.Binary(op, x, b.lowBits(n, 31)) }
 
 // field returns a run of bits, extended with zeros.
-func (l *Lifter) field(x ir.Value, offset, width uint32) ir.Value {
+func (b *builder) field(x ir.Value, offset, width uint32) ir.Value {
 	switch {
 	case offset+width == 32:
-		return l.shr(x, offset)
+		return b.shr(x, offset)
 	case offset == 0:
-		return l.andImm(x, 1<<width-1)
+		return b.andImm(x, 1<<width-1)
 	}
-	return l.b.Bits(ir.OpBitsU, x, l.u32(offset), l.u32(width))
+	return b.Bits(ir.OpBitsU, x, b.u32(offset), b.u32(width))
 }
 
 // extended returns a run of bits, with or without a sign.
-func (l *Lifter) extended(x ir.Value, offset, width uint32, signed bool) ir.Value {
+func (b *builder) extended(x ir.Value, offset, width uint32, signed bool) ir.Value {
 	if signed && width < 32 {
-		return l.b.Bits(ir.OpBitsS, x, l.u32(offset), l.u32(width))
+		return b.Bits(ir.OpBitsS, x, b.u32(offset), b.u32(width))
 	}
-	return l.field(x, offset, width)
+	return b.field(x, offset, width)
 }
 
 // inserted replaces a run of base's bits with the low bits of x.
-func (l *Lifter) inserted(base, x ir.Value, offset, width uint32) ir.Value {
+func (b *builder) inserted(base, x ir.Value, offset, width uint32) ir.Value {
 	mask := uint32(1<<width-1) << offset
-	return l.or(l.andImm(base, ^mask), l.andImm(l.shl(x, offset), mask))
+	return b.or(b.andImm(base, ^mask), b.andImm(b.shl(x, offset), mask))
 }
 
 // bit returns whether bit n of x is set.
-func (l *Lifter) bit(x, n ir.Value) ir.Value { return l.nonZero(l.andImm(l.shift(ir.OpShrU, x, n), 1)) }
+func (b *builder) bit(x, n ir.Value) ir.Value {
+	return b.nonZero(b.andImm(b.shift(ir.OpShrU, x, n), 1))
+}
 
 // oneIf turns a boolean into 0 or 1.
-func (l *Lifter) oneIf(cond ir.Value) ir.Value { return l.b.Select(cond, l.u32(1), l.u32(0)) }
+func (b *builder) oneIf(cond ir.Value) ir.Value { return b.Select(cond, b.u32(1), b.u32(0)) }
 
-func (l *Lifter) orZero(cond, x ir.Value) ir.Value { return l.b.Select(cond, x, l.b.Zero(l.b.Type(x))) }
+func (b *builder) orZero(cond, x ir.Value) ir.Value { return b.Select(cond, x, b.Zero(b.Type(x))) }
 
 // pick returns choices[index]; past the end, the first.
-func (l *Lifter) pick(index ir.Value, choices ...ir.Value) ir.Value {
+func (b *builder) pick(index ir.Value, choices ...ir.Value) ir.Value {
 	result := choices[0]
 	for i, choice := range choices[1:] {
-		result = l.b.Select(l.equals(index, uint32(i+1)), choice, result)
+		result = b.Select(b.equals(index, uint32(i+1)), choice, result)
 	}
 	return result
 }
 
-func (l *Lifter) bitsOf(x ir.Value) ir.Value { return l.b.Bitcast(ir.U32, x) }
+func (b *builder) bitsOf(x ir.Value) ir.Value { return b.Bitcast(ir.U32, x) }
 
-func (l *Lifter) floatOf(x ir.Value) ir.Value { return l.b.Bitcast(ir.F32, x) }
+func (b *builder) floatOf(x ir.Value) ir.Value { return b.Bitcast(ir.F32, x) }
 
 // is reports whether x is the given constant.
-func (l *Lifter) is(x ir.Value, k uint64) bool {
-	value, ok := l.b.Const(x)
+func (b *builder) is(x ir.Value, k uint64) bool {
+	value, ok := b.Const(x)
 	return ok && value == k
 }
 
 // builtin reads a built-in input.
-func (l *Lifter) builtin(which ir.Port) ir.Value {
-	b := &l.b
+func (b *builder) builtin(which ir.Port) ir.Value {
 	for i := range b.Ports {
 		if !b.Ports[i].Output && b.Ports[i].Builtin == which.Builtin {
 			return b.Input(uint32(i), ir.None)
@@ -98,11 +106,10 @@ func (l *Lifter) builtin(which ir.Port) ir.Value {
 }
 
 // when opens code that runs only if cond holds, and endWhen closes it.
-func (l *Lifter) when(cond ir.Value) { l.b.If(cond) }
+func (b *builder) when(cond ir.Value) { b.If(cond) }
 
 // endWhen returns what result was inside, or zero if the code did not run. It may be None.
-func (l *Lifter) endWhen(result ir.Value) ir.Value {
-	b := &l.b
+func (b *builder) endWhen(result ir.Value) ir.Value {
 	if result == ir.None {
 		b.EndIf()
 		return ir.None
@@ -110,14 +117,33 @@ func (l *Lifter) endWhen(result ir.Value) ir.Value {
 	t := b.Type(result)
 	b.Set(temporary, result)
 	b.EndIf()
-	return l.take(temporary, t)
+	return b.take(temporary, t)
 }
 
 // take reads a variable and unsets it, so that it gets no more phis.
-func (l *Lifter) take(name ir.Var, t ir.Type) ir.Value {
-	v := l.b.Get(name)
-	if l.b.Set(name, ir.None); l.is(v, 0) {
-		return l.b.ConstOf(t, 0)
+func (b *builder) take(name ir.Var, t ir.Type) ir.Value {
+	v := b.Get(name)
+	if b.Set(name, ir.None); b.is(v, 0) {
+		return b.ConstOf(t, 0)
 	}
-	return l.b.Bitcast(t, v)
+	return b.Bitcast(t, v)
 }
+
+// among is pick for a long list, of which a constant index builds nothing.
+func (b *builder) among(choices []ir.Value, index ir.Value) ir.Value {
+	if n, known := b.Const(index); known {
+		return choices[n%uint64(len(choices))]
+	}
+	return b.pick(index, choices...)
+}
+
+func (b *builder) halfFor(bits pair, n ir.Value) ir.Value {
+	return b.Select(b.equals(b.andImm(n, 32), 0), bits.low, bits.high)
+}
+
+func (b *builder) localIndex() ir.Value {
+	return b.builtin(ir.Port{Builtin: contract.LocalInvocationIndex, Type: ir.U32})
+}
+
+// barrier waits for the workgroup.
+func (b *builder) barrier(fences ir.Flags) { b.Effect(ir.OpBarrier, ir.WaitForGroup|fences, 0) }

@@ -11,32 +11,31 @@ import (
 // keeps the steps clear of overflow and denormals, by rules on which AMD's manuals differ.
 // We leave the operands unscaled, and let the device divide where the steps then fail.
 
-func (l *Lifter) divideStep(in *inst, x, y, z ir.Value) ir.Value {
-	b := &l.b
+func (l *alu) divideStep(in *inst, x, y, z ir.Value) ir.Value {
+	b := l.b
 	switch in.Op.Does {
 	case isa.DivideScale, isa.DivideFma:
-		if !l.actions.has(isa.DivideFixup) {
+		if !l.program.Does(isa.DivideFixup) {
 			l.unsupported("it is translated only in a division that ends with v_div_fixup")
 		}
 		if in.Op.Does == isa.DivideFma {
 			return b.Fma(x, y, z)
 		}
-		l.setMasks(in, b.Bool(false))
+		l.setMasks(in, b.no)
 		return x
 	}
 	quotient, denominator, numerator := x, y, z
-	ordinary := l.and(l.isOrdinary(denominator), l.isOrdinary(numerator))
+	ordinary := b.and(b.isOrdinary(denominator), b.isOrdinary(numerator))
 	if in.Op.Dst != isa.F16 {
-		ordinary = l.and(ordinary, l.isOrdinary(quotient))
+		ordinary = b.and(ordinary, b.isOrdinary(quotient))
 	}
-	zero, size := l.like(x, 0), b.Unary(ir.OpFAbs, quotient)
-	negative := l.xor(b.Binary(ir.OpFLt, denominator, zero), b.Binary(ir.OpFLt, numerator, zero))
+	zero, size := b.like(x, 0), b.Unary(ir.OpFAbs, quotient)
+	negative := b.xor(b.Binary(ir.OpFLt, denominator, zero), b.Binary(ir.OpFLt, numerator, zero))
 	return b.Select(ordinary, b.Select(negative, b.Unary(ir.OpFNeg, size), size), b.Binary(ir.OpFDiv, numerator, denominator))
 }
 
 // isOrdinary returns whether a float is finite and not zero.
-func (l *Lifter) isOrdinary(x ir.Value) ir.Value {
-	b := &l.b
+func (b *builder) isOrdinary(x ir.Value) ir.Value {
 	size := b.Unary(ir.OpFAbs, x)
-	return l.and(b.Binary(ir.OpFLt, l.like(x, 0), size), b.Binary(ir.OpFLt, size, l.like(x, math.Inf(1))))
+	return b.and(b.Binary(ir.OpFLt, b.like(x, 0), size), b.Binary(ir.OpFLt, size, b.like(x, math.Inf(1))))
 }

@@ -4,16 +4,17 @@ import (
 	"math"
 
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/ir"
 )
 
-func (l *Lifter) fadd(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpFAdd, x, y) }
-func (l *Lifter) fmul(x, y ir.Value) ir.Value { return l.b.Binary(ir.OpFMul, x, y) }
+func (b *builder) fadd(x, y ir.Value) ir.Value { return b.Binary(ir.OpFAdd, x, y) }
+func (b *builder) fmul(x, y ir.Value) ir.Value { return b.Binary(ir.OpFMul, x, y) }
 
 // like returns a constant of x's type.
-func (l *Lifter) like(x ir.Value, k float64) ir.Value { return l.b.Float(l.b.Type(x), k) }
+func (b *builder) like(x ir.Value, k float64) ir.Value { return b.Float(b.Type(x), k) }
 
-func (l *Lifter) isNaN(x ir.Value) ir.Value { return l.b.Binary(ir.OpFNe, x, x) }
+func (b *builder) isNaN(x ir.Value) ir.Value { return b.Binary(ir.OpFNe, x, x) }
 
 var plainFloatOps = [256]ir.Op{
 	isa.Add: ir.OpFAdd, isa.Sub: ir.OpFSub, isa.Mul: ir.OpFMul, isa.Min: ir.OpFMin, isa.Max: ir.OpFMax,
@@ -22,8 +23,8 @@ var plainFloatOps = [256]ir.Op{
 }
 
 // float computes an action on F32 or F64.
-func (l *Lifter) float(in *inst, x, y, z ir.Value) ir.Value {
-	b, op := &l.b, in.Op
+func (l *alu) float(in *inst, x, y, z ir.Value) ir.Value {
+	b, op := l.b, in.Op
 	l.checkFloatMode()
 	if plain := plainFloatOps[op.Does]; plain != ir.OpNop && op.Src[1] == isa.Void {
 		return b.Unary(plain, x)
@@ -32,17 +33,17 @@ func (l *Lifter) float(in *inst, x, y, z ir.Value) ir.Value {
 	}
 	switch op.Does {
 	case isa.Mad:
-		product := l.fmul(x, y)
+		product := b.fmul(x, y)
 		if op.Dst == isa.F16 {
-			product = l.halfToFloat(l.halfNearest(product))
+			product = b.halfToFloat(b.halfNearest(product))
 		}
-		return l.fadd(product, z)
+		return b.fadd(product, z)
 	case isa.Fma:
 		return b.Fma(x, y, z)
 	case isa.MulLegacy:
-		return l.mulLegacy(x, y)
+		return b.mulLegacy(x, y)
 	case isa.MadLegacy:
-		return l.fadd(l.mulLegacy(x, y), z)
+		return b.fadd(b.mulLegacy(x, y), z)
 	case isa.MinLegacy:
 		return b.Select(b.Binary(ir.OpFLt, x, y), x, y)
 	case isa.MaxLegacy:
@@ -54,66 +55,67 @@ func (l *Lifter) float(in *inst, x, y, z ir.Value) ir.Value {
 	case isa.Median:
 		// With a NaN, the result is the least of the others.
 		least := b.Binary(ir.OpFMin, b.Binary(ir.OpFMin, x, y), z)
-		return b.Select(l.or(l.or(l.isNaN(x), l.isNaN(y)), l.isNaN(z)), least, l.median(ir.OpFMin, ir.OpFMax, x, y, z))
+		return b.Select(b.or(b.or(b.isNaN(x), b.isNaN(y)), b.isNaN(z)), least, b.median(ir.OpFMin, ir.OpFMax, x, y, z))
 	case isa.Fract:
-		fraction, most := b.Binary(ir.OpFSub, x, b.Unary(ir.OpFloor, x)), l.like(x, 1-layouts[op.Dst].ulpBelowOne())
+		fraction, most := b.Binary(ir.OpFSub, x, b.Unary(ir.OpFloor, x)), b.like(x, 1-layouts[op.Dst].ulpBelowOne())
 		return b.Select(b.Binary(ir.OpFLt, most, fraction), most, fraction)
 	case isa.Log2:
-		return l.finite(op, b.Unary(ir.OpLog2, x))
+		return b.finite(op, b.Unary(ir.OpLog2, x))
 	case isa.Rcp:
-		return l.finite(op, b.Binary(ir.OpFDiv, l.like(x, 1), x))
+		return b.finite(op, b.Binary(ir.OpFDiv, b.like(x, 1), x))
 	case isa.Rsq:
-		return l.finite(op, b.Unary(ir.OpRsqrt, x))
+		return b.finite(op, b.Unary(ir.OpRsqrt, x))
 	case isa.Sin:
 		return b.Unary(ir.OpSin, l.radians(x))
 	case isa.Cos:
 		return b.Unary(ir.OpCos, l.radians(x))
 	case isa.Ldexp:
-		return l.ldexp(x, y)
+		return b.ldexp(x, y)
 	case isa.Mantissa, isa.Exponent:
-		return l.frexp(op.Does, x)
+		return b.frexp(op.Does, x)
 	case isa.DivideScale, isa.DivideFma, isa.DivideFixup:
 		return l.divideStep(in, x, y, z)
 	case isa.Cube:
-		return l.cube(op.Arg, x, y, z)
+		return b.cube(op.Arg, x, y, z)
 	}
 	// v_dot2c_f32_f16
-	low := b.Fma(l.halfToFloat(x), l.halfToFloat(y), z)
-	return b.Fma(l.halfToFloat(l.shr(x, 16)), l.halfToFloat(l.shr(y, 16)), low)
+	low := b.Fma(b.halfToFloat(x), b.halfToFloat(y), z)
+	return b.Fma(b.halfToFloat(b.shr(x, 16)), b.halfToFloat(b.shr(y, 16)), low)
 }
 
-func (l *Lifter) mulLegacy(x, y ir.Value) ir.Value {
-	b, zero := &l.b, l.b.F32(0)
-	return b.Select(l.or(b.Binary(ir.OpFEq, x, zero), b.Binary(ir.OpFEq, y, zero)), zero, l.fmul(x, y))
+func (b *builder) mulLegacy(x, y ir.Value) ir.Value {
+	zero := b.F32(0)
+	return b.Select(b.or(b.Binary(ir.OpFEq, x, zero), b.Binary(ir.OpFEq, y, zero)), zero, b.fmul(x, y))
 }
 
 // finite applies the rule of the clamp and legacy forms to an infinite result.
-func (l *Lifter) finite(op *isa.Op, x ir.Value) ir.Value {
+func (b *builder) finite(op *isa.Op, x ir.Value) ir.Value {
 	if op.Arg == isa.KeepInfinity {
 		return x
 	}
-	b, instead := &l.b, 0.0
+	instead := 0.0
 	if op.Arg == isa.ClampInfinity {
-		if instead = math.MaxFloat32; op.Dst == isa.F64 {
+		instead = math.MaxFloat32
+		if op.Dst == isa.F64 {
 			instead = math.MaxFloat64
 		}
 	}
 	for _, sign := range [...]float64{1, -1} {
-		x = b.Select(b.Binary(ir.OpFEq, x, l.like(x, math.Inf(int(sign)))), l.like(x, math.Copysign(instead, sign)), x)
+		x = b.Select(b.Binary(ir.OpFEq, x, b.like(x, math.Inf(int(sign)))), b.like(x, math.Copysign(instead, sign)), x)
 	}
 	return x
 }
 
 // radians converts turns, into the range in which Vulkan promises precision. GCN takes
 // anything finite past 256 turns as none.
-func (l *Lifter) radians(turns ir.Value) ir.Value {
-	b := &l.b
+func (l *alu) radians(turns ir.Value) ir.Value {
+	b := l.b
 	part := b.Binary(ir.OpFSub, turns, b.Unary(ir.OpRoundEven, turns))
 	scale := b.F32(2 * math.Pi)
 	if l.gen == isa.GCN {
 		scale = b.Select(b.Binary(ir.OpFLt, b.F32(256), b.Unary(ir.OpFAbs, turns)), b.F32(0), scale)
 	}
-	return l.fmul(part, scale)
+	return b.fmul(part, scale)
 }
 
 // A floatLayout describes the word of a float that holds its sign and exponent.
@@ -128,68 +130,66 @@ func (f floatLayout) bias() uint32 { return 1<<(f.exponentBits-1) - 1 }
 func (f floatLayout) ulpBelowOne() float64 { return math.Ldexp(1, -int(f.precision)) }
 
 // words splits an F32 or F64, leaving the sign and exponent in the high word.
-func (l *Lifter) words(x ir.Value) (pair, floatLayout) {
-	if l.b.Type(x) == ir.F64 {
-		return l.split(x), layouts[isa.F64]
+func (b *builder) words(x ir.Value) (pair, floatLayout) {
+	if b.Type(x) == ir.F64 {
+		return b.split(x), layouts[isa.F64]
 	}
-	return pair{l.u32(0), l.bitsOf(x)}, layouts[isa.F32]
+	return pair{b.u32(0), b.bitsOf(x)}, layouts[isa.F32]
 }
 
-func (l *Lifter) fromWords(t ir.Type, p pair) ir.Value {
+func (b *builder) fromWords(t ir.Type, p pair) ir.Value {
 	if t == ir.F64 {
-		return l.joined(t, p)
+		return b.joined(t, p)
 	}
-	return l.floatOf(p.high)
+	return b.floatOf(p.high)
 }
 
 // ldexp scales in three steps, each by a normal power of two, which covers every exponent
 // that matters. GLSL's Ldexp is undefined where the result overflows.
-func (l *Lifter) ldexp(x, exponent ir.Value) ir.Value {
-	_, f := l.words(x)
+func (b *builder) ldexp(x, exponent ir.Value) ir.Value {
+	_, f := b.words(x)
 	limit := int32(f.bias() - 1)
 	// The steps that go furthest come last, so that only the last one rounds a denormal.
 	var steps [3]ir.Value
 	for i := range steps {
-		steps[2-i] = l.clamped(exponent, -limit, limit)
-		exponent = l.sub(exponent, steps[2-i])
+		steps[2-i] = b.clamped(exponent, -limit, limit)
+		exponent = b.sub(exponent, steps[2-i])
 	}
 	for _, step := range steps {
-		if !l.is(step, 0) {
-			x = l.fmul(x, l.fromWords(l.b.Type(x), pair{l.u32(0), l.shl(l.addImm(step, f.bias()), f.exponentAt)}))
+		if !b.is(step, 0) {
+			x = b.fmul(x, b.fromWords(b.Type(x), pair{b.u32(0), b.shl(b.addImm(step, f.bias()), f.exponentAt)}))
 		}
 	}
 	return x
 }
 
 // frexp leaves zeros, infinities and NaNs as they are, with an exponent of 0.
-func (l *Lifter) frexp(does isa.Action, x ir.Value) ir.Value {
+func (b *builder) frexp(does isa.Action, x ir.Value) ir.Value {
 	const lift = 64 // makes a denormal normal
-	b := &l.b
-	p, f := l.words(x)
-	tiny := l.equals(l.field(p.high, f.exponentAt, f.exponentBits), 0)
-	p, _ = l.words(b.Select(tiny, l.fmul(x, l.like(x, 1<<lift)), x))
-	exponent := l.field(p.high, f.exponentAt, f.exponentBits)
-	ordinary := b.BinaryImm(ir.OpLtU, l.addImm(exponent, ^uint32(0)), 2*f.bias())
+	p, f := b.words(x)
+	tiny := b.equals(b.field(p.high, f.exponentAt, f.exponentBits), 0)
+	p, _ = b.words(b.Select(tiny, b.fmul(x, b.like(x, 1<<lift)), x))
+	exponent := b.field(p.high, f.exponentAt, f.exponentBits)
+	ordinary := b.BinaryImm(ir.OpLtU, b.addImm(exponent, ^uint32(0)), 2*f.bias())
 	if does == isa.Exponent {
-		return l.orZero(ordinary, l.sub(l.addImm(exponent, 1-f.bias()), l.orZero(tiny, l.u32(lift))))
+		return b.orZero(ordinary, b.sub(b.addImm(exponent, 1-f.bias()), b.orZero(tiny, b.u32(lift))))
 	}
-	p.high = b.Select(ordinary, l.inserted(p.high, l.u32(f.bias()-1), f.exponentAt, f.exponentBits), p.high)
-	return l.fromWords(b.Type(x), p)
+	p.high = b.Select(ordinary, b.inserted(p.high, b.u32(f.bias()-1), f.exponentAt, f.exponentBits), p.high)
+	return b.fromWords(b.Type(x), p)
 }
 
 // classOf returns the bit of v_cmp_class's mask that a float answers to. From 0: the two
 // NaNs, then from minus to plus infinity by normal, denormal and zero.
-func (l *Lifter) classOf(t isa.Type, x pair) ir.Value {
-	b, f := &l.b, layouts[t]
-	exponent, fraction := l.field(x.high, f.exponentAt, f.exponentBits), l.nonZero(l.or(x.low, l.field(x.high, 0, f.exponentAt)))
-	special := l.equals(exponent, 2*f.bias()+1)
-	size := b.Select(l.equals(exponent, 0), l.oneIf(fraction), b.Select(special, l.u32(3), l.u32(2)))
-	number := b.Select(l.nonZero(l.field(x.high, f.exponentAt+f.exponentBits, 1)), l.sub(l.u32(5), size), l.addImm(size, 6))
-	return b.Select(l.and(special, fraction), l.field(x.high, f.exponentAt-1, 1), number)
+func (b *builder) classOf(t isa.Type, x pair) ir.Value {
+	f := layouts[t]
+	exponent, fraction := b.field(x.high, f.exponentAt, f.exponentBits), b.nonZero(b.or(x.low, b.field(x.high, 0, f.exponentAt)))
+	special := b.equals(exponent, 2*f.bias()+1)
+	size := b.Select(b.equals(exponent, 0), b.oneIf(fraction), b.Select(special, b.u32(3), b.u32(2)))
+	number := b.Select(b.nonZero(b.field(x.high, f.exponentAt+f.exponentBits, 1)), b.sub(b.u32(5), size), b.addImm(size, 6))
+	return b.Select(b.and(special, fraction), b.field(x.high, f.exponentAt-1, 1), number)
 }
 
-func (l *Lifter) cube(which uint8, x, y, z ir.Value) ir.Value {
-	b := &l.b
+func (b *builder) cube(which uint8, x, y, z ir.Value) ir.Value {
 	abs := func(v ir.Value) ir.Value { return b.Unary(ir.OpFAbs, v) }
 	neg := func(v ir.Value) ir.Value { return b.Unary(ir.OpFNeg, v) }
 	bySide := func(axis, negative, positive ir.Value) ir.Value {
@@ -204,17 +204,16 @@ func (l *Lifter) cube(which uint8, x, y, z ir.Value) ir.Value {
 	case 2:
 		onX, onY, onZ = neg(y), bySide(y, neg(z), z), neg(y)
 	default:
-		onX, onY, onZ = l.fadd(x, x), l.fadd(y, y), l.fadd(z, z)
+		onX, onY, onZ = b.fadd(x, x), b.fadd(y, y), b.fadd(z, z)
 	}
-	zLeads := l.and(b.Binary(ir.OpFGe, abs(z), abs(x)), b.Binary(ir.OpFGe, abs(z), abs(y)))
+	zLeads := b.and(b.Binary(ir.OpFGe, abs(z), abs(x)), b.Binary(ir.OpFGe, abs(z), abs(y)))
 	return b.Select(zLeads, onZ, b.Select(b.Binary(ir.OpFGe, abs(y), abs(x)), onY, onX))
 }
 
-func (l *Lifter) compareFloats(relations uint8, x, y ir.Value) ir.Value {
-	b := &l.b
+func (b *builder) compareFloats(relations uint8, x, y ir.Value) ir.Value {
 	switch relations {
 	case 0:
-		return b.Bool(false)
+		return b.no
 	case isa.Less:
 		return b.Binary(ir.OpFLt, x, y)
 	case isa.Equal:
@@ -224,30 +223,30 @@ func (l *Lifter) compareFloats(relations uint8, x, y ir.Value) ir.Value {
 	case isa.Greater:
 		return b.Binary(ir.OpFLt, y, x)
 	case isa.Less | isa.Greater:
-		return l.or(b.Binary(ir.OpFLt, x, y), b.Binary(ir.OpFLt, y, x))
+		return b.or(b.Binary(ir.OpFLt, x, y), b.Binary(ir.OpFLt, y, x))
 	case isa.Greater | isa.Equal:
 		return b.Binary(ir.OpFGe, x, y)
 	case isa.Less | isa.Equal | isa.Greater:
-		return l.not(l.or(l.isNaN(x), l.isNaN(y)))
+		return b.not(b.or(b.isNaN(x), b.isNaN(y)))
 	}
-	return l.not(l.compareFloats(relations^15, x, y))
+	return b.not(b.compareFloats(relations^15, x, y))
 }
 
 // outputModified applies omod, which the hardware ignores under IEEE rules or when it
 // keeps denormal results, and then clamp.
-func (l *Lifter) outputModified(in *inst, x ir.Value) ir.Value {
-	b, keepsDenormals := &l.b, uint32(modeDenormalsOut)
+func (l *alu) outputModified(in *inst, x ir.Value) ir.Value {
+	b, keepsDenormals := l.b, uint32(launch.ModeDenormalsOut)
 	if in.Op.Dst != isa.F32 {
 		keepsDenormals <<= 2
 	}
-	if in.OMod != 0 && l.mode(modeIEEE|keepsDenormals) == 0 {
-		x = l.fmul(x, l.like(x, [...]float64{1, 2, 4, 0.5}[in.OMod]))
+	if in.OMod != 0 && l.launch.Mode(launch.ModeIEEE|keepsDenormals) == 0 {
+		x = b.fmul(x, b.like(x, [...]float64{1, 2, 4, 0.5}[in.OMod]))
 	}
 	switch {
 	case !in.Has(isa.Clamp):
 		return x
-	case l.mode(modeClampNaN) != 0:
+	case l.launch.Mode(launch.ModeClampNaN) != 0:
 		return b.Unary(ir.OpSaturate, x)
 	}
-	return b.Select(l.isNaN(x), x, b.Unary(ir.OpSaturate, x))
+	return b.Select(b.isNaN(x), x, b.Unary(ir.OpSaturate, x))
 }

@@ -1,222 +1,248 @@
 package lower
 
 import (
-	"shadercache/translator/contract"
+	"slices"
+
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/front/cfg"
-	"shadercache/translator/internal/scratch"
 	"shadercache/translator/ir"
 )
 
-// flow is the state of the walk over the structured program.
-type flow struct {
-	labels  []ir.Label // by step
-	carried []ir.Carried
-	// alwaysCarried lists a stage's own variables, which any loop may change.
-	alwaysCarried []ir.Carried
-	label         ir.Var   // of a dispatch, or the next block of a linear program
-	running       ir.Value // true, but in a linear program
-	unfenced      bool     // memory has been touched since the last fence
+// A walker emits a program's blocks in their structured order.
+type walker struct {
+	*thread
+	alu    *alu
+	memory *memory
+	images *images
+
+	labels []ir.Label // by step
+	label  ir.Var     // of a dispatch, or the next block of a linear module
+	scopes []scope
+	loops  int // how many have been opened
+
+	openLoops []cfg.LoopInfo // of a linear module
 
 	// What a block's last instruction chooses by: the taken side has outcome == takenIf.
 	outcome ir.Value
 	takenIf bool
-
-	assumptions
-	scopes []scope
-	memos
 }
 
 // A scope is an open construct.
 type scope struct {
-	tested  int
-	memos   int
+	tested  int      // how many assumptions held before it
 	outcome ir.Value // of an If
 	truth   bool     // what that is in the arm at hand
-	isExec  bool     // it is EXEC's lane
+	isExec  bool     // it is the own bit of EXEC
 	divided bool
 }
 
-func (l *Lifter) emit() {
-	b := &l.b
-	l.forgetTests(0)
-	l.labels, l.scopes, l.alwaysCarried = scratch.Zeroed(l.labels, len(l.steps)), l.scopes[:0], l.alwaysCarried[:0]
-	l.declareRegisters()
-	l.label, l.running, l.unfenced = b.NewVars(1), l.yes, false
-	l.lanes = lanes{quadCopies: quadCopies{spread: l.spread[:0]}}
-	l.images.reset()
-	l.enter()
-	if l.linear {
-		l.emitLinear()
-	} else {
-		l.emitStructured()
-	}
-	l.finishResources()
-}
-
-func (l *Lifter) emitStructured() {
-	b := &l.b
-	loops := l.loops
-	for i, step := range l.steps {
-		if l.refusal != nil {
-			return
-		}
-		switch step.Kind {
-		case cfg.Code:
-			l.emitBlock(step.Node)
-			l.decide(step.Node)
-		case cfg.If:
-			l.openIf(l.takenIf == (step.Arg == 0))
-		case cfg.Else:
-			s := l.endArm()
-			l.leadTo(step.Node)
-			b.Else()
-			s.truth, s.divided = !s.truth, true
-			l.assume(s.outcome, s.truth)
-		case cfg.EndIf:
-			s, left := *l.endArm(), !b.Reachable()
-			l.scopes = l.scopes[:len(l.scopes)-1]
-			first := len(b.Insts)
-			l.leadTo(step.Node)
-			b.EndIf()
-			if l.noteJoin(&s, first); left && !s.divided {
-				l.assume(s.outcome, !s.truth)
-			}
-		case cfg.Switch:
-			l.openScope()
-			b.Switch(l.outcome)
-		case cfg.Dispatch:
-			l.openScope()
-			b.Switch(l.take(l.label, ir.U32))
-		case cfg.Case:
-			l.leave(&l.scopes[len(l.scopes)-1])
-			label := uint32(step.Arg)
-			if int(step.Node) < len(l.blocks) {
-				label = l.code(l.graph.Successors(step.Node)[step.Arg])[0].Offset
-			}
-			b.Case([]uint32{label}, step.Arg == 0)
-		case cfg.Block:
-			l.openScope()
-			l.labels[i] = b.Block()
-		case cfg.Loop:
-			l.openScope()
-			l.labels[i], loops = l.openLoop(&loops[0], loops[0].dispatch), loops[1:]
-		case cfg.EndSwitch, cfg.EndBlock:
-			l.leadTo(step.Node)
-			l.closeScope()
-			b.EndSwitch()
-		case cfg.EndLoop:
-			l.closeScope()
-			b.EndLoop()
-		case cfg.Break:
-			l.settleMasks(step.Node)
-			l.leadTo(step.Node)
-			b.Break(l.labels[step.Arg])
-		case cfg.Continue:
-			b.Continue(l.labels[step.Arg])
-		case cfg.SetLabel:
-			b.Set(l.label, l.u32(uint32(step.Arg)))
-		}
-		b.Unread(nil)
+func newWalker(l *thread) *walker {
+	memory := newMemory(l)
+	return &walker{
+		thread: l, alu: &alu{l}, memory: memory, images: &images{thread: l, memory: memory},
+		labels: make([]ir.Label, len(l.program.Steps)), label: l.b.NewVars(1),
 	}
 }
 
-func (l *Lifter) openScope() {
-	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.made)})
+func (l *walker) walk() {
+	l.enterProgram()
+	l.memory.openLock()
+	emit := l.structuredStep
+	if l.plan.Linear {
+		emit = l.linearStep
+	}
+	for i, step := range l.program.Steps {
+		if l.refusal == nil {
+			emit(i, step)
+		}
+	}
 }
 
-func (l *Lifter) closeScope() {
-	l.leave(&l.scopes[len(l.scopes)-1])
-	l.scopes = l.scopes[:len(l.scopes)-1]
+func (l *walker) structuredStep(i int, step cfg.Step) {
+	b := l.b
+	switch step.Kind {
+	case cfg.Code:
+		l.block(step.Node)
+		l.decide(step.Node)
+	case cfg.If:
+		l.openIf(l.takenIf == (step.Arg == 0))
+	case cfg.Else:
+		s := l.endArm()
+		l.leadTo(step.Node)
+		b.Else()
+		s.truth, s.divided = !s.truth, true
+		l.assume(s.outcome, s.truth)
+	case cfg.EndIf:
+		l.closeIf(step.Node)
+	case cfg.Switch:
+		l.openScope(scope{})
+		b.Switch(l.outcome)
+	case cfg.Dispatch:
+		l.openScope(scope{})
+		b.Switch(b.take(l.label, ir.U32))
+	case cfg.Case:
+		l.forgetTests(l.scopes[len(l.scopes)-1].tested)
+		label := uint32(step.Arg)
+		if l.isBlock(step.Node) {
+			label = l.offsetOf(l.program.Successors(step.Node)[step.Arg])
+		}
+		b.Case([]uint32{label}, step.Arg == 0)
+	case cfg.Block:
+		l.openScope(scope{})
+		l.labels[i] = b.Block()
+	case cfg.Loop:
+		l.labels[i] = l.openLoop()
+	case cfg.EndSwitch, cfg.EndBlock:
+		l.leadTo(step.Node)
+		l.closeScope()
+		b.EndSwitch()
+	case cfg.EndLoop:
+		l.closeScope()
+		b.EndLoop()
+	case cfg.Break:
+		l.fixAssumedMasks(step.Node)
+		l.leadTo(step.Node)
+		b.Break(l.labels[step.Arg])
+	case cfg.Continue:
+		b.Continue(l.labels[step.Arg])
+	case cfg.SetLabel:
+		b.Set(l.label, b.u32(uint32(step.Arg)))
+	}
+	b.Unread(nil)
 }
 
-func (l *Lifter) openIf(truth bool) {
-	b := &l.b
-	isExec := b.Get(execVar) == l.outcome
-	l.scopes = append(l.scopes, scope{tested: len(l.tested), memos: len(l.made), outcome: l.outcome, truth: truth, isExec: isExec})
+// isBlock tells the program's blocks from the nodes that the structurizer adds.
+func (l *walker) isBlock(n cfg.Node) bool { return n >= 0 && int(n) < len(l.program.Blocks) }
+
+func (l *walker) offsetOf(n cfg.Node) uint32 { return l.program.Body(n)[0].Offset }
+
+func (l *walker) openScope(s scope) {
+	s.tested = len(l.tested)
+	l.scopes = append(l.scopes, s)
+	l.nesting++
+}
+
+func (l *walker) closeScope() {
+	l.nesting--
+	l.forgetTests(l.scopes[l.nesting].tested)
+	l.scopes = l.scopes[:l.nesting]
+}
+
+func (l *walker) openIf(truth bool) {
+	b := l.b
+	l.openScope(scope{outcome: l.outcome, truth: truth, isExec: b.Get(l.ownVar(isa.Exec)) == l.outcome})
 	if truth {
 		b.If(l.outcome)
 	} else {
-		b.If(l.not(l.outcome))
+		b.If(b.not(l.outcome))
 	}
 	l.assume(l.outcome, truth)
 }
 
 // endArm gives EXEC back its name if the arm saved and restored it, so that it needs no phi.
-func (l *Lifter) endArm() *scope {
-	s, exec := &l.scopes[len(l.scopes)-1], execVar
-	if s.isExec && l.b.Get(exec) == l.truth(s.truth) {
+func (l *walker) endArm() *scope {
+	s, exec := &l.scopes[len(l.scopes)-1], l.ownVar(isa.Exec)
+	if s.isExec && l.b.Get(exec) == l.b.Bool(s.truth) {
 		l.b.Set(exec, s.outcome)
 	}
-	l.leave(s)
+	l.forgetTests(s.tested)
 	return s
 }
 
-// leave forgets what held only in the arm, case or body that ends here.
-func (l *Lifter) leave(s *scope) {
-	l.forgetTests(s.tested)
-	l.forgetMemos(s.memos)
+func (l *walker) closeIf(next cfg.Node) {
+	b := l.b
+	s, left, firstPhi := *l.endArm(), !b.Reachable(), len(b.Insts)
+	l.closeScope()
+	l.leadTo(next)
+	b.EndIf()
+	l.tags.noteJoin(&s, firstPhi)
+	if left && !s.divided {
+		l.assume(s.outcome, !s.truth)
+	}
 }
 
-func (l *Lifter) openLoop(it *loop, withLabel bool) ir.Label {
-	l.carried = append(l.carried[:0], l.alwaysCarried...)
-	if withLabel {
-		l.carried = append(l.carried, ir.Carried{Var: l.label, Type: ir.U32})
+// leadTo spares the phis of the registers that a block does not need, on an edge to it.
+func (l *walker) leadTo(n cfg.Node) {
+	if !l.isBlock(n) {
+		return
 	}
-	// A register needs a phi only where its value at the loop's start is wanted. A dispatch
-	// or a linear program has no single start, so there all that the loop writes gets one.
-	var bits, lanes regSet
-	if header := l.flows[l.order[it.blocks.first]].phis; withLabel {
-		bits, lanes = it.scalars, it.scalars
-	} else {
-		for id := valueID(header.first); id < valueID(header.end); id++ {
-			v := &l.values[id]
-			if v.reg == isa.Exec && v.demand == laneDemands && !l.wave && l.laneIn(isa.Exec) == l.yes && l.keepsLaneActive(it, id) {
-				continue
-			}
-			if v.demand&needBits != 0 && v.reg != regSCC {
-				bits.add(v.reg)
-			}
-			if v.demand&needLane != 0 || v.reg == regSCC && v.demand != 0 {
-				lanes.add(v.reg)
-			}
+	words := len(l.unread) / 2
+	for i, live := range l.program.Live[n][:words] {
+		l.unread[1+i], l.unread[1+words+i] = ^live, ^live
+	}
+	l.b.Unread(l.unread)
+}
+
+// fixAssumedMasks gives constants to the masks that a block needs, before a break to it leaves
+// the scope that knows them.
+func (l *walker) fixAssumedMasks(to cfg.Node) {
+	if !l.isBlock(to) {
+		return
+	}
+	for r := range l.program.Live[to].All {
+		if own := l.b.Peek(l.ownVar(r)); l.assumed(own) != own {
+			l.b.Set(l.ownVar(r), l.assumed(own))
 		}
 	}
-	eachBit(bits[:], func(r reg) { l.carried = append(l.carried, ir.Carried{Var: bitVar(r), Type: ir.U32}) })
-	eachBit(lanes[:], func(r reg) { l.carried = append(l.carried, ir.Carried{Var: laneVar(r), Type: ir.Bool}) })
-	eachBit(it.vectors[:], func(v reg) { l.carried = append(l.carried, ir.Carried{Var: vgprVar(v)}) })
+}
+
+// openLoop gives a phi to each register whose value at the loop's start is needed. An irreducible
+// or a linear loop has no single start, so there all that it writes gets one.
+func (l *walker) openLoop() ir.Label {
+	p := l.program
+	loop, writes := &p.Loops[l.loops], &p.LoopWrites[l.loops]
+	l.loops++
+	l.openScope(scope{})
+	carried := slices.Clone(l.alwaysCarried)
+	carry := func(r reg, bits, own bool) {
+		if bits && r != program.SCC {
+			carried = append(carried, ir.Carried{Var: bitsVar(r), Type: ir.U32})
+		}
+		if own || bits && r == program.SCC {
+			carried = append(carried, ir.Carried{Var: l.ownVar(r), Type: ir.Bool})
+		}
+	}
+	if header := p.Order[loop.First]; loop.Irreducible || l.plan.Linear {
+		carried = append(carried, ir.Carried{Var: l.label, Type: ir.U32})
+		for r := range writes.Scalars.All {
+			carry(r, true, true)
+		}
+	} else {
+		for id := range p.Phis(header).All {
+			r := p.Values[id].Reg
+			staysActive := r == isa.Exec && l.plan.StartsActive(header)
+			if staysActive {
+				l.b.Set(l.ownVar(r), l.b.yes)
+			}
+			carry(r, l.plan.Needs(id, wave.Bits), l.plan.Needs(id, wave.Own) && !staysActive)
+		}
+	}
+	for n := range writes.Vectors.All {
+		carried = append(carried, ir.Carried{Var: l.vgprVars + ir.Var(n)})
+	}
 	l.unfenced = true
-	return l.loopCarrying(l.carried)
+	entries := l.tags.beforeLoop()
+	label := l.b.Loop(carried)
+	l.tags.noteLoop(entries)
+	return label
 }
 
 // at makes an instruction the one that what follows is blamed on.
-func (l *Lifter) at(in *inst) {
-	l.in = in
-	l.b.At(int(in.site))
+func (l *walker) at(in *inst) {
+	l.in, l.lastBallot = in, ballot{}
+	l.b.At(int(in.Site))
 }
 
-func (l *Lifter) emitBlock(n cfg.Node) {
-	clear(l.recent[:firstSlot])
-	clear(l.recentLanes[:])
-	code := l.code(n)
-	for i := range code {
-		in := &code[i]
-		if in.way == byNothing && !l.coherent {
-			continue
-		}
-		switch l.at(in); {
-		case in.way == byPlainVector && !l.copiesQuad:
-			l.plainVector(in)
-		case in.way == byMaskLogic && l.maskLogic(in):
-		case in.way == byPlainScalar && l.plainScalar(in):
-		default:
-			// The short ways make too little to pass the limit by much.
-			if l.instruction(in); l.b.Size() > ir.MaxSize {
-				l.refusal = ir.TooLarge(int(in.site))
-			}
-		}
-		if l.refusal != nil {
-			return
+func (l *walker) block(n cfg.Node) {
+	body := l.program.Body(n)
+	for i := 0; i < len(body) && l.refusal == nil; i++ {
+		l.at(&body[i])
+		l.instruction(l.in)
+		if l.b.Size() > ir.MaxSize {
+			l.refusal = ir.TooLarge(int(l.in.Site))
 		}
 	}
 	l.mergeVGPRs()
@@ -224,13 +250,13 @@ func (l *Lifter) emitBlock(n cfg.Node) {
 }
 
 // decide computes the outcome of a block with several successors.
-func (l *Lifter) decide(n cfg.Node) {
-	next, in := l.graph.Successors(n), l.last(n)
+func (l *walker) decide(n cfg.Node) {
+	next, in := l.program.Successors(n), l.program.Last(n)
 	if len(next) < 2 {
 		return
 	}
 	l.at(in)
-	l.takenIf, l.lastBallot = in.Op.Arg == 1, ballot{}
+	l.takenIf = in.Op.Arg == 1
 	switch in.Op.Does {
 	case isa.BranchSCC:
 		l.outcome = l.scc()
@@ -239,73 +265,85 @@ func (l *Lifter) decide(n cfg.Node) {
 	case isa.BranchExec:
 		l.outcome = l.anyIn(in, isa.Exec)
 	default:
-		if l.outcome = l.inCode(l.word(in, in.Src[0])); len(next) == 2 {
-			l.outcome, l.takenIf = l.equals(l.outcome, l.code(next[0])[0].Offset), true
+		l.outcome = l.inCode(l.word(in, in.Src[0]))
+		if len(next) == 2 {
+			l.outcome, l.takenIf = l.b.equals(l.outcome, l.offsetOf(next[0])), true
 		}
 	}
 }
 
-func (l *Lifter) anyIn(in *inst, o isa.Operand) ir.Value {
-	if l.testsMask(in) {
-		return l.anyLane(in, l.mask(in, o))
+func (l *walker) anyIn(in *inst, o isa.Operand) ir.Value {
+	if l.plan.Votes(in) {
+		return l.anyLane(l.mask(in, o))
 	}
 	return l.anyBits(in, o)
 }
 
-func (l *Lifter) instruction(in *inst) {
-	l.lastBallot.of = ir.None
-	if in.Op.Family <= isa.SOPP && in.Op.Does != isa.Nop && in.Op.Does != isa.Invalidate {
-		l.scalar(in)
-		return
-	}
-	if in.Op.Family > isa.SMEM {
+func (l *walker) instruction(in *inst) {
+	if in.IsVector() {
 		l.exec() // so that it is not first made within some guard
+		l.tags.follow(in)
 	}
-	if in.is(needsLockstep) {
-		l.barrier(ir.FenceShared)
-	}
-	if l.stage == contract.Pixel && in.Op.Family > isa.SMEM && in.Op.Family != isa.VINTRP {
-		l.followTags(in)
+	if l.plan.WaitsForLDS(in) {
+		l.b.barrier(ir.FenceShared)
 	}
 	switch op := in.Op; {
 	case op.Does == isa.Nop:
 		l.wait(in)
 	case op.Does == isa.Invalidate:
 		l.b.Effect(ir.OpBarrier, ir.FenceDevice, 0)
+	case op.Family <= isa.SOPP:
+		l.scalar(in)
 	case op.Family == isa.SMEM:
-		l.scalarLoad(in)
-	case l.copiesQuad && l.differsByQuad(in):
+		l.memory.scalarLoad(in)
+	case l.plan.Mode == wave.Copies && l.differsByQuad(in):
 		l.inEveryCopy(in)
-	case op.Family <= isa.VOP3P:
-		l.vector(in)
-	case op.Family == isa.VINTRP && l.stage == contract.Pixel:
-		l.interpolate(in)
-	case op.Family == isa.DS:
-		l.dataShare(in)
-	case in.Has(isa.ToLDS) && (op.Family != isa.MUBUF || op.Does != isa.Load && op.Does != isa.LoadFormat || op.Arg != 1 ||
-		op.Dst == isa.F16 || op.Has(isa.LowHalf|isa.HighHalf)):
-		l.unsupported("only a buffer's loads of one word are translated when they go straight to LDS")
-	case op.Family == isa.MUBUF, op.Family == isa.MTBUF:
-		l.buffer(in)
-	case op.Family >= isa.FLAT && op.Family <= isa.GLOBAL:
-		l.flat(in)
+	case op.Family <= isa.VOP3P || op.Family == isa.DS && !in.AccessesDS():
+		l.alu.vector(in)
+	case op.Family == isa.VINTRP:
+		l.stage.interpolate(in)
+	case op.Family == isa.EXP:
+		l.stage.export(in)
 	case op.Family == isa.MIMG:
 		l.unfenced = true
-		l.image(in)
-	case op.Family == isa.EXP && l.stage == contract.Pixel:
-		l.exportPixel(in)
-	case op.Family == isa.EXP && l.stage == contract.Vertex:
-		l.exportVertex(in)
+		l.images.image(in)
 	default:
-		l.refuse(contract.Malformed, "the instruction has no place in a %v shader", l.stage)
+		l.memory.instruction(in)
+	}
+}
+
+func (l *walker) scalar(in *inst) {
+	const rsrc2TrapHandler = 1 << 6
+	switch in.Op.Does {
+	case isa.End:
+		l.dropVGPRs()
+		l.stage.end(in)
+		if !l.plan.Linear {
+			l.b.Return()
+		}
+	case isa.Barrier:
+		l.stage.waitForGroup()
+	case isa.Message:
+		l.stage.message(in)
+	case isa.Trap:
+		// With no handler the hardware passes over it, which is how games ship their assertions.
+		if in.Block == 0 || l.state.Read(console.KeyRsrc2, 0, rsrc2TrapHandler, 0) != 0 {
+			l.unsupported("a trap is translated only under a branch, and with no handler")
+		}
+	case isa.SetRegister, isa.SetMode:
+		l.setHardwareRegister(in)
+	case isa.MoveRelative:
+		l.alu.scalarRelative(in)
+	default:
+		l.alu.scalar(in)
 	}
 }
 
 // wait turns a wait for all of a wave's memory accesses into a fence, in a shader that
 // shows by glc or by an invalidation that it talks to other workgroups.
-func (l *Lifter) wait(in *inst) {
+func (l *walker) wait(in *inst) {
 	const vmCount = 0xc00f
-	if !l.coherent || !l.unfenced {
+	if !l.program.Coherent || !l.unfenced {
 		return
 	}
 	counter := uint16(in.Imm)
@@ -315,14 +353,5 @@ func (l *Lifter) wait(in *inst) {
 	if name := in.Op.Name; name == "s_waitcnt" && counter&vmCount == 0 || name == "s_waitcnt_vscnt" && counter == 0 {
 		l.b.Effect(ir.OpBarrier, ir.FenceDevice, 0)
 		l.unfenced = false
-	}
-}
-
-func (l *Lifter) end() {
-	if l.stage == contract.Pixel {
-		l.leavePixel()
-	}
-	if !l.linear {
-		l.b.Return()
 	}
 }

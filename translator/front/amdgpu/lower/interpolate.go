@@ -31,9 +31,9 @@ type interpolation struct {
 }
 
 // interpolatedAt reads a port at the centre, the centroid or the sample, whichever it is declared for.
-func (l *Lifter) interpolatedAt(port uint32, mode contract.Interpolation) ir.Value {
+func (l *pixelStage) interpolatedAt(port uint32, mode contract.Interpolation) ir.Value {
 	const places = contract.Linear
-	b := &l.b
+	b := l.b
 	switch p := b.Ports[port]; mode % places {
 	case p.Interpolation % places:
 		return b.Input(port, ir.None)
@@ -48,8 +48,8 @@ func (l *Lifter) interpolatedAt(port uint32, mode contract.Interpolation) ir.Val
 
 // attributePort declares an attribute's location at its first use. It fails if that was
 // declared in a way that cannot serve this use.
-func (l *Lifter) attributePort(in *inst, mode contract.Interpolation) (port uint32, ok bool) {
-	b, p, attribute := &l.b, &l.pixel, uint32(in.Attr)
+func (l *pixelStage) attributePort(in *inst, mode contract.Interpolation) (port uint32, ok bool) {
+	b, p, attribute := l.b, &l.interpolation, uint32(in.Attr)
 	location := l.state.Read(console.KeyPSInputCntl, attribute, inputParameter, attribute)
 	if p.inputs[location] == 0 {
 		declaration := ir.Port{Location: location, Type: ir.F32.Vec(4), Interpolation: mode}
@@ -70,17 +70,17 @@ func (l *Lifter) attributePort(in *inst, mode contract.Interpolation) (port uint
 	return port, first == mode || max(first, mode) < contract.Flat && first/contract.Linear == mode/contract.Linear
 }
 
-func (l *Lifter) interpolate(in *inst) {
-	b, attribute, step := &l.b, uint32(in.Attr), in.Op.Arg
+func (l *pixelStage) interpolate(in *inst) {
+	b, attribute, step := l.b, uint32(in.Attr), in.Op.Arg
 	if attribute >= maxAttributes {
 		l.refuse(contract.Malformed, "there is no attribute %d", attribute)
 		return
 	}
-	guess := ^l.pixel.blended >> attribute & 1 * inputFlat
+	guess := ^l.blended >> attribute & 1 * inputFlat
 	control := l.state.Read(console.KeyPSInputCntl, attribute, inputUnsubtracted, guess)
 	result, ok := b.F32(0), true
 	switch {
-	case control == inputUnsubtracted || l.readsVertices && control != inputUsesDefault:
+	case control == inputUnsubtracted || l.target.ReadsVertices && control != inputUsesDefault:
 		result, ok = l.interpolateByHand(in, control)
 	case control != 0 && step == stepMove && in.Imm != sourceP0:
 	case control == inputUsesDefault:
@@ -89,17 +89,20 @@ func (l *Lifter) interpolate(in *inst) {
 		}
 	case control == inputFlat:
 		var port uint32
-		if port, ok = l.attributePort(in, contract.Flat); ok {
+		port, ok = l.attributePort(in, contract.Flat)
+		if ok {
 			result = b.Extract(b.Input(port, ir.None), int(in.Channel))
 		}
 	case step == stepMove || !in.Src[0].IsVector():
 		ok = false
 	default:
-		s := tagSearch{Lifter: l}
-		if ok = s.run(in.Src[0]) && !s.mixed && uint8(s.tag&1) == step; ok && step == stepP2 {
+		s := tagSearch{tags: l.tags}
+		ok = s.run(in.Src[0]) && !s.mixed && uint8(s.tag&1) == step
+		if ok && step == stepP2 {
 			mode := contract.Interpolation(s.tag-firstTag) / 2
 			var port uint32
-			if port, ok = l.attributePort(in, mode); ok {
+			port, ok = l.attributePort(in, mode)
+			if ok {
 				result = b.Extract(l.interpolatedAt(port, mode), int(in.Channel))
 			}
 		}
@@ -110,13 +113,13 @@ func (l *Lifter) interpolate(in *inst) {
 	l.setVGPR(in.Dst, result)
 }
 
-func (l *Lifter) interpolateByHand(in *inst, control uint32) (result ir.Value, ok bool) {
-	b := &l.b
+func (l *pixelStage) interpolateByHand(in *inst, control uint32) (result ir.Value, ok bool) {
+	b := l.b
 	port, ok := l.attributePort(in, contract.PerVertex)
 	if !ok {
 		return b.F32(0), false
 	}
-	at := func(vertex uint32) ir.Value { return b.Extract(b.Input(port, l.u32(vertex)), int(in.Channel)) }
+	at := func(vertex uint32) ir.Value { return b.Extract(b.Input(port, b.u32(vertex)), int(in.Channel)) }
 	parameter := func(source int32) ir.Value {
 		switch vertex := uint32(source+1) % 3; {
 		case vertex == 0 || control == inputUnsubtracted:
@@ -133,7 +136,7 @@ func (l *Lifter) interpolateByHand(in *inst, control uint32) (result ir.Value, o
 	case control == inputFlat:
 		return at(0), true
 	case step == stepP1:
-		return b.Fma(parameter(0), l.floatOf(l.word(in, in.Src[0])), at(0)), true
+		return b.Fma(parameter(0), b.floatOf(l.word(in, in.Src[0])), at(0)), true
 	}
-	return b.Fma(parameter(1), l.floatOf(l.word(in, in.Src[0])), l.floatOf(l.vgpr(in.Dst))), true
+	return b.Fma(parameter(1), b.floatOf(l.word(in, in.Src[0])), b.floatOf(l.vgpr(in.Dst))), true
 }

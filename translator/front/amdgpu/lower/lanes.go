@@ -4,15 +4,17 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
 
-// lanes holds what invocations use to see each other.
+// This file is how an invocation sees the other lanes of its wave, in each [wave.Mode]. All
+// else is built on ballot and fromLane.
+
 type lanes struct {
-	exchange   declared    // shared memory: a word for each invocation, then a bit, then a flag
 	lastBallot ballot      // of the instruction at hand
 	laneHalves [2]ir.Value // the last results of v_mbcnt_lo and v_mbcnt_hi that count every lane from 0
-	places     memo        // the first of exchangeMemos, or 0
+	atEntry    ir.Value    // whether the lane started active
 	quadCopies
 }
 
@@ -21,206 +23,204 @@ type ballot struct {
 	bits pair
 }
 
-// lane returns the invocation's number in its wave.
-func (l *Lifter) lane() ir.Value {
-	switch {
-	case l.stage == contract.Compute:
-		return l.andImm(l.localIndex(), l.waveSize-1)
-	case l.wave:
-		return l.subgroupLane()
-	case l.copy != nil:
-		return l.u32(l.copy.lane)
-	case l.stage == contract.Pixel:
-		return l.andImm(l.subgroupLane(), 3)
+// ownLane returns the number of the lane that is being computed.
+func (l *thread) ownLane() ir.Value {
+	if l.copy != nil {
+		return l.b.u32(l.copy.lane)
 	}
-	return l.u32(0)
+	return l.stage.lane()
 }
 
-func (l *Lifter) subgroupLane() ir.Value {
-	port := ir.Port{Builtin: contract.SubgroupInvocationID, Type: ir.U32}
-	if l.stage == contract.Pixel {
-		port.Interpolation = contract.Flat
-	}
-	return l.builtin(port)
-}
-
-// ballot returns the bits of a boolean in every lane of the wave.
-func (l *Lifter) ballot(cond ir.Value) pair {
-	b := &l.b
-	_, constant := b.Const(cond)
-	switch {
-	case l.is(cond, 0), constant && l.stage == contract.Compute:
-		return pair{b.Mask(cond), l.orZero(b.Bool(l.waveSize == 64), b.Mask(cond))}
-	case l.lastBallot.of == cond:
+// ballot returns the bits of a boolean in every lane of the wave. Apart, no result depends on them.
+func (l *thread) ballot(cond ir.Value) pair {
+	b := l.b
+	if l.lastBallot.of == cond {
 		return l.lastBallot.bits
 	}
-	var bits pair
-	if l.emulated {
+	bits := pair{b.zero, b.zero}
+	switch mode := l.plan.Mode; {
+	case mode == wave.Apart || cond == b.no:
+	case mode == wave.Partial:
+		bits.low = l.quadBallot(cond)
+	case mode == wave.Copies:
+		bits = l.repeatedBallot(cond)
+	case cond == b.yes && l.launch.Stage == contract.Compute:
+		bits = pair{b.Mask(cond), b.Mask(cond)}
+	case mode == wave.Emulated:
 		bits = l.emulatedBallot(cond)
-	} else {
+	default:
 		words := b.Emit(ir.OpBallot, ir.U32.Vec(4), 0, 0, cond)
-		bits = pair{b.Extract(words, 0), l.orZero(b.Bool(l.waveSize == 64), b.Extract(words, 1))}
+		bits = pair{b.Extract(words, 0), b.Extract(words, 1)}
+	}
+	if l.waveSize == 32 {
+		bits.high = b.zero
 	}
 	l.lastBallot = ballot{cond, bits}
 	return bits
 }
 
+// quadBallot returns a bit for each pixel of the quad, or for the one vertex.
+func (l *thread) quadBallot(cond ir.Value) ir.Value {
+	b := l.b
+	words := l.inQuad(b.orZero(cond, b.Binary(ir.OpShl, b.u32(1), l.stage.lane())))
+	return b.or(b.or(words[0], words[1]), b.or(words[2], words[3]))
+}
+
+// repeatedBallot is the ballot of a wave that is full of copies of the quad or the vertex.
+func (l *thread) repeatedBallot(cond ir.Value) pair {
+	copies := uint32(console.AllBits)
+	if l.stage.hasQuads() {
+		copies = 0x11111111
+	}
+	word := l.b.mul(l.quadBallot(cond), l.b.u32(copies))
+	return pair{word, word}
+}
+
 // fromLane returns the word that another lane of the wave has.
-func (l *Lifter) fromLane(word, lane ir.Value) ir.Value {
-	b := &l.b
-	lane = l.andImm(lane, l.waveSize-1)
-	if l.copy != nil {
-		return l.among(l.copy.offered[:l.waveSize], lane)
-	} else if !l.emulated {
+func (l *thread) fromLane(word, lane ir.Value) ir.Value {
+	b := l.b
+	lane = b.andImm(lane, l.waveSize-1)
+	switch mode := l.plan.Mode; {
+	case l.copy != nil:
+		return b.among(l.copy.offered[:l.waveSize], lane)
+	case mode == wave.Apart:
+		return word
+	case mode == wave.Emulated:
+		return l.emulatedShuffle(word, lane)
+	case mode == wave.Subgroup:
 		return b.Emit(ir.OpShuffle, ir.U32, 0, 0, word, lane)
 	}
-	return l.emulatedShuffle(word, lane)
+	words := l.inQuad(word)
+	return b.among(words[:], b.andImm(lane, 3))
 }
 
-// anyLane returns whether a boolean holds in any lane that the invocation must keep in
-// step with: its wave, its quad, or only itself.
-func (l *Lifter) anyLane(in *inst, cond ir.Value) ir.Value {
-	if _, constant := l.b.Const(cond); constant {
+// anyLane returns whether a boolean holds in any lane of the wave. Apart, the thread answers for itself.
+func (l *thread) anyLane(cond ir.Value) ir.Value {
+	b := l.b
+	if _, constant := b.Const(cond); constant || l.plan.Mode == wave.Apart {
 		return cond
 	}
-	if l.wave {
-		bits := l.ballot(cond)
-		if cond = l.nonZero(l.or(bits.low, bits.high)); l.stage != contract.Pixel {
-			return cond
-		}
-	}
-	return l.anyInQuad(in, cond)
+	bits := l.ballot(cond)
+	return l.anyInQuad(b.nonZero(b.or(bits.low, bits.high))) // a helper may be left out of a ballot
 }
 
-func (l *Lifter) anyInQuad(in *inst, cond ir.Value) ir.Value {
-	if _, constant := l.b.Const(cond); constant || !in.is(withinQuad) && !l.wave {
+func (l *thread) anyInQuad(cond ir.Value) ir.Value {
+	b := l.b
+	_, constant := b.Const(cond)
+	switch {
+	case constant || l.plan.Mode == wave.Apart || !l.stage.hasQuads():
 		return cond
+	case cond == l.atEntry:
+		return b.yes // no quad is all helpers
 	}
-	words := l.quad(l.oneIf(cond))
-	return l.nonZero(l.or(l.or(words[0], words[1]), l.or(words[2], words[3])))
+	words := l.inQuad(b.oneIf(cond))
+	return b.nonZero(b.or(b.or(words[0], words[1]), b.or(words[2], words[3])))
 }
 
-// quad returns the word of each lane of a pixel's quad.
-func (l *Lifter) quad(word ir.Value) (words [4]ir.Value) {
+// inQuad returns a word of each lane of the invocation's quad. A vertex is its own.
+func (l *thread) inQuad(word ir.Value) [4]ir.Value {
+	words := [4]ir.Value{word, word, word, word}
+	if _, constant := l.b.Const(word); constant || !l.stage.hasQuads() {
+		return words
+	}
 	for i := range words {
-		if _, constant := l.b.Const(word); constant {
-			words[i] = word
-		} else {
-			words[i] = l.b.Emit(ir.OpQuadBroadcast, ir.U32, 0, uint32(i), word)
-		}
+		words[i] = l.b.Emit(ir.OpQuadBroadcast, ir.U32, 0, uint32(i), word)
 	}
 	return words
 }
 
 // fromQuad permutes a quad: lane n reads the one in bits 2n and 2n+1 of order.
-func (l *Lifter) fromQuad(word ir.Value, order uint32) ir.Value {
-	words := l.quad(word)
-	return l.pick(l.andImm(l.subgroupLane(), 3), words[order&3], words[order>>2&3], words[order>>4&3], words[order>>6&3])
+func (l *thread) fromQuad(word ir.Value, order uint32) ir.Value {
+	words := l.inQuad(word)
+	return l.b.pick(l.b.andImm(l.stage.lane(), 3), words[order&3], words[order>>2&3], words[order>>4&3], words[order>>6&3])
 }
 
 // isActive returns whether EXEC has another lane.
-func (l *Lifter) isActive(lane ir.Value) ir.Value {
+func (l *thread) isActive(lane ir.Value) ir.Value {
+	b := l.b
 	if l.copy != nil {
-		return l.among(l.copy.active[:], l.andImm(lane, 3))
+		return b.among(l.copy.active[:], b.andImm(lane, 3))
 	}
 	bits := l.ballot(l.exec())
-	if bits.low == bits.high && l.is(bits.low, 1<<32-1) {
-		return l.b.Bool(true)
+	if bits.low == bits.high && b.is(bits.low, 1<<32-1) {
+		return b.yes
 	}
-	return l.bit(l.halfFor(bits, lane), lane)
-}
-
-func (l *Lifter) halfFor(bits pair, n ir.Value) ir.Value {
-	return l.b.Select(l.equals(l.andImm(n, 32), 0), bits.low, bits.high)
-}
-
-func (l *Lifter) readFirstLane(in *inst) ir.Value {
-	b := &l.b
-	switch {
-	case l.wave && (l.stage != contract.Compute || !in.is(uniformSources) || l.exec() != l.yes):
-		first := l.findLow(l.ballot(l.exec()))
-		return l.fromLane(l.laneSource(in, in.Src[0]), b.Binary(ir.OpMaxS, first, l.u32(0)))
-	case in.is(withinQuad):
-		words, active := l.quad(l.laneSource(in, in.Src[0])), l.quad(l.oneIf(l.exec()))
-		result := words[0]
-		for i := 3; i >= 0; i-- {
-			result = b.Select(l.nonZero(active[i]), words[i], result)
-		}
-		return result
-	}
-	return l.word(in, in.Src[0])
+	return b.bit(b.halfFor(bits, lane), lane)
 }
 
 // laneSource returns an operand as another lane would read it.
-func (l *Lifter) laneSource(in *inst, o isa.Operand) ir.Value {
+func (l *thread) laneSource(in *inst, o isa.Operand) ir.Value {
 	if o.IsVector() {
-		return l.bitsOf(l.wholeVGPR(o))
+		return l.b.bitsOf(l.wholeVGPR(o))
 	}
 	return l.word(in, o)
 }
 
-func (l *Lifter) readLane(in *inst) {
-	id := l.defined(in, in.Dst)
-	if !l.wants(id, needBits|needLane) {
-		return
-	}
-	switch v := &l.values[id]; {
-	case l.isReload(v):
-		l.copyValue(id)
+// readLane is v_readlane and v_readfirstlane.
+func (l *alu) readLane(in *inst) {
+	b, id := l.b, l.program.Defined(in, in.Dst)
+	switch {
+	case !l.plan.Needs(id, wave.Bits|wave.Own):
+	case l.program.IsCopy(&l.program.Values[id]):
+		l.write(id, l.copied(id))
+	case l.plan.Mode == wave.Apart:
+		l.setNumber(id, l.word(in, in.Src[0]))
 	case in.Op.Does == isa.ReadFirstLane:
-		l.setInteger(id, l.readFirstLane(in))
-	case l.wave:
-		l.setInteger(id, l.fromLane(l.laneSource(in, in.Src[0]), l.word(in, in.Src[1])))
-	case l.copiesQuad && l.wants(id, needBits):
-		l.setInteger(id, l.readCopy(in))
+		first := b.Binary(ir.OpMaxS, b.findLow(l.ballot(l.exec())), b.zero)
+		l.setNumber(id, l.fromLane(l.laneSource(in, in.Src[0]), first))
+	case l.spreadOf(in.Src[0]) != nil:
+		lanes := l.spreadOf(in.Src[0]).lanes[:l.waveSize]
+		l.setNumber(id, b.among(lanes, b.andImm(l.word(in, in.Src[1]), l.waveSize-1)))
 	default:
-		l.setInteger(id, l.u32(0)) // a leftover that no active lane reads
+		l.setNumber(id, l.fromLane(l.laneSource(in, in.Src[0]), l.word(in, in.Src[1])))
 	}
 }
 
-func (l *Lifter) writeLane(in *inst) {
-	if slot, ok := l.slotOf(in, in.Dst); ok && in.Src[0].IsScalar() {
-		l.copyValue(l.defined(in, slot))
-	} else if ok {
-		l.setScalar(in, slot, l.word(in, in.Src[0]))
+func (l *alu) writeLane(in *inst) {
+	b := l.b
+	if slot, spills := l.program.Slot(in); spills && in.Src[0].IsScalar() {
+		id := l.program.Defined(in, slot)
+		l.write(id, l.copied(id))
+	} else if spills {
+		l.setNumber(l.program.Defined(in, slot), l.word(in, in.Src[0]))
 	}
-	if l.wave {
+	if l.plan.WritesVGPR(in) {
 		l.mergeVGPRs()
-		chosen := l.b.Binary(ir.OpEq, l.lane(), l.andImm(l.word(in, in.Src[1]), l.waveSize-1))
-		l.set(vgprVar(in.Dst), l.b.Select(chosen, l.word(in, in.Src[0]), l.word(in, in.Dst)))
+		chosen := b.Binary(ir.OpEq, l.ownLane(), b.andImm(l.word(in, in.Src[1]), l.waveSize-1))
+		l.set(l.vgprVar(in.Dst), b.Select(chosen, l.word(in, in.Src[0]), l.word(in, in.Dst)))
 	}
 }
 
 // countBelow is v_mbcnt: the bits of one half of a mask that belong to earlier lanes.
-func (l *Lifter) countBelow(in *inst, mask, sum ir.Value) ir.Value {
+func (l *alu) countBelow(in *inst, mask, sum ir.Value) ir.Value {
 	if in.Src[0] == isa.MinusOne {
 		return l.countLanes(in.Op.Arg, sum)
-	} else if !l.wave {
-		return sum
 	}
-	earlier := l.addImm(l.shift(ir.OpShl, l.u32(1), l.lane()), console.AllBits)
+	b, lane := l.b, l.ownLane()
+	earlier, inLowHalf := b.addImm(b.shift(ir.OpShl, b.u32(1), lane), console.AllBits), b.BinaryImm(ir.OpLtU, lane, 32)
 	if in.Op.Arg == 0 {
-		earlier = l.byHalf(earlier, l.u32(console.AllBits))
+		earlier = b.Select(inLowHalf, earlier, b.u32(console.AllBits))
 	} else {
-		earlier = l.byHalf(l.u32(0), earlier)
+		earlier = b.Select(inLowHalf, b.zero, earlier)
 	}
-	return l.add(l.b.Unary(ir.OpBitCount, l.and(mask, earlier)), sum)
+	return b.add(b.Unary(ir.OpBitCount, b.and(mask, earlier)), sum)
 }
 
 // countLanes is v_mbcnt of all ones. Its two halves together are how a lane learns its number.
-func (l *Lifter) countLanes(half uint8, sum ir.Value) ir.Value {
-	lane := l.lane()
+func (l *alu) countLanes(half uint8, sum ir.Value) ir.Value {
+	b, lane := l.b, l.ownLane()
 	if sum == l.laneHalves[1-half] {
 		return lane
 	}
-	count := l.b.BinaryImm(ir.OpMinU, lane, 32)
+	count := b.BinaryImm(ir.OpMinU, lane, 32)
 	if half == 1 && count == lane {
 		return sum
-	} else if half == 1 {
-		count = l.sub(lane, count)
 	}
-	if l.is(sum, 0) && !l.is(count, 0) {
+	if half == 1 {
+		count = b.sub(lane, count)
+	}
+	if b.is(sum, 0) && !b.is(count, 0) {
 		l.laneHalves[half] = count
 	}
-	return l.add(count, sum)
+	return b.add(count, sum)
 }

@@ -8,6 +8,8 @@ import (
 )
 
 const (
+	rsrc2LDS        = 0x1ff << 15
+	ldsGranule      = 512
 	maxLDSBytes     = 64 << 10
 	guessedLDSBytes = 8 << 10
 
@@ -17,8 +19,8 @@ const (
 
 // ldsMemory is for an access at a location. If the state gives no size, the guess is the
 // least that holds the accesses, as long as each has a bound.
-func (l *Lifter) ldsMemory(at *location) ir.Value {
-	if l.stage != contract.Compute {
+func (l *memory) ldsMemory(at *location) ir.Value {
+	if !l.stage.hasLDS() {
 		l.unsupported("outside compute shaders, LDS is translated only for a pixel's own spills")
 	}
 	handle := l.handle(&l.lds, ir.Resource{Space: ir.Shared, Length: 1})
@@ -37,50 +39,53 @@ func (l *Lifter) ldsMemory(at *location) ir.Value {
 	return handle
 }
 
-func (l *Lifter) sizeLDS(guess uint32) {
+func (l *module) sizeLDS(guess uint32) {
 	granules := l.state.Read(console.KeyRsrc2, 0, rsrc2LDS, (guess+ldsGranule-1)/ldsGranule<<15) >> 15
 	l.b.Resources[l.lds-1].Length, l.ldsSized = max(1, min(granules*ldsGranule, maxLDSBytes)/4), true
 }
 
 // byLane returns the address of the instructions that give each lane a word from M0 on.
-func (l *Lifter) byLane(in *inst) ir.Value {
-	return l.add(l.shl(l.lane(), 2), l.andImm(l.word(in, isa.M0), 0xffff))
+func (l *memory) byLane(in *inst) ir.Value {
+	return l.b.add(l.b.shl(l.ownLane(), 2), l.b.andImm(l.word(in, isa.M0), 0xffff))
 }
 
 // spillLocation is for a pixel shader that is short of VGPRs. It keeps one in a row of LDS,
 // a word for each lane, which needs no sharing.
-func (l *Lifter) spillLocation(in *inst, address ir.Value, offset uint32) (at location, ok bool) {
+func (l *memory) spillLocation(in *inst, address ir.Value, offset uint32) (at location, ok bool) {
+	b := l.b
 	base, ok := l.ownWordAfter(address, 4)
 	row := 4 * l.waveSize
-	if offset += base; !ok || offset%row != 0 || offset >= maxLDSBytes || in.Op.Does == isa.Atomic || in.Op.Dst.Bits() != 32 {
+	offset += base
+	if !ok || offset%row != 0 || offset >= maxLDSBytes || in.Op.Does == isa.Atomic || in.Op.Dst.Bits() != 32 {
 		return at, false
 	}
-	at = location{space: inSpills, address: pair{low: l.u32(offset / l.waveSize)}, valid: l.b.Bool(true)}
-	r := l.b.Resource(l.bound(&at, 0))
+	at = location{space: inSpills, address: pair{low: b.u32(offset / l.waveSize)}, valid: b.yes}
+	r := b.Resource(l.bound(&at, 0))
 	r.Length = max(r.Length, offset/row+1)
 	return at, true
 }
 
 // ownWordAfter returns the constant that an address adds to four times the lane's number.
 // Of a VGPR that inactive lanes did not write, it takes the active ones' value.
-func (l *Lifter) ownWordAfter(address ir.Value, depth int) (base uint32, ok bool) {
-	in := l.b.Insts[address]
+func (l *memory) ownWordAfter(address ir.Value, depth int) (base uint32, ok bool) {
+	b := l.b
+	in := b.Insts[address]
 	switch {
 	case depth == 0:
 		return 0, false
 	case in.Op == ir.OpSelect:
-		if exec := l.b.Get(execVar); l.implies(exec, true, in.Args[0], true, depth) {
+		if exec := b.Get(l.ownVar(isa.Exec)); b.implies(exec, true, in.Args[0], true, depth) {
 			return l.ownWordAfter(in.Args[1], depth-1)
 		}
 	case in.Op == ir.OpAdd:
-		term, known := l.b.Const(in.Args[1])
+		term, known := b.Const(in.Args[1])
 		base, ok = l.ownWordAfter(in.Args[0], depth-1)
 		return base + uint32(term), ok && known
 	}
-	return 0, (in.Op == ir.OpShl && l.is(in.Args[1], 2) || in.Op == ir.OpMul && l.is(in.Args[1], 4)) && in.Args[0] == l.lane()
+	return 0, (in.Op == ir.OpShl && b.is(in.Args[1], 2) || in.Op == ir.OpMul && b.is(in.Args[1], 4)) && in.Args[0] == l.ownLane()
 }
 
-func (l *Lifter) scratchMemory() ir.Value {
+func (l *memory) scratchMemory() ir.Value {
 	bytes := uint32(0)
 	if l.scratch == 0 {
 		bytes = l.state.Read(console.KeyScratchBytesPerWave, 0, console.AllBits, guessedScratchBytes*l.waveSize) / l.waveSize
@@ -91,16 +96,9 @@ func (l *Lifter) scratchMemory() ir.Value {
 	return l.handle(&l.scratch, ir.Resource{Space: ir.Private, Length: max(1, bytes/4)})
 }
 
-func (l *Lifter) dataShare(in *inst) {
+func (l *memory) dataShare(in *inst) {
 	op := in.Op
-	switch op.Does {
-	case isa.Swizzle:
-		l.setVGPR(in.Dst, l.swizzle(in))
-		return
-	case isa.Permute, isa.PermuteBack:
-		l.setVGPR(in.Dst, l.permute(in))
-		return
-	case isa.Append, isa.Consume:
+	if op.Does == isa.Append || op.Does == isa.Consume {
 		l.setVGPR(in.Dst, l.count(in))
 		return
 	}
@@ -119,7 +117,7 @@ func (l *Lifter) dataShare(in *inst) {
 	var results [2][4]ir.Value
 	for i := range n {
 		var places [4]location
-		for k := range in.accesses() {
+		for k := range accesses(in) {
 			places[k] = l.shareLocation(in, address, offsets[i]+4*uint32(k))
 		}
 		results[i] = l.transfer(in, in.Src[1+i], &places)
@@ -130,42 +128,39 @@ func (l *Lifter) dataShare(in *inst) {
 }
 
 // shareLocation applies M0: GDS's base and size, and on GCN the size of LDS.
-func (l *Lifter) shareLocation(in *inst, address ir.Value, offset uint32) location {
-	if l.stage == contract.Pixel && !in.Has(isa.GDS) {
+func (l *memory) shareLocation(in *inst, address ir.Value, offset uint32) location {
+	b := l.b
+	if l.stage.hasQuads() && !in.Has(isa.GDS) {
 		if at, ok := l.spillLocation(in, address, offset); ok {
 			return at
 		}
 	}
-	address = l.addImm(address, offset)
-	at := location{space: inLDS, address: pair{low: address}, valid: l.b.Bool(true)}
+	address = b.addImm(address, offset)
+	at := location{space: inLDS, address: pair{low: address}, valid: b.yes}
 	switch m0 := l.word(in, isa.M0); {
 	case in.Has(isa.GDS):
-		at.space, at.address.low, at.valid = inGDS, l.add(address, l.shr(m0, 16)), l.below(address, l.andImm(m0, 0xffff))
+		at.space, at.address.low, at.valid = inGDS, b.add(address, b.shr(m0, 16)), b.below(address, b.andImm(m0, 0xffff))
 	case l.gen == isa.GCN:
-		if size, known := l.b.Const(m0); !known || size < maxLDSBytes {
-			at.valid = l.below(address, m0)
+		if size, known := b.Const(m0); !known || size < maxLDSBytes {
+			at.valid = b.below(address, m0)
 		}
 	}
 	return at
 }
 
 // count is ds_append and ds_consume: one atomic for the wave, whose result every lane gets.
-func (l *Lifter) count(in *inst) ir.Value {
-	b, m0 := &l.b, l.word(in, isa.M0)
-	at := location{space: inLDS, address: pair{low: l.andImm(m0, 0xffff)}}
+func (l *memory) count(in *inst) ir.Value {
+	b, m0 := l.b, l.word(in, isa.M0)
+	at := location{space: inLDS, address: pair{low: b.andImm(m0, 0xffff)}}
 	if in.Has(isa.GDS) {
-		at.space, at.address.low = inGDS, l.shr(m0, 16)
+		at.space, at.address.low = inGDS, b.shr(m0, 16)
 	}
-	counts := l.exec()
-	if l.stage == contract.Pixel {
-		counts = l.and(counts, l.not(l.isHelper()))
-	}
-	active := l.ballot(counts)
-	first := l.findLow(active)
-	at.address.low, at.valid = l.addImm(at.address.low, uint32(in.Imm)), b.Binary(ir.OpEq, l.lane(), first)
-	u := update{op: isa.AtomicAdd, t: isa.U32, data: l.add(b.Unary(ir.OpBitCount, active.low), b.Unary(ir.OpBitCount, active.high))}
+	active := l.ballot(b.and(l.exec(), b.not(l.stage.isHelper())))
+	first := b.findLow(active)
+	at.address.low, at.valid = b.addImm(at.address.low, uint32(in.Imm)), b.Binary(ir.OpEq, l.ownLane(), first)
+	u := update{op: isa.AtomicAdd, t: isa.U32, data: b.add(b.Unary(ir.OpBitCount, active.low), b.Unary(ir.OpBitCount, active.high))}
 	if in.Op.Does == isa.Consume {
 		u.op = isa.AtomicSub
 	}
-	return l.fromLane(l.endWhen(l.atomic(l.open(&at, 0), u)), first)
+	return l.fromLane(b.endWhen(l.atomic(l.open(&at, 0), u)), first)
 }

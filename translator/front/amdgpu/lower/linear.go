@@ -2,71 +2,61 @@ package lower
 
 import (
 	"shadercache/translator/front/cfg"
+	"shadercache/translator/ir"
 )
 
 // A barrier is legal only where a whole workgroup arrives. When the guest's branches could
-// part the group first, the program is made linear: every invocation passes through every
+// part the group first, the module is made linear: every invocation passes through every
 // block in order, and a block has effect only for those whose next block it is. A loop
 // repeats while any invocation's next block is in it, so none runs ahead of the others.
 
-func (l *Lifter) emitLinear() {
-	b := &l.b
-	var open []*loop
-	loops := l.loops
-	b.Set(l.label, l.u32(0))
-	for i, step := range l.steps {
-		if l.refusal != nil {
-			return
-		}
-		switch step.Kind {
-		case cfg.Code:
-			l.emitLinearBlock(step.Node)
-		case cfg.Loop:
-			open, loops = append(open, &loops[0]), loops[1:]
-			l.labels[step.Arg] = l.openLoop(open[len(open)-1], true)
-		case cfg.EndLoop:
-			blocks := open[len(open)-1].blocks
-			open = open[:len(open)-1]
-			inside := l.below(l.addImm(b.Get(l.label), uint32(-blocks.first)), l.u32(uint32(blocks.end-blocks.first)))
-			b.If(l.not(l.anyInGroup(inside)))
-			b.Break(l.labels[i])
-			b.EndIf()
-			b.EndLoop()
-			l.forgetMemos(0)
-		}
+func (l *walker) linearStep(i int, step cfg.Step) {
+	b := l.b
+	switch step.Kind {
+	case cfg.Code:
+		l.linearBlock(step.Node)
+	case cfg.Loop:
+		l.openLoops = append(l.openLoops, l.program.Loops[l.loops])
+		l.labels[step.Arg] = l.openLoop()
+	case cfg.EndLoop:
+		loop := l.openLoops[len(l.openLoops)-1]
+		l.openLoops = l.openLoops[:len(l.openLoops)-1]
+		inside := b.below(b.addImm(b.Get(l.label), uint32(-loop.First)), b.u32(uint32(loop.End-loop.First)))
+		b.If(b.not(l.anyInGroup(inside)))
+		b.Break(l.labels[i])
+		b.EndIf()
+		l.closeScope()
+		b.EndLoop()
 	}
 }
 
-func (l *Lifter) emitLinearBlock(n cfg.Node) {
-	b := &l.b
-	here := l.equals(b.Get(l.label), uint32(l.rank[n]))
-	if l.blockSyncs(n) {
+func (l *walker) linearBlock(n cfg.Node) {
+	b, p := l.b, l.program
+	rankOf := func(n cfg.Node) ir.Value { return b.u32(uint32(p.Rank[n])) }
+	here := b.Binary(ir.OpEq, b.Get(l.label), rankOf(n))
+	if l.plan.Syncs(n) {
 		l.running = here
-		l.emitBlock(n)
+		l.block(n)
 	} else {
 		b.If(here)
-		l.emitBlock(n)
+		l.block(n)
 		b.EndIf()
 	}
-	l.forgetMemos(0)
 	l.decide(n)
-	next := l.u32(uint32(len(l.order)))
-	switch targets := l.graph.Successors(n); len(targets) {
-	case 2:
-		taken, other := l.u32(uint32(l.rank[targets[0]])), l.u32(uint32(l.rank[targets[1]]))
-		if !l.takenIf {
-			taken, other = other, taken
-		}
-		next = b.Select(l.outcome, taken, other)
+	var next ir.Value
+	switch targets := p.Successors(n); {
+	case len(targets) == 0:
+		next = b.u32(uint32(len(p.Order)))
+	case len(targets) == 2 && l.takenIf:
+		next = b.Select(l.outcome, rankOf(targets[0]), rankOf(targets[1]))
+	case len(targets) == 2:
+		next = b.Select(l.outcome, rankOf(targets[1]), rankOf(targets[0]))
 	default:
-		for i, to := range targets {
-			if rank := l.u32(uint32(l.rank[to])); i == 0 {
-				next = rank
-			} else {
-				next = b.Select(l.equals(l.outcome, l.code(to)[0].Offset), rank, next)
-			}
+		next = rankOf(targets[0])
+		for _, to := range targets[1:] {
+			next = b.Select(b.equals(l.outcome, l.offsetOf(to)), rankOf(to), next)
 		}
 	}
 	b.Set(l.label, b.Select(here, next, b.Get(l.label)))
-	l.running = b.Bool(true)
+	l.running = b.yes
 }

@@ -7,6 +7,37 @@ import (
 	"shadercache/translator/ir"
 )
 
+// A memory gives loads, stores and atomics their meaning, for all but images. Each kind of
+// instruction works out a location, and this file then accesses that.
+type memory struct {
+	*thread
+	locksLDS bool // some 64-bit atomic on LDS cannot be done in halves
+}
+
+func newMemory(l *thread) *memory {
+	p := l.program
+	return &memory{l, l.stage.hasLDS() && p.Does(isa.Atomic) && p.Any(func(in *inst) bool {
+		inLDS := in.Op.Family == isa.DS && !in.Has(isa.GDS) || in.Op.Family == isa.FLAT && p.UsesApertures
+		return inLDS && in.Op.Does == isa.Atomic && in.Op.Dst.Bits() == 64 && !splitsInHalves(in.Op)
+	})}
+}
+
+func (l *memory) instruction(in *inst) {
+	op := in.Op
+	loadsWord := op.Family == isa.MUBUF && (op.Does == isa.Load || op.Does == isa.LoadFormat) && op.Arg == 1 &&
+		op.Dst != isa.F16 && !op.Has(isa.LowHalf|isa.HighHalf)
+	switch {
+	case in.Has(isa.ToLDS) && !loadsWord:
+		l.unsupported("only a buffer's loads of one word are translated when they go straight to LDS")
+	case op.Family == isa.DS:
+		l.dataShare(in)
+	case op.Family == isa.MUBUF || op.Family == isa.MTBUF:
+		l.buffer(in)
+	default:
+		l.flat(in)
+	}
+}
+
 type space uint8
 
 const (
@@ -34,7 +65,7 @@ type location struct {
 const outside = 1<<30 - 1
 
 // bound returns the handle of a location that is not inPages.
-func (l *Lifter) bound(at *location, wide int) ir.Value {
+func (l *memory) bound(at *location, wide int) ir.Value {
 	switch at.space {
 	case inLDS:
 		return l.ldsMemory(at)
@@ -60,98 +91,102 @@ type target struct {
 
 // open begins code that runs only if the location exists and the lane is active; endWhen
 // closes it. With wide 1, words have 64 bits.
-func (l *Lifter) open(at *location, wide int) target {
-	valid := l.and(at.valid, l.exec())
+func (l *memory) open(at *location, wide int) target {
+	b := l.b
+	valid := b.and(at.valid, l.exec())
 	switch {
 	case at.space == inPages:
 		return l.openPage(at.address, valid, wide)
-	case at.space == inBuffer && wide == 0 && !l.profile.DynamicOffsets:
+	case at.space == inBuffer && wide == 0 && !l.target.Profile.DynamicOffsets:
 		word := l.wordAt(at)
-		l.when(l.and(valid, l.b.Binary(ir.OpGeU, at.lastWord, word)))
+		b.when(b.and(valid, b.Binary(ir.OpGeU, at.lastWord, word)))
 		return target{at.handle, word, ir.Unchecked}
 	}
-	l.when(valid)
+	b.when(valid)
 	if wide == 1 {
-		return target{l.bound(at, wide), l.shr(at.address.low, 3), ir.CheckEach}
+		return target{l.bound(at, wide), b.shr(at.address.low, 3), ir.CheckEach}
 	}
 	return target{l.bound(at, wide), l.wordAt(at), ir.CheckEach}
 }
 
-func (l *Lifter) wordAt(at *location) ir.Value {
+func (l *memory) wordAt(at *location) ir.Value {
+	b := l.b
 	if at.wordsOn == 0 {
-		return l.shr(at.address.low, 2)
+		return b.shr(at.address.low, 2)
 	}
-	return l.addImm(l.shr(at.address.low, 2), at.wordsOn)
+	return b.addImm(b.shr(at.address.low, 2), at.wordsOn)
 }
 
 // loadWord reads the word that holds a location, in inactive lanes too.
-func (l *Lifter) loadWord(at *location) ir.Value {
-	b := &l.b
+func (l *memory) loadWord(at *location) ir.Value {
+	b := l.b
 	switch at.space {
 	case inPages:
 		t := l.openPage(at.address, at.valid, 0)
-		return l.endWhen(b.Load(t.handle, t.word, 1, 0))
+		return b.endWhen(b.Load(t.handle, t.word, 1, 0))
 	case inBuffer:
 		return l.loadFromBuffer(at, l.wordAt(at))
 	}
-	return b.Load(l.bound(at, 0), b.Select(at.valid, l.wordAt(at), l.u32(outside)), 1, ir.CheckEach)
+	return b.Load(l.bound(at, 0), b.Select(at.valid, l.wordAt(at), b.u32(outside)), 1, ir.CheckEach)
 }
 
-func (l *Lifter) loadFromBuffer(at *location, word ir.Value) ir.Value {
+func (l *memory) loadFromBuffer(at *location, word ir.Value) ir.Value {
+	b := l.b
 	// The guest's check decides the result; the binding's only keeps the device safe.
-	if !l.robust {
-		word = l.b.Binary(ir.OpMinU, word, at.lastWord)
+	if !l.target.Options.TrustStorageBuffers {
+		word = b.Binary(ir.OpMinU, word, at.lastWord)
 	}
-	return l.b.Select(at.valid, l.b.Emit(ir.OpLoad, ir.U32, 0, 0, at.handle, word), l.zero)
+	return b.Select(at.valid, b.Emit(ir.OpLoad, ir.U32, 0, 0, at.handle, word), b.zero)
 }
 
 // load reads a value of 8, 16 or 32 bits. As the hardware does, it aligns the address down.
-func (l *Lifter) load(at *location, t isa.Type) ir.Value {
+func (l *memory) load(at *location, t isa.Type) ir.Value {
 	word := l.loadWord(at)
 	if t.Bits() == 32 {
 		return word
 	}
-	return l.b.Bits(bySign(t.Signed(), ir.OpBitsU, ir.OpBitsS), word, l.bitWithinWord(at, t.Bits()), l.u32(uint32(t.Bits())))
+	return l.b.Bits(bySign(t.Signed(), ir.OpBitsU, ir.OpBitsS), word, l.bitWithinWord(at, t.Bits()), l.b.u32(uint32(t.Bits())))
 }
 
-func (l *Lifter) bitWithinWord(at *location, bits int) ir.Value {
-	return l.shl(l.andImm(at.address.low, uint32(4-bits/8)), 3)
+func (l *memory) bitWithinWord(at *location, bits int) ir.Value {
+	return l.b.shl(l.b.andImm(at.address.low, uint32(4-bits/8)), 3)
 }
 
 // store writes the low 8, 16 or 32 bits of a word, in the active lanes.
-func (l *Lifter) store(at *location, word ir.Value, bits int) {
+func (l *memory) store(at *location, word ir.Value, bits int) {
+	b := l.b
 	if bits == 32 {
-		l.storeBits(at, word, l.u32(console.AllBits))
+		l.storeBits(at, word, b.u32(console.AllBits))
 		return
 	}
 	shift := l.bitWithinWord(at, bits)
-	l.storeBits(at, l.b.Binary(ir.OpShl, word, shift), l.b.Binary(ir.OpShl, l.u32(1<<bits-1), shift))
+	l.storeBits(at, b.Binary(ir.OpShl, word, shift), b.Binary(ir.OpShl, b.u32(1<<bits-1), shift))
 }
 
 // storeBits writes the bits in mask of the word that holds a location. Other invocations
 // may be writing its other bits.
-func (l *Lifter) storeBits(at *location, word, mask ir.Value) {
-	b := &l.b
+func (l *memory) storeBits(at *location, word, mask ir.Value) {
+	b := l.b
 	l.unfenced = l.unfenced || at.space <= inPages
-	if at.space == inBuffer && l.robust && l.is(mask, uint64(console.AllBits)) {
-		b.Store(at.handle, b.Select(l.and(at.valid, l.exec()), l.wordAt(at), l.u32(outside)), word, ir.Unchecked)
+	if at.space == inBuffer && l.target.Options.TrustStorageBuffers && b.is(mask, uint64(console.AllBits)) {
+		b.Store(at.handle, b.Select(b.and(at.valid, l.exec()), l.wordAt(at), b.u32(outside)), word, ir.Unchecked)
 		return
 	}
 	t := l.open(at, 0)
 	switch {
-	case l.is(mask, uint64(console.AllBits)):
+	case b.is(mask, uint64(console.AllBits)):
 		b.Store(t.handle, t.word, word, t.rule)
 	case at.space == inScratch:
-		b.Store(t.handle, t.word, l.or(l.and(b.Load(t.handle, t.word, 1, t.rule), l.not(mask)), l.and(word, mask)), t.rule)
+		b.Store(t.handle, t.word, b.or(b.and(b.Load(t.handle, t.word, 1, t.rule), b.not(mask)), b.and(word, mask)), t.rule)
 	default:
-		b.Atomic(ir.OpAtomicAnd, t.handle, t.word, l.not(mask), ir.None, t.rule)
-		b.Atomic(ir.OpAtomicOr, t.handle, t.word, l.and(word, mask), ir.None, t.rule)
+		b.Atomic(ir.OpAtomicAnd, t.handle, t.word, b.not(mask), ir.None, t.rule)
+		b.Atomic(ir.OpAtomicOr, t.handle, t.word, b.and(word, mask), ir.None, t.rule)
 	}
-	l.endWhen(ir.None)
+	b.endWhen(ir.None)
 }
 
 // accesses returns how many places an instruction's load, store or atomic has, a word apart.
-func (in *inst) accesses() int {
+func accesses(in *inst) int {
 	if in.Op.Does == isa.Atomic {
 		return 1
 	}
@@ -159,17 +194,17 @@ func (in *inst) accesses() int {
 }
 
 // transferFrom is transfer for places that are all as valid as the first.
-func (l *Lifter) transferFrom(in *inst, data isa.Operand, first location) [4]ir.Value {
+func (l *memory) transferFrom(in *inst, data isa.Operand, first location) [4]ir.Value {
 	var places [4]location
-	for i := range in.accesses() {
-		places[i] = l.within(first, l.u32(4*uint32(i)), first.valid)
+	for i := range accesses(in) {
+		places[i] = l.within(first, l.b.u32(4*uint32(i)), first.valid)
 	}
 	return l.transfer(in, data, &places)
 }
 
 // transfer does an instruction's load, store or atomic. It returns the registers to write,
 // which is left to the caller so that every address is read first.
-func (l *Lifter) transfer(in *inst, data isa.Operand, places *[4]location) (words [4]ir.Value) {
+func (l *memory) transfer(in *inst, data isa.Operand, places *[4]location) (words [4]ir.Value) {
 	op := in.Op
 	if op.Does == isa.Atomic {
 		result := l.atomicAt(in, &places[0], data)
@@ -181,7 +216,7 @@ func (l *Lifter) transfer(in *inst, data isa.Operand, places *[4]location) (word
 		if op.Does == isa.Load {
 			words[i] = l.load(at, op.Dst)
 		} else if word := l.word(in, data+isa.Operand(i)); op.Has(isa.HighHalf) {
-			l.store(at, l.shr(word, 16), op.Dst.Bits())
+			l.store(at, l.b.shr(word, 16), op.Dst.Bits())
 		} else {
 			l.store(at, word, op.Dst.Bits())
 		}
@@ -190,17 +225,18 @@ func (l *Lifter) transfer(in *inst, data isa.Operand, places *[4]location) (word
 }
 
 // receive writes what transfer returned.
-func (l *Lifter) receive(in *inst, first isa.Operand, words [4]ir.Value) {
+func (l *memory) receive(in *inst, first isa.Operand, words [4]ir.Value) {
+	b := l.b
 	switch {
 	case in.Has(isa.ToLDS):
-		l.store(&location{space: inLDS, address: pair{low: l.addImm(l.byLane(in), uint32(in.Imm))}, valid: l.b.Bool(true)}, words[0], 32)
+		l.store(&location{space: inLDS, address: pair{low: b.addImm(l.byLane(in), uint32(in.Imm))}, valid: b.yes}, words[0], 32)
 		return
 	case in.Dst == isa.None:
 		return
 	case in.Op.Has(isa.LowHalf):
-		words[0] = l.inserted(l.word(in, first), words[0], 0, 16)
+		words[0] = b.inserted(l.word(in, first), words[0], 0, 16)
 	case in.Op.Has(isa.HighHalf):
-		words[0] = l.inserted(l.word(in, first), words[0], 16, 16)
+		words[0] = b.inserted(l.word(in, first), words[0], 16, 16)
 	}
 	for i, word := range words[:in.Op.DataWords()] {
 		l.setVGPR(first+isa.Operand(i), word)

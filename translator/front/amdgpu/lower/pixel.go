@@ -1,12 +1,12 @@
 package lower
 
 import (
-	"math"
 	"math/bits"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
 
@@ -48,46 +48,43 @@ const (
 	depthBeforeShader = 1 << 12
 )
 
-// The formats of SPI_SHADER_COL_FORMAT.
-const (
-	exportNothing = iota
-	export32R
-	export32GR
-	export32AR
-	exportHalves
-	exportUnorm16
-	exportSnorm16
-	exportUint16
-	exportSint16
-	export32ABGR
-)
-
 type pixelStage struct {
+	plainStage
 	interpolation
-	tags
 	killed ir.Var
-	packed [maxPacked]packedHalves // by VGPR, modulo their number
 }
 
-const maxPacked = 32
-
-// packedHalves is a result of v_cvt_pkrtz_f16_f32. An export would only unpack it again.
-type packedHalves struct {
-	word   ir.Value
-	floats [2]ir.Value
+func newPixelStage(l *thread) stage {
+	l.tags = &tags{thread: l, loopEntries: map[ir.Value]ir.Value{}}
+	return &pixelStage{plainStage: plainStage{l}, killed: l.b.NewVars(1)}
 }
 
-func (l *Lifter) enterPixel() {
-	p := &l.pixel
-	*p = pixelStage{tags: tags{joins: p.joins[:0], loopEntries: p.loopEntries[:0], seen: p.seen}, killed: l.b.NewVars(1)}
-	l.b.Set(p.killed, l.b.Bool(false))
-	l.alwaysCarried = append(l.alwaysCarried, ir.Carried{Var: p.killed, Type: ir.Bool})
-	for i := range l.insts {
-		if in := &l.insts[i]; in.Op.Does == isa.Interpolate && (in.Op.Arg != stepMove || in.Imm != sourceP0) {
-			p.blended |= 1 << in.Attr
+func (l *pixelStage) hasQuads() bool { return true }
+func (l *pixelStage) waitForGroup()  { l.unsupported("pixels have no group to wait for") }
+
+func (l *pixelStage) isHelper() ir.Value {
+	return l.b.builtin(ir.Port{Builtin: contract.HelperInvocation, Type: ir.Bool})
+}
+
+func (l *pixelStage) lane() ir.Value {
+	lane := l.b.builtin(ir.Port{Builtin: contract.SubgroupInvocationID, Type: ir.U32, Interpolation: contract.Flat})
+	if l.plan.Mode == wave.Subgroup {
+		return lane
+	}
+	return l.b.andImm(lane, 3)
+}
+
+// enter starts a helper active if no pixel can tell, which spares each VGPR a choice.
+func (l *pixelStage) enter() ir.Value {
+	b := l.b
+	b.Set(l.killed, b.no)
+	l.alwaysCarried = append(l.alwaysCarried, ir.Carried{Var: l.killed, Type: ir.Bool})
+	for in := range l.program.All {
+		if in.Op.Does == isa.Interpolate && (in.Op.Arg != stepMove || in.Imm != sourceP0) {
+			l.blended |= 1 << in.Attr
 		}
 	}
-	if l.writesMemory {
+	if l.program.WritesMemory {
 		l.orderDepthTest()
 	}
 
@@ -95,8 +92,8 @@ func (l *Lifter) enterPixel() {
 	give := func(values ...ir.Value) {
 		for _, v := range values {
 			l.setEntryVGPR(next, v)
-			if tag, isTag := l.b.Const(v); isTag && tag >= firstTag {
-				p.mayHoldTag[isa.V0+isa.Operand(next)] = 1
+			if tag, isTag := b.Const(v); isTag && tag >= firstTag {
+				l.tags.mayHold[next] = true
 			}
 			next++
 		}
@@ -108,32 +105,36 @@ func (l *Lifter) enterPixel() {
 	}
 	for rest := l.state.Read(console.KeyPSInputAddr, 0, all, guess); rest != 0; rest &= rest - 1 {
 		switch input := bits.TrailingZeros32(rest); {
-		case input == pullModel && !l.readsVertices:
+		case input == pullModel && !l.target.ReadsVertices:
 			// An i where a j belongs fails to interpolate, so any use takes the other way.
 			i, _ := l.barycentrics(contract.Perspective)
-			give(i, i, l.b.Extract(l.fragCoord(), 3))
+			give(i, i, b.Extract(l.fragCoord(), 3))
 		case input == pullModel:
 			i, j := l.barycentrics(contract.Perspective)
-			overW := l.b.Extract(l.fragCoord(), 3)
-			give(l.fmul(i, overW), l.fmul(j, overW), overW)
+			overW := b.Extract(l.fragCoord(), 3)
+			give(b.fmul(i, overW), b.fmul(j, overW), overW)
 		case input < lineStipple:
 			give(l.barycentrics(barycentricModes[input]))
 		default:
 			give(l.pixelInput(input))
 		}
 	}
+	if l.plan.Independent {
+		return b.yes
+	}
+	return b.not(l.isHelper())
 }
 
-func (l *Lifter) fragCoord() ir.Value {
-	return l.builtin(ir.Port{Builtin: contract.FragCoord, Type: ir.F32.Vec(4)})
+func (l *pixelStage) fragCoord() ir.Value {
+	return l.b.builtin(ir.Port{Builtin: contract.FragCoord, Type: ir.F32.Vec(4)})
 }
 
-func (l *Lifter) sampleID() ir.Value {
-	return l.builtin(ir.Port{Builtin: contract.SampleID, Type: ir.U32, Interpolation: contract.Flat})
+func (l *pixelStage) sampleID() ir.Value {
+	return l.b.builtin(ir.Port{Builtin: contract.SampleID, Type: ir.U32, Interpolation: contract.Flat})
 }
 
-func (l *Lifter) pixelInput(input int) ir.Value {
-	b := &l.b
+func (l *pixelStage) pixelInput(input int) ir.Value {
+	b := l.b
 	switch input {
 	case positionX, positionY:
 		position, control := b.Extract(l.fragCoord(), input-positionX), l.state.Read(console.KeyBarycCntl, 0, positionAtSample|positionFromCorner, 0)
@@ -141,7 +142,7 @@ func (l *Lifter) pixelInput(input int) ir.Value {
 			b.Ports[b.Insts[l.sampleID()].Imm()].Keep = true // which makes the host shade each sample
 		}
 		if control&positionFromCorner != 0 {
-			return l.fadd(position, b.F32(-0.5))
+			return b.fadd(position, b.F32(-0.5))
 		}
 		return position
 	case positionZ:
@@ -149,156 +150,99 @@ func (l *Lifter) pixelInput(input int) ir.Value {
 	case positionW:
 		return b.Binary(ir.OpFDiv, b.F32(1), b.Extract(l.fragCoord(), 3))
 	case frontFace:
-		front := l.builtin(ir.Port{Builtin: contract.FrontFacing, Type: ir.Bool})
+		front := b.builtin(ir.Port{Builtin: contract.FrontFacing, Type: ir.Bool})
 		if l.state.Read(console.KeyBarycCntl, 0, faceAsInteger, uint32(l.gen)*faceAsInteger) != 0 {
-			return l.oneIf(front)
+			return b.oneIf(front)
 		}
 		return b.Select(front, b.F32(1), b.F32(-1))
 	case ancillary:
 		return l.ancillary()
 	case sampleCoverage:
-		return b.Input(b.AddPort(ir.Port{Builtin: contract.SampleMask, Type: ir.U32, Length: 1}), l.u32(0))
+		return b.Input(b.AddPort(ir.Port{Builtin: contract.SampleMask, Type: ir.U32, Length: 1}), b.u32(0))
 	case fixedPosition:
 		whole := func(axis int) ir.Value { return b.Convert(ir.OpFToU, ir.U32, b.Extract(l.fragCoord(), axis)) }
-		return l.or(whole(0), l.shl(whole(1), 16))
+		return b.or(whole(0), b.shl(whole(1), 16))
 	}
 	return b.F32(0) // the line stipple, which a console's system never turns on
 }
 
 // ancillary holds the sample's number and the layer. Reading the first makes the host shade
 // each sample, so a field is left out if the shader only ever extracts others.
-func (l *Lifter) ancillary() ir.Value {
+func (l *pixelStage) ancillary() ir.Value {
+	b := l.b
 	const sampleBits, layerBits = 15 << 8, 0x7ff << 16
-	word, used := l.u32(0), l.bitsExtracted(isa.V0+isa.Operand(l.ancillaryVGPR()))
+	word, used := b.u32(0), l.bitsExtracted(l.ancillaryVGPR())
 	if used&sampleBits != 0 {
-		word = l.shl(l.sampleID(), 8)
+		word = b.shl(l.sampleID(), 8)
 	}
 	if used&layerBits != 0 {
-		word = l.or(word, l.shl(l.builtin(ir.Port{Builtin: contract.Layer, Type: ir.U32, Interpolation: contract.Flat}), 16))
+		word = b.or(word, b.shl(b.builtin(ir.Port{Builtin: contract.Layer, Type: ir.U32, Interpolation: contract.Flat}), 16))
 	}
 	return word
 }
 
-func (l *Lifter) ancillaryVGPR() int {
+func (l *pixelStage) ancillaryVGPR() int {
 	const pairs = 1<<lineStipple - 1
 	before := l.state.Read(console.KeyPSInputAddr, 0, 1<<ancillary-1, 0)
 	return bits.OnesCount32(before) + bits.OnesCount32(before&pairs) + int(before>>pullModel&1)
 }
 
 // orderDepthTest is for a shader on which it matters when the depth test runs.
-func (l *Lifter) orderDepthTest() {
+func (l *pixelStage) orderDepthTest() {
 	l.b.Info.EarlyTests = l.state.Read(console.KeyDBShaderControl, 0, depthBeforeShader, 0) != 0
 }
 
-func (l *Lifter) exportPixel(in *inst) {
-	if in.Has(isa.ValidMask) {
-		l.set(l.pixel.killed, l.not(l.exec()))
-	}
-	switch {
-	case in.Mask == 0 || in.Target == isa.TargetNull:
-	case in.Target < isa.TargetZ:
-		l.exportColor(in)
-	case in.Target == isa.TargetZ:
-		l.exportDepth(in)
-	default:
-		l.refuse(contract.Malformed, "a pixel shader cannot export to %s", isa.TargetName(in.Target))
-	}
+// guessPixelInputs takes the registers that are read after the barycentrics to be the position.
+func (l *pixelStage) guessPixelInputs() uint32 {
+	const maxPairs, maxOthers = 3, 4
+	read, interpolated := l.likelyRead(1<<(2*maxPairs+maxOthers) - 1)
+	pairs := min(max(1, (bits.Len32(interpolated)+1)/2), maxPairs)
+	others := min(max(0, bits.Len32(read)-2*pairs), maxOthers)
+	return [...]uint32{1: 1 << perspectiveCentre, 1<<perspectiveCentre | 1<<linearCentre, 3<<perspectiveCentre | 1<<linearCentre}[pairs] |
+		(1<<others-1)<<positionX
 }
 
-func (l *Lifter) exportColor(in *inst) {
-	guess := uint32(export32ABGR)
-	if in.Has(isa.Compressed) {
-		guess = exportHalves
-	} else if in.Mask == 1 || in.Mask == 3 {
-		guess = uint32(bits.Len8(in.Mask))
-	}
-	shift := 4 * in.Target
-	format := l.state.Read(console.KeyColFormat, 0, 15<<shift, guess<<shift) >> shift
-	channels, number := l.exported(in), contract.Float
-	switch compressed := format >= exportHalves && format <= exportSint16; {
-	case format == exportNothing:
-		return
-	case format > export32ABGR || compressed != in.Has(isa.Compressed):
-		l.refuse(contract.Malformed, "the export does not fit the target's format, %d", format)
-		return
-	case compressed:
-		for i, half := range channels {
-			if half == ir.None {
-				continue
+// likelyRead is for guesses. It returns those of some VGPRs that are read before any write, in the
+// order of the code, and which of them serve as barycentrics.
+func (l *pixelStage) likelyRead(untouched uint32) (read, interpolated uint32) {
+	for _, n := range l.program.Order {
+		for _, in := range l.program.Body(n) {
+			named, written := in.FirstVGPRs()
+			read |= named & untouched
+			if in.Op.Does == isa.Interpolate {
+				interpolated |= named & untouched
 			}
-			// A word that is in reach was made from floats that are, unless it is a constant.
-			from := in.Src[i/2]
-			p := &l.pixel.packed[uint8(from)%maxPacked]
-			if _, constant := l.b.Const(half); format == exportHalves && p.word == l.vgpr(from) && !constant {
-				channels[i] = l.cutToHalf(p.floats[i%2])
-			} else {
-				channels[i] = l.widenExport(format, half)
+			untouched &^= written
+			if untouched&^interpolated == 0 {
+				return read, interpolated
 			}
 		}
-		if format >= exportUint16 {
-			number = contract.Uint + contract.Number(format-exportUint16)
-		}
-	default:
-		number = contract.Number(l.state.Read(console.KeyColorNumber, uint32(in.Target), console.AllBits, uint32(number)))
-		switch {
-		case format == export32AR && l.gen == isa.RDNA2:
-			channels = [4]ir.Value{channels[0], 3: channels[1]}
-		case format == export32AR:
-			channels = [4]ir.Value{channels[0], 3: channels[3]}
-		case format != export32ABGR:
-			clear(channels[format:])
-		}
 	}
-	v := contract.Variable{Semantic: "MRT", SemanticIndex: uint32(in.Target), Register: int32(in.Target), Location: int32(in.Target), Type: number}
-	if number < contract.Float || number > contract.Sint {
-		l.refuse(contract.Malformed, "the state gives the target no class of numbers")
-		return
-	}
-	l.exportVector(v, channels)
+	return read, interpolated
 }
 
-func (l *Lifter) widenExport(format uint32, half ir.Value) ir.Value {
-	b, signed := &l.b, l.extended(half, 0, 16, true)
-	switch format {
-	case exportUnorm16:
-		return b.Binary(ir.OpFDiv, b.Convert(ir.OpUToF, ir.F32, half), b.F32(math.MaxUint16))
-	case exportSnorm16:
-		return b.Binary(ir.OpFMax, b.Binary(ir.OpFDiv, b.Convert(ir.OpSToF, ir.F32, signed), b.F32(math.MaxInt16)), b.F32(-1))
-	case exportUint16:
-		return half
-	case exportSint16:
-		return signed
-	}
-	return l.halfToFloat(half)
-}
-
-func (l *Lifter) exportDepth(in *inst) {
-	channels := l.exported(in)
-	if in.Has(isa.Compressed) {
-		channels[0] = ir.None // 16 bits have room only for the stencil value and the mask
-	}
-	l.orderDepthTest()
-	for i, out := range [...]struct {
-		enable uint32
-		port   ir.Port
-	}{
-		{exportsDepth, ir.Port{Builtin: contract.FragDepth, Type: ir.F32}},
-		{exportsStencil, ir.Port{Builtin: contract.StencilRef, Type: ir.U32}},
-		{exportsSampleMask, ir.Port{Builtin: contract.SampleMask, Type: ir.U32, Length: 1}},
-	} {
-		if channels[i] != ir.None && l.state.Read(console.KeyDBShaderControl, 0, out.enable, out.enable) != 0 {
-			l.exportBuiltin(out.port, -1, 1, 0, channels[i])
+// bitsExtracted returns the bits of a VGPR's first value that the shader may depend on.
+func (l *pixelStage) bitsExtracted(vgpr int) (used uint32) {
+	for in := range l.program.EntryReaders(1 << vgpr) {
+		offset, knownOffset := in.Constant(in.Src[1], isa.U32)
+		width, knownWidth := in.Constant(in.Src[2], isa.U32)
+		if in.Op.Does != isa.FieldExtract || !knownOffset || !knownWidth {
+			return console.AllBits
 		}
+		used |= (1<<(width&31) - 1) << (offset & 31)
 	}
+	return used
 }
 
-func (l *Lifter) leavePixel() {
-	killed := l.and(l.boolean(l.pixel.killed), l.running)
-	if l.is(killed, 0) {
-		return
+func (l *pixelStage) barycentrics(mode contract.Interpolation) (i, j ir.Value) {
+	if !l.target.ReadsVertices {
+		return l.b.u32(firstTag + 2*uint32(mode)), l.b.u32(firstTag + 2*uint32(mode) + 1)
 	}
-	l.orderDepthTest()
-	l.b.If(killed)
-	l.b.Kill()
-	l.b.EndIf()
+	b, port := l.b, ir.Port{Builtin: contract.BaryCoord, Type: ir.F32.Vec(3)}
+	if mode >= contract.Linear {
+		port.Builtin = contract.BaryCoordNoPersp
+	}
+	weights := b.builtin(port)
+	weights = l.interpolatedAt(b.Insts[weights].Imm(), mode)
+	return b.Extract(weights, 1), b.Extract(weights, 2)
 }

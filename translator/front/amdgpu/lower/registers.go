@@ -1,210 +1,158 @@
 package lower
 
 import (
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
-	"shadercache/translator/front/cfg"
+	"shadercache/translator/front/amdgpu/launch"
+	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
 
-// The builder's variables. A scalar register has two: its bits, and the invocation's own lane
-// of it. Only those in demand are set. Each kind starts a word of registers.unread.
-const (
-	temporary ir.Var = 61 // and the one after it
-	neverSet  ir.Var = 63
-	bitVars   ir.Var = 64
-	laneVars         = bitVars + ir.Var(firstSlot)
-	vgprVars         = laneVars + ir.Var(firstSlot)
-	slotVars         = vgprVars + 256 // two for each
+// Registers are variables of the builder, which makes their phis. A scalar register has two, one
+// for each [wave.Need]: its bits, and the invocation's own bit of it. Only those that are needed
+// are set.
 
-	execVar = laneVars + ir.Var(isa.Exec)
+// The variables before the registers. Those start a word of the bits that ir.Builder.Unread takes.
+const (
+	temporary ir.Var = 62 // and the one after it
+	bitsVars  ir.Var = 64
 )
 
-func vgprVar(o isa.Operand) ir.Var { return vgprVars + ir.Var(uint8(o)) }
+type registers struct {
+	ownVars, vgprVars ir.Var
+	unread            []uint64
 
-func bitVar(r reg) ir.Var {
-	if r >= firstSlot {
-		return slotVars + 2*ir.Var(r-firstSlot)
-	}
-	return bitVars + ir.Var(r)
+	// A VGPR's new value stands for it while EXEC stays the same, as only active lanes read it.
+	// It is merged with the old value when EXEC changes or the block ends.
+	recent   [program.VGPRCount]ir.Value
+	unmerged []uint8
+
+	active  ir.Value // the cached result of exec, or None
+	running ir.Value // in a linear module, whether the block at hand is the wave's; else true
+
+	packed [32]packedHalves // by VGPR, modulo their number
 }
 
-func laneVar(r reg) ir.Var {
-	if r >= firstSlot {
-		return bitVar(r) + 1
-	}
-	return laneVars + ir.Var(r)
+// packedHalves is a result of v_cvt_pkrtz_f16_f32. An export would only unpack it again.
+type packedHalves struct {
+	word   ir.Value
+	floats [2]ir.Value
 }
 
-var operandVars = func() (vars [512]uint16) {
-	for o := range isa.Operand(len(vars)) {
-		if vars[o] = uint16(neverSet); o.IsScalar() {
-			vars[o] = uint16(bitVar(o))
-		} else if o.IsVector() {
-			vars[o] = uint16(vgprVar(o))
+// views are the bits and the own bit of a scalar value, each None unless it is needed. An SCC is an own bit.
+type views struct{ bits, own ir.Value }
+
+func (l *thread) declareRegisters() {
+	words := (l.program.Regs() + 63) / 64
+	l.ownVars = bitsVars + ir.Var(64*words)
+	l.vgprVars = l.ownVars + ir.Var(64*words)
+	l.unread, l.running = make([]uint64, 1+2*words), l.b.yes
+	l.b.NewVars(int(l.vgprVars-l.b.NewVars(0)) + program.VGPRCount)
+}
+
+func bitsVar(r reg) ir.Var                     { return bitsVars + ir.Var(r) }
+func (l *thread) ownVar(r reg) ir.Var          { return l.ownVars + ir.Var(r) }
+func (l *thread) vgprVar(o isa.Operand) ir.Var { return l.vgprVars + ir.Var(uint8(o)) }
+
+// enterProgram sets the registers that the program starts with.
+func (l *thread) enterProgram() {
+	l.atEntry = l.stage.enter()
+	for r := range reg(l.program.Regs()) {
+		switch id := valueID(r); {
+		case !l.plan.Needs(id, wave.Bits|wave.Own) || r == program.SCC:
+		case l.program.Has(id, program.Mask):
+			l.write(id, l.viewsOfMask(id, l.atEntry))
+		case !l.plan.ComputesBits(id):
+			l.setNumber(id, ir.None)
+		default:
+			if e, traced := l.descriptors.Value(id); traced {
+				l.setNumber(id, l.tableValue(e))
+			} else if r < program.FirstSlot {
+				l.setNumber(id, l.stage.systemSGPR(l.launch.SGPRs[r]))
+			}
 		}
 	}
-	return vars
-}()
-
-// registers is what stands in front of the variables.
-type registers struct {
-	// By operand, where it is not None:
-	//   - The bits of a scalar that the block at hand has written. Only a value that leaves its
-	//     block also goes to its variable, so that the others get no phis.
-	//   - An inline constant, as a U32.
-	//   - A VGPR's new value. That stands for it while EXEC stays the same, as only active lanes
-	//     read it. It is merged with the old value when EXEC changes or the block ends.
-	recent      [512]ir.Value
-	recentLanes [firstSlot]ir.Value
-	unmerged    []isa.Operand
-	active      ir.Value // the cached result of exec, or None
-
-	unread [vgprVars / 64]uint64 // see ir.Builder.Unread
-
-	zero, yes, no ir.Value // the commonest constants
 }
 
-func (l *Lifter) declareRegisters() {
-	b := &l.b
-	l.dropVGPRs() // left by a refusal
-	clear(l.recent[:isa.V0])
-	clear(l.recentLanes[:])
-	l.active, l.zero, l.yes, l.no = ir.None, b.U32(0), b.Bool(true), b.Bool(false)
-	b.NewVars(int(slotVars-b.NewVars(0)) + 2*len(l.slots))
-}
-
-// leadTo spares the phis of the registers that a block does not need, on an edge to it.
-func (l *Lifter) leadTo(n cfg.Node) {
-	if uint(n) < uint(len(l.flows)) {
-		live, bits, lanes := l.flows[n].live, l.unread[bitVars/64:], l.unread[laneVars/64:]
-		bits[0], bits[1], lanes[0], lanes[1] = ^live.low, ^live.high, ^live.low, ^live.high
-		l.b.Unread(l.unread[:])
-	}
-}
-
-// peek returns what a register or an inline constant was last seen to hold, or None.
-func (l *Lifter) peek(o isa.Operand) ir.Value {
-	v, older := l.recent[o%512], l.b.Peek(ir.Var(operandVars[o%512]))
-	if v == ir.None {
-		v = older
-	}
-	return v
-}
+// setEntryVGPR gives a VGPR its first value, a U32 or an F32, in inactive lanes too.
+func (l *thread) setEntryVGPR(n int, v ir.Value) { l.b.Set(l.vgprVars+ir.Var(n), v) }
 
 // vgpr returns a VGPR as its last writer left it, a U32 or an F32. It is right only in
 // active lanes.
-func (l *Lifter) vgpr(o isa.Operand) ir.Value {
-	if v := l.peek(isa.V0 | o); v != ir.None {
+func (l *thread) vgpr(o isa.Operand) ir.Value {
+	if v := l.recent[uint8(o)]; v != ir.None {
 		return v
 	}
-	return l.zero
+	return l.b.Get(l.vgprVar(o))
 }
 
 // wholeVGPR is vgpr for a reader in another lane: it is right in inactive lanes too.
-func (l *Lifter) wholeVGPR(o isa.Operand) ir.Value {
-	old, v := l.b.Get(vgprVar(o)), l.recent[isa.V0+o%256]
-	if v == ir.None {
+func (l *thread) wholeVGPR(o isa.Operand) ir.Value {
+	b := l.b
+	switch old, v := b.Get(l.vgprVar(o)), l.recent[uint8(o)]; {
+	case v == ir.None:
 		return old
-	} else if l.active == l.yes {
+	case l.active == b.yes:
 		return v
+	default:
+		return b.Select(l.active, v, b.Bitcast(b.Type(v), old))
 	}
-	return l.b.Select(l.active, v, l.b.Bitcast(l.b.Type(v), old))
 }
 
 // setVGPR writes a U32 or an F32 in the active lanes. It may not be called within when.
-func (l *Lifter) setVGPR(o isa.Operand, v ir.Value) {
-	if len(l.spread) > 0 && l.copy == nil {
+func (l *thread) setVGPR(o isa.Operand, v ir.Value) {
+	if l.copy == nil {
 		l.endSpread(o)
 	}
 	l.exec()
-	l.setRecent(o, v)
-}
-
-func (l *Lifter) setRecent(vgpr isa.Operand, v ir.Value) {
-	vgpr = isa.V0 + vgpr%256
-	if l.recent[vgpr] == ir.None {
-		l.unmerged = append(l.unmerged, vgpr)
+	if l.recent[uint8(o)] == ir.None {
+		l.unmerged = append(l.unmerged, uint8(o))
 	}
-	l.recent[vgpr] = v
+	l.recent[uint8(o)] = v
 }
 
-func (l *Lifter) mergeVGPRs() {
-	for _, o := range l.unmerged {
-		v := l.recent[o%512]
-		if l.active != l.yes {
-			v = l.wholeVGPR(o)
-		}
-		l.b.Set(vgprVar(o), v)
-		l.recent[o%512] = ir.None
+func (l *thread) mergeVGPRs() {
+	for _, n := range l.unmerged {
+		o := isa.V0 + isa.Operand(n)
+		l.b.Set(l.vgprVar(o), l.wholeVGPR(o))
 	}
-	l.unmerged, l.active = l.unmerged[:0], ir.None
+	l.dropVGPRs()
+	l.active = ir.None
 }
 
-// dropVGPRs forgets the new values, which nothing will read.
-func (l *Lifter) dropVGPRs() {
-	for _, o := range l.unmerged {
-		l.recent[o%512] = ir.None
+// dropVGPRs forgets the new values.
+func (l *thread) dropVGPRs() {
+	for _, n := range l.unmerged {
+		l.recent[n] = ir.None
 	}
 	l.unmerged = l.unmerged[:0]
 }
 
 // exec returns whether the invocation's lane is active.
-func (l *Lifter) exec() ir.Value {
+func (l *thread) exec() ir.Value {
 	if l.active == ir.None {
-		l.findExec()
+		l.active = l.b.combine(ir.OpAnd, l.mask(nil, isa.Exec), l.running)
 	}
 	return l.active
 }
 
-func (l *Lifter) findExec() {
-	if l.wave || l.copy != nil {
-		l.active = l.mask(nil, isa.Exec)
-	} else {
-		l.active = l.laneIn(isa.Exec)
-	}
-	if l.running != l.yes {
-		l.active = l.and(l.active, l.running)
-	}
-}
-
 // boolean reads a variable that holds one. If it was never set, it is false.
-func (l *Lifter) boolean(name ir.Var) ir.Value {
+func (l *thread) boolean(name ir.Var) ir.Value {
 	v := l.b.Get(name)
 	if l.b.Type(v) != ir.Bool {
-		return l.no
+		return l.b.no
 	}
 	return l.assumed(v)
 }
 
-// laneIn returns the invocation's lane of a scalar register.
-func (l *Lifter) laneIn(r reg) ir.Value {
-	if r >= firstSlot {
-		return l.boolean(laneVar(r))
-	}
-	v, older := l.recentLanes[r], l.b.Peek(laneVars+ir.Var(r))
-	if v == ir.None {
-		v = older
-	}
-	if l.b.Type(v) != ir.Bool {
-		return l.no
-	}
-	return l.assumed(v)
-}
+func (l *thread) scc() ir.Value { return l.boolean(l.ownVar(program.SCC)) }
 
-func (l *Lifter) bitsIn(r reg) ir.Value {
-	if r < firstSlot && l.recent[r] != ir.None {
-		return l.recent[r]
-	}
-	return l.b.Get(bitVar(r))
-}
-
-func (l *Lifter) scc() ir.Value { return l.laneIn(regSCC) }
-
-// set assigns to a variable of the wave. In a linear program, only a running wave does.
-func (l *Lifter) set(name ir.Var, v ir.Value) {
-	b := &l.b
+// set assigns to a variable of the wave. In a linear module, only a running wave does.
+func (l *thread) set(name ir.Var, v ir.Value) {
+	b := l.b
 	switch {
-	case l.running == l.yes:
+	case l.running == b.yes:
 	case b.Type(v) == ir.Bool:
 		v = b.Select(l.running, v, l.boolean(name))
 	default:
@@ -213,158 +161,167 @@ func (l *Lifter) set(name ir.Var, v ir.Value) {
 	b.Set(name, v)
 }
 
-func (l *Lifter) setLane(v *value, lane ir.Value) {
-	if v.reg&^1 == isa.Exec {
+// write puts a scalar value in its register.
+func (l *thread) write(id valueID, v views) {
+	r := l.program.Values[id].Reg
+	if r == isa.Exec || r == isa.Exec+1 {
 		l.mergeVGPRs()
-	} else if v.traits&leavesBlock == 0 && v.reg < firstSlot && !l.linear {
-		l.recentLanes[v.reg] = lane
-		return
 	}
-	if l.set(laneVar(v.reg), lane); v.reg < firstSlot {
-		l.recentLanes[v.reg] = ir.None
+	if v.bits != ir.None {
+		l.set(bitsVar(r), v.bits)
 	}
-}
-
-func (l *Lifter) setBits(v *value, bits ir.Value) {
-	if v.traits&leavesBlock == 0 && v.reg < firstSlot && !l.linear {
-		l.recent[v.reg] = bits
-	} else if l.set(bitVar(v.reg), bits); v.reg < firstSlot {
-		l.recent[v.reg] = ir.None
+	if v.own != ir.None {
+		l.set(l.ownVar(r), v.own)
 	}
 }
 
-// wants reports whether any result depends on a view of a value.
-func (l *Lifter) wants(id valueID, d demand) bool { return id != noValue && l.values[id].demand&d != 0 }
+// setNumber writes a value that is computed on whole words. bits may be None if the plan does not compute them.
+func (l *thread) setNumber(id valueID, bits ir.Value) { l.write(id, l.viewsOfNumber(id, bits)) }
 
-// setInteger gives a value its bits, and its lane if that is wanted. Bits that are not
-// wanted may be anything.
-func (l *Lifter) setInteger(id valueID, bits ir.Value) {
-	if l.wants(id, needBits) {
-		l.setBits(&l.values[id], bits)
+func (l *thread) viewsOfNumber(id valueID, bits ir.Value) (v views) {
+	if l.plan.Needs(id, wave.Bits) {
+		v.bits = bits
 	}
-	if !l.wants(id, needLane) {
-		return
+	switch {
+	case !l.plan.Needs(id, wave.Own):
+	case l.plan.Mode == wave.Apart:
+		word, known := l.descriptors.Constant(id)
+		v.own = l.b.Bool(known && word == console.AllBits)
+	default:
+		v.own = l.ownBit(bits)
 	}
-	if l.wave {
-		l.setLane(&l.values[id], l.laneOfBits(bits))
-	} else {
-		value, known := l.constantOf(id)
-		l.setLane(&l.values[id], l.truth(known && value&1 != 0))
-	}
+	return v
 }
 
-// setScalar writes an integer that an instruction computes.
-func (l *Lifter) setScalar(in *inst, r reg, bits ir.Value) { l.setInteger(l.defined(in, r), bits) }
-
-func (l *Lifter) laneOfBits(bits ir.Value) ir.Value {
-	if value, known := l.b.Const(bits); known && (!l.wave || value == 0 || uint32(^value) == 0) {
-		return l.truth(value&1 != 0)
+// viewsOfMask is for a value whose bits are those of the invocations.
+func (l *thread) viewsOfMask(id valueID, own ir.Value) (v views) {
+	if l.plan.Needs(id, wave.Bits) {
+		v.bits = l.ballot(own).word(int(l.program.Values[id].Part))
 	}
-	return l.bit(bits, l.lane())
+	if l.plan.Needs(id, wave.Own) {
+		v.own = own
+	}
+	return v
 }
 
-// setMask gives a value the invocation's lane, and its bits if they are wanted.
-func (l *Lifter) setMask(id valueID, lane ir.Value) {
-	if l.wants(id, needBits) {
-		v, bits := &l.values[id], l.ballot(lane)
-		if l.waveSize == 64 && v.part == 1 {
-			bits.low = bits.high
-		}
-		l.setBits(v, bits.low)
+// copied returns the views of a value that is its source.
+func (l *thread) copied(id valueID) (v views) {
+	def := &l.program.Values[id]
+	from := l.program.Source(def).Reg
+	if def.Kind == program.Crossed {
+		return l.viewsOfNumber(id, l.b.Get(bitsVar(from)))
 	}
-	if l.wants(id, needLane) {
-		l.setLane(&l.values[id], lane)
+	if l.plan.Needs(id, wave.Bits) {
+		v.bits = l.b.Get(bitsVar(from))
 	}
+	if l.plan.Needs(id, wave.Own) {
+		v.own = l.boolean(l.ownVar(from))
+	}
+	return v
+}
+
+// ownBit returns the invocation's bit of a word.
+func (l *thread) ownBit(bits ir.Value) ir.Value {
+	if value, known := l.b.Const(bits); known && (value == 0 || uint32(^value) == 0) {
+		return l.b.Bool(value != 0)
+	}
+	return l.b.bit(bits, l.ownLane())
 }
 
 // setMasks writes a vector instruction's bit for each lane, which is 0 if it is inactive.
-func (l *Lifter) setMasks(in *inst, lane ir.Value) {
-	if l.exec() != l.yes {
-		lane = l.and(lane, l.active)
-	}
+func (l *thread) setMasks(in *inst, flag ir.Value) {
+	b, p := l.b, l.program
+	own := b.combine(ir.OpAnd, flag, l.exec())
 	if l.copy != nil {
-		l.copy.flags[l.copy.lane] = lane
+		l.copy.flags[l.copy.lane] = own
 		return
 	}
-	for id := in.defs.first; id < in.defs.end; id++ {
-		if v := &l.values[id]; v.kind == balloted && v.demand != 0 {
-			l.setMask(valueID(id), lane)
+	exec := l.pairOf(in, isa.Exec, isa.U64)
+	var repeated pair
+	for id := range p.Defs(in).All {
+		switch v := &p.Values[id]; {
+		case v.Kind != program.Balloted:
+		case l.plan.KeepsMaskBits() && l.plan.Needs(id, wave.Bits):
+			// A lane that has been turned on with no thread in it does as the quad does.
+			if repeated.low == ir.None {
+				repeated = l.repeatedBallot(flag)
+			}
+			l.write(id, views{b.and(repeated.low, exec.word(int(v.Part))), own})
+		default:
+			l.write(id, l.viewsOfMask(id, own))
 		}
 	}
 }
 
-// laneOf returns the invocation's bit of one word of an operand. In wave64 it is right
+// ownBitOf returns the invocation's bit of one word of an operand. In wave64 it is right
 // only in the half of the wave that the word stands for.
-func (l *Lifter) laneOf(in *inst, o isa.Operand, t isa.Type, part int) ir.Value {
+func (l *thread) ownBitOf(in *inst, o isa.Operand, t isa.Type, part int) ir.Value {
 	if o.IsScalar() {
-		return l.laneIn(o + reg(part))
+		return l.boolean(l.ownVar(o + reg(part)))
 	}
-	return l.laneOfBits(l.wordOf(in, o, t, part))
+	return l.ownBit(l.wordOf(in, o, t, part))
 }
 
 // mask returns the invocation's bit of a mask.
-func (l *Lifter) mask(in *inst, o isa.Operand) ir.Value {
+func (l *thread) mask(in *inst, o isa.Operand) ir.Value {
 	if l.copy != nil {
 		return l.copy.masks[l.copy.lane%4]
-	} else if l.waveSize == 32 {
-		return l.laneOf(in, o, isa.U32, 0)
 	}
-	if low := l.laneOf(in, o, isa.U64, 0); !l.wave {
-		return low
-	} else {
-		return l.byHalf(low, l.laneOf(in, o, isa.U64, 1))
-	}
+	return l.byHalf(func(part int) ir.Value { return l.ownBitOf(in, o, isa.U64, part) })
 }
 
-// byHalf returns low in the first 32 lanes, and high in the others.
-func (l *Lifter) byHalf(low, high ir.Value) ir.Value {
-	if low == high || l.waveSize == 32 {
+// byHalf returns the word of a mask that has the invocation's lane. Unless every lane has an
+// invocation, that is the first.
+func (l *thread) byHalf(word func(part int) ir.Value) ir.Value {
+	low := word(0)
+	if l.waveSize == 32 || !l.plan.Mode.HasEveryLane() {
 		return low
 	}
-	return l.b.Select(l.b.BinaryImm(ir.OpLtU, l.lane(), 32), low, high)
+	return l.b.Select(l.b.BinaryImm(ir.OpLtU, l.ownLane(), 32), low, word(1))
 }
 
 // word returns the bits of any operand of 32 bits. None is 0.
-func (l *Lifter) word(in *inst, o isa.Operand) ir.Value { return l.wordOf(in, o, isa.U32, 0) }
+func (l *thread) word(in *inst, o isa.Operand) ir.Value { return l.wordOf(in, o, isa.U32, 0) }
 
-func (l *Lifter) wordOf(in *inst, o isa.Operand, t isa.Type, part int) ir.Value {
+func (l *thread) wordOf(in *inst, o isa.Operand, t isa.Type, part int) ir.Value {
+	b := l.b
 	switch {
 	case o.IsVector():
-		return l.bitsOf(l.vgpr(o + isa.Operand(part)))
+		return b.bitsOf(l.vgpr(o + isa.Operand(part)))
 	case o.IsScalar():
-		return l.bitsIn(o + reg(part))
+		return b.Get(bitsVar(o + reg(part)))
 	case o == isa.None:
-		return l.zero
+		return b.zero
 	}
 	if value, ok := in.Constant(o, t); ok {
-		return l.u32(uint32(value >> (32 * part)))
+		return b.u32(uint32(value >> (32 * part)))
 	}
 	switch {
 	case o >= isa.SharedBase && o < isa.SharedBase+4:
 		n := uint32(o - isa.SharedBase)
-		return l.u32([...]uint32{-(n & 1), sharedAperture << (n >> 1)}[part])
+		return b.u32([...]uint32{-(n & 1), launch.SharedAperture << (n >> 1)}[part])
 	case o < isa.VCCZ || o > isa.SCC:
 		l.unsupported("source %d is not translated", o)
 	case part == 1:
 	case o == isa.SCC:
-		return l.oneIf(l.scc())
+		return b.oneIf(l.scc())
 	case o == isa.VCCZ:
-		return l.oneIf(l.not(l.anyBits(in, isa.VCC)))
+		return b.oneIf(b.not(l.anyBits(in, isa.VCC)))
 	default:
-		return l.oneIf(l.not(l.anyBits(in, isa.Exec)))
+		return b.oneIf(b.not(l.anyBits(in, isa.Exec)))
 	}
-	return l.u32(0)
+	return b.zero
 }
 
 // anyBits returns whether the registers of a mask hold a number other than 0.
-func (l *Lifter) anyBits(in *inst, o isa.Operand) ir.Value {
+func (l *thread) anyBits(in *inst, o isa.Operand) ir.Value {
 	bits := l.word(in, o)
 	if l.waveSize == 64 {
-		bits = l.or(bits, l.word(in, o+1))
+		bits = l.b.or(bits, l.word(in, o+1))
 	}
-	return l.nonZero(bits)
+	return l.b.nonZero(bits)
 }
 
-func (l *Lifter) pairOf(in *inst, o isa.Operand, t isa.Type) pair {
+func (l *thread) pairOf(in *inst, o isa.Operand, t isa.Type) pair {
 	return pair{l.wordOf(in, o, t, 0), l.wordOf(in, o, t, 1)}
 }

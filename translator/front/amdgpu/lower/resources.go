@@ -17,34 +17,29 @@ type declared uint32
 type view [2]declared
 
 type resources struct {
-	table, pageTable, lds, ldsLock, scratch, spills declared
-	gds, device                                     view
-	buffers                                         []boundBuffer // by the state's resource number
-	ldsSized                                        bool
-	tableWords                                      uint32
+	table, pageTable, lds, ldsLock, scratch, spills, exchange declared
+
+	gds, device view
+	buffers     map[uint32]*boundBuffer // by the state's resource number
+	views       map[contract.Binding]declared
+	ldsSized    bool
+	tableWords  uint32
 }
 
 // A boundBuffer is a V# that the client finds and binds.
 type boundBuffer struct {
 	view
-	words   [8]expr
-	values  [4]valueID                      // that held them for the last instruction
-	inTable [1 + console.LayoutWords]uint16 // 1 + the positions of its layout, then of its offset; or 0
-	memo    memo                            // the first of bufferMemos, or 0
+	inTable [1 + console.LayoutWords]uint32 // 1 + the positions of its layout, then of its offset; or 0
 
 	folds, formatFolds bool // the state gives its layout, or its format
 }
 
-func (r *resources) resetResources() {
-	*r = resources{buffers: r.buffers[:0]}
-}
-
 // handle names a resource, which it declares as r at the first use.
-func (l *Lifter) handle(d *declared, r ir.Resource) ir.Value {
+func (l *module) handle(d *declared, r ir.Resource) ir.Value {
 	return l.b.Handle(l.declare(d, r), ir.None, 0)
 }
 
-func (l *Lifter) declare(d *declared, r ir.Resource) uint32 {
+func (l *module) declare(d *declared, r ir.Resource) uint32 {
 	if *d == 0 {
 		*d = declared(l.b.AddResource(r)) + 1
 	}
@@ -52,10 +47,10 @@ func (l *Lifter) declare(d *declared, r ir.Resource) uint32 {
 }
 
 // guestMemory completes a resource whose memory any other may overlap.
-func (l *Lifter) guestMemory(r ir.Resource) ir.Resource {
-	r.ReadOnly = !l.writesMemory && !l.coherent
-	r.Aliased = l.writesMemory
-	r.Coherent = l.coherent || l.writesMemory && l.actions.has(isa.Barrier)
+func (l *thread) guestMemory(r ir.Resource) ir.Resource {
+	r.ReadOnly = !l.program.WritesMemory && !l.program.Coherent
+	r.Aliased = l.program.WritesMemory
+	r.Coherent = l.program.Coherent || l.program.WritesMemory && l.program.Does(isa.Barrier)
 	return r
 }
 
@@ -64,35 +59,24 @@ func storageBuffer(origin contract.Origin, register uint32) ir.Resource {
 }
 
 // tableValue returns the value of an expression, which the client puts in the flat table.
-func (l *Lifter) tableValue(e expr) ir.Value {
+func (l *module) tableValue(e expr) ir.Value {
 	if value, ok := l.state.Constant(e); ok {
-		return l.u32(value)
+		return l.b.u32(value)
 	}
 	return l.fromTable(l.state.TableValue(e))
 }
 
-var flatTable = ir.Resource{Binding: contract.Binding{Type: contract.UniformBuffer, Count: 1, Origin: contract.FlatTable}}
-
-func (l *Lifter) tableHandle() ir.Value {
-	if l.table == 0 {
-		l.declare(&l.table, flatTable)
-	}
-	return l.b.Handle(uint32(l.table)-1, ir.None, 0)
-}
-
-func (l *Lifter) reachInTable(at uint32) {
-	if l.tableWords = max(l.tableWords, at+1); at >= maxTableWords {
+func (l *module) fromTable(at uint32) ir.Value {
+	b := l.b
+	if at >= maxTableWords {
 		l.refuse(contract.TooLarge, "the flat table would have more than %d words", maxTableWords)
 	}
+	l.tableWords = max(l.tableWords, at+1)
+	table := l.handle(&l.table, ir.Resource{Binding: contract.Binding{Type: contract.UniformBuffer, Count: 1, Origin: contract.FlatTable}})
+	return b.Extract(b.LoadRow(table, b.u32(at/4), 0), int(at%4))
 }
 
-func (l *Lifter) fromTable(at uint32) ir.Value {
-	l.reachInTable(at)
-	table, row := l.tableHandle(), l.u32(at/4)
-	return l.b.Extract(l.b.LoadRow(table, row, 0), int(at%4))
-}
-
-func (l *Lifter) finishResources() {
+func (l *module) finishResources() {
 	if l.lds != 0 && !l.ldsSized {
 		l.sizeLDS(4 * l.b.Resources[l.lds-1].Length)
 	}

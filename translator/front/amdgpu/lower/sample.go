@@ -21,10 +21,11 @@ type sampling struct {
 	offsets     ir.Value // six bits in each byte
 }
 
-func (l *Lifter) readSampling(in *inst, t *tsharp) (s sampling) {
-	b, op, half := &l.b, in.Op, in.Has(isa.A16)
-	shape, address := ir.Shape(imageDimensions[t.kind]), imageAddress{Lifter: l, of: in}
-	if s.cube, s.axes = t.kind == typeCube, shape.Axes; s.cube {
+func (l *images) readSampling(in *inst, t *tsharp) (s sampling) {
+	b, op, half := l.b, in.Op, in.Has(isa.A16)
+	shape, address := ir.Shape(imageDimensions[t.kind]), imageAddress{thread: l.thread, of: in}
+	s.cube, s.axes = t.kind == typeCube, shape.Axes
+	if s.cube {
 		s.axes = 2
 	}
 	if op.Has(isa.Offsets) {
@@ -57,7 +58,7 @@ func (l *Lifter) readSampling(in *inst, t *tsharp) (s sampling) {
 	case op.Has(isa.LodClamp):
 		s.Sampling[ir.SampleMinLevel] = address.float(half)
 	}
-	if l.stage != contract.Pixel && !op.Has(isa.Level|isa.LevelZero|isa.Gradients) {
+	if !l.stage.hasQuads() && !op.Has(isa.Level|isa.LevelZero|isa.Gradients) {
 		// With no quads there are no derivatives, and the image is taken to be magnified.
 		s.Sampling[ir.SampleLevel] = b.F32(0)
 		if least := s.Sampling[ir.SampleMinLevel]; least != ir.None {
@@ -68,15 +69,11 @@ func (l *Lifter) readSampling(in *inst, t *tsharp) (s sampling) {
 	return s
 }
 
-func (l *Lifter) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
-	b := &l.b
-	const unusedBits = 0x3ffff000 // of word 3; the PS5's compiler puts a mask of quads there
-	words, traced := l.descriptor(in, in.Sampler, 3)
-	if traced {
-		words[3], traced = l.traceBeside(l.used(in, in.Sampler+3), unusedBits, maxBitDepth)
-	}
+func (l *images) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
+	b := l.b
+	sampler := &l.descriptors.Of(in).Sampler
 	switch {
-	case !traced:
+	case !sampler.Bound:
 		l.unsupported("the S# cannot be traced to user data, so it cannot be bound ahead of time")
 	case t.kind >= type2DMS:
 		l.refuse(contract.Malformed, "a multisampled image cannot be filtered")
@@ -91,13 +88,13 @@ func (l *Lifter) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 	s.Sampling[ir.SampleImage] = l.view(image, ir.None)
 	s.Sampling[ir.SampleSampler] = l.view(contract.Binding{
 		Type: contract.Sampler, Count: 1, Origin: contract.GuestSampler, Compares: image.Compares,
-		Register: l.state.Resource(console.Resource{Kind: console.SamplerResource, Words: words}),
+		Register: sampler.Resource,
 	}, ir.None)
 
 	// Vulkan's own unnormalised samplers allow too little, so the module divides.
 	const forceUnnormalized = 1 << 15
-	if !s.cube && (in.Has(isa.Unnormalized) || l.state.Read(console.KeyDescriptor, uint32(words[0]), forceUnnormalized, 0) != 0) {
-		size := l.levelSize(&s, l.u32(0))
+	if !s.cube && (in.Has(isa.Unnormalized) || l.state.Read(console.KeyDescriptor, uint32(sampler.Words[0]), forceUnnormalized, 0) != 0) {
+		size := l.levelSize(&s, b.u32(0))
 		for i := range s.axes {
 			s.place[i] = b.Binary(ir.OpFDiv, s.place[i], size[i])
 		}
@@ -105,7 +102,8 @@ func (l *Lifter) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 	switch in.Op.Does {
 	case isa.ImageLod:
 		zero := b.F32(0)
-		if texel = [4]ir.Value{zero, zero, zero, zero}; l.stage == contract.Pixel {
+		texel = [4]ir.Value{zero, zero, zero, zero}
+		if l.stage.hasQuads() {
 			lod := l.implicitLevels(&s)
 			texel[0], texel[1] = b.Extract(lod, 0), b.Extract(lod, 1)
 		}
@@ -119,30 +117,32 @@ func (l *Lifter) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 
 // direction undoes the projection on a cube's face, so that the host filters across edges
 // as the console does. With major 0 it maps a gradient.
-func (l *Lifter) direction(s *sampling, u, v ir.Value, major float32) [3]ir.Value {
-	b := &l.b
-	face := l.andImm(b.SaturatingToUint(s.layer), 7)
-	across := func(x ir.Value) ir.Value { return l.fadd(l.fmul(x, b.F32(2)), b.F32(-3*major)) }
+func (l *images) direction(s *sampling, u, v ir.Value, major float32) [3]ir.Value {
+	b := l.b
+	face := b.andImm(b.SaturatingToUint(s.layer), 7)
+	across := func(x ir.Value) ir.Value { return b.fadd(b.fmul(x, b.F32(2)), b.F32(-3*major)) }
 	u, v, m := across(u), across(v), b.F32(major)
 	nu, nv, nm := b.Unary(ir.OpFNeg, u), b.Unary(ir.OpFNeg, v), b.F32(-major)
-	return [3]ir.Value{l.pick(face, m, nm, u, u, u, nu), l.pick(face, nv, nv, m, nm, nv, nv), l.pick(face, nu, u, v, nv, m, nm)}
+	return [3]ir.Value{b.pick(face, m, nm, u, u, u, nu), b.pick(face, nv, nv, m, nm, nv, nv), b.pick(face, nu, u, v, nv, m, nm)}
 }
 
 // spatial returns a place or a gradient with the host's axes.
-func (l *Lifter) spatial(s *sampling, p [3]ir.Value, major float32) (parts [4]ir.Value, n int) {
-	if n = s.axes; s.cube {
+func (l *images) spatial(s *sampling, p [3]ir.Value, major float32) (parts [4]ir.Value, n int) {
+	n = s.axes
+	if s.cube {
 		p, n = l.direction(s, p[0], p[1], major), 3
 	}
 	copy(parts[:], p[:n])
 	return parts, n
 }
 
-func (l *Lifter) operands(s *sampling) *ir.Sampling {
-	b := &l.b
+func (l *images) operands(s *sampling) *ir.Sampling {
+	b := l.b
 	coords, n := l.spatial(s, s.place, 1)
 	if s.layer != ir.None {
-		if coords[n] = s.layer; s.cube {
-			coords[n] = b.Unary(ir.OpFloor, l.fmul(s.layer, b.F32(1.0/8)))
+		coords[n] = s.layer
+		if s.cube {
+			coords[n] = b.Unary(ir.OpFloor, b.fmul(s.layer, b.F32(1.0/8)))
 		}
 		n++
 	}
@@ -157,75 +157,78 @@ func (l *Lifter) operands(s *sampling) *ir.Sampling {
 }
 
 // implicitLevels returns the level after the sampler's limits, and before them.
-func (l *Lifter) implicitLevels(s *sampling) ir.Value {
+func (l *images) implicitLevels(s *sampling) ir.Value {
 	coords, n := l.spatial(s, s.place, 1)
 	return l.b.Emit(ir.OpImageLod, ir.F32.Vec(2), 0, 0, s.Sampling[ir.SampleImage], s.Sampling[ir.SampleSampler], l.b.Vector(coords[:n]...))
 }
 
-func (l *Lifter) levelSize(s *sampling, level ir.Value) (size [3]ir.Value) {
-	all := l.b.ImageSize(s.Sampling[ir.SampleImage], level)
+func (l *images) levelSize(s *sampling, level ir.Value) (size [3]ir.Value) {
+	b := l.b
+	all := b.ImageSize(s.Sampling[ir.SampleImage], level)
 	for i := range s.axes {
-		size[i] = l.b.Convert(ir.OpUToF, ir.F32, l.b.Extract(all, i))
+		size[i] = b.Convert(ir.OpUToF, ir.F32, b.Extract(all, i))
 	}
 	return size
 }
 
 // nearestLevel returns the level that counts most in a sampling.
-func (l *Lifter) nearestLevel(s *sampling) ir.Value {
-	b, level := &l.b, s.Sampling[ir.SampleLevel]
+func (l *images) nearestLevel(s *sampling) ir.Value {
+	b, level := l.b, s.Sampling[ir.SampleLevel]
 	switch bias := s.Sampling[ir.SampleBias]; {
-	case l.is(level, 0):
-		return l.u32(0)
+	case b.is(level, 0):
+		return b.u32(0)
 	case level != ir.None:
 	case s.gradients[0][0] != ir.None:
-		size, longest := l.levelSize(s, l.u32(0)), b.F32(0)
+		size, longest := l.levelSize(s, b.u32(0)), b.F32(0)
 		for _, gradient := range s.gradients {
 			squares := b.F32(0)
 			for i := range s.axes {
-				texels := l.fmul(gradient[i], size[i])
-				squares = l.fadd(squares, l.fmul(texels, texels))
+				texels := b.fmul(gradient[i], size[i])
+				squares = b.fadd(squares, b.fmul(texels, texels))
 			}
 			longest = b.Binary(ir.OpFMax, longest, squares)
 		}
-		level = l.fmul(b.Unary(ir.OpLog2, b.Binary(ir.OpFMax, longest, b.F32(1))), b.F32(0.5))
+		level = b.fmul(b.Unary(ir.OpLog2, b.Binary(ir.OpFMax, longest, b.F32(1))), b.F32(0.5))
 	case bias != ir.None:
-		level = l.fadd(b.Extract(l.implicitLevels(s), 1), bias)
+		level = b.fadd(b.Extract(l.implicitLevels(s), 1), bias)
 	default:
 		level = b.Extract(l.implicitLevels(s), 0)
 	}
 	if least := s.Sampling[ir.SampleMinLevel]; least != ir.None {
 		level = b.Binary(ir.OpFMax, level, least)
 	}
-	last := l.addImm(b.Emit(ir.OpImageLevels, ir.U32, 0, 0, s.Sampling[ir.SampleImage]), console.AllBits)
-	return b.Binary(ir.OpMinU, b.SaturatingToUint(l.fadd(level, b.F32(0.5))), last)
+	last := b.addImm(b.Emit(ir.OpImageLevels, ir.U32, 0, 0, s.Sampling[ir.SampleImage]), console.AllBits)
+	return b.Binary(ir.OpMinU, b.SaturatingToUint(b.fadd(level, b.F32(0.5))), last)
 }
 
-func (l *Lifter) offset(s *sampling, axis int) ir.Value {
-	return l.extended(s.offsets, 8*uint32(axis), 6, true)
+func (l *images) offset(s *sampling, axis int) ir.Value {
+	return l.b.extended(s.offsets, 8*uint32(axis), 6, true)
 }
 
 // applyOffsets uses Vulkan's offsets where every device has them: constants from -8 to 7.
 // Any other moves the coordinate by texels of the nearest level.
-func (l *Lifter) applyOffsets(s *sampling) {
+func (l *images) applyOffsets(s *sampling) {
+	b := l.b
 	if s.offsets == ir.None {
 		return
 	}
-	packed, native := l.b.Const(s.offsets)
+	packed, native := b.Const(s.offsets)
 	var offsets [3]ir.Value
 	for i := range s.axes {
 		offset := int8(packed>>(8*i)<<2) >> 2
-		offsets[i], native = l.u32(uint32(offset)), native && offset >= -8 && offset <= 7
+		offsets[i], native = b.u32(uint32(offset)), native && offset >= -8 && offset <= 7
 	}
 	if native && !s.cube {
-		s.Sampling[ir.SampleOffset] = l.b.Vector(offsets[:s.axes]...)
+		s.Sampling[ir.SampleOffset] = b.Vector(offsets[:s.axes]...)
 	} else {
 		l.moveByOffsets(s, l.levelSize(s, l.nearestLevel(s)))
 	}
 }
 
-func (l *Lifter) moveByOffsets(s *sampling, size [3]ir.Value) {
+func (l *images) moveByOffsets(s *sampling, size [3]ir.Value) {
+	b := l.b
 	for i := range s.axes {
-		s.place[i] = l.fadd(s.place[i], l.b.Binary(ir.OpFDiv, l.b.Convert(ir.OpSToF, ir.F32, l.offset(s, i)), size[i]))
+		s.place[i] = b.fadd(s.place[i], b.Binary(ir.OpFDiv, b.Convert(ir.OpSToF, ir.F32, l.offset(s, i)), size[i]))
 	}
 }
 
@@ -236,8 +239,8 @@ var (
 
 // gather uses Vulkan's, which reads only the first level. For any other, and for what
 // Vulkan lacks, it samples the centres of the four texels.
-func (l *Lifter) gather(in *inst, s *sampling) (texels [4]ir.Value) {
-	b, level := &l.b, l.nearestLevel(s)
+func (l *images) gather(in *inst, s *sampling) (texels [4]ir.Value) {
+	b, level := l.b, l.nearestLevel(s)
 	channel, taps := bits.TrailingZeros8(max(in.Mask, 1)), gatherTaps
 	if in.Op.Does == isa.GatherRow {
 		taps = rowTaps
@@ -246,13 +249,13 @@ func (l *Lifter) gather(in *inst, s *sampling) (texels [4]ir.Value) {
 	if s.offsets != ir.None {
 		l.moveByOffsets(s, l.levelSize(s, level))
 	}
-	native := l.and(l.equals(level, 0), b.Bool(s.axes == 2 && in.Op.Does == isa.Gather))
-	if native == l.yes {
+	native := b.and(b.equals(level, 0), b.Bool(s.axes == 2 && in.Op.Does == isa.Gather))
+	if native == b.yes {
 		return l.parts(b.Gather(l.operands(s), uint32(channel), 0))
-	} else if l.images.gathered == 0 {
-		l.images.gathered = b.NewVars(len(texels))
+	} else if l.gathered == 0 {
+		l.gathered = b.NewVars(len(texels))
 	}
-	keep := func(i int, texel ir.Value) { b.Set(l.images.gathered+ir.Var(i), texel) }
+	keep := func(i int, texel ir.Value) { b.Set(l.gathered+ir.Var(i), texel) }
 
 	b.If(native)
 	if s.axes == 2 {
@@ -263,20 +266,20 @@ func (l *Lifter) gather(in *inst, s *sampling) (texels [4]ir.Value) {
 	b.Else()
 	size, corner := l.levelSize(s, level), s.place
 	for axis := range s.axes {
-		corner[axis] = b.Unary(ir.OpFloor, l.fadd(l.fmul(corner[axis], size[axis]), b.F32(-0.5)))
+		corner[axis] = b.Unary(ir.OpFloor, b.fadd(b.fmul(corner[axis], size[axis]), b.F32(-0.5)))
 	}
 	s.Sampling[ir.SampleLevel] = b.Convert(ir.OpUToF, ir.F32, level)
 	for i, tap := range taps {
 		for axis := range s.axes {
 			if i == 0 || tap[axis] != taps[i-1][axis] {
-				s.place[axis] = b.Binary(ir.OpFDiv, l.fadd(corner[axis], b.F32(tap[axis]+0.5)), size[axis])
+				s.place[axis] = b.Binary(ir.OpFDiv, b.fadd(corner[axis], b.F32(tap[axis]+0.5)), size[axis])
 			}
 		}
 		keep(i, b.Extract(b.Sample(l.operands(s), 0), channel))
 	}
 	b.EndIf()
 	for i := range texels {
-		texels[i] = l.take(l.images.gathered+ir.Var(i), b.Resource(s.Sampling[ir.SampleImage]).Texel())
+		texels[i] = b.take(l.gathered+ir.Var(i), b.Resource(s.Sampling[ir.SampleImage]).Texel())
 	}
 	return texels
 }

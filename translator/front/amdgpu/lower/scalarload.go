@@ -1,82 +1,74 @@
 package lower
 
 import (
+	"encoding/binary"
 	"math"
-	"math/bits"
+	"slices"
 
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/program"
 	"shadercache/translator/ir"
 )
 
-func (l *Lifter) scalarLoad(in *inst) {
-	defs, views := l.defsOf(in), needBits
-	if l.wave {
-		views |= needLane
-	}
-	var wanted, demanded uint32
-	for i := range defs {
-		if defs[i].demand&views != 0 {
-			wanted |= 1 << i
-		}
-		demanded |= uint32(defs[i].demand)
-	}
-	if demanded == 0 {
-		return
-	}
+// scalarLoad reads every word that is needed before it writes any, since they may replace the address.
+func (l *memory) scalarLoad(in *inst) {
+	defs := l.program.Defs(in)
 	var words [16]ir.Value
-	if wanted != 0 && in.Op.Has(isa.FromBuffer) {
-		l.loadConstants(in, wanted, &words)
-		wanted = 0
-	}
-	for ; wanted != 0; wanted &= wanted - 1 {
-		i := bits.TrailingZeros32(wanted)
-		switch id := valueID(in.defs.first) + valueID(i); {
-		case l.isFlattened(in, id):
-			words[i] = l.tableValue(l.values[id].expr)
-		case in.is(readsTable):
-			words[i] = l.tableWord(in, i)
-		default:
-			address := l.offsetBy(l.pairOf(in, in.Base, isa.U64), l.word(in, in.SOffset))
-			address, _ = l.addPairs(address, l.widened(l.u32(uint32(in.Imm)+4*uint32(i)), l.gen == isa.RDNA2))
-			words[i] = l.loadWord(&location{space: inPages, address: address, valid: l.yes})
+	for id := range defs.All {
+		if l.plan.ComputesBits(id) {
+			words[id-defs.First] = l.scalarWord(in, id, uint32(id-defs.First))
 		}
 	}
-	for i := range defs {
-		if defs[i].demand == needBits {
-			l.setBits(&defs[i], words[i])
-		} else if defs[i].demand != 0 {
-			l.setInteger(valueID(in.defs.first)+valueID(i), words[i])
-		}
+	for id := range defs.All {
+		l.setNumber(id, words[id-defs.First])
 	}
 }
 
-// loadConstants is s_buffer_load, for the words whose bits are set in wanted.
-func (l *Lifter) loadConstants(in *inst, wanted uint32, words *[16]ir.Value) {
-	var v vsharp
-	l.findVsharp(&v, in)
-	offset := l.u32(uint32(in.Imm) &^ 3)
-	if in.SOffset != isa.None {
-		offset = l.andImm(l.addImm(l.word(in, in.SOffset), uint32(in.Imm)), ^uint32(3))
+func (l *memory) scalarWord(in *inst, id valueID, n uint32) ir.Value {
+	b := l.b
+	switch e, flattened := l.descriptors.Flattened(in, id); {
+	case flattened:
+		return l.tableValue(e)
+	case in.ReadsJumpTable:
+		return l.jumpTableWord(in, n)
+	case in.Op.Has(isa.FromBuffer):
+		return l.constantWord(in, n)
 	}
-	for l.openBuffer(&v); wanted != 0; wanted &= wanted - 1 {
-		i := bits.TrailingZeros32(wanted)
-		words[i] = l.scalarWord(&v, offset, uint32(i), v.bound != nil && l.isFixedOffset(offset))
-	}
+	address := b.offsetBy(l.pairOf(in, in.Base, isa.U64), l.word(in, in.SOffset))
+	address, _ = b.addPairs(address, b.widened(b.u32(uint32(in.Imm)+4*n), l.gen == isa.RDNA2))
+	return l.loadWord(&location{space: inPages, address: address, valid: b.yes})
 }
 
-// isFixedOffset reports whether an offset is a constant, from which no load's bytes wrap.
-func (l *Lifter) isFixedOffset(offset ir.Value) bool {
-	value, known := l.b.Const(offset)
-	return known && value <= math.MaxInt32
-}
-
-// scalarWord reads word n from an offset in a buffer. If that is fixed, every load from the
-// buffer counts from the same word, which lets a driver join them.
-func (l *Lifter) scalarWord(v *vsharp, offset ir.Value, n uint32, fixed bool) ir.Value {
-	at, bytes := v.origin, l.addImm(offset, 4*n)
-	if at.valid = l.below(bytes, l.layout(v, console.LayoutSize)); fixed {
-		return l.loadFromBuffer(&at, l.addImm(l.add(l.shr(at.address.low, 2), l.shr(offset, 2)), n))
+// constantWord is word n of an s_buffer_load. If its offset is a constant, from which no load's
+// bytes wrap, every load from the buffer counts from the same word. That lets a driver join them.
+func (l *memory) constantWord(in *inst, n uint32) ir.Value {
+	b, v := l.b, l.vsharpOf(in)
+	offset := b.andImm(b.addImm(l.word(in, in.SOffset), uint32(in.Imm)), ^uint32(3))
+	at, bytes := v.origin, b.addImm(offset, 4*n)
+	at.valid = b.below(bytes, l.layout(&v, console.LayoutSize))
+	if value, known := b.Const(offset); known && value <= math.MaxInt32 && v.bound != nil {
+		return l.loadFromBuffer(&at, b.addImm(b.shr(at.address.low, 2), uint32(value)/4+n))
 	}
 	return l.loadWord(new(l.within(at, bytes, at.valid)))
+}
+
+// inCode turns the low word of a guest address into an offset from the shader's start.
+func (l *module) inCode(low ir.Value) ir.Value {
+	return l.b.sub(low, l.tableValue(l.state.Expr(console.Expr{Op: console.ExprCodeLow})))
+}
+
+// jumpTableWord reads word n of a scalar load from its jump table, which the module holds.
+func (l *memory) jumpTableWord(in *inst, n uint32) ir.Value {
+	b, tables := l.b, l.program.JumpTables
+	table := tables[slices.IndexFunc(tables, func(t program.JumpTable) bool { return t.Load == in.Index })]
+	start, rows := len(b.Data), int(table.End-table.Start+15)/16
+	b.Data = append(b.Data, make([]uint32, 4*rows)...)
+	for at := table.Start; at < table.End; at += 4 {
+		b.Data[start+int(at-table.Start)/4] = binary.LittleEndian.Uint32(l.program.Code[at:])
+	}
+	handle := b.Handle(b.AddResource(ir.Resource{Space: ir.Table, Start: uint32(start), Length: uint32(rows)}), ir.None, 0)
+	at := b.addImm(b.add(l.inCode(l.word(in, in.Base)), l.word(in, in.SOffset)), uint32(in.Imm-table.Start)+4*n)
+	row := b.LoadRow(handle, b.shr(at, 4), ir.CheckEach)
+	return b.pick(b.field(at, 2, 2), b.Extract(row, 0), b.Extract(row, 1), b.Extract(row, 2), b.Extract(row, 3))
 }

@@ -10,7 +10,8 @@ import (
 // A vector instruction computes on F32 in place of F16, and on words in place of 16-bit
 // integers. Sources are widened and the result is narrowed, which rounds just as once.
 
-func (l *Lifter) vector(in *inst) {
+func (l *alu) vector(in *inst) {
+	b := l.b
 	op := in.Op
 	switch op.Does {
 	case isa.ReadFirstLane, isa.ReadLane:
@@ -21,6 +22,12 @@ func (l *Lifter) vector(in *inst) {
 		return
 	case isa.PermuteRow:
 		l.permuteRow(in)
+		return
+	case isa.Swizzle:
+		l.setVGPR(in.Dst, l.swizzle(in))
+		return
+	case isa.Permute, isa.PermuteBack:
+		l.setVGPR(in.Dst, l.permute(in))
 		return
 	case isa.MoveRelative:
 		l.vectorRelative(in)
@@ -46,8 +53,9 @@ func (l *Lifter) vector(in *inst) {
 	var result ir.Value
 	switch {
 	case op.Dst == isa.Mask:
-		if result = l.compare(in, first); writes != ir.None {
-			result = l.and(result, writes)
+		result = l.compare(in, first)
+		if writes != ir.None {
+			result = b.and(result, writes)
 		}
 		l.setMasks(in, result)
 		return
@@ -56,7 +64,7 @@ func (l *Lifter) vector(in *inst) {
 			s := l.sources(in, first, high, negate)
 			return l.narrowed(in, l.evaluate(in, s[0], s[1], s[2]))
 		}
-		result = l.halves(half(in.OpSel, in.Neg), half(in.OpSelHi, in.NegHi))
+		result = b.halves(half(in.OpSel, in.Neg), half(in.OpSelHi, in.NegHi))
 	case op.Does == isa.Mix:
 		result = l.mix(in)
 	default:
@@ -65,8 +73,9 @@ func (l *Lifter) vector(in *inst) {
 			l.vectorCarry(in, s, writes)
 			return
 		}
-		if result = l.evaluate(in, s[0], s[1], s[2]); op.Dst == isa.F64 {
-			l.setPair(in.Dst, l.split(result))
+		result = l.evaluate(in, s[0], s[1], s[2])
+		if op.Dst == isa.F64 {
+			l.setPair(in.Dst, b.split(result))
 			return
 		}
 		result = l.narrowed(in, result)
@@ -74,45 +83,47 @@ func (l *Lifter) vector(in *inst) {
 	l.setResult(in, result, writes)
 }
 
-func (l *Lifter) vectorCarry(in *inst, s [3]ir.Value, writes ir.Value) {
-	b, carry := &l.b, l.b.Bool(false)
+func (l *alu) vectorCarry(in *inst, s [3]ir.Value, writes ir.Value) {
+	b, carry := l.b, l.b.no
 	if in.Op.Src[2] == isa.Mask {
 		carry = s[2]
 	}
-	result, carry := l.carrying(in.Op.Does, s[0], s[1], carry)
+	result, carry := b.carrying(in.Op.Does, s[0], s[1], carry)
 	if adds := in.Op.Does == isa.Add || in.Op.Does == isa.AddCarry; in.Has(isa.Clamp) {
 		result = b.Select(carry, b.Mask(b.Bool(adds)), result)
 	}
-	if l.setResult(in, result, writes); writes != ir.None {
-		carry = l.and(carry, writes)
+	l.setResult(in, result, writes)
+	if writes != ir.None {
+		carry = b.and(carry, writes)
 	}
 	l.setMasks(in, carry)
 }
 
 // sources reads the operands in the order that the action takes them. If first is not None,
 // it stands for the first one's register. Bit n of high and negate is for source n.
-func (l *Lifter) sources(in *inst, first ir.Value, high, negate uint8) (s [3]ir.Value) {
+func (l *alu) sources(in *inst, first ir.Value, high, negate uint8) (s [3]ir.Value) {
+	b := l.b
 	for i := range s {
 		t := in.Op.Src[i]
 		switch {
 		case t == isa.Void:
-			s[i] = l.zero
+			s[i] = b.zero
 			continue
 		case t == isa.Mask:
 			s[i] = l.mask(in, in.Src[i])
 			continue
 		case t == isa.F64:
-			s[i] = l.joined(ir.F64, l.pairOf(in, in.Src[i], t))
+			s[i] = b.joined(ir.F64, l.pairOf(in, in.Src[i], t))
 		case t == isa.F16 && in.Op.Does != isa.PackHalves:
-			s[i] = l.halfToFloat(l.sourceBits(in, i, first, high))
+			s[i] = b.halfToFloat(l.sourceBits(in, i, first, high))
 		case t == isa.F32:
-			s[i] = l.floatOf(l.sourceBits(in, i, first, high))
+			s[i] = b.floatOf(l.sourceBits(in, i, first, high))
 		case t.Bits() == 16:
-			s[i] = l.extended(l.bitsOf(l.sourceBits(in, i, first, high)), 0, 16, t.Signed())
+			s[i] = b.extended(b.bitsOf(l.sourceBits(in, i, first, high)), 0, 16, t.Signed())
 		default:
 			s[i] = l.sourceBits(in, i, first, high)
 			if in.Op.Does != isa.Move && in.Op.Does != isa.Select {
-				s[i] = l.bitsOf(s[i])
+				s[i] = b.bitsOf(s[i])
 			}
 		}
 		if abs, neg := in.Abs>>i&1 != 0, negate>>i&1 != 0; abs || neg {
@@ -126,7 +137,8 @@ func (l *Lifter) sources(in *inst, first ir.Value, high, negate uint8) (s [3]ir.
 }
 
 // sourceBits returns the part of a source that SDWA or op_sel chooses, as a U32 or an F32.
-func (l *Lifter) sourceBits(in *inst, i int, first ir.Value, high uint8) ir.Value {
+func (l *alu) sourceBits(in *inst, i int, first ir.Value, high uint8) ir.Value {
+	b := l.b
 	v, t := first, in.Op.Src[i]
 	switch {
 	case i == 0 && first != ir.None:
@@ -137,10 +149,10 @@ func (l *Lifter) sourceBits(in *inst, i int, first ir.Value, high uint8) ir.Valu
 	}
 	if in.Encoding == isa.SDWA && i < 2 && in.SrcPart[i] != isa.Dword {
 		offset, width := extent(in.SrcPart[i])
-		return l.extended(l.bitsOf(v), offset, width, in.Sext>>i&1 != 0)
+		return b.extended(b.bitsOf(v), offset, width, in.Sext>>i&1 != 0)
 	}
 	if high>>i&1 != 0 && t.Bits() == 16 {
-		return l.shr(l.bitsOf(v), 16)
+		return b.shr(b.bitsOf(v), 16)
 	}
 	return v
 }
@@ -154,12 +166,13 @@ func extent(p isa.Part) (offset, width uint32) {
 
 // signModified applies abs and neg. Where the instruction only moves bits they act on the
 // sign bit alone, since a float operation could flush or quieten what is no float.
-func (l *Lifter) signModified(in *inst, t isa.Type, x ir.Value, abs, neg bool) ir.Value {
-	b := &l.b
+func (l *alu) signModified(in *inst, t isa.Type, x ir.Value, abs, neg bool) ir.Value {
+	b := l.b
 	if does := in.Op.Does; does == isa.Move || does == isa.Select || does == isa.PackHalves || does == isa.Class {
 		sign := uint32(1) << ((t.Bits() - 1) % 32)
-		if x = l.bitsOf(x); abs {
-			x = l.andImm(x, ^sign)
+		x = b.bitsOf(x)
+		if abs {
+			x = b.andImm(x, ^sign)
 		}
 		if neg {
 			x = b.BinaryImm(ir.OpXor, x, sign)
@@ -180,8 +193,8 @@ func (l *Lifter) signModified(in *inst, t isa.Type, x ir.Value, abs, neg bool) i
 }
 
 // evaluate computes an action, with its output modifiers.
-func (l *Lifter) evaluate(in *inst, x, y, z ir.Value) ir.Value {
-	b, op := &l.b, in.Op
+func (l *alu) evaluate(in *inst, x, y, z ir.Value) ir.Value {
+	b, op := l.b, in.Op
 	var result ir.Value
 	switch {
 	case op.Does == isa.Move:
@@ -193,7 +206,8 @@ func (l *Lifter) evaluate(in *inst, x, y, z ir.Value) ir.Value {
 	case op.Dst.Float() || op.Does == isa.Exponent:
 		result = l.float(in, x, y, z)
 	default:
-		if result = l.integer(in, op.Dst, x, y, z); in.Has(isa.Clamp) && (l.gen == isa.RDNA2 || op.Has(isa.Pro)) {
+		result = l.integer(in, op.Dst, x, y, z)
+		if in.Has(isa.Clamp) && (l.gen == isa.RDNA2 || op.Has(isa.Pro)) {
 			result = l.saturate(in, x, y, z, result)
 		}
 	}
@@ -203,38 +217,40 @@ func (l *Lifter) evaluate(in *inst, x, y, z ir.Value) ir.Value {
 	return result
 }
 
-func (l *Lifter) narrowed(in *inst, x ir.Value) ir.Value {
+func (l *alu) narrowed(in *inst, x ir.Value) ir.Value {
 	if in.Op.Dst == isa.F16 {
-		return l.halfNearest(x)
+		return l.b.halfNearest(x)
 	}
 	return x
 }
 
 // setResult merges a result into the part of its destination that the instruction writes.
-func (l *Lifter) setResult(in *inst, result, writes ir.Value) {
+func (l *alu) setResult(in *inst, result, writes ir.Value) {
+	b := l.b
 	op := in.Op
 	narrow := op.Dst.Bits() == 16 && !op.Has(isa.TwoHalves)
 	switch {
 	case in.Encoding == isa.SDWA && in.DstPart != isa.Dword:
 		offset, width := extent(in.DstPart)
 		if in.DstUnused == isa.UnusedPreserve {
-			result = l.inserted(l.word(in, in.Dst), l.bitsOf(result), offset, width)
+			result = b.inserted(l.word(in, in.Dst), b.bitsOf(result), offset, width)
 		} else {
-			result = l.shl(l.extended(l.bitsOf(result), 0, width, in.DstUnused == isa.UnusedSext), offset)
+			result = b.shl(b.extended(b.bitsOf(result), 0, width, in.DstUnused == isa.UnusedSext), offset)
 		}
 	case !narrow:
 	case in.Encoding != isa.SDWA && (l.gen == isa.RDNA2 || op.Codes[l.gen] >= 0x200 || in.OpSel&8 != 0):
-		result = l.inserted(l.word(in, in.Dst), result, 2*uint32(in.OpSel&8), 16)
+		result = b.inserted(l.word(in, in.Dst), result, 2*uint32(in.OpSel&8), 16)
 	default:
-		result = l.andImm(result, 0xffff)
+		result = b.andImm(result, 0xffff)
 	}
 	if writes != ir.None {
-		result = l.b.Select(writes, result, l.b.Bitcast(l.b.Type(result), l.vgpr(in.Dst)))
+		result = b.Select(writes, result, b.Bitcast(b.Type(result), l.vgpr(in.Dst)))
 	}
 	l.setVGPR(in.Dst, result)
 }
 
-func (l *Lifter) compare(in *inst, first ir.Value) ir.Value {
+func (l *alu) compare(in *inst, first ir.Value) ir.Value {
+	b := l.b
 	op, t := in.Op, in.Op.Src[0]
 	switch {
 	case op.Does == isa.Class:
@@ -242,66 +258,62 @@ func (l *Lifter) compare(in *inst, first ir.Value) ir.Value {
 		if t == isa.F64 {
 			x = l.pairOf(in, in.Src[0], t)
 		} else {
-			x = pair{l.u32(0), l.sourceBits(in, 0, first, in.OpSel)}
+			x = pair{b.u32(0), l.sourceBits(in, 0, first, in.OpSel)}
 		}
 		x.high = l.signModified(in, t, x.high, in.Abs&1 != 0, in.Neg&1 != 0)
-		return l.bit(l.bitsOf(l.sourceBits(in, 1, ir.None, 0)), l.classOf(t, x))
-	case l.comparesMask(in) != isa.None:
-		lane := l.mask(in, l.comparesMask(in))
-		if max(in.Src[0], in.Src[1]) == isa.MinusOne {
-			lane = l.not(lane)
-		}
-		return l.xor(l.anyLane(in, lane), l.b.Bool(op.Arg == isa.Equal))
+		return b.bit(b.bitsOf(l.sourceBits(in, 1, ir.None, 0)), b.classOf(t, x))
 	case t == isa.U64 || t == isa.I64:
-		return l.comparePairs(op.Arg, t.Signed(), l.scalarPair(in, 0), l.scalarPair(in, 1))
+		return b.comparePairs(op.Arg, t.Signed(), l.scalarPair(in, 0), l.scalarPair(in, 1))
 	}
 	s := l.sources(in, first, in.OpSel, in.Neg)
 	if t.Float() {
-		return l.compareFloats(op.Arg, s[0], s[1])
+		return b.compareFloats(op.Arg, s[0], s[1])
 	}
-	return l.compareIntegers(op.Arg, t.Signed(), s[0], s[1])
+	return b.compareIntegers(op.Arg, t.Signed(), s[0], s[1])
 }
 
 // mix is v_fma_mix and v_mad_mix, where op_sel_hi makes a source a half.
-func (l *Lifter) mix(in *inst) ir.Value {
+func (l *alu) mix(in *inst) ir.Value {
+	b := l.b
 	var s [3]ir.Value
 	for i := range s {
 		if in.OpSelHi>>i&1 != 0 {
-			s[i] = l.halfToFloat(l.shr(l.wordOf(in, in.Src[i], isa.F16, 0), 16*uint32(in.OpSel>>i&1)))
+			s[i] = b.halfToFloat(b.shr(l.wordOf(in, in.Src[i], isa.F16, 0), 16*uint32(in.OpSel>>i&1)))
 		} else {
-			s[i] = l.floatOf(l.word(in, in.Src[i]))
+			s[i] = b.floatOf(l.word(in, in.Src[i]))
 		}
 		s[i] = l.signModified(in, isa.F32, s[i], in.Abs>>i&1 != 0, in.Neg>>i&1 != 0)
 	}
 	l.checkFloatMode()
-	result := l.b.Fma(s[0], s[1], s[2])
+	result := b.Fma(s[0], s[1], s[2])
 	if l.gen == isa.GCN {
-		result = l.fadd(l.fmul(s[0], s[1]), s[2])
+		result = b.fadd(b.fmul(s[0], s[1]), s[2])
 	}
-	if result = l.outputModified(in, result); in.Op.Arg == 0 {
+	result = l.outputModified(in, result)
+	if in.Op.Arg == 0 {
 		return result
 	}
-	return l.inserted(l.word(in, in.Dst), l.halfNearest(result), 16*uint32(in.Op.Arg-1), 16)
+	return b.inserted(l.word(in, in.Dst), b.halfNearest(result), 16*uint32(in.Op.Arg-1), 16)
 }
 
 // vgprCount returns how many VGPRs the shader has, which only M0-relative moves depend on.
-func (l *Lifter) vgprCount() int {
+func (l *alu) vgprCount() int {
 	const field = 0x3f
 	granule := 4
 	if l.waveSize == 32 {
 		granule = 8
 	}
-	return min(256, granule*int(l.state.Read(console.KeyRsrc1, 0, field, uint32(l.topVGPR/granule))+1))
+	return min(256, granule*int(l.state.Read(console.KeyRsrc1, 0, field, uint32(l.program.TopVGPR/granule))+1))
 }
 
-func (l *Lifter) vectorRelative(in *inst) {
-	b, how := &l.b, in.Op.Arg
+func (l *alu) vectorRelative(in *inst) {
+	b, how := l.b, in.Op.Arg
 	if in.Encoding > isa.VOP3 || in.Abs|in.Neg != 0 || how&isa.RelativeSource != 0 && !in.Src[0].IsVector() {
 		l.unsupported("only a plain move of a VGPR is translated")
 		return
 	}
 	reach := func(first isa.Operand, index ir.Value) uint32 {
-		if bound := b.UpperBound(index); bound <= uint32(l.topVGPR-int(first-isa.V0)) {
+		if bound := b.UpperBound(index); bound <= uint32(l.program.TopVGPR-int(first-isa.V0)) {
 			return bound + 1
 		}
 		return uint32(max(1, l.vgprCount()-int(first-isa.V0)))
@@ -310,7 +322,7 @@ func (l *Lifter) vectorRelative(in *inst) {
 	word := l.word(in, in.Src[0])
 	if how&isa.RelativeSource != 0 {
 		for n := range reach(in.Src[0], source) {
-			word = b.Select(l.equals(source, n), l.word(in, in.Src[0]+isa.Operand(n)), word)
+			word = b.Select(b.equals(source, n), l.word(in, in.Src[0]+isa.Operand(n)), word)
 		}
 	}
 	if how&isa.RelativeDest == 0 {
@@ -319,6 +331,6 @@ func (l *Lifter) vectorRelative(in *inst) {
 	}
 	for n := range reach(in.Dst, dest) {
 		to := in.Dst + isa.Operand(n)
-		l.setVGPR(to, b.Select(l.equals(dest, n), word, l.word(in, to)))
+		l.setVGPR(to, b.Select(b.equals(dest, n), word, l.word(in, to)))
 	}
 }

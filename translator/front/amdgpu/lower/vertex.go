@@ -1,12 +1,12 @@
 package lower
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
 
@@ -24,73 +24,41 @@ const (
 // In reflection, the position exports follow the 32 parameters.
 const firstPositionRegister = 32
 
-// fetchShader holds memory from one vertex shader to the next.
-type fetchShader struct {
-	code    []byte
-	guessed []console.FetchAttribute
+type vertexStage struct{ plainStage }
+
+func (l vertexStage) lane() ir.Value {
+	if l.plan.Mode == wave.Subgroup {
+		return l.b.builtin(ir.Port{Builtin: contract.SubgroupInvocationID, Type: ir.U32})
+	}
+	return l.b.zero
 }
 
-// fetchCode returns the fetch shader: as it was dumped, or else made from its layout.
-func (l *Lifter) fetchCode(call *inst) []byte {
-	code := l.state.AppendFetchCode(l.fetch.code[:0])
-	switch {
-	case l.gen != isa.GCN:
-		l.unsupported("the target is not a known place in the shader's own code")
-	case len(code) == 0:
-		code = l.rebuildFetch(code, call)
+// waitForGroup has nothing to do, since a vertex shares no memory.
+func (l vertexStage) waitForGroup() {}
+
+func (l vertexStage) message(in *inst) {
+	const gsDone, gsAllocate = 3, 9
+	if id := in.Imm & 0x7f; id != gsAllocate && id != gsDone {
+		l.plainStage.message(in)
 	}
-	l.fetch.code = code
-	return code
 }
 
-// rebuildFetch makes the code that the system would. It borrows s[100:103] for each V#,
-// which no shader has written when it calls its fetch shader.
-func (l *Lifter) rebuildFetch(code []byte, call *inst) []byte {
-	const (
-		vsharp           = 100
-		loadFourWords    = 0xc0800100 | vsharp<<15 // s_load_dwordx4 with an immediate
-		loadFormat       = 0xe0002000              // buffer_load_format_x idxen
-		noOffset         = 0x80000000 | vsharp/4<<16
-		setPC            = 0xbe802000
-		maxSlot, maxSGPR = 63, 14
-	)
-	var guessed []console.FetchAttribute
-	if !l.state.Supplied(console.KeyFetchCount, 0, console.AllBits) {
-		guessed = l.guessFetchLayout(call)
-	}
-	for n := range l.state.Read(console.KeyFetchCount, 0, console.AllBits, uint32(len(guessed))) {
-		var guess console.FetchAttribute // which is refused, if the state counts more than it gives
-		if int(n) < len(guessed) {
-			guess = guessed[n]
-		}
-		a := console.FetchAttributeOf(l.state.Read(console.KeyFetchAttribute, n, console.AllBits, guess.Word()))
-		if a.Components < 1 || a.Components > 4 || a.Slot > maxSlot || a.TableSGPR > maxSGPR || a.TableSGPR%2 != 0 {
-			l.refuse(contract.Malformed, "no fetch shader can load attribute %d as %+v", n, a)
-			return code
-		}
-		for _, word := range [...]uint32{
-			loadFourWords | uint32(a.TableSGPR)/2<<9 | 4*uint32(a.Slot),
-			loadFormat | uint32(a.Components-1)<<18, noOffset | uint32(a.VGPR)<<8 | uint32(a.IndexVGPR),
-		} {
-			code = binary.LittleEndian.AppendUint32(code, word)
-		}
-	}
-	return binary.LittleEndian.AppendUint32(code, setPC|uint32(call.Dst))
-}
-
-func (l *Lifter) enterVertex() {
-	b := &l.b
-	vertex, instance := l.builtin(ir.Port{Builtin: contract.VertexIndex, Type: ir.U32}), l.builtin(ir.Port{Builtin: contract.InstanceIndex, Type: ir.U32})
+func (l vertexStage) enter() ir.Value {
+	b := l.b
+	vertex, instance := b.builtin(ir.Port{Builtin: contract.VertexIndex, Type: ir.U32}), b.builtin(ir.Port{Builtin: contract.InstanceIndex, Type: ir.U32})
 	// Vulkan needs a size for points, whatever the guest exports.
 	b.Output(b.AddPort(ir.Port{Output: true, Builtin: contract.PointSize, Type: ir.F32}), ir.None, b.F32(1))
 	if l.gen == isa.RDNA2 {
 		l.setEntryVGPR(5, vertex)
 		l.setEntryVGPR(8, instance)
-		return
+		return b.yes
 	}
 	l.setEntryVGPR(0, vertex)
 	l.setEntryVGPR(3, instance)
-	reads := l.possiblyRead(0b110)
+	var reads uint32
+	for _, vgprs := range l.program.EntryReaders(0b110) {
+		reads |= vgprs
+	}
 	for n := range uint32(2) {
 		if reads>>(1+n)&1 == 0 {
 			continue
@@ -99,9 +67,10 @@ func (l *Lifter) enterVertex() {
 			l.setEntryVGPR(int(1+n), b.BinaryImm(ir.OpDivU, instance, rate))
 		}
 	}
+	return b.yes
 }
 
-func (l *Lifter) exportVertex(in *inst) {
+func (l vertexStage) export(in *inst) {
 	channels, v := l.exported(in), contract.Variable{Type: contract.Float}
 	switch target := int32(in.Target); {
 	case in.Mask == 0 || target == isa.TargetNull || target == isa.TargetPrim && l.gen == isa.RDNA2:
@@ -123,7 +92,7 @@ func (l *Lifter) exportVertex(in *inst) {
 }
 
 // exportBesidePosition writes the nth of the vectors that are enabled.
-func (l *Lifter) exportBesidePosition(n int32, channels [4]ir.Value) {
+func (l vertexStage) exportBesidePosition(n int32, channels [4]ir.Value) {
 	control, register := l.state.Read(console.KeyVSOutCntl, 0, positionLayout, l.guessPositionLayout()), firstPositionRegister+n
 	enabled := control / hasMiscVector & 7
 	for range n - 1 {
@@ -146,11 +115,12 @@ func (l *Lifter) exportBesidePosition(n int32, channels [4]ir.Value) {
 	}
 }
 
-func (l *Lifter) exportMiscVector(control uint32, register int32, channels [4]ir.Value) {
+func (l vertexStage) exportMiscVector(control uint32, register int32, channels [4]ir.Value) {
+	b := l.b
 	size, layer, viewport, viewportAt := channels[0], channels[2], channels[3], uint8(8)
 	if l.gen == isa.RDNA2 && layer != ir.None {
-		both := l.bitsOf(layer)
-		layer, viewport, viewportAt = l.field(both, 0, 16), l.field(both, 16, 4), 4
+		both := b.bitsOf(layer)
+		layer, viewport, viewportAt = b.field(both, 0, 16), b.field(both, 16, 4), 4
 	}
 	if control&usesKillFlag != 0 {
 		l.unsupported("a vertex's kill flag is not translated")
@@ -164,4 +134,15 @@ func (l *Lifter) exportMiscVector(control uint32, register int32, channels [4]ir
 	if control&usesViewport != 0 && viewport != ir.None {
 		l.exportBuiltin(ir.Port{Builtin: contract.ViewportIndex, Type: ir.U32}, register, viewportAt, 0, viewport)
 	}
+}
+
+// guessPositionLayout takes further position exports to be clip distances.
+func (l vertexStage) guessPositionLayout() (control uint32) {
+	for in := range l.program.All {
+		if in.Op.Does == isa.Export && (in.Target == isa.TargetPos0+1 || in.Target == isa.TargetPos0+2) {
+			n := in.Target - isa.TargetPos0 - 1
+			control |= hasDistances<<n | uint32(in.Mask)<<(4*n)
+		}
+	}
+	return control
 }

@@ -1,0 +1,307 @@
+package descriptor
+
+import (
+	"math/bits"
+
+	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/program"
+)
+
+// An evaluator expresses one instruction. Once ok is false its results mean nothing.
+type evaluator struct {
+	*Table
+	of *program.Inst
+	ok bool
+}
+
+func (t *evaluator) fail() Expr {
+	t.ok = false
+	return t.k(0)
+}
+
+func (t *evaluator) k(value uint32) Expr { return t.state.Const(value) }
+
+func (t *evaluator) operand(o isa.Operand, as isa.Type, part int) Expr {
+	if t.ok {
+		if e, ok := t.Operand(t.of, o, as, part); ok {
+			return e
+		}
+	}
+	return t.fail()
+}
+
+func (t *evaluator) src(i, part int) Expr { return t.operand(t.of.Src[i], t.of.SourceType(i), part) }
+
+func (t *evaluator) scc() Expr { return t.operand(isa.SCC, isa.U32, 0) }
+
+func (t *evaluator) constant(e Expr) uint32 {
+	value, ok := t.state.Constant(e)
+	t.ok = t.ok && ok
+	return value
+}
+
+// splitSum parts an expression into a term and the constant that is added to it.
+func (t *Table) splitSum(id Expr) (Expr, uint32) {
+	if e := t.state.Lookup(id); e.Op == console.ExprAdd {
+		if value, ok := t.state.Constant(e.B); ok {
+			return e.A, value
+		}
+	}
+	return id, 0
+}
+
+// op gathers constant terms, and leaves out steps that do nothing.
+func (t *evaluator) op(op console.ExprOp, a, b Expr) Expr {
+	if !t.ok {
+		return a
+	}
+	if _, known := t.state.Constant(a); known && op == console.ExprAdd {
+		a, b = b, a
+	}
+	value, known := t.state.Constant(b)
+	if known && (op == console.ExprAdd || op == console.ExprSub) {
+		if op == console.ExprSub {
+			value = -value
+		}
+		term, earlier := t.splitSum(a)
+		op, a, value = console.ExprAdd, term, value+earlier
+		b = t.k(value)
+	}
+	switch {
+	case !known || value != 0:
+	case op == console.ExprAdd || op >= console.ExprOr && op <= console.ExprShiftRightSigned:
+		return a
+	case op == console.ExprLess:
+		return b
+	}
+	return t.state.Expr(console.Expr{Op: op, A: a, B: b})
+}
+
+func (t *evaluator) choose(cond, a, b Expr) Expr {
+	return t.state.Expr(console.Expr{Op: console.ExprSelect, A: cond, B: a, C: b})
+}
+
+func (t *evaluator) not(e Expr) Expr { return t.op(console.ExprXor, e, t.k(console.AllBits)) }
+
+func (t *evaluator) isZero(e Expr) Expr { return t.op(console.ExprEqual, e, t.k(0)) }
+
+func (t *evaluator) less(a, b Expr) Expr {
+	if t.of.Op.Src[0].Signed() {
+		return t.op(console.ExprLessSigned, a, b)
+	}
+	return t.op(console.ExprLess, a, b)
+}
+
+// offset adds an unsigned word to an address.
+func (t *evaluator) offset(low, high, by Expr) (Expr, Expr) {
+	low = t.op(console.ExprAdd, low, by)
+	return low, t.op(console.ExprAdd, high, t.op(console.ExprLess, low, by))
+}
+
+func (t *evaluator) result(part int) Expr {
+	op := t.of.Op
+	switch op.Does {
+	case isa.Move, isa.WriteLane:
+		return t.src(0, part)
+	case isa.Select, isa.MoveIf:
+		return t.choose(t.scc(), t.src(0, part), t.src(1, part))
+	case isa.Logic:
+		return t.logic(t.src(0, part), t.src(1, part))
+	case isa.GetPC, isa.SwapPC, isa.Call:
+		low, high := t.offset(t.state.Expr(console.Expr{Op: console.ExprCodeLow}), t.state.Expr(console.Expr{Op: console.ExprCodeHigh}), t.k(t.of.Next()))
+		return [...]Expr{low, high}[part]
+	case isa.GetRegister:
+		value, ok := t.launch.HardwareRegister(t.of)
+		t.ok = ok
+		return t.k(value)
+	case isa.Load:
+		return t.load(part)
+	}
+	if op.Family > isa.SOPC {
+		return t.fail()
+	}
+	if op.Dst.Bits() == 64 {
+		return t.wide(part)
+	}
+	return t.arithmetic(t.src(0, 0), t.src(1, 0))
+}
+
+func (t *evaluator) logic(x, y Expr) Expr {
+	form := isa.FormOf(t.of.Op.Arg)
+	if form.NotX {
+		x = t.not(x)
+	}
+	if form.NotY {
+		y = t.not(y)
+	}
+	if form.Table != 0 {
+		x = t.op([16]console.ExprOp{isa.LogicAnd: console.ExprAnd, isa.LogicOr: console.ExprOr, isa.LogicXor: console.ExprXor}[form.Table], x, y)
+	}
+	if form.NotResult {
+		return t.not(x)
+	}
+	return x
+}
+
+func (t *evaluator) arithmetic(x, y Expr) Expr {
+	op, one := t.of.Op, t.k(1)
+	right := console.ExprShiftRight
+	if op.Dst.Signed() {
+		right = console.ExprShiftRightSigned
+	}
+	switch op.Does {
+	case isa.Add:
+		return t.op(console.ExprAdd, x, y)
+	case isa.Sub:
+		return t.op(console.ExprSub, x, y)
+	case isa.AddCarry:
+		return t.op(console.ExprAdd, t.op(console.ExprAdd, x, y), t.scc())
+	case isa.SubBorrow:
+		return t.op(console.ExprSub, t.op(console.ExprSub, x, y), t.scc())
+	case isa.Mul:
+		return t.op(console.ExprMul, x, y)
+	case isa.MulHigh:
+		t.ok = t.ok && !op.Dst.Signed()
+		return t.op(console.ExprMulHigh, x, y)
+	case isa.Min:
+		return t.choose(t.less(x, y), x, y)
+	case isa.Max:
+		return t.choose(t.less(x, y), y, x)
+	case isa.ShiftLeft:
+		return t.op(console.ExprShiftLeft, x, y)
+	case isa.ShiftRight:
+		return t.op(right, x, y)
+	case isa.ShiftAdd:
+		return t.op(console.ExprAdd, t.op(console.ExprShiftLeft, x, t.k(uint32(op.Arg))), y)
+	case isa.FieldMask:
+		return t.op(console.ExprShiftLeft, t.op(console.ExprSub, t.op(console.ExprShiftLeft, one, x), one), y)
+	case isa.FieldExtract:
+		offset, width := t.constant(y)&31, t.constant(y)>>16&127
+		if width == 0 {
+			return t.k(0)
+		}
+		width = min(width, 32-offset)
+		return t.op(right, t.op(console.ExprShiftLeft, x, t.k(32-offset-width)), t.k(32-width))
+	case isa.SetBit:
+		bit := t.op(console.ExprShiftLeft, one, x)
+		if op.Arg == 0 {
+			return t.op(console.ExprAnd, y, t.not(bit))
+		}
+		return t.op(console.ExprOr, y, bit)
+	case isa.PackHalves:
+		low := t.op(console.ExprAnd, t.op(console.ExprShiftRight, x, t.k(uint32(op.Arg&1*16))), t.k(0xffff))
+		return t.op(console.ExprOr, low, t.op(console.ExprShiftLeft, t.op(console.ExprShiftRight, y, t.k(uint32(op.Arg&2*8))), t.k(16)))
+	case isa.Reverse:
+		return t.k(bits.Reverse32(t.constant(x)))
+	}
+	return t.fail()
+}
+
+// wide expresses a word of a 64-bit shift or mask whose counts are constants.
+func (t *evaluator) wide(part int) Expr {
+	op := t.of.Op
+	switch op.Does {
+	case isa.FieldMask:
+		return t.k(uint32((uint64(1)<<(t.constant(t.src(0, 0))&63) - 1) << (t.constant(t.src(1, 0)) & 63) >> (32 * part)))
+	case isa.ShiftLeft, isa.ShiftRight:
+		// The result is a window into the source, with zeros on both sides.
+		words, n := [...]Expr{t.k(0), t.k(0), t.src(0, 0), t.src(0, 1), t.k(0), t.k(0), t.k(0)}, int(t.constant(t.src(1, 0))&63)
+		if op.Dst.Signed() {
+			words[4] = t.op(console.ExprShiftRightSigned, words[3], t.k(31))
+			words[5] = words[4]
+		}
+		if op.Does == isa.ShiftLeft {
+			n = -n
+		}
+		at := 64 + 32*part + n
+		if at%32 == 0 {
+			return words[at/32]
+		}
+		return t.op(console.ExprOr,
+			t.op(console.ExprShiftRight, words[at/32], t.k(uint32(at%32))),
+			t.op(console.ExprShiftLeft, words[at/32+1], t.k(uint32(32-at%32))))
+	}
+	return t.fail()
+}
+
+// condition expresses SCC as 0 or 1.
+func (t *evaluator) condition() Expr {
+	op := t.of.Op
+	x, y := t.src(0, 0), t.src(1, 0)
+	switch op.Does {
+	case isa.Add, isa.AddCarry, isa.Sub, isa.SubBorrow:
+		t.ok = t.ok && (op.Does == isa.Add || op.Does == isa.Sub) && !op.Dst.Signed()
+		if op.Does == isa.Add {
+			x = t.op(console.ExprAdd, x, y)
+		}
+		return t.op(console.ExprLess, x, y)
+	case isa.Compare:
+		relations := op.Arg
+		if relations&(relations-1) != 0 {
+			relations ^= isa.Less | isa.Equal | isa.Greater
+		}
+		holds := t.op(console.ExprEqual, x, y)
+		switch {
+		case op.Src[0].Bits() == 64:
+			holds = t.op(console.ExprAnd, holds, t.op(console.ExprEqual, t.src(0, 1), t.src(1, 1)))
+		case relations == isa.Less:
+			holds = t.less(x, y)
+		case relations == isa.Greater:
+			holds = t.less(y, x)
+		}
+		if relations != op.Arg {
+			return t.isZero(holds)
+		}
+		return holds
+	case isa.TestBit:
+		t.ok = t.ok && op.Src[0].Bits() == 32
+		return t.op(console.ExprEqual, t.op(console.ExprAnd, t.op(console.ExprShiftRight, x, y), t.k(1)), t.k(uint32(op.Arg)))
+	case isa.Logic, isa.ShiftLeft, isa.ShiftRight, isa.FieldExtract:
+		result := t.result(0)
+		if op.Dst.Bits() == 64 {
+			result = t.op(console.ExprOr, result, t.result(1))
+		}
+		return t.isZero(t.isZero(result))
+	}
+	return t.fail()
+}
+
+func (t *evaluator) load(part int) Expr {
+	in := t.of
+	low, high := t.operand(in.Base, isa.U64, 0), t.operand(in.Base, isa.U64, 1)
+	offset, imm := t.operand(in.SOffset, isa.U32, 0), uint32(in.Imm)+4*uint32(part)
+	if !t.ok {
+		return low
+	}
+	if value, ok := t.state.Constant(offset); ok && in.Imm >= 0 && value+imm >= value {
+		offset, imm = t.k(0), imm+value
+	}
+	word1 := high
+	if in.Op.Has(isa.FromBuffer) {
+		high = t.op(console.ExprAnd, high, t.k(BaseHighMask(t.program.Gen)))
+	}
+	low, high = t.offset(low, high, offset)
+	if in.Op.Has(isa.FromBuffer) {
+		// A null address reads as zero, as a word out of range must.
+		stride := t.op(console.ExprAnd, t.op(console.ExprShiftRight, word1, t.k(16)), t.k(1<<StrideBits-1))
+		size := t.op(console.ExprMul, t.operand(in.Base, isa.U64, 2), t.choose(stride, stride, t.k(1)))
+		inRange := t.op(console.ExprLess, t.op(console.ExprAdd, offset, t.k(imm)), size)
+		low, high = t.choose(inRange, low, t.k(0)), t.choose(inRange, high, t.k(0))
+	} else if int32(imm) < 0 && t.program.Gen == isa.RDNA2 {
+		low, high = t.offset(low, t.op(console.ExprSub, high, t.k(1)), t.k(imm))
+		imm = 0
+	}
+	return t.state.Load(low, high, imm)
+}
+
+// StrideBits is the width of a V#'s stride, which starts at bit 16 of word 1.
+const StrideBits = 14
+
+// BaseHighMask returns the bits of word 1 of a V# that belong to its address.
+func BaseHighMask(gen isa.Generation) uint32 {
+	if gen == isa.GCN {
+		return 1<<12 - 1
+	}
+	return 1<<16 - 1
+}

@@ -1,0 +1,213 @@
+// Package descriptor traces each V#, T# and S# back to user data, so that a client can find
+// and bind it before a draw.
+//
+// A traced value is an expression in user data, the shader's address and the memory that they
+// lead to, which gives what the register holds in every wave. That needs the memory to stay as
+// it is during the draw. The method is symbolic evaluation over the SSA form. What depends on a
+// lane, on a group's id or on a loop's counter has no expression.
+package descriptor
+
+import (
+	"fmt"
+	"strings"
+
+	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu/gpustate"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/launch"
+	"shadercache/translator/front/amdgpu/program"
+)
+
+// An Expr names an expression of the tracker.
+type Expr = console.ExprID
+
+// A Table has the descriptors of a program, and can trace any of its other scalar values.
+type Table struct {
+	program *program.Program
+	launch  *launch.Launch
+	state   *gpustate.Tracker
+
+	accesses []Access
+	accessOf []int32 // by instruction; the first access is empty
+	traces   []trace // by value
+	depth    int     // of the trace in progress
+}
+
+// An Access is what a memory instruction names.
+type Access struct {
+	Main      Descriptor // the V# or T#
+	Sampler   Descriptor
+	InScratch bool // the V# leads to the wave's scratch memory
+}
+
+// A Descriptor is a V#, a T# or an S#.
+type Descriptor struct {
+	Traced   bool // Words are known
+	Bound    bool // the client binds it, as Resource
+	Words    [8]Expr
+	Resource uint32
+}
+
+// Trace returns the table of a program, and proves the jumps that its graph assumed. An error
+// is a *contract.Refusal.
+func Trace(p *program.Program, start *launch.Launch, state *gpustate.Tracker) (*Table, error) {
+	t := &Table{
+		program: p, launch: start, state: state,
+		accesses: make([]Access, 1), accessOf: make([]int32, len(p.Insts)), traces: make([]trace, len(p.Values)),
+	}
+	for _, jump := range p.AssumedJumps {
+		if in := &p.Insts[jump.Inst]; !t.leadsTo(in, jump.Offset) {
+			return nil, in.UnknownTarget()
+		}
+	}
+	scratch := start.Entries(launch.ScratchOffset)
+	for in := range p.All {
+		var access Access
+		switch op := in.Op; {
+		case op.Does < isa.Load:
+			continue
+		case op.Family == isa.MUBUF && (t.dependsOn(in, in.Base, scratch) || t.dependsOn(in, in.SOffset, scratch)):
+			access.InScratch = true
+		case op.Family == isa.MUBUF || op.Family == isa.MTBUF || op.Has(isa.FromBuffer):
+			access.Main = t.words(in, in.Base, 4)
+			if !in.Has(isa.Addr64) {
+				t.bind(&access.Main, console.BufferResource)
+			}
+		case op.Family == isa.MIMG:
+			access = t.image(in)
+		default:
+			continue
+		}
+		t.accessOf[in.Index] = int32(len(t.accesses))
+		t.accesses = append(t.accesses, access)
+	}
+	return t, nil
+}
+
+// Of returns what an instruction names.
+func (t *Table) Of(in *program.Inst) *Access { return &t.accesses[t.accessOf[in.Index]] }
+
+// ReadsAddress reports whether an instruction needs the SGPRs of its V# or base address at run time.
+func (t *Table) ReadsAddress(in *program.Inst) bool {
+	access := t.Of(in)
+	return !access.InScratch && !access.Main.Traced
+}
+
+// Flattened returns the expression of a scalar load's result, if the client puts that in the flat table.
+func (t *Table) Flattened(in *program.Inst, result program.ValueID) (Expr, bool) {
+	if in.Op.Family != isa.SMEM || in.Op.Has(isa.FromBuffer) || in.ReadsJumpTable {
+		return 0, false
+	}
+	return t.Value(result)
+}
+
+// AddsLane reads add_tid in a traced V#, and guards it.
+func (t *Table) AddsLane(vsharp *Descriptor) bool {
+	return t.state.Read(console.KeyDescriptor, uint32(vsharp.Words[3]), 1<<23, 0) != 0
+}
+
+func (t *Table) dependsOn(in *program.Inst, o isa.Operand, entries uint64) bool {
+	return o.IsScalar() && t.program.Values[t.program.Used(in, o)].Entries&entries != 0
+}
+
+// words traces n registers that an instruction reads.
+func (t *Table) words(in *program.Inst, first isa.Operand, n int) (d Descriptor) {
+	for i := range n {
+		if d.Words[i], d.Traced = t.Value(t.program.Used(in, first+isa.Operand(i))); !d.Traced {
+			return Descriptor{}
+		}
+	}
+	return d
+}
+
+func (t *Table) bind(d *Descriptor, kind console.ResourceKind) {
+	if d.Traced {
+		d.Bound, d.Resource = true, t.state.Resource(console.Resource{Kind: kind, Words: d.Words})
+	}
+}
+
+func (t *Table) image(in *program.Inst) (a Access) {
+	a.Main = t.words(in, in.Base, in.ImageWords())
+	for i := in.ImageWords(); i < len(a.Main.Words); i++ {
+		a.Main.Words[i] = t.state.Const(0)
+	}
+	t.bind(&a.Main, console.ImageResource)
+	if !in.Op.Samples() {
+		return a
+	}
+	const unusedBits = 0x3ffff000 // of word 3; the PS5's compiler puts a mask of quads there
+	a.Sampler = t.words(in, in.Sampler, 3)
+	if a.Sampler.Traced {
+		a.Sampler.Words[3], a.Sampler.Traced = t.traceBeside(t.program.Used(in, in.Sampler+3), unusedBits, maxBitDepth)
+	}
+	t.bind(&a.Sampler, console.SamplerResource)
+	return a
+}
+
+// leadsTo reports whether a jump's register is proved to hold an offset in the code.
+func (t *Table) leadsTo(jump *program.Inst, offset int32) bool {
+	e, ok := t.Operand(jump, jump.Src[0], isa.U32, 0)
+	switch {
+	case !ok:
+		return false
+	case offset == program.ToFetchShader:
+		return t.state.Lookup(e).Op == console.ExprUserData
+	}
+	base, sum := t.splitSum(e)
+	return t.state.Lookup(base).Op == console.ExprCodeLow && int32(sum) == offset
+}
+
+// String lists the instructions that name descriptors, each with the first word of those.
+func (t *Table) String() string {
+	var text strings.Builder
+	for in := range t.program.All {
+		if t.accessOf[in.Index] == 0 {
+			continue
+		}
+		access := t.Of(in)
+		fmt.Fprintf(&text, "%#x %s: ", in.Site, in.Op.Name)
+		if access.InScratch {
+			text.WriteString("scratch memory")
+		} else {
+			text.WriteString(t.describe(&access.Main))
+		}
+		if in.Op.Samples() {
+			text.WriteString("; " + t.describe(&access.Sampler))
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+func (t *Table) describe(d *Descriptor) string {
+	const depth = 6
+	switch {
+	case d.Bound:
+		return fmt.Sprintf("resource %d from %s", d.Resource, t.spell(d.Words[0], depth))
+	case d.Traced:
+		return "unbound from " + t.spell(d.Words[0], depth)
+	}
+	return "untraced"
+}
+
+func (t *Table) spell(id Expr, depth int) string {
+	e := t.state.Lookup(id)
+	switch {
+	case e.Op == console.ExprConst:
+		return fmt.Sprintf("%#x", e.Imm)
+	case e.Op == console.ExprUserData:
+		return fmt.Sprint("user", e.Imm)
+	case e.Op == console.ExprCodeLow || e.Op == console.ExprCodeHigh:
+		return e.Op.String()
+	case depth == 0:
+		return "..."
+	}
+	operands := t.spell(e.A, depth-1) + ", " + t.spell(e.B, depth-1)
+	switch e.Op {
+	case console.ExprLoad:
+		operands += fmt.Sprint(", ", e.Imm)
+	case console.ExprSelect:
+		operands += ", " + t.spell(e.C, depth-1)
+	}
+	return fmt.Sprintf("%v(%s)", e.Op, operands)
+}

@@ -1,0 +1,73 @@
+package program
+
+import "math/bits"
+
+// A RegSet is a set of scalar registers.
+type RegSet [maxRegs / 64]uint64
+
+// Has reports whether r is in the set.
+func (s *RegSet) Has(r Reg) bool { return s[r/64]>>(r%64)&1 != 0 }
+
+// Put adds r to the set or takes it out.
+func (s *RegSet) Put(r Reg, member bool) { put(s[:], uint(r), member) }
+
+// Add adds the members of t.
+func (s *RegSet) Add(t *RegSet) {
+	for i := range s {
+		s[i] |= t[i]
+	}
+}
+
+// Keep takes out what t lacks.
+func (s *RegSet) Keep(t *RegSet) {
+	for i := range s {
+		s[i] &= t[i]
+	}
+}
+
+// All yields the members in order.
+func (s *RegSet) All(yield func(Reg) bool) { each(s[:], yield) }
+
+// VGPRCount is how many vector registers there are.
+const VGPRCount = 256
+
+// A VGPRSet is a set of vector registers, by their numbers.
+type VGPRSet [VGPRCount / 64]uint64
+
+// Put adds a run of VGPRs to the set or takes it out.
+func (s *VGPRSet) Put(vgprs Span, member bool) {
+	for v := vgprs.First; v < min(vgprs.End, VGPRCount); v++ {
+		put(s[:], uint(v), member)
+	}
+}
+
+// Add adds the members of t.
+func (s *VGPRSet) Add(t VGPRSet) {
+	for i := range s {
+		s[i] |= t[i]
+	}
+}
+
+// Meets reports whether the sets share a member.
+func (s *VGPRSet) Meets(t VGPRSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0 }
+
+// All yields the members in order.
+func (s *VGPRSet) All(yield func(int32) bool) { each(s[:], yield) }
+
+func put(words []uint64, n uint, member bool) {
+	if member {
+		words[n/64] |= 1 << (n % 64)
+	} else {
+		words[n/64] &^= 1 << (n % 64)
+	}
+}
+
+func each[T Reg | int32](words []uint64, yield func(T) bool) {
+	for i, rest := range words {
+		for ; rest != 0; rest &= rest - 1 {
+			if !yield(T(64*i + bits.TrailingZeros64(rest))) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package program
+
+import (
+	"shadercache/translator/contract"
+	"shadercache/translator/front/amdgpu/isa"
+)
+
+// A Survey is what kinds of work a program does anywhere.
+type Survey struct {
+	WritesMemory    bool // other than LDS
+	StoresToBuffers bool
+	Coherent        bool // loads must see the stores of other workgroups
+	UsesApertures   bool // flat addresses may lead to LDS or scratch memory
+	TopVGPR         int  // the highest that any instruction names
+
+	actions [256]bool
+}
+
+// Does reports whether any instruction has an action.
+func (s *Survey) Does(a isa.Action) bool { return s.actions[a] }
+
+// survey adds an instruction, and checks that its VGPRs exist.
+func (s *Survey) survey(in *Inst) error {
+	op := in.Op
+	s.actions[op.Does] = true
+	for _, o := range in.Src {
+		s.UsesApertures = s.UsesApertures || o >= isa.SharedBase && o < isa.SharedBase+4
+	}
+	inLDS := op.Family == isa.DS && !in.Has(isa.GDS)
+	switch op.Does {
+	case isa.GetRegister:
+		id, _, _ := in.RegisterField()
+		s.UsesApertures = s.UsesApertures || id == isa.RegisterMemoryBases
+	case isa.Store, isa.StoreFormat, isa.ImageStore:
+		s.WritesMemory = s.WritesMemory || !inLDS
+		s.StoresToBuffers = s.StoresToBuffers || op.Family == isa.MUBUF && op.Does == isa.Store
+		s.Coherent = s.Coherent || in.Has(isa.GLC)
+	case isa.Atomic, isa.ImageAtomic, isa.Append, isa.Consume:
+		s.WritesMemory = s.WritesMemory || !inLDS
+	case isa.Load, isa.LoadFormat, isa.ImageLoad:
+		s.Coherent = s.Coherent || in.IsVector() && in.Has(isa.GLC|isa.GDS)
+	case isa.Invalidate:
+		s.Coherent = true
+	}
+	if !in.IsVector() {
+		return nil
+	}
+	sources, results := in.VectorSources(), in.VectorResults()
+	for _, spans := range [...][]Span{sources[:], results[:]} {
+		for _, vgprs := range spans {
+			if vgprs.End > VGPRCount {
+				return in.Refuse(contract.Malformed, "its vector registers run past v255")
+			}
+			if op.Does == isa.MoveRelative {
+				vgprs.End = vgprs.First + 1
+			}
+			s.TopVGPR = max(s.TopVGPR, int(vgprs.End)-1)
+		}
+	}
+	return nil
+}
+
+// ReadsAcrossGroups reports whether the program may depend on the order in which another
+// workgroup of its dispatch writes. A write with glc alone does not show that: the reader
+// would have to pass its own cache too.
+func (g *Graph) ReadsAcrossGroups() bool {
+	return g.Does(isa.Invalidate) || g.Coherent && g.Any(func(in *Inst) bool {
+		switch in.Op.Does {
+		case isa.Load, isa.LoadFormat, isa.ImageLoad, isa.Atomic, isa.ImageAtomic:
+			return in.Has(isa.GLC | isa.GDS)
+		}
+		return false
+	})
+}

@@ -1,0 +1,142 @@
+package program
+
+import (
+	"math/bits"
+
+	"shadercache/translator/front/amdgpu/isa"
+)
+
+// This file says which VGPRs each instruction reads and writes.
+
+// Channels returns how many data registers an instruction of the memory families moves.
+func (in *Inst) Channels() int {
+	n := in.Op.DataWords()
+	switch {
+	case in.Op.Does == isa.Gather || in.Op.Does == isa.GatherRow:
+		n = 4
+	case in.Op.Family == isa.MIMG:
+		n = max(1, bits.OnesCount8(in.Mask))
+	case in.Op.Has(isa.TwoAddresses):
+		n *= 2
+	}
+	if in.Has(isa.D16) {
+		n = (n + 1) / 2
+	}
+	return n
+}
+
+// VectorResults returns the VGPRs that an instruction may write.
+func (in *Inst) VectorResults() (written [2]Span) {
+	if !in.Dst.IsVector() {
+		return written
+	}
+	first, n := int32(in.Dst-isa.V0), in.Op.Dst.Words()
+	switch {
+	case in.Op.Family >= isa.DS:
+		if n = in.Channels(); in.Has(isa.TFE | isa.LWE) {
+			n++
+		}
+	case in.Op.Does == isa.MoveRelative && in.Op.Arg&isa.RelativeDest != 0:
+		n = VGPRCount - int(first)
+	case in.Op.Does == isa.Swap && in.Src[0].IsVector():
+		written[1] = Span{int32(in.Src[0] - isa.V0), int32(in.Src[0]-isa.V0) + 1}
+	}
+	written[0] = Span{first, first + int32(n)}
+	return written
+}
+
+// VectorSources returns VGPRs that an instruction reads; of an image's address, the first.
+func (in *Inst) VectorSources() (read [6]Span) {
+	add := func(i int, o isa.Operand, n int) {
+		if o.IsVector() {
+			read[i] = Span{int32(o - isa.V0), int32(o-isa.V0) + int32(n)}
+		}
+	}
+	family := in.Op.Family
+	for i, o := range in.Src {
+		switch {
+		case family == isa.DS && i > 0:
+			add(i, o, in.Op.DataWords())
+		case family == isa.EXP || i == 3:
+			add(i, o, 1)
+		default:
+			add(i, o, in.Op.Src[i].Words())
+		}
+	}
+	if family <= isa.DS || family == isa.EXP {
+		return read
+	}
+	if add(4, in.Addr, 1); in.Has(isa.Addr64) || in.Has(isa.IdxEn) && in.Has(isa.OffEn) || family == isa.FLAT || family == isa.GLOBAL && in.Base == isa.None {
+		read[4].End++
+	}
+	switch does := in.Op.Does; {
+	case does == isa.Atomic && in.Op.Arg == isa.AtomicCompareSwap:
+		add(5, in.Data, 2*in.Channels())
+	case does == isa.Store || does == isa.StoreFormat || does == isa.Atomic || does == isa.ImageStore || does == isa.ImageAtomic:
+		add(5, in.Data, in.Channels())
+	}
+	return read
+}
+
+// KeepsPart reports whether some of a destination's old bits may stay.
+func (in *Inst) KeepsPart() bool {
+	if in.Op.Family >= isa.DS {
+		return in.Op.Dst == isa.F16 || in.Op.Has(isa.LowHalf|isa.HighHalf)
+	}
+	return in.Encoding == isa.SDWA && in.DstPart != isa.Dword || in.Op.Dst.Bits() == 16 || in.Op.Does == isa.Mix
+}
+
+// MayWrite is VectorResults as a set.
+func (in *Inst) MayWrite() (written VGPRSet) {
+	for _, vgprs := range in.VectorResults() {
+		written.Put(vgprs, true)
+	}
+	return written
+}
+
+// MayRead returns every VGPR that an instruction could read. How many address registers an
+// image takes depends on its T#, and M0 can reach any register.
+func (in *Inst) MayRead() (read VGPRSet) {
+	for _, vgprs := range in.VectorSources() {
+		read.Put(vgprs, true)
+	}
+	switch {
+	case in.Op.Does == isa.MoveRelative:
+		read.Put(Span{0, VGPRCount}, true)
+	case in.Op.Family == isa.MIMG:
+		for n := 1; n < in.mostAddresses() && in.Address(n) != isa.None; n++ {
+			vgpr := int32(in.Address(n) - isa.V0)
+			read.Put(Span{vgpr, vgpr + 1}, true)
+		}
+	}
+	return read
+}
+
+// mostAddresses returns how many address registers an image instruction has for the largest kind of image.
+func (in *Inst) mostAddresses() int {
+	const coordinates = 3
+	n := coordinates
+	for _, trait := range [...]isa.Trait{isa.Offsets, isa.Bias, isa.Compares, isa.Level | isa.LodClamp} {
+		if in.Op.Has(trait) {
+			n++
+		}
+	}
+	switch {
+	case in.Op.Has(isa.Gradients):
+		return n + 2*coordinates
+	case !in.Op.Samples():
+		return coordinates + 1 // a level or a sample
+	}
+	return n
+}
+
+// ReplacesResults reports whether an active lane keeps nothing of what the VectorResults held.
+func (in *Inst) ReplacesResults() bool {
+	switch in.Op.Does {
+	case isa.WriteLane, isa.MoveRelative, isa.PermuteRow:
+		return false
+	case isa.Interpolate:
+		return in.Op.Arg != 1 // p2 adds to what p1 left
+	}
+	return !in.KeepsPart() && !in.Has(isa.D16) && in.Encoding < isa.DPP16
+}

@@ -1,0 +1,222 @@
+package wave
+
+import (
+	"cmp"
+	"container/heap"
+	"math"
+
+	"shadercache/translator/front/amdgpu/launch"
+	"shadercache/translator/front/amdgpu/program"
+)
+
+// This file proves that a thread which runs apart does what it would do in its wave.
+//
+// What it proves. Take any one thread, and follow two runs of the program: the wave's, of which
+// only that thread's lane is watched, and the thread's own, in which a test of a mask sees its
+// bit alone. Then both runs make the same stores, atomics and exports, with the same operands, at
+// the same place in the same iteration of each loop. And the thread's run ends if the wave's does.
+//
+// What it needs. LDS is accessed in the wave's order, which barriers.go sees to. No other memory
+// is read while another thread may be writing it, except with glc or by an atomic.
+//
+// The method. It is an abstract interpretation of the product of the two runs, as in relational
+// verification (Barthe, Crespo and Kunz, "Relational verification using product programs", 2011).
+// The runs step together while they are at the same place. Where the wave may take a branch for
+// some other lane, they diverge; whichever is behind then steps alone, until they reconverge.
+// state.go has what is known at each pair of places, and step.go what an instruction does to that.
+// States are kept apart by the bits that steer EXEC, which is trace partitioning (Rival and
+// Mauborgne, "The trace partitioning abstract domain", 2007), so that no idiom of any compiler
+// has to be recognised.
+//
+// Uniformity. A test of a mask, or a read of the first lane, is uniform if every active lane can
+// answer it for itself. Each is assumed to be so until some state shows otherwise, and then the
+// proof starts again. The watched thread is any thread, so what no state refutes holds for all.
+
+// A proof is what the product of the two runs shows.
+type proof struct {
+	failure    *program.Inst // where the runs may differ, or where the proof grew too long
+	derivative *program.Inst // one that only some of a quad may come to
+	blocks     []blockFacts
+}
+
+type blockFacts struct {
+	divergent  bool // one run may execute some of it without the other
+	startsIdle bool // the thread may come to it with its bit of EXEC clear
+}
+
+// An assumption is that an instruction is uniform.
+type assumption uint8
+
+const (
+	untested assumption = iota
+	reliedOn
+	refuted
+)
+
+// maxPartitions bounds the states at one pair of places. Any more are joined with the nearest.
+const maxPartitions = 32
+
+type prover struct {
+	*Plan
+	proof
+	cells
+	schedule
+
+	waveNumber  uint64       // the SGPRs that tell a workgroup's waves apart
+	assumptions []assumption // by instruction
+	mustRestart bool
+	trustsLoads bool // a V# may be guarded not to add the lane's number
+	wouldTrust  bool // that would have made some load uniform
+
+	states  map[[2]place][]*state
+	pending queue
+	effort  int // what is left, which keeps the time linear
+	symbols symbols
+	results []result // scratch for a step
+}
+
+func prove(plan *Plan) proof {
+	code := plan.program
+	for in := range code.All {
+		if plan.crossesLanes(in) {
+			return proof{failure: in}
+		}
+	}
+	p := &prover{
+		Plan: plan, cells: findCells(plan), schedule: scheduleOf(code), waveNumber: plan.launch.Entries(launch.GroupSize),
+		effort: min(1<<16+1<<10*len(code.Insts), 1<<25),
+	}
+	p.exploreUntilSettled()
+	if p.failure != nil && p.wouldTrust && p.effort > 0 {
+		p.trustsLoads = true // only now, since each such load costs a guard
+		p.exploreUntilSettled()
+	}
+	return p.proof
+}
+
+func (p *prover) exploreUntilSettled() {
+	p.assumptions = make([]assumption, len(p.program.Insts))
+	for p.explore(); p.mustRestart && p.failure == nil; {
+		p.explore()
+	}
+}
+
+func (p *prover) explore() {
+	code := p.program
+	p.proof = proof{blocks: make([]blockFacts, len(code.Blocks))}
+	p.states, p.pending, p.mustRestart = map[[2]place][]*state{}, nil, false
+	p.reach(p.entryState(yes), &code.Insts[0])
+	if p.launch.Threads%code.WaveSize != 0 {
+		absent := p.entryState(no)
+		absent.at[apart] = noThread
+		p.reach(absent, &code.Insts[0])
+	}
+	for len(p.pending) > 0 && p.failure == nil {
+		s := heap.Pop(&p.pending).(*state)
+		s.queued = false
+		p.advance(s.clone())
+	}
+}
+
+func (p *prover) fail(in *program.Inst) { p.failure = cmp.Or(p.failure, in) }
+
+// assumeUniform records whether a state bears out that an instruction is uniform, and reports
+// whether that may still be relied on.
+func (p *prover) assumeUniform(in *program.Inst, holds, relies bool) bool {
+	a := &p.assumptions[in.Index]
+	switch {
+	case !holds:
+		p.mustRestart = p.mustRestart || *a == reliedOn
+		*a = refuted
+	case relies && *a == untested:
+		*a = reliedOn
+	}
+	return *a != refuted
+}
+
+// advance steps the runs that are behind, as far as the end of their block or a change of EXEC.
+func (p *prover) advance(s *state) {
+	runs := s.behind()
+	code := p.program
+	in := &code.Insts[s.at[runs[0]].inst]
+	facts := &p.proof.blocks[in.Block]
+	if len(runs) == 1 && s.at[apart] != noThread {
+		facts.divergent = true
+	}
+	if runs[len(runs)-1] == apart && in.Index == code.Blocks[in.Block].First && s.own(apart)[execCell] != yes {
+		facts.startsIdle = true
+	}
+	for ; p.failure == nil; in = &code.Insts[in.Index+1] {
+		e := step{prover: p, s: s, in: in, runs: runs}
+		e.execute()
+		p.effort -= 1 + len(code.Uses(in))
+		if e.setsExec || e.votes || in == code.Last(in.Block) {
+			e.fork()
+			return
+		}
+	}
+}
+
+// reach takes a state that an instruction has led to.
+func (p *prover) reach(s *state, from *program.Inst) {
+	if s.at[apart].repeats && s.at[apart].position < s.at[inWave].position {
+		p.fail(from) // the thread goes round a loop that its wave has left, and may never end
+	}
+	if first := s.behind(); s.at[first[0]].repeats {
+		for _, r := range first {
+			s.at[r] = p.placeOf(s.at[r].inst)
+		}
+	}
+	if s.at[inWave].hasEnded() && s.at[apart].hasEnded() {
+		if s.at[apart] != noThread && s.own(inWave)[killedCell] != s.own(apart)[killedCell] {
+			p.fail(from)
+		}
+		return
+	}
+	p.merge(s)
+	if p.effort < 0 {
+		p.fail(from)
+	}
+}
+
+// merge joins a state with its partition, and queues that if it has learnt anything.
+func (p *prover) merge(s *state) {
+	const costOfState = 32
+	s.signature = p.signatureOf(s)
+	partitions := p.states[s.at]
+	var nearest *state
+	least := math.MaxInt
+	for _, other := range partitions {
+		if distance, comparable := s.signature.distance(other.signature); comparable && distance < least {
+			nearest, least = other, distance
+		}
+	}
+	p.effort -= len(s.bits)
+	switch {
+	case nearest == nil || least > 0 && len(partitions) < maxPartitions:
+		p.effort -= costOfState
+		p.states[s.at] = append(partitions, s)
+		s.join(s, &p.symbols)
+		nearest = s
+	case !nearest.join(s, &p.symbols):
+		return
+	}
+	if !nearest.queued {
+		nearest.queued = true
+		heap.Push(&p.pending, nearest)
+	}
+}
+
+// A queue gives the state that is furthest behind first, so that few are stepped twice.
+type queue []*state
+
+func (q queue) Len() int           { return len(q) }
+func (q queue) Less(i, j int) bool { return q[i].position() < q[j].position() }
+func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *queue) Push(s any)        { *q = append(*q, s.(*state)) }
+
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}

@@ -1,0 +1,306 @@
+package wave
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/cfg"
+)
+
+// This file has what the proof knows of the two runs, and where they are.
+
+// A run is one of the two executions that the proof compares.
+type run uint8
+
+const (
+	inWave run = iota
+	apart
+)
+
+var bothRuns = []run{inWave, apart}
+
+// A place is where a run is. Positions follow the structured order, in which the end of each loop
+// has one too: a run that takes a backward edge waits there until the other has finished its
+// iteration. A linear module runs its threads in the same order.
+type place struct {
+	position int32
+	inst     int32 // the next to execute
+	repeats  bool  // it waits at the end of a loop
+}
+
+var (
+	ended    = place{position: math.MaxInt32}
+	noThread = place{position: math.MaxInt32, inst: -1} // for a lane that the workgroup does not fill
+)
+
+func (p place) hasEnded() bool { return p.position == ended.position }
+
+type schedule struct {
+	graph    *program.Graph
+	starts   []int32 // by block: its first position
+	loopEnds []int32
+}
+
+func scheduleOf(p *program.Program) schedule {
+	s := schedule{p.Graph, make([]int32, len(p.Blocks)), make([]int32, len(p.Loops))}
+	position, open, opened := int32(0), int32(cfg.NoLoop), int32(0)
+	for _, step := range p.Steps {
+		switch step.Kind {
+		case cfg.Code:
+			s.starts[step.Node] = position
+			position += int32(len(p.Body(step.Node)))
+		case cfg.Loop:
+			open = opened
+			opened++
+		case cfg.EndLoop:
+			s.loopEnds[open] = position
+			position++
+			open = p.Loops[open].Outer
+		}
+	}
+	return s
+}
+
+func (s *schedule) placeOf(inst int32) place {
+	n := s.graph.Insts[inst].Block
+	return place{position: s.starts[n] + inst - s.graph.Blocks[n].First, inst: inst}
+}
+
+// along returns where a run is once it has taken an edge.
+func (s *schedule) along(from, to cfg.Node) place {
+	first := s.graph.Blocks[to].First
+	if s.graph.IsBackward(from, to) {
+		return place{s.loopEnds[s.graph.Repeats(from, to)], first, true}
+	}
+	return s.placeOf(first)
+}
+
+// A symbol stands for a bit. Equal symbols are equal bits, and the lowest bit of one negates it.
+type symbol uint32
+
+const (
+	no symbol = iota
+	yes
+)
+
+func (s symbol) isKnown() bool { return s <= yes }
+
+// symbols makes new ones. Those of a stored state are small, since join numbers them afresh.
+type symbols struct {
+	made    symbol
+	derived []derivation
+}
+
+type derivation struct {
+	from   [3]symbol
+	result symbol
+}
+
+func (s *symbols) fresh() symbol {
+	const firstFresh = 1 << 16
+	s.made += 2
+	return firstFresh + s.made
+}
+
+// derive returns a fresh symbol for a function of others: the same one, within an instruction, for the same operands.
+func (s *symbols) derive(from ...symbol) symbol {
+	var d derivation
+	copy(d.from[:], from)
+	if i := slices.IndexFunc(s.derived, func(e derivation) bool { return e.from == d.from }); i >= 0 {
+		return s.derived[i].result
+	}
+	d.result = s.fresh()
+	s.derived = append(s.derived, d)
+	return d.result
+}
+
+// A cell holds the thread's bit of a register. In wave64 the wave's run has one for each half of
+// a mask, as if the thread were in that half; a mask counts as known only while those agree.
+type cell int
+
+const (
+	outcomeCell cell = iota // of the branch at hand
+	killedCell              // the pixel is discarded
+	sccCell
+	execCell      // and the one after it
+	firstFreeCell = execCell + 2
+)
+
+type cells struct {
+	count    cell
+	cellOf   []cell   // by register; 0 if its bit is never needed
+	steering []uint64 // by instruction: the cells, of the first 64, that go on to steer EXEC or a branch on SCC
+}
+
+func findCells(plan *Plan) cells {
+	p := plan.program
+	c := cells{count: firstFreeCell, cellOf: make([]cell, p.Regs()), steering: make([]uint64, len(p.Insts))}
+	c.cellOf[program.SCC], c.cellOf[isa.Exec], c.cellOf[isa.Exec+1] = sccCell, execCell, execCell+1
+	for id := range p.Values {
+		if r := p.Values[id].Reg; c.cellOf[r] == 0 && plan.needs[id]&Own != 0 {
+			c.cellOf[r] = c.count
+			c.count++
+		}
+	}
+	counts := func(u program.Use) bool { return u.Reg == program.SCC || plan.Needs(u.Value, steers) }
+	liveIn := p.Liveness(counts)
+	for _, n := range p.Order {
+		live, body := p.LiveAfter(n, liveIn), p.Body(n)
+		for i := range slices.Backward(body) {
+			p.StepBack(&live, &body[i], counts)
+			if i > 0 && p.Defs(&body[i-1]).First == p.Defs(&body[i-1]).End {
+				continue // no run stops here
+			}
+			for r := range live.All {
+				c.steering[body[i].Index] |= 1 << c.cellOf[r] &^ (1 << outcomeCell)
+			}
+		}
+	}
+	return c
+}
+
+// A state is what holds whenever the runs are at a pair of places. Each run's bit of EXEC is known.
+type state struct {
+	at   [2]place // by run
+	bits []symbol // by run, then by cell
+
+	// What the runs may hold differently. A mask is never the same number in both.
+	unequalSGPRs program.RegSet
+	unequalVGPRs program.VGPRSet
+
+	// In the wave's run, each register has one uniform value: what its last write would have
+	// given an active lane whose sources all held theirs. That of EXEC is true. These are the
+	// registers in which the thread may hold something else.
+	divergentMasks program.RegSet
+	divergentVGPRs program.VGPRSet
+
+	signature signature
+	queued    bool
+}
+
+// entryState is for a lane with the given bit of EXEC.
+func (p *prover) entryState(exec symbol) *state {
+	s := &state{bits: make([]symbol, 2*p.count)}
+	s.at = [2]place{p.placeOf(0), p.placeOf(0)}
+	s.divergentVGPRs.Put(program.Span{End: program.VGPRCount}, true)
+	for r := range program.Reg(p.program.Regs()) {
+		id := program.ValueID(r)
+		switch {
+		case p.program.Has(id, program.Mask):
+			s.unequalSGPRs.Put(r, true)
+			s.divergentMasks.Put(r, exec != yes)
+			s.own(inWave)[p.cellOf[r]], s.own(apart)[p.cellOf[r]] = exec, exec
+		case p.Needs(id, Own):
+			bits := p.bitsOfNumber(p.descriptors.Constant(id))
+			s.divergentMasks.Put(r, !bits[inWave].isKnown())
+			s.own(inWave)[p.cellOf[r]], s.own(apart)[p.cellOf[r]] = bits[inWave], bits[apart]
+		}
+	}
+	return s
+}
+
+// bitsOfNumber returns the thread's bit in a word, for each run. Apart it has no lane, so the two
+// agree only for a constant that has all lanes or none.
+func (p *prover) bitsOfNumber(word uint32, isConstant bool) [2]symbol {
+	if isConstant && (word == 0 || ^word == 0) {
+		return [2]symbol{symbol(word & 1), symbol(word & 1)}
+	}
+	return [2]symbol{p.symbols.fresh(), p.symbols.fresh()}
+}
+
+// own returns a run's cells.
+func (s *state) own(r run) []symbol { return s.bits[int(r)*len(s.bits)/2:][:len(s.bits)/2] }
+
+func (s *state) position() int32 { return min(s.at[inWave].position, s.at[apart].position) }
+
+// behind returns the runs that step next.
+func (s *state) behind() []run {
+	switch wave, thread := s.at[inWave].position, s.at[apart].position; {
+	case wave < thread:
+		return bothRuns[:1]
+	case thread < wave:
+		return bothRuns[1:]
+	}
+	return bothRuns
+}
+
+func (s *state) clone() *state {
+	other := *s
+	other.bits = slices.Clone(s.bits)
+	return &other
+}
+
+// split returns the states in which a run's cell is known. It may reuse s.
+func (s *state) split(r run, c cell) []*state {
+	unknown := s.own(r)[c]
+	if unknown.isKnown() {
+		return []*state{s}
+	}
+	cases := []*state{s.clone(), s}
+	for value, t := range cases {
+		for i, bit := range t.bits {
+			if bit&^1 == unknown&^1 {
+				t.bits[i] = symbol(value) ^ (bit^unknown)&1
+			}
+		}
+	}
+	return cases
+}
+
+// join keeps what holds in t too, and reports whether that is less. Two cells stay equal, or
+// opposite, if they are so in both.
+func (s *state) join(t *state, scratch *symbols) (changed bool) {
+	pairs := append(scratch.derived[:0], derivation{})
+	for i, x := range s.bits {
+		negated := x & 1
+		pair := [3]symbol{x ^ negated, t.bits[i] ^ negated}
+		n := slices.IndexFunc(pairs, func(d derivation) bool { return d.from == pair })
+		if n < 0 {
+			n = len(pairs)
+			pairs = append(pairs, derivation{from: pair})
+		}
+		s.bits[i] = symbol(2*n) | negated
+		changed = changed || s.bits[i] != x
+	}
+	scratch.derived = pairs
+	before := *s
+	s.unequalSGPRs.Add(&t.unequalSGPRs)
+	s.unequalVGPRs.Add(t.unequalVGPRs)
+	s.divergentMasks.Add(&t.divergentMasks)
+	s.divergentVGPRs.Add(t.divergentVGPRs)
+	return changed || s.unequalSGPRs != before.unequalSGPRs || s.unequalVGPRs != before.unequalVGPRs ||
+		s.divergentMasks != before.divergentMasks || s.divergentVGPRs != before.divergentVGPRs
+}
+
+// A signature has, for each run, the steering cells that are known to be clear and to be set.
+type signature [2][2]uint64
+
+func (p *prover) signatureOf(s *state) (sig signature) {
+	for _, r := range bothRuns {
+		if s.at[r].hasEnded() {
+			continue
+		}
+		own := s.own(r)
+		for rest := p.steering[s.at[r].inst]; rest != 0; rest &= rest - 1 {
+			if c := bits.TrailingZeros64(rest); own[c].isKnown() {
+				sig[r][own[c]] |= 1 << c
+			}
+		}
+	}
+	return sig
+}
+
+// distance counts the differences. States that differ in EXEC must not be joined.
+func (a signature) distance(b signature) (n int, comparable bool) {
+	var all uint64
+	for r := range a {
+		for value := range a[r] {
+			n += bits.OnesCount64(a[r][value] ^ b[r][value])
+			all |= a[r][value] ^ b[r][value]
+		}
+	}
+	return n, all>>execCell&1 == 0
+}
