@@ -27,7 +27,7 @@ func driverCacheEnv(dir string) (env []string, err error) {
 	return env, nil
 }
 
-// layerEnv adds our layer to the player's own. It goes last, where it sees what the driver does.
+// layerEnv adds our layer to the player's own.
 func layerEnv(manifest, captureDir string) []string {
 	search := "VK_ADD_LAYER_PATH"
 	if os.Getenv("VK_LAYER_PATH") != "" { // the loader then ignores the other

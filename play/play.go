@@ -79,9 +79,11 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	work, stopWork := context.WithCancel(ctx)
 	defer stopWork()
 	pulling := s.startPull(work)
-	if !s.Now {
-		s.awaitPull(work, pulling)
-		s.warmFirst(work)
+	if !s.Now && s.dir != "" {
+		seemsWarm := s.seemsWarm(work) // while the site is being asked
+		if news := s.awaitNews(work, pulling); news || !seemsWarm {
+			s.warmFirst(work)
+		}
 	}
 	recording := s.newRecording()
 	if ctx.Err() != nil {

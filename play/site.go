@@ -35,6 +35,7 @@ type Site struct {
 
 type pulling struct {
 	*task
+	started  time.Time
 	first    bool // this site has not been asked for this game before
 	answered atomic.Bool
 	hasNews  atomic.Bool
@@ -56,7 +57,7 @@ func (s *session) startPull(ctx context.Context) *pulling {
 	case !strings.Contains(location, "://"):
 		location, _ = filepath.Abs(location) // if empty, it is refused as no folder
 	}
-	p := &pulling{first: location != before.Site}
+	p := &pulling{started: time.Now(), first: location != before.Site}
 	p.task = startTask(func(alive func()) {
 		switch err := s.pull(ctx, location, p, alive); {
 		case err == nil || ctx.Err() != nil:
@@ -69,17 +70,19 @@ func (s *session) startPull(ctx context.Context) *pulling {
 	return p
 }
 
-func (s *session) awaitPull(ctx context.Context, p *pulling) {
+// awaitNews reports whether the site has something new, which has then been pulled if all went well.
+func (s *session) awaitNews(ctx context.Context, p *pulling) bool {
 	if p == nil {
-		return
+		return false
 	}
-	patience := newsPatience
-	if p.first {
+	patience := newsPatience - time.Since(p.started)
+	if p.first || p.hasNews.Load() {
 		patience = sitePatience
 	}
 	if !p.await(ctx, patience, sitePatience) && ctx.Err() == nil && (p.first || p.hasNews.Load()) {
 		s.note("The site is slow to answer, so the pull goes on while you play.")
 	}
+	return p.hasNews.Load()
 }
 
 func (p *pulling) isUnderWay() bool { return p != nil && !p.isDone() }

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -52,12 +53,22 @@ func (s *session) warmOptions() (warm.Options, error) {
 	return options, err
 }
 
-// warmFirst holds the emulator back while warming makes progress. If the ledger says that the
-// device of last time is warm, it loads no driver, which alone can take longer than we may.
+// seemsWarm asks the ledger about the device of last time. It loads no driver, since that alone
+// can take longer than the emulator should wait.
+func (s *session) seemsWarm(ctx context.Context) bool {
+	var isWarm atomic.Bool
+	startTask(func(func()) {
+		targets, unreadable := s.targets()
+		options, missing := s.warmOptions()
+		last := s.memory.recall()
+		isCold := func(t target) bool { return !warm.IsWarm(last.Device, options, t.path, t.variant) }
+		isWarm.Store(unreadable == nil && missing == nil && last.Drivers == driversStamp(s.Device) && !slices.ContainsFunc(targets, isCold))
+	}, &s.voice).await(ctx, warmPatience, warmPatience)
+	return isWarm.Load()
+}
+
+// warmFirst holds the emulator back while warming makes progress.
 func (s *session) warmFirst(ctx context.Context) {
-	if s.dir == "" {
-		return
-	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	warming := startTask(func(alive func()) {
@@ -65,10 +76,10 @@ func (s *session) warmFirst(ctx context.Context) {
 		if err != nil {
 			s.note("%s cannot be used until a pull repairs it: %v.", s.capturedCache(), err)
 		}
-		options, err := s.warmOptions()
-		if len(targets) == 0 || err == nil && s.seemsWarm(options, targets) {
+		if len(targets) == 0 {
 			return
 		}
+		options, err := s.warmOptions()
 		if err == nil {
 			err = s.warm(ctx, options, targets, alive)
 		}
@@ -80,12 +91,6 @@ func (s *session) warmFirst(ctx context.Context) {
 	if !warming.await(ctx, warmPatience, warmPatience) && ctx.Err() == nil {
 		s.note("Warming has stalled, so it goes on while you play.")
 	}
-}
-
-func (s *session) seemsWarm(options warm.Options, targets []target) bool {
-	last := s.memory.recall()
-	isCold := func(t target) bool { return !warm.IsWarm(last.Device, options, t.path, t.variant) }
-	return last.Drivers == driversStamp(s.Device) && !slices.ContainsFunc(targets, isCold)
 }
 
 // warmMeanwhile builds what is left, at low priority. Usually that is nothing, but this is also
@@ -139,8 +144,7 @@ func (s *session) warm(ctx context.Context, options warm.Options, targets []targ
 }
 
 func (s *session) describeWarming(r *warm.Result) {
-	s.note("Warmed %d of %s: %d built, %d already built, %d skipped, %d failed.",
-		r.Built+r.AlreadyBuilt, english.Plural(r.Pipelines, "pipeline", ""), r.Built, r.AlreadyBuilt, r.Skipped, r.Failed)
+	s.note("Warming: %d built, %d already built, %d skipped, %d failed.", r.Built, r.AlreadyBuilt, r.Skipped, r.Failed)
 	for _, lack := range slices.Sorted(maps.Keys(r.Lacks)) {
 		s.note("  %d for want of %s", r.Lacks[lack], lack)
 	}
