@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"shadercache/capture"
 	"shadercache/capture/capturetest"
@@ -33,7 +34,7 @@ const (
 type player struct {
 	*user
 	site  *httptest.Server
-	hangs *atomic.Bool // the site takes requests, and answers none
+	hangs *atomic.Bool // the site takes requests, and answers none meanwhile
 	down  *atomic.Bool // it drops each connection
 	runs  *uint64
 }
@@ -56,10 +57,9 @@ func newPlayer(t *testing.T) player {
 		if p.down.Load() {
 			panic(http.ErrAbortHandler)
 		}
-		if p.hangs.Load() {
-			_, _ = io.Copy(io.Discard, r.Body) // or the server would not see the client leave
-			<-r.Context().Done()
-			return
+		_, _ = io.Copy(io.Discard, r.Body) // or the server would not see the client leave
+		for p.hangs.Load() && r.Context().Err() == nil {
+			time.Sleep(10 * time.Millisecond)
 		}
 		http.FileServer(http.Dir(p.path("site"))).ServeHTTP(w, r)
 	}))

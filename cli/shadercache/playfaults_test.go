@@ -85,6 +85,18 @@ func TestPlayDoesNotWaitForAKnownHostThatHangs(t *testing.T) {
 	p.with(fakeDriverFault+"=crash at once").play(countBuilt).want(0, "the driver has 2.").wantUnsaid("slow").wantUnsaid("without warming")
 }
 
+func TestPlayWarmsLateNewsDuringTheGame(t *testing.T) {
+	p := newPlayer(t)
+	p.publish(emulator, 0)
+	p.playFirst("true").want(0)
+	p.publish(emulator, 1)
+	p.hangs.Store(true)
+	game := p.play(countBuilt + ";" + untilBuilt("2"))
+	game.await("the driver has 1.")
+	p.hangs.Store(false)
+	game.want(0)
+}
+
 func TestPlayRepairsItsCache(t *testing.T) {
 	p := newPlayer(t)
 	p.publish(emulator, 0, 1)
