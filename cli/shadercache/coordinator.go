@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -105,6 +107,7 @@ func (a *app) coordinate(ctx context.Context, folder *node.Folder, access coordi
 }
 
 func (a *app) owningFolder(ctx context.Context, body func(*node.Folder) error) error {
+	keepHeapSmall()
 	folder, err := node.OpenFolder(string(a.settings.DataDir))
 	if err != nil {
 		return err
@@ -122,4 +125,12 @@ func (a *app) owningFolder(ctx context.Context, body func(*node.Folder) error) e
 		a.progress.waiting(fmt.Sprintf("the process that holds %v to end", folder))
 	}
 	return ctx.Err()
+}
+
+// keepHeapSmall is for a process that holds a library or an export. Its heap is listings and tables,
+// which stay, and which have no pointers and so cost a collection next to nothing.
+func keepHeapSmall() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
 }

@@ -150,6 +150,7 @@ func (a *app) withCoordinator(body func(context.Context, *node.Session, []string
 			return exitError{err, exitUsage}
 		}
 		a.warnOfIdleFlags(command)
+		keepHeapSmall()
 		// A coordinator in a command's own process speaks only when something is wrong.
 		quiet := a.settings.LogLevel
 		if quiet == slog.LevelInfo {

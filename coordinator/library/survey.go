@@ -2,6 +2,7 @@ package library
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"shadercache/coordinator/scheduler"
@@ -52,7 +53,7 @@ type survey struct {
 	// The build keys are in the order in which they are met, so the next survey of the same lists
 	// need not hash any.
 	lists []*index.Object
-	keys  []contract.ID
+	keys  [][]contract.ID // for each batch of members
 }
 
 // A surveyor is a survey under way.
@@ -63,7 +64,7 @@ type surveyor struct {
 	profiles []wire.Profile
 	failed   scheduler.Failures
 
-	met        int // keys
+	unmet      []contract.ID // the rest of the keys of this batch
 	filling    map[origin]*scheduler.Shard
 	modules    []rowSet // for each profile
 	allModules rowSet
@@ -96,10 +97,62 @@ func (s snapshot) survey(j *job, profiles []wire.Profile, failed scheduler.Failu
 		found.Profiles = append(found.Profiles, wire.ProfileCounts{Profile: p.Name})
 		v.modules = append(v.modules, rowSet{})
 	}
-	for m := range merge(found.lists) {
-		v.visit(m)
+	n := 0
+	for members := range batches(merge(found.lists)) {
+		if n == len(found.keys) {
+			found.keys = append(found.keys, buildKeys(members, profiles))
+		}
+		v.prefetch(members, found.keys[n])
+		v.unmet = found.keys[n]
+		for i := range members {
+			v.visit(&members[i])
+		}
+		n++
 	}
 	return found
+}
+
+// batches yields as many members at a time as the index can prefetch. Each batch is valid until the next.
+func batches(members iter.Seq[*pack.Member]) iter.Seq[[]pack.Member] {
+	return func(yield func([]pack.Member) bool) {
+		var batch []pack.Member
+		for m := range members {
+			batch = append(batch, *m)
+			if len(batch) < index.Batch {
+				continue
+			}
+			if !yield(batch) {
+				return
+			}
+			batch = batch[:0]
+		}
+		yield(batch)
+	}
+}
+
+// buildKeys returns the keys of each member in turn, for the profiles that build it.
+func buildKeys(members []pack.Member, profiles []wire.Profile) []contract.ID {
+	keys := make([]contract.ID, 0, len(members)*len(profiles))
+	for i := range members {
+		for p := range profiles {
+			if profiles[p].Builds(&members[i]) {
+				keys = append(keys, profiles[p].BuildKey(&members[i]))
+			}
+		}
+	}
+	return keys
+}
+
+func (v *surveyor) prefetch(members []pack.Member, keys []contract.ID) {
+	v.index.PrefetchResults(keys)
+	if v.tasks == 0 { // then these members are unlikely to need their sources either
+		return
+	}
+	var ids [index.Batch]contract.ID
+	for i := range members {
+		ids[i] = members[i].ID
+	}
+	v.index.PrefetchSources(ids[:len(members)])
 }
 
 func (v *surveyor) visit(m *pack.Member) {
@@ -116,16 +169,9 @@ func (v *surveyor) visit(m *pack.Member) {
 	}
 }
 
-func (v *surveyor) nextKey(m *pack.Member, profile int) contract.ID {
-	if v.met == len(v.keys) {
-		v.keys = append(v.keys, v.profiles[profile].BuildKey(m))
-	}
-	v.met++
-	return v.keys[v.met-1]
-}
-
 func (v *surveyor) look(m *pack.Member, profile int) outcome {
-	key := v.nextKey(m, profile)
+	key := v.unmet[0]
+	v.unmet = v.unmet[1:]
 	if result, ok := v.index.Result(key); ok {
 		return v.count(result, profile)
 	}

@@ -87,15 +87,18 @@ func (l *Library) EndUpload(id string) {
 }
 
 // LackingSources says which of a run of shader ids the submitter has to upload.
-func (l *Library) LackingSources(id string, shaders []byte) (answer []byte, err error) {
+func (l *Library) LackingSources(id string, shaders []byte) ([]byte, error) {
 	if len(shaders)%len(contract.ID{}) != 0 {
 		return nil, wire.Errorf(wire.Invalid, "the body is not a run of shader ids")
 	}
-	err = l.uploads.visit(id, func(u *upload) {
+	var has []bool
+	err := l.uploads.visit(id, func(u *upload) {
 		view := l.index.View()
-		answer = wire.Lacking(shaders, func(shader contract.ID) bool { return u.pin(view, shader) })
+		for _, shader := range wire.SplitIDs(shaders) {
+			has = append(has, u.pin(view, shader))
+		}
 	})
-	return answer, err
+	return wire.Lacking(has), err
 }
 
 // AddSources stores a submitter's pack as it came, after hashing everything in it.

@@ -38,6 +38,11 @@ type attempt struct {
 
 // Add appends a task: its input, and the key that its result will have.
 func (sh *Shard) Add(m *pack.Member, key contract.ID) {
+	if sh.Size() == cap(sh.keys) { // in a few steps, where append would take dozens
+		more := min(7*sh.Size()+4, wire.MaxShardShaders-sh.Size())
+		sh.keys = slices.Grow(sh.keys, max(more, 0))
+		sh.members = slices.Grow(sh.members, max(more, 0)*pack.MinMemberSize)
+	}
 	sh.members = sh.members.Append(&pack.Member{ID: m.ID, ISA: m.ISA, Stage: m.Stage, State: m.State})
 	sh.keys = append(sh.keys, key)
 }
@@ -76,14 +81,11 @@ func (sh *Shard) unfinished(view *index.View) *Shard {
 	if !view.IsSound(sh.Source) {
 		return new(Shard)
 	}
-	isDone := func(key contract.ID) bool {
-		_, done := view.Result(key)
-		return done
-	}
-	if !slices.ContainsFunc(sh.keys, isDone) {
+	done := view.HasResults(sh.keys)
+	if !slices.Contains(done, true) {
 		return sh
 	}
-	_, left := sh.divide(func(i int) bool { return isDone(sh.keys[i]) })
+	_, left := sh.divide(func(i int) bool { return done[i] })
 	return left
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"shadercache/coordinator/wire"
-	"shadercache/translator/contract"
 )
 
 type workerState struct {
@@ -80,12 +79,8 @@ func respond(message *nats.Msg, answer []byte) { _ = message.Respond(answer) }
 
 func (s *Scheduler) answerModules(messages []*nats.Msg) {
 	for _, message := range messages {
-		view := s.config.Index.View()
-		answer := wire.Lacking(message.Data, func(id contract.ID) bool {
-			_, ok := view.Module(id)
-			return ok
-		})
-		respond(message, answer)
+		has := s.config.Index.View().HasModules(wire.SplitIDs(message.Data))
+		respond(message, wire.Lacking(has))
 	}
 }
 

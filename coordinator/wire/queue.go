@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"bytes"
-	"encoding/gob"
 	"time"
 
 	"shadercache/storage/pack"
@@ -109,31 +107,20 @@ type Pace struct {
 	Unwanted []string
 }
 
-// A Message travels over NATS.
-type Message interface {
-	Shard | Claim | Report | Verdict | Heartbeat | Pace
-}
-
-// Encode returns a message's bytes.
-func Encode[M Message](m *M) []byte {
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(m); err != nil {
-		panic(err) // every Message can be encoded
+// SplitIDs takes a run of ids apart.
+func SplitIDs(run []byte) []contract.ID {
+	ids := make([]contract.ID, len(run)/len(contract.ID{}))
+	for i := range ids {
+		ids[i] = contract.ID(run[i*len(contract.ID{}):])
 	}
-	return data.Bytes()
-}
-
-// Decode reads what Encode wrote.
-func Decode[M Message](data []byte) (*M, error) {
-	m := new(M)
-	return m, gob.NewDecoder(bytes.NewReader(data)).Decode(m)
+	return ids
 }
 
 // Lacking answers a run of ids with a byte for each: 1 if it is lacking, else 0.
-func Lacking(ids []byte, has func(contract.ID) bool) []byte {
-	answer := make([]byte, len(ids)/len(contract.ID{}))
+func Lacking(has []bool) []byte {
+	answer := make([]byte, len(has))
 	for i := range answer {
-		if !has(contract.ID(ids[i*len(contract.ID{}):])) {
+		if !has[i] {
 			answer[i] = 1
 		}
 	}

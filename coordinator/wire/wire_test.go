@@ -2,7 +2,9 @@ package wire
 
 import (
 	"bytes"
+	"encoding/gob"
 	"maps"
+	"reflect"
 	"testing"
 
 	"shadercache/storage/pack"
@@ -68,6 +70,24 @@ func FuzzExportFrames(f *testing.F) {
 		}
 		if entry, err := ParseEntry(payload); err == nil && !bytes.Equal(entry.AppendTo(nil), payload) {
 			t.Fatal("an entry changed on its way")
+		}
+	})
+}
+
+// A decoder that has been used before must give what a new one gives.
+func FuzzDecode(f *testing.F) {
+	f.Add(Encode(&Report{Shard: "a", Listing: make([]byte, 70_000), Failures: []Failure{{Reason: "b"}}}))
+	f.Add(Encode(&Report{Token: "c"}))
+	f.Add(Encode(&Claim{Shard: "d"}))
+	f.Add([]byte{0x80})
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var want Report
+		wantErr := gob.NewDecoder(bytes.NewReader(data)).Decode(&want)
+		for range 3 {
+			got, err := Decode[Report](data)
+			if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(*got, want) {
+				t.Fatalf("got %+v, %v; want %+v, %v", got, err, want, wantErr)
+			}
 		}
 	})
 }

@@ -2,7 +2,9 @@ package index
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 
 	"shadercache/storage/pack"
@@ -53,22 +55,74 @@ func (t *table) place(r ref) Place {
 	return Place{page.Pack, page.Row + int(r%pageRows)}
 }
 
-// probe returns an id's ref, or else the empty slot where it belongs.
-func (t *table) probe(id *contract.ID) (found ref, slot int) {
-	h := hash(id)
-	for slot = t.home(h); ; slot = t.after(slot) {
+// candidate returns the first ref from a slot on that has this hash, or else none and an empty slot.
+func (t *table) candidate(hash uint64, from int) (found ref, slot int) {
+	for slot = from; ; slot = t.after(slot) {
 		value := atomic.LoadUint64(&t.slots[slot])
-		if value == 0 {
-			return 0, slot
-		}
-		if value>>32 != h || int(ref(value)/pageRows) >= len(t.pages) {
-			continue
-		}
-		at := t.place(ref(value))
-		if t.idAt(&at.Pack.listing, at.Row) == *id {
+		if value == 0 || value>>32 == hash && int(ref(value)/pageRows) < len(t.pages) {
 			return ref(value), slot
 		}
 	}
+}
+
+func (t *table) id(r ref) contract.ID {
+	at := t.place(r)
+	return t.idAt(&at.Pack.listing, at.Row)
+}
+
+// probe returns an id's ref, or else the empty slot where it belongs.
+func (t *table) probe(id *contract.ID) (found ref, slot int) {
+	h := hash(id)
+	found, slot = t.candidate(h, t.home(h))
+	for found != 0 && t.id(found) != *id {
+		found, slot = t.candidate(h, t.after(slot))
+	}
+	return found, slot
+}
+
+// prefetch reads what probes for some ids will. A lone probe waits for main memory twice, but these
+// loads do not depend on each other, so the processor overlaps them.
+func (t *table) prefetch(ids []contract.ID) {
+	for i := range ids {
+		atomic.LoadUint64(&t.slots[t.home(hash(&ids[i]))])
+	}
+	for i := range ids {
+		h := hash(&ids[i])
+		if found, _ := t.candidate(h, t.home(h)); found != 0 {
+			t.id(found)
+		}
+	}
+}
+
+// prefetched yields the first rows of a pack with their ids, each valid until the next.
+func (t *table) prefetched(o *Object, rows int) iter.Seq2[int, *contract.ID] {
+	return func(yield func(int, *contract.ID) bool) {
+		ids := make([]contract.ID, 0, min(Batch, rows))
+		for first := 0; first < rows; first += Batch {
+			ids = ids[:0]
+			for row := first; row < min(first+Batch, rows); row++ {
+				ids = append(ids, t.idAt(&o.listing, row))
+			}
+			t.prefetch(ids)
+			for i := range ids {
+				if !yield(first+i, &ids[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (t *table) has(ids []contract.ID) []bool {
+	has := make([]bool, 0, len(ids))
+	for batch := range slices.Chunk(ids, Batch) {
+		t.prefetch(batch)
+		for i := range batch {
+			found, _ := t.probe(&batch[i])
+			has = append(has, found != 0)
+		}
+	}
+	return has
 }
 
 func (t *table) find(id *contract.ID) (Place, bool) {
@@ -97,9 +151,8 @@ func (t *table) reserve(rows int) {
 }
 
 // insert needs reserved room. It returns 0 if an earlier row has the id.
-func (t *table) insert(at Place) ref {
-	id := t.idAt(&at.Pack.listing, at.Row)
-	found, slot := t.probe(&id)
+func (t *table) insert(id *contract.ID, at Place) ref {
+	found, slot := t.probe(id)
 	if found != 0 {
 		return 0
 	}
@@ -108,7 +161,7 @@ func (t *table) insert(at Place) ref {
 		t.pages = append(t.pages, page)
 	}
 	added := ref((len(t.pages)-1)*pageRows + at.Row%pageRows)
-	atomic.StoreUint64(&t.slots[slot], hash(&id)<<32|uint64(added))
+	atomic.StoreUint64(&t.slots[slot], hash(id)<<32|uint64(added))
 	t.count++
 	return added
 }

@@ -77,6 +77,21 @@ func (v *View) Result(key contract.ID) (Result, bool) {
 	return Result{v.results.place(found), v.modules.place(v.moduleOf[found])}, found != 0
 }
 
+// Batch is how many ids to prefetch at once. Looking them up afterwards is several times as quick.
+const Batch = 256
+
+// PrefetchSources prepares for calls of Source.
+func (v *View) PrefetchSources(ids []contract.ID) { v.sources.prefetch(ids) }
+
+// PrefetchResults prepares for calls of Result.
+func (v *View) PrefetchResults(keys []contract.ID) { v.results.prefetch(keys) }
+
+// HasModules says which of some modules are there.
+func (v *View) HasModules(ids []contract.ID) []bool { return v.modules.has(ids) }
+
+// HasResults says which of some build keys have a result.
+func (v *View) HasResults(keys []contract.ID) []bool { return v.results.has(keys) }
+
 // Counts returns the numbers of distinct shaders, modules and results.
 func (v *View) Counts() (sources, modules, results int) {
 	return v.sources.count - v.states, v.modules.count, v.results.count
@@ -128,10 +143,10 @@ func (v *View) add(objects []*Object) {
 			code = append(code, o)
 		}
 	}
-	v.enterBlobs(&v.sources, code)
-	// Modules go first, because a result counts only when its module is there.
-	v.enterBlobs(&v.modules, built)
-	v.enterResults(built)
+	v.enterCode(code)
+	if len(built) > 0 {
+		v.enterBuilt(built)
+	}
 	for _, t := range []*table{&v.sources, &v.modules, &v.results} {
 		t.published = len(t.pages)
 	}
@@ -144,37 +159,42 @@ func countRows(packs []*Object, rows func(*pack.Listing) int) (total int) {
 	return total
 }
 
-func (v *View) enterBlobs(t *table, packs []*Object) {
-	t.reserve(countRows(packs, (*pack.Listing).Blobs))
+
+
+func (v *View) enterCode(packs []*Object) {
+	v.sources.reserve(countRows(packs, (*pack.Listing).Blobs))
 	for _, o := range packs {
-		before := t.count
-		for row := range o.listing.Blobs() {
-			t.insert(Place{o, row})
+		before := v.sources.count
+		for row, id := range v.sources.prefetched(o, o.listing.Blobs()) {
+			v.sources.insert(id, Place{o, row})
 		}
 		if o.Kind == pack.States {
-			v.states += t.count - before
+			v.states += v.sources.count - before
 		}
 	}
 }
 
-func (v *View) enterResults(packs []*Object) {
-	if len(packs) == 0 {
-		return
-	}
+// enterBuilt enters modules before results, because a result counts only when its module is there.
+func (v *View) enterBuilt(packs []*Object) {
+	v.modules.reserve(countRows(packs, (*pack.Listing).Blobs))
 	v.results.reserve(len(v.orphans) + countRows(packs, (*pack.Listing).Results))
+	for _, o := range packs {
+		for row, id := range v.modules.prefetched(o, o.listing.Blobs()) {
+			v.modules.insert(id, Place{o, row})
+		}
+		for row, key := range v.results.prefetched(o, o.listing.Results()) {
+			v.enterResult(key, Place{o, row})
+		}
+	}
 	orphans := v.orphans
 	v.orphans = nil
 	for _, at := range orphans {
-		v.enterResult(at)
-	}
-	for _, o := range packs {
-		for row := range o.listing.Results() {
-			v.enterResult(Place{o, row})
-		}
+		key := at.Pack.listing.ResultKey(at.Row)
+		v.enterResult(&key, at)
 	}
 }
 
-func (v *View) enterResult(at Place) {
+func (v *View) enterResult(key *contract.ID, at Place) {
 	var module ref
 	if id, translated := at.Pack.listing.ResultModule(at.Row); translated {
 		module, _ = v.modules.probe(&id)
@@ -183,7 +203,7 @@ func (v *View) enterResult(at Place) {
 			return
 		}
 	}
-	added := v.results.insert(at)
+	added := v.results.insert(key, at)
 	if added == 0 {
 		return
 	}

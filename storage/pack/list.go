@@ -14,6 +14,8 @@ import (
 const (
 	MaxStateSize = 128 << 10
 	MaxNameSize  = 1 << 10
+	// MinMemberSize is that of a member with no state and no name.
+	MinMemberSize = idSize + 4
 )
 
 // A Member is a shader as one dump supplied it. The same code with another state is
