@@ -60,11 +60,11 @@ func run(ctx context.Context, programs cluster.Programs) error {
 
 	// New processes, so that their CPU time holds none of the upload. It does hold the
 	// coordinator's start, in which it plans every job.
-	for _, p := range []*cluster.Process{c.Coordinator, c.NATS} {
+	for _, p := range []*cluster.Process{c.Coordinator, c.NATS[0]} {
 		p.Stop()
 		p.TakeUsage()
 	}
-	if err := errors.Join(c.NATS.Start(), c.StartOurs(ctx)); err != nil {
+	if err := errors.Join(c.StartNATS(), c.StartOurs(ctx)); err != nil {
 		return err
 	}
 	simulated, fail := context.WithCancelCause(ctx)
@@ -97,7 +97,7 @@ func run(ctx context.Context, programs cluster.Programs) error {
 	fmt.Printf("%.0f shaders in %d shards (%d retried); %d workers joined, and %d of them built some\n",
 		total, status.Totals.Shards, status.Totals.ShardsRetried, len(status.Workers), busy)
 	fmt.Printf("wall time, with the simulation on the same cores: %.1f s, %.0f shaders a second\n", wall, total/wall)
-	for _, p := range []*cluster.Process{c.Coordinator, c.NATS} {
+	for _, p := range []*cluster.Process{c.Coordinator, c.NATS[0]} {
 		u := p.TakeUsage()
 		fmt.Printf("%s: %.1f CPU s, %.2f µs a shader, %.0f shaders a CPU second, %d MB\n",
 			p.Name, u.CPU.Seconds(), 1e6*u.CPU.Seconds()/total, total/u.CPU.Seconds(), u.Peak/1e6)

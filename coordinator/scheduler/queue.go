@@ -13,7 +13,12 @@ import (
 )
 
 const (
-	queueTimeout = 5 * time.Second
+	// queueTimeout is short because a request that is sent while NATS elects a leader gets no answer.
+	queueTimeout = 2 * time.Second
+	// replicas lets the stream outlive any one server of a cluster.
+	replicas = 3
+	// replicateBeats is how often a cluster that had too few servers for that is asked again.
+	replicateBeats = 30
 	// maxPulls lifts JetStream's defaults, which stop at 512 idle workers and 1,000 busy ones.
 	maxPulls = 1 << 16
 )
@@ -25,11 +30,12 @@ type queue struct {
 	js        jetstream.JetStream
 	heartbeat time.Duration
 
-	purged     bool
-	ready      map[wire.Lane]jetstream.Consumer
-	reconnects uint64
-	checked    time.Time
-	fault      atomic.Pointer[error]
+	purged       bool
+	ready        map[wire.Lane]jetstream.Consumer
+	reconnects   uint64
+	checked      time.Time
+	unreplicated time.Time // since when a cluster has had one copy of the stream, or zero
+	fault        atomic.Pointer[error]
 }
 
 func newQueue(conn *nats.Conn, heartbeat time.Duration) (*queue, error) {
@@ -55,7 +61,8 @@ func (q *queue) trouble() string {
 
 // note records how a request ended. After a fault nothing on the server is taken for granted.
 func (q *queue) note(err error) error {
-	if q.fault.Store(&err); err != nil {
+	q.fault.Store(&err)
+	if err != nil {
 		clear(q.ready)
 	}
 	return err
@@ -71,6 +78,9 @@ func (q *queue) prepare(ctx context.Context, lane wire.Lane) jetstream.Consumer 
 		q.reconnects = reconnects
 		clear(q.ready)
 	}
+	if !q.unreplicated.IsZero() && time.Since(q.unreplicated) > replicateBeats*q.heartbeat {
+		clear(q.ready)
+	}
 	if q.ready[lane] == nil {
 		if consumer, err := q.create(ctx, lane); q.note(err) == nil {
 			q.ready[lane] = consumer
@@ -82,10 +92,7 @@ func (q *queue) prepare(ctx context.Context, lane wire.Lane) jetstream.Consumer 
 func (q *queue) create(ctx context.Context, lane wire.Lane) (jetstream.Consumer, error) {
 	ctx, cancel := context.WithTimeout(ctx, queueTimeout)
 	defer cancel()
-	stream, err := q.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
-		Name: wire.Stream, Subjects: []string{wire.WorkSubjects},
-		Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
-	})
+	stream, err := q.createStream(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -99,6 +106,28 @@ func (q *queue) create(ctx context.Context, lane wire.Lane) (jetstream.Consumer,
 		Durable: string(lane), FilterSubject: lane.Subject(), AckPolicy: jetstream.AckExplicitPolicy,
 		AckWait: 2 * lostBeats * q.heartbeat, MaxWaiting: maxPulls, MaxAckPending: maxPulls,
 	})
+}
+
+// createStream settles for one copy where the server refuses more, but never takes copies away.
+func (q *queue) createStream(ctx context.Context) (jetstream.Stream, error) {
+	config := jetstream.StreamConfig{
+		Name: wire.Stream, Subjects: []string{wire.WorkSubjects},
+		Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage, Replicas: replicas,
+	}
+	q.unreplicated = time.Time{}
+	stream, err := q.js.CreateOrUpdateStream(ctx, config)
+	if _, refused := errors.AsType[*jetstream.APIError](err); !refused {
+		return stream, err
+	}
+	if q.conn.ConnectedClusterName() != "" {
+		q.unreplicated = time.Now()
+	}
+	stream, err = q.js.Stream(ctx, wire.Stream)
+	if !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return stream, err
+	}
+	config.Replicas = 1
+	return q.js.CreateStream(ctx, config)
 }
 
 func (q *queue) publish(ctx context.Context, shard *wire.Shard) error {

@@ -24,7 +24,8 @@ func TestMain(m *testing.M) {
 
 func TestEachKindOfFaultLosesNothing(t *testing.T) {
 	programs := clustertest.Build(t)
-	cmd := isolate("-runs", "1", "-rounds", "1", "-shadercache", programs.Shadercache, "-nats-server", programs.NATS, "-minio", programs.MinIO)
+	cmd := isolate("-runs", "1", "-rounds", "1", "-failover", "1m",
+		"-shadercache", programs.Shadercache, "-nats-server", programs.NATS, "-minio", programs.MinIO)
 	output, err := cmd.CombinedOutput()
 	if _, ran := err.(*exec.ExitError); err != nil && !ran { //nolint:errorlint // Run does not wrap it
 		testenv.Missing(t, "permission to make namespaces ("+err.Error()+")")
@@ -42,7 +43,7 @@ func TestEachKindOfFaultLosesNothing(t *testing.T) {
 
 func TestASeedSettlesTheSchedule(t *testing.T) {
 	describe := func(seed uint64) (steps []step, names []string) {
-		for _, s := range plan(rand.New(rand.NewPCG(seed, 0)), 3) {
+		for _, s := range plan(rand.New(rand.NewPCG(seed, 0)), kinds, 3) {
 			names = append(names, s.String())
 			s.faults = nil // functions cannot be compared
 			steps = append(steps, s)

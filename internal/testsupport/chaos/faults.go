@@ -11,9 +11,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
-
 	"shadercache/coordinator/wire"
 	"shadercache/internal/testsupport/cluster"
 )
@@ -49,6 +46,7 @@ var kinds = []kind{
 	{"NATS killed", theQueue, true, (*run).killNATS},
 	{"NATS killed and its data wiped", theQueue, true, (*run).wipeNATS},
 	{"NATS stream deleted", theQueue, false, (*run).deleteStream},
+	{leaderKilled, theQueue, false, (*run).killLeader},
 	{"MinIO killed", theStore, true, (*run).killMinIO},
 	{"MinIO's disk full", theStore, false, (*run).fillStoreDisk},
 	{"S3 errors", theStore, false, (*run).failRequests},
@@ -67,13 +65,7 @@ func (r *run) killWorker(_ context.Context, choice int) (repair, error) {
 
 func (r *run) killCoordinator(context.Context, int) (repair, error) { return kill(r.Coordinator), nil }
 
-func (r *run) killNATS(context.Context, int) (repair, error) { return kill(r.NATS), nil }
-
 func (r *run) killMinIO(context.Context, int) (repair, error) { return kill(r.MinIO), nil }
-
-func (r *run) wipeNATS(context.Context, int) (repair, error) {
-	return kill(r.NATS), os.RemoveAll(r.Path(cluster.NATSDir))
-}
 
 // deleteIndex lets the coordinator go on with the deleted file for a while.
 func (r *run) deleteIndex(context.Context, int) (repair, error) {
@@ -83,20 +75,6 @@ func (r *run) deleteIndex(context.Context, int) (repair, error) {
 // loseDataFolder stands for a new machine, which has to wait for the old one's lease.
 func (r *run) loseDataFolder(context.Context, int) (repair, error) {
 	return kill(r.Coordinator), errors.Join(r.coordinatorDisk.unmount(), r.coordinatorDisk.mount())
-}
-
-// deleteStream loses the queue with no reconnection to give it away.
-func (r *run) deleteStream(ctx context.Context, _ int) (repair, error) {
-	conn, err := nats.Connect(r.NATSURL, nats.RetryOnFailedConnect(true))
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	js, err := jetstream.New(conn)
-	if err != nil {
-		return nil, err
-	}
-	return func() error { return nil }, cluster.Await(ctx, "a stream to delete", func() bool { return js.DeleteStream(ctx, wire.Stream) == nil })
 }
 
 func (r *run) fillCoordinatorDisk(ctx context.Context, _ int) (repair, error) {

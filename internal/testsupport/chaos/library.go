@@ -77,7 +77,22 @@ func (l *library) run(ctx context.Context, stdin []byte, args ...string) ([]byte
 	}
 }
 
+// submit brings a game's dump, and then whichever of play logs, fixes and captures it has.
 func (l *library) submit(ctx context.Context, g game) error {
+	err := l.submitDump(ctx, g)
+	if err == nil && g.isPlayed() {
+		err = l.submitLog(ctx, g)
+	}
+	if err == nil && g.isCaptured() {
+		err = l.submitCapture(ctx, g)
+	}
+	if err == nil && g.isFixed() {
+		err = l.fix(ctx, g)
+	}
+	return err
+}
+
+func (l *library) submitDump(ctx context.Context, g game) error {
 	var dump bytes.Buffer
 	first, count := g.shaders()
 	if err := bulkdump.Write(&dump, l.seeds, first, count); err != nil {
@@ -101,9 +116,14 @@ func (l *library) submit(ctx context.Context, g game) error {
 func (l *library) outcome(ctx context.Context, g game) (o outcome, _ error) {
 	path := filepath.Join(l.scratch, g.String()+".cache")
 	defer os.Remove(path)
-	for _, profile := range g.profiles() {
-		if _, err := l.run(ctx, nil, "export", g.String(), "--profile", profile, "--out", path); err != nil {
+	for profile, pipelines := range g.exports() {
+		output, err := l.run(ctx, nil, "export", g.String(), "--profile", profile, "--out", path)
+		if err != nil {
 			return o, err
+		}
+		var exported struct{ Pipelines int }
+		if err := json.Unmarshal(output, &exported); err != nil || exported.Pipelines != pipelines {
+			return o, fmt.Errorf("%v should have %d pipelines for %s: %s", g, pipelines, profile, output)
 		}
 		data, err := os.ReadFile(path)
 		if err != nil {

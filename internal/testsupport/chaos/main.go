@@ -15,6 +15,7 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"shadercache/internal/testsupport/cluster"
 )
@@ -26,6 +27,7 @@ func main() {
 	seed := flags.Uint64("seed", 1, "the first run's seed; each further run adds 1")
 	runs := flags.Int("runs", 5, "runs, each on a new cluster")
 	rounds := flags.Int("rounds", 3, fmt.Sprintf("times that each of the %d kinds of fault strikes in a run", len(kinds)))
+	failover := flags.Duration("failover", 15*time.Second, "how long the loss of one NATS server of three may stall the builds")
 	_ = flags.Parse(os.Args[1:]) // exits on an error
 	log.SetFlags(log.Ltime)
 
@@ -44,9 +46,12 @@ func main() {
 	}
 	struck, total := map[string]int{}, 0
 	for i := range uint64(*runs) {
-		schedule := plan(rand.New(rand.NewPCG(*seed+i, 0)), *rounds)
+		// Odd seeds have three NATS servers, and even ones have one.
+		setup := setup{programs: programs, clusteredNATS: (*seed+i)%2 == 1, failover: *failover}
+		possible := slices.DeleteFunc(slices.Clone(kinds), func(k kind) bool { return k.name == leaderKilled && !setup.clusteredNATS })
+		schedule := plan(rand.New(rand.NewPCG(*seed+i, 0)), possible, *rounds)
 		log.Printf("run with seed %d", *seed+i)
-		if err := execute(ctx, programs, schedule); err != nil {
+		if err := execute(ctx, setup, schedule); err != nil {
 			log.Fatalf("FAILED with -seed %d: %v", *seed+i, err)
 		}
 		for _, s := range schedule {

@@ -33,8 +33,16 @@ const (
 	submitters = 2
 )
 
+// A setup is what a run is given.
+type setup struct {
+	programs      cluster.Programs
+	clusteredNATS bool
+	failover      time.Duration
+}
+
 // A run is one cluster, its users and its faults.
 type run struct {
+	setup
 	*cluster.Cluster
 	library                    library
 	coordinatorDisk, storeDisk disk
@@ -46,7 +54,7 @@ type run struct {
 }
 
 // execute leaves the logs behind if it fails.
-func execute(ctx context.Context, programs cluster.Programs, schedule []step) (err error) {
+func execute(ctx context.Context, setup setup, schedule []step) (err error) {
 	seeds, err := makeSeeds()
 	if err != nil {
 		return err
@@ -56,6 +64,7 @@ func execute(ctx context.Context, programs cluster.Programs, schedule []step) (e
 		return err
 	}
 	r := &run{
+		setup:           setup,
 		coordinatorDisk: disk(filepath.Join(dir, cluster.CoordinatorDir)),
 		storeDisk:       disk(filepath.Join(dir, cluster.MinIODir)),
 		during:          map[game]outcome{},
@@ -64,7 +73,7 @@ func execute(ctx context.Context, programs cluster.Programs, schedule []step) (e
 		return err
 	}
 	r.Cluster, err = cluster.Start(ctx, cluster.Config{
-		Programs: programs, Dir: dir, Port: port, Workers: 2, Proxied: true,
+		Programs: setup.programs, ClusteredNATS: setup.clusteredNATS, Dir: dir, Port: port, Workers: 2, Proxied: true,
 		Settings: []string{"SHADERCACHE_HEARTBEAT=" + heartbeat.String(), "SHADERCACHE_S3_TIMEOUT=" + s3Timeout.String(), "SHADERCACHE_LOG_LEVEL=debug"},
 	})
 	if err != nil {

@@ -27,7 +27,7 @@ func (s *step) String() string {
 }
 
 // plan returns a schedule in which every kind of fault strikes once a round.
-func plan(random *rand.Rand, rounds int) []step {
+func plan(random *rand.Rand, kinds []kind, rounds int) []step {
 	var steps []step
 	for range rounds {
 		for _, i := range random.Perm(len(kinds)) {

@@ -41,9 +41,11 @@ type Config struct {
 	Programs
 	// Dir holds the logs and, in a folder for each server, its data.
 	Dir string
-	// Port is the coordinator's, and the next two are NATS's and MinIO's. 0 picks free ones.
+	// Port is the coordinator's, and the next are NATS's and MinIO's. 0 picks free ones.
 	Port    int
 	Workers int
+	// ClusteredNATS runs three NATS servers in place of one.
+	ClusteredNATS bool
 	// Settings are further SHADERCACHE_* variables for the coordinator and the workers.
 	Settings []string
 	// Proxied puts a Proxy between those and MinIO.
@@ -52,12 +54,12 @@ type Config struct {
 
 // A Cluster must be stopped.
 type Cluster struct {
-	NATS, MinIO, Coordinator *Process
-	Workers                  []*Process
-	Proxy                    *Proxy // if the config asks for one
+	MinIO, Coordinator *Process
+	NATS, Workers      []*Process
+	Proxy              *Proxy // if the config asks for one
 
 	URL     string // of the coordinator
-	NATSURL string // with its token
+	NATSURL string // of each server, with its token
 	// Client asks the coordinator once, with no retries.
 	Client *remote.Client
 
@@ -94,7 +96,8 @@ func (c *Cluster) Path(name ...string) string {
 }
 
 // addresses also proves that nothing else listens there, which would pass for our server.
-func addresses(first int) (free [3]string, err error) {
+func addresses(first, count int) ([]string, error) {
+	free := make([]string, count)
 	for i := range free {
 		port := 0
 		if first != 0 {
@@ -112,20 +115,26 @@ func addresses(first int) (free [3]string, err error) {
 
 // define gives the servers new secrets, and none of the caller's settings or credentials.
 func (c *Cluster) define() error {
-	free, err := addresses(c.config.Port)
+	count := 3
+	if c.config.ClusteredNATS {
+		count += 2 + 3 // more servers, and their routes
+	}
+	free, err := addresses(c.config.Port, count)
 	if err = cmp.Or(err, os.MkdirAll(c.config.Dir, 0o700)); err != nil {
 		return err
 	}
-	coordinator, nats, minio := free[0], free[1], free[2]
+	coordinator, minio := free[0], free[2]
 	natsToken, s3User, s3Secret := rand.Text(), rand.Text()[:16], rand.Text()
-	c.URL, c.NATSURL, c.minioURL = "http://"+coordinator, "nats://"+natsToken+"@"+nats, "http://"+minio
+	c.URL, c.minioURL = "http://"+coordinator, "http://"+minio
 	c.Client = remote.New(remote.Options{URL: c.URL})
 
-	natsConfig := fmt.Sprintf("listen: %q\njetstream { store_dir: %q }\nauthorization { token: %q }\n", nats, c.Path(NATSDir), natsToken)
-	if err := os.WriteFile(c.Path("nats.conf"), []byte(natsConfig), 0o600); err != nil {
+	nats, routes := []string{free[1]}, []string(nil)
+	if c.config.ClusteredNATS {
+		nats, routes = append(nats, free[3:5]...), free[5:]
+	}
+	if err := c.defineNATS(nats, routes, natsToken); err != nil {
 		return err
 	}
-	c.NATS = c.process("nats", nil, c.config.NATS, "--config", c.Path("nats.conf"))
 	c.MinIO = c.process("minio", []string{
 		"MINIO_ROOT_USER=" + s3User, "MINIO_ROOT_PASSWORD=" + s3Secret, "MINIO_BROWSER=off", "MINIO_UPDATE=off", "MINIO_CI_CD=on",
 	}, c.config.MinIO, "server", "--quiet", "--address", minio, c.Path(MinIODir))
@@ -138,13 +147,48 @@ func (c *Cluster) define() error {
 		endpoint = c.Proxy.URL
 	}
 	settings := append([]string{
-		"SHADERCACHE_NATS=nats://" + nats, "SHADERCACHE_NATS_TOKEN=" + natsToken, "SHADERCACHE_LOG_FORMAT=json",
+		"SHADERCACHE_NATS=nats://" + strings.Join(nats, ",nats://"), "SHADERCACHE_NATS_TOKEN=" + natsToken, "SHADERCACHE_LOG_FORMAT=json",
 		"SHADERCACHE_STORE=s3://shadercache", "SHADERCACHE_S3_ENDPOINT=" + endpoint, "SHADERCACHE_S3_REGION=us-east-1",
 		"AWS_ACCESS_KEY_ID=" + s3User, "AWS_SECRET_ACCESS_KEY=" + s3Secret,
 	}, c.config.Settings...)
 	c.Coordinator = c.process("coordinator", settings, c.config.Shadercache, "coordinator", "--listen", coordinator, "--data-dir", c.Path(CoordinatorDir))
 	for i := range c.config.Workers {
 		c.Workers = append(c.Workers, c.process(fmt.Sprint("worker-", i+1), settings, c.config.Shadercache, "worker"))
+	}
+	return nil
+}
+
+// defineNATS names each server as its process.
+func (c *Cluster) defineNATS(addresses, routes []string, token string) error {
+	var urls, routeURLs []string
+	for _, route := range routes {
+		routeURLs = append(routeURLs, strconv.Quote("nats://route:"+token+"@"+route))
+	}
+	for i, address := range addresses {
+		name, dir, peers := "nats", c.Path(NATSDir), ""
+		if len(routes) > 0 {
+			name = fmt.Sprint("nats-", i+1)
+			dir = c.Path(NATSDir, name)
+			peers = fmt.Sprintf("cluster { name: queue, listen: %q, routes: [%s], authorization { user: route, password: %q } }\n",
+				routes[i], strings.Join(routeURLs, ", "), token)
+		}
+		config := fmt.Sprintf("server_name: %q\nlisten: %q\njetstream { store_dir: %q }\nauthorization { token: %q }\n%s", name, address, dir, token, peers)
+		if err := os.WriteFile(c.Path(name+".conf"), []byte(config), 0o600); err != nil {
+			return err
+		}
+		c.NATS = append(c.NATS, c.process(name, nil, c.config.NATS, "--config", c.Path(name+".conf")))
+		urls = append(urls, "nats://"+token+"@"+address)
+	}
+	c.NATSURL = strings.Join(urls, ",")
+	return nil
+}
+
+// StartNATS starts the servers that are down.
+func (c *Cluster) StartNATS() error {
+	for _, p := range c.NATS {
+		if err := p.Start(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -158,7 +202,7 @@ func (c *Cluster) baseEnv() []string {
 }
 
 func (c *Cluster) start(ctx context.Context) error {
-	if err := errors.Join(c.NATS.Start(), c.MinIO.Start()); err != nil {
+	if err := errors.Join(c.StartNATS(), c.MinIO.Start()); err != nil {
 		return err
 	}
 	if err := Await(ctx, "MinIO to start", func() bool { return c.minioReady(ctx) }); err != nil {
@@ -198,7 +242,7 @@ func (c *Cluster) Ours() []*Process { return append([]*Process{c.Coordinator}, c
 
 // Stop ends every process cleanly. It may be called again.
 func (c *Cluster) Stop() {
-	for _, p := range slices.Concat(c.Workers, []*Process{c.Coordinator, c.NATS, c.MinIO}) {
+	for _, p := range slices.Concat(c.Workers, []*Process{c.Coordinator}, c.NATS, []*Process{c.MinIO}) {
 		if p != nil {
 			p.Stop()
 		}
