@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -108,7 +109,7 @@ func (c *Coordinator) load(ctx context.Context) (err error) {
 	})
 	c.library, err = library.Open(ctx, library.Config{
 		Store: c.store, Lease: c.lease, Index: c.index, Scheduler: c.scheduler, Log: c.log,
-		Profiles: c.config.Profiles, Fixes: c.config.Fixes,
+		Profiles: c.config.Profiles, Fixes: c.config.Fixes, TempDir: filepath.Dir(c.config.IndexPath),
 	})
 	return err
 }

@@ -36,6 +36,7 @@ func main() {
 	programs.AddFlags(flag.CommandLine)
 	count := flag.Int("shaders", 1_000_000, "distinct shaders in the larger library")
 	games := flag.Int("games", 1, "games to divide each library into; one game takes the most memory")
+	pipelines := flag.Int("pipelines", 660_000, "pipelines in the play logs of a further game of the smaller library")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() != 1 || *games < 1 || *count < 10**games {
@@ -51,6 +52,9 @@ func main() {
 	var broken error
 	for i, shaders := range []int{*count / 10, *count} {
 		trials[i] = &trial{seeds: seeds, games: *games, shaders: shaders / *games * *games}
+		if i == 0 {
+			trials[i].pipelines = *pipelines
+		}
 		if err := trials[i].run(ctx, programs); err != nil {
 			log.Fatal(err)
 		}
@@ -71,6 +75,7 @@ func main() {
 type trial struct {
 	seeds          []bulkdump.Seed
 	games, shaders int
+	pipelines      int
 
 	cluster *cluster.Cluster
 	steps   []*step
@@ -105,16 +110,23 @@ func (t *trial) run(ctx context.Context, programs cluster.Programs) error {
 			return err
 		}
 	}
-	for _, work := range []struct {
+	type work struct {
 		name string
 		do   func(*step) error
-	}{
+	}
+	works := []work{
 		{"submit", func(s *step) error { return t.submit(ctx, s) }},
 		{"export", command("export", "game-0", "--out", filepath.Join(dir, "game.cache"))},
 		{"verify", command("verify")},
 		{"gc", command("gc")},
 		{"start with no index", func(*step) error { return t.reindex(ctx) }},
-	} {
+	}
+	if t.pipelines > 0 {
+		works = append(works,
+			work{"submit of play logs", func(s *step) error { return t.submitLogs(ctx, s) }},
+			work{"export of pipelines", func(s *step) error { return t.exportPipelines(ctx, s) }})
+	}
+	for _, work := range works {
 		log.Printf("%d shaders: %s", t.shaders, work.name)
 		if err := t.measure(ctx, work.name, work.do); err != nil {
 			return err

@@ -209,3 +209,10 @@ func (s *cacheSink) Module(id contract.ID, spirv []byte) error {
 	}
 	return s.cache.AddModule(id, spirv)
 }
+
+func (s *cacheSink) PackedModule(id contract.ID, spirv, packed []byte) error {
+	if s.captures != nil {
+		return s.Module(id, spirv)
+	}
+	return s.cache.AddPackedModule(id, packed)
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"shadercache/capture"
 	"shadercache/coordinator/wire"
@@ -60,7 +61,7 @@ func (s snapshot) planCaptures(g *game, p *wire.Profile) (*captureExport, wire.G
 
 // writeCaptures writes the frames between an export's header and its end.
 func (e *Export) writeCaptures(ctx context.Context, w io.Writer) error {
-	ranked, err := e.captures.rank(ctx, e.store, e.plays)
+	ranked, err := e.rankCaptures(ctx)
 	if err != nil {
 		return err
 	}
@@ -87,29 +88,29 @@ func (e *Export) writeCaptures(ctx context.Context, w io.Writer) error {
 	return nil
 }
 
-// rank orders pipelines by variant, and then by rank. It drops from e the lowest ranks that
+// rankCaptures orders pipelines by variant, and then by rank. It drops the lowest ranks that
 // pass maxPipelineBytes, so that they are never read.
-func (e *captureExport) rank(ctx context.Context, store blob.Store, objects []*index.Object) ([]plays.Captured, error) {
+func (e *Export) rankCaptures(ctx context.Context) ([]plays.Captured, error) {
 	var tally plays.Tally
 	usage := newUsage()
-	for _, o := range objects {
-		p, err := fetchPlays(ctx, store, o)
-		if err != nil {
-			return nil, err
-		}
+	err := e.eachPlays(ctx, func(p *plays.Plays) error {
 		tally.Add(p)
 		usage.add(p)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	var ranked []plays.Captured
 	kept, size := map[contract.ID]bool{}, 0
-	for _, description := range tally.Rank(func(description string) string { return description }) {
+	for _, description := range tally.Rank(strings.Compare) {
 		names, _ := plays.ParseCaptured(description) // checked when it was submitted
-		size += e.states[names.Pipeline].size
+		size += e.captures.states[names.Pipeline].size
 		if size <= maxPipelineBytes {
 			ranked = append(ranked, names)
 			kept[names.Pipeline] = true
 		} else if !kept[names.Pipeline] {
-			delete(e.states, names.Pipeline)
+			delete(e.captures.states, names.Pipeline)
 		}
 	}
 	places := map[contract.ID]int{}

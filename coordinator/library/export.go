@@ -12,12 +12,14 @@ import (
 	"shadercache/storage/blob"
 	"shadercache/storage/index"
 	"shadercache/storage/pack"
+	"shadercache/storage/plays"
 	"shadercache/translator/contract"
 )
 
 // An Export is a game as it stood at one moment. gc deletes none of its packs until Close.
 type Export struct {
 	store    blob.Store
+	tempDir  string
 	header   wire.ExportHeader
 	entries  map[*index.Object][]exportEntry // by the pack that has the result
 	modules  rowSet
@@ -80,6 +82,7 @@ func (l *Library) PlanExport(gameName, profile string, demand Demand) (*Export, 
 		return nil, err
 	}
 	e.store = l.store
+	e.tempDir = l.config.TempDir
 	e.done = done
 	return e, nil
 }
@@ -192,18 +195,22 @@ func (e *Export) Write(ctx context.Context, w io.Writer) error {
 
 func (e *Export) writeShaders(ctx context.Context, w io.Writer) error {
 	var payload []byte
-	pipelines, err := newRanker(ctx, e.store, e.plays, e.header.Profile.External != nil)
-	if err != nil {
+	pipelines := newRanker(e.tempDir, e.header.Profile.External != nil)
+	defer pipelines.close()
+	if err := e.eachPlays(ctx, pipelines.expect); err != nil {
 		return err
 	}
 	for o, entries := range e.entries {
+		delete(e.entries, o) // to free it
 		err := withPack(ctx, e.store, o, func(r *pack.Reader) error {
 			for _, planned := range entries {
 				entry := wire.Entry{Shader: planned.shader, Rank: planned.rank, Name: []byte(planned.name)}
 				entry.Module, _ = r.ResultModule(int(planned.row))
-				if entry.Detail, err = r.Detail(int(planned.row)); err != nil {
+				detail, err := r.Detail(int(planned.row))
+				if err != nil {
 					return err
 				}
+				entry.Detail = detail
 				if err := pipelines.note(&entry, planned.supplied); err != nil {
 					return err
 				}
@@ -221,8 +228,26 @@ func (e *Export) writeShaders(ctx context.Context, w io.Writer) error {
 	if err := e.writeModules(ctx, w); err != nil {
 		return err
 	}
-	for _, description := range pipelines.rank() {
-		if err := wire.WriteFrame(w, wire.PipelineFrame, append(payload[:0], description...)); err != nil {
+	pipelines.settle()
+	if err := e.eachPlays(ctx, pipelines.add); err != nil {
+		return err
+	}
+	return pipelines.rank(func(description []byte) error { return wire.WriteFrame(w, wire.PipelineFrame, description) })
+}
+
+// eachPlays reads one submission's plays at a time. They come from the store, which keeps them for an
+// export even after gc has dropped them from the index.
+func (e *Export) eachPlays(ctx context.Context, use func(*plays.Plays) error) error {
+	for _, o := range e.plays {
+		data, err := o.Fetch(ctx, e.store)
+		if err != nil {
+			return explainLoss(o, err)
+		}
+		p, err := plays.Parse(data[:len(data)-pack.TrailerSize])
+		if err != nil {
+			return err
+		}
+		if err := use(p); err != nil {
 			return err
 		}
 	}
@@ -264,6 +289,10 @@ func withPack(ctx context.Context, store blob.Store, o *index.Object, use func(*
 		defer r.Close()
 		err = use(r)
 	}
+	return explainLoss(o, err)
+}
+
+func explainLoss(o *index.Object, err error) error {
 	if pack.IsLost(err) {
 		return wire.Errorf(wire.Broken, "%s: %v; run `shadercache verify --repair`", o.Key, err)
 	}

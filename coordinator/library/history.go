@@ -2,11 +2,9 @@ package library
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"shadercache/coordinator/wire"
-	"shadercache/storage/blob"
 	"shadercache/storage/index"
 	"shadercache/storage/pack"
 	"shadercache/storage/playlog"
@@ -44,17 +42,6 @@ func (l *Library) indexedPlays(j *job) (*plays.Plays, error) {
 		return nil, err
 	}
 	return plays.Parse(data)
-}
-
-// fetchPlays reads plays from the store, which keeps them for an export even after gc has dropped them from the index.
-func fetchPlays(ctx context.Context, store blob.Store, o *index.Object) (*plays.Plays, error) {
-	data, err := o.Fetch(ctx, store)
-	if pack.IsLost(err) {
-		return nil, wire.Errorf(wire.Broken, "%s: %v; run `shadercache verify --repair`", o.Key, err)
-	} else if err != nil {
-		return nil, err
-	}
-	return plays.Parse(data[:len(data)-pack.TrailerSize])
 }
 
 // playsOf returns the distinct plays of some submissions.

@@ -27,6 +27,8 @@ type Config struct {
 	Index     *index.Index
 	Scheduler *scheduler.Scheduler
 	Log       *slog.Logger
+	// TempDir has room for the pipelines of an export.
+	TempDir string
 	// Profiles and Fixes are those of the coordinator's own config file.
 	Profiles []contract.Profile
 	Fixes    wire.Fixes

@@ -3,13 +3,10 @@ package library
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 
 	"shadercache/coordinator/wire"
-	"shadercache/storage/blob"
-	"shadercache/storage/index"
 	"shadercache/storage/plays"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
@@ -20,18 +17,24 @@ import (
 // million pipelines; those of the lowest ranks are left out.
 const maxPipelineBytes = 256 << 20
 
-// A ranker makes the pipelines of one export, from the game's logs and the entries that go by.
+// A ranker makes the pipelines of one export, from the game's logs and the entries that go by. It is
+// shown each submission's plays, then the entries, and then the plays again, and keeps no description
+// in memory.
 type ranker struct {
-	tally    plays.Tally
-	foreign  bool
-	entries  map[contract.ID][]candidate       // of each shader that a log names
-	choosers map[contract.ID]*pipeline.Chooser // among those entries, once all have come
-	compute  map[string]computeEntry           // by the pipeline that needs no log
-	scratch  contract.Reflection
+	foreign     bool
+	entries     map[contract.ID][]*candidate // of each shader that a log names
+	reflections map[contract.ID]*candidate   // those candidates, which shaders often share
+	compute     map[string]computeEntry      // by the pipeline that needs no log
+	scratch     contract.Reflection
+
+	choosers map[contract.ID]*pipeline.Chooser // among each shader's entries, once all have come
+	tally    plays.Tally                       // of the spool's tickets
+	spool    spool
+	used     map[computeEntry]bool
 }
 
 type candidate struct {
-	*contract.Reflection
+	contract.Reflection
 	id contract.ID // of its binary form
 }
 
@@ -40,25 +43,26 @@ type computeEntry struct {
 	guards console.GuardHash
 }
 
-// newRanker reads one submission's plays at a time.
-func newRanker(ctx context.Context, store blob.Store, objects []*index.Object, foreign bool) (*ranker, error) {
-	r := &ranker{foreign: foreign, entries: map[contract.ID][]candidate{}, compute: map[string]computeEntry{}}
-	for _, o := range objects {
-		p, err := fetchPlays(ctx, store, o)
-		if err != nil {
-			return nil, err
-		}
-		r.tally.Add(p)
+func newRanker(tempDir string, foreign bool) *ranker {
+	return &ranker{
+		foreign: foreign, spool: spool{dir: tempDir},
+		entries: map[contract.ID][]*candidate{}, reflections: map[contract.ID]*candidate{},
+		compute: map[string]computeEntry{}, used: map[computeEntry]bool{},
 	}
-	for description := range r.tally.Descriptions() {
-		var p pipeline.Pipeline
-		if p.UnmarshalBinary([]byte(description)) == nil {
-			for i := range p.Stages {
-				r.entries[p.Stages[i].Shader] = nil
-			}
+}
+
+func (r *ranker) close() { r.spool.close() }
+
+// expect notes the shaders whose entries will be needed.
+func (r *ranker) expect(p *plays.Plays) error {
+	var shaders []contract.ID
+	for _, description := range p.Descriptions {
+		shaders = pipeline.AppendShaders(shaders[:0], description)
+		for _, shader := range shaders {
+			r.entries[shader] = nil
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // note is given each entry, and whether its shader came with state.
@@ -66,14 +70,18 @@ func (r *ranker) note(e *wire.Entry, supplied bool) error {
 	others, logged := r.entries[e.Shader]
 	if r.foreign {
 		if logged {
-			r.entries[e.Shader] = []candidate{{}}
+			r.entries[e.Shader] = []*candidate{{}}
 		}
 		return nil
 	}
 	reflection := &r.scratch
 	if logged {
-		reflection = new(contract.Reflection)
-		r.entries[e.Shader] = append(others, candidate{reflection, contract.Sum(e.Detail)})
+		id := contract.Sum(e.Detail)
+		if r.reflections[id] == nil {
+			r.reflections[id] = &candidate{id: id}
+		}
+		reflection = &r.reflections[id].Reflection
+		r.entries[e.Shader] = append(others, r.reflections[id])
 	}
 	if err := reflection.UnmarshalBinary(e.Detail); err != nil {
 		return wire.Errorf(wire.Broken, "shader %v: %v", e.Shader, err)
@@ -81,59 +89,101 @@ func (r *ranker) note(e *wire.Entry, supplied bool) error {
 	// An entry that is all guesses is unlikely to be the one that a game needs.
 	if reflection.Stage == contract.Compute && (supplied || len(reflection.Guards) == 0) {
 		p := pipeline.Compute(e.Shader, reflection)
-		if p.Normalize(); p.Validate() == nil {
+		p.Normalize()
+		if p.Validate() == nil {
 			r.compute[string(p.Append(nil))] = computeEntry{e.Shader, reflection.Plan().GuardHash()}
 		}
 	}
 	return nil
 }
 
-// rank returns the logged pipelines that this export can build, and then a pipeline for each
-// compute entry that none of them uses.
-func (r *ranker) rank() []string {
+// settle follows the last entry.
+func (r *ranker) settle() {
 	r.choosers = make(map[contract.ID]*pipeline.Chooser, len(r.entries))
+	shared := map[string]*pipeline.Chooser{} // by the ids of its candidates
+	var ids []byte
 	for shader, candidates := range r.entries { // as in the cache file, where many states share an entry
-		slices.SortFunc(candidates, func(a, b candidate) int {
+		slices.SortFunc(candidates, func(a, b *candidate) int {
 			return cmp.Or(cmp.Compare(len(b.Guards), len(a.Guards)), bytes.Compare(a.id[:], b.id[:]))
 		})
-		r.entries[shader] = slices.CompactFunc(candidates, func(a, b candidate) bool { return a.id == b.id })
-		r.choosers[shader] = new(pipeline.Chooser)
-		for _, c := range r.entries[shader] {
-			if !r.foreign {
-				r.choosers[shader].Add(c.Reflection)
-			}
+		candidates = slices.Compact(candidates)
+		ids = ids[:0]
+		for _, c := range candidates {
+			ids = append(ids, c.id[:]...)
+		}
+		if shared[string(ids)] == nil {
+			shared[string(ids)] = r.newChooser(candidates)
+		}
+		r.entries[shader] = candidates
+		r.choosers[shader] = shared[string(ids)]
+	}
+}
+
+func (r *ranker) newChooser(candidates []*candidate) *pipeline.Chooser {
+	chooser := new(pipeline.Chooser)
+	for _, c := range candidates {
+		if !r.foreign {
+			chooser.Add(&c.Reflection)
 		}
 	}
-	used := map[computeEntry]bool{}
-	ranked := r.tally.Rank(func(description string) string {
+	return chooser
+}
+
+// add counts the uses of the pipelines that this export can build. Those that resolve alike are one.
+// It overwrites the descriptions.
+func (r *ranker) add(logged *plays.Plays) (err error) {
+	var resolved []byte
+	for i, description := range logged.Descriptions {
+		logged.Descriptions[i] = nil
 		p, entries := r.resolve(description)
 		if p == nil {
-			return ""
+			continue
 		}
 		if p.IsCompute() && !r.foreign {
-			used[computeEntry{p.Stages[0].Shader, entries[0].Plan().GuardHash()}] = true
+			r.used[computeEntry{p.Stages[0].Shader, entries[0].Plan().GuardHash()}] = true
 		}
-		return string(p.Append(nil))
-	})
+		resolved = p.Append(resolved[:0])
+		logged.Descriptions[i], err = r.spool.add(resolved)
+		if err != nil {
+			return err
+		}
+	}
+	r.tally.Add(logged)
+	return nil
+}
+
+// rank emits the logged pipelines, and then a pipeline for each compute entry that none of them uses.
+func (r *ranker) rank(emit func(description []byte) error) error {
+	if err := r.spool.seal(); err != nil {
+		return err
+	}
 	size := 0
-	for i, description := range ranked {
-		if size += len(description); size > maxPipelineBytes {
-			ranked = ranked[:i]
+	for _, ticket := range r.tally.Rank(func(a, b string) int { return bytes.Compare(r.spool.get(a), r.spool.get(b)) }) {
+		description := r.spool.get(ticket)
+		size += len(description)
+		if size > maxPipelineBytes {
 			break
+		}
+		if err := emit(description); err != nil {
+			return err
 		}
 	}
 	for _, description := range slices.Sorted(maps.Keys(r.compute)) {
-		if !used[r.compute[description]] {
-			ranked = append(ranked, description)
+		if r.used[r.compute[description]] {
+			continue
+		}
+		if err := emit([]byte(description)); err != nil {
+			return err
 		}
 	}
-	return ranked
+	return nil
 }
 
 // resolve replaces the state that each stage recorded with what this build's entry assumes. It
 // returns nil if a stage has no entry, or the whole would not be fit to give to a driver.
-func (r *ranker) resolve(description string) (p *pipeline.Pipeline, chosen []*contract.Reflection) {
-	if p = new(pipeline.Pipeline); p.UnmarshalBinary([]byte(description)) != nil {
+func (r *ranker) resolve(description []byte) (p *pipeline.Pipeline, chosen []*contract.Reflection) {
+	p = new(pipeline.Pipeline)
+	if p.UnmarshalBinary(description) != nil {
 		return nil, nil
 	}
 	for i := range p.Stages {
@@ -146,8 +196,8 @@ func (r *ranker) resolve(description string) (p *pipeline.Pipeline, chosen []*co
 		if n < 0 {
 			return nil, nil
 		}
-		stage.State = pipeline.StageOf(stage.Shader, entries[n].Reflection).State
-		chosen = append(chosen, entries[n].Reflection)
+		stage.State = pipeline.StageOf(stage.Shader, &entries[n].Reflection).State
+		chosen = append(chosen, &entries[n].Reflection)
 	}
 	if p.Validate() != nil || !r.foreign && p.Fit(chosen) != nil {
 		return nil, nil

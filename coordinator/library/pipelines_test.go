@@ -21,8 +21,8 @@ func exportStates(t *testing.T, states int) {
 		}
 	}
 	shader := contract.Sum([]byte("shader"))
-	r, err := newRanker(t.Context(), nil, nil, false)
-	check(err)
+	r := newRanker(t.TempDir(), false)
+	defer r.close()
 	r.entries[shader] = nil
 	w, err := cachefile.NewWriter(t.TempDir(), cachefile.Info{Game: "game"})
 	check(err)
@@ -44,13 +44,18 @@ func exportStates(t *testing.T, states int) {
 		logged.Descriptions = append(logged.Descriptions, p.Append(nil))
 		logged.Runs[0].Uses = append(logged.Runs[0].Uses, plays.Use{Pipeline: n, Position: n})
 	}
-	r.tally.Add(&logged)
+	r.settle()
+	check(r.add(&logged))
 	var file bytes.Buffer
 	_, err = w.WriteTo(&file)
 	check(err)
 	cache, err := cachefile.Parse(file.Bytes())
 	check(err)
-	ranked := r.rank()
+	var ranked []string
+	check(r.rank(func(description []byte) error {
+		ranked = append(ranked, string(description))
+		return nil
+	}))
 	if len(ranked) != states {
 		t.Fatalf("%d states give %d pipelines", states, len(ranked))
 	}

@@ -35,6 +35,12 @@ type PipelineSink interface {
 	Pipeline(description []byte) error
 }
 
+// A PackedSink stores modules as spvpack packs them, and so is given that form too, in place of a call of Module.
+type PackedSink interface {
+	Sink
+	PackedModule(id contract.ID, spirv, packed []byte) error
+}
+
 // An Export names what to export.
 type Export struct {
 	Game string
@@ -61,8 +67,8 @@ func (c *Client) Export(ctx context.Context, what Export, sink Sink) (header wir
 }
 
 func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
-	var packer spvpack.Packer
-	var payload, module []byte
+	modules := moduleReader{header: header, sink: sink}
+	var payload []byte
 	for first := true; ; first = false {
 		var kind wire.FrameKind
 		var err error
@@ -84,12 +90,7 @@ func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
 				err = sink.Entry(&entry)
 			}
 		case kind == wire.ModuleFrame && len(payload) >= len(contract.ID{}):
-			id := contract.ID(payload)
-			if module, err = packer.Unpack(module[:0], payload[len(id):]); err != nil || contract.Sum(module) != id {
-				err = fmt.Errorf("module %v does not match its id; run `shadercache verify --repair`", id)
-			} else if err = checkForeign(header, id, module); err == nil {
-				err = sink.Module(id, module)
-			}
+			err = modules.read(contract.ID(payload), payload[len(contract.ID{}):])
 		case kind == wire.ObjectFrame:
 			if pipelines, ok := sink.(PipelineSink); ok {
 				err = pipelines.Object(payload)
@@ -108,6 +109,27 @@ func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
 			return Final(err)
 		}
 	}
+}
+
+type moduleReader struct {
+	header *wire.ExportHeader
+	sink   Sink
+	packer spvpack.Packer
+	spirv  []byte
+}
+
+func (r *moduleReader) read(id contract.ID, packed []byte) (err error) {
+	r.spirv, err = r.packer.Unpack(r.spirv[:0], packed)
+	if err != nil || contract.Sum(r.spirv) != id {
+		return fmt.Errorf("module %v does not match its id; run `shadercache verify --repair`", id)
+	}
+	if err := checkForeign(r.header, id, r.spirv); err != nil {
+		return err
+	}
+	if sink, ok := r.sink.(PackedSink); ok {
+		return sink.PackedModule(id, r.spirv, packed)
+	}
+	return r.sink.Module(id, r.spirv)
 }
 
 // checkForeign stops a cut module of an external translator, which a store may hold from a

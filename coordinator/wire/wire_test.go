@@ -79,7 +79,13 @@ func FuzzDecode(f *testing.F) {
 	f.Add(Encode(&Report{Shard: "a", Listing: make([]byte, 70_000), Failures: []Failure{{Reason: "b"}}}))
 	f.Add(Encode(&Report{Token: "c"}))
 	f.Add(Encode(&Claim{Shard: "d"}))
-	f.Add([]byte{0x80})
+	whole := Encode(&Report{Shard: "e", Size: 300})
+	for at := range whole {
+		flipped := bytes.Clone(whole)
+		flipped[at] ^= 0x81
+		f.Add(flipped)
+		f.Add(whole[:at])
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var want Report
 		wantErr := gob.NewDecoder(bytes.NewReader(data)).Decode(&want)

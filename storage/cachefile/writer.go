@@ -125,15 +125,20 @@ func (w *Writer) store(data []byte) (blobIndex, error) {
 
 // AddModule copies a module, before or after the entries that name it.
 func (w *Writer) AddModule(id contract.ID, spirv []byte) error {
-	index := w.named(w.modules, id)
-	if w.blobs[index].same != 0 {
-		return nil
-	}
 	if len(spirv) > MaxModuleSize {
 		return fmt.Errorf("module %v has %d bytes, and may have %d", id, len(spirv), MaxModuleSize)
 	}
 	w.packed = w.packer.Pack(w.packed[:0], spirv)
-	w.compressed = w.compressor.EncodeAll(w.packed, w.compressed[:0])
+	return w.AddPackedModule(id, w.packed)
+}
+
+// AddPackedModule is AddModule for what spvpack has made of a module that is within MaxModuleSize.
+func (w *Writer) AddPackedModule(id contract.ID, packed []byte) error {
+	index := w.named(w.modules, id)
+	if w.blobs[index].same != 0 {
+		return nil
+	}
+	w.compressed = w.compressor.EncodeAll(packed, w.compressed[:0])
 	stored, err := w.store(w.compressed)
 	w.blobs[index].same = stored
 	return err

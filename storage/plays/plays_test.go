@@ -44,9 +44,12 @@ func rank(tb testing.TB, resolve func(string) string, submissions ...[]byte) []s
 	for _, data := range submissions {
 		p, err := Parse(data)
 		must(tb, err)
+		for i, description := range p.Descriptions {
+			p.Descriptions[i] = []byte(resolve(string(description)))
+		}
 		tally.Add(p)
 	}
-	return tally.Rank(resolve)
+	return tally.Rank(strings.Compare)
 }
 
 func TestEarlyAndWideUsesComeFirst(t *testing.T) {

@@ -2,8 +2,6 @@ package plays
 
 import (
 	"cmp"
-	"iter"
-	"maps"
 	"slices"
 
 	"shadercache/storage/playlog"
@@ -15,7 +13,7 @@ type Tally struct {
 	runs    map[playlog.Run][]Use
 }
 
-// Add copies the pipelines and runs of p.
+// Add copies the pipelines and runs of p. Equal descriptions are one pipeline.
 func (t *Tally) Add(p *Plays) {
 	if t.numbers == nil {
 		t.numbers, t.runs = map[string]uint32{}, map[playlog.Run][]Use{}
@@ -54,44 +52,32 @@ func firstUses(uses []Use) []Use {
 	return slices.CompactFunc(uses, func(a, b Use) bool { return a.Pipeline == b.Pipeline })
 }
 
-// Descriptions yields each distinct description, in no order.
-func (t *Tally) Descriptions() iter.Seq[string] { return maps.Keys(t.numbers) }
-
 // weight is what one run gives a pipeline. It halves over the first 256, which a title screen
 // may use, so that a few more runs outweigh a small lead. Integers sum alike in any order.
 func weight(position uint32) uint64 { return (1 << 48) / (256 + uint64(position)) }
 
-// Rank returns the pipelines that were used, the greatest sum of weights first. It calls resolve
-// once with each description, for the one to stand in its place, or "" to leave it out.
-// Descriptions that resolve alike are one pipeline.
-func (t *Tally) Rank(resolve func(description string) string) []string {
-	resolved, numbers := map[string]uint32{"": 0}, make([]uint32, len(t.numbers))
-	for description, number := range t.numbers {
-		numbers[number] = numberOf(resolved, resolve(description))
-	}
-	scores := make([]uint64, len(resolved))
-	var uses []Use
-	for _, run := range t.runs {
-		uses = uses[:0]
-		for _, use := range run {
-			uses = append(uses, Use{numbers[use.Pipeline], use.Position})
-		}
-		for _, use := range firstUses(uses) {
-			scores[use.Pipeline] += weight(use.Position)
-		}
-	}
+// Rank returns the descriptions that were used, the greatest sum of weights first, and then in the
+// order of compare. It leaves out the empty one.
+func (t *Tally) Rank(compare func(a, b string) int) []string {
 	type scored struct {
 		description string
 		score       uint64
 	}
-	var all []scored
-	for description, number := range resolved {
-		if description != "" && scores[number] > 0 {
-			all = append(all, scored{description, scores[number]})
+	all := make([]scored, len(t.numbers))
+	for description, number := range t.numbers {
+		all[number].description = description
+	}
+	for _, run := range t.runs {
+		for _, use := range run {
+			all[use.Pipeline].score += weight(use.Position)
 		}
 	}
+	all = slices.DeleteFunc(all, func(s scored) bool { return s.description == "" || s.score == 0 })
 	slices.SortFunc(all, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.description, b.description))
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return compare(a.description, b.description)
 	})
 	ranked := make([]string, len(all))
 	for i := range all {

@@ -122,6 +122,18 @@ func (p *Pipeline) UnmarshalBinary(data []byte) error {
 	return p.Validate()
 }
 
+// AppendShaders appends the shader of each stage of a sound binary form, and decodes no further.
+func AppendShaders(dst []contract.ID, data []byte) []contract.ID {
+	r := &reader{data: data}
+	r.word() // the format
+	r.word() // the robustness
+	r.trimmed(nil)
+	for range r.count("stages", MaxStages) {
+		dst = append(dst, r.stage().Shader)
+	}
+	return dst
+}
+
 // A reader gives zeros after its first error.
 type reader struct {
 	data []byte
