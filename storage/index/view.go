@@ -159,8 +159,6 @@ func countRows(packs []*Object, rows func(*pack.Listing) int) (total int) {
 	return total
 }
 
-
-
 func (v *View) enterCode(packs []*Object) {
 	v.sources.reserve(countRows(packs, (*pack.Listing).Blobs))
 	for _, o := range packs {
