@@ -108,10 +108,17 @@ scale: build nats-server
 
 # Benchmarks
 
-BENCHMARKS = bench-translate bench-driver bench-console bench-service bench-pool bench-captures bench-cache bench-layer bench-stutter
+BENCHMARKS = bench-play bench-translate bench-driver bench-console bench-service bench-pool bench-captures bench-cache bench-layer bench-stutter
 .PHONY: bench $(BENCHMARKS) bench-ceiling
 
 bench: $(BENCHMARKS)
+
+# The README shows the plot from `make bench-play PLOT=docs/frame-times.svg`.
+PLOT ?= bin/frame-times.svg
+
+bench-play:
+	mkdir -p bin
+	go test ./e2e -run '^$$' -bench . -benchtime 1x -plot $(abspath $(PLOT))
 
 bin/vkd3d-peer: bench/peer/vkd3d.c
 	mkdir -p bin
