@@ -32,6 +32,7 @@ type FrontEnd struct {
 	state   gpustate.Tracker
 	lowerer lower.Lowerer
 	graph   *program.Graph // of the last shader, or nil
+	plan    *wave.Plan
 }
 
 // Lift builds the IR of s in f. An error is a *contract.Refusal, or else our own fault.
@@ -50,6 +51,7 @@ func (e *FrontEnd) lift(f *ir.Func, s *contract.Shader, target lower.Target) err
 	if err != nil {
 		return err
 	}
+	e.plan = input.Plan
 	return e.lowerer.Lower(f, input, target)
 }
 
@@ -78,10 +80,14 @@ func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found
 	if found.Descriptors, err = descriptor.Trace(found.Program, found.Launch, &e.state); err != nil {
 		return found, err
 	}
-	host := wave.Host{State: &e.state, HasShuffles: profile.Features.Has(contract.SubgroupShuffle)}
+	features := profile.Features
+	host := wave.Host{State: &e.state, HasSubgroups: features.Has(contract.SubgroupShuffle) && features.Has(contract.ShaderMaximalReconvergence)}
 	found.Plan, err = wave.Analyze(found.Program, found.Launch, found.Descriptors, host)
 	return found, err
 }
+
+// Plan returns how the last shader that was lifted runs.
+func (e *FrontEnd) Plan() *wave.Plan { return e.plan }
 
 // Finish adds the guards, expressions and resources to the reflection of the last shader,
 // once its bindings are final.

@@ -1,4 +1,4 @@
-package amdgpu
+package amdgpu_test
 
 import (
 	"fmt"

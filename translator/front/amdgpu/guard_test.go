@@ -1,4 +1,4 @@
-package amdgpu
+package amdgpu_test
 
 import (
 	"errors"
@@ -9,13 +9,14 @@ import (
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu"
 	"shadercache/translator/ir"
 )
 
 // reflectionOf lifts a program with the given state, and returns its guards and expressions.
 func reflectionOf(t *testing.T, target ct.Target, stage contract.Stage, source string, state *console.State) *contract.Reflection {
 	t.Helper()
-	var l FrontEnd
+	var l amdgpu.FrontEnd
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
 	code := ct.Assemble(t, target, strings.ReplaceAll(source+"; s_endpgm", ";", "\n"))
 	if err := l.Lift(new(ir.Func), &contract.Shader{ISA: target.ISA, Stage: stage, Code: code, State: state.Bytes()}, &profile, ir.Options{Optimize: true}); err != nil {

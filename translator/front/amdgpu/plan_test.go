@@ -1,4 +1,4 @@
-package amdgpu
+package amdgpu_test
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu"
 	"shadercache/translator/front/amdgpu/program"
 	"shadercache/translator/ir"
 )
@@ -21,24 +22,20 @@ type sample struct {
 	subgroup     uint32
 }
 
-func lift(t *testing.T, l *FrontEnd, stage contract.Stage, code []byte, state *console.State) (mode string, err error) {
+func lift(t *testing.T, l *amdgpu.FrontEnd, stage contract.Stage, code []byte, state *console.State) (mode string, err error) {
 	t.Helper()
 	var f ir.Func
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
 	shader := &contract.Shader{ISA: contract.GCN, Stage: stage, Code: code, State: state.Bytes()}
-	found, err := new(FrontEnd).Analyze(shader, &profile)
-	if err != nil {
-		return "", err
-	}
 	if err := l.Lift(&f, shader, &profile, ir.Options{Optimize: true}); err != nil {
 		return "", err
 	}
-	mode, _, _ = strings.Cut(found.Plan.String(), ":")
+	mode, _, _ = strings.Cut(l.Plan().String(), ":")
 	return mode, ir.Check(&f)
 }
 
 // lift adds a store of v1, through the V# in s[0:3]. s4 is user data too, and s5 the group's id.
-func (s sample) lift(t *testing.T, l *FrontEnd) (mode string, err error) {
+func (s sample) lift(t *testing.T, l *amdgpu.FrontEnd) (mode string, err error) {
 	t.Helper()
 	var state console.State
 	state.Set(console.KeyRsrc2, 0, 5<<1|1<<7|4<<15)
@@ -174,7 +171,7 @@ func TestPlans(t *testing.T) {
 		},
 	} {
 		for _, s := range samples {
-			var l FrontEnd
+			var l amdgpu.FrontEnd
 			got, err := s.lift(t, &l)
 			if err != nil {
 				t.Errorf("%s: %v", s.name, err)
@@ -215,7 +212,7 @@ func TestRefusalsNameTheInstruction(t *testing.T) {
 		{sample{source: "s_nop 0", stage: contract.Geometry}, contract.Unsupported, 0, ""},
 		{sample{source: "s_nop 0", threads: 1025}, contract.Malformed, 0, ""},
 	} {
-		_, err := c.lift(t, new(FrontEnd))
+		_, err := c.lift(t, new(amdgpu.FrontEnd))
 		if r, ok := errors.AsType[*contract.Refusal](err); !ok || r.Kind != c.kind || r.Offset != c.offset || r.Inst != c.inst {
 			t.Errorf("%s: got %v, want %v at %d by %q", c.source, err, c.kind, c.offset, c.inst)
 		}
@@ -239,7 +236,7 @@ func TestOversizedShadersAreRefused(t *testing.T) {
 		"calls":  ct.Assemble(t, ct.PS4, strings.ReplaceAll(calls.String()+"s_setpc_b64 s[12:13]", ";", "\n")),
 		"nested": slices.Concat(bytes.Repeat(ct.Words(nop), len(loops)), ct.Words(loops...), ct.Words(end)),
 	} {
-		_, err := lift(t, new(FrontEnd), contract.Compute, code, new(console.State))
+		_, err := lift(t, new(amdgpu.FrontEnd), contract.Compute, code, new(console.State))
 		if r, ok := errors.AsType[*contract.Refusal](err); !ok || r.Kind != contract.TooLarge {
 			t.Errorf("%s: %v", name, err)
 		}

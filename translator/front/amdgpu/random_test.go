@@ -1,4 +1,4 @@
-package amdgpu
+package amdgpu_test
 
 import (
 	"flag"
@@ -14,8 +14,8 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/statefile"
+	"shadercache/translator/front/amdgpu"
 	"shadercache/translator/front/amdgpu/isa"
-	"shadercache/translator/front/amdgpu/lower"
 	"shadercache/translator/ir"
 	"shadercache/translator/pass"
 )
@@ -83,7 +83,7 @@ func (p *randomProgram) shader() *contract.Shader {
 
 func TestRandomProgramsAgreeWithAModelOfTheWave(t *testing.T) {
 	var (
-		front    FrontEnd
+		front    amdgpu.FrontEnd
 		f        ir.Func
 		checker  ir.Checker
 		liveness pass.Liveness
@@ -93,11 +93,7 @@ func TestRandomProgramsAgreeWithAModelOfTheWave(t *testing.T) {
 	modes := map[string]int{}
 	for seed := *modelSeed; seed < *modelSeed+*modelPrograms; seed++ {
 		p := programFor(seed)
-		found, err := front.Analyze(p.shader(), &profile)
-		if err == nil {
-			target := lower.Target{ISA: p.target.ISA, Profile: &profile, Options: ir.Options{Optimize: seed%11 != 0}, State: &front.state}
-			err = front.lowerer.Lower(&f, found, target)
-		}
+		err := front.Lift(&f, p.shader(), &profile, ir.Options{Optimize: seed%11 != 0})
 		if err == nil {
 			err = checker.Check(&f)
 		}
@@ -107,9 +103,9 @@ func TestRandomProgramsAgreeWithAModelOfTheWave(t *testing.T) {
 		got := make([]uint32, len(p.want))
 		if err := machine.Run(&f, liveness.Run(&f), got); err != nil || !slices.Equal(got, p.want) {
 			words := resultWords * p.threads
-			t.Fatalf("seed %d: %v\n got %x\nwant %x\n%v %v, %d threads, %s", seed, err, got[:words], p.want[:words], p.target, p.stage, p.threads, found.Plan.Listing())
+			t.Fatalf("seed %d: %v\n got %x\nwant %x\n%v %v, %d threads, %s", seed, err, got[:words], p.want[:words], p.target, p.stage, p.threads, front.Plan().Listing())
 		}
-		mode, _, _ := strings.Cut(found.Plan.String(), ":")
+		mode, _, _ := strings.Cut(front.Plan().String(), ":")
 		modes[mode]++
 	}
 	t.Log(modes)

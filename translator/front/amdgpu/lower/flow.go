@@ -23,6 +23,7 @@ type walker struct {
 	scopes []scope
 	loops  int // how many have been opened
 
+	guards
 	openLoops []cfg.LoopInfo // of a linear module
 
 	// What a block's last instruction chooses by: the taken side has outcome == takenIf.
@@ -59,6 +60,7 @@ func (l *walker) walk() {
 			emit(i, step)
 		}
 	}
+	l.askForReconvergence()
 }
 
 func (l *walker) structuredStep(i int, step cfg.Step) {
@@ -195,6 +197,9 @@ func (l *walker) openLoop() ir.Label {
 	p := l.program
 	loop, writes := &p.Loops[l.loops], &p.LoopWrites[l.loops]
 	l.loops++
+	if loop.Outer == cfg.NoLoop {
+		l.loopStart = len(l.b.Insts)
+	}
 	l.openScope(scope{})
 	carried := slices.Clone(l.alwaysCarried)
 	carry := func(r reg, bits, own bool) {
@@ -237,7 +242,7 @@ func (l *walker) at(in *inst) {
 }
 
 func (l *walker) block(n cfg.Node) {
-	body := l.program.Body(n)
+	body, first := l.program.Body(n), len(l.b.Insts)
 	for i := 0; i < len(body) && l.refusal == nil; i++ {
 		l.at(&body[i])
 		l.instruction(l.in)
@@ -245,6 +250,7 @@ func (l *walker) block(n cfg.Node) {
 			l.refusal = ir.TooLarge(int(l.in.Site))
 		}
 	}
+	l.noteGuards(n, first)
 	l.mergeVGPRs()
 	l.spread = l.spread[:0]
 }

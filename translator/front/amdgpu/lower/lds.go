@@ -148,7 +148,8 @@ func (l *memory) shareLocation(in *inst, address ir.Value, offset uint32) locati
 	return at
 }
 
-// count is ds_append and ds_consume: one atomic for the wave, whose result every lane gets.
+// count is ds_append and ds_consume: one atomic for the wave, whose result every lane gets. The
+// other lanes add 0, so that they need not diverge from the first.
 func (l *memory) count(in *inst) ir.Value {
 	b, m0 := l.b, l.word(in, isa.M0)
 	at := location{space: inLDS, address: pair{low: b.andImm(m0, 0xffff)}}
@@ -157,10 +158,11 @@ func (l *memory) count(in *inst) ir.Value {
 	}
 	active := l.ballot(b.and(l.exec(), b.not(l.stage.isHelper())))
 	first := b.findLow(active)
-	at.address.low, at.valid = b.addImm(at.address.low, uint32(in.Imm)), b.Binary(ir.OpEq, l.ownLane(), first)
-	u := update{op: isa.AtomicAdd, t: isa.U32, data: b.add(b.Unary(ir.OpBitCount, active.low), b.Unary(ir.OpBitCount, active.high))}
+	at.address.low = b.addImm(at.address.low, uint32(in.Imm))
+	count := b.add(b.Unary(ir.OpBitCount, active.low), b.Unary(ir.OpBitCount, active.high))
+	u := update{op: isa.AtomicAdd, t: isa.U32, data: b.orZero(b.Binary(ir.OpEq, l.ownLane(), first), count)}
 	if in.Op.Does == isa.Consume {
 		u.op = isa.AtomicSub
 	}
-	return l.fromLane(b.endWhen(l.atomic(l.open(&at, 0), u)), first)
+	return l.fromLane(l.atomic(target{l.bound(&at, 0), l.wordAt(&at), ir.CheckEach}, u), first)
 }

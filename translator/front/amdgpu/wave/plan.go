@@ -71,8 +71,8 @@ type Plan struct {
 
 // A Host is what the choice of a mode may ask of the device.
 type Host struct {
-	State       *gpustate.Tracker // for the size of its subgroups
-	HasShuffles bool
+	State        *gpustate.Tracker // for the size of its subgroups
+	HasSubgroups bool              // that can stand in for a wave: they shuffle, and reconverge after a branch
 }
 
 // Analyze returns the plan for a program. An error is a *contract.Refusal.
@@ -105,7 +105,7 @@ func (p *Plan) chooseMode(host Host) error {
 	hinted, supplied := host.State.Hint(key, 0)
 	if p.launch.Stage == contract.Compute {
 		p.Mode = Emulated
-		if hinted == size && host.State.Read(key, 0, console.AllBits, 0) == size {
+		if host.HasSubgroups && hinted == size && host.State.Read(key, 0, console.AllBits, 0) == size {
 			p.Mode = Subgroup
 		}
 		return nil
@@ -127,7 +127,7 @@ func (p *Plan) chooseMode(host Host) error {
 	switch {
 	case reads == nil:
 		p.Mode = Partial
-	case copiesServe && (enables != nil || !host.HasShuffles || supplied && hinted != size):
+	case copiesServe && (enables != nil || !host.HasSubgroups || supplied && hinted != size):
 		p.Mode = Copies
 	case enables != nil:
 		return reads.Refuse(contract.Unsupported, "it reads lanes that %s at %#x turns on, which a draw's subgroup may not have", enables.Op.Name, enables.Site)
