@@ -1179,7 +1179,7 @@ void shc_buffer_range(uint32_t isa, const uint32_t descriptor[8], uint64_t *addr
 	uint64_t stride = descriptor[1] >> 16 & 0x3FFF, records = descriptor[2];
 	uint64_t group = descriptor[1] >> 31 ? 8u << (descriptor[3] >> 21 & 3) : 1; /* swizzled records interleave */
 	int in_bytes = stride == 0 || (isa == SHC_ISA_RDNA2 && (descriptor[3] >> 28 & 3) == 3);
-	*address = shc_address(descriptor[0], isa == SHC_ISA_GCN ? descriptor[1] & 0xFFF : descriptor[1]);
+	*address = shc_address(descriptor[0], isa == SHC_ISA_GCN ? descriptor[1] & 0xFF : descriptor[1]);
 	*size = in_bytes ? records : (records + group - 1) / group * group * stride;
 }
 

@@ -70,7 +70,7 @@ type Descriptor [8]uint32
 func (d *Descriptor) BufferRange(isa guest.ISA) (address, size uint64) {
 	address = Address(d[0], d[1])
 	if isa == guest.GCN {
-		address &= 1<<44 - 1
+		address &= 1<<40 - 1 // the field has 44 bits, but the PS4 ignores the last four
 	}
 	stride, records := uint64(d[1]>>16&0x3FFF), uint64(d[2])
 	if stride == 0 || isa == guest.RDNA2 && d[3]>>28&3 == 3 {
