@@ -12,11 +12,21 @@ import (
 	"text/tabwriter"
 
 	"shadercache/internal/testsupport/consoletest"
+	"shadercache/translator"
 	"shadercache/translator/contract"
 )
 
 // A score counts shaders.
 type score struct{ guessed, checked, right int }
+
+func guessesOf(s contract.Shader) ([]consoletest.Guess, error) {
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	result, err := new(translator.Translator).Translate(&contract.Shader{ISA: s.ISA, Stage: s.Stage, Code: s.Code}, &profile)
+	if err != nil {
+		return nil, err
+	}
+	return consoletest.Guesses(result.Reflection.Guards, s.State)
+}
 
 // printGuesses translates each program of the corpus without its registers, and counts how
 // often the guards then hold for the real ones.
@@ -41,7 +51,7 @@ func printGuesses(data string) error {
 			return
 		}
 		seen[id] = true
-		guesses, err := consoletest.Guesses(s.Shader)
+		guesses, err := guessesOf(s.Shader)
 		if err != nil {
 			failure = fmt.Errorf("%s: %w", s.name, err)
 		}

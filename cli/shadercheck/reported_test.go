@@ -22,6 +22,12 @@ func TestReportedDirect3DCases(t *testing.T) {
 	}
 }
 
+func TestReportedWrongValues(t *testing.T) {
+	folders, err := check.Find(testenv.Shared(t, "cases/reported/wrong"))
+	must(t, err)
+	requirePasses(t, shadercheck(t, append(folders, "--validate", "--json")...), len(folders), 0)
+}
+
 func TestFixesApply(t *testing.T) {
 	racy := testenv.Shared(t, "cases/reported/open/missing-sync")
 	code, err := os.ReadFile(filepath.Join(racy, "code.bin"))

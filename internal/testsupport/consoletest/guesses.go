@@ -1,10 +1,6 @@
 package consoletest
 
-import (
-	"shadercache/translator"
-	"shadercache/translator/contract"
-	"shadercache/translator/contract/console"
-)
+import "shadercache/translator/contract/console"
 
 // A Guess is a guard of a module that was made with no state, beside the shader's real registers.
 type Guess struct {
@@ -13,20 +9,14 @@ type Guess struct {
 	Wrong   uint32 // those of them that differ
 }
 
-// Guesses translates a shader as if it had been dumped without the state that it came with.
-func Guesses(s contract.Shader) ([]Guess, error) {
+// Guesses holds such a module's guards against the state that the shader came with.
+func Guesses(guards []console.Guard, state []byte) ([]Guess, error) {
 	var registers console.State
-	if err := registers.UnmarshalBinary(s.State); err != nil {
-		return nil, err
-	}
-	s.State = nil
-	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
-	result, err := new(translator.Translator).Translate(&s, &profile)
-	if err != nil {
+	if err := registers.UnmarshalBinary(state); err != nil {
 		return nil, err
 	}
 	var guesses []Guess
-	for _, guard := range result.Reflection.Guards {
+	for _, guard := range guards {
 		g := Guess{Guard: guard}
 		if !guard.Key.OfExpression() {
 			value, known := registers.Get(guard.Key, guard.Index)

@@ -64,8 +64,10 @@ type programHeader struct {
 	WritesLayer         bool
 	_                   byte
 	WritesViewport      bool
-	_                   [152]byte
-	Attributes          uint32 // the locations whose V#s are in the table of vertex buffers
+	_                   [150]byte
+	ByLocation          bool
+	_                   byte
+	VertexBuffers       uint32 // those in the table: a bit for each location, or else for each binding
 	_                   [856]byte
 	Size                uint32
 	_                   uint32

@@ -62,16 +62,17 @@ func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
 		}
 	}
 	converted.Memory, converted.ExpectMemory = v.regions, v.expected(guest.ExpectResources)
-	if slices.ContainsFunc(v.bindings, defiesGuess) {
+	if slices.ContainsFunc(v.bindings, needsTelling) {
 		converted.Tell = check.TellDescriptors
 	}
 	to.Guest = converted
 	return to, nil
 }
 
-// defiesGuess reports whether a binding is of an image that the translator must be told about.
-func defiesGuess(b contract.Binding) bool {
-	return b.Dimension > contract.DimBuffer && (b.Dimension != contract.Dim2D || b.Number != contract.Float)
+// needsTelling reports whether the translator should be given a binding's descriptor. It guesses
+// that an image is 2D and of floats, and lavapipe is slow to compile a store in every format.
+func needsTelling(b contract.Binding) bool {
+	return b.Type == contract.StorageTexelBuffer || b.Dimension > contract.DimBuffer && (b.Dimension != contract.Dim2D || b.Number != contract.Float)
 }
 
 func word(value uint32) *statefile.Word { return new(statefile.Word(value)) }

@@ -52,8 +52,12 @@ func (v *conversion) vertex(p *program, s *check.ConsoleShader) error {
 	v.to.Draw = &draw
 
 	var table []uint32
-	for _, a := range attributes {
-		if p.Attributes>>a.Location&1 != 0 {
+	for binding, a := range attributes {
+		bit := uint32(binding)
+		if p.ByLocation {
+			bit = a.Location
+		}
+		if p.VertexBuffers>>bit&1 != 0 {
 			address := v.add(fmt.Sprint("attribute ", a.Location), a.Data)
 			table = append(table, vsharp(v.isa, address, len(a.Data), a.Format.Size(), untyped)...)
 		}

@@ -301,7 +301,7 @@ const StrideBits = 14
 // BaseHighMask returns the bits of word 1 of a V# that belong to its address.
 func BaseHighMask(gen isa.Generation) uint32 {
 	if gen == isa.GCN {
-		return 1<<12 - 1
+		return 1<<8 - 1 // the field has four more bits, which the PS4 ignores
 	}
 	return 1<<16 - 1
 }

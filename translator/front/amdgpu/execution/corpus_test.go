@@ -11,6 +11,7 @@ import (
 
 	"shadercache/internal/check"
 	"shadercache/internal/testsupport/checktest"
+	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/internal/testsupport/vulkantest"
 	"shadercache/translator"
@@ -126,23 +127,15 @@ func TestCorpusCompilesOnRADV(t *testing.T) {
 func TestGuessesFitTheCorpus(t *testing.T) {
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
 	for _, file := range testenv.SharedFiles(t, "corpus/console", ".sb") {
-		found := corpusShader(t, file)
-		var real, dumped console.State
-		if err := real.UnmarshalBinary(found.State); err != nil {
-			t.Fatal(err)
+		s := corpusShader(t, file)
+		dumped := translate(t, &contract.Shader{ISA: s.ISA, Stage: s.Stage, Code: s.Code}, profile)
+		guesses, err := ct.Guesses(dumped.Reflection.Guards, s.State)
+		if err != nil || !slices.ContainsFunc(guesses, func(g ct.Guess) bool { return g.Checked != 0 }) {
+			t.Errorf("%s: no guess can be checked: %v", file.Name, err)
 		}
-		for _, f := range real.Facts() {
-			if f.Key == console.KeyFetchCount || f.Key == console.KeyFetchAttribute {
-				dumped.Set(f.Key, f.Index, f.Value)
-			}
-		}
-		found.State = dumped.Bytes()
-		for _, g := range translate(t, &found.Shader, profile).Reflection.Guards {
-			if g.Key == console.KeyRsrc1 && found.ISA == contract.GCN {
-				g.Mask &^= dx10Clamp // on in games, and off from the OpenGL ES compiler that made these
-			}
-			if value, known := real.Get(g.Key, g.Index); !g.Key.OfExpression() && (value^g.Value)&g.Mask&known != 0 {
-				t.Errorf("%s: the guess for %v[%d] & %#x is %#x, but the container has %#x", file.Name, g.Key, g.Index, g.Mask, g.Value, value&g.Mask)
+		for _, g := range guesses {
+			if g.Wrong != 0 {
+				t.Errorf("%s: bits %#x of %v[%d] are guessed wrongly", file.Name, g.Wrong, g.Key, g.Index)
 			}
 		}
 	}

@@ -133,7 +133,16 @@ func inputPrograms(target ct.Target) []program {
 	})
 	position.guest.PSInputAddr = word(perspective | stipple | positionXY | positionZ | positionW)
 
-	programs := []program{modes, routed, overwritten, position}
+	// The hardware may skip the centroid of a covered pixel, and says so in the primitive mask. This
+	// runs only if the choice is settled, since lavapipe gives no barycentrics.
+	chosen := shading("centre or centroid by the primitive mask", target, `s_mov_b32 s4, s0; v_cmp_lt_i32_e64 VCC, s4, 0; s_mov_b32 m0, s4
+		v_cndmask_b32 v2, v2, v0, VCC; v_cndmask_b32 v3, v3, v1, VCC; `+interpolate(4, 2, "attr0.x")+"exp mrt0 v4, v4, v4, v4 done vm", func(x, y float64) check.Row {
+		v := perspectiveAt(x, y, corners)
+		return check.Numbers(v, v, v, v)
+	}).fed(1)
+	chosen.guest.PSInputAddr = word(perspective | perspectiveCentroid)
+
+	programs := []program{modes, routed, overwritten, chosen, position}
 	for _, allBits := range []uint32{0, 1} {
 		for _, front := range []bool{false, true} {
 			p := shading(fmt.Sprint("system values ", allBits, front), target, "v_bfe_u32 v3, v3, 8, 4; exp mrt0 v2, v3, v4, v5 done vm", always(nil))

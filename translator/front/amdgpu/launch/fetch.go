@@ -67,7 +67,9 @@ func guessFetchLayout(code []byte, call *program.Inst) (layout []console.FetchAt
 	for at := call.Next(); isa.Decode(&in.Inst, isa.GCN, code, int(at)) == nil && in.Op.Does != isa.End; at = in.Next() {
 		for _, source := range in.VectorSources() {
 			for v := source.First; v < source.End; v++ {
-				read[v] = read[v] || !written[v]
+				// The compiler fills the channels that an export has no use for with any one register.
+				fills := in.Op.Does == isa.Export && in.Src[2] == in.Src[3] && in.Src[3] == isa.V0+isa.Operand(v)
+				read[v] = read[v] || !written[v] && !fills
 			}
 		}
 		result := in.VectorResults()[0]

@@ -145,6 +145,25 @@ func (p guesser) drawSGPRs(others uint32) uint32 {
 	return rsrc2Scratch | (read-system)<<1
 }
 
+// testedPrimitiveMask returns an SGPR whose first value is both compared and put in M0, as
+// interpolation needs of the primitive mask.
+func (p guesser) testedPrimitiveMask() (sgpr uint32, found bool) {
+	var inM0, compared uint64 // by entry value; a shift drops the other values
+	for _, v := range p.Values {
+		if v.Reg == isa.M0 {
+			inM0 |= 1 << v.Root
+		}
+	}
+	for in := range p.All {
+		if in.Op.Does == isa.Compare || in.Op.Does == isa.TestBit {
+			for _, u := range p.Uses(in) {
+				compared |= 1 << p.Values[u.Value].Root
+			}
+		}
+	}
+	return uint32(bits.TrailingZeros64(inM0 & compared)), inM0&compared != 0
+}
+
 // scaledGroupID returns the first SGPR and the constant in an instruction that adds their
 // product to a VGPR. The size is 0 if it does something else.
 func (p guesser) scaledGroupID(in *program.Inst) (sgpr, size uint32) {

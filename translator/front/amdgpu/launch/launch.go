@@ -140,9 +140,14 @@ func (l *Launch) compute() error {
 	return nil
 }
 
+// pixel has the primitive mask after the user data. Its top bit says that the centroid is the centre
+// and was not worked out, which is never so here. The other bits serve only the hardware.
 func (l *Launch) pixel() error {
 	const primitiveMask = 1
 	l.draw(primitiveMask)
+	if guess, tested := (guesser{l.program}).testedPrimitiveMask(); tested {
+		l.SGPRs[l.userCount(guess<<1)] = SGPR{Kind: Fixed}
+	}
 	return nil
 }
 
@@ -169,12 +174,17 @@ func (l *Launch) draw(others uint32) (hasScratch bool) {
 	if l.state.Read(console.KeyRsrc2, 0, rsrc2Scratch, guess) == 0 {
 		return false
 	}
+	l.SGPRs[l.userCount(guess)+others] = SGPR{Kind: ScratchOffset}
+	return true
+}
+
+// userCount returns how many user SGPRs a stage of a draw has, given a guess at RSRC2.
+func (l *Launch) userCount(guess uint32) uint32 {
 	count := l.state.Read(console.KeyRsrc2, 0, rsrc2UserCount, guess) >> 1
-	if p.Gen == isa.RDNA2 {
+	if l.program.Gen == isa.RDNA2 {
 		count += l.state.Read(console.KeyRsrc2, 0, rsrc2UserCountHi, 0) >> 27 << 5
 	}
-	l.SGPRs[count+others] = SGPR{Kind: ScratchOffset}
-	return true
+	return count
 }
 
 // primitiveShader is the PS5's vertex stage, whose prologue sets EXEC from the counts in s2 and

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/program"
@@ -9,13 +10,15 @@ import (
 // Fields of the MODE register.
 const (
 	ModeRounding     = 15 << 0
-	ModeDenormalsOut = 1 << 5 // of f32; two bits further on, of f16 and f64
+	ModeDenormalsIn  = 1 << 4 // of f32; two bits further on, of f16 and f64
+	ModeDenormalsOut = 1 << 5
 	ModeDenormals32  = 3 << 4
+	ModeDenormals    = 15 << 4
 	ModeClampNaN     = 1 << 8 // DX10_CLAMP
 	ModeIEEE         = 1 << 9
+	ModeLimitHalves  = 1 << 23 // FP16_OVFL, which GCN lacks
 
-	modeDenormals     = 15 << 4
-	modeFromPipelines = 1<<10 - 1
+	modeFromPipelines = 1<<10 - 1 | ModeLimitHalves
 )
 
 // The high words of flat addresses in LDS and in scratch memory. They lie past the 48
@@ -25,13 +28,26 @@ const (
 	PrivateAperture = 2 << 16
 )
 
+// rsrc1LimitHalves is FP16_OVFL in each stage's PGM_RSRC1.
+var rsrc1LimitHalves = map[contract.Stage]uint32{contract.Compute: 1 << 26, contract.Pixel: 1 << 29, contract.Vertex: 1 << 31}
+
 // Mode returns bits of MODE as the program starts with them, and guards them. The guess is
-// what the compilers of games set.
+// what each console's compiler sets.
 func (l *Launch) Mode(mask uint32) uint32 {
 	toRsrc1 := func(m uint32) uint32 { return m&0xff<<12 | m&ModeClampNaN<<13 | m&ModeIEEE<<14 }
-	guess := uint32(modeDenormals&^ModeDenormals32 | ModeClampNaN)
-	rsrc1 := l.state.Read(console.KeyRsrc1, 0, toRsrc1(mask), toRsrc1(guess))
-	return rsrc1>>12&0xff | rsrc1>>13&ModeClampNaN | rsrc1>>14&ModeIEEE
+	guess, limitHalves := uint32(ModeDenormals&^ModeDenormals32), uint32(0)
+	if l.program.Gen == isa.RDNA2 {
+		guess |= ModeClampNaN
+		if mask&ModeLimitHalves != 0 {
+			limitHalves = rsrc1LimitHalves[l.Stage]
+		}
+	}
+	rsrc1 := l.state.Read(console.KeyRsrc1, 0, toRsrc1(mask)|limitHalves, toRsrc1(guess))
+	mode := rsrc1>>12&0xff | rsrc1>>13&ModeClampNaN | rsrc1>>14&ModeIEEE
+	if rsrc1&limitHalves != 0 {
+		mode |= ModeLimitHalves
+	}
+	return mode
 }
 
 // HardwareRegister returns what an s_getreg reads, if that is known ahead of time.

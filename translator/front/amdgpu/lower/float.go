@@ -35,7 +35,7 @@ func (l *alu) float(in *inst, x, y, z ir.Value) ir.Value {
 	case isa.Mad:
 		product := b.fmul(x, y)
 		if op.Dst == isa.F16 {
-			product = b.halfToFloat(b.halfNearest(product))
+			product = b.halfToFloat(l.halfResult(product))
 		}
 		return b.fadd(product, z)
 	case isa.Fma:
@@ -66,9 +66,9 @@ func (l *alu) float(in *inst, x, y, z ir.Value) ir.Value {
 	case isa.Rsq:
 		return b.finite(op, b.Unary(ir.OpRsqrt, x))
 	case isa.Sin:
-		return b.Unary(ir.OpSin, l.radians(x))
+		return l.sinusoid(ir.OpSin, x, 0.5)
 	case isa.Cos:
-		return b.Unary(ir.OpCos, l.radians(x))
+		return l.sinusoid(ir.OpCos, x, 0.25)
 	case isa.Ldexp:
 		return b.ldexp(x, y)
 	case isa.Mantissa, isa.Exponent:
@@ -106,16 +106,17 @@ func (b *builder) finite(op *isa.Op, x ir.Value) ir.Value {
 	return x
 }
 
-// radians converts turns, into the range in which Vulkan promises precision. GCN takes
-// anything finite past 256 turns as none.
-func (l *alu) radians(turns ir.Value) ir.Value {
+// sinusoid takes turns, which it brings into the range in which Vulkan promises precision. GCN
+// takes anything finite past 256 turns as none. The hardware gives exactly zero at a crossing,
+// which no float of radians hits.
+func (l *alu) sinusoid(op ir.Op, turns ir.Value, crossing float32) ir.Value {
 	b := l.b
 	part := b.Binary(ir.OpFSub, turns, b.Unary(ir.OpRoundEven, turns))
-	scale := b.F32(2 * math.Pi)
 	if l.gen == isa.GCN {
-		scale = b.Select(b.Binary(ir.OpFLt, b.F32(256), b.Unary(ir.OpFAbs, turns)), b.F32(0), scale)
+		part = b.fmul(part, b.Select(b.Binary(ir.OpFLt, b.F32(256), b.Unary(ir.OpFAbs, turns)), b.F32(0), b.F32(1)))
 	}
-	return b.fmul(part, scale)
+	crosses := b.Binary(ir.OpFEq, b.Unary(ir.OpFAbs, part), b.F32(crossing))
+	return b.Select(crosses, b.F32(0), b.Unary(op, b.fmul(part, b.F32(2*math.Pi))))
 }
 
 // A floatLayout describes the word of a float that holds its sign and exponent.

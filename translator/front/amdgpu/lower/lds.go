@@ -116,6 +116,10 @@ func (l *memory) dataShare(in *inst) {
 	}
 	var results [2][4]ir.Value
 	for i := range n {
+		if i == 1 && offsets[1] == offsets[0] { // the hardware makes one access, with the first data
+			results[1] = results[0]
+			break
+		}
 		var places [4]location
 		for k := range accesses(in) {
 			places[k] = l.shareLocation(in, address, offsets[i]+4*uint32(k))

@@ -37,14 +37,14 @@ func (l *thread) setHardwareRegister(in *inst) {
 	} else {
 		known = false
 	}
-	const lasting = launch.ModeRounding | launch.ModeClampNaN | launch.ModeIEEE
+	const lasting = launch.ModeRounding | launch.ModeClampNaN | launch.ModeIEEE | launch.ModeLimitHalves
 	switch {
 	case id == isa.RegisterScratchLow || id == isa.RegisterScratchHigh:
 	case id != isa.RegisterMode:
 		l.unsupported("hardware register %d is not translated", id)
 	case mask&lasting != 0 && (!known || value<<offset&mask&lasting != l.launch.Mode(mask&lasting)):
-		l.unsupported("the rounding, clamping and IEEE modes cannot change within a shader")
-	case mask&launch.ModeDenormals32 != 0:
+		l.unsupported("the rounding, clamping, overflow and IEEE modes cannot change within a shader")
+	case mask&launch.ModeDenormals != 0:
 		l.changesDenormals, l.b.Info.FlushDenormals = true, false
 	}
 }

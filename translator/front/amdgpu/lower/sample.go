@@ -109,7 +109,7 @@ func (l *images) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 		}
 		return texel
 	case isa.Gather, isa.GatherRow:
-		return l.gather(in, &s)
+		return l.gather(in, &s, t.number)
 	}
 	l.applyOffsets(&s)
 	return l.parts(b.Sample(l.operands(&s), 0))
@@ -239,7 +239,7 @@ var (
 
 // gather uses Vulkan's, which reads only the first level. For any other, and for what
 // Vulkan lacks, it samples the centres of the four texels.
-func (l *images) gather(in *inst, s *sampling) (texels [4]ir.Value) {
+func (l *images) gather(in *inst, s *sampling, number contract.Number) (texels [4]ir.Value) {
 	b, level := l.b, l.nearestLevel(s)
 	channel, taps := bits.TrailingZeros8(max(in.Mask, 1)), gatherTaps
 	if in.Op.Does == isa.GatherRow {
@@ -248,6 +248,13 @@ func (l *images) gather(in *inst, s *sampling) (texels [4]ir.Value) {
 	s.Sampling[ir.SampleLevel], s.Sampling[ir.SampleBias], s.Sampling[ir.SampleMinLevel] = ir.None, ir.None, ir.None
 	if s.offsets != ir.None {
 		l.moveByOffsets(s, l.levelSize(s, level))
+	}
+	if l.gen == isa.GCN && number != contract.Float {
+		// GCN never filters integers, so the first texel is the nearest. Compilers allow for that.
+		size := l.levelSize(s, level)
+		for i := range s.axes {
+			s.place[i] = b.fadd(s.place[i], b.Binary(ir.OpFDiv, b.F32(0.5), size[i]))
+		}
 	}
 	native := b.and(b.equals(level, 0), b.Bool(s.axes == 2 && in.Op.Does == isa.Gather))
 	if native == b.yes {

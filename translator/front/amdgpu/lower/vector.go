@@ -115,7 +115,7 @@ func (l *alu) sources(in *inst, first ir.Value, high, negate uint8) (s [3]ir.Val
 		case t == isa.F64:
 			s[i] = b.joined(ir.F64, l.pairOf(in, in.Src[i], t))
 		case t == isa.F16 && in.Op.Does != isa.PackHalves:
-			s[i] = b.halfToFloat(l.sourceBits(in, i, first, high))
+			s[i] = l.halfSource(l.sourceBits(in, i, first, high))
 		case t == isa.F32:
 			s[i] = b.floatOf(l.sourceBits(in, i, first, high))
 		case t.Bits() == 16:
@@ -204,7 +204,10 @@ func (l *alu) evaluate(in *inst, x, y, z ir.Value) ir.Value {
 	case op.Does >= isa.Convert && op.Does <= isa.PackByte && op.Does != isa.PackSaturated:
 		result = l.convert(in, x, y, z)
 	case op.Dst.Float() || op.Does == isa.Exponent:
-		result = l.float(in, x, y, z)
+		result = l.flushIdentity(op, x, y, z, l.float(in, x, y, z))
+		if op.Dst == isa.F16 && (op.Does == isa.Exp2 || op.Does == isa.Ldexp) { // which can overflow an F32 too
+			result = l.limitHalf(result, x)
+		}
 	default:
 		result = l.integer(in, op.Dst, x, y, z)
 		if in.Has(isa.Clamp) && (l.gen == isa.RDNA2 || op.Has(isa.Pro)) {
@@ -219,7 +222,7 @@ func (l *alu) evaluate(in *inst, x, y, z ir.Value) ir.Value {
 
 func (l *alu) narrowed(in *inst, x ir.Value) ir.Value {
 	if in.Op.Dst == isa.F16 {
-		return l.b.halfNearest(x)
+		return l.halfResult(x)
 	}
 	return x
 }
@@ -278,7 +281,7 @@ func (l *alu) mix(in *inst) ir.Value {
 	var s [3]ir.Value
 	for i := range s {
 		if in.OpSelHi>>i&1 != 0 {
-			s[i] = b.halfToFloat(b.shr(l.wordOf(in, in.Src[i], isa.F16, 0), 16*uint32(in.OpSel>>i&1)))
+			s[i] = l.halfSource(b.shr(l.wordOf(in, in.Src[i], isa.F16, 0), 16*uint32(in.OpSel>>i&1)))
 		} else {
 			s[i] = b.floatOf(l.word(in, in.Src[i]))
 		}
@@ -293,7 +296,7 @@ func (l *alu) mix(in *inst) ir.Value {
 	if in.Op.Arg == 0 {
 		return result
 	}
-	return b.inserted(l.word(in, in.Dst), b.halfNearest(result), 16*uint32(in.Op.Arg-1), 16)
+	return b.inserted(l.word(in, in.Dst), l.halfResult(result), 16*uint32(in.Op.Arg-1), 16)
 }
 
 // vgprCount returns how many VGPRs the shader has, which only M0-relative moves depend on.
