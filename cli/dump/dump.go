@@ -35,6 +35,8 @@ type Shader struct {
 	// Game is set with Options.Library: the name of the top-level folder or archive that
 	// holds the shader. It is empty for a file at the top level.
 	Game string
+	// Loose is set if the dump is one file, and not an archive of files. An engine's file counts as one.
+	Loose bool
 	// Missed is set for a shader from a play log.
 	Missed *playlog.Cause
 }
@@ -236,7 +238,11 @@ func (r *reader) plain(p place, head []byte, content io.Reader) error {
 		r.stats.Products[product]++
 		return nil
 	}
-	if data, whole := r.scanner.Whole(); empty && whole {
+	data, whole := r.scanner.Whole()
+	if whole {
+		r.engines.Learn(p.path, data)
+	}
+	if empty && whole {
 		return r.shaderless(p.path, data)
 	}
 	return nil
@@ -247,7 +253,7 @@ func (r *reader) emit(path string, found container.Found, missed *playlog.Cause)
 		return pastLimit("it has more than %d shaders", r.budget.Shaders)
 	}
 	r.stats.Shaders++
-	r.shader = Shader{Shader: found.Shader, Path: path, Offset: found.Offset, Game: r.game(path), Missed: missed}
+	r.shader = Shader{Shader: found.Shader, Path: path, Offset: found.Offset, Game: r.game(path), Loose: r.stats.Loose, Missed: missed}
 	return r.call(func() error { return r.yield(&r.shader) })
 }
 

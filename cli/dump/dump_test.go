@@ -246,6 +246,14 @@ func TestLooseNestedAndJoined(t *testing.T) {
 	wantShaders(t, writeFolder(t, map[string]string{"x/o.tgz": outer}), Options{}, "x/o.tgz/1.zip/a A", "x/o.tgz/2.zip/3.tar/b.gz B")
 }
 
+func TestArchiveThatIsNotReadCostsNothingElse(t *testing.T) {
+	files := map[string]string{"a": shader("A"), "b.rar": "Rar!\x1A\x07\x01\x00", "c.pak": archive(t, "zip -qr -P word $1 .")}
+	unread := wantShaders(t, writeFolder(t, files), Options{}, "a A").Games[""].Unread
+	if len(unread) != 2 || unread[0].File != "b.rar" || unread[1].File != "c.pak" || !strings.Contains(unread[1].Cause, "encrypted") {
+		t.Errorf("got %q", unread)
+	}
+}
+
 func TestNamesAreOnlyText(t *testing.T) {
 	files := map[string]string{"../../etc/x": shader("A"), `win\dir\y`: shader("B"), "/\x83Q\x1B[2J": shader("C")}
 	wantShaders(t, Stdin, piped(zipOf(files)), "%83Q%1B[2J C", "etc/x A", "win/dir/y B")

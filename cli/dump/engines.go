@@ -15,6 +15,9 @@ import (
 // engineFile reads a file that seems to be an engine's. If it turns out not to be, or cannot be
 // read at all, it is searched like any other file.
 func (r *reader) engineFile(p place, format *engine.Format, content io.Reader, whole *io.SectionReader) error {
+	if format.NeedsDictionaries() && p.path != "" && !r.sets.reading {
+		return r.holdSetFile(p, engine.Set{IsIndex: true}, content)
+	}
 	return r.withRandomAccess(content, whole, func(whole *io.SectionReader) error {
 		sink := &engineSink{reader: r, place: r.named(p), format: format}
 		files := r.stats.Files

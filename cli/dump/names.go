@@ -61,7 +61,7 @@ func GameName(path string) (string, error) {
 
 // game returns the game of a library that holds path.
 func (r *reader) game(path string) string {
-	if !r.opt.Library {
+	if !r.opt.Library || r.stats.Loose {
 		return ""
 	}
 	top, rest, inside := strings.Cut(path, "/")

@@ -13,12 +13,14 @@ import (
 )
 
 // setFiles holds back the files of archives that come in several, such as a .utoc and its .ucas,
-// since they may come in any order. Those that are not on disk are copied to a temporary file.
+// since they may come in any order, and files that need a dictionary from elsewhere in the dump.
+// Those that are not on disk are copied to a temporary file.
 type setFiles struct {
-	held   []*heldFile
-	byPath map[string]*heldFile // in lower case
-	spool  *os.File
-	opened []*heldFile
+	held    []*heldFile
+	byPath  map[string]*heldFile // in lower case
+	spool   *os.File
+	opened  []*heldFile
+	reading bool // every other file has been read
 }
 
 type heldFile struct {
@@ -114,6 +116,7 @@ func (r *reader) open(h *heldFile) (_ *io.SectionReader, err error) {
 
 // readSets reads the files that were held back. A data file is read through its index, if it has one.
 func (r *reader) readSets() error {
+	r.sets.reading = true
 	for i := 0; i < len(r.sets.held); i++ { // a set may hold another
 		h := r.sets.held[i]
 		if !h.set.IsIndex && r.sets.byPath[h.set.Index] != nil {

@@ -114,9 +114,9 @@ type reading struct {
 }
 
 // draftFor takes a subject with no game for that of the dump itself.
-func (r *reading) draftFor(subject subject, path string) (_ *remote.Draft, err error) {
+func (r *reading) draftFor(subject subject, loose bool) (_ *remote.Draft, err error) {
 	if subject.game == "" && r.defaultGame == "" {
-		if r.defaultGame, err = r.source.defaultGame(path == filepath.Base(r.source.path)); err != nil {
+		if r.defaultGame, err = r.source.defaultGame(loose); err != nil {
 			return nil, err
 		}
 	}
@@ -131,8 +131,10 @@ func (r *reading) draftFor(subject subject, path string) (_ *remote.Draft, err e
 	return r.drafts[subject], nil
 }
 
+func (r *reading) isWholeDump(path string) bool { return path == filepath.Base(r.source.path) }
+
 func (r *reading) addShader(shader *dump.Shader) error {
-	draft, err := r.draftFor(subject{game: shader.Game}, shader.Path)
+	draft, err := r.draftFor(subject{game: shader.Game}, shader.Loose)
 	place := shader.Place()
 	if err == nil && shader.Missed != nil {
 		place = "" // the log's name is the player's, and must not replace a dump's
@@ -146,7 +148,7 @@ func (r *reading) addShader(shader *dump.Shader) error {
 }
 
 func (r *reading) addUse(game, path string, use *playlog.Use) error {
-	draft, err := r.draftFor(subject{game: game}, path)
+	draft, err := r.draftFor(subject{game: game}, r.isWholeDump(path))
 	if err != nil {
 		return err
 	}
@@ -154,7 +156,7 @@ func (r *reading) addUse(game, path string, use *playlog.Use) error {
 }
 
 func (r *reading) addObject(game, path string, id contract.ID, o capture.Object) error {
-	draft, err := r.draftFor(subject{game, true}, path)
+	draft, err := r.draftFor(subject{game, true}, r.isWholeDump(path))
 	if err != nil {
 		return err
 	}
@@ -167,7 +169,7 @@ func (r *reading) addRuns(game, path string, summary *fossilize.Summary) error {
 		r.progress.note("%s", printable(path+": "+note))
 	}
 	for i := range summary.Runs {
-		draft, err := r.draftFor(subject{game, true}, path)
+		draft, err := r.draftFor(subject{game, true}, r.isWholeDump(path))
 		if err == nil {
 			err = draft.Plays.AddRun(&summary.Runs[i])
 		}

@@ -1,48 +1,26 @@
 package container
 
-import "bytes"
-
-// Compressors such as LZ4 copy bytes that they have not seen before as they are, so a shader's
-// signature and some of its header survive in their output, and pass for a damaged shader. Two
-// things tell them apart. Compression moves all that follows the first bytes, while damage leaves
-// most chunks where the header says they are. And bytecode repeats itself all the time, while its
-// compressed form hardly ever does.
-const (
-	sampleSize = 256
-	// Fewer bytes than this are too few to judge.
-	shortestSample = 128
-	repeatSize     = 6
-
-	// Percentages of a sample's positions that start a repeat. Nearly all shaders have a few, and
-	// compressed ones never have many.
-	fewRepeats  = 3
-	manyRepeats = 25
+import (
+	"bytes"
+	"slices"
 )
 
-// isCompressed judges by its first bytes a shader whose layout does not settle the matter. It seems
-// cut if that layout is right as far as it goes. Once an input has had a compressed shader, it gets
-// no more benefit of the doubt.
-func (s *search) isCompressed(data []byte, seemsCut bool) bool {
-	sample := data[:min(len(data), sampleSize)]
-	switch {
-	case s.sawCompressed:
-		return true
-	case len(sample) < shortestSample:
-		return false
-	case seemsCut:
-		return repeatsUnder(fewRepeats, sample)
-	}
-	return repeatsUnder(manyRepeats, sample)
-}
+// Compressors such as LZ4 copy bytes that they have not seen before as they are, so a shader's
+// signature and some of its header survive in their output, and pass for a damaged shader. What
+// tells the two apart is that compression moves all that follows the first bytes, while damage
+// leaves what is still there where the header says it is.
+const (
+	// No compressor leaves this many bytes of a shader as they are.
+	longestUnmoved = 256
+	// Fewer bytes than this are too few to judge.
+	shortestJudged = 128
+)
 
-func repeatsUnder(percent int, sample []byte) bool {
-	repeats := 0
-	for at := 1; at+repeatSize <= len(sample); at++ {
-		if bytes.Contains(sample[:at+repeatSize-1], sample[at:at+repeatSize]) {
-			repeats++
-		}
-	}
-	return 100*repeats < percent*len(sample)
+// isCompressed judges a shader in which nothing is seen to have moved or stayed. It seems cut if its
+// layout is right as far as it goes. Once an input has had a compressed shader, it gets no more
+// benefit of the doubt.
+func (s *search) isCompressed(size int, seemsCut bool) bool {
+	return s.sawCompressed || size >= shortestJudged && !seemsCut
 }
 
 // isCompressedDXBC judges a container that is not whole, up to where the next one starts.
@@ -54,38 +32,70 @@ func (s *search) isCompressedDXBC(c dxbcBytes) bool {
 		}
 		return c.word(dxbcTableAt + 4*i)
 	}
-	var inPlace, gone int64
+	var inPlace, gone, pastTags int64
 	for i := range count {
 		at, next := offset(i), offset(i+1)
+		if knownTag(c.tag(at)) {
+			pastTags = at + 4
+		}
 		switch {
-		case c.word(at) == 0 && c.word(at+4) == 0 && at < next && next <= size:
+		case c.word(at+4) == 0 && at < next && next <= size:
 			gone++ // cut off, or wiped
 		case knownTag(c.tag(at)) && at+chunkHeaderSize+c.word(at+4) == next:
-			if at >= sampleSize {
+			if at >= longestUnmoved {
 				return false
 			}
 			inPlace++
 		}
 	}
-	// A wrong count hides the second chunk from the table, and a wrong size hides it from the first.
-	first := c.word(dxbcTableAt)
-	second := first + chunkHeaderSize + c.word(first+4)
-	hasOneFault := knownTag(c.tag(second)) || count > 0 && knownTag(c.tag(offset(count-1)))
-	if hasOneFault && !s.sawCompressed {
+	// One wrong field leaves a way to the end: by the table, or from chunk to chunk.
+	reachesEnd := count > 0 && knownTag(c.tag(offset(count-1))) || c.chunksFill(c.word(dxbcTableAt)) || c.chunksFill(dxbcTableAt+4*count)
+	switch {
+	case reachesEnd && !s.sawCompressed:
 		return false
+	case inPlace > 0 && containsAny(c[pastTags:], earlyTags):
+		return true
 	}
-	return s.isCompressed(c, inPlace > 0 && inPlace+gone == count)
+	return s.isCompressed(len(c), inPlace > 0 && inPlace+gone == count)
+}
+
+// earlyTags name the chunks that come soon in a shader. To find one ahead of its place is to find it moved.
+var earlyTags = []string{"ISGN", "ISG1", "OSGN", "OSG1", "PSV0", "SHEX", "SHDR"}
+
+func containsAny(data []byte, texts []string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(data, []byte(text)) })
+}
+
+// chunksFill reports whether chunks lie end to end from an offset to the container's end.
+func (c dxbcBytes) chunksFill(at int64) bool {
+	for range maxChunks {
+		if c.word(at) == 0 {
+			return false
+		}
+		at += chunkHeaderSize + c.word(at+4)
+		if at == c.word(dxbcSizeAt) {
+			return at <= int64(len(c))
+		}
+	}
+	return false
 }
 
 // isCompressedD3D9 judges a program that is not whole, and that starts with a constant table. The
 // table ends with the name of the target, such as "ps_2_0", and its header says where.
 func (s *search) isCompressedD3D9(code []byte) bool {
 	const tableAt, headerSize, versionAt, targetAt = 12, 28, 8, 24
+	const longestTable = 4 << 10 // of those that are searched for a name that has moved
 	c := dxbcBytes(code)
 	target := c.tag(tableAt + c.word(tableAt+targetAt))
-	if bytes.HasPrefix(target, []byte("vs_")) || bytes.HasPrefix(target, []byte("ps_")) {
+	hasTarget := bytes.HasPrefix(target, []byte("vs_")) || bytes.HasPrefix(target, []byte("ps_"))
+	hasHeader := c.word(tableAt) == headerSize && c.word(tableAt+versionAt) == c.word(0)
+	size := c.nextContainer(min(len(c), longestUnmoved))
+	table, _, _ := bytes.Cut(c[tableAt:min(len(c), longestTable)], []byte("CTAB"))
+	switch {
+	case hasTarget && (hasHeader || !s.sawCompressed):
 		return false
+	case !hasHeader && size >= tableAt+headerSize, containsAny(table, []string{"s_1_", "s_2_", "s_3_"}):
+		return true
 	}
-	isCut := target == nil && c.word(tableAt) == headerSize && c.word(tableAt+versionAt) == c.word(0)
-	return s.isCompressed(c[:c.nextContainer(min(len(c), sampleSize))], isCut)
+	return s.isCompressed(size, len(bytes.TrimRight(target, "\x00")) < len("ps_"))
 }

@@ -111,7 +111,7 @@ func (s *search) run(window []byte, position int64, limit int, yield func(Found)
 func skipPlain(data []byte) int {
 	pair := func(in []byte) uint8 { return startsSignature[binary.LittleEndian.Uint16(in)] }
 	rest := data
-	// Most of a game passes through here, and one branch for eight pairs is over twice as fast.
+	// Most of a game passes through here, so one branch serves eight pairs.
 	for len(rest) > 8 && pair(rest)|pair(rest[1:])|pair(rest[2:])|pair(rest[3:])|pair(rest[4:])|pair(rest[5:])|pair(rest[6:])|pair(rest[7:]) == 0 {
 		rest = rest[8:]
 	}

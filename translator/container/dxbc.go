@@ -158,7 +158,7 @@ func (s *search) dxbc(data []byte, at int) (Found, int) {
 		size = oversizedPrefix
 	}
 	end := min(int(size), len(c))
-	inner := c.nextContainer(min(len(c), max(end, sampleSize)))
+	inner := c.nextContainer(min(len(c), max(end, longestUnmoved)))
 	if !chunks.whole && position > 0 && s.isCompressedDXBC(c[:inner]) {
 		s.sawCompressed = true
 		return Found{}, at + len(dxbcMagic)

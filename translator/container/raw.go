@@ -26,6 +26,9 @@ const (
 // only as far as the bytes show them.
 func Raw(data []byte) (contract.Shader, Likelihood) {
 	s, f := contract.Shader{Code: data}, &fields{data: data}
+	if !f.has(0, programMagic) && !bytes.Contains(data, []byte(endProgram)) {
+		return s, NotCode // as most of a game's files are, so they get only this one pass
+	}
 	if footer := bytes.Index(data, []byte(footerMagic)); footer >= 0 {
 		if p, refusal := parsePS4Program(f, 0, uint64(footer)); refusal == nil && bytes.HasSuffix(p.code, []byte(endProgram)) && footer-len(p.code) <= lookBehind {
 			return p.shader(), IsCode

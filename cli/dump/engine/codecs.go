@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
@@ -50,13 +51,15 @@ func storedBlock(e extent) block { return block{e, methodStored, e.size} }
 
 // codecs holds what is costly to make for each of a hundred thousand small blocks.
 type codecs struct {
-	zstd    *zstd.Decoder
-	scratch []byte
+	zstd         *zstd.Decoder
+	dictionaries map[uint32][]byte // for zstd, by id
+	scratch      []byte
 }
 
 func (c *codecs) close() {
 	if c.zstd != nil {
 		c.zstd.Close()
+		c.zstd = nil
 	}
 }
 
@@ -150,14 +153,15 @@ func (c *codecs) unpackLZ4(stored []byte, plainSize int64) ([]byte, error) {
 
 func (c *codecs) unpackZstd(stored []byte) (plain []byte, err error) {
 	if c.zstd == nil {
-		c.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxPart))
+		dictionaries := zstd.WithDecoderDicts(slices.Collect(maps.Values(c.dictionaries))...)
+		c.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxPart), dictionaries)
 		if err != nil {
 			return nil, err
 		}
 	}
 	plain, err = c.zstd.DecodeAll(stored, nil)
 	if errors.Is(err, zstd.ErrUnknownDictionary) {
-		return nil, Unreadable("it is compressed with a zstd dictionary that only its engine has: " + DumpInstead)
+		return nil, errNoDictionary
 	}
 	return plain, err
 }

@@ -39,15 +39,17 @@ type Format struct {
 	read      func(*file) error
 }
 
+var source2 = &Format{"Source 2 shader", resemblesSource2, readSource2}
+
 var formats = []*Format{
 	{"Unity asset bundle", resemblesUnityBundle, readUnityBundle},
 	{"Unity assets", resemblesUnityAssets, readUnityAssets},
 	{"Unreal container", resemblesIoStore, readIoStore},
 	{"XNB", resemblesXNB, readXNB},
 	{"Valve package", resemblesVPK, readVPK},
-	{"Source 2 shaders", resemblesSource2, readSource2},
+	source2,
 	// These have no magic at their start.
-	{"Source shaders", resemblesSource1, readSource1},
+	{"Source shader", resemblesSource1, readSource1},
 	{"Unreal shader archive", resemblesShaderArchive, readShaderArchive},
 	{"Unreal pak", resemblesPak, readPak},
 }
@@ -101,7 +103,7 @@ func unknownVersion(what string, version uint32) error {
 // bulkKinds are the files of an archive that make up most of a game, and hold no shader that
 // could be found. Not unpacking them keeps the search as fast as the disk.
 var bulkKinds = []string{
-	".uasset", ".uexp", ".umap", ".ubulk", ".uptnl", // Unreal
+	".ubulk", ".uptnl", // Unreal
 	".ress", ".resource", // Unity
 	".vtf", ".vvd", ".vtx", ".mdl", ".vtex_c", ".vsnd_c", ".vmdl_c", // Source
 	".bik", ".bk2", ".mp4", ".webm", ".wav", ".mp3", ".ogg", ".wem", ".bnk", ".bank", ".png", ".dds",

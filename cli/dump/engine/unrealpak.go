@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -186,6 +187,9 @@ func (p *pak) readEntry(entry pakEntry) error {
 	}
 	name := cmp.Or(entry.name, fmt.Sprintf("%#x", entry.at))
 	content, err := p.open(entry.at)
+	if isCompressed := content.in != p.SectionReader; err == nil && isCompressed && isPackage(name) {
+		return p.sink.Skip(name)
+	}
 	if err == nil {
 		return p.member(name, content)
 	}
@@ -194,10 +198,16 @@ func (p *pak) readEntry(entry pakEntry) error {
 	switch {
 	case entry.name == "":
 		return p.survive("", err)
-	case isSound && !strings.Contains(strings.ToLower(name), "shader"):
+	case isSound && (isPackage(name) || !strings.Contains(strings.ToLower(name), "shader")):
 		return p.sink.Skip(name)
 	}
 	return p.survive(name, err)
+}
+
+// isPackage knows Unreal's assets, which are too many to unpack. A material has shaders of its own
+// only if the game has no shader archive, and then they are compressed once more.
+func isPackage(name string) bool {
+	return slices.Contains([]string{".uasset", ".uexp", ".umap"}, strings.ToLower(path.Ext(name)))
 }
 
 // open returns the content of the file whose record is at a position.
