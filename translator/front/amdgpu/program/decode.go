@@ -59,9 +59,9 @@ func Decode(gen isa.Generation, code []byte, fetch Fetcher) (*Graph, error) {
 	if len(code) > maxCodeBytes {
 		return nil, contract.Refuse(contract.TooLarge, 0, "", "the code has more than %d bytes", maxCodeBytes)
 	}
-	const usualBytes, usualLimit = 5, 1 << 13 // of an instruction, and of their number
+	const usualLimit = 1 << 13 // of the instructions
 	d := decoder{
-		Graph: &Graph{Gen: gen, Code: code, Insts: make([]Inst, 0, min(len(code)/usualBytes, usualLimit))},
+		Graph: &Graph{Gen: gen, Code: code, Insts: make([]Inst, 0, min(len(code)/4, usualLimit))},
 		fetch: fetch, calls: []call{{code: code}}, pending: []exit{{}},
 		found: make([]int32, len(code)/4+1), inCalls: map[place]int32{},
 	}

@@ -54,7 +54,7 @@ const (
 )
 
 // maxPartitions bounds the states at one pair of places. Any more are joined with the nearest.
-const maxPartitions = 32
+const maxPartitions = 12
 
 type prover struct {
 	*Plan
@@ -68,11 +68,14 @@ type prover struct {
 	trustsLoads bool // a V# may be guarded not to add the lane's number
 	wouldTrust  bool // that would have made some load uniform
 
-	states  map[[2]place][]*state
+	states  map[uint64]*state // the first partition, by state.key
 	pending queue
 	effort  int // what is left, which keeps the time linear
 	symbols symbols
-	results []result // scratch for a step
+
+	// Memory that is reused.
+	results      []result
+	cases, spare []*state
 }
 
 func prove(plan *Plan) proof {
@@ -104,7 +107,7 @@ func (p *prover) exploreUntilSettled() {
 func (p *prover) explore() {
 	code := p.program
 	p.proof = proof{blocks: make([]blockFacts, len(code.Blocks))}
-	p.states, p.pending, p.mustRestart = map[[2]place][]*state{}, nil, false
+	p.states, p.pending, p.mustRestart = map[uint64]*state{}, nil, false
 	p.reach(p.entryState(yes), &code.Insts[0])
 	if p.launch.Threads%code.WaveSize != 0 {
 		absent := p.entryState(no)
@@ -114,7 +117,7 @@ func (p *prover) explore() {
 	for len(p.pending) > 0 && p.failure == nil {
 		s := heap.Pop(&p.pending).(*state)
 		s.queued = false
-		p.advance(s.clone())
+		p.advance(p.clone(s))
 	}
 }
 
@@ -183,23 +186,25 @@ func (p *prover) reach(s *state, from *program.Inst) {
 func (p *prover) merge(s *state) {
 	const costOfState = 32
 	s.signature = p.signatureOf(s)
-	partitions := p.states[s.at]
+	first := p.states[s.key()]
 	var nearest *state
-	least := math.MaxInt
-	for _, other := range partitions {
-		if distance, comparable := s.signature.distance(other.signature); comparable && distance < least {
+	least, partitions := math.MaxInt, 0
+	for other := first; other != nil && least > 0; other = other.next {
+		if distance, comparable := other.signature.distance(&s.signature); comparable && distance < least && other.at == s.at {
 			nearest, least = other, distance
 		}
+		partitions++
 	}
 	p.effort -= len(s.bits)
-	switch {
-	case nearest == nil || least > 0 && len(partitions) < maxPartitions:
+	if nearest == nil || least > 0 && partitions < maxPartitions {
 		p.effort -= costOfState
-		p.states[s.at] = append(partitions, s)
 		s.join(s, &p.symbols)
-		nearest = s
-	case !nearest.join(s, &p.symbols):
-		return
+		s.next, p.states[s.key()], nearest = first, s, s
+	} else {
+		p.spare = append(p.spare, s)
+		if !nearest.join(s, &p.symbols) {
+			return
+		}
 	}
 	if !nearest.queued {
 		nearest.queued = true

@@ -92,6 +92,7 @@ func (s symbol) isKnown() bool { return s <= yes }
 type symbols struct {
 	made    symbol
 	derived []derivation
+	pairs   []uint64 // scratch for join
 }
 
 type derivation struct {
@@ -166,7 +167,14 @@ func findCells(plan *Plan) cells {
 type state struct {
 	at   [2]place // by run
 	bits []symbol // by run, then by cell
+	doubts
 
+	signature signature
+	queued    bool
+	next      *state // another partition at the same places
+}
+
+type doubts struct {
 	// What the runs may hold differently. A mask is never the same number in both.
 	unequalSGPRs program.RegSet
 	unequalVGPRs program.VGPRSet
@@ -176,9 +184,6 @@ type state struct {
 	// registers in which the thread may hold something else.
 	divergentMasks program.RegSet
 	divergentVGPRs program.VGPRSet
-
-	signature signature
-	queued    bool
 }
 
 // entryState is for a lane with the given bit of EXEC.
@@ -214,6 +219,20 @@ func (p *prover) bitsOfNumber(word uint32, isConstant bool) [2]symbol {
 // own returns a run's cells.
 func (s *state) own(r run) []symbol { return s.bits[int(r)*len(s.bits)/2:][:len(s.bits)/2] }
 
+// key is the same for states at the same places.
+func (s *state) key() (key uint64) {
+	for _, at := range s.at {
+		code := uint32(at.inst) << 2
+		if at.repeats {
+			code = uint32(at.position)<<2 | 1
+		} else if at.hasEnded() {
+			code |= 2
+		}
+		key = key<<32 | uint64(code)
+	}
+	return key
+}
+
 func (s *state) position() int32 { return min(s.at[inWave].position, s.at[apart].position) }
 
 // behind returns the runs that step next.
@@ -227,52 +246,62 @@ func (s *state) behind() []run {
 	return bothRuns
 }
 
-func (s *state) clone() *state {
-	other := *s
-	other.bits = slices.Clone(s.bits)
-	return &other
+// clone reuses the memory of a state that has been joined with another, if there is one.
+func (p *prover) clone(s *state) *state {
+	if len(p.spare) == 0 {
+		p.spare = append(p.spare, new(state))
+	}
+	other := p.spare[len(p.spare)-1]
+	p.spare = p.spare[:len(p.spare)-1]
+	bits := append(other.bits[:0], s.bits...)
+	*other = *s
+	other.bits = bits
+	return other
 }
 
-// split returns the states in which a run's cell is known. It may reuse s.
-func (s *state) split(r run, c cell) []*state {
-	unknown := s.own(r)[c]
-	if unknown.isKnown() {
-		return []*state{s}
-	}
-	cases := []*state{s.clone(), s}
-	for value, t := range cases {
-		for i, bit := range t.bits {
-			if bit&^1 == unknown&^1 {
-				t.bits[i] = symbol(value) ^ (bit^unknown)&1
-			}
+// split makes a run's cell known in each case, and adds a case wherever it was not.
+func (p *prover) split(cases []*state, r run, c cell) []*state {
+	for _, s := range cases {
+		if unknown := s.own(r)[c]; !unknown.isKnown() {
+			other := p.clone(s)
+			s.substitute(unknown, no)
+			other.substitute(unknown, yes)
+			cases = append(cases, other)
 		}
 	}
 	return cases
 }
 
+func (s *state) substitute(unknown, value symbol) {
+	for i, bit := range s.bits {
+		if bit&^1 == unknown&^1 {
+			s.bits[i] = value ^ (bit^unknown)&1
+		}
+	}
+}
+
 // join keeps what holds in t too, and reports whether that is less. Two cells stay equal, or
 // opposite, if they are so in both.
 func (s *state) join(t *state, scratch *symbols) (changed bool) {
-	pairs := append(scratch.derived[:0], derivation{})
+	pairs := append(scratch.pairs[:0], 0)
 	for i, x := range s.bits {
 		negated := x & 1
-		pair := [3]symbol{x ^ negated, t.bits[i] ^ negated}
-		n := slices.IndexFunc(pairs, func(d derivation) bool { return d.from == pair })
+		pair := uint64(x^negated)<<32 | uint64(t.bits[i]^negated)
+		n := slices.Index(pairs, pair)
 		if n < 0 {
 			n = len(pairs)
-			pairs = append(pairs, derivation{from: pair})
+			pairs = append(pairs, pair)
 		}
 		s.bits[i] = symbol(2*n) | negated
 		changed = changed || s.bits[i] != x
 	}
-	scratch.derived = pairs
-	before := *s
+	scratch.pairs = pairs
+	before := s.doubts
 	s.unequalSGPRs.Add(&t.unequalSGPRs)
 	s.unequalVGPRs.Add(t.unequalVGPRs)
 	s.divergentMasks.Add(&t.divergentMasks)
 	s.divergentVGPRs.Add(t.divergentVGPRs)
-	return changed || s.unequalSGPRs != before.unequalSGPRs || s.unequalVGPRs != before.unequalVGPRs ||
-		s.divergentMasks != before.divergentMasks || s.divergentVGPRs != before.divergentVGPRs
+	return changed || s.doubts != before
 }
 
 // A signature has, for each run, the steering cells that are known to be clear and to be set.
@@ -293,13 +322,14 @@ func (p *prover) signatureOf(s *state) (sig signature) {
 	return sig
 }
 
-// distance counts the differences. States that differ in EXEC must not be joined.
-func (a signature) distance(b signature) (n int, comparable bool) {
+// distance counts what a join with b would lose of a. States that differ in EXEC must not be joined.
+func (a *signature) distance(b *signature) (n int, comparable bool) {
 	var all uint64
 	for r := range a {
 		for value := range a[r] {
-			n += bits.OnesCount64(a[r][value] ^ b[r][value])
-			all |= a[r][value] ^ b[r][value]
+			lost := a[r][value] &^ b[r][value]
+			n += bits.OnesCount64(lost)
+			all |= lost
 		}
 	}
 	return n, all>>execCell&1 == 0

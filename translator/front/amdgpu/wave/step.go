@@ -50,6 +50,9 @@ func (e *step) unknown(equal bool) [2]symbol {
 
 func (e *step) execute() {
 	code, in := e.program, e.in
+	if in.Op.Does == isa.Nop {
+		return
+	}
 	e.symbols.derived = e.symbols.derived[:0]
 	common := result{unequal: !e.isTogether() || e.readsUnequal(), divergent: true}
 	switch does := in.Op.Does; {
@@ -276,9 +279,9 @@ func (e *step) readsUniformLane() bool {
 // vector executes an instruction for the thread, and returns its bit of any mask that results.
 func (e *step) vector(unequal bool) (flag result) {
 	s, in := e.s, e.in
-	reads, writes := in.MayRead(), in.MayWrite()
+	reads := in.MayRead()
 	unequal = unequal || s.unequalVGPRs.Meets(reads) || e.isActive(inWave) != e.isActive(apart)
-	divergent := !e.isActive(inWave) || s.divergentVGPRs.Meets(reads) || !in.ReplacesResults() && s.divergentVGPRs.Meets(writes)
+	divergent := !e.isActive(inWave) || s.divergentVGPRs.Meets(reads) || !in.ReplacesResults() && s.divergentVGPRs.Meets(in.MayWrite())
 	if in.Op.Src[2] == isa.Mask {
 		mask := e.mask(in.Src[2])
 		unequal = unequal || mask.bits[inWave] != mask.bits[apart]
@@ -353,35 +356,29 @@ func (e *step) preservesUniformity() bool {
 
 // fork goes on from each way in which the instruction can turn out.
 func (e *step) fork() {
-	cases := []*state{e.s}
-	splitAll := func(r run, c cell) {
-		var more []*state
-		for _, s := range cases {
-			more = append(more, s.split(r, c)...)
-		}
-		cases = more
-	}
+	cases := append(e.cases[:0], e.s)
 	if e.setsExec {
 		if own := e.s.own(inWave); own[execCell] != own[execCell+cell(e.program.MaskWords()-1)] {
 			e.fail(e.in)
 		}
 		for _, r := range e.runs {
-			splitAll(r, execCell)
+			cases = e.split(cases, r, execCell)
 		}
 	}
 	if e.votes {
-		splitAll(inWave, e.voteCell)
+		cases = e.split(cases, inWave, e.voteCell)
 		for _, s := range cases {
 			if s.own(inWave)[e.voteCell] == e.none {
-				outvoted := s.clone()
+				outvoted := e.clone(s)
 				outvoted.own(inWave)[e.voteCell] ^= 1
 				cases = append(cases, outvoted)
 			}
 		}
 	}
 	for _, r := range e.runs {
-		splitAll(r, outcomeCell)
+		cases = e.split(cases, r, outcomeCell)
 	}
+	e.cases = cases
 	for _, s := range cases {
 		for part := 0; e.setsExec && e.runsWave() && part < e.program.MaskWords(); part++ {
 			s.divergentMasks.Put(isa.Exec+program.Reg(part), s.own(inWave)[execCell] != yes)
@@ -396,7 +393,7 @@ func (e *step) leave(s *state) {
 	next := e.program.Successors(in.Block)
 	if in.Op.Does == isa.SetPC {
 		for _, to := range next {
-			each := s.clone()
+			each := e.clone(s)
 			for _, r := range e.runs {
 				each.at[r] = e.along(in.Block, to)
 			}
