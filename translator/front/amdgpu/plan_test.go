@@ -110,11 +110,19 @@ func TestPlans(t *testing.T) {
 			{name: "a lane's number", source: "v_mbcnt_lo_u32_b32 v1, -1, 0; v_mbcnt_hi_u32_b32 v1, -1, v1; " + branch + "v_mov_b32 v1, 1" + join},
 		},
 		"apart linear": {
+			{name: "an invalidation in a skip", source: branch + "buffer_wbinvl1" + join, threads: 64},
+			{name: "a write after a read, among several waves", source: branch + "s_mov_b32 m0, -1; ds_read_b32 v1, v0 offset:4; ds_write_b32 v0, v1" + join, threads: 256},
 			{name: "a barrier in a skip", source: branch + "s_barrier" + join, threads: 128},
 			{name: "lockstep in a skip", source: branch + lockstep + join},
 			{name: "lockstep among several waves", source: branch + lockstep + join, threads: 256},
 		},
 		"emulated": {
+			{name: "a mask merged into user data", source: narrow + "s_andn2_b64 s[12:13], s[2:3], exec" + restore + "; v_cndmask_b32 v1, 0, 1, s[12:13]"},
+			{name: "a mask that a skip gives to idle lanes", source: "s_mov_b64 s[12:13], 0; " + branch + "s_mov_b64 s[12:13], s[10:11]" + join + "; v_cndmask_b32 v1, 0, 1, s[12:13]"},
+			{name: "a count for part of EXEC", source: narrow + "s_mov_b32 s12, 0; v_cmp_eq_u32 vcc, 1, v0; s_and_saveexec_b64 s[14:15], vcc; s_cbranch_execz met; " +
+				"s_mov_b32 s12, 1; met: s_mov_b64 exec, s[14:15]; v_mov_b32 v1, s12"},
+			{name: "a loop that only an idle lane would not leave", source: narrow + "again: v_cmp_eq_u32_e64 vcc, s4, s4; s_cbranch_vccz again" + restore},
+			{name: "a lane with no thread turned on", source: "s_mov_b64 exec, -1", threads: 40},
 			{name: "a waterfall", source: waterfall + "s_cbranch_execnz again" + restore},
 			{name: "a vote", source: vote},
 			{name: "a ballot", source: ballot, threads: 256},

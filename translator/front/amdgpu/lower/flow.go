@@ -297,6 +297,9 @@ func (l *walker) instruction(in *inst) {
 	case op.Does == isa.Nop:
 		l.wait(in)
 	case op.Does == isa.Invalidate:
+		if l.plan.StandsForBarrier(in) {
+			l.stage.waitForGroup()
+		}
 		l.b.Effect(ir.OpBarrier, ir.FenceDevice, 0)
 	case op.Family <= isa.SOPP:
 		l.scalar(in)

@@ -91,12 +91,18 @@ func (p *Plan) sweepLDS(pending []ldsAccess) (again bool) {
 	return again
 }
 
+// StandsForBarrier reports whether an instruction is what is left of a barrier for buffers and images.
+// In a workgroup of one wave, compilers drop the s_barrier and keep the invalidation of the cache.
+func (p *Plan) StandsForBarrier(in *program.Inst) bool {
+	return in.Op.Does == isa.Invalidate && p.launch.Waves() == 1 && p.program.WritesMemory
+}
+
 // Syncs reports whether a block may hold a barrier, other than for its branch.
 func (p *Plan) Syncs(n cfg.Node) bool {
 	body := p.program.Body(n)
 	for i := range body {
 		in := &body[i]
-		if in.Op.Does == isa.Barrier || p.WaitsForLDS(in) || p.Mode == Emulated && p.exchanges(in) {
+		if in.Op.Does == isa.Barrier || p.StandsForBarrier(in) || p.WaitsForLDS(in) || p.Mode == Emulated && p.exchanges(in) {
 			return true
 		}
 	}
