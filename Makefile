@@ -54,7 +54,7 @@ nats-server:
 
 # Checking
 
-.PHONY: test test-race lint record-output check-all check-wgsl fuzz
+.PHONY: test test-race lint record-output check-all check-waves check-wgsl fuzz
 
 test:
 	go test ./...
@@ -77,6 +77,12 @@ record-output:
 # Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
 check-all:
 	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/front/amdgpu/execution
+
+SEED ?= 1000000
+
+# Random console programs against a model of the wave.
+check-waves:
+	go test -count=1 -timeout 60m -v ./translator/front/amdgpu -run RandomPrograms -model-seed $(SEED) -model-programs 100000
 
 # Every corpus shader, shared case and conformance case as WGSL, on both implementations of WebGPU.
 check-wgsl:
