@@ -31,7 +31,7 @@ func (r *reader) engineFile(p place, format *engine.Format, content io.Reader, w
 		switch {
 		case hasMembers:
 			return nil
-		case err != nil && !sink.found:
+		case (err != nil || sink.failed) && !sink.found:
 			return r.plain(p, nil, io.NewSectionReader(whole, 0, whole.Size()))
 		}
 		r.count(sink.place.path, !sink.found)
@@ -45,6 +45,7 @@ type engineSink struct {
 	place  place
 	format *engine.Format
 	found  bool // some shader, in a block of the file's own
+	failed bool // some part was not read
 }
 
 func (s *engineSink) inner(name string) place {
@@ -96,6 +97,7 @@ func (s *engineSink) Failed(name string, err error) error {
 	if _, fromDisk := errors.AsType[*fs.PathError](err); fromDisk || errors.Is(err, ErrLimit) {
 		return err
 	}
+	s.failed = true
 	path := s.inner(name).path
 	if inner, ok := errors.AsType[*Error](err); ok {
 		path, err = inner.Path, inner.Err

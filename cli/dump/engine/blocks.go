@@ -88,6 +88,9 @@ func (b *blockFile) slide(end int64) error {
 	step := int(min(windowStep, end-b.windowAt-int64(kept)))
 	b.window = slices.Grow(b.window[:kept], step)[:kept+step]
 	_, err := io.ReadFull(b.stream, b.window[kept:])
+	if err == nil && b.windowAt+int64(len(b.window)) == end {
+		_, err = io.Copy(io.Discard, b.stream) // which checks the block's size and any checksum
+	}
 	return err
 }
 

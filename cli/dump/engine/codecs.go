@@ -36,6 +36,8 @@ const (
 	lz4MaxExpansion    = 255
 	// unknownSize stands for a plain size that the format does not record.
 	unknownSize = -1
+	// maxUnknownSize is twice the largest shader. Unreal ends a group of them at 1 MiB.
+	maxUnknownSize = 32 << 20
 )
 
 var errWrongSize = errors.New("a block does not unpack to its stated size")
@@ -135,10 +137,11 @@ func (c *codecs) unpackLZ4(stored []byte, plainSize int64) ([]byte, error) {
 	if plainSize > maxPart {
 		return nil, errTooLarge
 	}
-	room := min(lz4MaxExpansion*int64(len(stored)), maxPart)
-	if plainSize != unknownSize {
-		room = min(room, max(plainSize, 0))
+	room := plainSize
+	if plainSize == unknownSize {
+		room = maxUnknownSize
 	}
+	room = min(room, lz4MaxExpansion*int64(len(stored)))
 	// The size is only a claim so far, so it costs no allocation of its own.
 	c.scratch = slices.Grow(c.scratch[:0], int(room))
 	n, err := lz4.UncompressBlock(stored, c.scratch[:room])

@@ -166,6 +166,9 @@ func (r *fields) array(elementSize int64) []byte { return r.take(r.size32() * el
 func (r *fields) align(to int) { r.take(int64(-r.at & (to - 1))) }
 
 func (r *fields) cString() string {
+	if r.err != nil {
+		return ""
+	}
 	text := r.take(int64(bytes.IndexByte(r.data[r.at:], 0)))
 	r.take(1)
 	return string(text)

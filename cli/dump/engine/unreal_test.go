@@ -174,6 +174,14 @@ func TestPaks(t *testing.T) {
 		"files.pak/ShaderArchive-Game.ushaderbytecode: it is encrypted", "index.pak: it is encrypted", `"brotli" is not known`, "new.pak: version 30")
 }
 
+func TestPakBlockWithAWrongChecksumIsNamed(t *testing.T) {
+	wrongSum := func(plain string) string {
+		block := zlibOf(plain)
+		return patch(block, len(block)-4, "sum?")
+	}
+	want(t, files{"a.pak": pak{11, "Zlib", wrongSum, 0}.of(files{"a": shader("A")})}, "", "a.pak/Game/a: the Unreal pak file is damaged")
+}
+
 type ioChunk struct {
 	kind int
 	data string

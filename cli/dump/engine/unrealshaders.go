@@ -53,7 +53,7 @@ func readShaderArchive(f *file) error {
 		if err == nil {
 			return searchShaderArchive(f, shaders)
 		}
-		if !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, errArchiveLayout) {
+		if !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, errArchiveLayout) && !errors.Is(err, errTooLarge) {
 			return err
 		}
 	}
@@ -102,7 +102,8 @@ func (l *archiveLayout) read(f *file) ([]block, error) {
 	}
 	// The shaders fill the rest of the file, unless it was cut. Then they still lie end to end.
 	fillsFile := at+end == f.Size()
-	if entries.err == nil && !fillsFile && (total != end || total == 0) {
+	isCut := total == end && total > 0 && strings.HasSuffix(f.name, shaderArchiveExtension)
+	if entries.err == nil && !fillsFile && !isCut {
 		return nil, errArchiveLayout
 	}
 	return shaders, entries.err
