@@ -20,13 +20,33 @@ export function deviceDescriptor(adapter, shaders) {
 
 /** Returns a vertex shader whose varyings are declared as the pixel shader's are. */
 export function link(vertex, pixel) {
-  let { text } = vertex;
+  let text = [vertex, pixel].every((shader) => shader.reflection.isa === "d3d9") ? placeBySemantic(vertex, pixel) : vertex.text;
   for (const { location, interpolate, type } of pixel.reflection.webgpu.varyings ?? []) {
     text = text
       .replace(new RegExp(`(alias Location${location} = )\\w+`), `$1${type}`)
       .replace(new RegExp(`(@location\\(${location}\\) @interpolate)\\(.*?\\)`), `$1(${interpolate})`);
   }
   return { ...vertex, text };
+}
+
+/** Direct3D 9's stages meet by semantic. What the vertex shader lacks is zero. */
+function placeBySemantic(vertex, pixel) {
+  const located = (variables) => (variables ?? []).filter((v) => v.location >= 0);
+  const inputs = located(pixel.reflection.inputs), outputs = located(vertex.reflection.outputs);
+  const same = (a) => (b) => a.semantic === b.semantic && a.semantic_index === b.semantic_index;
+  const taken = new Set(inputs.map((v) => v.location)), moves = new Map();
+  for (const output of outputs) {
+    let location = inputs.find(same(output))?.location;
+    if (location === undefined) for (location = 0; taken.has(location);) location++;
+    taken.add(location);
+    moves.set(output.location, location);
+  }
+  const lacking = inputs.filter((input) => !outputs.some(same(input))).map(({ location }) => location);
+  const aliases = lacking.map((n) => `alias Location${n} = vec4f;\n`).join("");
+  const members = lacking.map((n) => `\n\t@location(${n}) @interpolate(flat) lacking${n}: Location${n},`).join("");
+  return vertex.text
+    .replace(/(?<=Location)\d+|(?<=@location\()\d+(?=\) @interpolate)/g, (n) => moves.get(Number(n)))
+    .replace("struct Outputs {", `${aliases}struct Outputs {${members}`);
 }
 
 /** Returns a shader whose storage texture at a binding has another format. */

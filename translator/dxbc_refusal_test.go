@@ -124,12 +124,3 @@ func TestAMissingFeatureIsRefusedByNameAtItsInstruction(t *testing.T) {
 		t.Errorf("dead code asks for %v", unused.Reflection.Features)
 	}
 }
-
-func TestOtherBytecodeIsRefusedByName(t *testing.T) {
-	for isa, name := range map[contract.ISA]string{contract.D3D9: "Direct3D 9"} {
-		refusal := refusalOf(t, &contract.Shader{ISA: isa}, defaultProfile())
-		if refusal.Kind != contract.Unsupported || !strings.Contains(refusal.Reason, name) {
-			t.Errorf("got %q", refusal)
-		}
-	}
-}

@@ -47,7 +47,7 @@ type Translator struct {
 // Translate returns the module for s, which is valid until the next call. An error is a
 // *Refusal, or else a bad profile or a fault of the translator.
 func (t *Translator) Translate(s *contract.Shader, profile *contract.Profile) (*Result, error) {
-	end, err := t.prepare(s, profile)
+	end, err := t.prepare(s, profile, toSPIRV)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (t *Translator) Translate(s *contract.Shader, profile *contract.Profile) (*
 
 // IR returns the text form of the program that Translate would write as SPIR-V.
 func (t *Translator) IR(s *contract.Shader, profile *contract.Profile) (string, error) {
-	if _, err := t.prepare(s, profile); err != nil {
+	if _, err := t.prepare(s, profile, toSPIRV); err != nil {
 		return "", err
 	}
 	return t.current.Text(t.live), nil
@@ -75,8 +75,16 @@ func Disassemble(s *contract.Shader) (string, error) {
 	return end.Disassemble(s)
 }
 
+// A target is the language that a writer makes.
+type target uint8
+
+const (
+	toSPIRV target = iota
+	toWGSL
+)
+
 // prepare leaves the program for a writer in t.current, and its live part in t.live.
-func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (front.End, error) {
+func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile, to target) (front.End, error) {
 	if err := profile.Validate(); err != nil {
 		return nil, err
 	}
@@ -86,6 +94,7 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile) (fro
 	}
 	options := ir.Options{
 		Optimize:    !t.Unoptimized,
+		ForWebGPU:   to == toWGSL,
 		TrustOthers: profile.Robust,
 		// The device knows the bounds of the big buffer, not of the window into it.
 		TrustStorageBuffers: profile.Robust && !profile.DynamicOffsets,

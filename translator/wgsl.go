@@ -9,7 +9,7 @@ import (
 // WGSL translates s for WebGPU. The module is valid until the next call. An error is a
 // *Refusal, or else a fault of the translator.
 func (t *Translator) WGSL(s *contract.Shader) (*wgsl.Module, error) {
-	end, err := t.prepare(s, new(wgsl.Profile()))
+	end, err := t.prepare(s, new(wgsl.Profile()), toWGSL)
 	if err != nil {
 		return nil, err
 	}

@@ -48,6 +48,16 @@ func (s *search) d3d9(data []byte, at int) (Found, int) {
 	return shaderAt(contract.D3D9, data, start, start+end)
 }
 
+func d3d9Stage(code []byte) contract.Stage {
+	switch version := string(code[min(len(code), 2):min(len(code), 4)]); version {
+	case "\xFE\xFF":
+		return contract.Vertex
+	case "\xFF\xFF":
+		return contract.Pixel
+	}
+	return contract.StageUnknown
+}
+
 // walkD3D9 returns the length of the program at the start of code, if it is whole, and
 // how many tokens it read.
 func walkD3D9(code []byte) (end, steps int, whole bool) {

@@ -9,6 +9,9 @@ var dxbcStages = [...]contract.Stage{
 
 // StageOf returns a shader's stage without decoding it: for DXBC and DXIL, the one that its program declares.
 func StageOf(s *contract.Shader) contract.Stage {
+	if s.ISA == contract.D3D9 {
+		return d3d9Stage(s.Code)
+	}
 	if s.ISA != contract.DXBC && s.ISA != contract.DXIL {
 		return s.Stage
 	}

@@ -122,9 +122,20 @@ type SpecMeaning uint8
 // The values of SpecMeaning.
 const (
 	RasterizerSamples SpecMeaning = iota // the pipeline's sample count
+
+	// Direct3D 9's state; see package direct3d9.
+	SamplerModes0 // of s0 to s7
+	SamplerModes8
+	FogMode
+	AlphaTest
+	FlatShading
+	PointSprites
+	ClipPlanes
 )
 
-var specMeaningNames = enum.Names[SpecMeaning]{"rasterizer_samples"}
+var specMeaningNames = enum.Names[SpecMeaning]{
+	"rasterizer_samples", "sampler_modes_0", "sampler_modes_8", "fog_mode", "alpha_test", "flat_shading", "point_sprites", "clip_planes",
+}
 
 func (m SpecMeaning) String() string { return specMeaningNames.Name(m) }
 

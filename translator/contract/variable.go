@@ -69,6 +69,7 @@ const (
 	CullPrimitive
 	LineIndices
 	TriangleIndices
+	PointCoord
 )
 
 var builtinNames = enum.Names[Builtin]{
@@ -80,6 +81,7 @@ var builtinNames = enum.Names[Builtin]{
 	"local_invocation_id", "local_invocation_index", "global_invocation_id",
 	"shading_rate", "primitive_shading_rate", "subgroup_invocation_id", "bary_coord",
 	"bary_coord_no_persp", "subgroup_size", "view_index", "cull_primitive", "line_indices", "triangle_indices",
+	"point_coord",
 }
 
 func (b Builtin) String() string { return builtinNames.Name(b) }

@@ -13,6 +13,9 @@ type Options struct {
 	// handles with no index, are merged.
 	Optimize bool
 
+	// ForWebGPU has a front end leave out pipeline state that WebGPU cannot have.
+	ForWebGPU bool
+
 	// These leave bounds to the device's robustness features.
 	TrustStorageBuffers bool
 	TrustOthers         bool // uniform buffers, texel buffers and images
@@ -231,6 +234,11 @@ func (b *Builder) Fma(x, y, z Value) Value {
 		}
 	}
 	return b.number(key, OpFma, b.Type(x), b.flagsFor(OpFma), x, y, z)
+}
+
+// MadLegacy applies OpFMadLegacy.
+func (b *Builder) MadLegacy(x, y, z Value) Value {
+	return b.number(max(x, y, z), OpFMadLegacy, F32, 0, x, y, z)
 }
 
 // Dot returns the sum of the products of two float vectors' components.

@@ -151,7 +151,8 @@ type Port struct {
 	Stream        uint8                  `json:"stream,omitzero"`
 	Captured      bool                   `json:"captured,omitzero"` // by transform feedback, at CaptureOffset
 	CaptureOffset uint32                 `json:"capture_offset,omitzero"`
-	Keep          bool                   `json:"keep,omitzero"` // declared even if unused, since that has an effect
+	Keep          bool                   `json:"keep,omitzero"`        // declared even if unused, since that has an effect
+	BySemantic    bool                   `json:"by_semantic,omitzero"` // an input that linking finds by its Element, and not by its location
 }
 
 // An Element is a row of reflection, which is listed if its port is declared.

@@ -53,6 +53,8 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 			return 0
 		}
 		return w.listed(opCompositeConstruct, v)
+	case ir.OpFMulLegacy, ir.OpFMadLegacy:
+		return w.callLegacy(in)
 	case ir.OpSaturate:
 		return w.extended(glslNClamp, w.typeOf(in.Type), w.value(in.Args[0]), w.constant(in.Type, 0), w.constant(in.Type, one(in.Type)))
 	case ir.OpMulHiU, ir.OpMulHiS:
@@ -163,7 +165,7 @@ func (w *Writer) mulHigh(in *ir.Inst) id {
 
 // specConstant declares the constant for a meaning, whose number is also its SpecId.
 func (w *Writer) specConstant(meaning contract.SpecMeaning) id {
-	const defaultValue = 1
+	defaultValue := flag(meaning == contract.RasterizerSamples)
 	word := w.typeOf(ir.U32)
 	result, isNew := w.lookUp(derived{code: opSpecConstant, arg: uint32(meaning)})
 	if isNew {

@@ -1,6 +1,8 @@
 package spirv
 
 import (
+	"strconv"
+
 	"shadercache/translator/contract"
 	"shadercache/translator/ir"
 )
@@ -21,6 +23,7 @@ var builtins = [...]struct {
 	contract.TessLevelInner:       {12, nil},
 	contract.TessCoord:            {13, nil},
 	contract.FragCoord:            {15, nil},
+	contract.PointCoord:           {16, nil},
 	contract.FrontFacing:          {17, nil},
 	contract.SampleID:             {18, capSampleRateShading},
 	contract.SampleMask:           {20, nil},
@@ -143,6 +146,17 @@ func (w *Writer) decorateInterpolation(variable id, mode contract.Interpolation)
 	case contract.PerspectiveSample, contract.LinearSample:
 		w.enable(capSampleRateShading)
 		w.decorate(variable, decSample)
+	}
+}
+
+// nameInputs gives linking the semantics of the inputs that go by them. Names follow the execution modes.
+func (w *Writer) nameInputs() {
+	for i := range w.f.Elements {
+		if e := &w.f.Elements[i]; w.f.Ports[e.Port].BySemantic && w.ports[e.Port] != 0 {
+			start := w.modes.begin(opName, w.ports[e.Port])
+			w.modes.text(e.Semantic + strconv.Itoa(int(e.SemanticIndex)))
+			w.modes.end(start)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ const magic = 0x07230203
 type opcode uint32
 
 const (
+	opName                         opcode = 5
 	opExtension                    opcode = 10
 	opExtInstImport                opcode = 11
 	opExtInst                      opcode = 12
@@ -33,7 +34,9 @@ const (
 	opConstantComposite            opcode = 44
 	opSpecConstant                 opcode = 50
 	opFunction                     opcode = 54
+	opFunctionParameter            opcode = 55
 	opFunctionEnd                  opcode = 56
+	opFunctionCall                 opcode = 57
 	opVariable                     opcode = 59
 	opImageTexelPointer            opcode = 60
 	opLoad                         opcode = 61
@@ -134,6 +137,7 @@ const (
 	opSwitch                       opcode = 251
 	opKill                         opcode = 252
 	opReturn                       opcode = 253
+	opReturnValue                  opcode = 254
 	opUnreachable                  opcode = 255
 	opImageSparseSampleImplicitLod opcode = 305 // the sparse forms run in the same order
 	opImageSparseTexelsResident    opcode = 316

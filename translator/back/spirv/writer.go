@@ -1,5 +1,5 @@
 // Package spirv writes the IR as a SPIR-V module for Vulkan, and describes that module
-// in reflection. A module holds no names, and its ids depend only on the order of first use.
+// in reflection. A module holds only the names that linking needs, and its ids depend only on the order of first use.
 package spirv
 
 import (
@@ -56,6 +56,8 @@ type Writer struct {
 	ids  []id // by value; zero until it has one
 	glsl id
 
+	legacy legacyFunctions
+
 	head, modes, decorations, globals, body section
 
 	capabilities []*capability
@@ -88,10 +90,12 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 	w.enableStage()
 	w.function()
 	w.at = ir.None
+	w.defineLegacyFunctions()
 	w.declareKeptPorts()
 	w.declareSlottedBuffers()
 	w.reflect(r)
 	w.executionModes()
+	w.nameInputs()
 	r.Features = w.features
 	w.header()
 
@@ -108,7 +112,7 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 
 func (w *Writer) reset(f *ir.Func, live []bool, profile *contract.Profile) {
 	w.f, w.live, w.profile, w.at = f, live, profile, ir.None
-	w.next, w.glsl = mainID+1, 0
+	w.next, w.glsl, w.legacy = mainID+1, 0, legacyFunctions{}
 	w.ids = scratch.Zeroed(w.ids, len(f.Insts))
 	w.head, w.modes, w.decorations, w.globals, w.body = w.head[:0], w.modes[:0], w.decorations[:0], w.globals[:0], w.body[:0]
 	w.capabilities, w.extensions = w.capabilities[:0], w.extensions[:0]

@@ -7,6 +7,12 @@ const (
 	// A compiler may assume that floats are numbers, so this looks at the bits.
 	isNaN = `fn is_nan(x: f32) -> bool { return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u; }`
 
+	// This too looks at the bits, so that no compiler takes it for a plain product.
+	mulLegacy = `fn mul_legacy(x: f32, y: f32) -> f32 {
+	let has_zero = min(bitcast<u32>(x) & 0x7f800000u, bitcast<u32>(y) & 0x7f800000u) == 0u;
+	return bitcast<f32>(select(bitcast<u32>(x * y), 0u, has_zero));
+}`
+
 	mulHighUnsigned = `fn mul_high(x: u32, y: u32) -> u32 {
 	let low = (x & 0xffffu) * (y & 0xffffu);
 	let middle = (x >> 16u) * (y & 0xffffu) + (low >> 16u);
