@@ -24,7 +24,7 @@ type Shader struct {
 	PeerSPIRV []byte
 }
 
-// A Peer is the path of the program built from peer/vkd3d.c.
+// A Peer is the path of a program built from the peer folder.
 type Peer string
 
 func (p Peer) command(args ...string) *exec.Cmd {
@@ -33,12 +33,14 @@ func (p Peer) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Common returns the .dxbc files below a folder that both we and the peer translate,
+var isaByExtension = map[string]contract.ISA{".dxbc": contract.DXBC, ".bin": contract.D3D9}
+
+// Common returns the shaders below a folder that both we and the peer translate,
 // and how many files there are.
 func (p Peer) Common(folder string) (shaders []Shader, found int, err error) {
 	var paths []string
 	err = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(path) == ".dxbc" {
+		if isaByExtension[filepath.Ext(path)] != contract.ISAUnknown {
 			paths = append(paths, path)
 		}
 		return err
@@ -58,7 +60,7 @@ func (p Peer) Common(folder string) (shaders []Shader, found int, err error) {
 	var t translator.Translator
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
 	for i, path := range paths {
-		s := Shader{Shader: contract.Shader{ISA: contract.DXBC}, Path: path}
+		s := Shader{Shader: contract.Shader{ISA: isaByExtension[filepath.Ext(path)]}, Path: path}
 		if s.Code, err = os.ReadFile(path); err != nil {
 			return nil, 0, err
 		}

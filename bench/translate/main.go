@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command translate compares the DXBC translator with vkd3d-shader on one core.
+// Command translate compares the translator with a peer on one core.
 package main
 
 import (
@@ -18,16 +18,17 @@ import (
 )
 
 func main() {
-	peer := flag.String("peer", "bin/vkd3d-peer", "the program built from bench/peer/vkd3d.c")
+	peer := flag.String("peer", "bin/vkd3d-peer", "a program built from bench/peer")
+	name := flag.String("name", "vkd3d-shader", "what to call the peer")
 	rounds := flag.Int("rounds", 21, "times to translate the whole set")
 	chart := flag.String("chart", "", "also draw the rates in this SVG file")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() != 1 || *rounds < 1 {
-		log.Fatal("usage: translate [-peer PROGRAM] [-rounds N] [-chart FILE] FOLDER")
+		log.Fatal("usage: translate [-peer PROGRAM -name NAME] [-rounds N] [-chart FILE] FOLDER")
 	}
 	runtime.GOMAXPROCS(1)
-	if err := run(bench.Peer(*peer), flag.Arg(0), *rounds, *chart); err != nil {
+	if err := run(bench.Peer(*peer), *name, flag.Arg(0), *rounds, *chart); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -43,7 +44,7 @@ type contender struct {
 
 func (c *contender) median() time.Duration { return bench.Median(c.times) }
 
-func run(peer bench.Peer, folder string, rounds int, chart string) error {
+func run(peer bench.Peer, name, folder string, rounds int, chart string) error {
 	shaders, found, err := peer.Common(folder)
 	if err != nil {
 		return err
@@ -53,7 +54,7 @@ func run(peer bench.Peer, folder string, rounds int, chart string) error {
 		return err
 	}
 	defer timer.Close()
-	theirs := &contender{name: "vkd3d-shader", round: timer.Round, allocations: "-"}
+	theirs := &contender{name: name, round: timer.Round, allocations: "-"}
 	for _, s := range shaders {
 		theirs.bytes += len(s.PeerSPIRV)
 	}
