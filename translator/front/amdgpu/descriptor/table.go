@@ -113,7 +113,8 @@ func (t *Table) dependsOn(in *program.Inst, o isa.Operand, entries uint64) bool 
 // words traces n registers that an instruction reads.
 func (t *Table) words(in *program.Inst, first isa.Operand, n int) (d Descriptor) {
 	for i := range n {
-		if d.Words[i], d.Traced = t.Value(t.program.Used(in, first+isa.Operand(i))); !d.Traced {
+		d.Words[i], d.Traced = t.Value(t.program.Used(in, first+isa.Operand(i)))
+		if !d.Traced {
 			return Descriptor{}
 		}
 	}

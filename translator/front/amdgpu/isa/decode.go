@@ -80,7 +80,8 @@ func (d *decoder) lookup(f Family, code uint32) bool {
 // run reports whether there is an instruction at an offset.
 func (d *decoder) run(offset int) bool {
 	*d.Inst = blank
-	if d.Offset = uint32(offset); int(d.Offset) != offset {
+	d.Offset = uint32(offset)
+	if int(d.Offset) != offset {
 		d.code = nil
 	}
 	w := d.next()

@@ -79,7 +79,8 @@ func (d *decoder) buffer(w, x word) {
 	}
 	d.Base, d.SOffset = 4*x.operand(16, 5), x.operand(24, 8)
 	if !d.Has(ToLDS) {
-		if d.Data = x.vgpr(8); d.returns() {
+		d.Data = x.vgpr(8)
+		if d.returns() {
 			d.Dst = d.Data
 		}
 	}

@@ -226,7 +226,8 @@ func (d *decoder) interpolation(w word) {
 func (d *decoder) interpolant(dst, src Operand, attr, channel uint8) {
 	d.Dst, d.Attr, d.Channel = dst, attr, channel
 	if d.Op.Src[0] != Void {
-		if d.Src[0] = src; !src.IsVector() {
+		d.Src[0] = src
+		if !src.IsVector() {
 			d.fail("the barycentric source is no VGPR")
 		}
 	} else if d.Imm = int32(src & 0xff); d.Imm > 2 {

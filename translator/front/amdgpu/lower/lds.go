@@ -153,7 +153,7 @@ func (l *memory) shareLocation(in *inst, address ir.Value, offset uint32) locati
 }
 
 // count is ds_append and ds_consume: one atomic for the wave, whose result every lane gets. The
-// other lanes add 0, so that they need not diverge from the first.
+// other lanes add 0, as all do out of bounds, so that there is no branch to reconverge from.
 func (l *memory) count(in *inst) ir.Value {
 	b, m0 := l.b, l.word(in, isa.M0)
 	at := location{space: inLDS, address: pair{low: b.andImm(m0, 0xffff)}}
@@ -164,9 +164,15 @@ func (l *memory) count(in *inst) ir.Value {
 	first := b.findLow(active)
 	at.address.low = b.addImm(at.address.low, uint32(in.Imm))
 	count := b.add(b.Unary(ir.OpBitCount, active.low), b.Unary(ir.OpBitCount, active.high))
-	u := update{op: isa.AtomicAdd, t: isa.U32, data: b.orZero(b.Binary(ir.OpEq, l.ownLane(), first), count)}
+	memory, word := l.bound(&at, 0), l.wordAt(&at)
+	length := b.u32(b.Resource(memory).Length)
+	if at.space == inGDS {
+		length = b.Emit(ir.OpLength, ir.U32, 0, 0, memory)
+	}
+	exists := b.below(word, length)
+	u := update{op: isa.AtomicAdd, t: isa.U32, data: b.orZero(b.and(exists, b.Binary(ir.OpEq, l.ownLane(), first)), count)}
 	if in.Op.Does == isa.Consume {
 		u.op = isa.AtomicSub
 	}
-	return l.fromLane(l.atomic(target{l.bound(&at, 0), l.wordAt(&at), ir.CheckEach}, u), first)
+	return b.orZero(exists, l.fromLane(l.atomic(target{memory, b.orZero(exists, word), ir.Unchecked}, u), first))
 }

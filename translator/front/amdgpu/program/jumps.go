@@ -210,7 +210,8 @@ func (d *decoder) followTable(in *Inst, g guess, within int32) error {
 			if uint32(g.step) > maxEntryBytes || at < 0 || int(at) > len(code)-4 || at%4 != 0 {
 				break
 			}
-			if target = int32(binary.LittleEndian.Uint32(code[at:])); g.negated {
+			target = int32(binary.LittleEndian.Uint32(code[at:]))
+			if g.negated {
 				target = -target
 			}
 			target += g.origin

@@ -33,7 +33,8 @@ func (in *Inst) VectorResults() (written [2]Span) {
 	first, n := int32(in.Dst-isa.V0), in.Op.Dst.Words()
 	switch {
 	case in.Op.Family >= isa.DS:
-		if n = in.Channels(); in.Has(isa.TFE | isa.LWE) {
+		n = in.Channels()
+		if in.Has(isa.TFE | isa.LWE) {
 			n++
 		}
 	case in.Op.Does == isa.MoveRelative && in.Op.Arg&isa.RelativeDest != 0:
