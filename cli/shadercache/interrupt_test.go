@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"shadercache/capture/capturetest"
 	"shadercache/coordinator/wire"
 )
 
@@ -76,7 +77,8 @@ func TestASecondSubmitOutlivesTheFoldersOwner(t *testing.T) {
 			u := newUser(t)
 			// The command holds each shader until the file "go" exists.
 			u.write("slow.sh", []byte("#!/bin/sh\ntouch "+u.path("started")+"\nuntil [ -e "+u.path("go")+" ] || [ ! -e "+u.path("started")+" ]; do sleep 0.05; done\n"+
-				`printf '\3\2\43\7' > out/shader.spv`))
+				"cp "+u.path("module.spv")+" out/shader.spv"))
+			u.write("module.spv", capturetest.Module(capturetest.Fragment, 0))
 			u.write(".config/shadercache/config.yaml", []byte("profiles: {slow: {command: ["+u.path("slow.sh")+"]}}"))
 			u.write("second.tar", bulk(t, 0, 3))
 			owner, feed := u.holdFolder()

@@ -20,7 +20,11 @@ import (
 // sync tries again. The caller holds l.recording.
 func (l *Library) storeSpares(ctx context.Context, keys ...string) {
 	for some := range slices.Chunk(keys, listingsPerCommit) {
-		if err := l.storeRecords(ctx, l.snapshot().planSpares(some)); err != nil {
+		err := l.storeRecords(ctx, l.snapshot().planSpares(some))
+		if ctx.Err() != nil {
+			return // a command may end as soon as it sees its job's end
+		}
+		if err != nil {
 			l.log.Warn("cannot store the spare copy of a record", "error", err)
 			return
 		}
