@@ -168,6 +168,7 @@ func TestPlans(t *testing.T) {
 			{name: "a ballot in some waves", source: "v_readfirstlane_b32 s12, v0; v_cmp_eq_u32_e64 vcc, s12, 0; s_cbranch_vccz join; " + ballot + "; join: s_nop 0", threads: 128},
 		},
 		"partial": {
+			{name: "a pixel's test for lanes with no thread", source: "s_not_b64 vcc, exec; s_cbranch_vccz join; v_mov_b32 v1, 1; join: s_nop 0", stage: contract.Pixel},
 			{name: "a pixel's ballot", source: ballot, stage: contract.Pixel},
 			{name: "a vertex's first lane", source: "v_readfirstlane_b32 s10, v0; v_mov_b32 v1, s10", stage: contract.Vertex},
 			{name: "a pixel's mask compared", source: "v_cmp_gt_u32 vcc, s4, v0; v_cmp_ne_u64_e64 vcc, vcc, 0; v_cndmask_b32 v1, 0, v0, vcc", stage: contract.Pixel},

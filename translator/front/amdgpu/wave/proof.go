@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"container/heap"
 	"math"
+	"slices"
 
+	"shadercache/translator/contract"
 	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/amdgpu/program"
 )
@@ -108,12 +110,19 @@ func (p *prover) explore() {
 	code := p.program
 	p.proof = proof{blocks: make([]blockFacts, len(code.Blocks))}
 	p.states, p.pending, p.mustRestart = map[uint64]*state{}, nil, false
-	p.reach(p.entryState(yes), &code.Insts[0])
-	if p.launch.Threads%code.WaveSize != 0 {
+	p.exploreFrom(p.entryState(yes))
+
+	// A lane with no thread can refute an assumption. In a dispatch it must also have no effect;
+	// in a draw it could be given none in any mode.
+	if p.launch.Threads%code.WaveSize != 0 || p.launch.Stage != contract.Compute && slices.Contains(p.assumptions, reliedOn) {
 		absent := p.entryState(no)
 		absent.at[apart] = noThread
-		p.reach(absent, &code.Insts[0])
+		p.exploreFrom(absent)
 	}
+}
+
+func (p *prover) exploreFrom(entry *state) {
+	p.reach(entry, &p.program.Insts[0])
 	for len(p.pending) > 0 && p.failure == nil {
 		s := heap.Pop(&p.pending).(*state)
 		s.queued = false

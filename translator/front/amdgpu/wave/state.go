@@ -33,7 +33,7 @@ type place struct {
 
 var (
 	ended    = place{position: math.MaxInt32}
-	noThread = place{position: math.MaxInt32, inst: -1} // for a lane that the workgroup does not fill
+	noThread = place{position: math.MaxInt32, inst: -1} // for a lane that the launch does not fill
 )
 
 func (p place) hasEnded() bool { return p.position == ended.position }

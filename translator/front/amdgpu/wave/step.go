@@ -291,6 +291,7 @@ func (e *step) vector(unequal bool) (flag result) {
 
 	computes := e.isActive(inWave) || e.isActive(apart)
 	switch derivative := e.takesDerivative(in); {
+	case s.at[apart] == noThread && e.launch.Stage != contract.Compute:
 	case computes && unequal && hasEffect(in), derivative && e.isTogether() && unequal:
 		e.fail(in)
 	case derivative && !e.isTogether():
