@@ -11,7 +11,6 @@ import (
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/internal/testsupport/testenv"
 	"shadercache/translator"
-	"shadercache/translator/container"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	amdgpu "shadercache/translator/front/amdgpu/isa"
