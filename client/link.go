@@ -19,7 +19,7 @@ func (e *Entry) SPIRVAfter(dst []byte, before *Entry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	linked, err := pipeline.LinkInputs(&before.Reflection, whole[len(dst):])
+	linked, err := pipeline.LinkStage(&before.Reflection, &e.Reflection, whole[len(dst):])
 	if err != nil {
 		return nil, &Miss{Reason: Damaged, Err: err}
 	}

@@ -6,6 +6,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"shadercache/translator/contract"
 )
@@ -54,6 +55,7 @@ func newConsole() Guest { return new(Console) }
 const (
 	maxCaseBytes     = 256 << 20 // in one file, and in all resources together
 	maxGroups        = 65535     // along one axis
+	maxViews         = 6         // which every device has
 	maxVertices      = 1 << 20
 	maxTargetSamples = 1 << 20
 	maxArrayElements = 1 << 16
@@ -71,8 +73,13 @@ func (c *Case) validate() error {
 		return c.Draw.validate()
 	case c.Draw != nil || len(c.ExpectOutputs) > 0:
 		return errors.New(`a compute case has no "draw" or "expect_outputs"`)
-	case min(c.Dispatch[0], c.Dispatch[1], c.Dispatch[2]) == 0 || max(c.Dispatch[0], c.Dispatch[1], c.Dispatch[2]) > maxGroups:
-		return fmt.Errorf(`"dispatch" needs three counts from 1 to %d`, maxGroups)
+	}
+	return checkGroups("dispatch", c.Dispatch)
+}
+
+func checkGroups(key string, groups [3]uint32) error {
+	if slices.Min(groups[:]) == 0 || slices.Max(groups[:]) > maxGroups {
+		return fmt.Errorf("%q needs three counts from 1 to %d", key, maxGroups)
 	}
 	return nil
 }

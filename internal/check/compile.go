@@ -128,6 +128,8 @@ func compile(batch *vulkan.Batch, modules []Module) (*vulkan.Pipeline, error) {
 func stagesBefore(front *contract.Reflection, state *vulkan.Graphics) (shaders []vulkan.Shader, err error) {
 	in := helper.LinkOf(front.Inputs)
 	switch front.Stage {
+	case contract.Amplification, contract.Mesh:
+		return nil, nil
 	case contract.Vertex:
 		state.Attributes, err = new(Draw).Attributes(front)
 		return nil, err
@@ -153,11 +155,15 @@ func stagesAfter(back *contract.Reflection, state *vulkan.Graphics) (shaders []v
 	case contract.Hull:
 		shaders = []vulkan.Shader{{Stage: contract.Domain, SPIRV: helper.Domain(out, back.Tessellation.Domain)}}
 		out = helper.Link{}
+	case contract.Amplification:
+		shaders = []vulkan.Shader{{Stage: contract.Mesh, SPIRV: helper.Mesh()}}
+	case contract.Mesh:
+		out = helper.Link{Locations: slices.Concat(out.Locations, out.PatchLocations), FromMesh: true}
 	}
 	state.Colors = []vulkan.Format{vulkan.RGBA32Float}
 	pixel := helper.Pixel(out)
-	if back.Geometry.SplitOutputs {
-		pixel, err = pipeline.LinkInputs(back, pixel)
+	if back.Geometry.SplitOutputs || back.Stage == contract.Mesh {
+		pixel, err = pipeline.LinkStage(back, &contract.Reflection{Inputs: back.Outputs}, pixel)
 	}
 	return append(shaders, vulkan.Shader{Stage: contract.Pixel, SPIRV: pixel}), err
 }

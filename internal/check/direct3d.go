@@ -33,6 +33,7 @@ func (c Code) MarshalJSON() ([]byte, error) { return json.Marshal(c.savedName())
 // UnmarshalJSON reads a file's name.
 func (c *Code) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &c.File) }
 
+// savedName ends in the name of the container, which DXIL shares.
 func (c Code) savedName() string { return contract.Sum(c.Bytes).String() + ".dxbc" }
 
 // A Resource is what one register holds.
@@ -53,6 +54,8 @@ type Resource struct {
 	Mips    uint32        `json:"mips,omitzero"`
 	Samples uint32        `json:"samples,omitzero"`
 	Sampler
+
+	Instances []vulkan.SceneInstance `json:"instances,omitempty"` // of an acceleration structure
 
 	Unmapped bool `json:"unmapped,omitzero"` // a tiled resource with no memory
 }
@@ -95,11 +98,12 @@ const (
 	TextureCube      Kind = "texturecube"
 	TextureCubeArray Kind = "texturecubearray"
 	SamplerState     Kind = "sampler"
+	Scene            Kind = "acceleration_structure"
 )
 
 var kindDimensions = map[Kind]contract.Dimension{
 	ConstantBuffer: contract.DimNone, RawBuffer: contract.DimNone, StructuredBuffer: contract.DimNone,
-	SamplerState: contract.DimNone, TypedBuffer: contract.DimBuffer,
+	SamplerState: contract.DimNone, Scene: contract.DimNone, TypedBuffer: contract.DimBuffer,
 	Texture1D: contract.Dim1D, Texture1DArray: contract.Dim1DArray,
 	Texture2D: contract.Dim2D, Texture2DArray: contract.Dim2DArray,
 	Texture2DMS: contract.Dim2DMS, Texture2DMSArray: contract.Dim2DMSArray,
@@ -197,7 +201,7 @@ func (res *Resource) size() (int, error) {
 		return 0, errors.New(`it has no "format"`)
 	case res.Kind == TypedBuffer && size%res.Format.Size() != 0:
 		return 0, fmt.Errorf("%d bytes are not whole %v texels", size, res.Format)
-	case res.Unmapped && slices.Contains([]Kind{ConstantBuffer, SamplerState, Texture1D, Texture1DArray, Texture2DMS, Texture2DMSArray}, res.Kind):
+	case res.Unmapped && slices.Contains([]Kind{ConstantBuffer, SamplerState, Scene, Texture1D, Texture1DArray, Texture2DMS, Texture2DMSArray}, res.Kind):
 		return 0, fmt.Errorf("a %s cannot be unmapped", res.Kind)
 	case !res.Kind.isTexture():
 		return size, nil

@@ -25,7 +25,7 @@ type liveResource struct {
 
 	memory, counter *Memory
 	texture         *Texture
-	descriptor      *vulkan.Descriptor // of a texture or a sampler
+	descriptors     map[vulkan.Format]vulkan.Descriptor // of a texture, a sampler or a scene
 }
 
 // Bind fills each binding from the registers that it stands for.
@@ -77,7 +77,7 @@ func newLiveResource(resource *Resource, at register) (*liveResource, error) {
 		return nil, err
 	}
 	initial, err := resource.Hex.Padded(size, resource.Fill)
-	return &liveResource{Resource: resource, at: at, initial: initial}, err
+	return &liveResource{Resource: resource, at: at, initial: initial, descriptors: map[vulkan.Format]vulkan.Descriptor{}}, err
 }
 
 // registerOrigins gives the class of register behind the bindings that accompany one.
@@ -136,6 +136,8 @@ func (res *liveResource) suits(b *contract.Binding) error {
 		return nil
 	case b.Type == contract.Sampler:
 		ok = res.Kind == SamplerState
+	case b.Type == contract.AccelerationStructure:
+		ok = res.Kind == Scene
 	case b.Origin == contract.ConstantBuffer:
 		ok = res.Kind == ConstantBuffer
 	case b.Type == contract.StorageBuffer || b.Origin == contract.ResourceResidency || b.Origin == contract.UAVResidency:
@@ -144,7 +146,7 @@ func (res *liveResource) suits(b *contract.Binding) error {
 			return fmt.Errorf("whose stride is %d, with a stride of %d", res.Stride, b.Stride)
 		}
 	case kindDimensions[res.Kind] == b.Dimension && b.Dimension != contract.DimNone:
-		if res.Format.Number() != b.Number || b.Atomics && res.Format != vulkan.R32Uint && res.Format != vulkan.R32Sint {
+		if format := res.viewFormat(b); format.Number() != b.Number || format.Size() != res.Format.Size() {
 			return fmt.Errorf("whose format %v does not suit a binding of %v (atomics: %t)", res.Format, b.Number, b.Atomics)
 		}
 		return nil
@@ -155,12 +157,23 @@ func (res *liveResource) suits(b *contract.Binding) error {
 	return nil
 }
 
+// scalarFormats have one number in a texel.
+var scalarFormats = map[contract.Number]vulkan.Format{
+	contract.Float: vulkan.R32Float, contract.Uint: vulkan.R32Uint, contract.Sint: vulkan.R32Sint, contract.Uint64: vulkan.R64Uint,
+}
+
+// viewFormat gives the format in which a binding sees the resource. Atomics see whole texels as integers.
+func (res *Resource) viewFormat(b *contract.Binding) vulkan.Format {
+	if b.Atomics && b.Dimension != contract.DimNone {
+		return scalarFormats[b.Number]
+	}
+	return res.Format
+}
+
 // blankResource returns a small resource of zeros that suits a binding.
 func blankResource(b *contract.Binding) *Resource {
 	res := &Resource{Kind: RawBuffer, Size: vectorBytes, Counter: new(uint32(0)), Extent: [3]uint32{1, 1, 1}}
-	res.Format = map[contract.Number]vulkan.Format{
-		contract.Float: vulkan.R32Float, contract.Uint: vulkan.R32Uint, contract.Sint: vulkan.R32Sint,
-	}[b.Number]
+	res.Format = scalarFormats[b.Number]
 	for kind, dimension := range kindDimensions {
 		if dimension == b.Dimension && dimension > contract.DimBuffer {
 			res.Kind, res.Size = kind, 0
@@ -188,11 +201,12 @@ func (f *registerFile) bind(stage contract.Stage, b *contract.Binding) error {
 	constants := map[*liveResource]*Memory{}
 	for _, res := range elements {
 		switch {
-		case b.Type == contract.Sampler || res.Kind.isTexture():
-			if err := f.describe(res, b); err != nil {
+		case b.Type == contract.Sampler || b.Type == contract.AccelerationStructure || res.Kind.isTexture():
+			descriptor, err := f.describe(res, b)
+			if err != nil {
 				return fmt.Errorf("resource %v: %w", res.at, err)
 			}
-			descriptors = append(descriptors, *res.descriptor)
+			descriptors = append(descriptors, descriptor)
 		case b.Origin == contract.ConstantBuffer:
 			if constants[res] == nil { // each binding pads its own copy
 				size := max(len(res.initial), int(b.MinSize), 1)
@@ -212,14 +226,27 @@ func (f *registerFile) bind(stage contract.Stage, b *contract.Binding) error {
 	return nil
 }
 
-func (f *registerFile) describe(res *liveResource, b *contract.Binding) error {
+func (f *registerFile) describe(res *liveResource, b *contract.Binding) (_ vulkan.Descriptor, err error) {
+	format := res.viewFormat(b)
+	d, made := res.descriptors[format]
 	switch {
-	case res.descriptor != nil:
+	case made:
 	case b.Type == contract.Sampler:
-		info, err := res.Info()
-		res.descriptor = new(f.run.Batch.NewSampler(info))
-		return err
+		var info vulkan.SamplerInfo
+		info, err = res.Info()
+		d = f.run.Batch.NewSampler(info)
+	case b.Type == contract.AccelerationStructure:
+		d = f.run.Batch.NewScene(res.Instances)
 	default:
+		image := f.image(res)
+		d = image.As(format).View(image.Dimension, image.Aspect())
+	}
+	res.descriptors[format] = d
+	return d, err
+}
+
+func (f *registerFile) image(res *liveResource) *vulkan.Image {
+	if res.texture == nil {
 		info := res.imageInfo()
 		info.Usage = vulkan.Sampled
 		if res.at.origin == contract.UnorderedAccess {
@@ -229,9 +256,8 @@ func (f *registerFile) describe(res *liveResource, b *contract.Binding) error {
 			info.Residency = vulkan.Unmapped
 		}
 		res.texture = f.run.NewTexture(info, res.initial)
-		res.descriptor = new(res.texture.View(info.Dimension, info.Aspect()))
 	}
-	return nil
+	return res.texture.Image
 }
 
 func (f *registerFile) view(res *liveResource, b *contract.Binding) View {
@@ -246,7 +272,7 @@ func (f *registerFile) view(res *liveResource, b *contract.Binding) View {
 		res.memory.unmapped = res.Unmapped
 	}
 	view := res.memory.Whole()
-	view.Format = cmp.Or(res.Format, vulkan.R32Uint)
+	view.Format = cmp.Or(res.viewFormat(b), vulkan.R32Uint)
 	return view
 }
 

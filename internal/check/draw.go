@@ -21,14 +21,17 @@ type Draw struct {
 	FirstInstance uint32   `json:"first_instance,omitzero"`
 	Topology      Topology `json:"topology,omitzero"` // by default, what the first stages take
 
+	Groups [3]uint32 `json:"groups,omitzero"` // of a mesh or amplification shader, in place of all these
+
 	Positions []Row   `json:"positions,omitempty"` // when the case has no vertex shader
 	Inputs    []Input `json:"inputs,omitempty"`
 
 	// With a pixel shader:
 	Target     [2]uint32    `json:"target,omitzero"`
-	Layers     uint32       `json:"layers,omitzero"`   // zero means one
-	Samples    uint32       `json:"samples,omitzero"`  // zero means one
-	Viewport   [2]float32   `json:"viewport,omitzero"` // by default, the target's size
+	Layers     uint32       `json:"layers,omitzero"`    // zero means one
+	Multiview  bool         `json:"multiview,omitzero"` // each layer is a view
+	Samples    uint32       `json:"samples,omitzero"`   // zero means one
+	Viewport   [2]float32   `json:"viewport,omitzero"`  // by default, the target's size
 	Viewports  [][4]float32 `json:"viewports,omitempty"`
 	DepthBelow *float32     `json:"depth_below,omitempty"` // depth starts as this, and the test is "less"
 
@@ -75,6 +78,10 @@ func (d *Draw) validate() error {
 	indexed := len(d.Indices) > 0
 	_, knownTopology := topologies[d.Topology]
 	switch {
+	case d.Multiview && d.Layers > maxViews:
+		return fmt.Errorf("a draw may have at most %d views", maxViews)
+	case d.Groups != [3]uint32{}:
+		return checkGroups("groups", d.Groups)
 	case indexed == (d.Vertices > 0) || indexed && d.FirstVertex != 0 || !indexed && d.BaseVertex != 0:
 		return errors.New(`a draw needs either "vertices" (and "first_vertex") or "indices" (and "base_vertex")`)
 	case indexed && int(slices.Min(d.Indices))+int(d.BaseVertex) < 0:
@@ -97,11 +104,23 @@ func (r *Run) draw(program vulkan.Program) (*outputSet, error) {
 	}
 	call := &vulkan.Draw{
 		Vertices: d.Vertices, FirstVertex: d.FirstVertex, Indices: d.Indices, BaseVertex: d.BaseVertex,
-		Instances: d.instances(), FirstInstance: d.FirstInstance,
+		Instances: d.instances(), FirstInstance: d.FirstInstance, Groups: d.Groups,
 	}
 
-	var err error
 	front := &r.Modules[0].Reflection
+	switch {
+	case front.Stage.HasWorkgroups() != (d.Groups[0] > 0):
+		return nil, errors.New(`a draw has "groups" if, and only if, it has a mesh shader`)
+	case front.Stage.HasWorkgroups() && r.module(contract.Pixel) != nil:
+		return r.render(program, state, call)
+	case front.Stage.HasWorkgroups() && len(r.Case.ExpectOutputs) > 0:
+		return nil, errors.New("a mesh shader's outputs can be seen only through a pixel shader")
+	case front.Stage.HasWorkgroups():
+		state.Discard = true
+		r.Batch.Draw(r.Batch.NewGraphics(program, state), call)
+		return nil, nil
+	}
+	var err error
 	if state.Attributes, err = d.Attributes(front); err != nil {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func (d *Draw) rasterState(state *vulkan.Graphics, call *vulkan.Draw) error {
 	if d.Order != "" && d.Order != InOrder {
 		return fmt.Errorf(`pixels cannot have the "order" %q`, d.Order)
 	}
-	state.Viewports = nil
+	state.Viewports, state.Multiview = nil, d.Multiview
 	for _, v := range d.Viewports {
 		state.Viewports = append(state.Viewports, vulkan.Viewport{X: v[0], Y: v[1], Width: v[2], Height: v[3]})
 	}

@@ -25,14 +25,10 @@ type Run struct {
 	mismatch Mismatch
 }
 
-var pipelineOrder = []contract.Stage{
-	contract.Compute, contract.Vertex, contract.Hull, contract.Domain, contract.Geometry, contract.Pixel,
-}
-
 // linkModules sorts the modules of one pipeline, and fits each to the one before it.
 func linkModules(modules []Module) ([]Module, error) {
 	var ordered []Module
-	for _, stage := range pipelineOrder {
+	for _, stage := range pipeline.StageOrder {
 		if i := slices.IndexFunc(modules, func(m Module) bool { return m.Reflection.Stage == stage }); i >= 0 {
 			ordered = append(ordered, modules[i])
 		}
@@ -40,16 +36,22 @@ func linkModules(modules []Module) ([]Module, error) {
 	switch {
 	case len(ordered) != len(modules) || len(modules) == 0:
 		return nil, errors.New("each shader needs a stage of its own")
-	case ordered[0].Reflection.Stage == contract.Compute && len(modules) > 1:
+	case ordered[len(ordered)-1].Reflection.Stage == contract.Compute && len(modules) > 1:
 		return nil, errors.New("a compute shader cannot be linked")
+	case ordered[0].Reflection.Stage.HasWorkgroups() && slices.ContainsFunc(ordered, takesVertices):
+		return nil, errors.New("only a pixel shader can follow a mesh shader")
 	}
 	for i := 1; i < len(ordered); i++ {
 		var err error
-		if ordered[i].SPIRV, err = pipeline.LinkInputs(&ordered[i-1].Reflection, ordered[i].SPIRV); err != nil {
+		if ordered[i].SPIRV, err = pipeline.LinkStage(&ordered[i-1].Reflection, &ordered[i].Reflection, ordered[i].SPIRV); err != nil {
 			return nil, err
 		}
 	}
 	return ordered, nil
+}
+
+func takesVertices(m Module) bool {
+	return !m.Reflection.Stage.HasWorkgroups() && m.Reflection.Stage != contract.Pixel
 }
 
 func newRun(c *Case, modules []Module) (*Run, error) {
@@ -63,6 +65,9 @@ func newRun(c *Case, modules []Module) (*Run, error) {
 	r := &Run{Case: c, Modules: ordered, descriptors: map[*contract.Binding][]vulkan.Descriptor{}}
 	if (r.module(contract.Hull) == nil) != (r.module(contract.Domain) == nil) {
 		return nil, errors.New("a hull shader and a domain shader must be linked to each other")
+	}
+	if r.module(contract.Amplification) != nil && r.module(contract.Mesh) == nil {
+		return nil, errors.New("an amplification shader must be linked to a mesh shader")
 	}
 	return r, nil
 }
@@ -80,10 +85,13 @@ func (r *Run) module(stage contract.Stage) *Module {
 func (r *Run) ownFeatures() (names []string) {
 	switch {
 	case r.Case.Stage == contract.Compute:
-	case r.module(contract.Pixel) == nil:
+	case r.module(contract.Pixel) == nil && r.module(contract.Mesh) == nil:
 		names = contract.TransformFeedback.Set().Names()
 	case len(r.Case.Draw.Viewports) > 1:
 		names = contract.MultiViewport.Set().Names()
+	}
+	if r.Case.Draw != nil && r.Case.Draw.Multiview {
+		names = append(names, "multiview")
 	}
 	if r.isSparse() {
 		names = append(names, vulkan.SparseFeatures...)
@@ -188,7 +196,7 @@ func (r *Run) program() (vulkan.Program, error) {
 
 // shader describes the module as a pipeline stage, with nothing bound yet.
 func (m *Module) shader(samples uint32) vulkan.Shader {
-	shader := vulkan.Shader{Stage: m.Reflection.Stage, SPIRV: m.SPIRV, Constants: map[uint32]uint32{}}
+	shader := vulkan.Shader{Stage: m.Reflection.Stage, SPIRV: m.SPIRV, Constants: map[uint32]uint32{}, SubgroupSize: m.Reflection.SubgroupSize}
 	for _, constant := range m.Reflection.SpecConstants {
 		if constant.Meaning == contract.RasterizerSamples {
 			shader.Constants[constant.ID] = samples

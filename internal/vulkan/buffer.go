@@ -32,6 +32,7 @@ func (b *Batch) newBuffer(data []byte, flags uint32, bind func(buffer word, memo
 		coreUsage          = 0xff // transfers, texels, uniforms, storage, indices and vertices
 		feedbackUsage      = 0x1800
 		deviceAddressUsage = 0x20000
+		sceneUsage         = 0x180000 // to hold an acceleration structure, or what one is built from
 	)
 	size := max(len(data), 4)
 	info := bufferCreateInfo{sType: typeBufferCreateInfo, flags: flags, size: uint64(size), usage: coreUsage}
@@ -40,6 +41,9 @@ func (b *Batch) newBuffer(data []byte, flags uint32, bind func(buffer word, memo
 	}
 	if b.device.has(featureDeviceAddress) {
 		info.usage |= deviceAddressUsage
+	}
+	if b.device.has(featureScenes) {
+		info.usage |= sceneUsage
 	}
 	buffer := &Buffer{batch: b, handle: b.create("Buffer", ref(&info))}
 	memory := b.allocate("Buffer", buffer.handle, memoryHostCoherent)

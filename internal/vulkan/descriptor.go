@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"fmt"
+	"unsafe"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
@@ -12,6 +13,7 @@ type Descriptor struct {
 	buffer descriptorBufferInfo
 	image  descriptorImageInfo
 	texels word
+	scene  word
 	format Format // of a view
 }
 
@@ -113,14 +115,21 @@ func (b *Batch) descriptorSets(p *Pipeline) []word {
 func (binding *Binding) write(set word) *writeDescriptorSet {
 	var images []descriptorImageInfo
 	var buffers []descriptorBufferInfo
-	var texels []word
+	var texels, scenes []word
 	for _, d := range binding.Descriptors {
 		images, buffers, texels = append(images, d.image), append(buffers, d.buffer), append(texels, d.texels)
+		scenes = append(scenes, d.scene)
 	}
 	// Vulkan reads only the array that the type calls for.
-	return &writeDescriptorSet{
+	write := &writeDescriptorSet{
 		sType: typeWriteDescriptorSet, dstSet: set, dstBinding: binding.Binding,
 		descriptorCount: binding.Count, descriptorType: uint32(binding.Type),
 		pImageInfo: first(images), pBufferInfo: first(buffers), pTexelBufferView: first(texels),
 	}
+	if binding.Type == contract.AccelerationStructure {
+		write.pNext = unsafe.Pointer(&writeDescriptorSetAccelerationStructureKHR{
+			sType: typeWriteDescriptorSetAccelerationStructureKHR, accelerationStructureCount: count(scenes), pAccelerationStructures: first(scenes),
+		})
+	}
+	return write
 }

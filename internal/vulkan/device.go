@@ -145,4 +145,12 @@ func (d *Device) Close() {
 	}
 }
 
-func (d *Device) has(feature string) bool { return slices.Contains(d.features, feature) }
+// has reports whether a feature was asked for, or is needed by one that was.
+func (d *Device) has(feature string) bool {
+	return slices.ContainsFunc(d.features, func(name string) bool {
+		for name != "" && name != feature {
+			name = prerequisites[name]
+		}
+		return name != ""
+	})
+}

@@ -3,6 +3,7 @@ package vulkan
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 
 	"shadercache/translator/contract"
 )
@@ -47,6 +48,7 @@ type Graphics struct {
 	Extent          [3]uint32  // width, height and layers of the targets
 	Viewports       []Viewport // at least one
 	Samples         uint32
+	Multiview       bool     // each layer is a view
 	Colors          []Format // by location; NoFormat leaves a gap
 	Depth           Format
 	DepthComparison uint32 // VkCompareOp
@@ -103,7 +105,7 @@ func (g *Graphics) blendState() *pipelineColorBlendStateCreateInfo {
 	}
 }
 
-func (b *Batch) newRenderPass(colorFormats []Format, depthFormat Format, samples uint32) word {
+func (b *Batch) newRenderPass(g *Graphics) word {
 	const clearOnLoad, unused = 1, ^uint32(0)
 	var attachments []attachmentDescription
 	attach := func(format Format) attachmentReference {
@@ -111,21 +113,26 @@ func (b *Batch) newRenderPass(colorFormats []Format, depthFormat Format, samples
 			return attachmentReference{attachment: unused}
 		}
 		attachments = append(attachments, attachmentDescription{
-			format: uint32(format), samples: max(samples, 1), loadOp: clearOnLoad, stencilLoadOp: clearOnLoad,
+			format: uint32(format), samples: max(g.Samples, 1), loadOp: clearOnLoad, stencilLoadOp: clearOnLoad,
 			initialLayout: layoutGeneral, finalLayout: layoutGeneral,
 		})
 		return attachmentReference{count(attachments) - 1, layoutGeneral}
 	}
 	var colors []attachmentReference
-	for _, format := range colorFormats {
+	for _, format := range g.Colors {
 		colors = append(colors, attach(format))
 	}
-	depth := attach(depthFormat)
+	depth := attach(g.Depth)
 	info := &renderPassCreateInfo{
 		sType: typeRenderPassCreateInfo, attachmentCount: count(attachments), pAttachments: first(attachments),
 		subpassCount: 1, pSubpasses: &subpassDescription{
 			colorAttachmentCount: count(colors), pColorAttachments: first(colors), pDepthStencilAttachment: &depth,
 		},
+	}
+	if g.Multiview {
+		info.pNext = unsafe.Pointer(&renderPassMultiviewCreateInfo{
+			sType: typeRenderPassMultiviewCreateInfo, subpassCount: 1, pViewMasks: new(uint32(1<<g.Extent[2] - 1)),
+		})
 	}
 	return b.create("RenderPass", ref(info))
 }
@@ -134,7 +141,7 @@ func (b *Batch) newRenderPass(colorFormats []Format, depthFormat Format, samples
 func (b *Batch) NewGraphics(program Program, g *Graphics) *Pipeline {
 	const clockwise = 1
 	p, stages := b.prepare(program)
-	p.graphics, p.renderPass = g, b.newRenderPass(g.Colors, g.Depth, g.Samples)
+	p.graphics, p.renderPass = g, b.newRenderPass(g)
 	info := graphicsPipelineCreateInfo{
 		sType: typeGraphicsPipelineCreateInfo, flags: b.pipelineFlags(), stageCount: count(stages), pStages: first(stages),
 		layout: p.layout, renderPass: p.renderPass,
@@ -166,6 +173,7 @@ type Draw struct {
 	Instances, FirstInstance uint32
 	Indices                  []uint32 // if there are any, the draw is indexed
 	BaseVertex               int32
+	Groups                   [3]uint32 // of a mesh or amplification shader, in place of all these
 
 	Targets    []*Image // the colour targets that are not gaps, then depth
 	Layer      uint32   // the targets' layer that the pipeline's layer 0 is
@@ -202,9 +210,13 @@ func (b *Batch) beginRenderPass(p *Pipeline, d *Draw) {
 		}
 		clears = append(clears, value)
 	}
+	layers := g.Extent[2]
+	if g.Multiview {
+		layers = 1
+	}
 	framebuffer := b.create("Framebuffer", ref(&framebufferCreateInfo{
 		sType: typeFramebufferCreateInfo, renderPass: p.renderPass, attachmentCount: count(views), pAttachments: first(views),
-		width: g.Extent[0], height: g.Extent[1], layers: g.Extent[2],
+		width: g.Extent[0], height: g.Extent[1], layers: layers,
 	}))
 	b.record("vkCmdBeginRenderPass", ref(&renderPassBeginInfo{
 		sType: typeRenderPassBeginInfo, renderPass: p.renderPass, framebuffer: framebuffer, renderArea: g.area(),
@@ -230,12 +242,15 @@ func (b *Batch) Draw(p *Pipeline, d *Draw) {
 	if len(counters) > 0 {
 		b.record("vkCmdBeginTransformFeedbackEXT", null, null, null, null)
 	}
-	if len(d.Indices) > 0 {
+	switch {
+	case d.Groups[0] > 0:
+		b.record("vkCmdDrawMeshTasksEXT", word(d.Groups[0]), word(d.Groups[1]), word(d.Groups[2]))
+	case len(d.Indices) > 0:
 		const indexUint32 = 1
 		indices, _ := binary.Append(nil, binary.LittleEndian, d.Indices) // fails only for a type with no fixed size
 		b.record("vkCmdBindIndexBuffer", b.NewBuffer(indices).handle, null, word(indexUint32))
 		b.record("vkCmdDrawIndexed", word(len(d.Indices)), word(d.Instances), null, word(d.BaseVertex), word(d.FirstInstance))
-	} else {
+	default:
 		b.record("vkCmdDraw", word(d.Vertices), word(d.Instances), word(d.FirstVertex), word(d.FirstInstance))
 	}
 	if len(counters) > 0 {

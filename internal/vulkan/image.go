@@ -144,7 +144,7 @@ func (i *ImageInfo) subresources(aspect Aspect) imageSubresourceRange {
 }
 
 func (i *ImageInfo) createInfo() *imageCreateInfo {
-	const transfers, sampledShift, colorTarget, depthTarget, cubeCompatible = 0x3, 2, 0x10, 0x20, 0x10
+	const transfers, sampledShift, colorTarget, depthTarget, cubeCompatible, mutableFormat = 0x3, 2, 0x10, 0x20, 0x10, 0x8
 	extent, layers := i.level(0)
 	info := &imageCreateInfo{
 		sType: typeImageCreateInfo, imageType: imageShapes[i.Dimension].image, format: uint32(i.Format),
@@ -162,6 +162,9 @@ func (i *ImageInfo) createInfo() *imageCreateInfo {
 	}
 	if i.Residency != Dense {
 		info.flags |= sparseFlags
+	}
+	if i.Usage&Storage != 0 {
+		info.flags |= mutableFormat
 	}
 	return info
 }
@@ -229,6 +232,13 @@ func (im *Image) Read(aspect Aspect) *Buffer {
 func (im *Image) View(dimension contract.Dimension, aspect Aspect) Descriptor {
 	view := im.view(dimension, im.subresources(aspect))
 	return Descriptor{format: im.Format, image: descriptorImageInfo{imageView: view, imageLayout: layoutGeneral}}
+}
+
+// As returns the same image, with views in another format of the same size. It must be for Storage.
+func (im *Image) As(format Format) *Image {
+	other := *im
+	other.Format = format
+	return &other
 }
 
 func (im *Image) view(dimension contract.Dimension, part imageSubresourceRange) word {

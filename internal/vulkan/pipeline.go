@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"unsafe"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
@@ -12,10 +13,11 @@ import (
 
 // A Shader is one stage of a pipeline. Its entry point is "main".
 type Shader struct {
-	Stage     contract.Stage
-	SPIRV     []byte
-	Constants map[uint32]uint32 // specialisation constants by id
-	Bindings  []Binding
+	Stage        contract.Stage
+	SPIRV        []byte
+	Constants    map[uint32]uint32 // specialisation constants by id
+	Bindings     []Binding
+	SubgroupSize contract.SubgroupSizes // zero for any
 }
 
 // A Program is the programmable part of a pipeline.
@@ -53,6 +55,9 @@ func (b *Batch) stage(shader *Shader) pipelineShaderStageCreateInfo {
 		module: b.create("ShaderModule", ref(&shaderModuleCreateInfo{
 			sType: typeShaderModuleCreateInfo, codeSize: uint64(len(shader.SPIRV)), pCode: first(code),
 		})),
+	}
+	if shader.SubgroupSize.Least != 0 {
+		info.pNext = unsafe.Pointer(b.requireSubgroups(shader))
 	}
 	if len(entries) > 0 { // a driver's cache may tell none from an empty list
 		info.pSpecializationInfo = &specializationInfo{count(entries), first(entries), uint64(4 * len(values)), first(values)}

@@ -33,10 +33,12 @@ func (s *StandIns) For(binding *contract.Binding) Descriptor {
 
 func (s *StandIns) make(kind *contract.Binding) Descriptor {
 	const bufferBytes, rgba8, linear, lessOrEqual = 256, 37, 1, 3
-	b, format := s.batch, map[contract.Number]Format{contract.Float: rgba8, contract.Uint: R32Uint, contract.Sint: R32Sint}[kind.Number]
+	b, format := s.batch, map[contract.Number]Format{contract.Float: rgba8, contract.Uint: R32Uint, contract.Sint: R32Sint, contract.Uint64: R64Uint}[kind.Number]
 	switch kind.Type {
 	case contract.Sampler:
 		return b.NewSampler(SamplerInfo{Filter: linear, Compares: kind.Compares, Comparison: lessOrEqual})
+	case contract.AccelerationStructure:
+		return b.NewScene(nil)
 	case contract.UniformBuffer:
 		return b.NewBuffer(s.constants).Whole()
 	case contract.StorageBuffer:

@@ -9,65 +9,77 @@ import "unsafe"
 type structureType uint32
 
 const (
-	typeApplicationInfo                              structureType = 0
-	typeInstanceCreateInfo                           structureType = 1
-	typeDeviceQueueCreateInfo                        structureType = 2
-	typeDeviceCreateInfo                             structureType = 3
-	typeSubmitInfo                                   structureType = 4
-	typeMemoryAllocateInfo                           structureType = 5
-	typeBindSparseInfo                               structureType = 7
-	typeFenceCreateInfo                              structureType = 8
-	typeBufferCreateInfo                             structureType = 12
-	typeBufferViewCreateInfo                         structureType = 13
-	typeImageCreateInfo                              structureType = 14
-	typeImageViewCreateInfo                          structureType = 15
-	typeShaderModuleCreateInfo                       structureType = 16
-	typePipelineCacheCreateInfo                      structureType = 17
-	typePipelineShaderStageCreateInfo                structureType = 18
-	typePipelineVertexInputStateCreateInfo           structureType = 19
-	typePipelineInputAssemblyStateCreateInfo         structureType = 20
-	typePipelineTessellationStateCreateInfo          structureType = 21
-	typePipelineViewportStateCreateInfo              structureType = 22
-	typePipelineRasterizationStateCreateInfo         structureType = 23
-	typePipelineMultisampleStateCreateInfo           structureType = 24
-	typePipelineDepthStencilStateCreateInfo          structureType = 25
-	typePipelineColorBlendStateCreateInfo            structureType = 26
-	typeGraphicsPipelineCreateInfo                   structureType = 28
-	typeComputePipelineCreateInfo                    structureType = 29
-	typePipelineLayoutCreateInfo                     structureType = 30
-	typeSamplerCreateInfo                            structureType = 31
-	typeDescriptorSetLayoutCreateInfo                structureType = 32
-	typeDescriptorPoolCreateInfo                     structureType = 33
-	typeDescriptorSetAllocateInfo                    structureType = 34
-	typeWriteDescriptorSet                           structureType = 35
-	typeFramebufferCreateInfo                        structureType = 37
-	typeRenderPassCreateInfo                         structureType = 38
-	typeCommandPoolCreateInfo                        structureType = 39
-	typeCommandBufferAllocateInfo                    structureType = 40
-	typeCommandBufferBeginInfo                       structureType = 42
-	typeRenderPassBeginInfo                          structureType = 43
-	typeImageMemoryBarrier                           structureType = 45
-	typeMemoryBarrier                                structureType = 46
-	typePhysicalDeviceTransformFeedbackPropertiesEXT structureType = 1000028001
-	typeRenderingInfo                                structureType = 1000044000
-	typeRenderingAttachmentInfo                      structureType = 1000044001
-	typeDescriptorPoolInlineUniformBlockCreateInfo   structureType = 1000138003
-	typePhysicalDeviceDriverProperties               structureType = 1000196000
-	typeVertexInputBindingDescription2EXT            structureType = 1000352001
-	typeVertexInputAttributeDescription2EXT          structureType = 1000352002
-	typePhysicalDeviceFeatures2                      structureType = 1000059000
-	typePhysicalDeviceProperties2                    structureType = 1000059001
-	typeFormatProperties2                            structureType = 1000059002
-	typeFormatProperties3                            structureType = 1000360000
-	typeMemoryAllocateFlagsInfo                      structureType = 1000060000
-	typePhysicalDeviceSubgroupProperties             structureType = 1000094000
-	typeDebugUtilsMessengerCreateInfoEXT             structureType = 1000128004
-	typeBufferDeviceAddressInfo                      structureType = 1000244001
-	typeValidationFeaturesEXT                        structureType = 1000247000
-	typePipelineInfoKHR                              structureType = 1000269001
-	typePipelineExecutableInfoKHR                    structureType = 1000269003
-	typePipelineExecutableStatisticKHR               structureType = 1000269004
-	typePipelineExecutablePropertiesKHR              structureType = 1000269002
+	typeApplicationInfo                                   structureType = 0
+	typeInstanceCreateInfo                                structureType = 1
+	typeDeviceQueueCreateInfo                             structureType = 2
+	typeDeviceCreateInfo                                  structureType = 3
+	typeSubmitInfo                                        structureType = 4
+	typeMemoryAllocateInfo                                structureType = 5
+	typeBindSparseInfo                                    structureType = 7
+	typeFenceCreateInfo                                   structureType = 8
+	typeBufferCreateInfo                                  structureType = 12
+	typeBufferViewCreateInfo                              structureType = 13
+	typeImageCreateInfo                                   structureType = 14
+	typeImageViewCreateInfo                               structureType = 15
+	typeShaderModuleCreateInfo                            structureType = 16
+	typePipelineCacheCreateInfo                           structureType = 17
+	typePipelineShaderStageCreateInfo                     structureType = 18
+	typePipelineVertexInputStateCreateInfo                structureType = 19
+	typePipelineInputAssemblyStateCreateInfo              structureType = 20
+	typePipelineTessellationStateCreateInfo               structureType = 21
+	typePipelineViewportStateCreateInfo                   structureType = 22
+	typePipelineRasterizationStateCreateInfo              structureType = 23
+	typePipelineMultisampleStateCreateInfo                structureType = 24
+	typePipelineDepthStencilStateCreateInfo               structureType = 25
+	typePipelineColorBlendStateCreateInfo                 structureType = 26
+	typeGraphicsPipelineCreateInfo                        structureType = 28
+	typeComputePipelineCreateInfo                         structureType = 29
+	typePipelineLayoutCreateInfo                          structureType = 30
+	typeSamplerCreateInfo                                 structureType = 31
+	typeDescriptorSetLayoutCreateInfo                     structureType = 32
+	typeDescriptorPoolCreateInfo                          structureType = 33
+	typeDescriptorSetAllocateInfo                         structureType = 34
+	typeWriteDescriptorSet                                structureType = 35
+	typeFramebufferCreateInfo                             structureType = 37
+	typeRenderPassCreateInfo                              structureType = 38
+	typeCommandPoolCreateInfo                             structureType = 39
+	typeCommandBufferAllocateInfo                         structureType = 40
+	typeCommandBufferBeginInfo                            structureType = 42
+	typeRenderPassBeginInfo                               structureType = 43
+	typeImageMemoryBarrier                                structureType = 45
+	typeMemoryBarrier                                     structureType = 46
+	typePhysicalDeviceTransformFeedbackPropertiesEXT      structureType = 1000028001
+	typeRenderingInfo                                     structureType = 1000044000
+	typeRenderingAttachmentInfo                           structureType = 1000044001
+	typeDescriptorPoolInlineUniformBlockCreateInfo        structureType = 1000138003
+	typePhysicalDeviceDriverProperties                    structureType = 1000196000
+	typeVertexInputBindingDescription2EXT                 structureType = 1000352001
+	typeVertexInputAttributeDescription2EXT               structureType = 1000352002
+	typePhysicalDeviceFeatures2                           structureType = 1000059000
+	typePhysicalDeviceProperties2                         structureType = 1000059001
+	typeFormatProperties2                                 structureType = 1000059002
+	typeFormatProperties3                                 structureType = 1000360000
+	typeMemoryAllocateFlagsInfo                           structureType = 1000060000
+	typePhysicalDeviceSubgroupProperties                  structureType = 1000094000
+	typeDebugUtilsMessengerCreateInfoEXT                  structureType = 1000128004
+	typeBufferDeviceAddressInfo                           structureType = 1000244001
+	typeValidationFeaturesEXT                             structureType = 1000247000
+	typeRenderPassMultiviewCreateInfo                     structureType = 1000053000
+	typeAccelerationStructureBuildGeometryInfoKHR         structureType = 1000150000
+	typeAccelerationStructureDeviceAddressInfoKHR         structureType = 1000150002
+	typeAccelerationStructureGeometryAabbsDataKHR         structureType = 1000150003
+	typeAccelerationStructureGeometryInstancesDataKHR     structureType = 1000150004
+	typeAccelerationStructureGeometryTrianglesDataKHR     structureType = 1000150005
+	typeAccelerationStructureGeometryKHR                  structureType = 1000150006
+	typeWriteDescriptorSetAccelerationStructureKHR        structureType = 1000150007
+	typeAccelerationStructureCreateInfoKHR                structureType = 1000150017
+	typeAccelerationStructureBuildSizesInfoKHR            structureType = 1000150020
+	typePhysicalDeviceSubgroupSizeControlProperties       structureType = 1000225000
+	typePipelineShaderStageRequiredSubgroupSizeCreateInfo structureType = 1000225001
+	typePipelineInfoKHR                                   structureType = 1000269001
+	typePipelineExecutableInfoKHR                         structureType = 1000269003
+	typePipelineExecutableStatisticKHR                    structureType = 1000269004
+	typePipelineExecutablePropertiesKHR                   structureType = 1000269002
 )
 
 type applicationInfo struct {
@@ -786,4 +798,99 @@ type vertexInputAttributeDescription2EXT struct {
 	sType                             structureType
 	pNext                             unsafe.Pointer
 	location, binding, format, offset uint32
+}
+
+type renderPassMultiviewCreateInfo struct {
+	sType        structureType
+	pNext        unsafe.Pointer
+	subpassCount uint32
+	pViewMasks   *uint32
+	_            [4]uint64
+}
+
+type physicalDeviceSubgroupSizeControlProperties struct {
+	sType                                                    structureType
+	pNext                                                    unsafe.Pointer
+	minSubgroupSize, maxSubgroupSize                         uint32
+	maxComputeWorkgroupSubgroups, requiredSubgroupSizeStages uint32
+}
+
+type pipelineShaderStageRequiredSubgroupSizeCreateInfo struct {
+	sType                structureType
+	pNext                unsafe.Pointer
+	requiredSubgroupSize uint32
+}
+
+type accelerationStructureGeometryTrianglesDataKHR struct {
+	sType                    structureType
+	pNext                    unsafe.Pointer
+	vertexFormat             uint32
+	vertexData, vertexStride uint64
+	maxVertex, indexType     uint32
+	indexData, transformData uint64
+}
+
+type accelerationStructureGeometryAabbsDataKHR struct {
+	sType        structureType
+	pNext        unsafe.Pointer
+	data, stride uint64
+}
+
+type accelerationStructureGeometryInstancesDataKHR struct {
+	sType           structureType
+	pNext           unsafe.Pointer
+	arrayOfPointers uint32
+	data            uint64
+}
+
+type accelerationStructureGeometryKHR struct {
+	sType        structureType
+	pNext        unsafe.Pointer
+	geometryType uint32
+	geometry     [8]uint64 // one of the three above
+	flags        uint32
+}
+
+type accelerationStructureBuildGeometryInfoKHR struct {
+	sType                                              structureType
+	pNext                                              unsafe.Pointer
+	type_, flags, mode                                 uint32
+	srcAccelerationStructure, dstAccelerationStructure word
+	geometryCount                                      uint32
+	pGeometries                                        *accelerationStructureGeometryKHR
+	ppGeometries                                       unsafe.Pointer
+	scratchData                                        uint64
+}
+
+type accelerationStructureBuildRangeInfoKHR struct {
+	primitiveCount, primitiveOffset, firstVertex, transformOffset uint32
+}
+
+type accelerationStructureBuildSizesInfoKHR struct {
+	sType                                                          structureType
+	pNext                                                          unsafe.Pointer
+	accelerationStructureSize, updateScratchSize, buildScratchSize uint64
+}
+
+type accelerationStructureCreateInfoKHR struct {
+	sType         structureType
+	pNext         unsafe.Pointer
+	createFlags   uint32
+	buffer        word
+	offset, size  uint64
+	type_         uint32
+	deviceAddress uint64
+}
+
+type accelerationStructureDeviceAddressInfoKHR struct {
+	sType                 structureType
+	pNext                 unsafe.Pointer
+	accelerationStructure word
+}
+
+type writeDescriptorSetAccelerationStructureKHR struct {
+	sType                      structureType
+	pNext                      unsafe.Pointer
+	accelerationStructureCount uint32
+	pAccelerationStructures    *word
 }

@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"fmt"
 	"slices"
 	"unsafe"
 
@@ -53,3 +54,17 @@ func (in *Instance) hasSubgroupProperty(name string) bool {
 
 // SubgroupSize returns the number of invocations in one of the device's subgroups.
 func (b *Batch) SubgroupSize() uint32 { return b.device.instance.subgroups().subgroupSize }
+
+// requireSubgroups picks one of the sizes that a shader was written for.
+func (b *Batch) requireSubgroups(shader *Shader) *pipelineShaderStageRequiredSubgroupSizeCreateInfo {
+	has := &physicalDeviceSubgroupSizeControlProperties{sType: typePhysicalDeviceSubgroupSizeControlProperties}
+	b.call("vkGetPhysicalDeviceProperties2", b.device.instance.physical,
+		ref(&physicalDeviceProperties2{sType: typePhysicalDeviceProperties2, pNext: unsafe.Pointer(has)}))
+	size := shader.SubgroupSize.Within(has.minSubgroupSize, has.maxSubgroupSize)
+	if size == 0 || has.requiredSubgroupSizeStages&pipeline.StageBit(shader.Stage) == 0 {
+		b.fail(&MissingError{[]string{fmt.Sprintf("subgroups of %d to %d", shader.SubgroupSize.Least, shader.SubgroupSize.Most)}})
+	}
+	return &pipelineShaderStageRequiredSubgroupSizeCreateInfo{
+		sType: typePipelineShaderStageRequiredSubgroupSizeCreateInfo, requiredSubgroupSize: size,
+	}
+}

@@ -18,6 +18,7 @@ type opcode uint32
 
 // Numbers from the SPIR-V specification.
 const (
+	opExtension          opcode = 10
 	opMemoryModel        opcode = 14
 	opEntryPoint         opcode = 15
 	opExecutionMode      opcode = 16
@@ -54,6 +55,7 @@ const (
 	opVectorTimesScalar  opcode = 142
 	opLabel              opcode = 248
 	opReturn             opcode = 253
+	opSetMeshOutputs     opcode = 5295
 
 	capabilityShader, capabilityTessellation, capabilityTransformFeedback = 1, 3, 53
 
@@ -78,7 +80,9 @@ const (
 	builtInSampleMask, builtInFragDepth, builtInNumWorkgroups                   = 20, 22, 24
 	builtInPrimitiveID, builtInWorkgroupID                                      = 7, 26
 
-	magic, version10, headerWords = 0x07230203, 0x10000, 5
+	capabilityMeshShading, modelMesh, modeOutputPrimitives, modeOutputTriangles = 5283, 5365, 5270, 5298
+
+	magic, version10, version14, headerWords = 0x07230203, 0x10000, 0x10400, 5
 )
 
 type section []uint32
@@ -95,9 +99,17 @@ func (s section) bytes() []byte {
 	return data
 }
 
-// A builder makes a SPIR-V 1.0 module of one function with one block.
+func literal(text string) []uint32 {
+	words := make([]uint32, len(text)/4+1)
+	for i := range len(text) {
+		words[i/4] |= uint32(text[i]) << (i % 4 * 8)
+	}
+	return words
+}
+
+// A builder makes a SPIR-V module of one function with one block.
 type builder struct {
-	model                             uint32
+	model, version                    uint32
 	main, last                        id
 	stageVariables                    []id
 	modes, decorations, globals, body section
@@ -107,7 +119,7 @@ type builder struct {
 }
 
 func newBuilder(model uint32) *builder {
-	b := &builder{model: model, declared: map[string]id{}}
+	b := &builder{model: model, version: version10, declared: map[string]id{}}
 	b.main = b.next()
 	b.float, b.uint = b.scalar(contract.Float), b.scalar(contract.Uint)
 	b.vec4, b.uvec4 = b.vector(contract.Float, 4), b.vector(contract.Uint, 4)
@@ -203,10 +215,14 @@ func (b *builder) finish() []byte {
 	signature := b.declare(opTypeFunction, void)
 	label := b.next()
 
-	m := section{magic, version10, 0, b.last + 1, 0}
+	m := section{magic, b.version, 0, b.last + 1, 0}
 	m.add(opCapability, capabilityShader)
 	if b.model == modelHull || b.model == modelDomain {
 		m.add(opCapability, capabilityTessellation)
+	}
+	if b.model == modelMesh {
+		m.add(opCapability, capabilityMeshShading)
+		m.add(opExtension, literal("SPV_EXT_mesh_shader")...)
 	}
 	m.add(opMemoryModel, logical, glsl450)
 	m.add(opEntryPoint, append([]uint32{b.model, b.main, nameMain, 0}, b.stageVariables...)...)

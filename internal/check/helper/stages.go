@@ -11,6 +11,7 @@ type Link struct {
 	Position       bool
 	Locations      []uint32
 	PatchLocations []uint32
+	FromMesh       bool
 }
 
 // LinkOf returns the link that a stage's inputs or outputs make.
@@ -54,12 +55,27 @@ func (b *builder) ones() id {
 // can drop none of them.
 func Pixel(in Link) []byte {
 	b := newBuilder(modelFragment)
+	if in.FromMesh {
+		b.version = version14 // which an input from a mesh's primitives needs
+	}
 	b.mode(modeOriginUpperLeft)
 	sum := b.ones()
 	for _, location := range in.Locations {
 		sum = b.op(opFAdd, b.vec4, sum, b.input(b.vec4, decorationLocation, location))
 	}
 	b.store(b.variable(classOutput, b.vec4, decorationLocation, 0), sum)
+	return b.finish()
+}
+
+// Mesh returns a mesh shader that makes nothing.
+func Mesh() []byte {
+	b := newBuilder(modelMesh)
+	b.version = version14
+	b.mode(modeLocalSize, 1, 1, 1)
+	b.mode(modeOutputTriangles)
+	b.mode(modeOutputVertices, 3)
+	b.mode(modeOutputPrimitives, 1)
+	b.body.add(opSetMeshOutputs, b.integer(0), b.integer(0))
 	return b.finish()
 }
 

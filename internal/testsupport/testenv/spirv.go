@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"shadercache/translator/contract"
@@ -13,6 +14,8 @@ import (
 
 // A Validator collects SPIR-V modules for one run of spirv-val.
 type Validator struct {
+	Flags []string // for spirv-val
+
 	tb            testing.TB
 	tool, dir     string
 	vulkanVersion contract.VulkanVersion
@@ -21,7 +24,7 @@ type Validator struct {
 // NewValidator returns a validator for a version of Vulkan.
 func NewValidator(tb testing.TB, version contract.VulkanVersion) *Validator {
 	tb.Helper()
-	return &Validator{tb, Tool(tb, "spirv-val"), tb.TempDir(), version}
+	return &Validator{tb: tb, tool: Tool(tb, "spirv-val"), dir: tb.TempDir(), vulkanVersion: version}
 }
 
 // Add keeps a module under a name, which an error will show.
@@ -34,7 +37,8 @@ func (v *Validator) Add(name string, module []byte) {
 
 // Run validates all the modules added so far.
 func (v *Validator) Run() error {
-	if out, err := exec.Command(v.tool, "--target-env", "vulkan"+v.vulkanVersion.String(), v.dir).CombinedOutput(); err != nil {
+	args := slices.Concat([]string{"--target-env", "vulkan" + v.vulkanVersion.String()}, v.Flags, []string{v.dir})
+	if out, err := exec.Command(v.tool, args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("spirv-val: %w\n%.4000s", err, out)
 	}
 	return nil

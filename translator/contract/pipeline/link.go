@@ -26,7 +26,7 @@ func Link(p *Pipeline, entries []*contract.Reflection, modules [][]byte) (*Linke
 		if i == 0 {
 			_, _, err = parseModule(modules[i])
 		} else {
-			l.Modules[i], err = LinkInputs(entries[i-1], modules[i])
+			l.Modules[i], err = LinkStage(entries[i-1], entries[i], modules[i])
 		}
 		if err == nil && stage.Stage == contract.Pixel && p.DualSource() {
 			l.Modules[i], err = withSecondSource(l.Modules[i])

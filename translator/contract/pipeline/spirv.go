@@ -4,6 +4,8 @@ import "errors"
 
 // Numbers from the SPIR-V specification.
 const (
+	opExtension          = 10
+	opCapability         = 17
 	opExtInst            = 12
 	opEntryPoint         = 15
 	opTypeInt            = 21
@@ -19,11 +21,15 @@ const (
 	opCompositeConstruct = 80
 	opCopyObject         = 83
 
-	decorationBuiltIn   = 11
-	decorationPatch     = 15
-	decorationLocation  = 30
-	decorationComponent = 31
-	decorationIndex     = 32
+	decorationBuiltIn      = 11
+	decorationPatch        = 15
+	decorationLocation     = 30
+	decorationComponent    = 31
+	decorationIndex        = 32
+	decorationPerPrimitive = 5271
+
+	capabilityMeshShading = 5283
+	extensionMeshShader   = "SPV_EXT_mesh_shader\x00"
 
 	builtInPosition      = 0
 	builtInPrimitiveID   = 7
