@@ -329,7 +329,8 @@ typedef enum shc_status {
 	SHC_WRONG_TRANSLATOR,
 	SHC_NOT_A_LOG,
 	SHC_LOG_FAILED,
-	SHC_OVER_LIMIT        /* the module needs miss.needed of the device's miss.limit */
+	SHC_OVER_LIMIT,       /* the module needs miss.needed of the device's miss.limit */
+	SHC_NEEDS_REFLECTION
 } shc_status;
 
 const char *shc_status_text(shc_status status);
@@ -505,7 +506,7 @@ shc_status shc_file(const shc_entry *entry, const char *name, shc_bytes *content
 typedef struct shc_decoder {
 	uint32_t *spirv;   /* valid until the next call */
 	size_t spirv_size; /* in bytes */
-	int linked;        /* shc_link changed it, so it is no longer the module that entries share */
+	int linked;        /* linking changed it, so it is no longer the module that entries share */
 
 	/* Private. */
 	void *zstd, *packed;
@@ -517,6 +518,9 @@ shc_status shc_decode(shc_decoder *decoder, const shc_entry *entry);
 
 /* Fits the module just decoded to the stage before it in a pipeline: what it reads and that stage
  * lacks becomes zero. Call it for every stage but the first. It seldom changes anything. */
+shc_status shc_link_stage(shc_decoder *decoder, const shc_reflection *before, const shc_reflection *own);
+
+/* The same without the module's own reflection. That is SHC_NEEDS_REFLECTION after a mesh shader. */
 shc_status shc_link(shc_decoder *decoder, const shc_reflection *before);
 
 void shc_decoder_free(shc_decoder *decoder);
@@ -668,6 +672,7 @@ const char *shc_status_text(shc_status status) {
 	case SHC_NOT_A_LOG: return "the file is not a play log of this version";
 	case SHC_LOG_FAILED: return "the play log cannot be written";
 	case SHC_OVER_LIMIT: return "the module passes a limit of the device";
+	case SHC_NEEDS_REFLECTION: return "a stage after a mesh shader must be linked by shc_link_stage";
 	}
 	return "unknown status";
 }
@@ -1595,7 +1600,8 @@ void shc_decoder_free(shc_decoder *d) {
  *
  * Each input variable that the stage before lacks is taken out, and each read of it is replaced.
  * Where a geometry shader has split a location, the input gives way to one scalar for each component
- * that exists. Our modules read an input only as a whole vector or scalar, by a load or an
+ * that exists. So does every input after a mesh shader, where the scalar lies wherever the same
+ * semantic is written. Our modules read an input only as a whole vector or scalar, by a load or an
  * interpolation, from the variable or from one element of it. */
 
 /* Numbers from the SPIR-V specification. */
@@ -1603,6 +1609,7 @@ enum {
 	SHC_OP_EXT_INST = 12, SHC_OP_ENTRY_POINT = 15, SHC_OP_TYPE_INT = 21, SHC_OP_TYPE_FLOAT = 22, SHC_OP_TYPE_VECTOR = 23,
 	SHC_OP_TYPE_ARRAY = 28, SHC_OP_TYPE_POINTER = 32, SHC_OP_CONSTANT_NULL = 46, SHC_OP_VARIABLE = 59, SHC_OP_LOAD = 61,
 	SHC_OP_ACCESS_CHAIN = 65, SHC_OP_DECORATE = 71, SHC_OP_COMPOSITE_CONSTRUCT = 80, SHC_OP_COPY_OBJECT = 83,
+	SHC_OP_EXTENSION = 10, SHC_OP_CAPABILITY = 17, SHC_SPV_PER_PRIMITIVE = 5271, SHC_SPV_MESH_SHADING = 5283,
 	SHC_SPV_BUILT_IN = 11, SHC_SPV_PATCH = 15, SHC_SPV_LOCATION = 30, SHC_SPV_COMPONENT = 31,
 	SHC_SPV_POSITION = 0, SHC_SPV_PRIMITIVE_ID = 7, SHC_SPV_LAYER = 9, SHC_SPV_VIEWPORT_INDEX = 10,
 	SHC_SPV_INPUT = 1, SHC_SPV_FRAGMENT = 4, SHC_SPV_HEADER_WORDS = 5, SHC_SPV_BOUND_WORD = 3, SHC_SPV_MAX_BOUND = 1 << 22
@@ -1613,17 +1620,22 @@ enum { SHC_POINTER_ID = 4, SHC_ZERO_ID, SHC_NEW_IDS, SHC_ALL_COMPONENTS = 15 };
 
 typedef struct shc_id {
 	uint32_t scalar;              /* of a type or a variable: the type of its components */
+	uint32_t length, index;       /* the constant that is an array's length; the index of a pointer into one */
 	uint32_t kind, number, patch; /* a variable's decorations: a location or a built-in, and which; or a component, once linked */
 	uint32_t first, mask;         /* the mask has the scalars that exist */
 } shc_id;
 
 typedef struct shc_linker {
-	const shc_reflection *before;
+	const shc_reflection *before, *own;
 	shc_id *ids;
 	uint32_t id_count, bound;
 	int pixel;
+	int per_primitive; /* an input comes from a mesh's primitives, and the module has yet to say so */
 	shc_text out;
 } shc_linker;
+
+/* Where the stage before writes one component of an input. */
+typedef struct shc_source { uint32_t found, location, component, per_primitive; } shc_source;
 
 static uint32_t shc_operand(const uint32_t *in, uint32_t word) { return word < in[0] >> 16 ? in[word] : 0; }
 
@@ -1644,15 +1656,58 @@ static uint32_t shc_supplied_at(const shc_reflection *before, uint32_t location,
 	return mask & SHC_ALL_COMPONENTS;
 }
 
+static int shc_by_semantic(const shc_linker *l, const shc_id *v) { return l->before->stage == SHC_STAGE_MESH && v->kind == SHC_SPV_LOCATION; }
+
+static int shc_upper(char c) { return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c; }
+
+static int shc_same_semantic(const shc_variable *x, const shc_variable *y) {
+	const char *a = x->semantic, *b = y->semantic;
+	while (*a && shc_upper(*a) == shc_upper(*b)) a++, b++;
+	return *a == *b && x->semantic_index == y->semantic_index;
+}
+
+static uint32_t shc_first_component(uint32_t mask) {
+	uint32_t c = 0;
+	while (c < 8 && !(mask >> c & 1)) c++;
+	return c;
+}
+
+static shc_source shc_source_of(const shc_linker *l, const shc_id *v, uint32_t component) {
+	shc_source from = {!shc_by_semantic(l, v), v->number, component, 0};
+	for (uint32_t i = 0; !from.found && i < l->own->input_count; i++) {
+		const shc_variable *in = &l->own->inputs[i];
+		if ((int64_t)in->location != (int64_t)v->number || !(in->mask >> component & 1)) continue;
+		for (uint32_t j = 0; !from.found && j < l->before->output_count; j++) {
+			const shc_variable *out = &l->before->outputs[j];
+			from.location = (uint32_t)out->location, from.per_primitive = out->patch;
+			from.component = component - shc_first_component(in->mask) + shc_first_component(out->mask);
+			from.found = out->location >= 0 && (out->mask >> from.component & 1) && shc_same_semantic(in, out);
+		}
+	}
+	return from;
+}
+
+static uint32_t shc_supplied_by_mesh(shc_linker *l, const shc_id *v) {
+	uint32_t mask = 0;
+	for (uint32_t c = 0; c < 4; c++) {
+		shc_source from = shc_source_of(l, v, c);
+		mask |= from.found << c;
+		l->per_primitive |= from.found && from.per_primitive;
+	}
+	return mask;
+}
+
 /* Returns the components of an input that the stage before, or the pipeline, declares. */
-static uint32_t shc_supplied(const shc_linker *l, const shc_id *v) {
+static uint32_t shc_supplied(shc_linker *l, const shc_id *v) {
+	const int makes_primitives = l->before->stage == SHC_STAGE_GEOMETRY || l->before->stage == SHC_STAGE_MESH;
 	uint32_t builtin;
+	if (shc_by_semantic(l, v)) return shc_supplied_by_mesh(l, v);
 	if (v->kind == SHC_SPV_LOCATION) return shc_supplied_at(l->before, v->number, v->patch);
 	if (v->kind != SHC_SPV_BUILT_IN) return SHC_ALL_COMPONENTS;
 	if (v->number == SHC_SPV_POSITION) builtin = SHC_BUILTIN_POSITION;
 	else if (v->number == SHC_SPV_LAYER) builtin = SHC_BUILTIN_LAYER;
 	else if (v->number == SHC_SPV_VIEWPORT_INDEX) builtin = SHC_BUILTIN_VIEWPORT_INDEX;
-	else if (v->number == SHC_SPV_PRIMITIVE_ID && l->pixel && l->before->stage == SHC_STAGE_GEOMETRY) builtin = SHC_BUILTIN_PRIMITIVE_ID;
+	else if (v->number == SHC_SPV_PRIMITIVE_ID && l->pixel && makes_primitives) builtin = SHC_BUILTIN_PRIMITIVE_ID;
 	else return SHC_ALL_COMPONENTS;
 	for (uint32_t i = 0; i < l->before->output_count; i++)
 		if (l->before->outputs[i].builtin == builtin) return SHC_ALL_COMPONENTS;
@@ -1671,14 +1726,14 @@ static void shc_survey(shc_linker *l, const uint32_t *in) {
 	} else if (op == SHC_OP_TYPE_INT || op == SHC_OP_TYPE_FLOAT) {
 		shc_id_at(l, in, 1)->scalar = shc_operand(in, 1);
 	} else if (op == SHC_OP_TYPE_VECTOR || op == SHC_OP_TYPE_ARRAY || op == SHC_OP_TYPE_POINTER) {
-		uint32_t scalar = shc_id_at(l, in, op == SHC_OP_TYPE_POINTER ? 3 : 2)->scalar;
-		shc_id_at(l, in, 1)->scalar = scalar;
+		shc_id inner = *shc_id_at(l, in, op == SHC_OP_TYPE_POINTER ? 3 : 2), *type = shc_id_at(l, in, 1);
+		type->scalar = inner.scalar;
+		if (op != SHC_OP_TYPE_VECTOR) type->length = op == SHC_OP_TYPE_ARRAY ? shc_operand(in, 3) : inner.length;
 	} else if (op == SHC_OP_VARIABLE && shc_operand(in, 3) == SHC_SPV_INPUT) {
-		uint32_t scalar = shc_id_at(l, in, 1)->scalar;
-		shc_id *v = shc_id_at(l, in, 2);
+		shc_id pointer = *shc_id_at(l, in, 1), *v = shc_id_at(l, in, 2);
 		uint32_t mask = shc_supplied(l, v);
-		if (mask == SHC_ALL_COMPONENTS) return;
-		v->scalar = scalar, v->mask = mask, v->first = l->bound;
+		if (mask == SHC_ALL_COMPONENTS && !shc_by_semantic(l, v)) return;
+		v->scalar = pointer.scalar, v->length = pointer.length, v->mask = mask, v->first = l->bound;
 		l->bound += SHC_NEW_IDS;
 	}
 }
@@ -1709,17 +1764,30 @@ static void shc_link_decoration(shc_linker *l, const uint32_t *in, shc_id v) {
 	for (uint32_t c = 0; c < 4; c++) {
 		const uint32_t start[2] = {in[0], v.first + c};
 		if (!(v.mask >> c & 1)) continue;
-		shc_copy(l, start, 0, 2);
-		shc_copy(l, in, 2, in[0] >> 16);
-		if (shc_operand(in, 2) == SHC_SPV_LOCATION) SHC_EMIT(l, SHC_OP_DECORATE, v.first + c, SHC_SPV_COMPONENT, c);
+		if (shc_operand(in, 2) != SHC_SPV_LOCATION) {
+			shc_copy(l, start, 0, 2);
+			shc_copy(l, in, 2, in[0] >> 16);
+			continue;
+		}
+		shc_source from = shc_source_of(l, &v, c);
+		SHC_EMIT(l, SHC_OP_DECORATE, v.first + c, SHC_SPV_LOCATION, from.location);
+		SHC_EMIT(l, SHC_OP_DECORATE, v.first + c, SHC_SPV_COMPONENT, from.component);
+		if (from.per_primitive) SHC_EMIT(l, SHC_OP_DECORATE, v.first + c, SHC_SPV_PER_PRIMITIVE);
 	}
 }
 
 static void shc_link_variable(shc_linker *l, shc_id v) {
 	SHC_EMIT(l, SHC_OP_CONSTANT_NULL, v.scalar, v.first + SHC_ZERO_ID);
 	SHC_EMIT(l, SHC_OP_TYPE_POINTER, v.first + SHC_POINTER_ID, SHC_SPV_INPUT, v.scalar);
+	uint32_t pointer = v.first + SHC_POINTER_ID;
+	if (v.length && v.mask) { /* a pixel shader reads it at each vertex */
+		uint32_t array = l->bound++;
+		pointer = l->bound++;
+		SHC_EMIT(l, SHC_OP_TYPE_ARRAY, array, v.scalar, v.length);
+		SHC_EMIT(l, SHC_OP_TYPE_POINTER, pointer, SHC_SPV_INPUT, array);
+	}
 	for (uint32_t c = 0; c < 4; c++)
-		if (v.mask >> c & 1) SHC_EMIT(l, SHC_OP_VARIABLE, v.first + SHC_POINTER_ID, v.first + c, SHC_SPV_INPUT);
+		if (v.mask >> c & 1) SHC_EMIT(l, SHC_OP_VARIABLE, pointer, v.first + c, SHC_SPV_INPUT);
 }
 
 /* Repeats a load or an interpolation for each scalar, and gives the result its old id. */
@@ -1731,23 +1799,40 @@ static void shc_link_read(shc_linker *l, const uint32_t *in, uint32_t pointer_wo
 		return;
 	}
 	for (uint32_t c = 0; c < 4; c++) {
-		const uint32_t start[3] = {in[0], v.scalar, l->bound}, variable = v.first + c;
 		if (!(v.mask >> c & 1)) continue;
+		const uint32_t pointer = v.index ? l->bound++ : v.first + c, start[3] = {in[0], v.scalar, l->bound};
+		if (v.index) SHC_EMIT(l, SHC_OP_ACCESS_CHAIN, v.first + SHC_POINTER_ID, pointer, v.first + c, v.index);
 		shc_copy(l, start, 0, 3);
 		shc_copy(l, in, 3, pointer_word);
-		shc_put(&l->out, &variable, 4);
+		shc_put(&l->out, &pointer, 4);
 		shc_copy(l, in, pointer_word + 1, in[0] >> 16);
 		parts[c] = l->bound++;
 	}
 	SHC_EMIT(l, SHC_OP_COMPOSITE_CONSTRUCT, in[1], in[2], parts[0], parts[1], parts[2], parts[3]);
 }
 
+static void shc_link_element(shc_linker *l, const uint32_t *in) {
+	shc_id element = *shc_id_at(l, in, 3);
+	element.index = shc_operand(in, 4);
+	*shc_id_at(l, in, 2) = element;
+}
+
+static void shc_require_meshes(shc_linker *l) {
+	static const char extension[] = "SPV_EXT_mesh_shader";
+	const uint32_t head = (uint32_t)(1 + sizeof extension / 4) << 16 | SHC_OP_EXTENSION;
+	SHC_EMIT(l, SHC_OP_CAPABILITY, SHC_SPV_MESH_SHADING);
+	shc_put(&l->out, &head, 4);
+	shc_put(&l->out, extension, sizeof extension);
+	l->per_primitive = 0;
+}
+
 static void shc_rewrite(shc_linker *l, const uint32_t *in) {
 	uint32_t op = in[0] & 0xFFFF;
+	if (l->per_primitive && op != SHC_OP_CAPABILITY) shc_require_meshes(l);
 	if (op == SHC_OP_ENTRY_POINT) shc_link_entry_point(l, in);
 	else if (op == SHC_OP_DECORATE && shc_id_at(l, in, 1)->first) shc_link_decoration(l, in, l->ids[in[1]]);
 	else if (op == SHC_OP_VARIABLE && shc_id_at(l, in, 2)->first) shc_link_variable(l, l->ids[in[2]]);
-	else if (op == SHC_OP_ACCESS_CHAIN && shc_id_at(l, in, 3)->first) *shc_id_at(l, in, 2) = l->ids[in[3]];
+	else if (op == SHC_OP_ACCESS_CHAIN && shc_id_at(l, in, 3)->first) shc_link_element(l, in);
 	else if (op == SHC_OP_LOAD && shc_id_at(l, in, 3)->first) shc_link_read(l, in, 3);
 	else if (op == SHC_OP_EXT_INST && shc_id_at(l, in, 5)->first) shc_link_read(l, in, 5);
 	else shc_copy(l, in, 0, in[0] >> 16);
@@ -1764,10 +1849,14 @@ static int shc_each_instruction(const shc_decoder *d, shc_linker *l, void (*visi
 }
 
 shc_status shc_link(shc_decoder *d, const shc_reflection *before) {
+	return before->stage == SHC_STAGE_MESH ? SHC_NEEDS_REFLECTION : shc_link_stage(d, before, NULL);
+}
+
+shc_status shc_link_stage(shc_decoder *d, const shc_reflection *before, const shc_reflection *own) {
 	if (!before->stage) return SHC_WRONG_TRANSLATOR; /* its modules have no reflection */
 	if (d->spirv_size < 4 * SHC_SPV_HEADER_WORDS || d->spirv_size % 4 != 0 || d->spirv[SHC_SPV_BOUND_WORD] > SHC_SPV_MAX_BOUND) return SHC_DAMAGED;
 	uint32_t bound = d->spirv[SHC_SPV_BOUND_WORD];
-	shc_linker l = {before, (shc_id *)calloc((size_t)bound + 1, sizeof(shc_id)), bound, bound, 0, {NULL, 0, 0, 0}};
+	shc_linker l = {before, own, (shc_id *)calloc((size_t)bound + 1, sizeof(shc_id)), bound, bound, 0, 0, {NULL, 0, 0, 0}};
 	if (!l.ids) return SHC_NO_MEMORY;
 	int whole = shc_each_instruction(d, &l, shc_survey);
 	if (whole && l.bound != bound) {

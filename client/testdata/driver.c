@@ -183,7 +183,7 @@ static void link_after(void) {
 	draw d;
 	shc_entry before = SHC_ZERO;
 	read_query(&d);
-	if (!shc_lookup(&cache, &query, &before) && !shc_link(&decoder, &before.reflection))
+	if (!shc_lookup(&cache, &query, &before) && !shc_link_stage(&decoder, &before.reflection, &entry.reflection))
 		printf("%s ", decoder.linked ? "true" : "false"), hex(decoder.spirv, decoder.spirv_size);
 	shc_entry_free(&before), end_query(&d);
 }

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"shadercache/translator/contract"
-	"shadercache/translator/front/dxbc/dxbctest"
 	"shadercache/translator/internal/outputtest"
 )
 
@@ -16,9 +15,12 @@ func TestOutputIsRecorded(t *testing.T) {
 			continue
 		}
 		for _, c := range suite() {
-			for _, source := range c.shaders {
-				shaders = append(shaders, contract.Shader{ISA: contract.DXBC, Code: dxbctest.MustAssemble(t, source)})
+			built := c.build(t)
+			own, err := built.Guest.Shaders(built)
+			if err != nil {
+				t.Fatal(err)
 			}
+			shaders = append(shaders, own...)
 		}
 	}
 	outputtest.Check(t, "conformance", shaders)

@@ -16,6 +16,7 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/front/dxbc"
 	"shadercache/translator/front/dxbc/dxbctest"
+	"shadercache/translator/front/dxil/dxiltest"
 )
 
 // A testCase is a dispatch or a draw, and what must come of it.
@@ -74,6 +75,9 @@ func TestEveryOpcodeRuns(t *testing.T) {
 	for _, suite := range suites {
 		for _, c := range suite() {
 			for _, source := range c.shaders {
+				if isDXIL(source) {
+					continue
+				}
 				for _, in := range decode(t, dxbctest.MustAssemble(t, source)).Insts {
 					used[in.Op] = true
 				}
@@ -114,16 +118,22 @@ func variants() []check.Options {
 
 func (c *testCase) build(t *testing.T) *check.Case {
 	guest := &check.Direct3D{Resources: c.resources, ClassInstances: c.instances, ExpectResources: c.memory}
+	built := &check.Case{Name: c.name, Draw: c.draw, ExpectOutputs: c.outputs, Guest: guest}
+	assemble := pick(isDXIL(c.shaders[0]), dxiltest.MustAssemble, dxbctest.MustAssemble)
 	var code []check.Code
 	for _, source := range c.shaders {
-		code = append(code, check.Code{Bytes: dxbctest.MustAssemble(t, source)})
+		code = append(code, check.Code{Bytes: assemble(t, source)})
+	}
+	if isDXIL(c.shaders[0]) {
+		built.ISA, built.Stage = contract.DXIL.String(), decodeDXIL(t, c.shaders[0]).Stage
+	} else {
+		built.Stage = decode(t, code[0].Bytes).Stage
 	}
 	guest.Shader, guest.Linked = code[0], code[1:]
 	if r := c.results; r != nil {
 		buffer := check.Resource{Register: "u7", Kind: check.RawBuffer, Size: len(r.wants) * r.size(), Fill: untouched}
 		guest.Resources = append(slices.Clone(c.resources), buffer)
 	}
-	built := &check.Case{Name: c.name, Stage: decode(t, code[0].Bytes).Stage, Draw: c.draw, ExpectOutputs: c.outputs, Guest: guest}
 	if c.draw == nil {
 		built.Dispatch = cmp.Or(c.groups, [3]uint32{1, 1, 1})
 	}
@@ -134,7 +144,12 @@ func (c testCase) run(t *testing.T) {
 	t.Parallel()
 	built, done := c.build(t), map[string]bool{}
 	if c.shortfall != "" {
-		faults := c.faults(nil, checktest.Try(t, built, check.Options{}))
+		modules, err := check.Translate(built, check.Options{})
+		result := check.Conclude(c.name, err)
+		if err == nil {
+			result = checktest.RunModules(t, built, modules)
+		}
+		faults := c.faults(nil, result)
 		if len(faults) == 0 && onLavapipe() {
 			t.Errorf("it passes, although %s", c.shortfall)
 		}
@@ -151,12 +166,16 @@ func (c testCase) run(t *testing.T) {
 				requireRefusal(t, err, lacking)
 				return
 			}
+			if err != nil && isDXIL(c.shaders[0]) && options.Profile.Vulkan == contract.Vulkan11 { // most of Shader Model 6 is newer
+				requireRefusal(t, err, contract.EveryFeature().Without(options.Profile.Features))
+				return
+			}
 			if err != nil {
 				t.Fatal(err)
 			}
 			if key := fmt.Sprint(modules); !done[key] {
 				done[key] = true
-				result := checktest.With(t, func(r *check.Runner) check.Result { return r.RunModules(built, modules) })
+				result := checktest.RunModules(t, built, modules)
 				if result.Verdict == check.Skip && !onLavapipe() {
 					t.Skip(result.Err)
 				}

@@ -5,6 +5,7 @@ package checktest
 import (
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 
@@ -54,6 +55,38 @@ func With(tb testing.TB, use func(*check.Runner) check.Result) check.Result {
 	runner := <-idle()
 	defer func() { idle() <- runner }()
 	return use(runner)
+}
+
+// LayerKnows reports whether a module asks for nothing that is newer than Debian 12's validation layer.
+func LayerKnows(r *contract.Reflection) bool {
+	const newer = contract.ShaderMaximalReconvergence | contract.ComputeDerivativeGroupQuads |
+		contract.ComputeDerivativeGroupLinear | contract.Maintenance8
+	return r.Features.More&newer == 0
+}
+
+// unvalidated lends its one runner to a test at a time.
+var unvalidated = struct {
+	sync.Mutex
+	check.Runner
+}{Runner: check.Runner{Device: os.Getenv(DeviceVariable)}}
+
+// RunModules runs a case with the given modules. If the layer cannot judge them, spirv-val does.
+func RunModules(tb testing.TB, c *check.Case, modules []check.Module) check.Result {
+	tb.Helper()
+	if !slices.ContainsFunc(modules, func(m check.Module) bool { return !LayerKnows(&m.Reflection) }) {
+		return With(tb, func(r *check.Runner) check.Result { return r.RunModules(c, modules) })
+	}
+	validator := testenv.NewValidator(tb, modules[0].Reflection.Vulkan)
+	for _, m := range modules {
+		validator.Add(m.Reflection.Stage.String(), m.SPIRV)
+	}
+	if err := validator.Run(); err != nil {
+		return check.Conclude(c.Name, err)
+	}
+	UseDriver(tb)
+	unvalidated.Lock()
+	defer unvalidated.Unlock()
+	return unvalidated.RunModules(c, modules)
 }
 
 // Try runs a case and returns its result, whatever that is.

@@ -117,8 +117,12 @@ func (sh *Shader) StoreMeshOutput(primitive bool, register uint32, c int, index,
 		port := &b.Ports[target.port]
 		element := b.BinaryImm(ir.OpMinU, index, port.Length-1)
 		switch {
-		case port.Type == ir.Bool:
-			b.Output(target.port, element, b.NonZero(b.Bitcast(ir.U32, v)))
+		case port.Type == ir.Bool: // lavapipe crashes on a store of any truth value but a constant
+			b.If(b.NonZero(b.Bitcast(ir.U32, v)))
+			b.Output(target.port, element, b.Bool(true))
+			b.Else()
+			b.Output(target.port, element, b.Bool(false))
+			b.EndIf()
 		case port.Parts > 0 || port.Type.Count() > 1:
 			b.OutputPart(target.port, target.part, element, b.Bitcast(ir.F32, v))
 		default:
