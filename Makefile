@@ -72,11 +72,11 @@ lint:
 
 # After a change to the translator's output. The digests are in the build key, so `rebuild` then replaces stored results.
 record-output:
-	CI=true go test -count=1 -p 1 ./translator ./translator/conformance ./translator/front/amdgpu/execution -run '^TestOutputIsRecorded$$' -record
+	CI=true go test -count=1 -p 1 ./translator ./translator/conformance ./translator/front/amdgpu/execution ./translator/front/d3d9/execution -run '^TestOutputIsRecorded$$' -record
 
 # Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
 check-all:
-	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/front/amdgpu/execution
+	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator/front/d3d9/execution ./translator/front/amdgpu/execution
 
 SEED ?= 1000000
 
@@ -87,7 +87,7 @@ check-waves:
 # Every corpus shader, shared case and conformance case as WGSL, on both implementations of WebGPU.
 check-wgsl:
 	go test -count=1 -timeout 60m -p 1 -v ./translator/back/wgsl -all-wgsl $(ARGS)
-	go test -count=1 -timeout 60m -p 1 ./translator/conformance ./translator/front/amdgpu/execution -run AsWGSL -all-wgsl $(ARGS)
+	go test -count=1 -timeout 60m -p 1 ./translator/conformance ./translator/front/amdgpu/execution ./translator/front/d3d9/execution -run AsWGSL -all-wgsl $(ARGS)
 
 FUZZTIME ?= 10m
 
@@ -126,15 +126,20 @@ bench-play:
 	mkdir -p bin
 	go test ./e2e -run '^$$' -bench . -benchtime 1x -plot $(abspath $(PLOT))
 
-bin/vkd3d-peer: bench/peer/vkd3d.c
+bin/mojoshader-peer: bench/peer/mojoshader.c bench/peer/peer.h
+	mkdir -p bin
+	$(CC) -O2 -Wall -Wextra -o $@ $< -lmojoshader -lm
+
+bin/vkd3d-peer: bench/peer/vkd3d.c bench/peer/peer.h
 	mkdir -p bin
 	$(CC) -O2 -Wall -Wextra -o $@ $< $$(pkg-config --cflags --libs libvkd3d-shader)
 
 # The README shows the chart from `make bench CHART=docs/benchmark.svg`.
 CHART ?= bin/benchmark.svg
 
-bench-translate: bin/vkd3d-peer
+bench-translate: bin/vkd3d-peer bin/mojoshader-peer
 	go run ./bench/translate -chart $(CHART) $(APPS)
+	go run ./bench/translate -peer bin/mojoshader-peer -name MojoShader $(TEST_DATA_DIR)/corpus/d3d9/apps
 
 RADV ?= $(firstword $(wildcard /usr/share/vulkan/icd.d/radeon_icd*.json))
 NULL_DEVICE = VK_DRIVER_FILES=$(RADV) RADV_FORCE_FAMILY=navi21 RADV_DEBUG=nocache

@@ -12,6 +12,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
+	"shadercache/translator/front/d3d9/d3d9test"
 	"shadercache/translator/front/dxbc/dxbctest"
 )
 
@@ -173,6 +174,26 @@ func TestAnInputThatTheStageBeforeLacksIsZero(t *testing.T) {
 				}
 				draw()
 			})
+		}
+	}
+}
+
+func TestDirect3D9StagesLinkBySemantic(t *testing.T) {
+	const vertex = "vs_3_0; dcl_position0 o0; dcl_tangent0 o1; dcl_texcoord10 o2; dcl_texcoord1 o3; mov o1, c0; mov o2, c0; mov o3, c0"
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	module := func(source string) check.Module {
+		result, err := new(translator.Translator).Translate(&contract.Shader{ISA: contract.D3D9, Code: d3d9test.MustAssemble(t, source)}, &profile)
+		must(t, err)
+		return check.Module{SPIRV: result.SPIRV, Reflection: result.Reflection}
+	}
+	for semantic, changes := range map[string]bool{"texcoord1": false, "tangent0": false, "texcoord10": true, "normal0": true, "color0": true} {
+		before, pixel := module(vertex), module("ps_3_0; dcl_"+semantic+" v0; mov oC0, v0")
+		spirv, changed := openBoth(t, cacheOfModules(t, before, pixel), anyDevice).link(nth(0), nth(1))
+		if changed != changes {
+			t.Errorf("a module that reads %s was changed: %v", semantic, changed)
+		}
+		if again, err := pipeline.LinkInputs(&before.Reflection, spirv); err != nil || !bytes.Equal(again, spirv) {
+			t.Errorf("linking %s twice changes it again: %v", semantic, err)
 		}
 	}
 }

@@ -76,7 +76,7 @@ enum {
 	SHC_BUILTIN_PRIMITIVE_SHADING_RATE, SHC_BUILTIN_SUBGROUP_INVOCATION_ID, SHC_BUILTIN_BARY_COORD,
 	SHC_BUILTIN_BARY_COORD_NO_PERSP, SHC_BUILTIN_SUBGROUP_SIZE, SHC_BUILTIN_VIEW_INDEX,
 	SHC_BUILTIN_CULL_PRIMITIVE, SHC_BUILTIN_LINE_INDICES, SHC_BUILTIN_TRIANGLE_INDICES,
-	SHC_BUILTIN_LIMIT
+	SHC_BUILTIN_POINT_COORD, SHC_BUILTIN_LIMIT
 };
 enum {
 	SHC_INTERPOLATION_PERSPECTIVE, SHC_INTERPOLATION_PERSPECTIVE_CENTROID,
@@ -85,7 +85,9 @@ enum {
 	SHC_INTERPOLATION_LIMIT
 };
 enum {
-	SHC_SPEC_RASTERIZER_SAMPLES, SHC_SPEC_LIMIT
+	SHC_SPEC_RASTERIZER_SAMPLES, SHC_SPEC_SAMPLER_MODES_0, SHC_SPEC_SAMPLER_MODES_8, SHC_SPEC_FOG_MODE,
+	SHC_SPEC_ALPHA_TEST, SHC_SPEC_FLAT_SHADING, SHC_SPEC_POINT_SPRITES, SHC_SPEC_CLIP_PLANES,
+	SHC_SPEC_LIMIT
 };
 enum {
 	SHC_PRIMITIVE_NONE, SHC_PRIMITIVE_POINTS, SHC_PRIMITIVE_LINES, SHC_PRIMITIVE_TRIANGLES,
@@ -1606,7 +1608,7 @@ void shc_decoder_free(shc_decoder *d) {
 
 /* Numbers from the SPIR-V specification. */
 enum {
-	SHC_OP_EXT_INST = 12, SHC_OP_ENTRY_POINT = 15, SHC_OP_TYPE_INT = 21, SHC_OP_TYPE_FLOAT = 22, SHC_OP_TYPE_VECTOR = 23,
+	SHC_OP_NAME = 5, SHC_OP_EXT_INST = 12, SHC_OP_ENTRY_POINT = 15, SHC_OP_TYPE_INT = 21, SHC_OP_TYPE_FLOAT = 22, SHC_OP_TYPE_VECTOR = 23,
 	SHC_OP_TYPE_ARRAY = 28, SHC_OP_TYPE_POINTER = 32, SHC_OP_CONSTANT_NULL = 46, SHC_OP_VARIABLE = 59, SHC_OP_LOAD = 61,
 	SHC_OP_ACCESS_CHAIN = 65, SHC_OP_DECORATE = 71, SHC_OP_COMPOSITE_CONSTRUCT = 80, SHC_OP_COPY_OBJECT = 83,
 	SHC_OP_EXTENSION = 10, SHC_OP_CAPABILITY = 17, SHC_SPV_PER_PRIMITIVE = 5271, SHC_SPV_MESH_SHADING = 5283,
@@ -1622,6 +1624,7 @@ typedef struct shc_id {
 	uint32_t scalar;              /* of a type or a variable: the type of its components */
 	uint32_t length, index;       /* the constant that is an array's length; the index of a pointer into one */
 	uint32_t kind, number, patch; /* a variable's decorations: a location or a built-in, and which; or a component, once linked */
+	uint32_t named, source, moves; /* for an input that has a name: where that semantic is, which may be nowhere */
 	uint32_t first, mask;         /* the mask has the scalars that exist */
 } shc_id;
 
@@ -1629,7 +1632,7 @@ typedef struct shc_linker {
 	const shc_reflection *before, *own;
 	shc_id *ids;
 	uint32_t id_count, bound;
-	int pixel;
+	int pixel, moves;
 	int per_primitive; /* an input comes from a mesh's primitives, and the module has yet to say so */
 	shc_text out;
 } shc_linker;
@@ -1714,10 +1717,26 @@ static uint32_t shc_supplied(shc_linker *l, const shc_id *v) {
 	return 0;
 }
 
+/* Returns the location of the output whose semantic and index an OpName spells, or all ones. */
+static uint32_t shc_location_of(const shc_reflection *before, const uint32_t *in) {
+	const char *name = (const char *)(in + 1) + 4;
+	size_t room = in[0] >> 16 > 2 ? 4 * (size_t)((in[0] >> 16) - 2) : 0, length = 0;
+	while (length < room && name[length]) length++;
+	for (const shc_variable *out = before->outputs; out < before->outputs + before->output_count; out++) {
+		char index[16];
+		size_t letters = strlen(out->semantic), digits = (size_t)snprintf(index, sizeof index, "%lu", (unsigned long)out->semantic_index);
+		if (letters + digits == length && !memcmp(name, out->semantic, letters) && !memcmp(name + letters, index, digits)) return (uint32_t)out->location;
+	}
+	return UINT32_MAX;
+}
+
 static void shc_survey(shc_linker *l, const uint32_t *in) {
 	uint32_t op = in[0] & 0xFFFF, decoration = op == SHC_OP_DECORATE ? shc_operand(in, 2) : 0;
 	if (op == SHC_OP_ENTRY_POINT) {
 		l->pixel = shc_operand(in, 1) == SHC_SPV_FRAGMENT;
+	} else if (op == SHC_OP_NAME) {
+		shc_id *target = shc_id_at(l, in, 1);
+		target->named = l->before->isa == SHC_ISA_D3D9, target->source = shc_location_of(l->before, in);
 	} else if (decoration == SHC_SPV_LOCATION || decoration == SHC_SPV_BUILT_IN || decoration == SHC_SPV_COMPONENT) {
 		shc_id *target = shc_id_at(l, in, 1);
 		target->kind = decoration, target->number = shc_operand(in, 3);
@@ -1731,6 +1750,11 @@ static void shc_survey(shc_linker *l, const uint32_t *in) {
 		if (op != SHC_OP_TYPE_VECTOR) type->length = op == SHC_OP_TYPE_ARRAY ? shc_operand(in, 3) : inner.length;
 	} else if (op == SHC_OP_VARIABLE && shc_operand(in, 3) == SHC_SPV_INPUT) {
 		shc_id pointer = *shc_id_at(l, in, 1), *v = shc_id_at(l, in, 2);
+		if (v->named && v->kind == SHC_SPV_LOCATION) {
+			v->moves = v->number != v->source;
+			v->number = v->source;
+			l->moves |= (int)v->moves;
+		}
 		uint32_t mask = shc_supplied(l, v);
 		if (mask == SHC_ALL_COMPONENTS && !shc_by_semantic(l, v)) return;
 		v->scalar = pointer.scalar, v->length = pointer.length, v->mask = mask, v->first = l->bound;
@@ -1831,6 +1855,9 @@ static void shc_rewrite(shc_linker *l, const uint32_t *in) {
 	if (l->per_primitive && op != SHC_OP_CAPABILITY) shc_require_meshes(l);
 	if (op == SHC_OP_ENTRY_POINT) shc_link_entry_point(l, in);
 	else if (op == SHC_OP_DECORATE && shc_id_at(l, in, 1)->first) shc_link_decoration(l, in, l->ids[in[1]]);
+	else if (op == SHC_OP_NAME && shc_id_at(l, in, 1)->first) return;
+	else if (op == SHC_OP_DECORATE && shc_operand(in, 2) == SHC_SPV_LOCATION && shc_id_at(l, in, 1)->moves)
+		SHC_EMIT(l, SHC_OP_DECORATE, in[1], SHC_SPV_LOCATION, l->ids[in[1]].number);
 	else if (op == SHC_OP_VARIABLE && shc_id_at(l, in, 2)->first) shc_link_variable(l, l->ids[in[2]]);
 	else if (op == SHC_OP_ACCESS_CHAIN && shc_id_at(l, in, 3)->first) shc_link_element(l, in);
 	else if (op == SHC_OP_LOAD && shc_id_at(l, in, 3)->first) shc_link_read(l, in, 3);
@@ -1856,10 +1883,10 @@ shc_status shc_link_stage(shc_decoder *d, const shc_reflection *before, const sh
 	if (!before->stage) return SHC_WRONG_TRANSLATOR; /* its modules have no reflection */
 	if (d->spirv_size < 4 * SHC_SPV_HEADER_WORDS || d->spirv_size % 4 != 0 || d->spirv[SHC_SPV_BOUND_WORD] > SHC_SPV_MAX_BOUND) return SHC_DAMAGED;
 	uint32_t bound = d->spirv[SHC_SPV_BOUND_WORD];
-	shc_linker l = {before, own, (shc_id *)calloc((size_t)bound + 1, sizeof(shc_id)), bound, bound, 0, 0, {NULL, 0, 0, 0}};
+	shc_linker l = {before, own, (shc_id *)calloc((size_t)bound + 1, sizeof(shc_id)), bound, bound, 0, 0, 0, {NULL, 0, 0, 0}};
 	if (!l.ids) return SHC_NO_MEMORY;
 	int whole = shc_each_instruction(d, &l, shc_survey);
-	if (whole && l.bound != bound) {
+	if (whole && (l.bound != bound || l.moves)) {
 		shc_copy(&l, d->spirv, 0, SHC_SPV_HEADER_WORDS);
 		shc_each_instruction(d, &l, shc_rewrite);
 	}

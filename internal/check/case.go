@@ -46,6 +46,7 @@ type Inspection func() Guest
 var guestFormats = map[string]func() Guest{
 	"dxbc": func() Guest { return new(Direct3D) },
 	"dxil": func() Guest { return new(Direct3D) },
+	"d3d9": func() Guest { return new(Direct3D9) },
 	"gcn":  newConsole, "gfx7": newConsole, "rdna2": newConsole, "gfx1013": newConsole,
 }
 

@@ -89,7 +89,7 @@ func partOf(reflection *contract.Reflection, o *Output) (targetPart, error) {
 }
 
 // rasterState sets the size and the tests of the draw.
-func (d *Draw) rasterState(state *vulkan.Graphics, call *vulkan.Draw) error {
+func (d *Draw) rasterState(state *vulkan.Graphics, call *vulkan.Draw, viewportShift float32) error {
 	state.Extent, state.Samples = [3]uint32{d.Target[0], d.Target[1], max(d.Layers, 1)}, d.samples()
 	if n := float64(d.Target[0]) * float64(d.Target[1]) * float64(state.Extent[2]) * float64(state.Samples); n == 0 || n > maxTargetSamples {
 		return fmt.Errorf(`a pixel shader needs a "target" of 1 to %d samples in all`, maxTargetSamples)
@@ -105,6 +105,10 @@ func (d *Draw) rasterState(state *vulkan.Graphics, call *vulkan.Draw) error {
 		size := cmp.Or(d.Viewport, [2]float32{float32(d.Target[0]), float32(d.Target[1])})
 		state.Viewports = []vulkan.Viewport{{Width: size[0], Height: size[1]}}
 	}
+	for i := range state.Viewports {
+		state.Viewports[i].X += viewportShift
+		state.Viewports[i].Y += viewportShift
+	}
 	state.DepthComparison, call.ClearBits, call.ClearDepth = vulkan.CompareAlways, blankBits, blankDepth
 	if d.DepthBelow != nil {
 		state.DepthComparison, state.Depth, call.ClearDepth = comparisons["less"], vulkan.D32Float, *d.DepthBelow
@@ -115,7 +119,7 @@ func (d *Draw) rasterState(state *vulkan.Graphics, call *vulkan.Draw) error {
 // render draws into targets of 32-bit components.
 func (r *Run) render(program vulkan.Program, state *vulkan.Graphics, call *vulkan.Draw) (*outputSet, error) {
 	reflection := &r.module(contract.Pixel).Reflection
-	err := r.Case.Draw.rasterState(state, call)
+	err := r.Case.Draw.rasterState(state, call, r.viewportShift)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,10 @@ type Run struct {
 	heap        heap
 	textures    []*Texture
 
+	// A guest may set these when it binds.
+	viewportShift float32 // in pixels, to the right and down
+	specConstant  func(contract.Stage, contract.SpecMeaning) uint32
+
 	compared bool
 	mismatch Mismatch
 }
@@ -42,6 +46,9 @@ func linkModules(modules []Module) ([]Module, error) {
 		return nil, errors.New("only a pixel shader can follow a mesh shader")
 	}
 	for i := 1; i < len(ordered); i++ {
+		if ordered[i].SPIRV == nil { // it is WGSL, which its host links
+			continue
+		}
 		var err error
 		if ordered[i].SPIRV, err = pipeline.LinkStage(&ordered[i-1].Reflection, &ordered[i].Reflection, ordered[i].SPIRV); err != nil {
 			return nil, err
@@ -179,6 +186,11 @@ func (r *Run) program() (vulkan.Program, error) {
 	program := vulkan.Program{PushConstants: push}
 	for _, m := range r.Modules {
 		shader := m.shader(r.Case.Draw.samples())
+		for _, constant := range m.Reflection.SpecConstants {
+			if r.specConstant != nil {
+				shader.Constants[constant.ID] = r.specConstant(m.Reflection.Stage, constant.Meaning)
+			}
+		}
 		for i := range shader.Bindings {
 			b, elements := &shader.Bindings[i], r.descriptors[&m.Reflection.Bindings[i]]
 			if len(elements) == 0 {

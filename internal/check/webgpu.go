@@ -115,6 +115,8 @@ func (r *webRun) bind() (Inspection, error) {
 	switch guest := r.Case.Guest.(type) {
 	case *Direct3D:
 		return r.bindDirect3D(guest)
+	case *Direct3D9:
+		return r.bindDirect3D9(guest)
 	case *Console:
 		return r.bindConsole(guest)
 	}

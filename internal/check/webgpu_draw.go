@@ -99,7 +99,7 @@ func (r *webRun) render() (func(*webgpu.Outcome) *outputSet, error) {
 	d, reflection := r.Case.Draw, &r.module(contract.Pixel).Reflection
 	var state vulkan.Graphics
 	var call vulkan.Draw
-	if err := d.rasterState(&state, &call); err != nil {
+	if err := d.rasterState(&state, &call, r.viewportShift); err != nil {
 		return nil, err
 	}
 	if r.Draw.ClearDepth = call.ClearDepth; d.DepthBelow != nil {

@@ -2,7 +2,6 @@
 // one, or nested in an effect or an engine's cache, at any alignment. It takes linear time.
 //
 // A damaged shader is found too, as far as it goes, so that the translator can refuse it.
-// So are DXIL and Direct3D 9 shaders.
 package container
 
 import (

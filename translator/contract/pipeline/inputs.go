@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 
 	"shadercache/translator/contract"
@@ -18,6 +19,9 @@ import (
 // relies on how our modules read an input: a whole vector or scalar at a time, by a load or an
 // interpolation, from the variable or from one element of it. shc_link_stage in shadercache.h makes
 // the same words.
+//
+// Direct3D 9's stages meet by semantic. There an input is named after its own, such as TEXCOORD0,
+// and first moves to the location of the output that has it.
 
 const allComponents = 15
 
@@ -30,6 +34,11 @@ type idInfo struct {
 	// A variable's decorations.
 	kind, number uint32 // a location or a built-in, and which; or a component, if it was linked before
 	patch        bool
+
+	// For an input that has a name: where that semantic is, which may be nowhere.
+	named  bool
+	source int32
+	moves  bool
 
 	// An input that is replaced has new ids from first on: four scalars, their pointer type, and a zero.
 	first uint32
@@ -45,6 +54,7 @@ const (
 type inputLinker struct {
 	before, own  *contract.Reflection
 	pixel        bool
+	moves        bool // some input changes its location
 	perPrimitive bool // an input comes from a mesh's primitives, and the module has yet to say so
 	ids          []idInfo
 	bound        uint32
@@ -76,7 +86,7 @@ func LinkStage(before, own *contract.Reflection, spirv []byte) ([]byte, error) {
 	for _, in := range body {
 		l.survey(in)
 	}
-	if l.bound == header[boundWord] {
+	if l.bound == header[boundWord] && !l.moves {
 		return spirv, nil
 	}
 	l.out = appendWords(make([]byte, 0, len(spirv)), header...)
@@ -99,6 +109,9 @@ func (l *inputLinker) survey(in instruction) {
 	switch in.opcode() {
 	case opEntryPoint:
 		l.pixel = in.word(1) == modelFragment
+	case opName:
+		target := l.id(in.word(1))
+		target.named, target.source = l.before.ISA == contract.D3D9, l.locationOf(in.text(2))
 	case opDecorate:
 		switch target := l.id(in.word(1)); in.word(2) {
 		case decorationLocation, decorationBuiltIn, decorationComponent:
@@ -121,6 +134,11 @@ func (l *inputLinker) survey(in instruction) {
 			return
 		}
 		v := l.id(in.word(2))
+		if v.named && v.kind == decorationLocation {
+			v.moves = v.number != uint32(v.source)
+			v.number = uint32(v.source)
+			l.moves = l.moves || v.moves
+		}
 		if mask := l.supplied(v); mask != allComponents || l.bySemantic(v) {
 			pointer := l.id(in.word(1))
 			v.scalar, v.length, v.mask, v.first = pointer.scalar, pointer.length, mask, l.bound
@@ -160,6 +178,15 @@ func (l *inputLinker) suppliedByMesh(v *idInfo) (mask uint8) {
 		}
 	}
 	return mask
+}
+
+func (l *inputLinker) locationOf(semantic string) int32 {
+	for _, out := range l.before.Outputs {
+		if out.Semantic+strconv.FormatUint(uint64(out.SemanticIndex), 10) == semantic {
+			return out.Location
+		}
+	}
+	return contract.NoLocation
 }
 
 // supplied returns the components of an input that the stage before, or the pipeline, declares.
@@ -231,8 +258,11 @@ func (l *inputLinker) rewrite(in instruction) {
 	switch op := in.opcode(); {
 	case op == opEntryPoint:
 		l.entryPoint(in)
+	case op == opName && replaced(1):
 	case op == opDecorate && replaced(1):
 		l.decorate(l.id(in[1]), in[2:])
+	case op == opDecorate && in.word(2) == decorationLocation && l.id(in.word(1)).moves:
+		l.emit(op, in[1], decorationLocation, l.id(in[1]).number)
 	case op == opVariable && replaced(2):
 		l.declare(l.id(in[2]))
 	case op == opAccessChain && replaced(3):

@@ -1,11 +1,15 @@
 package pipeline
 
-import "errors"
+import (
+	"errors"
+	"strings"
+)
 
 // Numbers from the SPIR-V specification.
 const (
 	opExtension          = 10
 	opCapability         = 17
+	opName               = 5
 	opExtInst            = 12
 	opEntryPoint         = 15
 	opTypeInt            = 21
@@ -58,6 +62,12 @@ func (in instruction) word(i int) uint32 {
 		return in[i]
 	}
 	return 0
+}
+
+// text returns the string that starts at a word.
+func (in instruction) text(from int) string {
+	text, _, _ := strings.Cut(string(appendWords(nil, in[min(from, len(in)):]...)), "\x00")
+	return text
 }
 
 func parseModule(spirv []byte) (header []uint32, body []instruction, err error) {
