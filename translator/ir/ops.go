@@ -59,8 +59,7 @@ const (
 	OpFAdd
 	OpFSub
 	OpFMul
-	OpFMulLegacy // of f32; zero times anything is a zero of either sign
-	OpFMadLegacy // that product, plus a third operand
+	OpFMadLegacy // x*y + z, of f32, where zero times anything is zero
 	OpFDiv
 	OpFma
 	OpDot
@@ -260,7 +259,6 @@ var ops = [256]opInfo{
 	OpFAdd:       {"fadd", 2, pure | commutes | rounds, floatArith},
 	OpFSub:       {"fsub", 2, pure | rounds, floatArith},
 	OpFMul:       {"fmul", 2, pure | commutes | rounds, floatArith},
-	OpFMulLegacy: {"fmul_legacy", 2, pure | commutes, typed(F32, F32, F32)},
 	OpFMadLegacy: {"fmad_legacy", 3, pure, typed(F32, F32, F32, F32)},
 	OpFDiv:       {"fdiv", 2, pure | rounds, floatArith},
 	OpFma:        {"fma", 3, pure | rounds, floatArith},

@@ -53,8 +53,8 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 			return 0
 		}
 		return w.listed(opCompositeConstruct, v)
-	case ir.OpFMulLegacy, ir.OpFMadLegacy:
-		return w.callLegacy(in)
+	case ir.OpFMadLegacy:
+		return w.callMadLegacy(in)
 	case ir.OpSaturate:
 		return w.extended(glslNClamp, w.typeOf(in.Type), w.value(in.Args[0]), w.constant(in.Type, 0), w.constant(in.Type, one(in.Type)))
 	case ir.OpMulHiU, ir.OpMulHiS:

@@ -56,7 +56,7 @@ type Writer struct {
 	ids  []id // by value; zero until it has one
 	glsl id
 
-	legacy legacyFunctions
+	madLegacy id // the function, or zero until it is called
 
 	head, modes, decorations, globals, body section
 
@@ -90,7 +90,7 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 	w.enableStage()
 	w.function()
 	w.at = ir.None
-	w.defineLegacyFunctions()
+	w.defineMadLegacy()
 	w.declareKeptPorts()
 	w.declareSlottedBuffers()
 	w.reflect(r)
@@ -112,7 +112,7 @@ func (w *Writer) Write(f *ir.Func, live []bool, profile *contract.Profile, r *co
 
 func (w *Writer) reset(f *ir.Func, live []bool, profile *contract.Profile) {
 	w.f, w.live, w.profile, w.at = f, live, profile, ir.None
-	w.next, w.glsl, w.legacy = mainID+1, 0, legacyFunctions{}
+	w.next, w.glsl, w.madLegacy = mainID+1, 0, 0
 	w.ids = scratch.Zeroed(w.ids, len(f.Insts))
 	w.head, w.modes, w.decorations, w.globals, w.body = w.head[:0], w.modes[:0], w.decorations[:0], w.globals[:0], w.body[:0]
 	w.capabilities, w.extensions = w.capabilities[:0], w.extensions[:0]

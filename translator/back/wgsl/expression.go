@@ -179,8 +179,6 @@ func (w *writer) isOutOfRange(op ir.Op, args []ir.Value) bool {
 
 func (w *writer) arithmetic(in *ir.Inst, args []ir.Value, x []string) string {
 	switch in.Op {
-	case ir.OpFMulLegacy:
-		return w.call(mulLegacy, x...)
 	case ir.OpFMadLegacy:
 		return w.call(mulLegacy, x[:2]...) + " + " + x[2]
 	case ir.OpMulHiU:

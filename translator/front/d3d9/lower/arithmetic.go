@@ -21,7 +21,8 @@ func (l *lifter) mul(x, y ir.Value) ir.Value {
 	if product := l.plainProduct(x, y); product != ir.None {
 		return product
 	}
-	return l.b.Binary(ir.OpFMulLegacy, x, y)
+	const negativeZero = 1 << 31 // adding which changes nothing
+	return l.b.MadLegacy(x, y, l.b.ConstOf(ir.F32, negativeZero))
 }
 
 func (l *lifter) mad(x, y, z ir.Value) ir.Value {
