@@ -84,9 +84,10 @@ func TestAMissingFeatureIsBlamedOnItsInstruction(t *testing.T) {
 		offset  int
 		inst    string
 	}{
-		{contract.SubgroupBallot, "v_mov_b32 v2, vcc_lo; ", 8, "v_cmp_gt_f32"},
-		{contract.SubgroupQuad, "s_cbranch_vccz end; " + sample, 12, "s_cbranch_vccz"},
-		{contract.SubgroupQuad, "s_and_b64 vcc, vcc, exec; s_cbranch_scc0 end; " + sample, 12, "s_and_b64"},
+		// The first effect that depends on the rest of the quad is to blame.
+		{contract.SubgroupQuad, "v_mov_b32 v2, vcc_lo; ", 16, "exp"},
+		{contract.SubgroupQuad, "s_cbranch_vccz end; " + sample, 24, "exp"},
+		{contract.SubgroupQuad, "s_and_b64 vcc, vcc, exec; s_cbranch_scc0 end; " + sample, 28, "exp"},
 	} {
 		profile := defaultProfile()
 		profile.Features = profile.Features.Without(c.lacking)

@@ -62,6 +62,9 @@ func (l *thread) ballot(cond ir.Value) pair {
 // quadBallot returns a bit for each pixel of the quad, or for the one vertex.
 func (l *thread) quadBallot(cond ir.Value) ir.Value {
 	b := l.b
+	if cond == b.yes && l.stage.hasQuads() {
+		return b.u32(0b1111)
+	}
 	words := l.inQuad(b.orZero(cond, b.Binary(ir.OpShl, b.u32(1), l.stage.lane())))
 	return b.or(b.or(words[0], words[1]), b.or(words[2], words[3]))
 }

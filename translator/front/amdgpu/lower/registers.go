@@ -58,6 +58,9 @@ func (l *thread) vgprVar(o isa.Operand) ir.Var { return l.vgprVars + ir.Var(uint
 // enterProgram sets the registers that the program starts with.
 func (l *thread) enterProgram() {
 	l.atEntry = l.stage.enter()
+	if cause := l.plan.Because; cause != nil {
+		l.b.At(int(cause.Site)) // which is to blame for a ballot of EXEC
+	}
 	for r := range reg(l.program.Regs()) {
 		switch id := valueID(r); {
 		case !l.plan.Needs(id, wave.Bits|wave.Own) || r == program.SCC:
