@@ -166,23 +166,6 @@ func (b *Builder) Binary(op Op, x, y Value) Value {
 	return b.plainBinary(op, left.Type, x, y)
 }
 
-// Verbatim is Binary for arithmetic that the guest's compiler has already folded and numbered.
-// It only does so again where constants have met, or one is zero.
-func (b *Builder) Verbatim(op Op, x, y Value) Value {
-	left, right := &b.Insts[x], &b.Insts[y]
-	if left.Op == OpConst && op.is(commutes) {
-		x, y, left, right = y, x, right, left
-	}
-	if right.Op == OpConst && (left.Op == OpConst || right.Args[0] == 0) {
-		return b.Binary(op, x, y)
-	}
-	v := b.put(op, left.Type, b.flagsFor(op), x, y, None)
-	if int(v)+1 == len(b.chains) {
-		return b.reserve(v)
-	}
-	return v
-}
-
 // BinaryAs is Binary on operands that are first taken as the type t.
 func (b *Builder) BinaryAs(op Op, t Type, x, y Value) Value {
 	left, right := &b.Insts[x], &b.Insts[y]
