@@ -166,8 +166,8 @@ enum {
 func cLogConstants() string {
 	var keys []string
 	for key := console.StateKey(0); key.Known(); key++ {
-		stage, words, run := registersOf(key)
-		keys = append(keys, fmt.Sprintf("{%d, %d, %d}", stage, words, map[bool]int{true: 1}[run]))
+		stages, words, run := registersOf(key)
+		keys = append(keys, fmt.Sprintf("{%#x, %d, %d}", stages, words, map[bool]int{true: 1}[run]))
 	}
 	return fmt.Sprintf(`
 #define SHC_LOG_HEADER %q

@@ -8,38 +8,64 @@ import (
 	"shadercache/translator/contract/console"
 )
 
+// A stageSet has a bit for each contract.Stage.
+type stageSet uint16
+
+const (
+	everyStage stageSet = 1<<16 - 1
+	exporting  stageSet = 1<<contract.Vertex | 1<<contract.Domain | 1<<contract.Geometry // those that may be last before the rasteriser
+)
+
 // registersOf says which of a key's words a miss records, whether or not a guard has asked yet:
-// a translation for the new state may read more of them than the last one did. The stage is
-// unknown for all stages. A run of words ends at the first that the emulator does not know.
-func registersOf(key console.StateKey) (stage contract.Stage, words uint32, run bool) {
+// a translation for the new state may read more of them than the last one did. A run of words
+// ends at the first that the emulator does not know.
+func registersOf(key console.StateKey) (stages stageSet, words uint32, run bool) {
 	switch key {
 	case console.KeyDescriptor, console.KeyImageNumber:
-		return contract.StageUnknown, 0, false
+		return 0, 0, false
 	case console.KeyWorkgroupSize:
-		return contract.Compute, 3, false
+		return 1 << contract.Compute, 3, false
 	case console.KeyPSInputCntl:
-		return contract.Pixel, 32, false
+		return 1 << contract.Pixel, 32, false
 	case console.KeyColorNumber:
-		return contract.Pixel, 8, false
+		return 1 << contract.Pixel, 8, false
 	case console.KeyPSInputEna, console.KeyPSInputAddr, console.KeyPSInControl, console.KeyBarycCntl,
 		console.KeyZFormat, console.KeyColFormat, console.KeyCBShaderMask, console.KeyDBShaderControl:
-		return contract.Pixel, 1, false
-	case console.KeyVSOutConfig, console.KeyPosFormat, console.KeyVSOutCntl, console.KeyFetchCount:
-		return contract.Vertex, 1, false
+		return 1 << contract.Pixel, 1, false
+	case console.KeyVSOutConfig, console.KeyPosFormat, console.KeyVSOutCntl, console.KeyStrmoutConfig, console.KeyESGSRingItemSize:
+		return exporting, 1, false
+	case console.KeyStrmoutVtxStride:
+		return exporting, 4, false
+	case console.KeyNextStage:
+		return 1<<contract.Vertex | 1<<contract.Domain, 1, false
+	case console.KeyLDSBytes:
+		return exporting | 1<<contract.Hull, 1, false
+	case console.KeyPartnerID:
+		return 1 << contract.Geometry, console.PartnerIDWords, true
+	case console.KeyPartnerCode:
+		return 1 << contract.Geometry, console.MaxPartnerWords, true
+	case console.KeyPartnerRsrc2, console.KeyGSInputVertices, console.KeyGSOutPrimType, console.KeyGSMaxVertOut, console.KeyGSInstanceCnt:
+		return 1 << contract.Geometry, 1, false
+	case console.KeyLSStride:
+		return 1<<contract.Vertex | 1<<contract.Hull, 1, false
+	case console.KeyLSHSConfig, console.KeyTFParam:
+		return 1<<contract.Hull | 1<<contract.Domain, 1, false
+	case console.KeyFetchCount:
+		return 1 << contract.Vertex, 1, false
 	case console.KeyStepRate:
-		return contract.Vertex, 2, false
+		return 1 << contract.Vertex, 2, false
 	case console.KeyFetchCode:
-		return contract.Vertex, console.MaxFetchWords, true
+		return 1 << contract.Vertex, console.MaxFetchWords, true
 	case console.KeyFetchAttribute:
-		return contract.Vertex, console.MaxFetchWords / 2, true
+		return 1 << contract.Vertex, console.MaxFetchWords / 2, true
 	}
-	return contract.StageUnknown, 1, false
+	return everyStage, 1, false
 }
 
 func observeRegisters(s *console.State, stage contract.Stage, live *console.Live) {
 	for key := console.StateKey(0); key.Known(); key++ {
-		only, words, run := registersOf(key)
-		for i := uint32(0); i < words && (only == contract.StageUnknown || only == stage); i++ {
+		stages, words, run := registersOf(key)
+		for i := uint32(0); i < words && stages>>stage&1 != 0; i++ {
 			value, known := live.State.Get(key, i)
 			if s.SetBits(key, i, known, value); run && known == 0 {
 				break

@@ -111,7 +111,11 @@ enum {
 	SHC_KEY_CB_SHADER_MASK, SHC_KEY_DB_SHADER_CONTROL, SHC_KEY_VS_OUT_CONFIG, SHC_KEY_POS_FORMAT,
 	SHC_KEY_VS_OUT_CNTL, SHC_KEY_STEP_RATE, SHC_KEY_FETCH_CODE, SHC_KEY_FETCH_COUNT,
 	SHC_KEY_FETCH_ATTRIBUTE, SHC_KEY_HOST_SUBGROUP_SIZE, SHC_KEY_DESCRIPTOR, SHC_KEY_IMAGE_NUMBER,
-	SHC_KEY_COLOR_NUMBER, SHC_KEY_LIMIT
+	SHC_KEY_COLOR_NUMBER, SHC_KEY_NEXT_STAGE, SHC_KEY_PARTNER_ID, SHC_KEY_PARTNER_CODE,
+	SHC_KEY_PARTNER_RSRC2, SHC_KEY_LDS_BYTES, SHC_KEY_GS_INPUT_VERTICES, SHC_KEY_GS_OUT_PRIM_TYPE,
+	SHC_KEY_GS_MAX_VERT_OUT, SHC_KEY_GS_INSTANCE_CNT, SHC_KEY_ESGS_RING_ITEMSIZE, SHC_KEY_LS_STRIDE,
+	SHC_KEY_LS_HS_CONFIG, SHC_KEY_TF_PARAM, SHC_KEY_STRMOUT_CONFIG, SHC_KEY_STRMOUT_VTX_STRIDE,
+	SHC_KEY_LIMIT
 };
 enum {
 	SHC_RESOURCE_BUFFER, SHC_RESOURCE_IMAGE, SHC_RESOURCE_SAMPLER, SHC_RESOURCE_LIMIT
@@ -310,9 +314,12 @@ typedef struct shc_fixed {
 #define SHC_LOG_MAX_KEYS 393216
 #define SHC_LOG_MAX_MISSES_OF_SHADER 32
 #define SHC_LOGGED_REGISTERS { \
-	{0, 1, 0}, {3, 3, 0}, {0, 1, 0}, {0, 1, 0}, {0, 1, 0}, {2, 1, 0}, {2, 1, 0}, {2, 1, 0}, {2, 32, 0}, \
-	{2, 1, 0}, {2, 1, 0}, {2, 1, 0}, {2, 1, 0}, {2, 1, 0}, {1, 1, 0}, {1, 1, 0}, {1, 1, 0}, {1, 2, 0}, \
-	{1, 1024, 1}, {1, 1, 0}, {1, 512, 1}, {0, 1, 0}, {0, 0, 0}, {0, 0, 0}, {2, 8, 0}}
+	{0xffff, 1, 0}, {0x8, 3, 0}, {0xffff, 1, 0}, {0xffff, 1, 0}, {0xffff, 1, 0}, {0x4, 1, 0}, \
+	{0x4, 1, 0}, {0x4, 1, 0}, {0x4, 32, 0}, {0x4, 1, 0}, {0x4, 1, 0}, {0x4, 1, 0}, {0x4, 1, 0}, \
+	{0x4, 1, 0}, {0x52, 1, 0}, {0x52, 1, 0}, {0x52, 1, 0}, {0x2, 2, 0}, {0x2, 1024, 1}, {0x2, 1, 0}, \
+	{0x2, 512, 1}, {0xffff, 1, 0}, {0x0, 0, 0}, {0x0, 0, 0}, {0x4, 8, 0}, {0x42, 1, 0}, {0x10, 8, 1}, \
+	{0x10, 3072, 1}, {0x10, 1, 0}, {0x72, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, \
+	{0x52, 1, 0}, {0x22, 1, 0}, {0x60, 1, 0}, {0x60, 1, 0}, {0x52, 1, 0}, {0x52, 4, 0}}
 
 /* End of the constants. */
 
@@ -2150,9 +2157,9 @@ static void shc_observe_entry(shc_text *facts, shc_entry *entry, const shc_live 
 
 /* Notes a stage's registers, since a new translation may read more of them than the last did. */
 static void shc_observe_registers(shc_text *facts, uint32_t stage, const shc_live *live) {
-	static const struct { uint32_t stage, words, run; } keys[SHC_KEY_LIMIT] = SHC_LOGGED_REGISTERS;
+	static const struct { uint32_t stages, words, run; } keys[SHC_KEY_LIMIT] = SHC_LOGGED_REGISTERS;
 	for (uint32_t key = 0; key < SHC_KEY_LIMIT; key++)
-		for (uint32_t i = 0; i < keys[key].words && (!keys[key].stage || keys[key].stage == stage); i++)
+		for (uint32_t i = 0; i < keys[key].words && stage < 16 && keys[key].stages >> stage & 1; i++)
 			if (!shc_note_register(facts, live, key, i, UINT32_MAX) && keys[key].run) break;
 }
 

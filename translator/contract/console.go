@@ -66,4 +66,19 @@ const (
 	KeyFetchAttribute      = console.KeyFetchAttribute
 	KeyHostSubgroupSize    = console.KeyHostSubgroupSize
 	KeyColorNumber         = console.KeyColorNumber
+	KeyNextStage           = console.KeyNextStage
+	KeyPartnerID           = console.KeyPartnerID
+	KeyPartnerCode         = console.KeyPartnerCode
+	KeyPartnerRsrc2        = console.KeyPartnerRsrc2
+	KeyLDSBytes            = console.KeyLDSBytes
+	KeyGSInputVertices     = console.KeyGSInputVertices
+	KeyGSOutPrimType       = console.KeyGSOutPrimType
+	KeyGSMaxVertOut        = console.KeyGSMaxVertOut
+	KeyGSInstanceCnt       = console.KeyGSInstanceCnt
+	KeyESGSRingItemSize    = console.KeyESGSRingItemSize
+	KeyLSStride            = console.KeyLSStride
+	KeyLSHSConfig          = console.KeyLSHSConfig
+	KeyTFParam             = console.KeyTFParam
+	KeyStrmoutConfig       = console.KeyStrmoutConfig
+	KeyStrmoutVtxStride    = console.KeyStrmoutVtxStride
 )

@@ -38,6 +38,21 @@ const (
 	KeyDescriptor                          // a word of a V#, T# or S#
 	KeyImageNumber                         // the Number of the format in word 1 of a T#
 	KeyColorNumber                         // index 0 to 7: the Number of the format of the target that MRT n goes to
+	KeyNextStage                           // the Stage after a vertex or domain shader: hull, geometry, or else pixel
+	KeyPartnerID                           // index 0 to 7: the words of the partner's id; see SetPartner
+	KeyPartnerCode                         // index n: word n of the partner, which no guard asks for
+	KeyPartnerRsrc2                        // the PGM_RSRC2 of a copy shader
+	KeyLDSBytes                            // the LDS that a group of a draw's threads is given
+	KeyGSInputVertices                     // of each primitive that a geometry shader takes
+	KeyGSOutPrimType                       // VGT_GS_OUT_PRIM_TYPE
+	KeyGSMaxVertOut                        // VGT_GS_MAX_VERT_OUT, or 0 if the GS is not enabled
+	KeyGSInstanceCnt                       // VGT_GS_INSTANCE_CNT
+	KeyESGSRingItemSize                    // VGT_ESGS_RING_ITEMSIZE
+	KeyLSStride                            // the bytes of a vertex in LDS, or 0 if LS and HS are one program
+	KeyLSHSConfig                          // VGT_LS_HS_CONFIG
+	KeyTFParam                             // VGT_TF_PARAM
+	KeyStrmoutConfig                       // VGT_STRMOUT_CONFIG
+	KeyStrmoutVtxStride                    // index 0 to 3: VGT_STRMOUT_VTX_STRIDE_n
 )
 
 var stateKeyNames = enum.Names[StateKey]{
@@ -46,6 +61,9 @@ var stateKeyNames = enum.Names[StateKey]{
 	"cb_shader_mask", "db_shader_control", "vs_out_config", "pos_format", "vs_out_cntl",
 	"step_rate", "fetch_code", "fetch_count", "fetch_attribute", "host_subgroup_size",
 	"descriptor", "image_number", "color_number",
+	"next_stage", "partner_id", "partner_code", "partner_rsrc2", "lds_bytes",
+	"gs_input_vertices", "gs_out_prim_type", "gs_max_vert_out", "gs_instance_cnt", "esgs_ring_itemsize",
+	"ls_stride", "ls_hs_config", "tf_param", "strmout_config", "strmout_vtx_stride",
 }
 
 func (k StateKey) String() string { return stateKeyNames.Name(k) }

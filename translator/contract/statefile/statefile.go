@@ -43,6 +43,21 @@ type StateFile struct {
 	ColorNumber         []contract.Number `json:"color_number,omitempty"`
 	HostSubgroupSize    *Word             `json:"host_subgroup_size,omitempty"`
 
+	NextStage        contract.Stage `json:"next_stage,omitzero"`
+	PartnerCode      HexBytes       `json:"partner_code,omitempty"`
+	PartnerRsrc2     *Word          `json:"partner_rsrc2,omitempty"`
+	LDSBytes         *Word          `json:"lds_bytes,omitempty"`
+	GSInputVertices  *Word          `json:"gs_input_vertices,omitempty"`
+	GSOutPrimType    *Word          `json:"gs_out_prim_type,omitempty"`
+	GSMaxVertOut     *Word          `json:"gs_max_vert_out,omitempty"`
+	GSInstanceCnt    *Word          `json:"gs_instance_cnt,omitempty"`
+	ESGSRingItemSize *Word          `json:"esgs_ring_itemsize,omitempty"`
+	LSStride         *Word          `json:"ls_stride,omitempty"`
+	LSHSConfig       *Word          `json:"ls_hs_config,omitempty"`
+	TFParam          *Word          `json:"tf_param,omitempty"`
+	StrmoutConfig    *Word          `json:"strmout_config,omitempty"`
+	StrmoutVtxStride []*Word        `json:"strmout_vtx_stride,omitempty"`
+
 	FetchCode   HexBytes                 `json:"fetch_code,omitempty"`
 	FetchLayout []console.FetchAttribute `json:"fetch_layout,omitzero"`
 
@@ -72,6 +87,10 @@ func (f *StateFile) singles() map[console.StateKey]**Word {
 		console.KeyZFormat: &f.ZFormat, console.KeyColFormat: &f.ColFormat, console.KeyCBShaderMask: &f.CBShaderMask,
 		console.KeyDBShaderControl: &f.DBShaderControl, console.KeyVSOutConfig: &f.VSOutConfig,
 		console.KeyPosFormat: &f.PosFormat, console.KeyVSOutCntl: &f.VSOutCntl, console.KeyHostSubgroupSize: &f.HostSubgroupSize,
+		console.KeyPartnerRsrc2: &f.PartnerRsrc2, console.KeyLDSBytes: &f.LDSBytes, console.KeyGSInputVertices: &f.GSInputVertices,
+		console.KeyGSOutPrimType: &f.GSOutPrimType, console.KeyGSMaxVertOut: &f.GSMaxVertOut, console.KeyGSInstanceCnt: &f.GSInstanceCnt,
+		console.KeyESGSRingItemSize: &f.ESGSRingItemSize, console.KeyLSStride: &f.LSStride, console.KeyLSHSConfig: &f.LSHSConfig,
+		console.KeyTFParam: &f.TFParam, console.KeyStrmoutConfig: &f.StrmoutConfig,
 	}
 }
 
@@ -84,6 +103,7 @@ type wordRun struct {
 func (f *StateFile) runs() []wordRun {
 	return []wordRun{
 		{console.KeyWorkgroupSize, &f.WorkgroupSize, 3}, {console.KeyPSInputCntl, &f.PSInputCntl, 32}, {console.KeyStepRate, &f.StepRate, 2},
+		{console.KeyStrmoutVtxStride, &f.StrmoutVtxStride, 4},
 	}
 }
 
@@ -124,8 +144,12 @@ func (f *StateFile) validate() error {
 		return fmt.Errorf("workgroup_size must make 1 to %d threads", maxWorkgroupThreads)
 	case len(f.ColorNumber) > maxColorTargets:
 		return fmt.Errorf("color_number has %d names; the most is %d", len(f.ColorNumber), maxColorTargets)
-	case len(f.UserSGPRs) > 32:
-		return fmt.Errorf("user_sgprs has %d numbers; the most is 32", len(f.UserSGPRs))
+	case len(f.UserSGPRs) > console.MaxUserData:
+		return fmt.Errorf("user_sgprs has %d numbers; the most is %d", len(f.UserSGPRs), console.MaxUserData)
+	case !slices.Contains([]contract.Stage{contract.StageUnknown, contract.Hull, contract.Geometry, contract.Pixel}, f.NextStage):
+		return fmt.Errorf("next_stage is hull, geometry or pixel, not %v", f.NextStage)
+	case len(f.PartnerCode)%4 != 0 || len(f.PartnerCode) > 4*console.MaxPartnerWords:
+		return fmt.Errorf("partner_code has %d bytes, but must be at most %d whole words", len(f.PartnerCode), console.MaxPartnerWords)
 	case len(f.FetchLayout) > 64:
 		return fmt.Errorf("fetch_layout has %d attributes; the most is 64", len(f.FetchLayout))
 	}
@@ -157,6 +181,12 @@ func (f *StateFile) Live() (*console.Live, error) {
 		if number != contract.NumberNone {
 			live.State.Set(console.KeyColorNumber, uint32(i), uint32(number))
 		}
+	}
+	if f.NextStage != contract.StageUnknown {
+		live.State.Set(console.KeyNextStage, 0, uint32(f.NextStage))
+	}
+	if len(f.PartnerCode) != 0 {
+		live.State.SetPartner(f.PartnerCode)
 	}
 	if f.FetchLayout != nil {
 		live.State.SetFetchLayout(f.FetchLayout)
@@ -206,6 +236,12 @@ func New(isa contract.ISA, stage contract.Stage, live *console.Live, entries ...
 	}
 	for i := 0; word(console.KeyFetchCode, i) != nil; i++ {
 		f.FetchCode = binary.LittleEndian.AppendUint32(f.FetchCode, uint32(*word(console.KeyFetchCode, i)))
+	}
+	for i := 0; word(console.KeyPartnerCode, i) != nil; i++ {
+		f.PartnerCode = binary.LittleEndian.AppendUint32(f.PartnerCode, uint32(*word(console.KeyPartnerCode, i)))
+	}
+	if w := word(console.KeyNextStage, 0); w != nil {
+		f.NextStage = contract.Stage(*w)
 	}
 	if f.FetchCode == nil && word(console.KeyFetchCount, 0) != nil {
 		f.FetchLayout = []console.FetchAttribute{}
