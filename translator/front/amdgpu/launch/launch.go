@@ -20,6 +20,8 @@ type Launch struct {
 	SGPRs     [program.FirstSlot]SGPR
 	Workgroup [axes]uint32 // in compute
 	Threads   uint32       // of the workgroup
+	// LoneVertex is set if the program is told that its wave has one vertex, in lane 0.
+	LoneVertex bool
 
 	program *program.Program
 	state   *gpustate.Tracker
@@ -195,7 +197,7 @@ func (l *Launch) primitiveShader() {
 	p := l.program
 	n := p.WaveSize
 	if p.Does(isa.Atomic) && !p.Any((*program.Inst).ReadsGivenLane) {
-		n = 1
+		n, l.LoneVertex = 1, true
 	}
 	l.SGPRs[2] = SGPR{Fixed, n<<12 | n<<22}
 	l.SGPRs[3] = SGPR{Fixed, n | n<<8 | 1<<28}

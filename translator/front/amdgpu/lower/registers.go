@@ -244,8 +244,9 @@ func (l *thread) setMasks(in *inst, flag ir.Value) {
 	for id := range p.Defs(in).All {
 		switch v := &p.Values[id]; {
 		case v.Kind != program.Balloted:
-		case l.plan.KeepsMaskBits() && l.plan.Needs(id, wave.Bits):
-			// A lane that has been turned on with no thread in it does as the quad does.
+		case l.plan.KeepsMaskBits() && l.plan.Needs(id, wave.Bits) && !l.launch.LoneVertex:
+			// A lane that has been turned on with no thread in it does as the quad does. Beside a
+			// lone vertex it must fail instead, since the test is how the program turns it off.
 			if repeated.low == ir.None {
 				repeated = l.repeatedBallot(flag)
 			}
