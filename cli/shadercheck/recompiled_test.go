@@ -56,7 +56,8 @@ func TestSharedCasesAsMachineCode(t *testing.T) {
 				recompile(t, target, cases, filepath.Join(folder, target.String()))
 				return
 			}
-			results := shadercheck(t, recompileInChild(t), "--validate", "--json", "--timeout=10m").results(t)
+			// Some modules ask for reconvergence, which is newer than many a validation layer.
+			results := shadercheck(t, recompileInChild(t), "--json", "--timeout=10m").results(t)
 			if len(results) != len(cases) {
 				t.Errorf("got %d results, want %d", len(results), len(cases))
 			}

@@ -121,7 +121,7 @@ func TestTrackerKeepsToItsFirstAnswer(t *testing.T) {
 		t.Errorf("a second guess gave %#x", got)
 	}
 	tracker.Finish(r)
-	if want := []console.Guard{{console.KeyRsrc1, 0, 0xFFF, 0xA53}}; !slices.Equal(r.Guards, want) {
+	if want := []console.Guard{{Key: console.KeyRsrc1, Index: 0, Mask: 0xFFF, Value: 0xA53}}; !slices.Equal(r.Guards, want) {
 		t.Errorf("guards are %v", r.Guards)
 	}
 }
