@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"shadercache/translator/contract"
@@ -14,8 +13,6 @@ import (
 
 // A Validator collects SPIR-V modules for one run of spirv-val.
 type Validator struct {
-	Flags []string // for spirv-val
-
 	tb            testing.TB
 	tool, dir     string
 	vulkanVersion contract.VulkanVersion
@@ -37,7 +34,8 @@ func (v *Validator) Add(name string, module []byte) {
 
 // Run validates all the modules added so far.
 func (v *Validator) Run() error {
-	args := slices.Concat([]string{"--target-env", "vulkan" + v.vulkanVersion.String()}, v.Flags, []string{v.dir})
+	// maintenance8 allows the offsets. Without that feature the validation layer refuses them.
+	args := []string{"--target-env", "vulkan" + v.vulkanVersion.String(), "--allow-offset-texture-operand", v.dir}
 	if out, err := exec.Command(v.tool, args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("spirv-val: %w\n%.4000s", err, out)
 	}

@@ -84,7 +84,7 @@ func (p *Program) chunks(count int) error {
 		case "PCSG", "PSG1":
 			p.Patch, err = p.signature(p.Patch[:0], tag[3], start, end)
 		case "DXIL", "ILDB":
-			otherCode = contract.Refuse(contract.Unsupported, int(at), "", "DXIL (Shader Model 6) is not translated")
+			otherCode = contract.Refuse(contract.Unsupported, int(at), "", "the container holds DXIL, and not DXBC")
 		case "LIBF", "FX10":
 			otherCode = contract.Refuse(contract.Unsupported, int(at), "", "an effect or a library holds shaders but is not one")
 		}

@@ -29,6 +29,7 @@ func (m *Module) Decode(data []byte) (err error) {
 		switch stop := recover().(type) {
 		case nil:
 		case *contract.Refusal:
+			m.reset() // what was read may name values that were not
 			err = stop
 		default:
 			panic(stop)

@@ -57,6 +57,9 @@ type switchCase struct {
 func (l *lifter) function(f *dxil.Function, returns ir.Label) {
 	l.body, l.returns = l.m.Body(f), returns
 	l.excludesHelpers = l.m.Stage == contract.Pixel && !f.WavesIncludeHelpers
+	if l.m.Stage == contract.Pixel && f.WavesIncludeHelpers && l.has(crossesLanes) && !l.profile.Features.Has(contract.ShaderMaximalReconvergence) {
+		l.unsupported("helper lanes in waves need %v, which the profile lacks", contract.ShaderMaximalReconvergence)
+	}
 	l.buildGraph()
 	steps, err := l.structurizer.Run(&l.graph)
 	if err != nil {

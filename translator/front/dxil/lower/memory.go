@@ -162,7 +162,8 @@ func (l *lifter) memoryInstruction(in *dxil.Inst, args []dxil.ValueID) {
 	case dxil.Load:
 		o, offset, info := *l.objectOf(args[0]), l.scalar(args[0]), l.usableInfo(in.Result)
 		var parts tuple
-		for i, at := range l.partOffsets(&o, offset, info) {
+		offsets := l.partOffsets(&o, offset, info)
+		for i, at := range offsets[:info.count] {
 			if l.usedParts()>>i&1 != 0 {
 				parts[i] = l.loadScalar(&o, at, info.parts[i])
 			}
@@ -170,7 +171,8 @@ func (l *lifter) memoryInstruction(in *dxil.Inst, args []dxil.ValueID) {
 		l.define(&parts)
 	case dxil.Store:
 		o, offset, info := *l.objectOf(args[0]), l.scalar(args[0]), l.usableInfo(args[1])
-		for i, at := range l.partOffsets(&o, offset, info) {
+		offsets := l.partOffsets(&o, offset, info)
+		for i, at := range offsets[:info.count] {
 			l.storeScalar(&o, at, l.part(args[1], i))
 		}
 	default:
@@ -178,21 +180,18 @@ func (l *lifter) memoryInstruction(in *dxil.Inst, args []dxil.ValueID) {
 	}
 }
 
-// partOffsets yields the offset of each part of a value that is in memory.
-func (l *lifter) partOffsets(o *object, offset ir.Value, info *typeInfo) func(func(int, ir.Value) bool) {
+// partOffsets returns the offset of each part of a value that is in memory.
+func (l *lifter) partOffsets(o *object, offset ir.Value, info *typeInfo) (offsets tuple) {
 	if info.size == 0 {
 		l.unsupported("a handle or a pointer is kept in memory")
 	}
-	return func(yield func(int, ir.Value) bool) {
-		bytes := uint64(0)
-		for i, t := range info.parts[:info.count] {
-			bytes = alignUp(bytes, l.bytesOf(t))
-			if !yield(i, l.b.BinaryImm(ir.OpAdd, offset, l.units(o, bytes))) {
-				return
-			}
-			bytes += l.bytesOf(t)
-		}
+	bytes := uint64(0)
+	for i, t := range info.parts[:info.count] {
+		bytes = alignUp(bytes, l.bytesOf(t))
+		offsets[i] = l.b.BinaryImm(ir.OpAdd, offset, l.units(o, bytes))
+		bytes += l.bytesOf(t)
 	}
+	return offsets
 }
 
 func (l *lifter) units(o *object, bytes uint64) uint32 {

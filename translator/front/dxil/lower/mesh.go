@@ -28,7 +28,8 @@ const (
 func registerMeshes() {
 	register(0, func(l *lifter) {
 		l.onlyIn(contract.Mesh)
-		l.b.Emit(ir.OpMeshCounts, ir.Void, 0, 0, l.word(0), l.word(1))
+		b, most := &l.b, &l.b.Info.Mesh
+		b.Emit(ir.OpMeshCounts, ir.Void, 0, 0, b.BinaryImm(ir.OpMinU, l.word(0), most.MaxVertices), b.BinaryImm(ir.OpMinU, l.word(1), most.MaxPrimitives))
 	}, dxil.OpSetMeshOutputCounts)
 	register(0, func(l *lifter) {
 		l.onlyIn(contract.Mesh)

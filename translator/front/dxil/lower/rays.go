@@ -22,7 +22,10 @@ type allocation struct {
 	flags uint32 // that every ray of the query has
 }
 
-const maxRayQueries = 256
+const (
+	maxRayQueries = 256
+	rayFlags      = 0x3ff // those of Shader Model 6.8, which are Vulkan's too
+)
 
 // rayQuestions are the operations that ask a query something. For a vector, the second argument is the
 // component. For a matrix it is the row, and the third is the column.
@@ -102,7 +105,8 @@ func (l *lifter) traceRay() {
 	for i, a := range l.allocations[1:] {
 		own = b.Select(b.BinaryImm(ir.OpEq, l.word(0), uint32(1+i)), b.U32(a.flags), own)
 	}
-	b.Emit(ir.OpRayStart, ir.Void, 0, 0, query, l.bind(1, dxil.SRV, dxil.SRV).Handle, b.Binary(ir.OpOr, l.word(2), own), l.word(3),
+	flags := b.BinaryImm(ir.OpAnd, b.Binary(ir.OpOr, l.word(2), own), rayFlags)
+	b.Emit(ir.OpRayStart, ir.Void, 0, 0, query, l.bind(1, dxil.SRV, dxil.SRV).Handle, flags, l.word(3),
 		l.vector(origin, 3, ir.F32), l.float(leastT), l.vector(direction, 3, ir.F32), l.float(greatestT))
 }
 
