@@ -96,6 +96,16 @@ func TestAReleasedLibraryOpensWhole(t *testing.T) {
 	})
 }
 
+func TestRebuildTranslatesWhatAReleaseRefused(t *testing.T) {
+	eachRelease(t, func(t *testing.T, u *user) {
+		u = u.with("SHADERCACHE_DATA_DIR=refused")
+		u.run("rebuild").want(0, "1 translated")
+		u.run("verify").want(0)
+		u.run("export", "newer", "--format", "dir", "--out", "built").want(0)
+		wantSame(t, "modules", len(u.glob("built/*.spv")), 1)
+	})
+}
+
 func TestAReleasedSiteIsPulledAndPublishedOn(t *testing.T) {
 	eachRelease(t, func(t *testing.T, u *user) {
 		first := u.read("pulled.cache")

@@ -7,6 +7,7 @@
 #   pulled.cache*        revision 1, pulled by the data folder player/
 #   newest.cache         revision 2
 #   shaders/, console/   the dumps of "game", with play.log
+#   refused/             a data folder with the game "newer", whose one shader is seven.dxil
 #   said/                what games, report and export gave
 set -euo pipefail
 
@@ -50,6 +51,8 @@ run remove --job "$job"
 run publish game --to site --key key
 folder=player run pull ./site game --out newest.cache
 
+folder=refused run submit "$here/seven.dxil" --game newer || true # the first release refuses it
+
 run games --json >said/games.json
 run report game --json >said/report.json
 for pair in game.vulkan1.3 game.vulkan1.1 other.own; do
@@ -57,6 +60,6 @@ for pair in game.vulkan1.3 game.vulkan1.1 other.own; do
 	run export "${pair%%.*}" --profile "${pair#*.}" --out "said/$pair" --format dir
 done
 
-rm -rf data/run newest.cache.pull player # a pin names the site by its full path
+rm -rf {data,refused}/run newest.cache.pull player # a pin names the site by its full path
 rm -f "$here/$1.zip"
 zip -q -r -X -9 "$here/$1.zip" .
