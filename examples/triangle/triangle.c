@@ -196,7 +196,7 @@ static pipeline build(const shc_pipeline *p, const shc_entry entries[2], VkPipel
 	for (int stage = VERTEX; stage <= PIXEL; stage++) {
 		stages[stage] = *INFO(PipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage_bits[stage], .pName = "main");
 		if (entries[stage].reflection.binding_count > MOST || shc_decode(&decoder, &entries[stage]) != SHC_OK) FAIL("a module cannot be used");
-		if (stage > VERTEX && shc_link(&decoder, &entries[stage - 1].reflection) != SHC_OK) FAIL("the stages cannot be linked");
+		if (stage > VERTEX && shc_link_stage(&decoder, &entries[stage - 1].reflection, &entries[stage].reflection) != SHC_OK) FAIL("the stages cannot be linked");
 		VK(vkCreateShaderModule(device, INFO(ShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO,
 			.pCode = decoder.spirv, .codeSize = decoder.spirv_size), NULL, &stages[stage].module));
 		built.sets[stage] = make_set_layout(&entries[stage].reflection, stage);
