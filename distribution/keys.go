@@ -21,8 +21,17 @@ const (
 // PublicSuffix, added to a private key's path, names its public half.
 const PublicSuffix = ".pub"
 
-// Fingerprint is the start of a key, for people to compare.
-func Fingerprint(key ed25519.PublicKey) string { return hex.EncodeToString(key[:16]) }
+// fingerprintSize is enough that nobody can make a second key with the same fingerprint.
+const fingerprintSize = 16
+
+// Fingerprint is the start of a key, for people to compare and to type.
+func Fingerprint(key ed25519.PublicKey) string { return hex.EncodeToString(key[:fingerprintSize]) }
+
+// IsFingerprint reports whether text has the form of one, in either case.
+func IsFingerprint(text string) bool {
+	start, err := hex.DecodeString(text)
+	return err == nil && len(start) == fingerprintSize
+}
 
 // GenerateKey writes a new key to path, and its public half beside it. It replaces neither.
 func GenerateKey(path string) (ed25519.PublicKey, error) {

@@ -3,10 +3,7 @@
 package distribution
 
 import (
-	"bytes"
 	"crypto/ed25519"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,6 +27,8 @@ type Manifest struct {
 	// the revision, it goes on rising when a host starts again from an empty folder.
 	Published time.Time `json:"published"`
 	Caches    []Cache   `json:"caches"` // none if the game was unpublished
+	// Listed says that the publisher keeps a List, so that a mirror cannot drop it unnoticed.
+	Listed bool `json:"listed,omitempty"`
 }
 
 // A Variant tells apart the caches of one game.
@@ -107,8 +106,14 @@ func (c *Cache) ChangesFrom(i int) (listings []Object) {
 	return listings
 }
 
-// GameDir is the folder of a game's files. Its name is a hash, so any game's fits any server.
-func GameDir(game string) string { return "games/" + contract.Sum([]byte(game)).String()[:32] + "/" }
+// GamesDir has a folder for each game.
+const GamesDir = "games/"
+
+// GameID is a hash of a game's name, which fits any server and any shell.
+func GameID(game string) string { return contract.Sum([]byte(game)).String()[:32] }
+
+// GameDir is the folder of a game's files.
+func GameDir(game string) string { return GamesDir + GameID(game) + "/" }
 
 // ManifestKey names the one file of a game that changes.
 func ManifestKey(game string) string { return GameDir(game) + "manifest" }
@@ -119,56 +124,23 @@ func ObjectDir(game string) string { return GameDir(game) + "objects/" }
 // Key names the object's file.
 func (o Object) Key(game string) string { return ObjectDir(game) + o.ID.String() }
 
-const manifestMagic = "shadercache-manifest"
-
-// Sign returns the manifest's file: a line with the format and the signer, a line of JSON,
-// and a line with the signature of those two.
-func (m *Manifest) Sign(key ed25519.PrivateKey) ([]byte, error) {
-	body, err := json.Marshal(m)
-	signed := fmt.Appendf(nil, "%s %d %x\n%s\n", manifestMagic, Format, key.Public(), body)
-	signed = fmt.Appendf(signed, "%x\n", ed25519.Sign(key, signed))
-	if len(signed) > MaxManifestSize {
-		return nil, fmt.Errorf("the manifest would have more than %d bytes", MaxManifestSize)
-	}
-	return signed, err
-}
-
-// A WrongKeyError says that a manifest is intact, but not from the trusted publisher.
-type WrongKeyError struct {
-	Signer, Trusted ed25519.PublicKey
-}
-
-func (e *WrongKeyError) Error() string {
-	return fmt.Sprintf("the manifest is signed by the key %s, not by %s", Fingerprint(e.Signer), Fingerprint(e.Trusted))
-}
+// Sign returns the manifest's file.
+func (m *Manifest) Sign(key ed25519.PrivateKey) ([]byte, error) { return sign(manifestKind, m, key) }
 
 // Verify reads a manifest's file, if the trusted key signed it for this game.
 func Verify(file []byte, trusted ed25519.PublicKey, game string) (*Manifest, error) {
-	var format int
-	var signer []byte
-	header, _, _ := bytes.Cut(file[:min(len(file), 256)], []byte("\n"))
-	if _, err := fmt.Sscanf(string(header), manifestMagic+" %d %x", &format, &signer); err != nil {
-		return nil, fmt.Errorf("the manifest is %w, or the server sent something else: it does not start as one", ErrDamaged)
-	}
-	if format != Format {
-		return nil, fmt.Errorf("the manifest has format version %d, and this program knows version %d", format, Format)
-	}
-	end := max(0, len(file)-2*ed25519.SignatureSize-1)
-	signature, _ := hex.AppendDecode(nil, file[end:len(file)-1]) // a short result fails below
-	if end <= len(header) || len(signer) != ed25519.PublicKeySize || fmt.Sprintf("%x\n", signature) != string(file[end:]) ||
-		!ed25519.Verify(signer, file[:end], signature) {
-		return nil, fmt.Errorf("the manifest is %w: its signature does not match", ErrDamaged)
-	}
-	if !trusted.Equal(ed25519.PublicKey(signer)) {
-		return nil, &WrongKeyError{signer, trusted}
-	}
-
-	m := new(Manifest)
-	if err := json.Unmarshal(file[len(header):end], m); err != nil {
-		return nil, fmt.Errorf("the manifest is malformed: %w", err)
-	}
-	if m.Game != game {
+	m, err := VerifyAny(file, trusted)
+	if err == nil && m.Game != game {
 		return nil, fmt.Errorf("the manifest is that of another game, %q", m.Game)
+	}
+	return m, err
+}
+
+// VerifyAny is Verify for a manifest of any game.
+func VerifyAny(file []byte, trusted ed25519.PublicKey) (*Manifest, error) {
+	m, err := verify[Manifest](manifestKind, file, trusted)
+	if err != nil {
+		return nil, err
 	}
 	if slices.ContainsFunc(m.Caches, func(c Cache) bool { return c.BaseAt < 0 || c.BaseAt > len(c.Changes) }) {
 		return nil, errors.New("the manifest is malformed: base_at is out of range")

@@ -16,6 +16,7 @@ import (
 // facts are what one run of a game leaves for the next.
 type facts struct {
 	Site string `json:"site,omitzero"`
+	Game string `json:"game,omitzero"` // as the site spells it
 	// Key serves until one is pinned, which takes a game that the site has published.
 	Key       ed25519.PublicKey `json:"key,omitzero"`
 	Published time.Time         `json:"published,omitzero"` // of the last whole pull

@@ -9,13 +9,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"shadercache/distribution"
 	"shadercache/distribution/pull"
 )
 
@@ -38,6 +41,7 @@ type Options struct {
 // A Result says how the emulator ended, and what it did.
 type Result struct {
 	Ending    *os.ProcessState `json:"-"`
+	Game      string           `json:"game"`      // as the site spells it
 	Pipelines int              `json:"pipelines"` // that it used
 	Known     int              `json:"known"`     // those of them that the cache had
 	Captures  []string         `json:"captures"`  // an archive for each Vulkan device that it made
@@ -110,13 +114,14 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	stopWork()
 	warming.await(ctx, partingPatience, partingPatience)
 	s.resume()
+	result.Game = s.publishedName()
 	s.review(recording, result)
 	return result, nil
 }
 
 func newSession(options *Options) *session {
 	s := &session{Options: options, voice: voice{reporter: options.Reporter}}
-	dir, err := makeGameFolder(s.DataDir, s.Game)
+	dir, err := s.makeGameFolder()
 	if err != nil {
 		s.note("Playing without a cache: %v.", err)
 		return s
@@ -130,12 +135,31 @@ func newSession(options *Options) *session {
 }
 
 // makeGameFolder keeps it private, since a site's URL may hold a password.
-func makeGameFolder(dataDir, game string) (string, error) {
-	if dataDir == "" {
+func (s *session) makeGameFolder() (string, error) {
+	if s.DataDir == "" {
 		return "", errors.New("there is no data folder")
 	}
-	dir, err := filepath.Abs(filepath.Join(dataDir, "play", strings.TrimSuffix(pull.FileName(game), ".cache")))
+	parent, name := filepath.Join(s.DataDir, "play"), strings.TrimSuffix(pull.FileName(s.Game), ".cache")
+	if s.Site.Location == "" {
+		name = playedBefore(parent, name, s.Game)
+	}
+	dir, err := filepath.Abs(filepath.Join(parent, name))
 	return dir, cmp.Or(err, os.MkdirAll(dir, 0o700))
+}
+
+// playedBefore returns the only folder of a game whose name differs at most in case and punctuation,
+// or else the game's own.
+func playedBefore(parent, own, game string) string {
+	folded := distribution.FoldName(game)
+	folders, _ := os.ReadDir(parent) // there is none before the first game
+	alike := slices.DeleteFunc(folders, func(folder os.DirEntry) bool {
+		name, _ := url.PathUnescape(folder.Name())
+		return folder.Name() != own && (folded == "" || distribution.FoldName(name) != folded)
+	})
+	if len(alike) == 1 {
+		return alike[0].Name()
+	}
+	return own
 }
 
 func (s *session) capturedCache() string { return filepath.Join(s.dir, "captured.cache") }

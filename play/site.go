@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"crypto/ed25519"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,8 +28,10 @@ const (
 // A Site says where a game is published.
 type Site struct {
 	Location string // a URL or a folder; empty for the one given before
-	KeyFile  string // empty for the key given before
+	Trust    string // a key's file or fingerprint; empty for the key given before
 	Profile  string // of the cache of records; empty for the usual one
+	// AllowOlder is as in pull.Request.
+	AllowOlder bool
 
 	Pins pull.Pins
 	Open func(location string) (*pull.Source, error)
@@ -59,8 +63,12 @@ func (s *session) startPull(ctx context.Context) *pulling {
 	}
 	p := &pulling{started: time.Now(), first: location != before.Site}
 	p.task = startTask(func(alive func()) {
-		switch err := s.pull(ctx, location, p, alive); {
+		err := s.pull(ctx, location, p, alive)
+		unknown, _ := errors.AsType[*pull.UnknownGameError](err)
+		switch {
 		case err == nil || ctx.Err() != nil:
+		case unknown != nil && unknown.Nearest != "":
+			s.note("The site has no pipelines for %s. Did you mean %q?", s.Game, unknown.Nearest)
 		case errors.Is(err, pull.ErrNotPublished):
 			s.note("The site has no pipelines for %s.", s.Game)
 		default:
@@ -109,11 +117,12 @@ func (s *session) finishPull(ctx context.Context, p *pulling) {
 // pull shows signs of life only if there is news. Without any it still checks the files, and
 // repairs one that is damaged.
 func (s *session) pull(ctx context.Context, location string, p *pulling, alive func()) error {
-	source, key, err := s.connect(location)
+	source, key, err := s.connect(ctx, location)
 	if err != nil {
 		return err
 	}
-	offer, err := source.Offer(ctx, s.Game, s.Site.Profile, key)
+	catalog := sync.OnceValue(func() *pull.Catalog { return source.Catalog(ctx, key) })
+	offer, err := s.findGame(ctx, source, key, catalog)
 	if err != nil {
 		return err
 	}
@@ -131,7 +140,7 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 		if wanted.cache != nil && wanted.cache.Pipelines > 0 {
 			info, err := os.Stat(wanted.path)
 			news = news || err != nil || info.Size() != wanted.cache.File.Size
-			requests = append(requests, pull.Request{Game: s.Game, Profile: wanted.cache.Profile, Contract: wanted.cache.Contract, Out: wanted.path, Trust: key})
+			requests = append(requests, pull.Request{Game: offer.Game, Profile: wanted.cache.Profile, Contract: wanted.cache.Contract, Out: wanted.path, Trust: key})
 		}
 	}
 	if len(requests) == 0 {
@@ -141,12 +150,19 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 		p.hasNews.Store(true)
 		alive()
 	}
+	if doubt := catalog().Doubt(offer.Listed); doubt != "" && ctx.Err() == nil {
+		s.note("Warning: %s.", doubt)
+	}
 	for _, r := range requests {
+		r.Catalog, r.AllowOlder = catalog(), s.Site.AllowOlder
 		r.Progress = func(moved, expected int64) {
 			alive()
 			s.progress("Pulling, kB", int(moved/1000), int(expected/1000)+1)
 		}
 		_, failure := source.Pull(ctx, r)
+		if failure == nil {
+			_ = pull.Subscriptions(s.DataDir).Put(source.Subscription(&r)) // the next play pulls it anyway
+		}
 		err = errors.Join(err, failure)
 	}
 	if err == nil {
@@ -155,13 +171,38 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 	return err
 }
 
+// findGame asks for the list only if the name needs it, since news must come within one round trip.
+func (s *session) findGame(ctx context.Context, source *pull.Source, key ed25519.PublicKey, catalog func() *pull.Catalog) (pull.Offer, error) {
+	game := s.publishedName()
+	offer, err := source.Offer(ctx, game, s.Site.Profile, key)
+	if errors.Is(err, pull.ErrNotPublished) || errors.Is(err, pull.ErrDenied) {
+		if listed := catalog().Name(s.Game); listed != game {
+			game = listed
+			offer, err = source.Offer(ctx, game, s.Site.Profile, key)
+		}
+		err = catalog().ExplainAbsence(game, err)
+	}
+	if err == nil {
+		s.memory.update(func(f *facts) { f.Game = offer.Game })
+	}
+	return offer, err
+}
+
+// publishedName is the site's spelling of the game, once that is known.
+func (s *session) publishedName() string {
+	if s.memory == nil {
+		return s.Game
+	}
+	return cmp.Or(s.memory.recall().Game, s.Game)
+}
+
 // connect also remembers the site and its key, whether or not the site then answers.
-func (s *session) connect(location string) (*pull.Source, ed25519.PublicKey, error) {
+func (s *session) connect(ctx context.Context, location string) (*pull.Source, ed25519.PublicKey, error) {
 	source, err := s.Site.Open(location)
 	if err != nil {
 		return nil, nil, err
 	}
-	key, err := s.trustedKey(source, location)
+	key, err := s.trustedKey(ctx, source, location)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -169,16 +210,16 @@ func (s *session) connect(location string) (*pull.Source, ed25519.PublicKey, err
 	return source, key, nil
 }
 
-func (s *session) trustedKey(source *pull.Source, location string) (ed25519.PublicKey, error) {
-	if s.Site.KeyFile != "" {
-		return distribution.ReadPublicKey(s.Site.KeyFile)
-	}
+func (s *session) trustedKey(ctx context.Context, source *pull.Source, location string) (ed25519.PublicKey, error) {
+	before := s.memory.recall()
 	key, err := s.Site.Pins.Key(source)
-	if !errors.Is(err, pull.ErrNotPinned) {
+	switch {
+	case s.Site.Trust != "":
+		return source.Key(ctx, s.Site.Trust, key, before.Key)
+	case !errors.Is(err, pull.ErrNotPinned):
 		return key, err
-	}
-	if before := s.memory.recall(); before.Site == location && len(before.Key) == ed25519.PublicKeySize {
+	case before.Site == location && len(before.Key) == ed25519.PublicKeySize:
 		return before.Key, nil
 	}
-	return nil, fmt.Errorf("%w; get the publisher's KEY.pub, and give it with --trust", err)
+	return nil, fmt.Errorf("%w; give the publisher's fingerprint or KEY.pub with --trust", err)
 }

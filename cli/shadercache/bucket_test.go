@@ -8,11 +8,18 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"shadercache/internal/testsupport/testenv"
 	"shadercache/storage/blob/blobtest"
 )
 
@@ -47,6 +54,30 @@ func TestBuckets(t *testing.T) {
 	site := func(t *testing.T, command, to string, flags ...string) *process {
 		return run(t, append([]string{command, "dump", "--to", to, "--key", "key"}, flags...)...)
 	}
+
+	t.Run("players read it once it has the manual's policy", func(t *testing.T) {
+		address := server.Endpoint + "/bucket/open"
+		pull := func(args ...string) *process {
+			return run(t, append([]string{"pull", address, "--out", "caches/", "--trust", "key.pub"}, args...)...)
+		}
+		site(t, "publish", "s3://bucket/open").want(0)
+		pull("dump").want(exitFailed, "the bucket is private")
+
+		manual, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "hosting.md"))
+		must(t, err)
+		policy := strings.Replace(regexp.MustCompile(`(?s)\{"Version".*?\]\}`).FindString(string(manual)), "BUCKET/PREFIX", "bucket/open", 1)
+		admin, err := minio.New(strings.TrimPrefix(server.Endpoint, "http://"), &minio.Options{Creds: credentials.NewStaticV4(blobtest.AccessKey, blobtest.SecretKey, "")})
+		must(t, err)
+		must(t, admin.SetBucketPolicy(t.Context(), "bucket", policy))
+		pull("--all").want(0, "4 entries")
+		pull("dupm").want(exitFailed, `did you mean "dump"`)
+		page, err := http.Get(address + "/index.html")
+		must(t, err)
+		defer page.Body.Close()
+		if kind := page.Header.Get("Content-Type"); !strings.HasPrefix(kind, "text/html") {
+			t.Errorf("the page is served as %s", kind)
+		}
+	})
 
 	t.Run("a mistyped one is not made", func(t *testing.T) {
 		const absent = `there is no bucket "buckte"`

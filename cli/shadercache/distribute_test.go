@@ -113,7 +113,7 @@ func TestPublishAndPull(t *testing.T) {
 	c.wantExported("all/Pokémon%3A %3CA%2FB%3E.cache", odd)
 	pull(1, "not a plain file", "dump", "--out", os.DevNull, "--dry-run")
 	c.as("player", 2, "needs an http://", "pull", "no-scheme/caches", "dump", "--out", "a.cache")
-	pull(2, "would share a file", "dump", "DUMP", "--out", "all")
+	pull(2, "would share a file", "other", "OTHER", "--out", "all")
 
 	c.as("host", 0, "", "submit", "private-name.dxbc", "--game", "dump", "--profile", "vulkan1.3,vulkan1.1")
 	host(0, "Published revision 2 of dump for vulkan1.1, vulkan1.3", "publish", "dump")

@@ -29,7 +29,7 @@ const (
 func (a *app) playCommand() *cobra.Command {
 	var options play.Options
 	command := &cobra.Command{
-		Use:   "play GAME [--from URL] [--trust KEY.pub] -- EMULATOR [ARGS...]",
+		Use:   "play GAME [--from URL] [--trust KEY] -- EMULATOR [ARGS...]",
 		Short: "Pull a game's pipelines, warm the driver, and start an emulator",
 		Long: `Play pulls the pipelines that other players of the game have used, has this machine's driver
 compile them, and starts the emulator, which can be any Vulkan program. It captures the
@@ -59,7 +59,8 @@ are the emulator's. Nothing is uploaded unless --server is on the command line.`
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.Site.Location, "from", "", "`URL` or folder where the game is published (default: the last one given)")
-	flags.StringVar(&options.Site.KeyFile, "trust", "", "the publisher's public `KEY` file (default: the one pinned for the URL)")
+	flags.StringVar(&options.Site.Trust, "trust", "", trustUsage)
+	flags.BoolVar(&options.Site.AllowOlder, "allow-older", false, allowOlderUsage)
 	flags.StringVar(&options.CaptureDir, "capture", "", "`FOLDER` for captures, all of which are kept (default: the game's, which keeps the newest)")
 	flags.BoolVar(&options.Now, "now", false, "start the emulator at once, and warm at low priority while it runs")
 	flags.StringVar(&options.Device, "device", "", "warm the GPU with this number, or part of this `NAME` (default: a discrete one, or else any)")
@@ -93,9 +94,9 @@ func (a *app) play(command *cobra.Command, options play.Options) (err error) {
 	}
 
 	if command.Flags().Changed("server") && a.settings.Server != "" && len(result.Captures) > 0 {
-		if err := a.sendCaptures(command.Context(), options.Game, result.Captures); err != nil {
+		if err := a.sendCaptures(command.Context(), result.Game, result.Captures); err != nil {
 			a.progress.note("shadercache: The capture was not sent: %v. To try again:\n  %s", err,
-				a.suggest("submit", result.Captures[0], append(result.Captures[1:], "--game", options.Game)...))
+				a.suggest("submit", result.Captures[0], append(result.Captures[1:], "--game", result.Game)...))
 		}
 	}
 	a.progress.clear()

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,45 +12,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 
-	"shadercache/cli/config"
 	"shadercache/cli/node"
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
-	"shadercache/distribution"
 	"shadercache/distribution/publish"
-	"shadercache/storage/blob"
 )
-
-// siteFlags say where games are published, and with which key.
-type siteFlags struct {
-	to, key string
-	publish.Publisher
-}
-
-func (s *siteFlags) add(command *cobra.Command) {
-	command.Flags().StringVar(&s.to, "to", "", "`FOLDER` or s3://BUCKET[/PREFIX] that is served to players")
-	command.Flags().StringVar(&s.key, "key", "", "private `KEY` file, from keygen")
-	command.Flags().BoolVar(&s.NewKey, "new-key", false, "start afresh on a game that another key signed")
-	cobra.CheckErr(errors.Join(command.MarkFlagRequired("to"), command.MarkFlagRequired("key")))
-}
-
-func (s *siteFlags) open(ctx context.Context, a *app) (err error) {
-	if s.Key, err = distribution.ReadPrivateKey(s.key); err != nil {
-		return err
-	}
-	served := func(location string) bool {
-		return location != "" && strings.HasPrefix(config.Path(location).Resolved(), config.Path(s.to).Resolved())
-	}
-	const advice = "which would be served to everyone; publish to a place of its own"
-	if served(s.key) {
-		return usageError("--to holds the private key, " + advice)
-	}
-	if served(cmp.Or(string(a.settings.Store), string(a.settings.DataDir))) {
-		return usageError("--to holds the library's guest shaders, " + advice)
-	}
-	s.Store, err = blob.Open(ctx, s.to, publish.StoreOptions(node.BlobOptions(a.settings)))
-	return err
-}
 
 // chosenProfiles are those of the command line alone: a config file's say what to build.
 func (a *app) chosenProfiles(command *cobra.Command) []string {
@@ -75,6 +40,7 @@ func (a *app) publishCommand() *cobra.Command {
 		Long: `Publish makes a new revision of each game that has changed, with all its profiles, and
 uploads only what is new. Players get it with pull. Nothing that it writes holds guest
 shaders or a submitter's paths. Publishing again repairs files that were lost or damaged.
+It also renews the site's signed list of games, and its page.
 
 A game with shaders that are unbuilt or have failed is left as it was, unless --partial is given.
 A published profile for which the library no longer has any module is emptied.`,
@@ -93,12 +59,12 @@ A published profile for which the library no longer has any module is emptied.`,
 			return err
 		}
 		if back {
-			return a.eachGame(command.Context(), games, func(game string) error {
-				return a.showRevision(site.Rollback(command.Context(), game, rollback))
-			})
+			return site.renewAfter(command.Context(), a.eachGame(command.Context(), games, func(game string) error {
+				return site.report(site.Rollback(command.Context(), game, rollback))
+			}))
 		}
 		return a.withCoordinator(func(ctx context.Context, session *node.Session, games []string) error {
-			return a.publishGames(ctx, session, &site.Publisher, games, a.chosenProfiles(command), partial)
+			return site.renewAfter(ctx, a.publishGames(ctx, session, &site, games, a.chosenProfiles(command), partial))
 		})(command, games)
 	}
 	site.add(command)
@@ -112,8 +78,9 @@ A published profile for which the library no longer has any module is emptied.`,
 }
 
 // publishGames publishes some profiles of some games. Naming none of either means all.
-func (a *app) publishGames(ctx context.Context, session *node.Session, publisher *publish.Publisher, games, profiles []string, partial bool) error {
-	if len(games) == 0 {
+func (a *app) publishGames(ctx context.Context, session *node.Session, site *siteFlags, games, profiles []string, partial bool) error {
+	all := len(games) == 0
+	if all {
 		library, err := session.Games(ctx)
 		if err != nil {
 			return err
@@ -151,11 +118,15 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, publisher
 			}
 			files = append(files, file)
 		}
-		result, err := publisher.Publish(ctx, game, profiles, files...)
+		result, err := site.Publish(ctx, game, profiles, files...)
+		if all && errors.Is(err, publish.ErrNothing) {
+			a.progress.note("%s is left out: %v", printable(game), err)
+			return nil
+		}
 		if errors.Is(err, publish.ErrNothing) {
 			return fmt.Errorf("%w; `%s` shows what the game has", err, a.suggest("report", game))
 		}
-		return a.showRevision(result, err)
+		return site.report(result, err)
 	})
 }
 
@@ -188,9 +159,9 @@ earlier revisions at once. Players keep what they have pulled. The library is no
 			if err := site.open(ctx, a); err != nil {
 				return err
 			}
-			return a.eachGame(ctx, games, func(game string) error {
-				return a.showRevision(site.Unpublish(ctx, game, a.chosenProfiles(command)...))
-			})
+			return site.renewAfter(ctx, a.eachGame(ctx, games, func(game string) error {
+				return site.report(site.Unpublish(ctx, game, a.chosenProfiles(command)...))
+			}))
 		},
 	}
 	site.add(command)
@@ -198,10 +169,7 @@ earlier revisions at once. Players keep what they have pulled. The library is no
 	return command
 }
 
-func (a *app) showRevision(r publish.Result, err error) error {
-	if err != nil {
-		return err
-	}
+func (a *app) showRevision(r publish.Result) error {
 	return show(a, r, func(w io.Writer) {
 		switch profiles := strings.Join(r.Profiles, ", "); {
 		case profiles == "":

@@ -2,13 +2,16 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,16 +19,21 @@ import (
 	"shadercache/distribution/pull"
 )
 
-type pullResult struct {
-	pull.Result
-	DryRun bool `json:"dry_run"`
+const (
+	trustUsage      = "the publisher's `KEY`, as a fingerprint or a .pub file (default: the one pinned for the URL)"
+	allowOlderUsage = "take the site's revision even if it is older than the one pulled before, as after a change of mirror"
+)
+
+type pullFlags struct {
+	trust     string
+	list, all bool
+	request   pull.Request
 }
 
 func (a *app) pullCommand() *cobra.Command {
-	var out, trust string
-	var request pull.Request
+	var f pullFlags
 	command := &cobra.Command{
-		Use:   "pull URL GAME... --out PATH --trust KEY.pub",
+		Use:   "pull [URL GAME... --out PATH --trust KEY]",
 		Short: "Download or update published caches",
 		Long: `Pull makes PATH the game's newest published cache. It fetches only what the file lacks,
 checks all of it against the publisher's key, resumes where it was cut off, and repairs a
@@ -34,58 +42,103 @@ have it open meanwhile. A file that is not this game's cache is never replaced.
 
 For several games, or if PATH is a folder, each cache is PATH/GAME.cache. The key is pinned
 for the URL once it has worked, so later pulls need no --trust. If the server wants a token,
-give --token or set SHADERCACHE_PULL_TOKEN.`,
-		Args: cobra.MinimumNArgs(2),
-	}
-	command.RunE = func(command *cobra.Command, args []string) error {
-		games := args[1:]
-		source, err := a.pullSource(command, args[0])
-		if err != nil {
-			return err
-		}
-		paths, err := cachePaths(out, games)
-		if err != nil {
-			return err
-		}
-		if request.Profile, err = a.oneProfile(command.Flags()); err != nil {
-			return err
-		}
-		if request.Trust, err = a.trustedKey(source, trust); err != nil {
-			return err
-		}
-		var total int64
-		err = a.eachGame(command.Context(), games, func(game string) error {
-			request.Game, request.Out = game, paths[game]
-			request.Progress = func(moved, expected int64) {
-				a.progress.update("Pulling "+printable(game)+", kB", int(moved/1000), int(expected/1000)+1)
-			}
-			result, err := source.Pull(command.Context(), request)
-			if errors.Is(err, pull.ErrDenied) && source.Token == "" {
-				return fmt.Errorf("%w; a token goes in --token or SHADERCACHE_PULL_TOKEN", err)
-			} else if err != nil {
-				return err
-			}
-			if pins, ok := a.pins(); ok && !request.DryRun {
-				if err := pins.Pin(source, request.Trust); err != nil {
-					a.progress.note("warning: the key was not pinned: %v", err)
-				}
-			}
-			total += result.Bytes
-			shown := pullResult{result, request.DryRun}
-			return show(a, shown, shown.describe)
-		})
-		if len(games) > 1 && !a.settings.JSON {
-			fmt.Fprintf(a.stdout, "In all: %s\n", exactSize(total))
-		}
-		return err
+give --token or set SHADERCACHE_PULL_TOKEN.
+
+With no arguments, it updates everything that was pulled before and is still there.`,
+		Example: `  shadercache pull https://example.org/caches --list --trust host.pub
+  shadercache pull https://example.org/caches "Some Game" --out game.cache
+  shadercache pull https://example.org/caches --all --out caches/
+  shadercache pull`,
+		RunE: func(command *cobra.Command, args []string) error { return a.pull(command, &f, args) },
 	}
 	flags := command.Flags()
-	flags.StringVarP(&out, "out", "o", "", "`PATH` of the cache file, or of a folder for them")
-	flags.StringVar(&trust, "trust", "", "the publisher's public `KEY` file (default: the one pinned for the URL)")
-	flags.BoolVar(&request.DryRun, "dry-run", false, "print the bytes to download, and write nothing")
-	flags.Uint32Var(&request.Contract, "contract", 0, "binding contract `VERSION` (default: the file's, or else this program's)")
+	flags.StringVarP(&f.request.Out, "out", "o", "", "`PATH` of the cache file, or of a folder for them")
+	flags.StringVar(&f.trust, "trust", "", trustUsage)
+	flags.BoolVar(&f.list, "list", false, "print the site's games, and pull none")
+	flags.BoolVar(&f.all, "all", false, "pull every game of the site")
+	flags.BoolVar(&f.request.AllowOlder, "allow-older", false, allowOlderUsage)
+	flags.BoolVar(&f.request.DryRun, "dry-run", false, "print the bytes to download, and write nothing")
+	flags.Uint32Var(&f.request.Contract, "contract", 0, "binding contract `VERSION` (default: the file's, or else this program's)")
 	addProfileFlag(flags, "`PROFILE` to pull (default: the file's, or the only one published, or vulkan1.3)")
+	command.MarkFlagsMutuallyExclusive("list", "all")
 	return command
+}
+
+func (a *app) pull(command *cobra.Command, f *pullFlags, args []string) (err error) {
+	ctx := command.Context()
+	switch {
+	case len(args) == 0 && slices.ContainsFunc([]string{"out", "trust", "list", "all", "profile", "contract"}, command.Flags().Changed):
+		return usageError("give the site's URL; with none, pull only repeats earlier pulls")
+	case len(args) == 0:
+		return a.pullAgain(command, f.request)
+	case (len(args) > 1) == (f.list || f.all):
+		return usageError("name the games to pull, or give --all or --list")
+	case f.request.Out == "" && !f.list:
+		return usageError("give --out PATH")
+	}
+	source, err := a.pullSource(command, args[0])
+	if err != nil {
+		return err
+	}
+	f.request.Profile, err = a.oneProfile(command.Flags())
+	if err != nil {
+		return err
+	}
+	p, err := a.newPuller(ctx, source, f.trust)
+	if err != nil {
+		return err
+	}
+	switch {
+	case f.list:
+		return p.list(f.request.DryRun)
+	case f.all:
+		err = p.pullAll(ctx, f.request)
+	default:
+		err = p.pullGames(ctx, f.request, args[1:])
+	}
+	if (f.all || len(args) > 2) && !a.settings.JSON {
+		fmt.Fprintf(a.stdout, "In all: %s\n", exactSize(p.downloaded))
+	}
+	return err
+}
+
+// pullAgain repeats each remembered pull, with the key that is now pinned for its site.
+func (a *app) pullAgain(command *cobra.Command, request pull.Request) error {
+	ctx, book := command.Context(), pull.Subscriptions(string(a.settings.DataDir))
+	subscriptions, err := book.All()
+	if err != nil {
+		a.progress.note("warning: some earlier pulls cannot be repeated: %v", err)
+	}
+	byPath := map[string]pull.Subscription{}
+	for _, s := range subscriptions {
+		if !s.IsAbandoned() { // it is kept, since its drive may come back
+			byPath[s.Out] = s
+		}
+	}
+	if len(byPath) == 0 {
+		return usageError("nothing has been pulled yet; give a site's URL, and games, --all or --list")
+	}
+	pullers := map[[2]string]*puller{}
+	return a.eachGame(ctx, slices.Sorted(maps.Keys(byPath)), func(path string) error {
+		s := byPath[path]
+		source, err := a.pullSource(command, s.Location)
+		if err != nil {
+			return exitError{err, exitFailed}
+		}
+		source.Resume(s)
+		site := [2]string{s.Location, source.Token}
+		if pullers[site] == nil {
+			pullers[site], err = a.newPuller(ctx, source, "")
+			if err != nil {
+				return err
+			}
+		}
+		request.Out, request.Profile, request.Contract = s.Out, s.Profile, s.Contract
+		if s.Game == "" {
+			return pullers[site].pullAll(ctx, request)
+		}
+		return pullers[site].pullGames(ctx, request, []string{s.Game})
+	})
 }
 
 func (a *app) pullSource(command *cobra.Command, location string) (*pull.Source, error) {
@@ -110,40 +163,23 @@ func (a *app) pins() (pull.Pins, bool) {
 	return pull.Pins(filepath.Join(string(a.settings.DataDir), "pins")), a.settings.DataDir != ""
 }
 
-func (a *app) trustedKey(source *pull.Source, path string) (ed25519.PublicKey, error) {
-	if path != "" {
-		return distribution.ReadPublicKey(path)
-	}
+func (a *app) trustedKey(ctx context.Context, source *pull.Source, trust string) (key ed25519.PublicKey, err error) {
+	err = pull.ErrNotPinned
 	if pins, ok := a.pins(); ok {
-		if key, err := pins.Key(source); !errors.Is(err, pull.ErrNotPinned) {
-			return key, err
-		}
+		key, err = pins.Key(source)
 	}
-	return nil, usageError("no key is pinned for %s: get the publisher's KEY.pub, and give it with --trust", source)
+	if trust != "" {
+		return source.Key(ctx, trust, key)
+	}
+	if errors.Is(err, pull.ErrNotPinned) {
+		return nil, usageError("no key is pinned for %s: get the publisher's fingerprint or KEY.pub, and give it with --trust", source)
+	}
+	return key, err
 }
 
-// cachePaths returns the file of each game.
-func cachePaths(out string, games []string) (map[string]string, error) {
-	if out == "" {
-		return nil, usageError("give --out PATH")
-	}
-	info, err := os.Stat(out)
-	switch {
-	case len(games) == 1 && (err != nil || !info.IsDir()) && !os.IsPathSeparator(out[len(out)-1]):
-		return map[string]string{games[0]: out}, nil
-	case err == nil && !info.IsDir():
-		return nil, usageError("--out must be a folder for several games, and %s is a file", out)
-	}
-	paths, owners := map[string]string{}, map[string]string{}
-	for _, game := range games {
-		paths[game] = filepath.Join(out, pull.FileName(game))
-		folded := strings.ToLower(paths[game])
-		if other, taken := owners[folded]; taken && other != game {
-			return nil, usageError("%q and %q would share a file on some systems: pull each to a file of its own", other, game)
-		}
-		owners[folded] = game
-	}
-	return paths, nil
+type pullResult struct {
+	pull.Result
+	DryRun bool `json:"dry_run"`
 }
 
 func exactSize(bytes int64) string {
@@ -163,4 +199,15 @@ func (r pullResult) describe(w io.Writer) {
 	default:
 		fmt.Fprintf(w, "Wrote %s: %s, %s, %s, %s; downloaded %s\n", r.Out, what, count(r.Entries, "entry"), count(r.Pipelines, "pipeline"), size(r.Size), exactSize(r.Bytes))
 	}
+}
+
+func describeList(w io.Writer, list *distribution.List) {
+	fmt.Fprintln(w, "GAME\tPROFILE\tENTRIES\tPIPELINES\tSIZE\tREVISION\tPUBLISHED")
+	for _, g := range list.Games {
+		for _, c := range g.Caches {
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%d\t%s\n", printable(g.Game), printable(c.Profile), number(c.Entries), number(c.Pipelines),
+				size(c.Size), g.Revision, g.Published.Format(time.DateOnly))
+		}
+	}
+	fmt.Fprintf(w, "\n%s; the list is good until %s\n", count(len(list.Games), "game"), list.Expires.Format(time.DateOnly))
 }

@@ -34,6 +34,9 @@ func (a *app) removeCommand() *cobra.Command {
 			return show(a, removed, func(w io.Writer) {
 				fmt.Fprintf(w, "Removed %s of %s; `shadercache gc` frees the space.\n", count(len(removed.Jobs), "job"),
 					cmp.Or(removed.Game, "an unknown game"))
+				if job == "" {
+					a.describePublications(w, removed.Game)
+				}
 			})
 		}),
 	}

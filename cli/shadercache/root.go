@@ -39,7 +39,7 @@ type app struct {
 func (a *app) commands() map[string][]*cobra.Command {
 	return map[string][]*cobra.Command{
 		"Build":      {a.submitCommand(), a.statusCommand(), a.cancelCommand(), a.gamesCommand(), a.reportCommand(), a.exportCommand(), a.translateCommand()},
-		"Distribute": {a.keygenCommand(), a.publishCommand(), a.unpublishCommand(), a.pullCommand(), a.playCommand()},
+		"Distribute": {a.keygenCommand(), a.publishCommand(), a.unpublishCommand(), a.renewCommand(), a.pullCommand(), a.playCommand()},
 		"Cluster":    {a.coordinatorCommand(), a.workerCommand(), a.configCommand()},
 		"Upkeep":     {a.rebuildCommand(), a.verifyCommand(), a.removeCommand(), a.pruneCommand(), a.gcCommand(), a.reindexCommand()},
 	}

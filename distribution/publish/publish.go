@@ -246,7 +246,7 @@ func (e *edit) commit(keep int, grace time.Duration) (Result, error) {
 		return Result{}, err
 	}
 	if !bytes.Equal(file, h.file) || h.head.Revision < h.newest() {
-		next.Revision = h.next()
+		next.Revision, next.Listed = h.next(), true
 		next.Published = time.Now().UTC()
 		if !next.Published.After(h.head.Published) {
 			next.Published = h.head.Published.Add(time.Millisecond)

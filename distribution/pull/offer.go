@@ -14,7 +14,9 @@ import (
 
 // An Offer is what a source has for a game.
 type Offer struct {
+	Game      string
 	Published time.Time
+	Listed    bool // as in the manifest
 	// Either is nil if there is none that this program can read.
 	Captures, Records *distribution.Cache
 }
@@ -31,7 +33,7 @@ func (s *Source) Offer(ctx context.Context, game, profile string, trust ed25519.
 	if err != nil {
 		return Offer{}, fmt.Errorf("%s: %w", s, err)
 	}
-	offer := Offer{Published: manifest.Published}
+	offer := Offer{Game: game, Published: manifest.Published, Listed: manifest.Listed}
 	offer.Captures, _ = choose(&Request{Profile: capturecache.Profile}, manifest, nil) // its only error is that there is none
 	records, _ := choose(&Request{Profile: profile}, manifest, nil)
 	if records != nil && records.Profile != capturecache.Profile {

@@ -28,8 +28,8 @@ import (
 var (
 	// ErrNotPublished means that the source lacks the game, or that it was unpublished.
 	ErrNotPublished = errors.New("the game is not published")
-	// ErrOlder means that the source sent an older manifest than was pulled before.
-	ErrOlder = errors.New("the manifest is older than the one already pulled")
+	// ErrOlder means that the source sent an older manifest than was pulled before, or than it lists.
+	ErrOlder = errors.New("the manifest is older")
 )
 
 // A Request names a cache and the file to keep it in.
@@ -42,6 +42,10 @@ type Request struct {
 	Contract uint32
 	Out      string
 	Trust    ed25519.PublicKey
+	// Catalog, if set, is the source's, by the same key.
+	Catalog *Catalog
+	// AllowOlder takes whatever revision the source has, as after a change of mirror.
+	AllowOlder bool
 
 	// DryRun fetches only the manifest and listings, and writes nothing.
 	DryRun bool
@@ -63,6 +67,7 @@ type Result struct {
 	Size      int64  `json:"size"`  // of the file
 	Bytes     int64  `json:"bytes"` // downloaded
 	Requests  int    `json:"requests"`
+	Doubt     string `json:"doubt,omitempty"` // why the source may be holding back a newer revision
 }
 
 // Pull makes the file at r.Out equal to the published cache. On any error, and if the
@@ -79,7 +84,7 @@ func (s *Source) Pull(ctx context.Context, r Request) (Result, error) {
 	d := &downloader{source: s, game: r.Game, dir: work.objects(), readOnly: r.DryRun, progress: r.Progress}
 	signed, err := d.manifest(ctx)
 	if err != nil {
-		return Result{}, err
+		return Result{}, r.Catalog.ExplainAbsence(r.Game, err)
 	}
 	manifest, err := distribution.Verify(signed, r.Trust, r.Game)
 	if err != nil {
@@ -99,18 +104,37 @@ func (s *Source) Pull(ctx context.Context, r Request) (Result, error) {
 
 	// What was signed by another key or for another game says nothing about this one.
 	known, _ := os.ReadFile(work.manifest())
-	if last, err := distribution.Verify(known, r.Trust, r.Game); err == nil && manifest.Published.Before(last.Published) {
-		return Result{}, fmt.Errorf("%w: %s sent revision %d of %s, after revision %d of %s", ErrOlder, s,
-			manifest.Revision, manifest.Published.Format(time.DateTime), last.Revision, last.Published.Format(time.DateTime))
+	last, _ := distribution.Verify(known, r.Trust, r.Game)
+	if r.AllowOlder {
+		last = nil
+	} else if err := r.checkAge(s, manifest, last); err != nil {
+		return Result{}, err
 	}
 	result, err := update(ctx, &r, manifest, d, work)
-	if (err == nil || len(manifest.Caches) == 0) && !r.DryRun && !bytes.Equal(known, signed) {
+	result.Doubt = r.Catalog.Doubt(manifest.Listed)
+	isNewest := last == nil || !manifest.Published.Before(last.Published)
+	if (err == nil || len(manifest.Caches) == 0) && !r.DryRun && isNewest && !bytes.Equal(known, signed) {
 		err = cmp.Or(durable.WriteFile(work.manifest(), bytes.NewReader(signed)), err)
 	}
 	if err == nil && !r.DryRun {
 		work.dropObjects()
 	}
 	return result, err
+}
+
+// checkAge refuses to go back from the last manifest, which may be nil. Two sites of one host sign the
+// same caches at different times, so an older manifest with the same files is no step back.
+func (r *Request) checkAge(s *Source, manifest, last *distribution.Manifest) error {
+	sameFile := func(a, b distribution.Cache) bool { return a.Variant == b.Variant && a.File == b.File }
+	var err error
+	if last != nil && manifest.Published.Before(last.Published) && !slices.EqualFunc(manifest.Caches, last.Caches, sameFile) {
+		err = fmt.Errorf("%w than the one already pulled: %s sent revision %d of %s, after revision %d of %s", ErrOlder, s,
+			manifest.Revision, manifest.Published.Format(time.DateTime), last.Revision, last.Published.Format(time.DateTime))
+	}
+	if err = cmp.Or(err, r.Catalog.checkAge(manifest)); err != nil {
+		return fmt.Errorf("%w; try again later, or take it with --allow-older, as after a change of mirror", err)
+	}
+	return nil
 }
 
 func update(ctx context.Context, r *Request, manifest *distribution.Manifest, d *downloader, work workDir) (Result, error) {

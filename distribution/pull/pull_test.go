@@ -302,7 +302,7 @@ func TestTokenGoesOnlyToTheSource(t *testing.T) {
 		}
 		return true
 	})
-	_ = s.refuse("401 Unauthorized: the token is missing or wrong")
+	_ = s.refuse("401 Unauthorized): the site needs a token")
 	s.source.Token = "hunter2"
 	s.pull()
 

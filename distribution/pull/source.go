@@ -81,7 +81,18 @@ func keepSecretsHome(next *http.Request, via []*http.Request) error {
 func (s *Source) String() string { return s.name }
 
 // ErrDenied is a server's refusal, which a bucket also gives for a file that it lacks.
-var ErrDenied = errors.New("the token is missing or wrong, or the file is not there")
+var ErrDenied = errors.New("access is denied")
+
+// denial says what may be behind a refusal. A bucket marks its answers, and takes no bearer token.
+func (s *Source) denial(response *http.Response) string {
+	switch {
+	case response.Header.Get("X-Amz-Request-Id") != "":
+		return "the bucket is private, or lacks the file; check the address, and that the host's bucket policy allows everyone s3:GetObject"
+	case s.Token == "":
+		return "the site needs a token, or lacks the file; a token goes in SHADERCACHE_PULL_TOKEN"
+	}
+	return "the token is wrong, or the site lacks the file"
+}
 
 var errMissing = errors.New("not found")
 
@@ -134,7 +145,7 @@ func (s *Source) get(ctx context.Context, key string, from int64, fresh bool) (*
 	case http.StatusNotFound, http.StatusGone:
 		err = errMissing
 	case http.StatusUnauthorized, http.StatusForbidden:
-		err = fmt.Errorf("%s: %w", status, ErrDenied)
+		err = fmt.Errorf("%w (%s): %s", ErrDenied, status, s.denial(response))
 	default:
 		err = errors.New(status)
 	}

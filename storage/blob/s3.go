@@ -174,6 +174,9 @@ func (s *s3Store) put(ctx context.Context, key string, data []byte, opt minio.Pu
 		return err
 	}
 	opt.DisableMultipart = true
+	if strings.HasSuffix(key, ".html") { // or a browser would offer to save a site's page
+		opt.ContentType = "text/html; charset=utf-8"
+	}
 	if s.cacheControl != nil {
 		opt.CacheControl = s.cacheControl(key)
 	}

@@ -1,0 +1,226 @@
+//go:build linux
+
+package main
+
+import (
+	"crypto/ed25519"
+	"fmt"
+	"html"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"shadercache/capture/capturetest"
+	"shadercache/distribution"
+	"shadercache/translator/contract"
+)
+
+// pageCommands returns the commands on the site's page, as a browser with no script shows them.
+func (u *user) pageCommands() (commands []string) {
+	for _, match := range regexp.MustCompile(`(?s)<pre>(.*?)</pre>`).FindAllSubmatch(u.read("site/index.html"), -1) {
+		commands = append(commands, html.UnescapeString(regexp.MustCompile(`</?span[^>]*>`).ReplaceAllString(string(match[1]), "")))
+	}
+	return commands
+}
+
+func (u *user) key() (ed25519.PrivateKey, ed25519.PublicKey) {
+	key, err := distribution.ReadPrivateKey(u.path("key"))
+	must(u.t, err)
+	return key, key.Public().(ed25519.PublicKey)
+}
+
+func (u *user) listPath() string {
+	_, public := u.key()
+	return "site/" + distribution.ListKey(distribution.Fingerprint(public))
+}
+
+// ageList signs the site's list as it would have been two months ago.
+func (u *user) ageList() {
+	key, public := u.key()
+	list, err := distribution.VerifyList(u.read(u.listPath()), public)
+	must(u.t, err)
+	const age = 60 * 24 * time.Hour
+	list.Signed, list.Expires = list.Signed.Add(-age), list.Expires.Add(-age)
+	file, err := list.Sign(key)
+	must(u.t, err)
+	u.write(u.listPath(), file)
+}
+
+func (u *user) copyFolder(from, to string) {
+	must(u.t, os.RemoveAll(u.path(to)))
+	must(u.t, os.CopyFS(u.path(to), os.DirFS(u.path(from))))
+}
+
+func TestThreeCommandsPublishALibraryAndOnePlaysIt(t *testing.T) {
+	p := newPlayer(t)
+	must(t, os.Remove(p.path("key")))
+	must(t, os.Remove(p.path("key.pub")))
+	const hostile = `<script>$(touch owned)"; it's 100%!`
+	p.write("dumps/Racer GT/run.foz", capturetest.Archive(emulator, 1, 0, 1, 2))
+	p.write("dumps/"+hostile+"/run.foz", capturetest.Archive(emulator, 2, 3))
+	p.write("dumps/Shaders/a.dxbc", pixelShader(t, 1))
+	p.write("dumps/Refused/a.dxbc", pixelShader(t, 1)[:100])
+
+	host := p.user
+	host.run("keygen", "--out", "key").want(0)
+	host.run("submit", "--library", "dumps", "--data-dir", "host").want(0)
+	host.run("publish", "--all", "--to", "site", "--key", "key", "--url", p.site.URL, "--data-dir", "host").want(0, "Refused is left out", "lists 3 games")
+
+	must(t, os.Remove(p.path("key.pub"))) // the player has only the page
+	if page := string(p.read("site/index.html")); strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script&gt;") {
+		t.Errorf("the page is\n%s", page)
+	}
+	commands := p.pageCommands()
+	paste := func(command string) *process {
+		return p.launch(nil, exec.Command("sh", "-c", "bin/"+strings.Replace(command, "EMULATOR", "sh emulator", 1)))
+	}
+	p.write("emulator", []byte(countBuilt))
+	paste(commands[1]).want(0, "Warming 3 pipelines", "the driver has 3.").wantUnsaid("Warning")
+	paste(commands[0]).want(0, "Warming 1 pipeline")
+	paste(commands[2]).want(0, "Wrote caches/Shaders.cache")
+	paste(commands[3]).want(0, "Wrote caches/Racer GT.cache")
+	if len(p.glob("owned")) > 0 {
+		t.Errorf("%s ran part of a game's name", commands[0])
+	}
+
+	p.run("play", "racer gt", "--", "sh", "emulator").want(0, "the driver has 3.")
+	p.run("play", "Racer GP", "--from", p.site.URL, "--", "true").want(0, `Did you mean "Racer GT"?`)
+	p.ageList()
+	must(t, os.RemoveAll(p.path("data")))
+	paste(commands[1]).want(0, "expired on", "the driver has 3.")
+	p.down.Store(true)
+	paste(commands[1]).want(0, "the driver has 3.")
+}
+
+func TestAPlayerListsPullsAndRefreshesASite(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump, "--game", "Pokémon: Red", "--profile", "vulkan1.3,vulkan1.1")
+	u.submit(exampleDump, "--game", "Racer 2")
+	u.publish("--all").want(0)
+	_, public := u.key()
+	fingerprint := distribution.Fingerprint(public)
+	pull := func(args ...string) *process { return u.run(append([]string{"pull", "site"}, args...)...) }
+
+	u.run("pull").want(exitUsage, "nothing has been pulled")
+	pull().want(exitUsage, "--list")
+	pull("--list", "--trust", strings.Repeat("0", 32)).want(exitFailed, "check the address and the fingerprint")
+	u.write("site/lists/"+strings.Repeat("0", 32), u.read(u.listPath()))
+	pull("--list", "--trust", strings.Repeat("0", 32)).want(exitFailed, "is signed by the key "+fingerprint)
+	pull("--list", "--trust", strings.ToUpper(fingerprint)).want(0, "Pokémon: Red  vulkan1.1", "2 games")
+	pull("pokemon red", "--out", "one.cache").want(0, "of Pokémon: Red for vulkan1.3")
+	pull("Racer 3", "--out", "x").want(exitFailed, `did you mean "Racer 2"?`)
+	pull("Nothing like it", "--out", "x").want(exitFailed, "--list")
+	pull("Racer 2", "--out", "deleted.cache").want(0)
+	must(t, os.Remove(u.path("deleted.cache")))
+	pull("--all", "--out", "phone", "--profile", "vulkan1.1").want(0)
+	pull("--all", "--out", "all").want(0)
+
+	u.write("new.dxbc", pixelShader(t, 7))
+	u.submit("new.dxbc", "--game", "Pokémon: Red")
+	u.submit("new.dxbc", "--game", "Newer")
+	u.publish("--all").want(0)
+	u.run("pull").want(0, "one.cache: revision 2", "Wrote "+u.path("all/Newer.cache"), "revision 2 of Pokémon: Red for vulkan1.1", "Racer 2.cache is up to date")
+	if len(u.glob("deleted.cache"))+len(u.glob("phone/*.cache")) != 1 {
+		t.Errorf("it pulled %v", u.glob("*/*.cache"))
+	}
+
+	u.run("remove", "Newer").want(0, "\nNewer is still published", "unpublish Newer --to "+u.path("site")+" --key "+u.path("key"))
+	u.run("unpublish", "Newer", "--to", "site", "--key", "key").want(0, "lists 2 games")
+	if strings.Contains(string(u.read(u.listPath()))+string(u.read("site/index.html")), "Newer") {
+		t.Error("the site still names a withdrawn game")
+	}
+	u.run("pull").want(0)
+}
+
+func TestAMirrorCannotHoldPlayersBackUnnoticed(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump)
+	u.submit(exampleDump, "--game", "other")
+	u.publish("--all").want(0)
+	u.copyFolder("site", "old")
+	u.write("new.dxbc", pixelShader(t, 7))
+	u.submit("new.dxbc", "--game", "dump")
+	u.publish("dump", "--valid-days", "7").want(0)
+	u.copyFolder("site", "whole")
+	pulls := 0
+	firstPull := func() *process {
+		pulls++
+		return u.run("pull", "site", "dump", "--out", fmt.Sprint(pulls), "--trust", "key.pub")
+	}
+
+	manifest := distribution.ManifestKey("dump")
+	u.write("site/"+manifest, u.read("old/"+manifest))
+	firstPull().want(exitFailed, "older than the one in the site's list")
+	u.write("site/"+manifest, u.read("site/"+distribution.ManifestKey("other")))
+	firstPull().want(exitFailed, "another game")
+	must(t, os.Remove(u.path("site/"+manifest)))
+	firstPull().want(exitFailed, "incomplete")
+
+	u.copyFolder("whole", "site")
+	u.ageList()
+	firstPull().want(0, "expired on", "5 entries")
+	u.write("site/index.html", []byte("the host's own page"))
+	u.run("renew", "--to", "site", "--key", "key").want(0, "lists 2 games until "+time.Now().UTC().AddDate(0, 0, 7).Format("2006-01"))
+	firstPull().want(0).wantUnsaid("warning")
+	if page := string(u.read("site/index.html")); page != "the host's own page" {
+		t.Errorf("the page is now %s", page)
+	}
+	u.write(u.listPath(), u.read("site/"+manifest))
+	firstPull().want(0, "damaged or forged", "5 entries")
+	must(t, os.Remove(u.path(u.listPath())))
+	firstPull().want(0, "should have a list", "5 entries")
+	u.run("pull", "site", "--list").want(exitFailed, "pull them by name")
+}
+
+func TestAPlayerChangesMirror(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump)
+	u.publish("dump").want(0)
+	publishLater := func() { u.run("publish", "dump", "--to", "later", "--key", "key").want(0) }
+	pull := func(site string, flags ...string) *process {
+		return u.run(append([]string{"pull", site, "dump", "--out", "cache", "--trust", "key.pub"}, flags...)...)
+	}
+	publishLater()
+	pull("later").want(0)
+	pull("site").want(0, "up to date")
+
+	u.write("new.dxbc", pixelShader(t, 7))
+	u.submit("new.dxbc", "--game", "dump")
+	publishLater()
+	pull("later").want(0, "5 entries")
+	pull("site").want(exitFailed, "older than the one already pulled", "--allow-older")
+	pull("site", "--allow-older").want(0, "4 entries")
+	pull("site").want(0, "up to date")
+}
+
+func TestARepeatedPullSendsATokenOnlyToItsSite(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump)
+	u.publish("dump").want(0)
+	serve := func(token string) (string, *atomic.Int32) {
+		strange := new(atomic.Int32)
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ") != token {
+				strange.Add(1)
+			}
+			http.FileServer(http.Dir(u.path("site"))).ServeHTTP(w, r)
+		}))
+		t.Cleanup(server.Close)
+		return server.URL, strange
+	}
+	private, lacking := serve("member")
+	public, leaked := serve("")
+	member := u.with("SHADERCACHE_PULL_TOKEN=member")
+	member.run("pull", private, "dump", "--out", "a", "--trust", "key.pub").want(0)
+	u.run("pull", public, "dump", "--out", "b", "--trust", "key.pub").want(0)
+	member.run("pull").want(0, "a is up to date", "b is up to date")
+	if lacking.Load()+leaked.Load() > 0 || strings.Contains(string(u.read("data/pulled/"+contract.Sum([]byte(u.path("a"))).String()[:32]+".json")), "member") {
+		t.Errorf("%d requests lacked the token and %d leaked it, or it was stored", lacking.Load(), leaked.Load())
+	}
+}
