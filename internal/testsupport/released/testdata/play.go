@@ -8,7 +8,6 @@ import (
 
 	"shadercache/client"
 	"shadercache/translator/contract"
-	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -38,11 +37,11 @@ func main() {
 		Fixed:          pipeline.Fixed{Topology: 3, LineWidth: pipeline.One},
 	})
 
-	code, live := read("console/ps4.bin"), new(console.Live)
-	live.State.Set(console.KeyRsrc1, 0, 0x2c0000)
-	live.State.Set(console.KeyRsrc2, 0, 0x84)
+	code, live := read("console/ps4.bin"), new(contract.Live)
+	live.State.Set(contract.KeyRsrc1, 0, 0x2c0000)
+	live.State.Set(contract.KeyRsrc2, 0, 0x84)
 	for axis, size := range []uint32{32, 1, 1} {
-		live.State.Set(console.KeyWorkgroupSize, uint32(axis), size)
+		live.State.Set(contract.KeyWorkgroupSize, uint32(axis), size)
 	}
 	playLog.Miss(nil, client.Query{Shader: contract.Sum(code), ISA: contract.GCN, Stage: contract.Compute, Live: live}, code)
 	check(playLog.Close())
