@@ -47,8 +47,9 @@ type site struct {
 	source    *Source
 	request   Request
 	info      cachefile.Info
-	shaders   []int       // each number stands for a shader and its module
-	rebuilds  map[int]int // give some shaders other modules
+	shaders   []int        // each number stands for a shader and its module
+	rebuilds  map[int]int  // give some shaders other modules
+	real      []translated // if set, the numbers stand for these
 	pipelines []pair
 	next      int
 	random    *rand.Rand
@@ -114,12 +115,16 @@ func (s *site) change(count int) {
 	}
 }
 
-// export writes the cache. Its blobs are about as large, and as often shared, as real ones.
+// export writes the cache. Unless they are real, its blobs are random bytes of about their size.
 func (s *site) export() string {
 	w, err := cachefile.NewWriter("", s.info)
 	must(s, err)
 	defer w.Close()
 	for _, n := range s.shaders {
+		if s.real != nil {
+			s.real[n].addTo(s, w)
+			continue
+		}
 		link := cachefile.Link{Shader: contract.Sum(fmt.Append(nil, n))}
 		for part, seed := range []int{-1 - n/3, n} {
 			data := make([]byte, 150+part*(300+n%700))

@@ -431,33 +431,6 @@ func TestThroughABucketAndAFolder(t *testing.T) {
 	s.pull()
 }
 
-// BenchmarkTraffic reports bytes as a share of the cache, over 30 publishes of 1% each.
-func BenchmarkTraffic(b *testing.B) {
-	const shaders = 20_000
-	for b.Loop() {
-		s := newSite(b, shaders)
-		s.play(shaders, 0)
-		s.publish()
-		share := func(r Result) float64 { return 100 * float64(r.Bytes) / float64(r.Size) }
-		b.ReportMetric(share(s.pull()), "%-first")
-		var update, first float64
-		var requests int
-		for range 30 {
-			s.change(shaders / 100)
-			s.publish()
-			r := s.firstPull()
-			update, first, requests = max(update, share(s.pull())), max(first, share(r)), max(requests, r.Requests)
-		}
-		b.ReportMetric(update, "%-worst-update")
-		b.ReportMetric(first, "%-worst-first")
-		b.ReportMetric(float64(requests), "requests-worst-first")
-		b.ReportMetric(float64(s.pull().Bytes), "bytes-no-change")
-		s.play(shaders/100, shaders)
-		s.publish()
-		b.ReportMetric(share(s.pull()), "%-reranked")
-	}
-}
-
 func TestFileName(t *testing.T) {
 	for name, want := range map[string]string{
 		"Half-Life 2": "Half-Life 2", "../x": "%2E.%2Fx", `a\b:100%`: "a%5Cb%3A100%25", "Con": "%43on", "nul.2": "%6Eul.2", "Contra": "Contra",
