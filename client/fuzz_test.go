@@ -114,6 +114,11 @@ func (c chance) reflection() contract.Reflection {
 		}
 		r.Guards = append(r.Guards, g)
 	}
+	for _, e := range r.Expressions {
+		if e.Op == console.ExprLoad && c.IntN(2) == 0 {
+			r.Guards = append(r.Guards, console.MayBeStale(e.A))
+		}
+	}
 	return r
 }
 

@@ -184,7 +184,7 @@ func TestReadersAgreeOnRandomStages(t *testing.T) {
 		s := sample{shader: fmt.Sprint(i / 3), module: fmt.Sprint(i), reflection: c.reflection()}
 		s.reflection.Stage = contract.Compute
 		for n := range s.reflection.Guards {
-			s.reflection.Guards[n].Value = uint32(i % 2) // no entry contradicts itself
+			s.reflection.Guards[n].Value = uint32(i%2) & s.reflection.Guards[n].Mask // no entry contradicts itself
 		}
 		stage := pipeline.StageOf(idOf(s.shader), &s.reflection)
 		samples, pipelines = append(samples, s), append(pipelines, stored(&pipeline.Pipeline{Stages: []pipeline.Stage{stage}}, 0))

@@ -3,6 +3,7 @@ package client
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -187,7 +188,7 @@ func (r *readers) lookup(q Query) (*Entry, *Miss) {
 	miss, _ := errors.AsType[*Miss](err)
 	var want string
 	if err == nil {
-		want = describeHit(entry)
+		want = describeHit(entry, cmp.Or(q.Live, &noState))
 	} else {
 		want = describeMiss(miss)
 	}
@@ -217,7 +218,7 @@ func describeMiss(m *Miss) string {
 	return text
 }
 
-func describeHit(e *Entry) string {
+func describeHit(e *Entry, live *console.Live) string {
 	r := &e.Reflection
 	for _, list := range [][]contract.Variable{r.Inputs, r.Outputs} {
 		for i := range list {
@@ -232,6 +233,10 @@ func describeHit(e *Entry) string {
 		d := resource.Descriptor(e.Values)
 		address, size := d.BufferRange(r.ISA)
 		fmt.Fprintf(&text, " resource %x %x %x %d", words(d[:]...), address, size, console.ImageNumber(r.ISA, d[1]))
+		if resource.Kind.IsTable() {
+			record, mapped := d.Record(resource.Kind, 3, live)
+			fmt.Fprintf(&text, " record %d %x", map[bool]int{true: 1}[mapped], words(record[:]...))
+		}
 		offsets = append(offsets, uint32(100+i))
 	}
 	fmt.Fprintf(&text, " table %x module ", r.AppendTable(nil, e.Values, offsets))

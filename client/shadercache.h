@@ -51,7 +51,8 @@ enum {
 	SHC_ORIGIN_NONE, SHC_ORIGIN_CB, SHC_ORIGIN_T, SHC_ORIGIN_U, SHC_ORIGIN_S, SHC_ORIGIN_COUNTER,
 	SHC_ORIGIN_T_RESIDENCY, SHC_ORIGIN_U_RESIDENCY, SHC_ORIGIN_CLASS_INSTANCES, SHC_ORIGIN_OFFSET_BLOCK,
 	SHC_ORIGIN_OFFSET_TABLE, SHC_ORIGIN_GUEST_BUFFER, SHC_ORIGIN_GUEST_IMAGE, SHC_ORIGIN_GUEST_SAMPLER,
-	SHC_ORIGIN_FLAT_TABLE, SHC_ORIGIN_PAGE_TABLE, SHC_ORIGIN_GDS, SHC_ORIGIN_LIMIT
+	SHC_ORIGIN_FLAT_TABLE, SHC_ORIGIN_PAGE_TABLE, SHC_ORIGIN_GDS, SHC_ORIGIN_WAVE_ORDER,
+	SHC_ORIGIN_LIMIT
 };
 enum {
 	SHC_DIM_NONE, SHC_DIM_BUFFER, SHC_DIM_1D, SHC_DIM_1D_ARRAY, SHC_DIM_2D, SHC_DIM_2D_ARRAY,
@@ -76,7 +77,7 @@ enum {
 	SHC_BUILTIN_PRIMITIVE_SHADING_RATE, SHC_BUILTIN_SUBGROUP_INVOCATION_ID, SHC_BUILTIN_BARY_COORD,
 	SHC_BUILTIN_BARY_COORD_NO_PERSP, SHC_BUILTIN_SUBGROUP_SIZE, SHC_BUILTIN_VIEW_INDEX,
 	SHC_BUILTIN_CULL_PRIMITIVE, SHC_BUILTIN_LINE_INDICES, SHC_BUILTIN_TRIANGLE_INDICES,
-	SHC_BUILTIN_POINT_COORD, SHC_BUILTIN_LIMIT
+	SHC_BUILTIN_POINT_COORD, SHC_BUILTIN_NUM_WORKGROUPS, SHC_BUILTIN_LIMIT
 };
 enum {
 	SHC_INTERPOLATION_PERSPECTIVE, SHC_INTERPOLATION_PERSPECTIVE_CENTROID,
@@ -102,7 +103,8 @@ enum {
 	SHC_EXPR_CONST, SHC_EXPR_USER_DATA, SHC_EXPR_CODE_LOW, SHC_EXPR_CODE_HIGH, SHC_EXPR_LOAD,
 	SHC_EXPR_ADD, SHC_EXPR_SUB, SHC_EXPR_MUL, SHC_EXPR_MUL_HIGH, SHC_EXPR_AND, SHC_EXPR_OR,
 	SHC_EXPR_XOR, SHC_EXPR_SHIFT_LEFT, SHC_EXPR_SHIFT_RIGHT, SHC_EXPR_SHIFT_RIGHT_SIGNED,
-	SHC_EXPR_EQUAL, SHC_EXPR_LESS, SHC_EXPR_LESS_SIGNED, SHC_EXPR_SELECT, SHC_EXPR_LIMIT
+	SHC_EXPR_EQUAL, SHC_EXPR_LESS, SHC_EXPR_LESS_SIGNED, SHC_EXPR_SELECT, SHC_EXPR_TABLE_KINDS,
+	SHC_EXPR_LIMIT
 };
 enum {
 	SHC_KEY_WAVE_SIZE, SHC_KEY_WORKGROUP_SIZE, SHC_KEY_RSRC1, SHC_KEY_RSRC2,
@@ -115,10 +117,11 @@ enum {
 	SHC_KEY_PARTNER_RSRC2, SHC_KEY_LDS_BYTES, SHC_KEY_GS_INPUT_VERTICES, SHC_KEY_GS_OUT_PRIM_TYPE,
 	SHC_KEY_GS_MAX_VERT_OUT, SHC_KEY_GS_INSTANCE_CNT, SHC_KEY_ESGS_RING_ITEMSIZE, SHC_KEY_LS_STRIDE,
 	SHC_KEY_LS_HS_CONFIG, SHC_KEY_TF_PARAM, SHC_KEY_STRMOUT_CONFIG, SHC_KEY_STRMOUT_VTX_STRIDE,
-	SHC_KEY_LIMIT
+	SHC_KEY_CLIENT_BINDS, SHC_KEY_LIMIT
 };
 enum {
-	SHC_RESOURCE_BUFFER, SHC_RESOURCE_IMAGE, SHC_RESOURCE_SAMPLER, SHC_RESOURCE_LIMIT
+	SHC_RESOURCE_BUFFER, SHC_RESOURCE_IMAGE, SHC_RESOURCE_SAMPLER, SHC_RESOURCE_IMAGE_TABLE,
+	SHC_RESOURCE_SHORT_IMAGE_TABLE, SHC_RESOURCE_SAMPLER_TABLE, SHC_RESOURCE_LIMIT
 };
 enum {
 	SHC_SOURCE_EXPRESSION, SHC_SOURCE_BUFFER_OFFSET, SHC_SOURCE_BUFFER_LAYOUT, SHC_SOURCE_LIMIT
@@ -319,7 +322,7 @@ typedef struct shc_fixed {
 	{0x4, 1, 0}, {0x52, 1, 0}, {0x52, 1, 0}, {0x52, 1, 0}, {0x2, 2, 0}, {0x2, 1024, 1}, {0x2, 1, 0}, \
 	{0x2, 512, 1}, {0xffff, 1, 0}, {0x0, 0, 0}, {0x0, 0, 0}, {0x4, 8, 0}, {0x42, 1, 0}, {0x10, 8, 1}, \
 	{0x10, 3072, 1}, {0x10, 1, 0}, {0x72, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, \
-	{0x52, 1, 0}, {0x22, 1, 0}, {0x60, 1, 0}, {0x60, 1, 0}, {0x52, 1, 0}, {0x52, 4, 0}}
+	{0x52, 1, 0}, {0x22, 1, 0}, {0x60, 1, 0}, {0x60, 1, 0}, {0x52, 1, 0}, {0x52, 4, 0}, {0xffff, 1, 0}}
 
 /* End of the constants. */
 
@@ -538,6 +541,10 @@ void shc_decoder_free(shc_decoder *decoder);
 
 /* Gives the guest's V#, T# or S# for one of reflection.resources. */
 void shc_descriptor(const shc_entry *entry, uint32_t resource, uint32_t descriptor[8]);
+
+/* For a resource that is a table, shc_descriptor gives a V#, whose word 2 counts the records. This
+ * gives the T# or S# in one of them. It returns 0 if that is unmapped, and no draw reads it. */
+int shc_table_record(const shc_entry *entry, const shc_live *live, uint32_t resource, uint32_t record, uint32_t descriptor[8]);
 
 /* Gives the guest memory that a V# covers. */
 void shc_buffer_range(uint32_t isa, const uint32_t descriptor[8], uint64_t *address, uint64_t *size);
@@ -1057,7 +1064,7 @@ static int shc_references_hold(const shc_reflection *r) {
 	int ok = 1;
 	for (uint32_t i = 0; i < r->expression_count; i++) {
 		const shc_expression *e = &r->expressions[i];
-		ok &= e->op < SHC_EXPR_LIMIT && (e->op == SHC_EXPR_SELECT ? e->c < i : e->c == 0);
+		ok &= e->op < SHC_EXPR_LIMIT && (e->op >= SHC_EXPR_SELECT ? e->c < i : e->c == 0);
 		ok &= e->op >= SHC_EXPR_LOAD ? e->a < i && e->b < i : e->a == 0 && e->b == 0;
 	}
 	for (uint32_t i = 0; i < r->guard_count; i++) {
@@ -1091,7 +1098,7 @@ static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
 	r->contract = shc_u32(c), r->isa = shc_u8(c), r->stage = shc_u8(c), r->vulkan = shc_u8(c);
 	shc_read_features(c, r);
 	r->expressions = (const shc_expression *)shc_records(p, &r->expression_count, "bwwww");
-	entry->values = (uint32_t *)shc_take(p, 4 * (size_t)r->expression_count);
+	entry->values = (uint32_t *)shc_take(p, 5 * (size_t)r->expression_count); /* see shc_absent */
 	r->guards = (const shc_guard *)shc_records(p, &r->guard_count, "bwww");
 	r->resources = (const shc_resource *)shc_records(p, &r->resource_count, "bwwwwwwww");
 	r->table = (const shc_table_word *)shc_records(p, &r->table_count, "bwb");
@@ -1136,6 +1143,23 @@ static uint32_t shc_apply(uint32_t op, uint32_t a, uint32_t b, uint32_t c) {
 
 static uint64_t shc_address(uint32_t low, uint32_t high) { return ((uint64_t)high << 32 | low) & SHC_ADDRESS_MASK; }
 
+static int shc_read_descriptor(const shc_live *live, const uint32_t table[2], uint32_t record, uint32_t words, uint32_t descriptor[8]) {
+	uint64_t base = shc_address(table[0], table[1]), address = base + (uint64_t)record * (table[1] >> 16 & 0x3FFF);
+	int mapped = base != 0 && live && live->read;
+	for (uint32_t i = 0; mapped && i < words; i++) mapped = live->read(live->user, (address + 4 * i) & (SHC_ADDRESS_MASK - 3), &descriptor[i]) != 0;
+	for (uint32_t i = mapped ? words : 0; i < 8; i++) descriptor[i] = 0;
+	return mapped;
+}
+
+static uint32_t shc_table_kinds(const shc_live *live, uint32_t isa, const uint32_t table[3]) {
+	uint32_t kinds = 0, image[8];
+	if (table[2] > UINT32_C(1) << 20) return UINT32_C(1) << 31;
+	for (uint32_t i = 0; i < table[2]; i++)
+		if (shc_read_descriptor(live, table, i, 4, image))
+			kinds |= image[3] >> 31 << ((image[3] >> 28 & 7) + 8 * (shc_image_number(isa, image[1]) - SHC_NUMBER_F32));
+	return kinds;
+}
+
 static shc_status shc_evaluate_one(shc_entry *entry, const shc_live *live, uint32_t i) {
 	const shc_expression *e = &entry->reflection.expressions[i];
 	uint32_t *values = entry->values;
@@ -1153,7 +1177,35 @@ static shc_status shc_evaluate_one(shc_entry *entry, const shc_live *live, uint3
 		}
 		break;
 	}
+	case SHC_EXPR_TABLE_KINDS: {
+		const uint32_t table[3] = {values[e->a], values[e->b], values[e->c]};
+		values[i] = shc_table_kinds(live, e->imm & 0xFF, table);
+		break;
+	}
 	default: values[i] = shc_apply(e->op, values[e->a], values[e->b], values[e->c]);
+	}
+	return SHC_OK;
+}
+
+/* After the values comes a flag for each, which is set if it lies behind a stale pointer. */
+static uint8_t *shc_absent(const shc_entry *entry) { return (uint8_t *)(entry->values + entry->reflection.expression_count); }
+
+static int shc_may_be_stale(const shc_reflection *r, uint32_t pointer) {
+	for (const shc_guard *g = r->guards; g < r->guards + r->guard_count; g++)
+		if (g->key == SHC_KEY_DESCRIPTOR && g->index == pointer && (g->mask | g->value) == 0) return 1;
+	return 0;
+}
+
+static shc_status shc_evaluate(shc_entry *entry, const shc_live *live) {
+	uint8_t *absent = shc_absent(entry);
+	for (uint32_t i = 0; i < entry->reflection.expression_count; i++) {
+		const shc_expression *e = &entry->reflection.expressions[i];
+		if (e->op < SHC_EXPR_LOAD) absent[i] = 0;
+		else if (e->op == SHC_EXPR_SELECT) absent[i] = absent[e->a] || absent[entry->values[e->a] ? e->b : e->c];
+		else absent[i] = absent[e->a] || absent[e->b] || (e->op > SHC_EXPR_SELECT && absent[e->c]);
+		if (!absent[i] && shc_evaluate_one(entry, live, i) == SHC_OK) continue;
+		if (!absent[i] && !(live->read && shc_may_be_stale(&entry->reflection, e->a))) return SHC_UNREADABLE;
+		absent[i] = 1, entry->values[i] = 0;
 	}
 	return SHC_OK;
 }
@@ -1162,7 +1214,7 @@ static shc_status shc_check_guards(shc_entry *entry, const shc_live *live, int o
 	for (uint32_t i = 0; i < entry->reflection.guard_count; i++) {
 		const shc_guard *g = &entry->reflection.guards[i];
 		uint32_t word = 0, known = UINT32_MAX;
-		if (shc_of_expression(g->key) != of_expression) continue;
+		if (shc_of_expression(g->key) != of_expression || (of_expression && shc_absent(entry)[g->index])) continue;
 		if (!of_expression) known = live->state ? live->state(live->user, g->key, g->index, &word) : 0;
 		else if (g->key == SHC_KEY_IMAGE_NUMBER) word = shc_image_number(entry->reflection.isa, entry->values[g->index]);
 		else word = entry->values[g->index];
@@ -1180,13 +1232,19 @@ shc_status shc_match(shc_entry *entry, const shc_live *live) {
 	if (!live) live = &nothing;
 	/* Registers come first: under other registers, the expressions may follow wild pointers. */
 	shc_status status = shc_check_guards(entry, live, 0);
-	for (uint32_t i = 0; status == SHC_OK && i < entry->reflection.expression_count; i++) status = shc_evaluate_one(entry, live, i);
+	if (status == SHC_OK) status = shc_evaluate(entry, live);
 	return status == SHC_OK ? shc_check_guards(entry, live, 1) : status;
 }
 
 void shc_descriptor(const shc_entry *entry, uint32_t resource, uint32_t descriptor[8]) {
 	const shc_resource *r = &entry->reflection.resources[resource];
 	for (uint32_t i = 0; i < 8; i++) descriptor[i] = i < shc_resource_words(r->kind) ? entry->values[r->words[i]] : 0;
+}
+
+int shc_table_record(const shc_entry *entry, const shc_live *live, uint32_t resource, uint32_t record, uint32_t descriptor[8]) {
+	uint32_t table[8];
+	shc_descriptor(entry, resource, table);
+	return shc_read_descriptor(live, table, record, entry->reflection.resources[resource].kind == SHC_RESOURCE_IMAGE_TABLE ? 8 : 4, descriptor);
 }
 
 void shc_buffer_range(uint32_t isa, const uint32_t descriptor[8], uint64_t *address, uint64_t *size) {
@@ -2006,7 +2064,7 @@ static uint64_t shc_mix(uint64_t h, uint64_t x) {
 	return h ^ h >> 32;
 }
 
-static uint32_t shc_arity(uint32_t op) { return op < SHC_EXPR_LOAD ? 0 : op == SHC_EXPR_SELECT ? 3 : 2; }
+static uint32_t shc_arity(uint32_t op) { return op < SHC_EXPR_LOAD ? 0 : op >= SHC_EXPR_SELECT ? 3 : 2; }
 
 /* State names an expression by a digest of what it computes, which is the same in any module.
  * The caller frees the result. */
@@ -2148,7 +2206,8 @@ static void shc_observe_entry(shc_text *facts, shc_entry *entry, const shc_live 
 	}
 	for (const shc_guard *g = r->guards; g < r->guards + r->guard_count; g++) {
 		if (!shc_of_expression(g->key)) shc_note_register(facts, live, g->key, g->index, g->mask);
-		else if (g->key == SHC_KEY_IMAGE_NUMBER) shc_note_word(facts, entry, names, g->key, g->index, UINT32_MAX);
+		else if (g->key == SHC_KEY_IMAGE_NUMBER || r->expressions[g->index].op == SHC_EXPR_TABLE_KINDS)
+			shc_note_word(facts, entry, names, g->key, g->index, UINT32_MAX);
 		else if (g->mask == image_is_valid) shc_note_word(facts, entry, names, g->key, g->index, image_type);
 		else if (!(g->mask & ~(image_type | adds_lane | unnormalised))) shc_note_word(facts, entry, names, g->key, g->index, g->mask);
 	}

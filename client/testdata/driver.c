@@ -137,6 +137,9 @@ static void hit(void) {
 		hex(descriptor, sizeof descriptor);
 		printf(" %lx %lx %u", address, size, shc_image_number(r->isa, descriptor[1]));
 		offsets[i] = 100 + i;
+		if (r->resources[i].kind < SHC_RESOURCE_IMAGE_TABLE) continue;
+		printf(" record %d ", shc_table_record(&entry, query.live, i, 3, descriptor));
+		hex(descriptor, sizeof descriptor);
 	}
 	printf(" table ");
 	hex(table, shc_fill_table(&entry, offsets, table));

@@ -107,6 +107,7 @@ const (
 	FlatTable                // the words of Reflection.Table
 	PageTable                // guest pages to buffer device addresses; see PageMap
 	GlobalDataShare          // the console's 64 KiB of GDS
+	WaveOrder                // two words that are 0 as a dispatch starts, for ds_ordered_count
 )
 
 // IsResource reports whether a binding's Register is a position in Reflection.Resources.
@@ -116,6 +117,7 @@ var originNames = enum.Names[Origin]{
 	"none", "cb", "t", "u", "s", "counter", "t_residency", "u_residency",
 	"class_instances", "offset_block", "offset_table",
 	"guest_buffer", "guest_image", "guest_sampler", "flat_table", "page_table", "gds",
+	"wave_order",
 }
 
 func (o Origin) String() string { return originNames.Name(o) }

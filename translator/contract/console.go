@@ -66,6 +66,7 @@ const (
 	KeyFetchAttribute      = console.KeyFetchAttribute
 	KeyHostSubgroupSize    = console.KeyHostSubgroupSize
 	KeyColorNumber         = console.KeyColorNumber
+	KeyClientBinds         = console.KeyClientBinds
 	KeyNextStage           = console.KeyNextStage
 	KeyPartnerID           = console.KeyPartnerID
 	KeyPartnerCode         = console.KeyPartnerCode

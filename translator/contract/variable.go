@@ -70,6 +70,7 @@ const (
 	LineIndices
 	TriangleIndices
 	PointCoord
+	NumWorkgroups
 )
 
 var builtinNames = enum.Names[Builtin]{
@@ -81,7 +82,7 @@ var builtinNames = enum.Names[Builtin]{
 	"local_invocation_id", "local_invocation_index", "global_invocation_id",
 	"shading_rate", "primitive_shading_rate", "subgroup_invocation_id", "bary_coord",
 	"bary_coord_no_persp", "subgroup_size", "view_index", "cull_primitive", "line_indices", "triangle_indices",
-	"point_coord",
+	"point_coord", "num_workgroups",
 }
 
 func (b Builtin) String() string { return builtinNames.Name(b) }

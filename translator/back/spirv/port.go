@@ -29,6 +29,7 @@ var builtins = [...]struct {
 	contract.SampleMask:           {20, nil},
 	contract.FragDepth:            {22, nil},
 	contract.HelperInvocation:     {23, nil},
+	contract.NumWorkgroups:        {24, nil},
 	contract.WorkgroupID:          {26, nil},
 	contract.LocalInvocationID:    {27, nil},
 	contract.GlobalInvocationID:   {28, nil},

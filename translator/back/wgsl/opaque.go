@@ -22,7 +22,7 @@ func (w *writer) opaqueZero() string {
 	case contract.Pixel:
 		w.zero = bitcast("u32", w.ownInput(contract.FragCoord)+".x")
 	default:
-		w.zero = w.ownInput(numWorkgroups) + ".x"
+		w.zero = w.ownInput(contract.NumWorkgroups) + ".x"
 	}
 	return "zero"
 }

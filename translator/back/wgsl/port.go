@@ -16,10 +16,7 @@ type builtin struct {
 	extension, feature string
 }
 
-// numWorkgroups is a built-in that no guest has.
-const numWorkgroups contract.Builtin = math.MaxUint8
-
-var ownInputTypes = map[contract.Builtin]string{contract.FragCoord: "vec4f", numWorkgroups: "vec3u"}
+var ownInputTypes = map[contract.Builtin]string{contract.FragCoord: "vec4f", contract.NumWorkgroups: "vec3u"}
 
 var builtins = map[contract.Builtin]builtin{
 	contract.Position:             {name: "position"},
@@ -36,7 +33,7 @@ var builtins = map[contract.Builtin]builtin{
 	contract.LocalInvocationID:    {name: "local_invocation_id"},
 	contract.LocalInvocationIndex: {name: "local_invocation_index"},
 	contract.GlobalInvocationID:   {name: "global_invocation_id"},
-	numWorkgroups:                 {name: "num_workgroups"},
+	contract.NumWorkgroups:        {name: "num_workgroups"},
 	contract.SubgroupInvocationID: {name: "subgroup_invocation_id"},
 	contract.SubgroupSize:         {name: "subgroup_size"},
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"shadercache/translator/contract/internal/enum"
+	"shadercache/translator/contract/internal/guest"
 )
 
 // An ExprID is a position in Plan.Expressions.
@@ -44,13 +45,14 @@ const (
 	ExprEqual
 	ExprLess
 	ExprLessSigned
-	ExprSelect // B if A is not 0, else C
+	ExprSelect     // B if A is not 0, else C
+	ExprTableKinds // the union of ImageKind over a table whose V# starts with A, B and C; Imm is the ISA
 )
 
 var exprOpNames = enum.Names[ExprOp]{
 	"const", "user_data", "code_low", "code_high", "load", "add", "sub", "mul", "mul_high", "and",
 	"or", "xor", "shift_left", "shift_right", "shift_right_signed", "equal", "less", "less_signed",
-	"select",
+	"select", "table_kinds",
 }
 
 func (op ExprOp) String() string { return exprOpNames.Name(op) }
@@ -66,7 +68,7 @@ func (op ExprOp) Arity() int {
 	switch {
 	case op < ExprLoad:
 		return 0
-	case op == ExprSelect:
+	case op >= ExprSelect:
 		return 3
 	}
 	return 2
@@ -75,7 +77,7 @@ func (op ExprOp) Arity() int {
 // operands returns the places of the operands; the first Arity of them are in use.
 func (e *Expr) operands() [3]*ExprID { return [3]*ExprID{&e.A, &e.B, &e.C} }
 
-// Apply computes an operation from ExprAdd on.
+// Apply computes an operation from ExprAdd to ExprSelect.
 func (op ExprOp) Apply(a, b, c uint32) uint32 {
 	var truth bool
 	switch op {
@@ -168,15 +170,8 @@ func (e *ReadError) Error() string {
 // Evaluate returns the value of each expression, reusing the memory of values. An error
 // is a *ReadError. The plan must be valid.
 func (p *Plan) Evaluate(values []uint32, live *Live) ([]uint32, error) {
-	values = values[:0]
-	for _, e := range p.Expressions {
-		v, err := e.value(values, live)
-		if err != nil {
-			return values, err
-		}
-		values = append(values, v)
-	}
-	return values, nil
+	values, _, err := p.evaluate(values, live)
+	return values, err
 }
 
 // value computes an expression from the values of those before it.
@@ -205,6 +200,9 @@ func (e Expr) value(values []uint32, live *Live) (uint32, error) {
 			}
 		}
 		return 0, &ReadError{address}
+	case ExprTableKinds:
+		table := Descriptor{values[e.A], values[e.B], values[e.C]}
+		return table.tableKinds(guest.ISA(e.Imm), live), nil
 	}
 	return e.Op.Apply(values[e.A], values[e.B], values[e.C]), nil
 }

@@ -45,12 +45,12 @@ func (p *Plan) Match(values []uint32, live *Live) ([]uint32, error) {
 			return values, &Mismatch{g, word & g.Mask, g.Mask&^known != 0}
 		}
 	}
-	values, err := p.Evaluate(values, live)
+	values, absent, err := p.evaluate(values, live)
 	if err != nil {
 		return values, err
 	}
 	for _, g := range p.Guards {
-		if !g.Key.OfExpression() {
+		if !g.Key.OfExpression() || absent != nil && absent[g.Index] {
 			continue
 		}
 		if word := p.guardedWord(g.Key, values[g.Index]) & g.Mask; word != g.Value {

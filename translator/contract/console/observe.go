@@ -51,7 +51,7 @@ func (p *Plan) Observe(s *State, live *Live) {
 		case !g.Key.OfExpression():
 			value, known := live.State.Get(g.Key, g.Index)
 			s.SetBits(g.Key, g.Index, known&g.Mask, value)
-		case g.Key == KeyImageNumber:
+		case g.Key == KeyImageNumber || p.Expressions[g.Index].Op == ExprTableKinds:
 			observe(g.Key, ExprID(g.Index), AllBits)
 		case g.Mask == imageIsValidBit: // an entry for a null T# has no resource for it
 			observe(g.Key, ExprID(g.Index), imageTypeBits)

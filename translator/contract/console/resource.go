@@ -31,9 +31,12 @@ const (
 	BufferResource  ResourceKind = iota // V#
 	ImageResource                       // T#; the last four words of a short one are 0
 	SamplerResource                     // S#
+	ImageTable                          // a V# whose records start with T#s
+	ShortImageTable                     // with the first four words of T#s
+	SamplerTable                        // with S#s
 )
 
-var resourceKindNames = enum.Names[ResourceKind]{"buffer", "image", "sampler"}
+var resourceKindNames = enum.Names[ResourceKind]{"buffer", "image", "sampler", "image_table", "short_image_table", "sampler_table"}
 
 func (k ResourceKind) String() string { return resourceKindNames.Name(k) }
 
@@ -59,8 +62,10 @@ func (k ResourceKind) layoutBits() Descriptor {
 		return Descriptor{1: 0xFFFF0000, 3: AllBits} // stride and swizzle; selects, format and modes
 	case ImageResource:
 		return Descriptor{3: 0xF0000FFF} // type and selects
+	case SamplerResource:
+		return Descriptor{0: 1 << 15} // unnormalised coordinates
 	}
-	return Descriptor{0: 1 << 15} // unnormalised coordinates
+	return Descriptor{}
 }
 
 // A Descriptor holds the words of a V#, T# or S#.

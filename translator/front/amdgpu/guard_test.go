@@ -40,6 +40,7 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 	covered := []console.StateKey{
 		// These say how the hardware carries what the code and the other keys already show.
 		console.KeyPSInputEna, console.KeyPSInControl, console.KeyZFormat, console.KeyCBShaderMask, console.KeyVSOutConfig, console.KeyPosFormat,
+		console.KeyClientBinds,
 	}
 	for _, c := range []struct {
 		key         console.StateKey

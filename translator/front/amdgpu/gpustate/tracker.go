@@ -22,6 +22,8 @@ type Tracker struct {
 	table     []console.TableWord
 	inTable   []uint32 // by ExprID: 1 + its position in the table, or 0
 
+	followed []uint8 // by ExprID; see NoteFollowed
+
 	exprIDs, resourceIDs []uint32 // scratch for Finish
 }
 
@@ -69,7 +71,7 @@ func (t *Tracker) Reset(state []byte) error {
 	t.guards.Reset()
 	t.exprs.reset()
 	t.resources.reset()
-	t.table, t.inTable = t.table[:0], t.inTable[:0]
+	t.table, t.inTable, t.followed = t.table[:0], t.inTable[:0], t.followed[:0]
 	return t.supplied.UnmarshalBinary(state)
 }
 
@@ -91,6 +93,9 @@ func (t *Tracker) Read(key console.StateKey, index, mask, guess uint32) uint32 {
 	t.guards.SetBits(key, index, mask, value)
 	return value
 }
+
+// Require guards that the client binds what a bit of console.KeyClientBinds stands for.
+func (t *Tracker) Require(binds uint32) { t.guards.SetBits(console.KeyClientBinds, 0, binds, binds) }
 
 // Supplied reports whether Read would need no guess. It guards nothing.
 func (t *Tracker) Supplied(key console.StateKey, index, mask uint32) bool {
@@ -143,7 +148,7 @@ func (t *Tracker) AppendFetchCode(dst []byte) []byte {
 // Expr returns the id of an expression. Equal ones share an id, and constants are folded.
 // Operands that the operation does not use must be 0.
 func (t *Tracker) Expr(e console.Expr) console.ExprID {
-	if e.Op > console.ExprLoad {
+	if e.Op > console.ExprLoad && e.Op <= console.ExprSelect {
 		a, constA := t.Constant(e.A)
 		b, constB := t.Constant(e.B)
 		switch {
@@ -165,6 +170,31 @@ func (t *Tracker) Const(value uint32) console.ExprID {
 func (t *Tracker) Load(low, high console.ExprID, offset uint32) console.ExprID {
 	e := console.Expr{Op: console.ExprLoad, A: low, B: high, Imm: offset}
 	return console.ExprID(t.exprs.add(&e, e.Name(t.exprs.hashes)))
+}
+
+// NoteFollowed says that the program loads through a pointer, in every run or under a branch. One
+// that is only ever followed under branches may be stale.
+func (t *Tracker) NoteFollowed(low console.ExprID, always bool) {
+	for int(low) >= len(t.followed) {
+		t.followed = append(t.followed, 0)
+	}
+	if always {
+		t.followed[low] |= followedAlways
+	} else {
+		t.followed[low] |= followedUnderBranch
+	}
+}
+
+const followedUnderBranch, followedAlways = 1, 2
+
+// markStalePointers takes the marks of the expressions that are kept.
+func (t *Tracker) markStalePointers(r *contract.Reflection, kept []uint32) {
+	for i, e := range t.exprs.list {
+		if e.Op == console.ExprLoad && kept[i] != 0 && int(e.A) < len(t.followed) && t.followed[e.A] == followedUnderBranch {
+			r.Guards = append(r.Guards, console.MayBeStale(e.A))
+			t.followed[e.A] = 0
+		}
+	}
 }
 
 // Lookup returns the expression that has an id.
@@ -243,6 +273,7 @@ func (t *Tracker) keepExpressions(r *contract.Reflection) {
 			}
 		}
 	}
+	t.markStalePointers(r, ids)
 	if t.exprIDs, r.Expressions = ids, keepMarked(r.Expressions[:0], list, ids); len(r.Expressions) == len(list) {
 		return
 	}
