@@ -138,7 +138,7 @@ bin/vkd3d-peer: bench/peer/vkd3d.c bench/peer/peer.h
 CHART ?= bin/benchmark.svg
 
 bench-translate: bin/vkd3d-peer bin/mojoshader-peer
-	go run ./bench/translate -chart $(CHART) $(APPS)
+	go run ./bench/translate -chart $(CHART) -count -dxil $(TEST_DATA_DIR)/corpus/dxil/apps $(APPS)
 	go run ./bench/translate -peer bin/mojoshader-peer -name MojoShader $(TEST_DATA_DIR)/corpus/d3d9/apps
 
 RADV ?= $(firstword $(wildcard /usr/share/vulkan/icd.d/radeon_icd*.json))

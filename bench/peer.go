@@ -33,18 +33,29 @@ func (p Peer) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-var isaByExtension = map[string]contract.ISA{".dxbc": contract.DXBC, ".bin": contract.D3D9}
+var isaByExtension = map[string]contract.ISA{".dxbc": contract.DXBC, ".dxil": contract.DXIL, ".bin": contract.D3D9}
 
-// Common returns the shaders below a folder that both we and the peer translate,
-// and how many files there are.
-func (p Peer) Common(folder string) (shaders []Shader, found int, err error) {
-	var paths []string
+// Find lists the shaders' files below a folder.
+func Find(folder string) (paths []string, err error) {
 	err = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 		if isaByExtension[filepath.Ext(path)] != contract.ISAUnknown {
 			paths = append(paths, path)
 		}
 		return err
 	})
+	return paths, err
+}
+
+// Read returns the shader in a file.
+func Read(path string) (Shader, error) {
+	code, err := os.ReadFile(path)
+	return Shader{Shader: contract.Shader{ISA: isaByExtension[filepath.Ext(path)], Code: code}, Path: path}, err
+}
+
+// Common returns the shaders below a folder that both we and the peer translate,
+// and how many files there are.
+func (p Peer) Common(folder string) (shaders []Shader, found int, err error) {
+	paths, err := Find(folder)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -60,8 +71,8 @@ func (p Peer) Common(folder string) (shaders []Shader, found int, err error) {
 	var t translator.Translator
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
 	for i, path := range paths {
-		s := Shader{Shader: contract.Shader{ISA: isaByExtension[filepath.Ext(path)]}, Path: path}
-		if s.Code, err = os.ReadFile(path); err != nil {
+		s, err := Read(path)
+		if err != nil {
 			return nil, 0, err
 		}
 		s.PeerSPIRV, _ = os.ReadFile(filepath.Join(out, strconv.Itoa(i)+".spv")) // absent if the peer refused
@@ -82,13 +93,22 @@ type PeerTimer struct {
 	replies  *bufio.Reader
 }
 
+// Paths lists the shaders' files.
+func Paths(shaders []Shader) (paths []string) {
+	for _, s := range shaders {
+		paths = append(paths, s.Path)
+	}
+	return paths
+}
+
+// Timing returns a command that translates all the shaders for each line of its input.
+func (p Peer) Timing(shaders []Shader) *exec.Cmd {
+	return p.command(append([]string{"time"}, Paths(shaders)...)...)
+}
+
 // Start loads the shaders into a peer process.
 func (p Peer) Start(shaders []Shader) (*PeerTimer, error) {
-	args := []string{"time"}
-	for _, s := range shaders {
-		args = append(args, s.Path)
-	}
-	cmd := p.command(args...)
+	cmd := p.Timing(shaders)
 	cmd.Stderr = os.Stderr
 	requests, inErr := cmd.StdinPipe()
 	replies, outErr := cmd.StdoutPipe()
