@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -32,45 +33,55 @@ func TestSharedDXILCases(t *testing.T) {
 	}
 }
 
-// What the drivers lack. A skip for anything else would be a feature wrongly asked for.
-var (
-	notOnLavapipe = []string{
-		"fragmentShaderBarycentric", "pipelineFragmentShadingRate", "primitiveFragmentShadingRate", "fullyCoveredFragmentShaderInputVariable",
-		"primitiveFragmentShadingRateMeshShader", "multiviewMeshShader", "shaderDenormPreserveFloat32", "subgroups of ",
-	}
-	notOnRADV = []string{}
-)
-
-func TestDXILCorpusCompiles(t *testing.T) {
+// compileDXIL builds a pipeline from a share of the corpus. A skip for anything that the driver is not
+// known to lack would be a feature wrongly asked for.
+func compileDXIL(t *testing.T, profile *contract.Profile, lacking []string, args ...string) {
 	var tr translator.Translator
-	profile := checktest.Profile(t, contract.DefaultProfile).Profile
-	folders := map[bool]string{true: t.TempDir(), false: t.TempDir()} // by whether the layer can judge them
+	folders := map[bool]string{} // by whether the layer can judge them
 	for _, file := range testenv.SharedFiles(t, "corpus/dxil", ".dxil") {
-		if !inShare(t.Name(), file.Name, 24) {
+		if !inShare(t.Name(), file.Name, 16) {
 			continue
 		}
-		result, err := tr.Translate(&contract.Shader{ISA: contract.DXIL, Code: file.Data}, &profile)
+		result, err := tr.Translate(&contract.Shader{ISA: contract.DXIL, Code: file.Data}, profile)
 		if refusal, ok := errors.AsType[*contract.Refusal](err); ok && refusal.Kind == contract.Unsupported {
 			continue // the translator's own tests say which may be
 		}
 		must(t, err)
+		judged := checktest.LayerKnows(&result.Reflection)
+		if folders[judged] == "" {
+			folders[judged] = t.TempDir()
+		}
 		module := check.Module{SPIRV: result.SPIRV, Reflection: result.Reflection}
-		must(t, module.Save(folders[checktest.LayerKnows(&module.Reflection)], strings.ReplaceAll(file.Name, "/", "_")))
+		must(t, module.Save(folders[judged], strings.ReplaceAll(file.Name, "/", "_")))
 	}
-	compile := func(t *testing.T, lacking []string, args ...string) {
-		judged := shadercheck(t, append(args, "--json", "--compile", folders[true], "--validate")...)
-		others := shadercheck(t, append(args, "--json", "--compile", folders[false])...)
-		for _, result := range append(judged.results(t), others.results(t)...) {
+	if len(folders) == 0 {
+		t.Fatal("nothing was translated")
+	}
+	for judged, folder := range folders {
+		o := shadercheck(t, append(args, "--json", "--compile", folder, fmt.Sprint("--validate=", judged))...)
+		for _, result := range o.results(t) {
 			isLacking := func(name string) bool { return strings.Contains(result.Feature, name) }
 			if result.Verdict != check.Pass && !slices.ContainsFunc(lacking, isLacking) {
 				t.Errorf("%s %s: %s%s", result.Verdict, result.Name, result.Reason, result.Feature)
 			}
 		}
-		t.Log(judged.stderr, others.stderr)
+		t.Log(o.stderr)
 	}
-	t.Run("lavapipe", func(t *testing.T) { compile(t, notOnLavapipe) })
+}
+
+func TestDXILCorpusCompiles(t *testing.T) {
+	profile := checktest.Profile(t, contract.DefaultProfile).Profile
+	t.Run("lavapipe", func(t *testing.T) {
+		compileDXIL(t, &profile, []string{
+			"Barycentric", "FragmentShadingRate", "fullyCovered", "multiviewMeshShader", "shaderDenormPreserveFloat32",
+			"subgroups of ", "subgroup operations in the vertex stage",
+		})
+	})
 	t.Run("RADV", func(t *testing.T) {
 		useNullRADV(t)
-		compile(t, notOnRADV, "--device=radv")
+		profile.Features = profile.Features.Without(contract.ShaderMaximalReconvergence) // which is newer than Debian 12's
+		compileDXIL(t, &profile, []string{
+			"Barycentric", "Interlock", "fullyCovered", "computeDerivativeGroup", "maintenance8", "subgroups of 16", "meshShader",
+		}, "--device=radv")
 	})
 }

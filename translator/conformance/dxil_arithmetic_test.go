@@ -1,5 +1,7 @@
 package conformance
 
+import "strings"
+
 func dxilArithmeticCases() []testCase {
 	named := func(name, code string) kernel { return kernel{testCase: testCase{name: name}, code: code} }
 	return kernels(named("integers", `
@@ -242,7 +244,7 @@ func dxilFlowCases() []testCase {
 		stay:
 		%lane -> 0 | - | 2 | 3
 	`), named("private memory", `
-		%table = static f32[4] {1.0;2.0;3.0;4.0}
+		%table = constant f32[4] {1.0;2.0;3.0;4.0}
 		%local = alloca.i32[4]
 		%pairs = alloca.{i32;f32[2]}[2]
 		store (gep %local 1) 5
@@ -254,6 +256,11 @@ func dxilFlowCases() []testCase {
 		load (gep %pairs 1 1 (and %lane 1)) -> 0.5
 		load (gep %pairs 1 0)              -> 3
 		load (bitcast.i32* (gep %table 0)) -> 0x3f800000
+	`), named("a long table", `
+		%table = constant i32[1027] {`+strings.Repeat("0;", 1023)+`5;6;7;8}
+		load (gep %table (add %lane 1023)) -> 5 | 6 | 7 | 8
+		load (gep %table (add %lane 1026)) -> 8 | 0 | 0 | 0
+		load (gep %table 1024)             -> 6
 	`), named("shared memory", `
 		%words = shared i32[8]
 		store (gep %words %lane) (add %lane 10)

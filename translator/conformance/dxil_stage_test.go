@@ -109,7 +109,7 @@ const halves = `ms_6_5
 	%%n = FlattenedThreadIdInGroup
 	%s
 	SetMeshOutputCounts 6 2
-	StoreVertexOutput 0 0 0 (load (gep (static f32[6] {-1.0;0.0;-0.5;0.0;1.0;0.5}) %%n)) %%n
+	StoreVertexOutput 0 0 0 (load (gep (constant f32[6] {-1.0;0.0;-0.5;0.0;1.0;0.5}) %%n)) %%n
 	StoreVertexOutput 0 0 1 (select (icmp_eq (urem %%n 3) 2) -1.0 1.0) %%n
 	StoreVertexOutput 0 0 2 0.0 %%n
 	StoreVertexOutput 0 0 3 1.0 %%n

@@ -113,8 +113,8 @@ func kernels(list ...kernel) (cases []testCase) {
 
 // unrunOperations gives the reason for each operation that no case runs.
 var unrunOperations = map[dxil.Opcode]string{
-	dxil.OpAttributeAtVertex: "lavapipe has no barycentrics, so it is only compiled, on RADV",
-	dxil.OpInnerCoverage:     "lavapipe has no conservative rasterisation, so it is only compiled, on RADV",
+	dxil.OpAttributeAtVertex: "lavapipe has no barycentrics",
+	dxil.OpInnerCoverage:     "lavapipe cannot say what is fully covered",
 }
 
 func decodeDXIL(t *testing.T, source string) *dxil.Module {

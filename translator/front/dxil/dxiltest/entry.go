@@ -75,7 +75,7 @@ func (a *assembler) property(tag uint64, value node) {
 //	amplification PAYLOAD
 //	attribute KEY VALUE                            of the function
 //	patch_function                                 starts a hull shader's second function
-//	shared TYPE, static TYPE CONTENTS              give a pointer
+//	shared TYPE, constant TYPE CONTENTS            give a pointer
 //	input, output, patch, resource, range          see element and resource
 func (a *assembler) declare(keyword string) (result *value, ok bool) {
 	const sharedSpace = 3
@@ -99,7 +99,7 @@ func (a *assembler) declare(keyword string) (result *value, ok bool) {
 		a.property(3, a.tuple(append([]node{a.valueNode(a.self)}, a.hull...)...))
 	case "shared":
 		result = a.variable(sharedSpace, a.parseType(a.next()), "_")
-	case "static":
+	case "constant":
 		result = a.variable(0, a.parseType(a.next()), a.next())
 	case "input", "output", "patch":
 		signature := &a.signatures[indexOf([]string{"input", "output", "patch"}, keyword)]
@@ -113,9 +113,13 @@ func (a *assembler) declare(keyword string) (result *value, ok bool) {
 }
 
 func (a *assembler) variable(space uint64, t *typ, contents string) *value {
-	const namesContents, internal = 2, 3
+	const isConstant, namesContents, internal = 1, 2, 3
+	flags := space<<2 | namesContents
+	if contents != "_" {
+		flags |= isConstant
+	}
 	first := a.absolute(a.constant(t, contents))
-	fields := slices.Concat(numbers(t.id, space<<2|namesContents), []field{func() uint64 { return first() + 1 }}, numbers(internal, 0, 0))
+	fields := slices.Concat(numbers(t.id, flags), []field{func() uint64 { return first() + 1 }}, numbers(internal, 0, 0))
 	return a.addGlobal(variableKind, a.pointer(t, space), 7, fields...)
 }
 

@@ -24,6 +24,10 @@ func (m *memory) reset() { m.objects, m.privateBytes = m.objects[:0], 0 }
 // maxPrivateBytes is sixteen times what Direct3D allows for all of an invocation's registers.
 const maxPrivateBytes = 1 << 20
 
+// A longer table of constants is kept in rows of four. Debian 12's RADV takes time that grows with the
+// square of an initialiser's elements, and minutes for ten thousand.
+const maxScalarTable = 1024
+
 type object struct {
 	resource uint32
 	cells    uint32 // a private object has one more, which takes the accesses out of bounds
@@ -111,6 +115,10 @@ func (l *lifter) privateObject(contents *typeInfo, global *dxil.Value) object {
 		r.Filled, r.Start = true, uint32(len(l.b.Data))
 		l.b.Data = append(l.b.Data, make([]uint32, uint64(r.Length)*max(o.cell/4, 1))...)
 		l.fill(&o, l.b.Data[r.Start:], dxil.ValueID(global.Bits-1), 0, dxil.MaxTypeDepth)
+	}
+	if o.constant && o.cell == 4 && o.cells > maxScalarTable {
+		l.b.Data = append(l.b.Data, 0, 0, 0)
+		r = ir.Resource{Space: ir.Table, Float: r.Float, Start: r.Start, Length: o.cells/4 + 1}
 	}
 	o.resource = l.d3d.AddResource(r)
 	return o
@@ -275,6 +283,10 @@ func (l *lifter) loadCell(o *object, cell ir.Value) ir.Value {
 		return b.ConstOf(r.Word(), uint64(b.Data[r.Start+min(uint32(known), o.cells)]))
 	}
 	handle := b.Handle(o.resource, ir.None, 0)
+	if r.Space == ir.Table {
+		cell = b.BinaryImm(ir.OpMinU, cell, o.cells)
+		return l.pick(b.LoadRow(handle, b.BinaryImm(ir.OpShrU, cell, 2), ir.Unchecked), b.BinaryImm(ir.OpAnd, cell, 3))
+	}
 	if r.Space != ir.Private {
 		return b.Load(handle, cell, 1, ir.CheckEach)
 	}
