@@ -66,6 +66,12 @@ func (c *Coordinator) routes() []route {
 		{"POST /v1/rebuild", Admin, small, exchange(func(r *request, what *wire.Rebuild) ([]wire.Job, error) {
 			return c.library.Rebuild(r.Context(), what)
 		})},
+		{"POST /v1/compile", Admin, small, exchange(func(r *request, what *wire.Compile) ([]wire.Job, error) {
+			return c.library.Compile(r.Context(), what)
+		})},
+		{"POST /v1/retire", Admin, small, exchange(func(r *request, what *wire.Retire) ([]wire.Retired, error) {
+			return c.library.Retire(r.Context(), what)
+		})},
 		{"DELETE /v1/jobs/{id}", Admin, 0, reply(func(r *request) (wire.Removed, error) { return c.library.Remove(r.Context(), "", r.id()) })},
 		{"DELETE /v1/games", Admin, 0, reply(func(r *request) (wire.Removed, error) { return c.library.Remove(r.Context(), r.query("game"), "") })},
 		{"POST /v1/prune", Admin, small, exchange(func(r *request, what *wire.Prune) ([]wire.Pruned, error) {

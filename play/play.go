@@ -20,6 +20,7 @@ import (
 
 	"shadercache/distribution"
 	"shadercache/distribution/pull"
+	"shadercache/warm"
 )
 
 // Options say what to play, and how.
@@ -62,6 +63,8 @@ type session struct {
 	memory *memory
 	// driverEnv places the driver's cache, for warming and the emulator alike.
 	driverEnv []string
+	// compiled is settled before the emulator starts, since only then can its driver be given one.
+	compiled atomic.Pointer[warm.Compiled]
 
 	warmingFailed atomic.Bool // so it is not tried again in this run
 }
@@ -83,9 +86,14 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	work, stopWork := context.WithCancel(ctx)
 	defer stopWork()
 	pulling := s.startPull(work)
+	s.takeCompiled(work)
 	if !s.Now && s.dir != "" {
 		seemsWarm := s.seemsWarm(work) // while the site is being asked
-		if news := s.awaitNews(work, pulling); news || !seemsWarm {
+		news := s.awaitNews(work, pulling)
+		if news {
+			s.takeCompiled(work)
+		}
+		if news || !seemsWarm {
 			s.warmFirst(work)
 		}
 	}
@@ -94,7 +102,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, ctx.Err()
 	}
 
-	emulator.Env = append(append(os.Environ(), s.driverEnv...), recording.env...)
+	emulator.Env = slices.Concat(os.Environ(), s.envWith(s.compiled.Load()), recording.env)
 	s.hush()
 	running, err := startEmulator(emulator)
 	if err != nil {

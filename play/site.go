@@ -133,18 +133,28 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 
 	var requests []pull.Request
 	news := !offer.Published.Equal(s.memory.recall().Published)
-	for _, wanted := range []struct {
-		cache *distribution.Cache
-		path  string
-	}{{offer.Captures, s.capturedCache()}, {offer.Records, s.recordsCache()}} {
-		if wanted.cache != nil && wanted.cache.Pipelines > 0 {
-			info, err := os.Stat(wanted.path)
-			news = news || err != nil || info.Size() != wanted.cache.File.Size
-			requests = append(requests, pull.Request{Game: offer.Game, Profile: wanted.cache.Profile, Contract: wanted.cache.Contract, Out: wanted.path, Trust: key})
-		}
+	want := func(cache *distribution.Cache, path string) {
+		info, err := os.Stat(path)
+		news = news || err != nil || info.Size() != cache.File.Size
+		requests = append(requests, pull.Request{Game: offer.Game, Profile: cache.Profile, Contract: cache.Contract, Out: path, Trust: key})
+	}
+	if offer.Captures != nil && offer.Captures.Pipelines > 0 {
+		want(offer.Captures, s.capturedCache())
+	}
+	if offer.Records != nil && offer.Records.Pipelines > 0 {
+		want(offer.Records, s.recordsCache())
 	}
 	if len(requests) == 0 {
 		return pull.ErrNotPublished
+	}
+	if len(offer.Compiled) > 0 && (news || s.memory.recall().Drivers != driversStamp(s.Device)) {
+		p.hasNews.Store(true)
+		s.identify(ctx, alive)
+	}
+	device := s.memory.recall().Device
+	compiled := offer.Compiled[device.Profile()]
+	if compiled != nil {
+		want(compiled, s.compiledCache(device))
 	}
 	if news {
 		p.hasNews.Store(true)
@@ -167,6 +177,7 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 	}
 	if err == nil {
 		s.memory.update(func(f *facts) { f.Published = offer.Published })
+		s.dropCompiled(compiled)
 	}
 	return err
 }

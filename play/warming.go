@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -41,15 +39,11 @@ func (s *session) targets() (targets []target, err error) {
 }
 
 func (s *session) warmOptions() (warm.Options, error) {
-	program, err := exec.LookPath(filepath.Join(s.ToolsDir, "shadercheck"))
-	if err != nil {
-		program, err = exec.LookPath("shadercheck")
-	}
-	if err != nil {
-		err = errors.New("shadercheck is neither beside shadercache nor on the path")
-	}
+	program, err := warm.FindProgram(s.ToolsDir)
 	options := warm.DefaultOptions()
-	options.Program, options.Env, options.Device = program, s.driverEnv, s.Device
+	options.Program, options.Device = program, s.Device
+	options.Compiled = s.compiled.Load()
+	options.Env = s.envWith(options.Compiled)
 	return options, err
 }
 
@@ -114,12 +108,20 @@ func (s *session) warmMeanwhile(ctx context.Context) {
 	}
 }
 
-func (s *session) warm(ctx context.Context, options warm.Options, targets []target, alive func()) error {
+// newPool also remembers the device.
+func (s *session) newPool(ctx context.Context, options warm.Options) (*warm.Pool, error) {
 	pool, err := warm.NewPool(ctx, options)
+	if err == nil {
+		s.memory.update(func(f *facts) { f.Device, f.Drivers = pool.Device, driversStamp(s.Device) })
+	}
+	return pool, err
+}
+
+func (s *session) warm(ctx context.Context, options warm.Options, targets []target, alive func()) error {
+	pool, err := s.newPool(ctx, options)
 	if err != nil {
 		return err
 	}
-	s.memory.update(func(f *facts) { f.Device, f.Drivers = pool.Device, driversStamp(s.Device) })
 	for _, t := range targets {
 		total := 0 // until something turns out to be new
 		result, failure := pool.WarmFile(ctx, t.path, warm.FileOptions{
@@ -135,6 +137,9 @@ func (s *session) warm(ctx context.Context, options warm.Options, targets []targ
 				s.progress("Warming", done, total)
 			},
 		})
+		if result != nil {
+			s.describeCompiled(result)
+		}
 		if total > 0 {
 			s.describeWarming(result)
 		}

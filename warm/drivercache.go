@@ -42,10 +42,10 @@ func (p *Pool) cacheFolders() []string {
 		return folders
 	}
 	switch nvidiaPath := getenv("__GL_SHADER_DISK_CACHE_PATH"); {
-	case strings.Contains(p.Device.Driver, "Mesa"):
+	case p.Device.IsMesa():
 		root := cmp.Or(getenv("MESA_SHADER_CACHE_DIR"), getenv("MESA_GLSL_CACHE_DIR"), userCache)
-		if single, _ := strconv.ParseBool(getenv("MESA_DISK_CACHE_SINGLE_FILE")); single {
-			return under(root, "mesa_shader_cache_sf")
+		if single, _ := strconv.ParseBool(getenv(singleFileVariable)); single {
+			return under(root, singleFileFolder)
 		}
 		return under(root, "mesa_shader_cache", "mesa_shader_cache_db")
 	case p.Device.VendorID == nvidia && nvidiaPath != "":

@@ -2,6 +2,7 @@ package warm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -76,24 +77,26 @@ func OpenFile(path, variant string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	f, err := OpenCache(mapping, variant)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return f, nil
+}
+
+// OpenCache is OpenFile for a cache that is mapped already. It takes over the mapping, even if it fails.
+func OpenCache(mapping *mapped.File, variant string) (*File, error) {
 	if cache, err := cachefile.Parse(mapping.Data); err == nil {
 		if captures, ok := capturecache.Open(cache); ok {
 			return openCaptures(&File{Title: cache.Info.Game, Closer: mapping}, captures, variant)
 		}
 	}
-	if err := mapping.Close(); err != nil {
-		return nil, err
+	cache, err := client.OpenBytes(mapping.Data, client.AnyDevice)
+	if err == nil && variant != "" {
+		err = errors.New("it has translated shaders, and only captures have variants")
 	}
-	return openRecords(path, variant)
-}
-
-func openRecords(path, variant string) (*File, error) {
-	cache, err := client.Open(path, client.AnyDevice)
 	if err != nil {
-		return nil, err
-	}
-	if variant != "" {
-		return nil, cmp.Or(cache.Close(), fmt.Errorf("%s has translated shaders, and only captures have variants", path))
+		return nil, cmp.Or(mapping.Close(), err)
 	}
 	pipelines := func(yield func(*Pipeline, error) bool) {
 		rank := 0
@@ -108,7 +111,7 @@ func openRecords(path, variant string) (*File, error) {
 			}
 		}
 	}
-	return &File{Title: cache.Info().Game, Count: cache.PipelineCount(), Pipelines: pipelines, Closer: cache}, nil
+	return &File{Title: cache.Info().Game, Count: cache.PipelineCount(), Pipelines: pipelines, Closer: mapping}, nil
 }
 
 func (p *Pipeline) link(cache *client.Cache, record *pipeline.Pipeline) error {

@@ -33,6 +33,8 @@ type ledger struct {
 	folders []string // where witnesses belong
 	// terms is what a skip or a failure depends on beside the driver: our limits and our build.
 	terms string
+	// compiled stands for the compiled cache, whose pipelines have no line in outcomes.
+	compiled string
 
 	file     *os.File
 	outcomes map[digest]Outcome
@@ -54,6 +56,9 @@ func (p *Pool) openLedger() (*ledger, error) {
 	}
 	o := &p.options
 	l := &ledger{folders: p.cacheFolders(), terms: fmt.Sprint(o.Timeout, o.Memory, o.Validate, programBuild(o.Program))}
+	if o.Compiled != nil {
+		l.compiled = fmt.Sprintf("%x", o.Compiled.stamp)
+	}
 	identity := append([]string{fmt.Sprint(p.Device)}, l.folders...)
 	for _, name := range driverVariables {
 		identity = append(identity, o.getenv(name))
@@ -170,14 +175,14 @@ func parseOutcome(line []byte, key *digest, outcome *Outcome) bool {
 	}
 	_, keyErr := hex.Decode(key[:], []byte(fields[0]))
 	reason, reasonErr := strconv.Unquote(fields[2])
-	*outcome = Outcome{Verdict(fields[1]), reason}
+	*outcome = Outcome{Verdict: Verdict(fields[1]), Reason: reason}
 	return keyErr == nil && reasonErr == nil
 }
 
 // A settled file has an outcome in the ledger for each of its pipelines.
 type settled struct {
-	Stamp, Terms string
-	Result       Result
+	Stamp, Terms, Compiled string
+	Result                 Result
 }
 
 func (l *ledger) settledPath(name string) string {
@@ -191,13 +196,13 @@ func (l *ledger) recall(name, stamp string) (*Result, bool) {
 	if err != nil || json.Unmarshal(text, &s) != nil {
 		return nil, false
 	}
-	return &s.Result, s.Stamp == stamp && s.Terms == l.terms
+	return &s.Result, s.Stamp == stamp && s.Terms == l.terms && s.Compiled == l.compiled
 }
 
 func (l *ledger) settle(name, stamp string, result Result) {
 	result.AlreadyBuilt += result.Built
-	result.Built = 0
-	l.err = cmp.Or(l.err, writeJSON(l.settledPath(name), settled{stamp, l.terms, result}))
+	result.Built, result.Compiled, result.LeftOut = 0, 0, 0
+	l.err = cmp.Or(l.err, writeJSON(l.settledPath(name), settled{stamp, l.terms, l.compiled, result}))
 }
 
 // close also witnesses the folders that the driver made meanwhile.

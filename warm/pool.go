@@ -36,6 +36,15 @@ func NewPool(ctx context.Context, options Options) (*Pool, error) {
 	return &Pool{result.Device, options}, nil
 }
 
+// Identify asks again which device the options lead to, since a driver may be replaced at any time.
+func (p *Pool) Identify(ctx context.Context) (Device, error) {
+	now, err := NewPool(ctx, p.options)
+	if err != nil {
+		return Device{}, err
+	}
+	return now.Device, nil
+}
+
 // Build starts the pipelines in their order, and reports each one's outcome, one at a time. Each
 // process has an equal share of the memory; what needs more is tried alone at the end.
 //
@@ -66,6 +75,7 @@ func (s *pass) run(ctx context.Context, pipelines iter.Seq[*Pipeline]) {
 	for range s.workers {
 		running.Go(func() {
 			w := &worker{options: s.options, memory: s.options.Memory / s.workers}
+			defer w.dropCache()
 			defer w.retire()
 			for p := range queue {
 				outcome, err := s.build(ctx, w, p)
@@ -95,7 +105,17 @@ func (s *pass) build(ctx context.Context, w *worker, p *Pipeline) (Outcome, erro
 	if used && (crashed || errors.Is(err, errMemory)) {
 		return s.build(ctx, w, p) // in a new process, as those before it may be to blame
 	}
-	return outcome, err
+	if err != nil || !s.options.harvest {
+		return outcome, err
+	}
+	entries, err := w.harvest(ctx)
+	if outcome.Verdict != Built {
+		return outcome, nil
+	}
+	if err != nil {
+		return Untried.Because(err), nil
+	}
+	return Outcome{Verdict: Built, Entries: entries}, nil
 }
 
 // prepare gives up on a variant at its first failure, or each of its pipelines would repeat that.

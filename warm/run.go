@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"shadercache/translator/contract"
 )
 
 const keptFailures = 100
@@ -24,6 +26,10 @@ type Result struct {
 	Variants     []Variant      `json:"variants,omitempty"` // of a file of captures
 	Notes        []string       `json:"notes,omitempty"`    // whole sentences for the user
 	Seconds      float64        `json:"seconds"`
+
+	// These count what a compiled cache has just spared, and are part of AlreadyBuilt and of Failed.
+	Compiled int `json:"compiled,omitempty"`
+	LeftOut  int `json:"left_out,omitempty"`
 }
 
 // A Failure is one of the first pipelines that failed.
@@ -66,7 +72,7 @@ func (p *Pool) WarmFile(ctx context.Context, path string, options FileOptions) (
 		return nil, err
 	}
 	defer file.Close()
-	r := &run{options: options, result: Result{
+	r := &run{pool: p, options: options, hits: map[contract.ID]bool{}, result: Result{
 		Device: p.Device.Name, Identity: p.Device, Pipelines: file.Count, Lacks: map[string]int{}, Variants: file.Variants, Notes: slices.Clone(file.Notes),
 	}}
 	if ledgerErr == nil {
@@ -76,7 +82,7 @@ func (p *Pool) WarmFile(ctx context.Context, path string, options FileOptions) (
 		r.ledger = ledger
 	}
 
-	err = p.Build(ctx, r.pending(file), r.conclude)
+	err = p.Build(ctx, r.pending(ctx, file), r.conclude)
 	if r.ledger != nil {
 		if err == nil && !r.unsettled {
 			ledger.settle(name, stamp, r.result)
@@ -105,7 +111,9 @@ func IsWarm(device Device, options Options, path, variant string) bool {
 }
 
 type run struct {
+	pool    *Pool
 	options FileOptions
+	hits    map[contract.ID]bool // by variant, whether the driver uses the compiled cache; only for pending
 
 	mu        sync.Mutex
 	ledger    *ledger // nil if it cannot be kept
@@ -115,14 +123,51 @@ type run struct {
 }
 
 // pending yields the pipelines that are still to build, and counts the others.
-func (r *run) pending(file *File) func(func(*Pipeline) bool) {
+func (r *run) pending(ctx context.Context, file *File) func(func(*Pipeline) bool) {
 	return func(yield func(*Pipeline) bool) {
 		for p, err := range file.Pipelines {
+			if err == nil && r.isSpared(ctx, p) {
+				continue
+			}
 			if r.isNew(file, p, err) && !yield(p) {
 				return
 			}
 		}
 	}
+}
+
+// isSpared counts a pipeline that the compiled cache has, or that it knows to fail.
+func (r *run) isSpared(ctx context.Context, p *Pipeline) bool {
+	known := r.pool.options.Compiled.outcome(r.pool.Device, p)
+	if known.Failure == "" && !(known.Compiled && r.driverHits(ctx, p)) {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if known.Compiled {
+		r.result.Compiled++
+		r.count(p, Outcome{Verdict: Built}, &r.result.AlreadyBuilt)
+	} else {
+		r.result.LeftOut++
+		r.count(p, Outcome{Verdict: Failed, Reason: "left out, since for the host " + known.Failure}, nil)
+	}
+	return true
+}
+
+// driverHits lets the first compiled pipeline of each variant speak for the rest.
+func (r *run) driverHits(ctx context.Context, p *Pipeline) bool {
+	variant := p.Variant.ID()
+	if hit, tried := r.hits[variant]; tried {
+		return hit
+	}
+	hit := r.pool.hits(ctx, p)
+	r.hits[variant] = hit
+	if !hit {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.result.Notes = append(r.result.Notes, "With this machine's settings the driver does not use the host's compiled code, so it compiles its own.")
+	}
+	return hit
 }
 
 func (r *run) isNew(file *File, p *Pipeline, unreadable error) bool {

@@ -20,6 +20,7 @@ type Builder interface {
 	Prepare(variant capture.Object) error
 	Build(*Pipeline) Outcome
 	// Close lets the driver finish writing its disk cache, which it does in the background.
+	// Prepare may follow.
 	Close()
 }
 

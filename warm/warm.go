@@ -5,15 +5,22 @@
 // Vulkan, so a static program may use it, with shadercheck for its children.
 //
 // A Pool builds whatever it is given. Pool.WarmFile adds what a player's machine wants: files of
-// three kinds, and a ledger that keeps work from being done twice.
+// three kinds, and a ledger that keeps work from being done twice. Pool.Compile takes the driver's
+// cache entries on a farm, and a Compiled gives them to a player's driver.
 package warm
 
 import (
+	"errors"
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"shadercache/capture"
+	"shadercache/storage/compiledcache"
+	"shadercache/storage/mesa"
 	"shadercache/translator/contract"
 )
 
@@ -34,11 +41,25 @@ type Options struct {
 	Timeout time.Duration // for one pipeline
 	// LowPriority leaves the processor to whatever else wants it, such as a game.
 	LowPriority bool
+	// Compiled, if set, spares WarmFile the pipelines that it has, and those that failed for it.
+	Compiled *Compiled
+
+	harvest bool // see Compile
 }
 
 // DefaultOptions suit a player's machine.
 func DefaultOptions() Options {
 	return Options{Jobs: min(runtime.GOMAXPROCS(0), 8), Memory: 4 << 30, Timeout: 2 * time.Minute}
+}
+
+// FindProgram returns the shadercheck in a folder, or else the one on the path.
+func FindProgram(dir string) (string, error) {
+	for _, name := range []string{filepath.Join(dir, "shadercheck"), "shadercheck"} {
+		if program, err := exec.LookPath(name); err == nil {
+			return program, nil
+		}
+	}
+	return "", errors.New("shadercheck is neither beside shadercache nor on the path")
 }
 
 // A Device identifies a physical device and the build of its driver. Compiled code is good for
@@ -51,6 +72,20 @@ type Device struct {
 	Driver        string `json:"driver"`              // its name and build, as "radv Mesa 22.3.6"
 	CacheUUID     string `json:"pipeline_cache_uuid"` // in hex
 }
+
+// ID is the hash of the whole identity.
+func (d Device) ID() contract.ID {
+	return contract.Sum(fmt.Appendf(nil, "%q %d %d %d %q %q", d.Name, d.VendorID, d.DeviceID, d.DriverVersion, d.Driver, d.CacheUUID))
+}
+
+// Profile names the device's compiled caches.
+func (d Device) Profile() string { return compiledcache.Profile(d.ID()) }
+
+// IsMesa reports whether the driver is one of Mesa's.
+func (d Device) IsMesa() bool { return strings.Contains(d.Driver, "Mesa") }
+
+// Description names the device and its driver for people.
+func (d Device) Description() string { return d.Name + " with " + d.Driver }
 
 // A Pipeline is one thing to build.
 type Pipeline struct {
@@ -83,9 +118,10 @@ const (
 type Outcome struct {
 	Verdict Verdict
 	Reason  string
+	Entries []mesa.Entry `json:"-"` // only from Compile
 }
 
 // Because returns the outcome of an error.
-func (v Verdict) Because(err error) Outcome { return Outcome{v, err.Error()} }
+func (v Verdict) Because(err error) Outcome { return Outcome{Verdict: v, Reason: err.Error()} }
 
 func (o Outcome) String() string { return fmt.Sprintf("%s %s", o.Verdict, o.Reason) }

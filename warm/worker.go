@@ -36,6 +36,7 @@ type worker struct {
 	executable string         // the name that it runs under
 	variant    capture.Object // the last that it prepared
 	used       bool           // it has built something
+	cacheDir   string         // of its driver, if it harvests
 }
 
 // start runs a child under the name of a program's executable, since drivers choose some of their
@@ -56,6 +57,13 @@ func (w *worker) start(executable string) error {
 	command.Env = append(command.Env, os.Environ()...)
 	command.Env = append(command.Env, w.options.Env...)
 	command.Env = append(command.Env, ChildVariable+"=1")
+	if w.options.harvest {
+		env, err := w.harvestEnv()
+		if err != nil {
+			return err
+		}
+		command.Env = append(command.Env, env...)
+	}
 	w.executable, w.variant, w.used = executable, nil, false
 	if w.options.LowPriority {
 		return w.startAtLowPriority(command)

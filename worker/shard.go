@@ -88,7 +88,7 @@ func (w *Worker) work(running context.Context, shard *wire.Shard, message jetstr
 	return report, err
 }
 
-// build translates a shard, stores its pack and fills in the report.
+// build translates or compiles a shard, stores its pack and fills in the report.
 func (w *Worker) build(ctx context.Context, shard *wire.Shard, h *holding, claim func(at int) error, report *wire.Report) error {
 	var sources *pack.Reader
 	err := h.request(func() (err error) {
@@ -98,11 +98,15 @@ func (w *Worker) build(ctx context.Context, shard *wire.Shard, h *holding, claim
 	if err != nil {
 		return err
 	}
-	object, err := w.translate(ctx, shard, sources, claim, report)
+	work := w.translate
+	if shard.Profile.Device != nil {
+		work = w.compile
+	}
+	object, err := work(ctx, shard, sources, claim, report)
 	if err != nil || object == nil {
 		return err
 	}
-	return h.request(func() error { return w.config.Store.Put(ctx, pack.Modules.Key(shard.ID), object) })
+	return h.request(func() error { return w.config.Store.Put(ctx, shard.Profile.ResultKind().Key(shard.ID), object) })
 }
 
 // translate returns the shard's pack, or nil if there is nothing to store.
@@ -132,7 +136,13 @@ func (w *Worker) translate(ctx context.Context, shard *wire.Shard, sources *pack
 		sources.Close()
 	}
 
-	lacking, err := w.lackingModules(ctx, shard.Inbox, tasks)
+	var modules []contract.ID
+	for i := range tasks {
+		if tasks[i].packed != nil {
+			modules = append(modules, tasks[i].module)
+		}
+	}
+	lacking, err := w.lackingBlobs(ctx, shard.Inbox, modules)
 	if err != nil {
 		return nil, err
 	}
@@ -153,12 +163,17 @@ func (w *Worker) translate(ctx context.Context, shard *wire.Shard, sources *pack
 			t.outcome = outcome{}
 		}
 	}
+	return seal(&builder, shard, report), nil
+}
+
+// seal returns nil for a pack with nothing in it.
+func seal(builder *pack.Builder, shard *wire.Shard, report *wire.Report) []byte {
 	if builder.Rows() == 0 {
-		return nil, nil
+		return nil
 	}
 	object, listing := builder.Finish(shard.Job)
 	report.Size, report.Listing = int64(len(object)), listing
-	return object, nil
+	return object
 }
 
 // tasksOf puts the shaders in the order of the dump, where neighbours are alike and so
@@ -202,13 +217,13 @@ func tasksOf(shard *wire.Shard, sources *pack.Reader) ([]task, error) {
 	return tasks, nil
 }
 
-// lackingModules asks, once for the shard, which modules the store does not have yet.
-func (w *Worker) lackingModules(ctx context.Context, inbox wire.Inbox, tasks []task) (map[contract.ID]bool, error) {
-	lacking := make(map[contract.ID]bool, len(tasks))
+// lackingBlobs asks, once for the shard, which modules or cache entries the store does not have yet.
+func (w *Worker) lackingBlobs(ctx context.Context, inbox wire.Inbox, blobs []contract.ID) (map[contract.ID]bool, error) {
+	lacking := make(map[contract.ID]bool, len(blobs))
 	var ids []byte
-	for i := range tasks {
-		if t := &tasks[i]; t.packed != nil && !lacking[t.module] {
-			lacking[t.module], ids = true, append(ids, t.module[:]...)
+	for _, id := range blobs {
+		if !lacking[id] {
+			lacking[id], ids = true, append(ids, id[:]...)
 		}
 	}
 	if len(ids) == 0 {

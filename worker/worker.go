@@ -1,5 +1,5 @@
-// Package worker takes shards from the queue, translates them on a pool of goroutines, and
-// stores the results. It keeps no state, so it may be started or killed at any time.
+// Package worker takes shards from the queue, translates them on a pool of goroutines or has a driver
+// compile them, and stores the results. It keeps no state, so it may be started or killed at any time.
 package worker
 
 import (
@@ -25,6 +25,7 @@ import (
 	"shadercache/storage/pack"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/warm"
 )
 
 // DefaultTimeout is the usual value of Config.Timeout.
@@ -59,6 +60,8 @@ type Config struct {
 	// Timeout limits our translator's time on one shader.
 	Timeout  time.Duration
 	Commands []*Command
+	// Devices are those that it compiles for.
+	Devices []*warm.Pool
 	// NewTranslator defaults to ours.
 	NewTranslator func() Translator
 	// StopWhenStuck ends Run once hung translations burn as many cores as it has threads,
@@ -75,6 +78,7 @@ type Worker struct {
 	pool     *pool
 	unpacked *semaphore.Weighted
 	commands map[wire.Lane]*Command
+	compiler *compiler
 	identity wire.Heartbeat
 	interval atomic.Int64 // between heartbeats
 
@@ -120,7 +124,7 @@ func New(conn *nats.Conn, config Config) (*Worker, error) {
 	w := &Worker{
 		config: config, conn: conn, js: js, pool: newPool(config.Threads, config.NewTranslator),
 		unpacked: semaphore.NewWeighted(int64(min(2+config.Threads/5, maxUnpacked))),
-		commands: map[wire.Lane]*Command{}, held: map[string]*holding{},
+		commands: map[wire.Lane]*Command{}, compiler: newCompiler(), held: map[string]*holding{},
 		identity: wire.Heartbeat{
 			Worker: pack.NewName(), Host: host, Version: config.Version, Threads: config.Threads,
 			Slots: map[wire.Lane]int{wire.BuiltinLane(): slots},
@@ -132,6 +136,11 @@ func New(conn *nats.Conn, config Config) (*Worker, error) {
 		lane := command.profile.Lane()
 		w.commands[lane], w.identity.Slots[lane] = command, commandSlots
 		w.identity.External = append(w.identity.External, command.profile)
+	}
+	for _, pool := range config.Devices {
+		profile := wire.CompiledProfile(pool.Device)
+		w.compiler.pools[profile.Lane()], w.identity.Slots[profile.Lane()] = pool, deviceSlots
+		w.identity.Devices = append(w.identity.Devices, pool.Device)
 	}
 	return w, nil
 }
@@ -177,6 +186,9 @@ func (w *Worker) Run(ctx context.Context) error {
 func (w *Worker) fault() error {
 	if w.conn.IsClosed() {
 		return fmt.Errorf("NATS closed the connection: %w", cmp.Or(w.conn.LastError(), nats.ErrConnectionClosed))
+	}
+	if changed := w.compiler.changed.Load(); changed != nil {
+		return *changed
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

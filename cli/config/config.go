@@ -65,8 +65,9 @@ type Settings struct {
 	TLSKey      Path     `json:"tls-key"`
 	Heartbeat   Duration `json:"heartbeat"`
 
-	Threads       int      `json:"threads"`
-	ShaderTimeout Duration `json:"shader-timeout"`
+	Threads       int          `json:"threads"`
+	ShaderTimeout Duration     `json:"shader-timeout"`
+	Devices       []DeviceSpec `json:"devices"`
 
 	LogLevel  slog.Level `json:"log-level"`
 	LogFormat string     `json:"log-format"`
@@ -79,7 +80,7 @@ func Load(path string, flags *pflag.FlagSet) (*Settings, error) {
 	v := viper.NewWithOptions(viper.KeyDelimiter("::"))
 	for field := range reflect.TypeFor[Settings]().Fields() {
 		key := field.Tag.Get("json")
-		if key == "" || key == "fixes" { // only a file can hold those
+		if key == "" || key == "fixes" || key == "devices" { // only a file can hold those
 			continue
 		}
 		err := v.BindEnv(key, variableOf(key))
@@ -145,7 +146,7 @@ func (s *Settings) validate() error {
 	case (s.NATSCert == "") != (s.NATSKey == ""):
 		return errors.New("nats-cert and nats-key go together")
 	}
-	return cmp.Or(s.Fixes.Check(), s.validateProfiles())
+	return cmp.Or(s.Fixes.Check(), s.validateProfiles(), s.validateDevices())
 }
 
 // DefaultFile returns the config file that is read when none is named.

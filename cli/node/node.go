@@ -32,6 +32,10 @@ type Options struct {
 	StartsLibrary bool
 	// Builds marks a command to which the settings of a worker matter.
 	Builds bool
+	// ToolsDir is where shadercheck is, unless it is on the path.
+	ToolsDir string
+	// Devices are what a command's own worker offers. That of a service has those of the settings.
+	Devices []config.DeviceSpec
 }
 
 // BlobOptions returns the settings for an S3 store.
@@ -116,6 +120,9 @@ func Start(ctx context.Context, folder *Folder, opt Options, service bool) (*Nod
 		settings.Worker = nil
 		err = n.joinCluster(opt)
 	} else {
+		if service {
+			opt.Devices = opt.Settings.Devices
+		}
 		err = n.embed(ctx, folder, store, opt)
 	}
 	if err == nil {
@@ -158,6 +165,10 @@ func (n *Node) startWorker(ctx context.Context, conn *nats.Conn, store blob.Stor
 	workerConfig, err := WorkerConfig(ctx, store, opt)
 	if err != nil {
 		opt.Log.Warn("an external translator cannot run", "error", err)
+	}
+	workerConfig.Devices, err = OpenDevices(ctx, opt.Devices, opt)
+	if err != nil {
+		return err
 	}
 	w, err := worker.New(conn, workerConfig)
 	if err != nil {

@@ -74,6 +74,9 @@ func (a *app) finishBuild(ctx context.Context, session *node.Session, f *buildFl
 func (a *app) await(ctx context.Context, session *node.Session, jobs []wire.Job) (err error) {
 	for i := range jobs {
 		label := "translating " + jobs[i].Game
+		if jobs[i].Device != nil {
+			label = "compiling " + jobs[i].Game
+		}
 		if len(jobs) > 1 {
 			label += fmt.Sprintf(" (%d of %d)", i+1, len(jobs))
 		}

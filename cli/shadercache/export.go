@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,14 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"shadercache/capture"
 	"shadercache/cli/node"
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
 	"shadercache/internal/scratch"
 	"shadercache/storage/cachefile"
 	"shadercache/storage/capturecache"
-	"shadercache/translator/contract"
+	"shadercache/storage/compiledcache"
 )
 
 type exportResult struct {
@@ -59,6 +56,9 @@ A game's captures are its profile "captured", which is the default if it has not
 		} else if what.Profile, err = a.oneProfile(command.Flags()); err != nil {
 			return err
 		}
+		if compiledcache.IsProfile(what.Profile) && format != "cache" {
+			return usageError("a compiled cache has only --format cache")
+		}
 		what.Game = args[0]
 		if err := a.applyFixes(ctx, session, what.Game); err != nil {
 			return err
@@ -93,6 +93,10 @@ A game's captures are its profile "captured", which is the default if it has not
 }
 
 func (r exportResult) describe(w io.Writer) {
+	if compiledcache.IsProfile(r.Profile) {
+		fmt.Fprintf(w, "Wrote %s: %s of %s for %s, %s\n", r.Out, count(r.Pipelines, "pipeline"), r.Game, r.Profile, size(r.Bytes))
+		return
+	}
 	fmt.Fprintf(w, "Wrote %s: %s and %s of %s for %s, %s", r.Out, count(r.Built, "shader"), count(r.Modules, "module"), r.Game, r.Profile, size(r.Bytes))
 	if r.Pipelines > 0 {
 		fmt.Fprintf(w, ", with %s", count(r.Pipelines, "pipeline"))
@@ -143,76 +147,5 @@ func exportScratch(ctx context.Context, session *node.Session, what remote.Expor
 
 // exportCache returns a game's cache, ready to be written, which the caller must close.
 func exportCache(ctx context.Context, session *node.Session, what remote.Export, tempDir string) (*cachefile.Writer, wire.ExportHeader, error) {
-	sink := &cacheSink{tempDir: tempDir}
-	header, err := session.Export(ctx, what, sink)
-	if err != nil {
-		return nil, header, errors.Join(err, sink.discard())
-	}
-	return sink.cache, header, nil
-}
-
-type cacheSink struct {
-	tempDir  string
-	cache    *cachefile.Writer
-	foreign  bool
-	captures *capturecache.Writer // nil for translated shaders
-}
-
-func (s *cacheSink) discard() error {
-	cache := s.cache
-	if s.cache = nil; cache == nil {
-		return nil
-	}
-	return cache.Close()
-}
-
-func (s *cacheSink) Begin(header *wire.ExportHeader) (err error) {
-	info := cachefile.Info{Game: header.Game, Profile: header.Profile.Name}
-	if s.foreign = header.Profile.External != nil; s.foreign {
-		info.Translator = header.Profile.External.Program
-	}
-	if header.Profile.Captured {
-		info = capturecache.Info(header.Game)
-	}
-	if err = s.discard(); err == nil {
-		s.cache, err = cachefile.NewWriter(s.tempDir, info)
-	}
-	if header.Profile.Captured {
-		s.captures = capturecache.NewWriter(s.cache)
-	}
-	return err
-}
-
-func (s *cacheSink) Entry(e *wire.Entry) error {
-	if !s.foreign {
-		return s.cache.AddEntry(cachefile.Entry{Shader: e.Shader, Module: e.Module, Reflection: e.Detail})
-	}
-	if e.Rank > 1 {
-		return nil // with no guards to choose by, a reader takes the first entry that it finds
-	}
-	var foreign wire.Foreign
-	if err := json.Unmarshal(e.Detail, &foreign); err != nil {
-		return err
-	}
-	return s.cache.AddEntry(cachefile.Entry{Shader: e.Shader, Module: e.Module, Files: foreign.Files})
-}
-
-func (s *cacheSink) Pipeline(description []byte) error {
-	return s.cache.AddPipeline(cachefile.Pipeline{Description: description})
-}
-
-func (s *cacheSink) Object(o capture.Object) error { return s.captures.AddObject(o) }
-
-func (s *cacheSink) Module(id contract.ID, spirv []byte) error {
-	if s.captures != nil {
-		return s.captures.AddObject(spirv)
-	}
-	return s.cache.AddModule(id, spirv)
-}
-
-func (s *cacheSink) PackedModule(id contract.ID, spirv, packed []byte) error {
-	if s.captures != nil {
-		return s.Module(id, spirv)
-	}
-	return s.cache.AddPackedModule(id, packed)
+	return remote.Gather(tempDir, func(sink remote.Sink) (wire.ExportHeader, error) { return session.Export(ctx, what, sink) })
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"shadercache/capture"
+	"shadercache/internal/testsupport/drivertest"
 	"shadercache/warm"
 )
 
@@ -15,21 +15,20 @@ const fakeDriverFault = "TEST_DRIVER_FAULT"
 
 // A fakeDriver is what the test binary does as shadercheck's child. It notes each pipeline in its
 // disk cache, as a line with the variant's application, the pipeline's ID and its own process.
-type fakeDriver struct{}
+type fakeDriver struct{ warm.Builder }
 
-func newFakeDriver(string, bool) warm.Builder { return fakeDriver{} }
+func newFakeDriver(device string, validate bool) warm.Builder {
+	return fakeDriver{drivertest.New(device, validate)}
+}
 
-func (fakeDriver) Identify() (warm.Device, error) {
+func (d fakeDriver) Identify() (warm.Device, error) {
 	if os.Getenv(fakeDriverFault) == "crash at once" {
 		panic("the driver gave up")
 	}
-	return warm.Device{Name: "a fake GPU", Driver: "Mesa " + os.Getenv("VK_DRIVER_FILES")}, nil
+	return d.Builder.Identify()
 }
 
-func (fakeDriver) Prepare(capture.Object) error { return nil }
-func (fakeDriver) Close()                       {}
-
-func (fakeDriver) Build(p *warm.Pipeline) warm.Outcome {
+func (d fakeDriver) Build(p *warm.Pipeline) warm.Outcome {
 	variant, _ := p.Variant.Variant()
 	dir := filepath.Join(os.Getenv("MESA_SHADER_CACHE_DIR"), "mesa_shader_cache")
 	if os.MkdirAll(dir, 0o700) == nil {
@@ -43,5 +42,5 @@ func (fakeDriver) Build(p *warm.Pipeline) warm.Outcome {
 	case "hang":
 		time.Sleep(time.Hour)
 	}
-	return warm.Outcome{Verdict: warm.Built}
+	return d.Builder.Build(p)
 }

@@ -47,4 +47,5 @@ func listGames(w io.Writer, games []wire.Game) {
 				number(p.Refused+p.Failed), number(p.Unbuilt), number(p.Modules), pipelines, updated)
 		}
 	}
+	listCompiled(w, games...)
 }

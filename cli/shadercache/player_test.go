@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -37,10 +38,11 @@ type player struct {
 	hangs *atomic.Bool // the site takes requests, and answers none meanwhile
 	down  *atomic.Bool // it drops each connection
 	runs  *uint64
+	paths *lockedBuffer // of the site's requests
 }
 
 func newPlayer(t *testing.T) player {
-	p := player{user: newUser(t), hangs: new(atomic.Bool), down: new(atomic.Bool), runs: new(uint64)}
+	p := player{user: newUser(t), hangs: new(atomic.Bool), down: new(atomic.Bool), runs: new(uint64), paths: new(lockedBuffer)}
 	p.write("bin/"+layer.Manifest, nil)
 	program, err := os.Executable()
 	must(t, err)
@@ -51,6 +53,7 @@ func newPlayer(t *testing.T) player {
 	}
 	p.run("keygen", "--out", "key").want(0)
 	p.site = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintln(p.paths, r.URL.Path)
 		if r.Header.Get("Authorization") != "" {
 			t.Errorf("the site was sent %q", r.Header.Get("Authorization"))
 		}
@@ -71,6 +74,8 @@ func (p player) with(env ...string) player {
 	p.user = p.user.with(env...)
 	return p
 }
+
+func (p player) requested() []string { return strings.Fields(p.paths.String()) }
 
 // willUse writes run.foz.
 func (p player) willUse(variant capture.Object, pipelines ...int) {

@@ -37,9 +37,9 @@ func (a *app) publishCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "publish GAME... --to FOLDER|s3://BUCKET[/PREFIX] --key KEY",
 		Short: "Write games as signed files that any static server can serve",
-		Long: `Publish makes a new revision of each game that has changed, with all its profiles, and
-uploads only what is new. Players get it with pull. Nothing that it writes holds guest
-shaders or a submitter's paths. Publishing again repairs files that were lost or damaged.
+		Long: `Publish makes a new revision of each game that has changed, with all its profiles and compiled
+caches, and uploads only what is new. Players get it with pull. Nothing that it writes holds
+guest shaders or a submitter's paths. Publishing again repairs files that were lost or damaged.
 It also renews the site's signed list of games, and its page.
 
 A game with shaders that are unbuilt or have failed is left as it was, unless --partial is given.
@@ -143,6 +143,11 @@ func profilesToExport(library []wire.Game, name string, chosen []string) (profil
 			profiles = append(profiles, p.Profile)
 		}
 	}
+	for _, c := range library[i].Compiled {
+		if len(chosen) == 0 || slices.Contains(chosen, c.Profile) {
+			profiles = append(profiles, c.Profile)
+		}
+	}
 	return profiles
 }
 
@@ -178,6 +183,9 @@ func (a *app) showRevision(r publish.Result) error {
 			fmt.Fprintf(w, "Published revision %d of %s for %s: uploaded %s in %s\n", r.Revision, r.Game, profiles, size(r.Bytes), count(r.Objects, "object"))
 		default:
 			fmt.Fprintf(w, "%s has not changed since revision %d\n", r.Game, r.Revision)
+		}
+		for _, profile := range r.Withdrawn {
+			fmt.Fprintf(w, "  %s is withdrawn: its device was retired\n", profile)
 		}
 		for _, profile := range r.Emptied {
 			fmt.Fprintf(w, "  %s is now empty: the library has no module for it\n", profile)

@@ -39,6 +39,7 @@ func (a *app) reportCommand() *cobra.Command {
 			}
 			return show(a, report, func(w io.Writer) {
 				describeReport(w, &report)
+				describeDriverCauses(w, report.DriverCauses)
 				describeUnread(w, &report.LeftOut, examples)
 			})
 		}),
@@ -107,6 +108,7 @@ func describeReport(w io.Writer, r *wire.GameReport) {
 	describeQuirks(w, r.Fixes)
 	describeHistory(w, r)
 	describeVariants(w, r.Variants)
+	listCompiled(w, r.Game)
 	for _, cause := range r.Causes {
 		heading := []string{count(cause.Count, "shader"), cause.Kind}
 		if len(r.Profiles) > 1 {

@@ -34,14 +34,16 @@ type app struct {
 	progress *progress
 	// libraryFlags are those of the command line that chose the library.
 	libraryFlags []string
+	// devices are those that the command's own worker offers.
+	devices []config.DeviceSpec
 }
 
 func (a *app) commands() map[string][]*cobra.Command {
 	return map[string][]*cobra.Command{
-		"Build":      {a.submitCommand(), a.statusCommand(), a.cancelCommand(), a.gamesCommand(), a.reportCommand(), a.exportCommand(), a.translateCommand()},
+		"Build":      {a.submitCommand(), a.statusCommand(), a.cancelCommand(), a.gamesCommand(), a.reportCommand(), a.exportCommand(), a.translateCommand(), a.compileCommand()},
 		"Distribute": {a.keygenCommand(), a.publishCommand(), a.unpublishCommand(), a.renewCommand(), a.pullCommand(), a.playCommand()},
 		"Cluster":    {a.coordinatorCommand(), a.workerCommand(), a.configCommand()},
-		"Upkeep":     {a.rebuildCommand(), a.verifyCommand(), a.removeCommand(), a.pruneCommand(), a.gcCommand(), a.reindexCommand()},
+		"Upkeep":     {a.rebuildCommand(), a.verifyCommand(), a.removeCommand(), a.pruneCommand(), a.retireCommand(), a.gcCommand(), a.reindexCommand()},
 	}
 }
 
@@ -195,5 +197,5 @@ func (a *app) nodeOptions(level slog.Level) node.Options {
 	if a.settings.LogFormat == "json" {
 		handler = slog.NewJSONHandler(a.progress, options)
 	}
-	return node.Options{Settings: a.settings, Version: buildVersion(), Log: slog.New(handler)}
+	return node.Options{Settings: a.settings, Version: buildVersion(), Log: slog.New(handler), ToolsDir: programFolder(), Devices: a.devices}
 }

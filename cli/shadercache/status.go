@@ -55,6 +55,8 @@ func describeState(j *wire.Job) string {
 		return "waiting for " + printable(j.Waiting)
 	case j.State == wire.Running:
 		return fmt.Sprintf("running, %s of %s", number(j.Progress.Done), number(j.Progress.Total))
+	case j.State == wire.Interrupted && j.Device != nil:
+		return "interrupted; run `shadercache compile` again"
 	case j.State == wire.Interrupted:
 		return "interrupted; submit its dump again, or run `shadercache rebuild`"
 	case j.State == wire.Done:
@@ -65,6 +67,10 @@ func describeState(j *wire.Job) string {
 
 func describeJob(w io.Writer, j *wire.Job) {
 	fmt.Fprintf(w, "%s (job %s): %s\n", j.Game, j.ID, describeState(j))
+	if j.Device != nil {
+		fmt.Fprintf(w, "  device\t%s\n  pipelines\t%s\n", printable(j.Device.String()), describeCompileCounts(&j.Counts))
+		return
+	}
 	if !j.Rebuild {
 		fmt.Fprintf(w, "  found\t%s, %s distinct; skipped %s with no shader\n", count(j.Shaders, "shader"), number(j.Unique), count(j.Skipped, "file"))
 	}
@@ -98,7 +104,11 @@ func listJobs(w io.Writer, jobs []wire.Job) {
 		if j.State == wire.Running {
 			translated = "-"
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", j.ID, j.Game, number(j.Unique), translated,
+		subject := j.Game
+		if j.Device != nil {
+			subject += ", pipelines for " + printable(j.Device.Name)
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", j.ID, subject, number(j.Unique), translated,
 			number(j.Reused), number(j.Refused), describeState(&j))
 	}
 }
@@ -124,6 +134,9 @@ func describeStatus(w io.Writer, s *wire.Status) {
 	}
 	for _, worker := range s.Workers {
 		notes := worker.External
+		for _, device := range worker.Devices {
+			notes = append(notes, device.String())
+		}
 		if !worker.Fits {
 			notes = append(notes, "another translator version: "+worker.Version)
 		}

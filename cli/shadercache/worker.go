@@ -14,9 +14,10 @@ import (
 func (a *app) workerCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "worker --nats URL --store STORE",
-		Short: "Translate shards for a coordinator",
+		Short: "Translate and compile shards for a coordinator",
 		Long: `Worker takes shards from NATS until it is stopped. It needs the coordinator's NATS server and
-store, and keeps nothing of its own, so it may be started or killed at any time.`,
+store, and keeps nothing of its own, so it may be started or killed at any time. It also
+compiles for the Vulkan devices that its config file names.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if a.settings.NATS == "" || a.settings.Store == "" {
@@ -41,6 +42,10 @@ func (a *app) work(ctx context.Context) error {
 		return err
 	}
 	config.StopWhenStuck = true
+	config.Devices, err = node.OpenDevices(ctx, a.settings.Devices, options)
+	if err != nil {
+		return err
+	}
 	connected, closed := context.WithCancelCause(ctx)
 	defer closed(nil)
 	conn, err := node.ConnectNATS(a.settings, options.Log, closed)

@@ -13,28 +13,29 @@ import (
 	"shadercache/translator/contract"
 )
 
-// A build is a running job, as the scheduler's Work.
+// A build is a running submission or rebuild, as the scheduler's Work.
 type build struct {
-	library *Library
-	job     *job
-	// profiles have the fixes that were in force when it began, so that its shards keep their keys.
+	library  *Library
+	job      *job
 	profiles []wire.Profile
-	run      *scheduler.Run
 
-	// Only Plan and Finish use these.
 	survey *survey
 	failed scheduler.Failures
 }
 
 // begin starts a job, unless it is running or has ended.
 func (l *Library) begin(d *draft, j *job) {
-	if j == nil || j.build != nil || j.end != nil {
+	if j == nil || j.run != nil || j.end != nil {
 		return
 	}
-	running := *j
-	running.build = &build{library: l, job: j, profiles: d.catalog.treatedProfiles(j)}
-	running.build.run = l.config.Scheduler.Start(j.id, j.Batch, running.build)
-	d.put(&running)
+	begun := *j
+	begun.running = d.catalog.treatedProfiles(j)
+	var work scheduler.Work = &build{library: l, job: j, profiles: begun.running}
+	if j.Compile != nil {
+		work = &compilation{library: l, job: j}
+	}
+	begun.run = l.config.Scheduler.Start(j.id, j.Batch, work)
+	d.put(&begun)
 }
 
 // ResumeAll starts every unfinished job.
@@ -83,7 +84,7 @@ func (b *build) Finish(ctx context.Context) error {
 		return nil
 	}
 	for _, other := range s.catalog.games[b.job.Game].jobs {
-		if other.id == b.job.id || other.end != nil || other.build != nil {
+		if other.id == b.job.id || other.end != nil || other.run != nil || other.Compile != nil {
 			continue
 		}
 		if found := s.survey(other, s.catalog.treatedProfiles(other), b.failed, nil); found.tasks == 0 {

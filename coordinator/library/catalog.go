@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"shadercache/coordinator/scheduler"
 	"shadercache/coordinator/wire"
 	"shadercache/storage/index"
 	"shadercache/storage/pack"
@@ -22,8 +23,11 @@ type job struct {
 	id string
 	jobRecord
 	end   *endRecord
-	build *build        // nil unless it is being built
 	ended chan struct{} // closed when it ends or is removed
+
+	run *scheduler.Run // nil unless it is being built
+	// running are its profiles with the fixes that were in force when the run began, so that its shards keep their keys.
+	running []wire.Profile
 }
 
 // counts reports whether the job's shaders and profiles are part of its game.
@@ -113,8 +117,9 @@ func (g *game) translatedProfiles() []wire.Profile {
 
 func (g *game) profile(name string) (wire.Profile, bool) { return findProfile(g.profiles(), name) }
 
+// building leaves out compile jobs, which change no shader, and may wait long for a device.
 func (g *game) building() bool {
-	return slices.ContainsFunc(g.jobs, func(j *job) bool { return j.build != nil })
+	return slices.ContainsFunc(g.jobs, func(j *job) bool { return j.run != nil && j.Compile == nil })
 }
 
 // listObjects returns the distinct lists of some submissions.

@@ -10,6 +10,7 @@ import (
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/blob"
+	"shadercache/storage/compiledcache"
 	"shadercache/storage/index"
 	"shadercache/storage/pack"
 	"shadercache/storage/plays"
@@ -24,7 +25,8 @@ type Export struct {
 	entries  map[*index.Object][]exportEntry // by the pack that has the result
 	modules  rowSet
 	plays    []*index.Object
-	captures *captureExport // in place of entries
+	captures *captureExport  // in place of entries
+	compiled *compiledExport // likewise
 	done     func()
 }
 
@@ -94,6 +96,9 @@ func (s snapshot) planExport(gameName, profile string, demand Demand) (*Export, 
 	g, err := s.catalog.game(gameName)
 	if err != nil {
 		return nil, err
+	}
+	if compiledcache.IsProfile(profile) {
+		return s.planCompiledExport(g, profile, demand)
 	}
 	p, err := g.chooseProfile(profile)
 	if err != nil {
@@ -182,9 +187,12 @@ func (e *Export) Write(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if e.captures != nil {
+	switch {
+	case e.captures != nil:
 		err = e.writeCaptures(ctx, w)
-	} else {
+	case e.compiled != nil:
+		err = e.compiled.write(ctx, e.store, w)
+	default:
 		err = e.writeShaders(ctx, w)
 	}
 	if err != nil {

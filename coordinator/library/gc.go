@@ -41,8 +41,8 @@ func (s snapshot) markLive() liveRows {
 		profiles := g.profiles()
 		for _, j := range g.jobs {
 			// A later job may have given the name of an unfinished one's profile another meaning.
-			if j.build != nil {
-				profiles = append(profiles, j.build.profiles...)
+			if j.run != nil {
+				profiles = append(profiles, j.running...)
 			} else if j.end == nil {
 				profiles = append(profiles, s.catalog.treatedProfiles(j)...)
 			}
@@ -50,6 +50,7 @@ func (s snapshot) markLive() liveRows {
 		for m := range s.members(g.submissions()) {
 			mark(m, profiles)
 		}
+		s.markCompiled(g, live)
 	}
 	return live
 }
@@ -228,6 +229,11 @@ func (s snapshot) deadRecords() []*index.Object {
 	for _, j := range s.catalog.jobs {
 		used[pack.Jobs.Key(j.id)], used[pack.Ends.Key(j.id)] = true, true
 		used[j.List], used[j.Plays] = used[j.List] || j.counts(), used[j.Plays] || j.counts()
+	}
+	for _, g := range s.catalog.games {
+		for _, j := range g.liveCompileJobs() {
+			used[j.Compile.List] = true
+		}
 	}
 	var dead []*index.Object
 	for o := range s.index.Objects() {

@@ -149,7 +149,7 @@ func (l *Library) recordJobs(ctx context.Context, plan func(snapshot) ([]jobReco
 		if !pack.IsName(r.Batch) {
 			return nil, wire.Errorf(wire.Invalid, "a batch's name has %d hex digits", pack.NameSize)
 		}
-		id := batchJobID(r.Batch, r.Game)
+		id := batchJobID(r.Batch, r.subject())
 		if !s.catalog.knows(id) {
 			if err := l.addJob(ctx, id, r); err != nil {
 				return nil, err
@@ -163,8 +163,8 @@ func (l *Library) recordJobs(ctx context.Context, plan func(snapshot) ([]jobReco
 }
 
 // batchJobID names a game's job in a batch, so that a repeated request finds it.
-func batchJobID(batch, game string) string {
-	return contract.Sum([]byte(batch + game)).String()[:pack.NameSize]
+func batchJobID(batch, subject string) string {
+	return contract.Sum([]byte(batch + subject)).String()[:pack.NameSize]
 }
 
 // Cancel withdraws an unfinished job, whose shaders then leave its game.
@@ -178,12 +178,19 @@ func (l *Library) Cancel(ctx context.Context, id string) (wire.Job, error) {
 	case status.State == wire.Done:
 		return status, wire.Errorf(wire.Conflict, "job %s is already done; `shadercache remove --job %[1]s` takes it out of its game", id)
 	}
-	end := endRecord{State: wire.Cancelled, Ended: time.Now().UTC(), Counts: status.Counts, Profiles: status.Profiles}
-	if err := record(ctx, l, pack.Ends.Key(id), end); err != nil {
+	if err := l.recordCancelled(ctx, status); err != nil {
 		return status, err
 	}
-	l.log.Info("job cancelled", "job", id, "game", status.Game)
 	return l.AwaitJob(ctx, id, 0)
+}
+
+func (l *Library) recordCancelled(ctx context.Context, status wire.Job) error {
+	end := endRecord{State: wire.Cancelled, Ended: time.Now().UTC(), Counts: status.Counts, Profiles: status.Profiles}
+	if err := record(ctx, l, pack.Ends.Key(status.ID), end); err != nil {
+		return err
+	}
+	l.log.Info("job cancelled", "job", status.ID, "game", status.Game)
+	return nil
 }
 
 // Remove takes a game, or else one job, out of the library. The space is gc's to free.
@@ -208,6 +215,9 @@ func (s snapshot) planRemoval(gameName, id string) (wire.Removed, error) {
 		j, err := s.catalog.job(id)
 		if err != nil {
 			return wire.Removed{}, err
+		}
+		if j.Compile != nil { // or an earlier one would stand for its device, with a list that gc may have taken
+			return wire.Removed{Game: j.Game, Jobs: jobIDs(s.catalog.games[j.Game].compileJobs(j.Compile.Device))}, nil
 		}
 		// A game's rebuilds go with its last submission.
 		if !slices.Equal(s.catalog.games[j.Game].submissions(), []*job{j}) {

@@ -44,7 +44,7 @@ type Library struct {
 
 	// The locks are taken in this order, and before those of the uploads, the index and the
 	// scheduler. Planning and reading need none of them.
-	upkeep    sync.Mutex // one gc or verify at a time
+	upkeep    sync.Mutex // one gc, verify or start of compile jobs at a time
 	recording sync.Mutex // one change to the store's records at a time
 	editing   sync.Mutex // one change to the catalog at a time; never held across I/O
 
@@ -105,8 +105,8 @@ func (l *Library) edit(change func(*draft) error) error {
 	l.catalog.Store(d.catalog)
 	for _, j := range d.halted {
 		close(j.ended)
-		if j.build != nil {
-			j.build.run.Stop()
+		if j.run != nil {
+			j.run.Stop()
 		}
 	}
 	return err

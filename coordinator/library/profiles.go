@@ -20,6 +20,7 @@ type resolver struct {
 
 func (l *Library) resolver(s snapshot) *resolver {
 	offered, tooEarly := l.config.Scheduler.Offers()
+	offered = slices.DeleteFunc(offered, func(p wire.Profile) bool { return p.Device != nil })
 	return &resolver{s.catalog, ourProfiles(l.config.Profiles), offered, tooEarly}
 }
 

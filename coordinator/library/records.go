@@ -23,6 +23,7 @@ type jobRecord struct {
 	Logged   wire.Logged    `json:"logged,omitzero"`
 	Captured wire.Captured  `json:"captured,omitzero"` // empty unless the list and plays are those of captures
 	Profiles []wire.Profile `json:"profiles"`
+	Compile  *compileRecord `json:"compile,omitempty"` // of a compile job, which has no list and no profiles
 	Shaders  int            `json:"shaders"`
 	Skipped  int            `json:"skipped"`
 	Created  time.Time      `json:"created"`

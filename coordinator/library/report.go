@@ -26,12 +26,15 @@ func (l *Library) Games() []wire.Game {
 // A gameSummary holds until the game's jobs change, or the index does in a way that matters.
 type gameSummary struct {
 	profiles           []wire.GameProfile
+	compiled           []wire.Compiled
 	generation, losses uint64
 }
 
 func (s *gameSummary) holds(x *index.View) bool {
 	incomplete := func(p wire.GameProfile) bool { return p.Unbuilt+p.Failed > 0 }
-	return s != nil && (s.generation == x.Generation() || s.losses == x.Losses() && !slices.ContainsFunc(s.profiles, incomplete))
+	pending := func(c wire.Compiled) bool { return c.Pending > 0 }
+	return s != nil && (s.generation == x.Generation() ||
+		s.losses == x.Losses() && !slices.ContainsFunc(s.profiles, incomplete) && !slices.ContainsFunc(s.compiled, pending))
 }
 
 func (s snapshot) describeGame(g *game) wire.Game {
@@ -40,6 +43,9 @@ func (s snapshot) describeGame(g *game) wire.Game {
 		summary = &gameSummary{generation: s.index.Generation(), losses: s.index.Losses()}
 		for _, p := range g.profiles() {
 			summary.profiles = append(summary.profiles, s.walk(g, g.submissions(), &p, func(*finding) {}))
+		}
+		for _, j := range g.currentCompileJobs() {
+			summary.compiled = append(summary.compiled, s.walkCompiled(j, func(*compiledPipeline) {}))
 		}
 		g.summary.Store(summary)
 	}
@@ -52,7 +58,7 @@ func (s snapshot) describeGame(g *game) wire.Game {
 		}
 	}
 	return wire.Game{
-		Name: g.name, Shaders: guest + captured, Profiles: summary.profiles,
+		Name: g.name, Shaders: guest + captured, Profiles: summary.profiles, Compiled: summary.compiled,
 		Jobs: jobIDs(g.submissions()), Updated: g.jobs[len(g.jobs)-1].Created, Building: g.building(),
 	}
 }
@@ -133,7 +139,10 @@ func (s snapshot) report(gameName, profile string, examples int) (wire.GameRepor
 		return wire.GameReport{}, err
 	}
 	report := wire.GameReport{Game: s.describeGame(g), Causes: []wire.Cause{}, Fixes: g.fixes.all(), LeftOut: g.leftOut()}
-	if profile != "" {
+	if profile == "" {
+		report.DriverCauses = s.driverCauses(g, examples)
+	} else {
+		report.Compiled = nil
 		p, err := g.chooseProfile(profile)
 		if err != nil {
 			return report, err

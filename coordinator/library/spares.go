@@ -118,7 +118,7 @@ func (s snapshot) lostJobs() []string {
 		switch _, name, _ := pack.ParseKey(o.Key); o.Kind.Original() {
 		case pack.Ends:
 			lost[name] = true
-		case pack.Modules:
+		case pack.Modules, pack.Compiled:
 			lost[o.Listing().Job()] = true
 		}
 	}

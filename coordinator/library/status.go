@@ -45,6 +45,8 @@ func (s snapshot) describeLibrary() wire.Library {
 			l.SourceBytes += o.Size
 		case pack.Modules:
 			l.ModuleBytes += o.Size
+		case pack.Inputs, pack.Compiled:
+			l.CompiledBytes += o.Size
 		}
 	}
 	return l
@@ -52,9 +54,9 @@ func (s snapshot) describeLibrary() wire.Library {
 
 // AwaitJob describes a job once it has ended, or else once it has a plan and the given time has passed.
 func (l *Library) AwaitJob(ctx context.Context, id string, patience time.Duration) (wire.Job, error) {
-	if j := l.catalog.Load().jobs[id]; j != nil && j.build != nil {
+	if j := l.catalog.Load().jobs[id]; j != nil && j.run != nil {
 		select {
-		case <-j.build.run.Planned():
+		case <-j.run.Planned():
 		case <-ctx.Done():
 		}
 		select {
@@ -76,16 +78,19 @@ func (s snapshot) describe(j *job) wire.Job {
 		ID: j.id, Game: j.Game, Rebuild: j.List == "", Created: j.Created, Skipped: j.Skipped, Logged: j.Logged,
 		Captured: j.Captured, Lifted: j.Lifted,
 	}
+	if j.Compile != nil {
+		status.Rebuild, status.Device = false, new(wire.NameDevice(j.Compile.Device))
+	}
 	switch {
 	case j.end != nil:
 		status.State, status.Counts, status.Profiles = j.end.State, j.end.Counts, j.end.Profiles
 		status.Seconds = j.end.Ended.Sub(j.Created).Seconds()
-	case j.build != nil:
+	case j.run != nil:
 		status.State = wire.Running
 		status.Seconds = time.Since(j.Created).Seconds()
-		j.build.run.Describe(&status)
+		j.run.Describe(&status)
 	default:
-		found := s.survey(j, s.catalog.treatedProfiles(j), nil, nil)
+		found := s.surveyAfresh(j)
 		status.State, status.Counts, status.Profiles = wire.Interrupted, found.Counts, found.Profiles
 	}
 	if status.Profiles == nil {
@@ -93,4 +98,11 @@ func (s snapshot) describe(j *job) wire.Job {
 	}
 	status.Shaders = cmp.Or(j.Shaders, status.Unique)
 	return status
+}
+
+func (s snapshot) surveyAfresh(j *job) *survey {
+	if j.Compile != nil {
+		return s.surveyCompile(j, nil)
+	}
+	return s.survey(j, s.catalog.treatedProfiles(j), nil, nil)
 }

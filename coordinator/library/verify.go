@@ -100,7 +100,10 @@ func (s snapshot) findGaps() (problems []wire.Problem, rebuilds []jobRecord) {
 		if n := s.countLacking(s.members(g.submissions())); n > 0 {
 			lacks(g.name, "%d shaders have lost their source; submit its dumps again", n)
 		}
-		if slices.ContainsFunc(g.jobs, func(j *job) bool { return j.end == nil }) {
+		for _, gap := range s.compileGaps(g) {
+			lacks(g.name, "%s", gap)
+		}
+		if slices.ContainsFunc(g.jobs, func(j *job) bool { return j.end == nil && j.Compile == nil }) {
 			continue // an unfinished job is expected to lack modules
 		}
 		rebuild := jobRecord{Game: g.name}

@@ -69,7 +69,8 @@ func (c statusCollector) Collect(out chan<- prometheus.Metric) {
 	stored := family(gauge, "store_bytes", "Size of the store's sound objects.", "kind")
 	stored(l.SourceBytes, "sources")
 	stored(l.ModuleBytes, "modules")
-	stored(l.StoredBytes-l.SourceBytes-l.ModuleBytes, "records")
+	stored(l.CompiledBytes, "compiled")
+	stored(l.StoredBytes-l.SourceBytes-l.ModuleBytes-l.CompiledBytes, "records")
 
 	t := s.Totals
 	family(counter, "shaders_uploaded_total", "Shaders that were new to the store.")(t.Uploaded)

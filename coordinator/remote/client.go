@@ -225,6 +225,17 @@ func (c *Client) Rebuild(ctx context.Context, what wire.Rebuild) ([]wire.Job, er
 	return post[[]wire.Job](ctx, c, "/v1/rebuild", what)
 }
 
+// Compile starts a job for each game and device.
+func (c *Client) Compile(ctx context.Context, what wire.Compile) ([]wire.Job, error) {
+	what.Batch = pack.NewName()
+	return post[[]wire.Job](ctx, c, "/v1/compile", what)
+}
+
+// Retire takes what was compiled for some devices out of the library.
+func (c *Client) Retire(ctx context.Context, what wire.Retire) ([]wire.Retired, error) {
+	return post[[]wire.Retired](ctx, c, "/v1/retire", what)
+}
+
 // Fix starts the jobs that games need to be built as their fixes say.
 func (c *Client) Fix(ctx context.Context, what wire.FixRequest) (wire.Fixed, error) {
 	what.Batch = pack.NewName()

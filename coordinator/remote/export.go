@@ -14,6 +14,7 @@ import (
 
 	"shadercache/capture"
 	"shadercache/coordinator/wire"
+	"shadercache/storage/mesa"
 	"shadercache/storage/spvcheck"
 	"shadercache/storage/spvpack"
 	"shadercache/translator/contract"
@@ -41,6 +42,13 @@ type PackedSink interface {
 	PackedModule(id contract.ID, spirv, packed []byte) error
 }
 
+// A CompiledSink can receive a compiled cache.
+type CompiledSink interface {
+	Sink
+	Outcome(pipeline contract.ID, failure string) error
+	DriverEntry(e mesa.Entry) error
+}
+
 // An Export names what to export.
 type Export struct {
 	Game string
@@ -60,14 +68,21 @@ func (c *Client) Export(ctx context.Context, what Export, sink Sink) (header wir
 		"partial": {strconv.FormatBool(what.Partial)}, "whole": {strconv.FormatBool(what.Whole)},
 	}
 	err = c.do(ctx, request{method: http.MethodGet, path: "/v1/export", query: query}, func(body io.Reader) error {
-		header = wire.ExportHeader{}
-		return readExport(bufio.NewReaderSize(body, 64<<10), &header, sink)
+		header, err = ReadExport(body, sink)
+		return err
 	})
+	return header, err
+}
+
+// ReadExport is Export for frames that are at hand.
+func ReadExport(frames io.Reader, sink Sink) (header wire.ExportHeader, err error) {
+	err = readExport(bufio.NewReaderSize(frames, 64<<10), &header, sink)
 	return header, err
 }
 
 func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
 	modules := moduleReader{header: header, sink: sink}
+	compiled, _ := sink.(CompiledSink)
 	var payload []byte
 	for first := true; ; first = false {
 		var kind wire.FrameKind
@@ -100,6 +115,11 @@ func readExport(body io.Reader, header *wire.ExportHeader, sink Sink) error {
 				header.Pipelines++
 				err = pipelines.Pipeline(payload)
 			}
+		case kind == wire.OutcomeFrame && compiled != nil && len(payload) >= len(contract.ID{}):
+			header.Pipelines++
+			err = compiled.Outcome(contract.ID(payload), string(payload[len(contract.ID{}):]))
+		case kind == wire.DriverFrame && compiled != nil:
+			err = compiled.DriverEntry(payload)
 		case kind == wire.EndFrame:
 			return nil
 		default:

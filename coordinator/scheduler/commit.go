@@ -63,6 +63,7 @@ func (s *Scheduler) fail(r *Run, f wire.Failure) {
 type delivery struct {
 	*wire.Report
 	source              *index.Object // nil for a late or repeated report; if that left a pack, it is for gc
+	kind                pack.Kind     // of its pack
 	translated, refused int64
 }
 
@@ -96,6 +97,7 @@ func (s *Scheduler) beginCommit(reports []*wire.Report) []delivery {
 		deliveries[i].Report = r
 		if sh := s.holder(r); sh != nil {
 			deliveries[i].source = sh.Source
+			deliveries[i].kind = sh.Target.ResultKind()
 			s.committing[sh.id] = true
 		}
 	}
@@ -115,7 +117,7 @@ func (s *Scheduler) examine(d *delivery, change *index.Change) {
 			d.Trouble += "; the coordinator can read it, so check that worker's --store"
 		}
 	case d.Trouble == "" && d.Size > 0:
-		added := index.Record{Key: pack.Modules.Key(d.Shard), Size: d.Size}
+		added := index.Record{Key: d.kind.Key(d.Shard), Size: d.Size}
 		if err := s.readListing(d, added.Key); err != nil {
 			d.Trouble = fmt.Sprintf("the store: %s: %v", added.Key, err)
 			return
@@ -138,10 +140,10 @@ func (s *Scheduler) readListing(d *delivery, key string) (err error) {
 		return err
 	}
 	for row := range listing.Results() {
-		if _, ok := listing.ResultModule(row); ok {
-			d.translated++
-		} else {
+		if listing.IsRefusal(row) {
 			d.refused++
+		} else {
+			d.translated++
 		}
 	}
 	return nil

@@ -159,7 +159,8 @@ func (s *Scheduler) Describe(status *wire.Status) {
 	for _, w := range slices.Backward(s.newestWorkers()) {
 		status.Workers = append(status.Workers, wire.Worker{
 			ID: w.Worker, Host: w.Host, Version: w.Version, Fits: w.Slots[wire.BuiltinLane()] > 0, Threads: w.Threads,
-			External: wire.ProfileNames(w.External), Joined: w.joined, Shards: held[w.Worker], Results: w.results,
+			External: wire.ProfileNames(w.External), Devices: wire.NameDevices(w.Devices),
+			Joined: w.joined, Shards: held[w.Worker], Results: w.results,
 		})
 	}
 }

@@ -170,13 +170,16 @@ func (s *Scheduler) newestWorkers() []*workerState {
 	return slices.SortedFunc(maps.Values(s.workers), func(a, b *workerState) int { return b.joined.Compare(a.joined) })
 }
 
-// Offers returns the profiles that workers define. Those of newer workers come first, so that during
+// Offers returns the profiles that workers define, and those of their devices. Those of newer workers come first, so that during
 // an upgrade a name means the new command. Just after the start, it may be too early to tell.
 func (s *Scheduler) Offers() (profiles []wire.Profile, tooEarly bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, w := range s.newestWorkers() {
 		profiles = append(profiles, w.External...)
+		for _, device := range w.Devices {
+			profiles = append(profiles, wire.CompiledProfile(device))
+		}
 	}
 	return profiles, len(s.workers) == 0 && time.Since(s.started) < unheardBeats*s.config.Heartbeat
 }

@@ -111,11 +111,12 @@ type ProfileCounts struct {
 	Counts
 }
 
-// A Job is the status of a submission or a rebuild.
+// A Job is the status of a submission, a rebuild or a compile job.
 type Job struct {
 	ID       string    `json:"job"`
 	Game     string    `json:"game"`
 	Rebuild  bool      `json:"rebuild,omitempty"`
+	Device   *Device   `json:"device,omitempty"` // of a compile job, whose counts are of pipelines
 	State    JobState  `json:"state"`
 	Waiting  string    `json:"waiting,omitempty"` // why a running job stands still
 	Slow     bool      `json:"slow,omitempty"`    // what it waits for is late, but has not failed
@@ -161,6 +162,7 @@ type Worker struct {
 	Fits     bool      `json:"fits"` // its translator is the coordinator's
 	Threads  int       `json:"threads"`
 	External []string  `json:"external_profiles,omitempty"`
+	Devices  []Device  `json:"devices,omitempty"`
 	Joined   time.Time `json:"joined"`
 	Shards   int       `json:"shards"`  // in hand
 	Results  int64     `json:"results"` // delivered
@@ -168,15 +170,16 @@ type Worker struct {
 
 // Library describes what the store holds.
 type Library struct {
-	Games       int   `json:"games"`
-	Shaders     int   `json:"shaders"`
-	Modules     int   `json:"modules"`
-	Results     int   `json:"results"`
-	Objects     int   `json:"objects"`
-	LostObjects int   `json:"lost_objects"`
-	SourceBytes int64 `json:"source_bytes"` // as stored
-	ModuleBytes int64 `json:"module_bytes"`
-	StoredBytes int64 `json:"stored_bytes"` // of objects of every kind
+	Games         int   `json:"games"`
+	Shaders       int   `json:"shaders"`
+	Modules       int   `json:"modules"`
+	Results       int   `json:"results"`
+	Objects       int   `json:"objects"`
+	LostObjects   int   `json:"lost_objects"`
+	SourceBytes   int64 `json:"source_bytes"` // as stored
+	ModuleBytes   int64 `json:"module_bytes"`
+	CompiledBytes int64 `json:"compiled_bytes"`
+	StoredBytes   int64 `json:"stored_bytes"` // of objects of every kind
 }
 
 // Totals only grow, from the coordinator's start.
@@ -197,6 +200,7 @@ type Game struct {
 	Name     string        `json:"game"`
 	Shaders  int           `json:"shaders"` // distinct
 	Profiles []GameProfile `json:"profiles"`
+	Compiled []Compiled    `json:"compiled,omitempty"`
 	Jobs     []string      `json:"jobs"` // its submissions, oldest first
 	Updated  time.Time     `json:"updated"`
 	Building bool          `json:"building"`
@@ -220,7 +224,9 @@ type GameProfile struct {
 type GameReport struct {
 	Game
 	Causes []Cause `json:"causes"`
-	Fixes  Fixes   `json:"fixes,omitempty"`
+	// DriverCauses are those of pipelines, with the names of compiled caches for profiles.
+	DriverCauses []Cause `json:"driver_causes,omitempty"`
+	Fixes        Fixes   `json:"fixes,omitempty"`
 
 	Submissions []Added     `json:"submissions"` // oldest first
 	Logged      Logged      `json:"logged"`

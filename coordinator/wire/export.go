@@ -13,7 +13,8 @@ import (
 
 // A FrameKind starts each frame of an export, before its size and its payload. An export
 // is a header, every entry, every module that they name, the pipelines, and an end, in that order. An export
-// of captures has objects in place of entries, and a variant's id before each pipeline.
+// of captures has objects in place of entries, and a variant's id before each pipeline. Between the header
+// and the end of a compiled cache are only outcomes, and then the driver's entries.
 type FrameKind byte
 
 // The values of FrameKind.
@@ -23,6 +24,8 @@ const (
 	ObjectFrame   FrameKind = 'O' // a captured object that is not a module
 	ModuleFrame   FrameKind = 'M' // a module id, then the module as spvpack packed it
 	PipelineFrame FrameKind = 'P' // a pipeline in its binary form; these are in order of rank
+	OutcomeFrame  FrameKind = 'C' // the id of a warm.Pipeline, then why it failed unless it is compiled
+	DriverFrame   FrameKind = 'D' // a mesa.Entry
 	ErrorFrame    FrameKind = 'X' // in place of the rest: an HTTP status in two bytes, then a message
 	EndFrame      FrameKind = 'Z'
 )

@@ -8,16 +8,19 @@ import (
 	"sync"
 
 	"shadercache/capture"
+	"shadercache/storage/compiledcache"
 	"shadercache/storage/pack"
 	"shadercache/translator/buildkey"
 	"shadercache/translator/contract"
+	"shadercache/warm"
 )
 
-// A Profile is a target of our translator, or else a name for an external one.
+// A Profile is a target of our translator, a name for an external one, or a device to compile for.
 type Profile struct {
 	contract.Profile
-	External *External `json:"external,omitempty"`
-	Captured bool      `json:"captured,omitempty"` // it is CapturedProfile
+	External *External    `json:"external,omitempty"`
+	Captured bool         `json:"captured,omitempty"` // it is CapturedProfile
+	Device   *warm.Device `json:"device,omitempty"`   // see CompiledProfile
 	// Treatments are those of the game that it is built for. A job records them apart, as fixes.
 	Treatments Treatments `json:"-"`
 }
@@ -40,6 +43,9 @@ func CheckProfileName(name string) error {
 	if name == CapturedProfile.Name {
 		return fmt.Errorf("%q is the name of a game's captures, and cannot be that of a profile", name)
 	}
+	if compiledcache.IsProfile(name) {
+		return fmt.Errorf("%q is the name of a compiled cache, and cannot be that of a profile", name)
+	}
 	return nil
 }
 
@@ -53,6 +59,9 @@ func (p *Profile) Builds(m *pack.Member) bool {
 
 // BuildKey names the result of translating a member for this profile.
 func (p *Profile) BuildKey(m *pack.Member) contract.ID {
+	if p.Device != nil {
+		return contract.Sum(fmt.Appendf(nil, "%s %d %s", p.Name, compileVersion, m.ID[:]))
+	}
 	treatment := p.Treatments.Of(m.ID)
 	if treatment.Blocked != "" { // its result is a refusal that says why
 		return contract.Sum(append(append([]byte("blocked"), m.ID[:]...), treatment.Blocked...))
@@ -73,6 +82,9 @@ type Lane string
 
 // Lane returns where the profile's shards are queued.
 func (p *Profile) Lane() Lane {
+	if p.Device != nil {
+		return Lane(fmt.Sprintf("d%d-%d-%s", protocolVersion, compileVersion, p.Name))
+	}
 	if p.External == nil {
 		return BuiltinLane()
 	}
@@ -81,6 +93,9 @@ func (p *Profile) Lane() Lane {
 
 // Needs says what a worker must have to serve the profile's lane.
 func (p *Profile) Needs() string {
+	if p.Device != nil {
+		return "the device " + p.Device.Description()
+	}
 	if p.External != nil {
 		return "the command of the profile " + p.Name
 	}
@@ -91,10 +106,21 @@ func (p *Profile) Needs() string {
 // that they take 5 requests for 1,000 shaders. But a process for each shader dwarfs any request, and
 // makes a shard slow.
 func (p *Profile) ShardSizes() (least, most int) {
+	if p.Device != nil {
+		return 16, 64
+	}
 	if p.External != nil {
 		return 50, 200
 	}
 	return 600, MaxShardShaders
+}
+
+// ResultKind returns the kind of pack that the profile's shards leave.
+func (p *Profile) ResultKind() pack.Kind {
+	if p.Device != nil {
+		return pack.Compiled
+	}
+	return pack.Modules
 }
 
 // ProfileNames returns the name of each profile.

@@ -5,6 +5,7 @@ import (
 
 	"shadercache/storage/pack"
 	"shadercache/translator/contract"
+	"shadercache/warm"
 )
 
 // protocolVersion is part of every lane, so a worker gets only messages that it can read.
@@ -41,9 +42,9 @@ func (i Inbox) Modules() string { return "shadercache.coordinator." + string(i) 
 // Reports is the subject of a Report, which is answered with a Verdict.
 func (i Inbox) Reports() string { return "shadercache.coordinator." + string(i) + ".report" }
 
-// A Shard is one attempt at some shaders of one source pack.
+// A Shard is one attempt at some shaders of one source pack, or some pipelines of one input pack.
 type Shard struct {
-	ID      string // also the name of the module pack to write
+	ID      string // also the name of the pack to write
 	Job     string
 	Inbox   Inbox
 	Source  string // the key of the source pack
@@ -96,6 +97,7 @@ type Heartbeat struct {
 	Threads  int
 	Slots    map[Lane]int // how many shards it takes at once
 	External []Profile
+	Devices  []warm.Device
 	Shards   []string // those that it holds
 	Stalled  []string // those for which a request to the store has taken over SlowRequest
 	Leaving  bool

@@ -20,6 +20,7 @@ import (
 	"shadercache/internal/scratch"
 	"shadercache/storage/blob"
 	"shadercache/storage/cachefile"
+	"shadercache/storage/compiledcache"
 	"shadercache/translator/contract"
 )
 
@@ -56,13 +57,14 @@ func cacheControl(key string) string {
 
 // A Result says what a call did.
 type Result struct {
-	Game     string   `json:"game"`
-	Revision int      `json:"revision"`
-	Changed  bool     `json:"changed"` // false if that revision was there already
-	Profiles []string `json:"profiles"`
-	Emptied  []string `json:"emptied,omitempty"` // profiles that have lost all their modules
-	Objects  int      `json:"objects"`           // uploaded
-	Bytes    int64    `json:"bytes"`
+	Game      string   `json:"game"`
+	Revision  int      `json:"revision"`
+	Changed   bool     `json:"changed"` // false if that revision was there already
+	Profiles  []string `json:"profiles"`
+	Emptied   []string `json:"emptied,omitempty"`   // profiles that have lost all their modules
+	Withdrawn []string `json:"withdrawn,omitempty"` // compiled caches that the library no longer has
+	Objects   int      `json:"objects"`             // uploaded
+	Bytes     int64    `json:"bytes"`
 }
 
 // An edit makes the next revision of one game.
@@ -72,7 +74,7 @@ type edit struct {
 	game    string
 	history history
 	caches  []distribution.Cache
-	added   []string // the profiles that have been given a file
+	added   []string // the profiles that have been given a file, or withdrawn
 	result  Result
 }
 
@@ -120,8 +122,15 @@ func (p *Publisher) Publish(ctx context.Context, game string, profiles []string,
 	return e.commit(cmp.Or(p.Keep, DefaultKeep), pruneGrace)
 }
 
-// empty replaces a published cache with one that has nothing in it.
+// empty replaces a published cache with one that has nothing in it. A compiled one goes altogether,
+// since play then deletes its copy, and drivers come and go.
 func (e *edit) empty(cache distribution.Cache) error {
+	if compiledcache.Is(cache.Info(e.game)) {
+		e.caches = slices.DeleteFunc(e.caches, func(c distribution.Cache) bool { return c.Variant == cache.Variant })
+		e.result.Withdrawn = append(e.result.Withdrawn, cache.Profile)
+		e.added = append(e.added, cache.Profile)
+		return nil
+	}
 	blank, err := cachefile.NewWriter(e.WorkDir, cache.Info(e.game))
 	if err != nil {
 		return err

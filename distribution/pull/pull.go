@@ -22,6 +22,7 @@ import (
 	"shadercache/internal/mapped"
 	"shadercache/storage/cachefile"
 	"shadercache/storage/capturecache"
+	"shadercache/storage/compiledcache"
 	"shadercache/translator/contract"
 )
 
@@ -192,11 +193,12 @@ type writerFunc func(io.Writer) error
 func (f writerFunc) WriteTo(out io.Writer) (int64, error) { return 0, f(out) }
 
 // usualProfile is the only one that is published, or else the default one. Captures count only
-// where there is nothing else.
+// where there is nothing else, and compiled caches never.
 func usualProfile(manifest *distribution.Manifest) string {
 	var translated []string
 	for _, cache := range manifest.Caches {
-		if !capturecache.Is(cache.Info(manifest.Game)) && !slices.Contains(translated, cache.Profile) {
+		info := cache.Info(manifest.Game)
+		if !capturecache.Is(info) && !compiledcache.Is(info) && !slices.Contains(translated, cache.Profile) {
 			translated = append(translated, cache.Profile)
 		}
 	}

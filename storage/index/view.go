@@ -31,6 +31,7 @@ type View struct {
 	sources, modules, results table
 	moduleOf                  []ref   // by the ref of a result
 	states                    int     // how many of sources are captured state, and not code
+	entries                   int     // how many of modules are drivers' cache entries
 	orphans                   []Place // results whose module is not there, or not yet
 	generation, losses        uint64
 }
@@ -62,16 +63,16 @@ func (v *View) IsSound(o *Object) bool { return v.Object(o.Key) == o && v.Condit
 // Source finds a shader's code, or a captured object.
 func (v *View) Source(id contract.ID) (Place, bool) { return v.sources.find(&id) }
 
-// Module finds a module.
+// Module finds a module, or an entry of a driver's cache.
 func (v *View) Module(id contract.ID) (Place, bool) { return v.modules.find(&id) }
 
-// A Result is what a build key gave. For a refusal, Module has no Pack.
+// A Result is what a build key gave. For a refusal or a compiled pipeline, Module has no Pack.
 type Result struct {
 	Place
 	Module Place
 }
 
-// Result finds a refusal, or a result whose module is there.
+// Result finds a refusal, or a result whose module or entries are there.
 func (v *View) Result(key contract.ID) (Result, bool) {
 	found, _ := v.results.probe(&key)
 	return Result{v.results.place(found), v.modules.place(v.moduleOf[found])}, found != 0
@@ -94,7 +95,7 @@ func (v *View) HasResults(keys []contract.ID) []bool { return v.results.has(keys
 
 // Counts returns the numbers of distinct shaders, modules and results.
 func (v *View) Counts() (sources, modules, results int) {
-	return v.sources.count - v.states, v.modules.count, v.results.count
+	return v.sources.count - v.states, v.modules.count - v.entries, v.results.count
 }
 
 // newView makes a view that shares nothing with any other.
@@ -137,7 +138,8 @@ func (v *View) add(objects []*Object) {
 		v.nextNumber = o.number + 1
 		switch {
 		case v.Condition(o) != Sound:
-		case o.Kind == pack.Modules:
+		case o.Kind == pack.Inputs: // they are copies, which only their jobs use
+		case o.Kind.HasResults():
 			built = append(built, o)
 		case o.Kind.IsPack():
 			code = append(code, o)
@@ -177,8 +179,12 @@ func (v *View) enterBuilt(packs []*Object) {
 	v.modules.reserve(countRows(packs, (*pack.Listing).Blobs))
 	v.results.reserve(len(v.orphans) + countRows(packs, (*pack.Listing).Results))
 	for _, o := range packs {
+		before := v.modules.count
 		for row, id := range v.modules.prefetched(o, o.listing.Blobs()) {
 			v.modules.insert(id, Place{o, row})
+		}
+		if o.Kind == pack.Compiled {
+			v.entries += v.modules.count - before
 		}
 		for row, key := range v.results.prefetched(o, o.listing.Results()) {
 			v.enterResult(key, Place{o, row})
@@ -200,6 +206,9 @@ func (v *View) enterResult(key *contract.ID, at Place) {
 			v.orphans = append(v.orphans, at)
 			return
 		}
+	} else if slices.Contains(v.modules.has(at.Pack.listing.ResultEntries(at.Row)), false) {
+		v.orphans = append(v.orphans, at)
+		return
 	}
 	added := v.results.insert(key, at)
 	if added == 0 {

@@ -61,6 +61,15 @@ func (b *Builder) AddRefusal(key contract.ID, r *contract.Refusal) {
 	b.addResult(key, contract.ID{}, span{inNotes, uint32(start), uint32(len(b.notes) - start)})
 }
 
+// AddCompiled records that a build key's pipeline was compiled, and needs some blobs.
+func (b *Builder) AddCompiled(key contract.ID, entries []contract.ID) {
+	start := len(b.notes)
+	for _, id := range entries {
+		b.notes = append(b.notes, id[:]...)
+	}
+	b.addResult(key, contract.ID{}, span{entriesInNotes, uint32(start), uint32(len(b.notes) - start)})
+}
+
 func (b *Builder) addResult(key, module contract.ID, at span) {
 	b.results = at.append(append(append(b.results, key[:]...), module[:]...))
 }

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"math"
+	"slices"
 
 	"shadercache/translator/contract"
 )
@@ -16,6 +17,8 @@ const (
 
 	// inNotes, in place of a block number, puts a span in the listing's own last section.
 	inNotes = math.MaxUint32
+	// entriesInNotes does the same, for a compiled pipeline. The span is the ids of its entries.
+	entriesInNotes = inNotes - 1
 
 	// MaxItemSize is the largest blob or detail that a pack holds.
 	MaxItemSize = 256 << 20
@@ -74,11 +77,18 @@ func ParseListing(data []byte) (Listing, error) {
 	}
 	for row := range l.Results() {
 		s := readSpan(l.resultRow(row))
-		if !inBlock(s) && (s.block != inNotes || !s.fits(len(l.notes)) || !isRefusal(s.of(l.notes))) {
+		if !inBlock(s) && !l.isNote(s) {
 			return Listing{}, damaged("result %d is outside the pack", row)
 		}
 	}
 	return l, nil
+}
+
+func (l *Listing) isNote(s span) bool {
+	if !s.fits(len(l.notes)) {
+		return false
+	}
+	return s.block == inNotes && isRefusal(s.of(l.notes)) || s.block == entriesInNotes && int(s.size)%idSize == 0
 }
 
 // ViewListing reads, in constant time, bytes that ParseListing has accepted before.
@@ -116,13 +126,29 @@ func (l *Listing) Results() int { return len(l.results) / resultRowSize }
 func (l *Listing) ResultKey(row int) contract.ID { return contract.ID(l.resultRow(row)) }
 
 // ResultModule returns the module that a result names, which may be in another pack.
-// It reports false for a refusal.
+// It reports false for a refusal, and for a compiled pipeline.
 func (l *Listing) ResultModule(row int) (contract.ID, bool) {
 	result := l.resultRow(row)
-	return contract.ID(result[idSize:]), readSpan(result).block != inNotes
+	return contract.ID(result[idSize:]), readSpan(result).block < entriesInNotes
 }
 
-// Refusal returns the refusal in a row for which ResultModule reports false.
+// ResultEntries returns the driver's cache entries that a compiled pipeline needs. They may be in
+// other packs. It returns none for any other result.
+func (l *Listing) ResultEntries(row int) (ids []contract.ID) {
+	at := readSpan(l.resultRow(row))
+	if at.block != entriesInNotes {
+		return nil
+	}
+	for id := range slices.Chunk(at.of(l.notes), idSize) {
+		ids = append(ids, contract.ID(id))
+	}
+	return ids
+}
+
+// IsRefusal reports whether a result is one.
+func (l *Listing) IsRefusal(row int) bool { return readSpan(l.resultRow(row)).block == inNotes }
+
+// Refusal returns the refusal in a row for which IsRefusal reports true.
 func (l *Listing) Refusal(row int) contract.Refusal {
 	note := readSpan(l.resultRow(row)).of(l.notes)
 	text := string(note[refusalHeaderSize:])

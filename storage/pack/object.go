@@ -25,9 +25,11 @@ const (
 	Sources  Kind = "sources"  // a pack of guest code and captured modules
 	States   Kind = "states"   // a pack of captured pipelines, and of the other objects that are not code
 	Modules  Kind = "modules"  // a pack of SPIR-V, with the results and refusals of one shard
-	Lists    Kind = "lists"    // the shaders of one dump
+	Inputs   Kind = "inputs"   // a pack of pipelines to compile, with all that they need
+	Compiled Kind = "compiled" // a pack of a driver's cache entries, with the results of one shard
+	Lists    Kind = "lists"    // the shaders of one dump, or the pipelines of one compile job
 	Plays    Kind = "plays"    // what the runs of one dump's play logs or captures used
-	Jobs     Kind = "jobs"     // a submission or a rebuild
+	Jobs     Kind = "jobs"     // a submission, a rebuild or a compile job
 	Ends     Kind = "ends"     // how a job ended
 	Removals Kind = "removals" // jobs that no longer count
 	Fixes    Kind = "fixes"    // the quirks and blocks of one game
@@ -38,7 +40,7 @@ const (
 var (
 	// Spared are the kinds whose objects are stored twice, in the order in which they are read.
 	Spared   = []Kind{FixLists, Fixes, Removals, Jobs, Ends}
-	unspared = []Kind{Sources, States, Modules, Lists, Plays, Leases}
+	unspared = []Kind{Sources, States, Modules, Inputs, Compiled, Lists, Plays, Leases}
 )
 
 const sparePrefix = "spares/"
@@ -74,7 +76,10 @@ func IsName(name string) bool {
 func (k Kind) Key(name string) string { return string(k) + "/" + name }
 
 // IsPack reports whether objects of this kind have blocks and a Listing.
-func (k Kind) IsPack() bool { return k == Sources || k == States || k == Modules }
+func (k Kind) IsPack() bool { return k == Sources || k == States || k == Inputs || k.HasResults() }
+
+// HasResults reports whether packs of this kind are what shards leave.
+func (k Kind) HasResults() bool { return k == Modules || k == Compiled }
 
 // ParseKey takes a key apart. It reports false for a key that is not a library's, such
 // as a stray file in the store's folder.
@@ -96,8 +101,9 @@ const (
 	FirstFormat    Format = 1 + iota
 	FixesFormat           // fixes are objects of their own
 	CapturesFormat        // jobs may hold captures
+	CompiledFormat        // jobs may compile
 
-	latestFormat = CapturesFormat
+	latestFormat = CompiledFormat
 )
 
 const (

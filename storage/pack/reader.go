@@ -67,7 +67,7 @@ func Salvage(object []byte, listing Listing) *Reader {
 // Blob returns the bytes in a blob's row. They are valid until Close.
 func (r *Reader) Blob(row int) ([]byte, error) { return r.read(readSpan(r.blobRow(row))) }
 
-// Detail returns the detail of a result that is not a refusal. It is valid until Close.
+// Detail returns the detail of a result that has a module. It is valid until Close.
 func (r *Reader) Detail(row int) ([]byte, error) { return r.read(readSpan(r.resultRow(row))) }
 
 // Preload decompresses every block, in parallel.
@@ -112,10 +112,14 @@ func (r *Reader) CopyTo(b *Builder, kind Kind, keepBlob, keepResult func(row int
 		if !keepResult(row) {
 			continue
 		}
-		module, translated := r.ResultModule(row)
-		if !translated {
+		if r.IsRefusal(row) {
 			refusal := r.Refusal(row)
 			b.AddRefusal(r.ResultKey(row), &refusal)
+			continue
+		}
+		module, translated := r.ResultModule(row)
+		if !translated {
+			b.AddCompiled(r.ResultKey(row), r.ResultEntries(row))
 			continue
 		}
 		detail, err := r.Detail(row)

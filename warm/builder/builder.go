@@ -126,12 +126,10 @@ func (b *builder) Build(p *warm.Pipeline) warm.Outcome {
 	return warm.Outcome{Verdict: warm.Built}
 }
 
+// Close keeps the target, which compiles nothing. Without it, the next device would load the driver again.
 func (b *builder) Close() {
 	for _, d := range b.devices {
 		d.close()
 	}
-	if b.target != nil {
-		b.target.Close()
-	}
-	b.devices, b.target = nil, nil
+	b.devices = nil
 }

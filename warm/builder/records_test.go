@@ -72,7 +72,7 @@ func TestWhatTheDeviceLacksIsSkipped(t *testing.T) {
 	} {
 		p := pipelinetest.Plain(from)
 		change(p)
-		if o := buildRecord(t, b, from, p); o != (warm.Outcome{Verdict: warm.Skipped, Reason: want}) {
+		if o := buildRecord(t, b, from, p); o.Verdict != warm.Skipped || o.Reason != want {
 			t.Errorf("got %v, want a skip for %s", o, want)
 		}
 	}
