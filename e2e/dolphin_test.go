@@ -15,7 +15,7 @@ import (
 )
 
 // dolphin runs a homebrew demo on RADV's null device, which compiles for a real GPU and draws nothing.
-func dolphin(tb testing.TB) game {
+func dolphin(tb testing.TB, settings ...string) game {
 	content, err := filepath.Abs(testenv.Shared(tb, "corpus/captures/basic_drawing.dol"))
 	check(tb, err)
 	// Without its window, Dolphin does not make its own folders.
@@ -23,14 +23,14 @@ func dolphin(tb testing.TB) game {
 		"sh", "-c", `mkdir -p user/Logs user/Cache/Shaders; PROBE_STUBS=1 exec "$@"`, "sh",
 		testenv.Tool(tb, "/usr/games/dolphin-emu-nogui"), "--user=user", "--platform=headless", "--video_backend=Vulkan", "--exec=" + content,
 	}
-	for _, setting := range []string{
+	for _, setting := range append([]string{
 		"Dolphin.Analytics.Enabled=False", "Dolphin.General.UseDiscordPresence=False", "Dolphin.Interface.UsePanicHandlers=False",
 		"Dolphin.Core.CPUThread=False", "Dolphin.Core.WiiSDCard=False", "Dolphin.DSP.Backend=No Audio Output",
 		"Graphics.Settings.LogRenderTimeToFile=True",
-	} {
+	}, settings...) {
 		command = append(command, "--config="+setting)
 	}
-	return game{[]string{"VK_DRIVER_FILES=" + testenv.RADV(tb), "RADV_FORCE_FAMILY=navi21"}, command, playDolphin}
+	return game{nullDevice(tb, "navi21"), command, playDolphin}
 }
 
 // Dolphin has no limit on frames, so this watches its log of them.
@@ -58,19 +58,31 @@ func playDolphin(m *machine, cmd *exec.Cmd) {
 }
 
 func TestDolphinMissesNothing(t *testing.T) {
-	first, second := dolphin(t).loop(t)
+	g := dolphin(t)
+	h, first, second := g.loop(t)
 	if first.misses < 20 || second.misses != 0 {
 		t.Errorf("the driver missed %d times for the first player and %d for the second, want 20 or more and none", first.misses, second.misses)
 	}
 	if len(second.pipelines) != len(first.pipelines) {
 		t.Errorf("the first player made %d pipelines, and the second %d", len(first.pipelines), len(second.pipelines))
 	}
+
+	h.compile()
+	h.publish()
+	if third := g.compiledSession(t, h); third.misses != 0 || len(third.pipelines) != len(first.pipelines) {
+		t.Errorf("with the host's compiled code, the driver missed %d times in %d pipelines", third.misses, len(third.pipelines))
+	}
+	// Where the driver's cache is a single file, as it was for that player, a miss is counted too.
+	g.env = append(g.env, "MESA_DISK_CACHE_SINGLE_FILE=true")
+	if cold := g.newSession(t); cold.misses != first.misses {
+		t.Errorf("a cold single-file cache shows %d misses, want %d", cold.misses, first.misses)
+	}
 }
 
 func BenchmarkDolphinPipeline(b *testing.B) {
 	g := dolphin(b)
 	without := g.newSession(b)
-	_, with := g.loop(b)
+	_, _, with := g.loop(b)
 	reportGain(b, without.pipelines, with.pipelines)
 	b.ReportMetric(float64(without.misses), "misses-without")
 	b.ReportMetric(float64(with.misses), "misses-with")

@@ -141,8 +141,10 @@ type session struct {
 	misses            int // entries that the driver added to its disk cache while the game ran
 }
 
-// listCache prints the entries of Mesa's disk cache, wherever below the home folder it is.
-const listCache = `find "$HOME" -type f -path '*/mesa_shader_cache/??/*'`
+// listCache prints a line for each entry of Mesa's disk cache, wherever below the home folder it is. In
+// the index of a single-file cache, each has a key of 40 digits.
+const listCache = `{ find "$HOME" -type f -path '*/mesa_shader_cache/??/*'; ` +
+	`find "$HOME" -name foz_cache_idx.foz -exec grep -aoE '[0-9a-f]{40}' {} ';'; }`
 
 // newSession has a new player start the game, through the given launcher if there is one.
 func (g game) newSession(tb testing.TB, launcher ...string) *session {
@@ -167,25 +169,40 @@ func (g game) newSession(tb testing.TB, launcher ...string) *session {
 	return s
 }
 
-// loop takes a game from the first player, by way of the host, to the second.
-func (g game) loop(tb testing.TB) (first, second *session) {
-	shadercache := filepath.Join(built.dir, "bin/shadercache")
-	host := newMachine(tb)
-	host.run(shadercache, "keygen", "--out", "key")
-	site := httptest.NewServer(http.FileServer(http.Dir(host.path("site"))))
-	defer site.Close()
-	play := []string{shadercache, "play", "game", "--from", site.URL, "--trust", host.path("key.pub"), "--capture", "captures", "--"}
+// A host has a library with one game, and a site for it.
+type host struct {
+	*machine
+	play []string // what players put before the game's command
+}
 
-	first = g.newSession(tb, play...)
-	host.run(shadercache, "submit", first.path("captures"), "--game", "game")
-	host.run(shadercache, "publish", "game", "--to", "site", "--key", "key")
-	second = g.newSession(tb, play...)
+func shadercache() string { return filepath.Join(built.dir, "bin/shadercache") }
+
+// newHost takes the settings that choose the driver of its farm.
+func newHost(tb testing.TB, env ...string) *host {
+	h := &host{machine: newMachine(tb, env...)}
+	h.run(shadercache(), "keygen", "--out", "key")
+	site := httptest.NewServer(http.FileServer(http.Dir(h.path("site"))))
+	tb.Cleanup(site.Close)
+	h.play = []string{shadercache(), "play", "game", "--from", site.URL, "--trust", h.path("key.pub"), "--capture", "captures", "--"}
+	return h
+}
+
+func (h *host) submit(path string) { h.run(shadercache(), "submit", path, "--game", "game") }
+func (h *host) publish()           { h.run(shadercache(), "publish", "game", "--to", "site", "--key", "key") }
+
+// loop takes a game from the first player, by way of a host, to the second.
+func (g game) loop(tb testing.TB) (h *host, first, second *session) {
+	h = newHost(tb, g.env...)
+	first = g.newSession(tb, h.play...)
+	h.submit(first.path("captures"))
+	h.publish()
+	second = g.newSession(tb, h.play...)
 
 	known := regexp.MustCompile(`(\d+) of (\d+) pipelines were known`).FindStringSubmatch(second.output)
 	if known == nil || known[1] != known[2] || !strings.Contains(second.output, " 0 skipped, 0 failed") {
 		tb.Errorf("not every pipeline was warmed for the second player:\n%s", second.output)
 	}
-	return first, second
+	return h, first, second
 }
 
 func total(timings []timing) (sum timing) {

@@ -69,7 +69,7 @@ func testWineLoop(t *testing.T, env []string) {
 	const count = 12
 	g := wineGame(t, env, count)
 	without := g.newSession(t)
-	first, second := g.loop(t)
+	h, first, second := g.loop(t)
 
 	want := without.read("pictures")
 	distinct := map[string]bool{}
@@ -86,6 +86,12 @@ func testWineLoop(t *testing.T, env []string) {
 	if without.misses < 2*count || second.misses > 4 {
 		t.Errorf("the driver missed %d times without us, and %d times for the second player", without.misses, second.misses)
 	}
+
+	h.compile()
+	h.publish()
+	if third := g.compiledSession(t, h); third.misses > second.misses || third.read("pictures") != want {
+		t.Errorf("with the host's compiled code, the driver missed %d times and not %d, or the pictures differ", third.misses, second.misses)
+	}
 }
 
 // withNewShaders returns the first frame of each material but the first, whose frame also starts the game.
@@ -99,7 +105,7 @@ func withNewShaders(frames []timing) (chosen []timing) {
 func BenchmarkWineFrame(b *testing.B) {
 	g := wineGame(b, newWine(b), 31)
 	without := g.newSession(b)
-	_, with := g.loop(b)
+	_, _, with := g.loop(b)
 	reportGain(b, withNewShaders(without.frames), withNewShaders(with.frames))
 	b.ReportMetric(float64(without.misses), "misses-without")
 	b.ReportMetric(float64(with.misses), "misses-with")

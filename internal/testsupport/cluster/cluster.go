@@ -48,6 +48,8 @@ type Config struct {
 	ClusteredNATS bool
 	// Settings are further SHADERCACHE_* variables for the coordinator and the workers.
 	Settings []string
+	// WorkerSettings are further ones for each worker in turn.
+	WorkerSettings [][]string
 	// Proxied puts a Proxy between those and MinIO.
 	Proxied bool
 }
@@ -153,7 +155,11 @@ func (c *Cluster) define() error {
 	}, c.config.Settings...)
 	c.Coordinator = c.process("coordinator", settings, c.config.Shadercache, "coordinator", "--listen", coordinator, "--data-dir", c.Path(CoordinatorDir))
 	for i := range c.config.Workers {
-		c.Workers = append(c.Workers, c.process(fmt.Sprint("worker-", i+1), settings, c.config.Shadercache, "worker"))
+		own := settings
+		if i < len(c.config.WorkerSettings) {
+			own = slices.Concat(settings, c.config.WorkerSettings[i])
+		}
+		c.Workers = append(c.Workers, c.process(fmt.Sprint("worker-", i+1), own, c.config.Shadercache, "worker"))
 	}
 	return nil
 }
