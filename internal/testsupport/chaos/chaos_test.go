@@ -15,6 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	serveIfDriver()
 	if isolated() {
 		main()
 		return

@@ -22,6 +22,7 @@ import (
 func (g game) isPlayed() bool   { return g%2 == 0 }
 func (g game) isCaptured() bool { return g%3 == 0 }
 func (g game) isFixed() bool    { return g%7 < 3 }
+func (g game) isCompiled() bool { return g%11 < 5 && (g.isPlayed() || g.isCaptured()) }
 
 const (
 	loggedPipelines   = 10

@@ -55,6 +55,7 @@ type outcome struct {
 	Exports  string // the hash of each profile's cache file
 	Profiles string // the counts of each
 	Causes   string
+	Compiled string // the counts, failures and file of its compiled cache
 }
 
 // A library is reached with the shadercache command, as users do.
@@ -77,7 +78,7 @@ func (l *library) run(ctx context.Context, stdin []byte, args ...string) ([]byte
 	}
 }
 
-// submit brings a game's dump, and then whichever of play logs, fixes and captures it has.
+// submit brings a game's dump, and then whichever of play logs, fixes and captures it has. Last, it may be compiled.
 func (l *library) submit(ctx context.Context, g game) error {
 	err := l.submitDump(ctx, g)
 	if err == nil && g.isPlayed() {
@@ -88,6 +89,9 @@ func (l *library) submit(ctx context.Context, g game) error {
 	}
 	if err == nil && g.isFixed() {
 		err = l.fix(ctx, g)
+	}
+	if err == nil && g.isCompiled() {
+		err = l.compile(ctx, g)
 	}
 	return err
 }
@@ -136,7 +140,12 @@ func (l *library) outcome(ctx context.Context, g game) (o outcome, _ error) {
 		return o, err
 	}
 	var report wire.GameReport
-	err = json.Unmarshal(output, &report)
+	if err := json.Unmarshal(output, &report); err != nil {
+		return o, err
+	}
 	o.Profiles, o.Causes = fmt.Sprintf("%+v", report.Profiles), fmt.Sprintf("%+v", report.Causes)
+	if g.isCompiled() {
+		o.Compiled, err = l.compiledOutcome(ctx, g, &report, path)
+	}
 	return o, err
 }

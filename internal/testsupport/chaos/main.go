@@ -21,6 +21,7 @@ import (
 )
 
 func main() {
+	serveIfDriver()
 	var programs cluster.Programs
 	flags := flag.NewFlagSet("chaos", flag.ExitOnError)
 	programs.AddFlags(flags)

@@ -72,14 +72,21 @@ func execute(ctx context.Context, setup setup, schedule []step) (err error) {
 	if err := errors.Join(r.coordinatorDisk.mount(), r.storeDisk.mount()); err != nil {
 		return err
 	}
+	r.library = library{seeds: seeds, scratch: dir}
+	if err := r.library.writeDeviceConfig(); err != nil {
+		return err
+	}
 	r.Cluster, err = cluster.Start(ctx, cluster.Config{
 		Programs: setup.programs, ClusteredNATS: setup.clusteredNATS, Dir: dir, Port: port, Workers: 2, Proxied: true,
-		Settings: []string{"SHADERCACHE_HEARTBEAT=" + heartbeat.String(), "SHADERCACHE_S3_TIMEOUT=" + s3Timeout.String(), "SHADERCACHE_LOG_LEVEL=debug"},
+		Settings: []string{
+			"SHADERCACHE_HEARTBEAT=" + heartbeat.String(), "SHADERCACHE_S3_TIMEOUT=" + s3Timeout.String(), "SHADERCACHE_LOG_LEVEL=debug",
+			"SHADERCACHE_CONFIG=" + r.library.deviceConfig(), "TMPDIR=" + dir, // where a killed worker leaves its driver's folders
+		},
 	})
 	if err != nil {
 		return err
 	}
-	r.library = library{r.Command, seeds, dir}
+	r.library.command = r.Command
 	if err = r.disturb(ctx, schedule); err == nil {
 		err = r.judge(ctx)
 	}

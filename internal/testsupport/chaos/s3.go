@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -19,7 +20,9 @@ import (
 const packLatency = 80 * time.Millisecond
 
 func isPack(r *http.Request) bool {
-	return strings.Contains(r.URL.Path, pack.Sources.Key("")) || strings.Contains(r.URL.Path, pack.Modules.Key(""))
+	return slices.ContainsFunc([]pack.Kind{pack.Sources, pack.Modules, pack.Inputs, pack.Compiled}, func(kind pack.Kind) bool {
+		return strings.Contains(r.URL.Path, kind.Key(""))
+	})
 }
 
 func slowly(r *http.Request, forward func() cluster.Reply) cluster.Reply {
