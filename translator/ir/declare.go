@@ -150,6 +150,7 @@ type Port struct {
 	Patch         bool                   `json:"patch,omitzero"` // from a mesh shader, for each primitive
 	Stream        uint8                  `json:"stream,omitzero"`
 	Captured      bool                   `json:"captured,omitzero"` // by transform feedback, at CaptureOffset
+	CaptureBuffer uint8                  `json:"capture_buffer,omitzero"`
 	CaptureOffset uint32                 `json:"capture_offset,omitzero"`
 	Keep          bool                   `json:"keep,omitzero"`        // declared even if unused, since that has an effect
 	BySemantic    bool                   `json:"by_semantic,omitzero"` // an input that linking finds by its Element, and not by its location

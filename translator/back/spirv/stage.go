@@ -33,7 +33,8 @@ var (
 	}
 )
 
-func (w *Writer) hasStreams() bool { return w.f.Info.Geometry.CaptureStrides != [4]uint32{} }
+func (w *Writer) captures() bool   { return w.f.Info.Geometry.CaptureStrides != [4]uint32{} }
+func (w *Writer) hasStreams() bool { return w.captures() && w.f.Info.Stage == contract.Geometry }
 
 func (w *Writer) enableStage() {
 	w.enable(capShader)
@@ -50,6 +51,8 @@ func (w *Writer) enableStage() {
 	}
 	if w.hasStreams() {
 		w.enable(capGeometryStreams)
+	}
+	if w.captures() {
 		w.enable(capTransformFeedback)
 	}
 }
@@ -80,7 +83,6 @@ func (w *Writer) executionModes() {
 		w.mode(geometryOutputs[info.Geometry.Output])
 		w.mode(modeOutputVertices, info.Geometry.MaxVertices)
 		w.mode(modeInvocations, info.Geometry.Instances)
-		w.modeIf(w.hasStreams(), modeXfb)
 	case contract.Hull:
 		t := &info.Tessellation
 		w.mode(modeOutputVertices, t.OutputPoints)
@@ -92,6 +94,7 @@ func (w *Writer) executionModes() {
 	case contract.Domain:
 		w.mode(domains[info.Tessellation.Domain])
 	}
+	w.modeIf(w.captures(), modeXfb)
 	w.subgroupModes(&w.f.Info)
 	w.floatModes(&w.f.Info)
 }

@@ -71,19 +71,55 @@ func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found
 	if err != nil {
 		return found, err
 	}
+	if launch.RoleOf(e.graph, s.Stage, &e.state) == launch.Feeder {
+		if e.graph, err = program.Decode(e.graph.Gen, launch.EndOnly, nil); err != nil {
+			return found, err
+		}
+	}
 	if found.Program, err = program.Link(e.graph, waveSize, s.Stage == contract.Pixel); err != nil {
 		return found, err
 	}
 	if found.Launch, err = launch.Describe(found.Program, s.Stage, &e.state); err != nil {
 		return found, err
 	}
-	if found.Descriptors, err = descriptor.Trace(found.Program, found.Launch, &e.state); err != nil {
+	if err := e.planFor(&found, profile); err != nil {
 		return found, err
+	}
+	if s.Stage == contract.Geometry && s.ISA == contract.GCN {
+		found.Copier, err = e.analyzeCopier(found.Launch, profile)
+	}
+	return found, err
+}
+
+// analyzeCopier is Analyze for the copy shader that a PS4 geometry shader's state holds.
+func (e *FrontEnd) analyzeCopier(geometry *launch.Launch, profile *contract.Profile) (*lower.Input, error) {
+	code, err := launch.Partner(&e.state, nil, "copy shader")
+	if err != nil {
+		return nil, err
+	}
+	found := new(lower.Input)
+	graph, err := program.Decode(isa.GCN, code, nil)
+	if err == nil {
+		found.Program, err = program.Link(graph, 64, false)
+	}
+	if err == nil {
+		found.Launch, err = geometry.DescribeCopy(found.Program)
+	}
+	if err == nil {
+		err = e.planFor(found, profile)
+	}
+	return found, lower.InCopyShader(err, nil)
+}
+
+// planFor runs the phases that follow the launch.
+func (e *FrontEnd) planFor(found *lower.Input, profile *contract.Profile) (err error) {
+	if found.Descriptors, err = descriptor.Trace(found.Program, found.Launch, &e.state); err != nil {
+		return err
 	}
 	features := profile.Features
 	host := wave.Host{State: &e.state, HasSubgroups: features.Has(contract.SubgroupShuffle) && features.Has(contract.ShaderMaximalReconvergence)}
 	found.Plan, err = wave.Analyze(found.Program, found.Launch, found.Descriptors, host)
-	return found, err
+	return err
 }
 
 // Plan returns how the last shader that was lifted runs.

@@ -125,7 +125,7 @@ func (sh *Shader) capturesStreams() bool { return sh.streams > 1 }
 func (sh *Shader) capture(p ir.Port, stream uint32) ir.Port {
 	if sh.capturesStreams() {
 		stride := &sh.b.Info.Geometry.CaptureStrides[stream]
-		p.Stream, p.Captured, p.CaptureOffset = uint8(stream), true, *stride
+		p.Stream, p.Captured, p.CaptureBuffer, p.CaptureOffset = uint8(stream), true, uint8(stream), *stride
 		*stride += RowBytes
 	}
 	return p

@@ -109,7 +109,12 @@ func (t *evaluator) result(part int) Expr {
 	case isa.Logic:
 		return t.logic(t.src(0, part), t.src(1, part))
 	case isa.GetPC, isa.SwapPC, isa.Call:
-		low, high := t.offset(t.state.Expr(console.Expr{Op: console.ExprCodeLow}), t.state.Expr(console.Expr{Op: console.ExprCodeHigh}), t.k(t.of.Next()))
+		low, high := t.state.Expr(console.Expr{Op: console.ExprCodeLow}), t.state.Expr(console.Expr{Op: console.ExprCodeHigh})
+		if t.of.InBackHalf {
+			low, _ = t.expressEntry(program.BackHalfAddress)
+			high, _ = t.expressEntry(program.BackHalfAddress + 1)
+		}
+		low, high = t.offset(low, high, t.k(t.of.Next()))
 		return [...]Expr{low, high}[part]
 	case isa.GetRegister:
 		value, ok := t.launch.HardwareRegister(t.of)

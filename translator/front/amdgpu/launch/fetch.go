@@ -13,7 +13,10 @@ import (
 // Fetcher returns the source of a stage's fetch shader, or nil if it has none. That is the code
 // as it was dumped, or else the code that the system would make from its layout.
 func Fetcher(s *contract.Shader, state *gpustate.Tracker) program.Fetcher {
-	if s.Stage != contract.Vertex || s.ISA != contract.GCN {
+	if s.ISA == contract.RDNA2 {
+		return backHalf(s.Stage, state)
+	}
+	if s.Stage != contract.Vertex {
 		return nil
 	}
 	return func(call *program.Inst) ([]byte, error) {

@@ -19,7 +19,18 @@ type Launch struct {
 	Stage     contract.Stage
 	SGPRs     [program.FirstSlot]SGPR
 	Workgroup [axes]uint32 // in compute
-	Threads   uint32       // of the workgroup
+	Threads   uint32       // of the workgroup, or of a group that runs in series
+
+	Role     Role
+	InSeries bool   // one invocation runs the whole group
+	LDSBytes uint32 // of such a group
+	Geometry Geometry
+	Patch    Patch
+	// LocalStride is the bytes of a vertex that LS leaves in LDS, or 0 if it is merged with HS.
+	LocalStride uint32
+
+	StreamsOut       bool
+	StreamOutStrides [StreamOutBuffers]uint32 // in bytes; 0 for a buffer that is not in use
 	// LoneVertex is set if the program is told that its wave has one vertex, in lane 0.
 	LoneVertex bool
 
@@ -38,12 +49,16 @@ type Kind uint8
 
 // The values of Kind.
 const (
-	Undefined     Kind = iota // reads as 0
-	UserData                  // register N
-	Fixed                     // the constant N
-	GroupID                   // axis N
-	GroupSize                 // and the wave's number in its group
-	ScratchOffset             // 0, since each invocation has scratch memory of its own
+	Undefined       Kind = iota // reads as 0
+	UserData                    // register N
+	Fixed                       // the constant N
+	GroupID                     // axis N
+	GroupSize                   // and the wave's number in its group
+	ScratchOffset               // 0, since each invocation has scratch memory of its own
+	RingOffset                  // 0, into Ring N, of which each invocation has its own part
+	WaveCounts                  // a primitive shader's: the first wave has the inputs in N
+	StreamOutConfig             // how many vertices of which stream have room
+	StreamOutOffset             // into buffer N
 )
 
 // Fields of PGM_RSRC2.
@@ -51,7 +66,6 @@ const (
 	rsrc2Scratch     = 1 << 0
 	rsrc2UserCount   = 31 << 1
 	rsrc2UserCountHi = 1 << 27 // RDNA2's graphics stages
-	rsrc2StreamOut   = 31 << 8 // GCN's vertex stage
 	rsrc2GroupID     = 1 << 7  // compute; then y and z
 	rsrc2GroupSize   = 1 << 10
 )
@@ -63,6 +77,10 @@ var stages = map[contract.Stage]func(*Launch) error{
 	contract.Compute: (*Launch).compute,
 	contract.Vertex:  (*Launch).vertex,
 	contract.Pixel:   (*Launch).pixel,
+
+	contract.Geometry: (*Launch).geometry,
+	contract.Hull:     (*Launch).hull,
+	contract.Domain:   (*Launch).domain,
 }
 
 // CheckStage refuses a stage that is not translated.
@@ -75,8 +93,11 @@ func CheckStage(stage contract.Stage) error {
 
 // Describe returns how a program starts, in a stage that CheckStage accepts. An error is a *contract.Refusal.
 func Describe(p *program.Program, stage contract.Stage, state *gpustate.Tracker) (*Launch, error) {
-	l := &Launch{Stage: stage, program: p, state: state}
-	return l, stages[stage](l)
+	l := &Launch{Stage: stage, Role: RoleOf(p.Graph, stage, state), program: p, state: state}
+	if err := stages[stage](l); err != nil {
+		return nil, err
+	}
+	return l, l.checkRingOffsets()
 }
 
 // WaveSize returns how many lanes a program's waves have. An error is a *contract.Refusal.
@@ -154,30 +175,31 @@ func (l *Launch) pixel() error {
 }
 
 func (l *Launch) vertex() error {
-	if l.program.Gen == isa.RDNA2 {
+	switch {
+	case l.Role == Local:
+		return l.local()
+	case l.program.Gen == isa.GCN:
+		l.lastOfPS4()
+	case l.program.Any(usesLDS):
+		return l.vertexThroughLDS()
+	default:
 		l.primitiveShader()
-		return nil
-	}
-	if l.draw(0) && l.state.Read(console.KeyRsrc2, 0, rsrc2StreamOut, 0) != 0 {
-		return contract.Refuse(contract.Unsupported, 0, "", "stream-out is not translated")
 	}
 	return nil
 }
 
 // draw takes every SGPR that could be user data to be that. The system SGPRs that follow it
 // serve only the hardware, but for the offset into scratch memory, which comes after some others.
-func (l *Launch) draw(others uint32) (hasScratch bool) {
+func (l *Launch) draw(others uint32) {
 	p := l.program
 	l.setUserData(0, 16<<p.Gen)
 	if !p.StoresToBuffers {
-		return false
+		return
 	}
 	guess := guesser{p}.drawSGPRs(others)
-	if l.state.Read(console.KeyRsrc2, 0, rsrc2Scratch, guess) == 0 {
-		return false
+	if l.state.Read(console.KeyRsrc2, 0, rsrc2Scratch, guess) != 0 {
+		l.SGPRs[l.userCount(guess)+others] = SGPR{Kind: ScratchOffset}
 	}
-	l.SGPRs[l.userCount(guess)+others] = SGPR{Kind: ScratchOffset}
-	return true
 }
 
 // userCount returns how many user SGPRs a stage of a draw has, given a guess at RSRC2.
@@ -209,10 +231,13 @@ func (l *Launch) primitiveShader() {
 func (l *Launch) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%v, wave%d", l.Stage, l.program.WaveSize)
-	if l.Threads > 0 {
+	if l.Stage == contract.Compute {
 		fmt.Fprintf(&text, ", workgroup %v", l.Workgroup)
 	}
-	names := [...]string{UserData: "user data", Fixed: "constant", GroupID: "group id", GroupSize: "group size", ScratchOffset: "scratch offset"}
+	names := [...]string{
+		UserData: "user data", Fixed: "constant", GroupID: "group id", GroupSize: "group size", ScratchOffset: "scratch offset",
+		RingOffset: "ring offset", WaveCounts: "wave counts", StreamOutConfig: "stream-out configuration", StreamOutOffset: "stream-out offset",
+	}
 	for r, sgpr := range l.SGPRs {
 		if sgpr.Kind == Undefined || !l.program.Live[0].Has(program.Reg(r)) {
 			continue

@@ -29,7 +29,10 @@ const (
 )
 
 // rsrc1LimitHalves is FP16_OVFL in each stage's PGM_RSRC1.
-var rsrc1LimitHalves = map[contract.Stage]uint32{contract.Compute: 1 << 26, contract.Pixel: 1 << 29, contract.Vertex: 1 << 31}
+var rsrc1LimitHalves = map[contract.Stage]uint32{
+	contract.Compute: 1 << 26, contract.Pixel: 1 << 29, contract.Hull: 1 << 30,
+	contract.Vertex: 1 << 31, contract.Domain: 1 << 31, contract.Geometry: 1 << 31,
+}
 
 // Mode returns bits of MODE as the program starts with them, and guards them. The guess is
 // what each console's compiler sets.
@@ -40,6 +43,9 @@ func (l *Launch) Mode(mask uint32) uint32 {
 		guess |= ModeClampNaN
 		if mask&ModeLimitHalves != 0 {
 			limitHalves = rsrc1LimitHalves[l.Stage]
+			if l.Role == Local {
+				limitHalves = rsrc1LimitHalves[contract.Hull]
+			}
 		}
 	}
 	rsrc1 := l.state.Read(console.KeyRsrc1, 0, toRsrc1(mask)|limitHalves, toRsrc1(guess))

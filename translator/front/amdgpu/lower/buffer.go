@@ -163,6 +163,7 @@ func (l *memory) buffer(in *inst) {
 		address := b.add(l.word(in, in.Addr), b.shr(l.word(in, in.SOffset), uint32(bits.TrailingZeros32(l.waveSize))))
 		at := location{space: inScratch, address: pair{low: b.addImm(address, uint32(in.Imm))}, valid: b.yes}
 		l.receive(in, in.Dst, l.transferFrom(in, in.Data, at))
+	case l.stage.ringAccess(l, in):
 	default:
 		l.access(in, &bufferAddress{vsharp: l.vsharpOf(in)})
 	}

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/program"
@@ -49,6 +50,14 @@ func newWalker(l *thread) *walker {
 }
 
 func (l *walker) walk() {
+	if l.memory.locksLDS && l.launch.Stage != contract.Compute {
+		l.unsupported("outside compute shaders, 64-bit atomics on LDS are not translated")
+		return
+	}
+	if l.plan.Mode == wave.Series {
+		l.walkInSeries()
+		return
+	}
 	l.enterProgram()
 	l.memory.openLock()
 	emit := l.structuredStep
@@ -290,7 +299,7 @@ func (l *walker) instruction(in *inst) {
 		l.exec() // so that it is not first made within some guard
 		l.tags.follow(in)
 	}
-	if l.plan.WaitsForLDS(in) {
+	if l.plan.WaitsForLDS(in) && l.plan.Mode != wave.Series {
 		l.b.barrier(ir.FenceShared)
 	}
 	switch op := in.Op; {

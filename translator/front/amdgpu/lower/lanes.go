@@ -40,6 +40,8 @@ func (l *thread) ballot(cond ir.Value) pair {
 	bits := pair{b.zero, b.zero}
 	switch mode := l.plan.Mode; {
 	case mode == wave.Apart || cond == b.no:
+	case mode == wave.Series:
+		bits = l.seriesBallot(cond)
 	case mode == wave.Partial:
 		bits.low = l.quadBallot(cond)
 	case mode == wave.Copies:
@@ -88,6 +90,8 @@ func (l *thread) fromLane(word, lane ir.Value) ir.Value {
 		return b.among(l.copy.offered[:l.waveSize], lane)
 	case mode == wave.Apart:
 		return word
+	case mode == wave.Series:
+		return b.Load(l.offeredWords, l.threadOf(lane), 1, ir.Unchecked)
 	case mode == wave.Emulated:
 		return l.emulatedShuffle(word, lane)
 	case mode == wave.Subgroup:

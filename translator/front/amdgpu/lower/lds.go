@@ -21,7 +21,7 @@ const (
 // least that holds the accesses, as long as each has a bound.
 func (l *memory) ldsMemory(at *location) ir.Value {
 	if !l.stage.hasLDS() {
-		l.unsupported("outside compute shaders, LDS is translated only for a pixel's own spills")
+		l.unsupported("outside compute shaders, LDS is translated only for a pixel's own spills, and where it leads to the next stage")
 	}
 	handle := l.handle(&l.lds, ir.Resource{Space: ir.Shared, Length: 1})
 	if l.ldsSized {

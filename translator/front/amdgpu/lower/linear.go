@@ -19,21 +19,26 @@ func (l *walker) linearStep(i int, step cfg.Step) {
 		l.openLoops = append(l.openLoops, l.program.Loops[l.loops])
 		l.labels[step.Arg] = l.openLoop()
 	case cfg.EndLoop:
-		loop := l.openLoops[len(l.openLoops)-1]
-		l.openLoops = l.openLoops[:len(l.openLoops)-1]
-		inside := b.below(b.addImm(b.Get(l.label), uint32(-loop.First)), b.u32(uint32(loop.End-loop.First)))
-		b.If(b.not(l.anyInGroup(inside)))
-		b.Break(l.labels[i])
-		b.EndIf()
-		l.closeScope()
-		b.EndLoop()
+		b.breakIf(b.not(l.anyInGroup(l.isInLoop(b.Get(l.label)))), l.labels[i])
+		l.closeLinearLoop()
 	}
 }
 
+// isInLoop returns whether the block of a rank is in the innermost open loop.
+func (l *walker) isInLoop(rank ir.Value) ir.Value {
+	loop := l.openLoops[len(l.openLoops)-1]
+	return l.b.BinaryImm(ir.OpLtU, l.b.addImm(rank, uint32(-loop.First)), uint32(loop.End-loop.First))
+}
+
+func (l *walker) closeLinearLoop() {
+	l.openLoops = l.openLoops[:len(l.openLoops)-1]
+	l.closeScope()
+	l.b.EndLoop()
+}
+
 func (l *walker) linearBlock(n cfg.Node) {
-	b, p := l.b, l.program
-	rankOf := func(n cfg.Node) ir.Value { return b.u32(uint32(p.Rank[n])) }
-	here := b.Binary(ir.OpEq, b.Get(l.label), rankOf(n))
+	b := l.b
+	here := b.equals(b.Get(l.label), uint32(l.program.Rank[n]))
 	if l.plan.Syncs(n) {
 		l.running = here
 		l.block(n)
@@ -42,8 +47,15 @@ func (l *walker) linearBlock(n cfg.Node) {
 		l.block(n)
 		b.EndIf()
 	}
+	b.Set(l.label, b.Select(here, l.nextRank(n), b.Get(l.label)))
+	l.running = b.yes
+}
+
+// nextRank returns where a block leads, or one past the last block if it ends the program.
+func (l *walker) nextRank(n cfg.Node) (next ir.Value) {
+	b, p := l.b, l.program
+	rankOf := func(n cfg.Node) ir.Value { return b.u32(uint32(p.Rank[n])) }
 	l.decide(n)
-	var next ir.Value
 	switch targets := p.Successors(n); {
 	case len(targets) == 0:
 		next = b.u32(uint32(len(p.Order)))
@@ -57,6 +69,5 @@ func (l *walker) linearBlock(n cfg.Node) {
 			next = b.Select(b.equals(l.outcome, l.offsetOf(to)), rankOf(to), next)
 		}
 	}
-	b.Set(l.label, b.Select(here, next, b.Get(l.label)))
-	l.running = b.yes
+	return next
 }

@@ -26,6 +26,8 @@ type Input struct {
 	Launch      *launch.Launch
 	Descriptors *descriptor.Table
 	Plan        *wave.Plan
+
+	Copier *Input // the copy shader of a PS4 geometry shader
 }
 
 // A Target is what a module is for.
@@ -50,11 +52,18 @@ type (
 
 // Lower builds a module in f. An error is a *contract.Refusal, ErrNeedsVertices, or else our own fault.
 func (l *Lowerer) Lower(f *ir.Func, input Input, target Target) error {
+	if input.Launch.StreamsOut || input.Copier != nil && input.Copier.Launch.StreamsOut {
+		target.Options.Optimize = true // the places of stream-out are found by folding
+	}
 	l.b.start(f, target.Options)
 	f.Info.ISA, f.Info.Stage = target.ISA, input.Launch.Stage
 	m := &module{b: &l.b, target: target, state: target.State, gen: isa.GenerationOf(target.ISA)}
 	m.buffers, m.views = map[uint32]*boundBuffer{}, map[contract.Binding]declared{}
-	newWalker(newThread(m, input)).walk()
+	t := newThread(m, input, newStage)
+	newWalker(t).walk()
+	if m.refusal == nil {
+		t.stage.finish()
+	}
 	m.finishResources()
 	if m.refusal != nil {
 		return m.refusal
@@ -93,13 +102,18 @@ type thread struct {
 	descriptors *descriptor.Table
 	plan        *wave.Plan
 	waveSize    uint32
+	copier      *Input
 
 	stage stage
 	tags  *tags // nil outside a pixel shader
 
+	patchOut *patchWriter // nil outside a hull shader
+	patchIn  *patchReader // nil outside a domain shader
+
 	registers
 	assumptions
 	lanes
+	series
 	floatMode
 
 	nesting       int          // of the constructs that the walker has open
@@ -107,12 +121,12 @@ type thread struct {
 	unfenced      bool         // memory has been touched since the last fence
 }
 
-func newThread(m *module, input Input) *thread {
+func newThread(m *module, input Input, stageFor func(*thread) stage) *thread {
 	l := &thread{
 		module: m, program: input.Program, launch: input.Launch, descriptors: input.Descriptors, plan: input.Plan,
-		waveSize: input.Program.WaveSize,
+		waveSize: input.Program.WaveSize, copier: input.Copier,
 	}
 	l.declareRegisters()
-	l.stage = stages[input.Launch.Stage](l)
+	l.stage = stageFor(l)
 	return l
 }

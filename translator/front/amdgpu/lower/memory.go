@@ -46,7 +46,8 @@ const (
 	inLDS
 	inGDS
 	inScratch
-	inSpills // a pixel's own words of LDS
+	inPrivate // the words of location.handle, which stand for a ring
+	inSpills  // a pixel's own words of LDS
 )
 
 // A location is a byte of memory. Where it is not valid, a load gives 0 and a store is dropped.
@@ -71,6 +72,8 @@ func (l *memory) bound(at *location, wide int) ir.Value {
 		return l.ldsMemory(at)
 	case inScratch:
 		return l.scratchMemory()
+	case inPrivate:
+		return at.handle
 	case inSpills:
 		return l.handle(&l.spills, ir.Resource{Space: ir.Private})
 	case inGDS:
@@ -106,7 +109,9 @@ func (l *memory) open(at *location, wide int) target {
 	if wide == 1 {
 		return target{l.bound(at, wide), b.shr(at.address.low, 3), ir.CheckEach}
 	}
-	return target{l.bound(at, wide), l.wordAt(at), ir.CheckEach}
+	t := target{l.bound(at, wide), l.wordAt(at), ir.CheckEach}
+	l.patchOut.noteWrite(t.handle, t.word)
+	return t
 }
 
 func (l *memory) wordAt(at *location) ir.Value {
@@ -126,6 +131,10 @@ func (l *memory) loadWord(at *location) ir.Value {
 		return b.endWhen(b.Load(t.handle, t.word, 1, 0))
 	case inBuffer:
 		return l.loadFromBuffer(at, l.wordAt(at))
+	case inLDS:
+		if l.patchIn != nil {
+			return b.orZero(at.valid, l.patchIn.load(at.address.low))
+		}
 	}
 	return b.Load(l.bound(at, 0), b.Select(at.valid, l.wordAt(at), b.u32(outside)), 1, ir.CheckEach)
 }
@@ -176,7 +185,7 @@ func (l *memory) storeBits(at *location, word, mask ir.Value) {
 	switch {
 	case b.is(mask, uint64(console.AllBits)):
 		b.Store(t.handle, t.word, word, t.rule)
-	case at.space == inScratch:
+	case b.Resource(t.handle).Space == ir.Private:
 		b.Store(t.handle, t.word, b.or(b.and(b.Load(t.handle, t.word, 1, t.rule), b.not(mask)), b.and(word, mask)), t.rule)
 	default:
 		b.Atomic(ir.OpAtomicAnd, t.handle, t.word, b.not(mask), ir.None, t.rule)

@@ -48,7 +48,7 @@ func (l *thread) declareRegisters() {
 	l.ownVars = bitsVars + ir.Var(64*words)
 	l.vgprVars = l.ownVars + ir.Var(64*words)
 	l.unread, l.running = make([]uint64, 1+2*words), l.b.yes
-	l.b.NewVars(int(l.vgprVars-l.b.NewVars(0)) + program.VGPRCount)
+	l.b.NewVars(max(0, int(l.vgprVars)+program.VGPRCount-int(l.b.NewVars(0)))) // a copy shader shares them
 }
 
 func bitsVar(r reg) ir.Var                     { return bitsVars + ir.Var(r) }

@@ -25,12 +25,35 @@ type stage interface {
 	waitForGroup()
 	message(in *inst)
 	end(in *inst)
+	// ringAccess does a buffer instruction that leads to another stage, and reports whether it is one.
+	ringAccess(m *memory, in *inst) bool
+	// finish follows a program that runs in series, once every wave has ended.
+	finish()
 }
 
 var stages = map[contract.Stage]func(*thread) stage{
 	contract.Compute: func(l *thread) stage { return computeStage{plainStage{l}} },
 	contract.Vertex:  func(l *thread) stage { return vertexStage{plainStage{l}} },
 	contract.Pixel:   newPixelStage,
+
+	contract.Geometry: newGeometryStage,
+	contract.Hull:     newHullStage,
+	contract.Domain:   newDomainStage,
+}
+
+// newStage gives a stage's inputs the outputs of its role.
+func newStage(l *thread) stage {
+	switch start := l.launch; {
+	case start.Role == launch.Feeder:
+		return feederStage{vertexStage{plainStage{l}}}
+	case start.Role == launch.Local:
+		return newLocalStage(l)
+	case start.Role == launch.RingFiller:
+		return newRingFiller(l, stages[start.Stage](l))
+	case start.Stage == contract.Vertex && start.InSeries:
+		return newPrimitiveStage(l)
+	}
+	return withStreamOut(l, stages[l.launch.Stage](l), 0)
 }
 
 // plainStage has the answers of a stage that has nothing of its own to say.
@@ -44,6 +67,8 @@ func (l plainStage) export(*inst)                    { l.misplaced() }
 func (l plainStage) interpolate(*inst)               { l.misplaced() }
 func (l plainStage) message(in *inst)                { l.unsupported("message %#x is not translated", in.Imm) }
 func (l plainStage) end(*inst)                       {}
+func (l plainStage) ringAccess(*memory, *inst) bool  { return false }
+func (l plainStage) finish()                         {}
 
 func (l *thread) misplaced() {
 	l.refuse(contract.Malformed, "the instruction has no place in a %v shader", l.launch.Stage)

@@ -19,7 +19,8 @@ const (
 	maxCodeBytes    = 16 << 20
 )
 
-// A Fetcher returns the fetch shader that a vertex shader's call leads to.
+// A Fetcher returns the code that a program reaches outside its own: on the PS4 the fetch shader that
+// it calls, and on the PS5 the back half that it jumps to.
 type Fetcher func(call *Inst) ([]byte, error)
 
 // A place is an offset within the code of a call. Call 0 is the shader itself.
@@ -135,11 +136,11 @@ func (d *decoder) add(p place) (*Inst, error) {
 	d.Insts = append(d.Insts, Inst{Index: index, Site: uint32(p.offset)})
 	in := &d.Insts[index]
 	if c.isFetch {
-		in.Site = c.site
+		in.Site, in.InBackHalf = c.site, d.Gen == isa.RDNA2
 	}
 	if err := isa.Decode(&in.Inst, d.Gen, c.code, int(p.offset)); err != nil {
 		if refusal, ok := errors.AsType[*contract.Refusal](err); ok && c.isFetch {
-			refusal.Offset, refusal.Reason = int(c.site), "in the fetch shader: "+refusal.Reason
+			refusal.Offset, refusal.Reason = int(c.site), "in the "+[...]string{isa.GCN: "fetch shader", isa.RDNA2: "back half"}[d.Gen]+": "+refusal.Reason
 		}
 		return nil, err
 	}

@@ -34,6 +34,7 @@ type Inst struct {
 
 	HasAssumedTarget bool // see AssumedJump
 	ReadsJumpTable   bool
+	InBackHalf       bool // it is of the second program of a PS5 stage, and its Site is the jump there
 }
 
 // A Span is a range of indices.

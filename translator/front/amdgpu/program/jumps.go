@@ -56,6 +56,9 @@ type AssumedJump struct {
 // ToFetchShader is the offset of a call of the address in user data.
 const ToFetchShader = -1
 
+// BackHalfAddress is the first SGPR of the address at which a PS5 stage goes on after its front half.
+const BackHalfAddress = 6
+
 type jumpGuesses struct {
 	guesses    [128]guess
 	tableJumps int
@@ -177,7 +180,7 @@ func (d *decoder) followJump(in *Inst, next place) error {
 		assume(g.base)
 		d.goTo(place{next.call, g.base})
 		return nil
-	case isCall && next.call == 0 && d.fetch != nil:
+	case next.call == 0 && d.fetch != nil && (d.Gen == isa.GCN && isCall || d.Gen == isa.RDNA2 && !isCall && in.Src[0] == BackHalfAddress):
 		assume(ToFetchShader)
 		code, err := d.fetch(in)
 		if err != nil {

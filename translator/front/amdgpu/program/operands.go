@@ -157,6 +157,11 @@ func (d *describer) scalar(in *Inst) {
 	case isa.BranchExec:
 		d.reads(isa.Exec, d.MaskWords(), AsMask)
 		return
+	case isa.Message:
+		if in.MessageID() == MessageAllocate {
+			d.use(isa.M0, AsNumber, 0)
+		}
+		return
 	case isa.MoveRelative:
 		d.relative(in)
 		return

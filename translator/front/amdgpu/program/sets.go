@@ -34,6 +34,9 @@ const VGPRCount = 256
 // A VGPRSet is a set of vector registers, by their numbers.
 type VGPRSet [VGPRCount / 64]uint64
 
+// Has reports whether a VGPR is in the set.
+func (s *VGPRSet) Has(n int32) bool { return s[n/64]>>(n%64)&1 != 0 }
+
 // Put adds a run of VGPRs to the set or takes it out.
 func (s *VGPRSet) Put(vgprs Span, member bool) {
 	for v := vgprs.First; v < min(vgprs.End, VGPRCount); v++ {

@@ -37,7 +37,7 @@ func (p *Plan) ComputesBits(id program.ValueID) bool {
 // is done on the bits, which is right for the lanes that have no invocation too.
 func (p *Plan) Ballots(id program.ValueID) bool {
 	v := &p.program.Values[id]
-	return v.Facts&program.Mask != 0 && (!p.KeepsMaskBits() || v.Kind == program.Balloted || v.Kind == program.AtEntry)
+	return p.Mode != Series && v.Facts&program.Mask != 0 && (!p.KeepsMaskBits() || v.Kind == program.Balloted || v.Kind == program.AtEntry)
 }
 
 // KeepsMaskBits reports whether the logic of masks is done on their bits; see Ballots.
@@ -45,7 +45,7 @@ func (p *Plan) KeepsMaskBits() bool { return p.Mode == Partial || p.Mode == Copi
 
 // Votes reports whether a branch on VCC or EXEC asks the invocations for their own bits.
 func (p *Plan) Votes(branch *program.Inst) bool {
-	return !p.KeepsMaskBits() && p.program.TestsMask(branch)
+	return p.Mode != Series && !p.KeepsMaskBits() && p.program.TestsMask(branch)
 }
 
 // WritesVGPR reports whether a v_writelane must change its VGPR, and not only its slot.
@@ -89,6 +89,9 @@ func (p *Plan) findNeeds() {
 }
 
 func (f *needFinder) need(id program.ValueID, views Need) {
+	if f.Mode == Series {
+		views = Bits
+	}
 	if f.needs[id]&views != views {
 		f.needs[id] |= views
 		f.pending = append(f.pending, id)
@@ -105,6 +108,10 @@ func (f *needFinder) effect(in *program.Inst) {
 	case isa.SetPC, isa.SwapPC:
 		if !in.HasAssumedTarget && in.Src[0].IsScalar() {
 			f.need(f.program.Used(in, in.Src[0]), Bits)
+		}
+	case isa.Message:
+		if f.Mode == Series {
+			f.all(in, Bits)
 		}
 	case isa.ReadLane, isa.ReadFirstLane:
 	case isa.WriteLane:

@@ -38,14 +38,16 @@ const (
 	Subgroup
 	// Emulated is a run of a workgroup's invocations, which meet in shared memory.
 	Emulated
+	// Series is a wave that one invocation runs alone, a lane at a time. Its masks are plain numbers.
+	Series
 )
 
 func (m Mode) String() string {
-	return [...]string{"apart", "partial", "copies", "subgroup", "emulated"}[m]
+	return [...]string{"apart", "partial", "copies", "subgroup", "emulated", "series"}[m]
 }
 
-// HasEveryLane reports whether each lane of the wave has an invocation of its own.
-func (m Mode) HasEveryLane() bool { return m == Subgroup || m == Emulated }
+// HasEveryLane reports whether each lane of the wave is computed, under its own number.
+func (m Mode) HasEveryLane() bool { return m >= Subgroup }
 
 // A Plan says how to run a program.
 type Plan struct {
@@ -78,6 +80,12 @@ type Host struct {
 // Analyze returns the plan for a program. An error is a *contract.Refusal.
 func Analyze(p *program.Program, start *launch.Launch, descriptors *descriptor.Table, host Host) (*Plan, error) {
 	plan := &Plan{program: p, launch: start, descriptors: descriptors}
+	if start.InSeries {
+		plan.Mode, plan.Linear = Series, true
+		plan.findNeeds()
+		plan.orderLDS()
+		return plan, nil
+	}
 	plan.findNeeds()
 	proof := prove(plan)
 	plan.Because, plan.Independent = cmp.Or(proof.failure, proof.derivative), proof.failure == nil

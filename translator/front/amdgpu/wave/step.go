@@ -61,7 +61,7 @@ func (e *step) execute() {
 	case does == isa.WriteLane:
 		e.s.unequalVGPRs.Add(in.MayWrite()) // apart, a spill leaves its VGPR alone
 		e.s.divergentVGPRs.Add(in.MayWrite())
-	case in.IsVector():
+	case in.IsVector() || does == isa.Message && hasEffect(in):
 		common = e.vector(common.unequal)
 	case does >= isa.BranchSCC && does <= isa.BranchExec:
 		e.decide(!common.unequal)
@@ -323,6 +323,9 @@ func hasEffect(in *program.Inst) bool {
 	switch in.Op.Does {
 	case isa.Store, isa.StoreFormat, isa.Atomic, isa.ImageStore, isa.ImageAtomic:
 		return true
+	case isa.Message:
+		action, _ := in.GSMessage()
+		return action != 0
 	case isa.Export:
 		return in.Mask != 0 && in.Target != isa.TargetNull
 	}

@@ -1,0 +1,172 @@
+package launch
+
+import (
+	"math/bits"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/cfg"
+)
+
+// Geometry is what the registers say of a geometry shader.
+type Geometry struct {
+	contract.GeometryInfo        // as the guest counts vertices: in strips
+	InputVertices         uint32 // of a primitive
+}
+
+// VertexWords is the most that one stage can hand to the next for a vertex.
+const VertexWords = 128
+
+var (
+	inputPrimitives = map[uint32]contract.Primitive{
+		1: contract.Points, 2: contract.Lines, 3: contract.Triangles, 4: contract.LinesAdjacency, 6: contract.TrianglesAdjacency,
+	}
+	outputPrimitives = map[uint32]contract.Primitive{0: contract.Points, 1: contract.Lines, 2: contract.Triangles}
+)
+
+func (l *Launch) geometry() error {
+	const maxVertices, maxInstances, instancing = 1024, 32, 1
+	const primitiveType, instanceCount = 0x3f, 0x7f << 2
+	g := &l.Geometry
+	inputs, outputs := guesser{l.program}.primitive()
+	g.InputVertices = l.state.Read(console.KeyGSInputVertices, 0, console.AllBits, inputs)
+	g.Input = inputPrimitives[g.InputVertices]
+	kind := l.state.Read(console.KeyGSOutPrimType, 0, primitiveType, 2)
+	g.Output = outputPrimitives[kind]
+	g.MaxVertices = l.state.Read(console.KeyGSMaxVertOut, 0, console.AllBits, outputs)
+	g.Instances = 1
+	if g.MaxVertices == 0 {
+		g.MaxVertices = g.InputVertices // a primitive shader with no GS, which may still cull
+	} else if l.state.Read(console.KeyGSInstanceCnt, 0, instancing, 0) != 0 {
+		g.Instances = max(l.state.Read(console.KeyGSInstanceCnt, 0, instanceCount, 0)>>2, 1)
+	}
+	switch {
+	case g.Input == contract.NoPrimitive:
+		return contract.Refuse(contract.Malformed, 0, "", "no primitive has %d vertices", g.InputVertices)
+	case g.Output == contract.NoPrimitive:
+		return contract.Refuse(contract.Unsupported, 0, "", "primitives of type %d are not translated: only points, lines and triangles", kind)
+	case g.MaxVertices > maxVertices || g.Instances > maxInstances:
+		return contract.Refuse(contract.TooLarge, 0, "", "a geometry shader may have %d vertices and %d instances, not %d and %d", maxVertices, maxInstances, g.MaxVertices, g.Instances)
+	case l.program.Gen == isa.RDNA2:
+		return l.primitiveGroup(g.InputVertices, g.MaxVertices)
+	}
+	l.afterUserData(offsetIn(GSVSRing), SGPR{Kind: Fixed}) // the wave's id, which only goes back to the hardware
+	return nil
+}
+
+// ItemWords returns the size of a vertex that a geometry shader takes, in its ring or in LDS.
+func (l *Launch) ItemWords(guess uint32) uint32 {
+	return l.state.Read(console.KeyESGSRingItemSize, 0, 0x7fff, guess)
+}
+
+// primitiveGroup is a group of the PS5's primitive shader that has one primitive. The hardware
+// gives it a thread for each vertex that goes in or may come out.
+func (l *Launch) primitiveGroup(inputs, outputs uint32) error {
+	const maxGroupThreads = 256
+	if outputs > maxGroupThreads {
+		return contract.Refuse(contract.Malformed, 0, "", "a primitive shader has at most %d vertices, not %d", maxGroupThreads, outputs)
+	}
+	l.mergedStage()
+	l.inSeries(max(inputs, outputs))
+	l.SGPRs[2] = SGPR{Fixed, inputs<<12 | 1<<22}
+	l.SGPRs[3] = SGPR{WaveCounts, inputs | 1<<8}
+	return nil
+}
+
+// vertexThroughLDS is a primitive shader that uses LDS, but passes its primitives on as they came.
+// Then no vertex can depend on its neighbours, and a group of one vertex serves.
+func (l *Launch) vertexThroughLDS() error {
+	if in := l.primitiveUser(); in != nil {
+		return in.Refuse(contract.Unsupported, "a primitive shader that makes or culls its own primitives is translated only for the geometry stage")
+	}
+	return l.primitiveGroup(1, 1)
+}
+
+// primitiveUser returns an instruction that does more with the primitive in v0 than export it.
+func (l *Launch) primitiveUser() *program.Inst {
+	p, holdsPrimitive := l.program, true
+	for _, n := range p.Order {
+		for i := range p.Body(n) {
+			in := &p.Body(n)[i]
+			reads := in.MayRead()[0]&1 != 0 && holdsPrimitive
+			exports := in.Op.Does == isa.Export && in.Target == isa.TargetPrim
+			if reads != exports || exports && p.LoopOf[n] != cfg.NoLoop {
+				return in
+			}
+			holdsPrimitive = holdsPrimitive && in.MayWrite()[0]&1 == 0
+		}
+	}
+	return nil
+}
+
+// DescribeCopy returns how the copy shader of a PS4 geometry shader starts.
+func (l *Launch) DescribeCopy(p *program.Program) (*Launch, error) {
+	for in := range p.All {
+		if in.Op.Does == isa.GetPC {
+			return nil, in.Refuse(contract.Unsupported, "the address of a copy shader is not known")
+		}
+	}
+	copier := &Launch{Stage: contract.Geometry, Role: Copier, program: p, state: l.state}
+	count := uint32(16)
+	var system []SGPR
+	if p.WritesMemory {
+		system = copier.streamOut(console.KeyPartnerRsrc2, rsrc2StreamOutEnable|rsrc2StreamOutBuffer)
+		count = l.state.Read(console.KeyPartnerRsrc2, 0, rsrc2UserCount, 0) >> 1
+	}
+	for n := range count {
+		copier.SGPRs[n] = SGPR{UserData, console.PartnerUserData + n}
+	}
+	copy(copier.SGPRs[count:], system)
+	return copier, nil
+}
+
+// Fields of a PS4 hardware vertex shader's PGM_RSRC2.
+const (
+	rsrc2StreamOutBuffer = 1 << 8 // then the other three
+	rsrc2StreamOutEnable = 1 << 12
+)
+
+// StreamOutBuffers is how many there are.
+const StreamOutBuffers = 4
+
+// streamOut returns the SGPRs of stream-out, if the stage has it.
+func (l *Launch) streamOut(rsrc2 console.StateKey, guess uint32) []SGPR {
+	if l.state.Read(rsrc2, 0, rsrc2StreamOutEnable, guess) == 0 {
+		return nil
+	}
+	system := []SGPR{{Kind: StreamOutConfig}, {Kind: Fixed}} // the second counts the vertices written so far
+	for n := range uint32(StreamOutBuffers) {
+		if l.state.Read(rsrc2, 0, rsrc2StreamOutBuffer<<n, guess) != 0 {
+			system = append(system, SGPR{StreamOutOffset, n})
+			l.StreamOutStrides[n] = 4 * l.state.Read(console.KeyStrmoutVtxStride, n, 0x3ff, 4)
+		}
+	}
+	l.StreamsOut = true
+	return system
+}
+
+// primitive guesses a geometry shader's input from the offsets that it reads, and its output from
+// how often it emits.
+func (p guesser) primitive() (inputs, outputs uint32) {
+	const triangle, quad = 3, 4
+	if p.Gen == isa.RDNA2 {
+		return triangle, triangle
+	}
+	var read, written uint32
+	for in := range p.All {
+		reads, writes := in.FirstVGPRs()
+		read |= reads &^ written
+		written |= writes
+		if message, _ := in.GSMessage(); message&program.EmitVertex != 0 {
+			outputs++
+		}
+	}
+	const offsetVGPRs = 0b111_1011
+	inputs = [...]uint32{1, 1, 2, 2, 3, 4, 6, 6}[bits.Len32(read&offsetVGPRs)]
+	if outputs < triangle {
+		outputs = quad // it loops
+	}
+	return inputs, outputs
+}

@@ -1,0 +1,181 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+
+	"shadercache/translator/contract"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/launch"
+	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/ir"
+)
+
+// This file is the PS5's primitive shader, where its threads work together. A group takes some
+// vertices and primitives, and says by a message how many of each it makes. Thread n then exports
+// vertex n, and primitive n as the numbers of its vertices. The hardware may end a group after any
+// primitive, so a geometry module runs a group of one, in series, and emits what that has exported.
+// A vertex module runs a group of one vertex.
+
+type primitiveStage struct {
+	vertexStage
+	allocated declared // a word: how many primitives the message has announced
+	exports   map[uint8]*export
+}
+
+// An export is what the threads have sent to one target.
+type export struct {
+	in       *inst // one that names the target
+	channels [4]declared
+}
+
+func newPrimitiveStage(l *thread) stage {
+	s := &primitiveStage{vertexStage: vertexStage{plainStage{l}}, exports: map[uint8]*export{}}
+	l.ownLDS(l.launch.LDSBytes)
+	l.b.Store(l.privateWords(&s.allocated, 1), l.b.zero, l.b.zero, ir.Unchecked)
+	if l.launch.Stage == contract.Geometry {
+		l.b.Info.Geometry = l.launch.Geometry.GeometryInfo
+		l.b.Info.Geometry.MaxVertices = s.maxPrimitives() * s.corners()
+	}
+	return s
+}
+
+func (l *primitiveStage) corners() uint32 {
+	return map[contract.Primitive]uint32{contract.Points: 1, contract.Lines: 2, contract.Triangles: 3}[l.launch.Geometry.Output]
+}
+
+// maxPrimitives is as many as one strip of the group's vertices has.
+func (l *primitiveStage) maxPrimitives() uint32 {
+	return max(l.launch.Geometry.MaxVertices, l.corners()) - l.corners() + 1
+}
+
+func (l *primitiveStage) lane() ir.Value { return l.laneNumber }
+func (l *primitiveStage) hasLDS() bool   { return true }
+
+// enter has the vertices' offsets in LDS in pairs, in v0, v1 and v4.
+func (l *primitiveStage) enter() ir.Value {
+	b, vertices := l.b, l.launch.Geometry.InputVertices
+	if l.launch.Stage == contract.Vertex {
+		vertex, instance := l.vertexNumbers()
+		l.setEntryVGPR(0, b.zero)
+		l.setEntryVGPR(5, vertex)
+		l.setEntryVGPR(8, instance)
+		return b.yes
+	}
+	var offsets [6]uint32
+	for n := uint32(1); n < vertices; n++ {
+		const usualItemWords = 4
+		offsets[n] = n * l.launch.ItemWords(usualItemWords) & 0xffff
+	}
+	for i, vgpr := range [...]int{0, 1, 4} {
+		l.setEntryVGPR(vgpr, b.u32(offsets[2*i]|offsets[2*i+1]<<16))
+	}
+	vertex, instance := l.fedNumbers(vertices)
+	l.setEntryVGPR(2, l.primitiveID())
+	l.setEntryVGPR(3, l.geometryInstance())
+	l.setEntryVGPR(5, vertex)
+	l.setEntryVGPR(8, instance)
+	return b.yes
+}
+
+// systemSGPR gives the first wave all of the inputs.
+func (l *primitiveStage) systemSGPR(sgpr launch.SGPR) ir.Value {
+	b := l.b
+	if sgpr.Kind != launch.WaveCounts {
+		return b.zero
+	}
+	inputs := b.orZero(b.equals(l.waveNumber, 0), b.u32(sgpr.N))
+	return b.or(b.or(inputs, b.shl(l.waveNumber, 24)), b.u32(l.launch.Waves()<<28))
+}
+
+func (l *primitiveStage) message(in *inst) {
+	if in.MessageID() != program.MessageAllocate {
+		l.vertexStage.message(in)
+		return
+	}
+	l.b.Store(l.privateWords(&l.allocated, 1), l.b.zero, l.b.field(l.word(in, isa.M0), 12, 11), ir.Unchecked)
+}
+
+func (l *primitiveStage) export(in *inst) {
+	if in.Has(isa.Compressed) {
+		l.vertexStage.export(in) // which refuses it
+		return
+	}
+	if l.exports[in.Target] == nil {
+		l.exports[in.Target] = &export{in: in}
+	}
+	for c, channel := range l.exported(in) {
+		if channel != ir.None {
+			l.b.Store(l.privateWords(&l.exports[in.Target].channels[c], l.invocations()), l.threadOf(l.laneNumber), l.b.bitsOf(channel), ir.Unchecked)
+		}
+	}
+}
+
+// sent returns a channel that a thread has exported, or None if none does.
+func (l *primitiveStage) sent(target uint8, channel int, thread ir.Value) ir.Value {
+	e := l.exports[target]
+	if e == nil || e.channels[channel] == 0 {
+		return ir.None
+	}
+	return l.b.Load(l.privateWords(&e.channels[channel], 0), l.b.BinaryImm(ir.OpMinU, thread, l.invocations()-1), 1, ir.Unchecked)
+}
+
+// outputVertex exports again what a thread has, but to the module's outputs.
+func (l *primitiveStage) outputVertex(thread ir.Value) {
+	for _, target := range slices.Sorted(maps.Keys(l.exports)) {
+		again := *l.exports[target].in
+		again.Mask = 0
+		for c := range again.Src {
+			again.Src[c] = isa.None
+			if word := l.sent(target, c, thread); word != ir.None {
+				again.Src[c] = isa.V0 + isa.Operand(c)
+				again.Mask |= 1 << c
+				l.setVGPR(again.Src[c], word)
+			}
+		}
+		l.in = &again
+		l.vertexStage.export(&again)
+		l.dropVGPRs()
+	}
+}
+
+func (l *primitiveStage) finish() {
+	const nullPrimitive, indexBits = 31, 9
+	b := l.b
+	if l.launch.Stage == contract.Vertex {
+		b.Output(l.portFor(ir.Port{Output: true, Builtin: contract.PointSize, Type: ir.F32}), ir.None, b.F32(1))
+		l.outputVertex(b.zero)
+		return
+	}
+	if l.sent(isa.TargetPrim, 0, b.zero) == ir.None {
+		l.in = nil
+		l.unsupported("it exports no primitives, as the PS5's geometry shaders do")
+		return
+	}
+	count := b.BinaryImm(ir.OpMinU, b.Load(l.privateWords(&l.allocated, 1), b.zero, 1, ir.Unchecked), l.maxPrimitives())
+	b.repeat(count, func(n ir.Value) {
+		primitive := l.sent(isa.TargetPrim, 0, n)
+		corner := func(i ir.Value) ir.Value {
+			return b.Bits(ir.OpBitsU, primitive, b.mul(i, b.u32(indexBits+1)), b.u32(indexBits))
+		}
+		b.If(b.and(b.equals(b.shr(primitive, nullPrimitive), 0), l.isPlaced(corner(b.zero))))
+		b.repeat(b.u32(l.corners()), func(i ir.Value) {
+			l.sizePoints(l.launch.Geometry.Output)
+			l.outputVertex(corner(i))
+			b.Effect(ir.OpEmitVertex, 0, 0)
+		})
+		b.Effect(ir.OpEndPrimitive, 0, 0)
+		b.EndIf()
+	})
+}
+
+// isPlaced returns whether a vertex's w is a number. The first of these GPUs cannot end a group with
+// nothing, so compilers export a primitive whose position is NaN, which the hardware then drops.
+func (l *primitiveStage) isPlaced(thread ir.Value) ir.Value {
+	const infinity = 0x7f800000
+	w := l.sent(isa.TargetPos0, 3, thread)
+	if w == ir.None {
+		return l.b.yes
+	}
+	return l.b.BinaryImm(ir.OpLtU, l.b.andImm(w, 1<<31-1), infinity+1)
+}
