@@ -124,8 +124,8 @@ func (w *Writer) port(number uint32) id {
 		w.decorate(variable, decStream, uint32(p.Stream))
 	}
 	if p.Captured {
-		w.decorate(variable, decXfbBuffer, uint32(p.Stream))
-		w.decorate(variable, decXfbStride, w.f.Info.Geometry.CaptureStrides[p.Stream])
+		w.decorate(variable, decXfbBuffer, uint32(p.CaptureBuffer))
+		w.decorate(variable, decXfbStride, w.f.Info.Geometry.CaptureStrides[p.CaptureBuffer])
 		w.decorate(variable, decOffset, p.CaptureOffset)
 	}
 	w.decorateInterpolation(variable, p.Interpolation)

@@ -35,12 +35,16 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		colour = "; exp mrt0 v2, v2, v2, v2 done vm"
 		sample = "image_sample v2, v0, s[0:7], s[8:11] dmask:1" + colour
 		fetch  = "s_swappc_b64 s[0:1], s[0:1]; exp pos0 v4, v5, v6, v7 done"
+		emit   = "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 1)"
+		local  = "s_mov_b32 m0, -1; ds_write_b32 v1, v0"
 	)
+	const geometry, hull = contract.Geometry, contract.Hull
 	const compute, pixel, vertex = contract.Compute, contract.Pixel, contract.Vertex
 	covered := []console.StateKey{
 		// These say how the hardware carries what the code and the other keys already show.
 		console.KeyPSInputEna, console.KeyPSInControl, console.KeyZFormat, console.KeyCBShaderMask, console.KeyVSOutConfig, console.KeyPosFormat,
 		console.KeyClientBinds,
+		console.KeyPartnerCode, // its id stands for it
 	}
 	for _, c := range []struct {
 		key         console.StateKey
@@ -77,6 +81,22 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{console.KeyDescriptor, 3, 1 << 23, compute, "buffer_load_dword v1, off, s[0:3], 0; v_readfirstlane_b32 s9, v1; v_mov_b32 v1, s9" + store},
 		{console.KeyDescriptor, 8, 1 << 15, pixel, sample},
 		{console.KeyImageNumber, 1, 4 << 26, pixel, sample},
+		{console.KeyNextStage, 0, 1, vertex, local},
+		{console.KeyLSStride, 0, 16, vertex, local},
+		{console.KeyLSStride, 0, 16, hull, local},
+		{console.KeyLDSBytes, 0, 512, hull, local},
+		{console.KeyLSHSConfig, 0, 1, contract.Domain, "exp pos0 v0, v0, v0, v0 done"},
+		{console.KeyLSHSConfig, 0, 1 << 14, hull, local},
+		{console.KeyTFParam, 0, 1 << 3, hull, local},
+		{console.KeyPartnerID, 7, 1, geometry, emit},
+		{console.KeyPartnerRsrc2, 0, 1 << 9, geometry, emit},
+		{console.KeyGSInputVertices, 0, 2, geometry, emit},
+		{console.KeyGSOutPrimType, 0, 2, geometry, emit},
+		{console.KeyGSMaxVertOut, 0, 1, geometry, emit},
+		{console.KeyGSInstanceCnt, 0, 1, geometry, emit},
+		{console.KeyESGSRingItemSize, 0, 8, geometry, "buffer_load_dword v1, v2, s[0:3], 0 offen glc"},
+		{console.KeyStrmoutConfig, 0, 1 << 4, geometry, emit},
+		{console.KeyStrmoutVtxStride, 0, 1, geometry, emit},
 	} {
 		target, supplied := ct.PS4, new(console.State)
 		switch c.key {
@@ -84,6 +104,9 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 			target = ct.PS5
 		case console.KeyFetchCode:
 			supplied.SetFetchCode(ct.Words(0x7E080280, 0xBE802000)) // v_mov_b32 v4, 0; s_setpc_b64 s[0:1]
+		}
+		if c.stage == geometry {
+			supplied.SetPartner(ct.Assemble(t, target, "s_lshl_b32 s3, s2, 2\nbuffer_store_dword v0, off, s[4:7], s3\ns_endpgm"))
 		}
 		r := reflectionOf(t, target, c.stage, c.source, supplied)
 		live := &console.Live{UserData: []uint32{3: 9 << 28, 15: 0}} // a 2D image of floats
