@@ -114,7 +114,7 @@ scale: build nats-server
 
 # Benchmarks
 
-BENCHMARKS = bench-play bench-translate bench-driver bench-console bench-service bench-pool bench-captures bench-cache bench-layer bench-stutter
+BENCHMARKS = bench-play bench-compile bench-translate bench-driver bench-console bench-service bench-pool bench-captures bench-cache bench-layer bench-stutter
 .PHONY: bench $(BENCHMARKS) bench-ceiling
 
 bench: $(BENCHMARKS)
@@ -124,7 +124,10 @@ PLOT ?= bin/frame-times.svg
 
 bench-play:
 	mkdir -p bin
-	go test ./e2e -run '^$$' -bench . -benchtime 1x -plot $(abspath $(PLOT))
+	go test ./e2e -run '^$$' -bench 'Pipeline|Frame' -benchtime 1x -plot $(abspath $(PLOT))
+
+bench-compile:
+	go test ./e2e -run '^$$' -bench Compiled -benchtime 1x -timeout 30m
 
 bin/mojoshader-peer: bench/peer/mojoshader.c bench/peer/peer.h
 	mkdir -p bin
