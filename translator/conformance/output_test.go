@@ -1,9 +1,11 @@
 package conformance
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/front/dxil/dxiltest"
 	"shadercache/translator/internal/outputtest"
 )
 
@@ -21,6 +23,12 @@ func TestOutputIsRecorded(t *testing.T) {
 				t.Fatal(err)
 			}
 			shaders = append(shaders, own...)
+		}
+	}
+	rng := rand.New(rand.NewPCG(1, 0))
+	for _, file := range dxilFixtures(t) { // damage reaches the refusals
+		for range 10 {
+			shaders = append(shaders, contract.Shader{ISA: contract.DXIL, Code: dxiltest.Damage(rng, file.Data, 1)})
 		}
 	}
 	outputtest.Check(t, "conformance", shaders)
