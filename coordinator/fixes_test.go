@@ -22,7 +22,7 @@ import (
 func block(game string, codes ...string) wire.Fix {
 	fix := wire.Fix{Game: game, Block: true}
 	for _, code := range codes {
-		fix.Shaders = append(fix.Shaders, contract.Sum([]byte(code)))
+		fix.Shaders = append(fix.Shaders, wire.ShaderID(contract.Sum([]byte(code))))
 	}
 	return fix
 }
@@ -81,7 +81,7 @@ func TestALiftedFixIsNamedAndStaysLifted(t *testing.T) {
 		t.Errorf("the same blocks, spelt otherwise, lift %v", job.Lifted)
 	}
 	job := c.await(c.submitFixed("g", codes, block("g", "b")))
-	if want := []wire.Lift{{Quirk: "zero-shared-memory"}, {Shaders: 1, First: contract.Sum([]byte("a"))}}; !slices.Equal(job.Lifted, want) {
+	if want := []wire.Lift{{Quirk: "zero-shared-memory"}, {Shaders: 1, First: wire.ShaderID(contract.Sum([]byte("a")))}}; !slices.Equal(job.Lifted, want) {
 		t.Errorf("lifted %v, want %v", job.Lifted, want)
 	}
 	if next := c.build("g", codes); next.Lifted != nil {

@@ -24,6 +24,9 @@ func (c *Coordinator) routes() []route {
 			examples, _ := strconv.Atoi(r.query("examples")) // none, unless a number is given
 			return c.library.FullReport(r.query("game"), r.query("profile"), examples)
 		})},
+		{"GET /v1/shaders", Reader, 0, reply(func(r *request) ([]wire.Shader, error) {
+			return c.library.Find(r.query("game"), r.query("profile"), r.query("find"))
+		})},
 		{"GET /v1/export", Reader, 0, c.serveExport},
 		{"POST /v1/fixes", Reader, small, exchange(func(r *request, what *wire.FixRequest) (wire.Fixed, error) {
 			return c.library.ApplyFixes(r.Context(), r.isAdmin, what)
@@ -74,6 +77,9 @@ func (c *Coordinator) routes() []route {
 		})},
 		{"DELETE /v1/jobs/{id}", Admin, 0, reply(func(r *request) (wire.Removed, error) { return c.library.Remove(r.Context(), "", r.id()) })},
 		{"DELETE /v1/games", Admin, 0, reply(func(r *request) (wire.Removed, error) { return c.library.Remove(r.Context(), r.query("game"), "") })},
+		{"POST /v1/rename", Admin, small, exchange(func(r *request, what *wire.Rename) (wire.Rename, error) {
+			return c.library.Rename(r.Context(), what)
+		})},
 		{"POST /v1/prune", Admin, small, exchange(func(r *request, what *wire.Prune) ([]wire.Pruned, error) {
 			return c.library.Prune(r.Context(), what)
 		})},

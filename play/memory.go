@@ -15,14 +15,16 @@ import (
 
 // facts are what one run of a game leaves for the next.
 type facts struct {
-	Site string `json:"site,omitzero"`
-	Game string `json:"game,omitzero"` // as the site spells it
+	Site    string `json:"site,omitzero"`
+	Game    string `json:"game,omitzero"`    // as the site spells it
+	Profile string `json:"profile,omitzero"` // that the player has asked for
 	// Key serves until one is pinned, which takes a game that the site has published.
 	Key       ed25519.PublicKey `json:"key,omitzero"`
 	Published time.Time         `json:"published,omitzero"` // of the last whole pull
 
-	Device  warm.Device `json:"device,omitzero"`  // that was last warmed
-	Drivers contract.ID `json:"drivers,omitzero"` // see driversStamp
+	Device    warm.Device    `json:"device,omitzero"`    // that was last warmed
+	Abilities warm.Abilities `json:"abilities,omitzero"` // of that device
+	Drivers   contract.ID    `json:"drivers,omitzero"`   // see driversStamp
 
 	Variants []contract.ID `json:"variants,omitzero"` // of the last run
 	Nearest  contract.ID   `json:"nearest,omitzero"`  // the cache's variant that had most of its pipelines

@@ -29,7 +29,7 @@ const (
 type Site struct {
 	Location string // a URL or a folder; empty for the one given before
 	Trust    string // a key's file or fingerprint; empty for the key given before
-	Profile  string // of the cache of records; empty for the usual one
+	Profile  string // of the cache of records; empty for the one given before, or else one that fits
 	// AllowOlder is as in pull.Request.
 	AllowOlder bool
 
@@ -141,8 +141,12 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 	if offer.Captures != nil && offer.Captures.Pipelines > 0 {
 		want(offer.Captures, s.capturedCache())
 	}
-	if offer.Records != nil && offer.Records.Pipelines > 0 {
-		want(offer.Records, s.recordsCache())
+	records := s.chooseRecords(offer.Records, func() {
+		p.hasNews.Store(true)
+		s.identify(ctx, alive)
+	})
+	if records != nil && records.Pipelines > 0 {
+		want(records, s.recordsCache())
 	}
 	if len(requests) == 0 {
 		return pull.ErrNotPublished
@@ -185,11 +189,11 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 // findGame asks for the list only if the name needs it, since news must come within one round trip.
 func (s *session) findGame(ctx context.Context, source *pull.Source, key ed25519.PublicKey, catalog func() *pull.Catalog) (pull.Offer, error) {
 	game := s.publishedName()
-	offer, err := source.Offer(ctx, game, s.Site.Profile, key)
+	offer, err := source.Offer(ctx, game, key)
 	if errors.Is(err, pull.ErrNotPublished) || errors.Is(err, pull.ErrDenied) {
 		if listed := catalog().Name(s.Game); listed != game {
 			game = listed
-			offer, err = source.Offer(ctx, game, s.Site.Profile, key)
+			offer, err = source.Offer(ctx, game, key)
 		}
 		err = catalog().ExplainAbsence(game, err)
 	}

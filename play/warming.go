@@ -112,7 +112,7 @@ func (s *session) warmMeanwhile(ctx context.Context) {
 func (s *session) newPool(ctx context.Context, options warm.Options) (*warm.Pool, error) {
 	pool, err := warm.NewPool(ctx, options)
 	if err == nil {
-		s.memory.update(func(f *facts) { f.Device, f.Drivers = pool.Device, driversStamp(s.Device) })
+		s.memory.update(func(f *facts) { f.Device, f.Abilities, f.Drivers = pool.Device, pool.Abilities, driversStamp(s.Device) })
 	}
 	return pool, err
 }

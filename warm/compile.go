@@ -34,7 +34,7 @@ func (p *Pool) harvesting(env ...string) *Pool {
 	options := p.options
 	options.harvest = true
 	options.Env = slices.Concat(options.Env, env)
-	return &Pool{p.Device, options}
+	return &Pool{p.Device, p.Abilities, options}
 }
 
 // harvestEnv gives the worker an empty folder for its driver's cache.

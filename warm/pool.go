@@ -15,8 +15,9 @@ const leastShare = 384 << 20
 
 // A Pool builds pipelines on one device. It has processes only while one of its methods runs.
 type Pool struct {
-	Device  Device
-	options Options
+	Device    Device
+	Abilities Abilities
+	options   Options
 }
 
 // NewPool finds the device, so that having none is one error and not one for each pipeline.
@@ -33,7 +34,7 @@ func NewPool(ctx context.Context, options Options) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pool{result.Device, options}, nil
+	return &Pool{result.Device, result.Abilities, options}, nil
 }
 
 // Identify asks again which device the options lead to, since a driver may be replaced at any time.

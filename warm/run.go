@@ -102,7 +102,7 @@ func IsWarm(device Device, options Options, path, variant string) bool {
 	if err != nil {
 		return false
 	}
-	ledger, err := (&Pool{device, options}).openLedger()
+	ledger, err := (&Pool{Device: device, options: options}).openLedger()
 	if err != nil {
 		return false
 	}

@@ -14,7 +14,7 @@ const ChildVariable = "SHADERCHECK_BUILDER"
 
 // A Builder is what a child does with the driver. Package builder has the one for Vulkan.
 type Builder interface {
-	Identify() (Device, error)
+	Identify() (Device, Abilities, error)
 	// Prepare makes the device of a variant. It is apart from Build so that no pipeline takes the
 	// blame for a crash in it.
 	Prepare(variant capture.Object) error
@@ -46,9 +46,10 @@ type request struct {
 // A reply ends a step, unless it Wants an object first. The child asks for objects as it needs
 // them, so the parent need not know which ones it has kept.
 type reply struct {
-	Wants   *contract.ID `json:",omitzero"`
-	Outcome Outcome      `json:",omitzero"`
-	Device  Device       `json:",omitzero"`
+	Wants     *contract.ID `json:",omitzero"`
+	Outcome   Outcome      `json:",omitzero"`
+	Device    Device       `json:",omitzero"`
+	Abilities Abilities    `json:",omitzero"`
 }
 
 type parent struct {
@@ -79,7 +80,7 @@ func Serve(in io.Reader, out io.Writer, newBuilder func(device string, validate 
 		var err error
 		switch r.Step {
 		case identify:
-			result.Device, err = builder.Identify()
+			result.Device, result.Abilities, err = builder.Identify()
 		case prepare:
 			variant = r.Object
 			err = builder.Prepare(variant)

@@ -87,6 +87,18 @@ func (d Device) IsMesa() bool { return strings.Contains(d.Driver, "Mesa") }
 // Description names the device and its driver for people.
 func (d Device) Description() string { return d.Name + " with " + d.Driver }
 
+// Abilities decide which profiles a device can use at all. Any other feature that it lacks costs only
+// the modules that need it.
+type Abilities struct {
+	Vulkan contract.VulkanVersion `json:"vulkan"`
+	Robust bool                   `json:"robust"` // it has what a robust profile needs
+}
+
+// Fit reports whether the device can use a profile.
+func (a Abilities) Fit(p *contract.Profile) bool {
+	return a.Vulkan >= p.Vulkan && (a.Robust || !p.Robust)
+}
+
 // A Pipeline is one thing to build.
 type Pipeline struct {
 	Name    string         // for reports

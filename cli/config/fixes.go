@@ -5,7 +5,6 @@ import (
 	"reflect"
 
 	"shadercache/coordinator/wire"
-	"shadercache/translator/contract"
 )
 
 // Fixes are a list and not a map by game, because viper lowers the case of a map's keys.
@@ -22,7 +21,7 @@ func checkFixText(from, to reflect.Value) (any, error) {
 			return nil, errors.New("has an empty list of shaders")
 		}
 	}
-	if to.Type() == reflect.TypeFor[contract.ID]() && from.Kind() != reflect.String {
+	if to.Type() == reflect.TypeFor[wire.ShaderID]() && from.Kind() != reflect.String {
 		return nil, errors.New("is not text; put the id in quotes")
 	}
 	return from.Interface(), nil

@@ -10,7 +10,7 @@ import (
 
 func TestFixesKeepTheirNames(t *testing.T) {
 	id := contract.Sum(nil)
-	want := wire.Fixes{{Game: "Dr. Who::II", Shaders: []contract.ID{id}, Quirks: []contract.Quirk{contract.ZeroSharedMemory}}}
+	want := wire.Fixes{{Game: "Dr. Who::II", Shaders: []wire.ShaderID{wire.ShaderID(id)}, Quirks: []contract.Quirk{contract.ZeroSharedMemory}}}
 	for name, content := range map[string]string{
 		"a.yaml": "fixes:\r\n- game: 'Dr. Who::II'\r\n  shaders: [ID]\r\n  quirks: [zero-shared-memory]\r\n",
 		"b.yaml": "Fixes: [{Game: 'Dr. Who::II', Shaders: " + strings.ToUpper(id.String()) + ", quirks: Zero-Shared-Memory}]",

@@ -32,6 +32,10 @@ type Options struct {
 	StartsLibrary bool
 	// Builds marks a command to which the settings of a worker matter.
 	Builds bool
+	// OnlyReads marks a command that can work on a library which it may not change.
+	OnlyReads bool
+
+	overlaid bool // it is doing so
 	// ToolsDir is where shadercheck is, unless it is on the path.
 	ToolsDir string
 	// Devices are what a command's own worker offers. That of a service has those of the settings.
@@ -45,6 +49,18 @@ func BlobOptions(s *config.Settings) blob.Options {
 	}
 }
 
+func openStore(ctx context.Context, folder *Folder, opt Options) (blob.Store, error) {
+	if opt.overlaid {
+		return openOverlay(ctx, folder, opt.Settings)
+	}
+	options := BlobOptions(opt.Settings)
+	options.Probe = true
+	// A folder with an index has had a library, so a missing bucket is then a mistake or a loss.
+	_, err := os.Stat(folder.IndexPath())
+	options.CreateBucket = opt.StartsLibrary && errors.Is(err, fs.ErrNotExist)
+	return blob.Open(ctx, cmp.Or(string(opt.Settings.Store), folder.storePath()), options)
+}
+
 // OpenCoordinator opens the library of a folder that the caller owns, with no queue yet.
 func OpenCoordinator(ctx context.Context, folder *Folder, opt Options, resume bool) (*coordinator.Coordinator, blob.Store, error) {
 	s := opt.Settings
@@ -52,12 +68,7 @@ func OpenCoordinator(ctx context.Context, folder *Folder, opt Options, resume bo
 	if err != nil {
 		return nil, nil, err
 	}
-	storeOptions := BlobOptions(s)
-	storeOptions.Probe = true
-	// A folder with an index has had a library, so a missing bucket is then a mistake or a loss.
-	_, err = os.Stat(folder.IndexPath())
-	storeOptions.CreateBucket = opt.StartsLibrary && errors.Is(err, fs.ErrNotExist)
-	store, err := blob.Open(ctx, cmp.Or(string(s.Store), folder.storePath()), storeOptions)
+	store, err := openStore(ctx, folder, opt)
 	if err != nil {
 		return nil, nil, err
 	}

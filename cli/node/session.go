@@ -35,9 +35,10 @@ type Session struct {
 	waiting func(string)
 	folder  *Folder
 
-	mu    sync.Mutex
-	node  *Node          // nil unless this process owns the folder
-	owner *ownerSettings // of the last other process that it has reached
+	mu        sync.Mutex
+	node      *Node          // nil unless this process owns the folder
+	owner     *ownerSettings // of the last other process that it has reached
+	temporary string         // a data folder that stands in for a read-only one
 }
 
 // Connect returns a session that must be closed. Waiting is told what it waits for.
@@ -52,6 +53,7 @@ func Connect(ctx context.Context, opt Options, waiting func(string)) (*Session, 
 	} else {
 		options.Transport = &http.Transport{DialContext: s.dial, MaxIdleConnsPerHost: 8}
 		s.folder, err = OpenFolder(string(opt.Settings.DataDir))
+		err = s.readInstead(err)
 	}
 	s.Client = remote.New(options)
 	return s, err
@@ -86,7 +88,10 @@ func (s *Session) dial(context.Context, string, string) (net.Conn, error) {
 	defer s.mu.Unlock()
 	for since := time.Now(); s.ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
 		if err := s.tryOwn(); err != nil {
-			return nil, remote.Final(err)
+			if err := s.readInstead(err); err != nil {
+				return nil, remote.Final(err)
+			}
+			continue
 		}
 		conn, err := net.Dial("unix", s.folder.socketPath())
 		if s.node != nil {
@@ -145,6 +150,9 @@ func (s *Session) Close() error {
 	s.stop()
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.temporary != "" {
+		defer os.RemoveAll(s.temporary)
+	}
 	if s.node == nil {
 		return nil
 	}

@@ -115,13 +115,15 @@ func sumJobs(jobs []wire.Job) buildResult {
 	sum := buildResult{wire.Job{State: wire.Done, Created: time.Now().UTC(), Profiles: []wire.ProfileCounts{}}, jobs}
 	for _, j := range jobs {
 		sum.Shaders += j.Shaders
-		sum.Unique += j.Unique
-		sum.Translated += j.Translated
-		sum.Reused += j.Reused
-		sum.Refused += j.Refused
-		sum.Failed += j.Failed
-		sum.Pending += j.Pending
-		sum.Modules += j.Modules
+		addCounts(&sum.Counts, j.Counts)
+		for _, p := range j.Profiles {
+			i := slices.IndexFunc(sum.Profiles, func(other wire.ProfileCounts) bool { return other.Profile == p.Profile })
+			if i < 0 {
+				sum.Profiles = append(sum.Profiles, p)
+			} else {
+				addCounts(&sum.Profiles[i].Counts, p.Counts)
+			}
+		}
 		sum.Captured.Runs += j.Captured.Runs
 		sum.Captured.Pipelines += j.Captured.Pipelines
 		sum.Logged.Runs += j.Logged.Runs
@@ -132,6 +134,16 @@ func sumJobs(jobs []wire.Job) buildResult {
 		}
 	}
 	return sum
+}
+
+func addCounts(sum *wire.Counts, c wire.Counts) {
+	sum.Unique += c.Unique
+	sum.Translated += c.Translated
+	sum.Reused += c.Reused
+	sum.Refused += c.Refused
+	sum.Failed += c.Failed
+	sum.Pending += c.Pending
+	sum.Modules += c.Modules
 }
 
 func (a *app) summarise(w io.Writer, result *buildResult, jobs []wire.Job) {
@@ -145,8 +157,10 @@ func (a *app) summarise(w io.Writer, result *buildResult, jobs []wire.Job) {
 		describeJob(w, &result.Job)
 	} else {
 		listJobs(w, jobs)
-		fmt.Fprintf(w, "\n%s: %s, %s skipped, %.1f s\n", count(len(jobs), "job"),
-			describeCounts(&result.Counts), count(result.Skipped, "file"), result.Seconds)
+		fmt.Fprintf(w, "\n%s, %s skipped, %.1f s\n", count(len(jobs), "job"), count(result.Skipped, "file"), result.Seconds)
+		for _, p := range result.Profiles {
+			fmt.Fprintf(w, "  %s\t%s\n", p.Profile, describeCounts(&p.Counts))
+		}
 	}
 	fmt.Fprintln(w)
 	if !result.State.Ended() {

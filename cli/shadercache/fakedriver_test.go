@@ -13,6 +13,9 @@ import (
 // fakeDriverFault is the variable that makes the driver crash or hang.
 const fakeDriverFault = "TEST_DRIVER_FAULT"
 
+// fakeVulkan is the one that sets its version of Vulkan.
+const fakeVulkan = "TEST_DRIVER_VULKAN"
+
 // A fakeDriver is what the test binary does as shadercheck's child. It notes each pipeline in its
 // disk cache, as a line with the variant's application, the pipeline's ID and its own process.
 type fakeDriver struct{ warm.Builder }
@@ -21,11 +24,15 @@ func newFakeDriver(device string, validate bool) warm.Builder {
 	return fakeDriver{drivertest.New(device, validate)}
 }
 
-func (d fakeDriver) Identify() (warm.Device, error) {
+func (d fakeDriver) Identify() (warm.Device, warm.Abilities, error) {
 	if os.Getenv(fakeDriverFault) == "crash at once" {
 		panic("the driver gave up")
 	}
-	return d.Builder.Identify()
+	device, abilities, err := d.Builder.Identify()
+	if version := os.Getenv(fakeVulkan); version != "" {
+		err = abilities.Vulkan.UnmarshalText([]byte(version))
+	}
+	return device, abilities, err
 }
 
 func (d fakeDriver) Build(p *warm.Pipeline) warm.Outcome {

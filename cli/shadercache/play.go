@@ -64,7 +64,7 @@ are the emulator's. Nothing is uploaded unless --server is on the command line.`
 	flags.StringVar(&options.CaptureDir, "capture", "", "`FOLDER` for captures, all of which are kept (default: the game's, which keeps the newest)")
 	flags.BoolVar(&options.Now, "now", false, "start the emulator at once, and warm at low priority while it runs")
 	flags.StringVar(&options.Device, "device", "", "warm the GPU with this number, or part of this `NAME` (default: a discrete one, or else any)")
-	addProfileFlag(flags, "`PROFILE` of the translated shaders to warm, if the site has any (default: as for pull)")
+	addProfileFlag(flags, "`PROFILE` of the translated shaders to warm, if the site has any (default: the last one given, or one that fits the device)")
 	return command
 }
 

@@ -19,8 +19,8 @@ import (
 const usualExamples = 3
 
 func (a *app) reportCommand() *cobra.Command {
-	var all bool
-	var profile string
+	var all, shaders bool
+	var profile, find string
 	command := &cobra.Command{
 		Use:   "report GAME",
 		Short: "Show what each submission added to a game, its misses by guard and its refusals by cause",
@@ -32,6 +32,9 @@ func (a *app) reportCommand() *cobra.Command {
 			}
 			if err := a.warnOfStrayFix(a.applyFixes(ctx, session, args[0])); err != nil {
 				return err
+			}
+			if shaders || find != "" {
+				return a.findShaders(ctx, session, args[0], profile, find)
 			}
 			report, err := session.Report(ctx, args[0], profile, examples)
 			if err != nil {
@@ -45,8 +48,30 @@ func (a *app) reportCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&all, "all", false, "name every shader of each cause, as --json does")
+	command.Flags().BoolVar(&shaders, "shaders", false, "list every shader and captured pipeline instead, built or not")
+	command.Flags().StringVar(&find, "find", "", "list those whose id or module starts with this `TEXT`, or whose name has it")
 	command.Flags().StringVar(&profile, "profile", "", "report only this `PROFILE`")
 	return command
+}
+
+func (a *app) findShaders(ctx context.Context, session *node.Session, game, profile, text string) error {
+	found, err := session.Find(ctx, game, profile, text)
+	if err != nil {
+		return err
+	}
+	if len(found) == 0 && text != "" {
+		return fmt.Errorf("nothing in %s has the id, module or name %q", game, text)
+	}
+	return show(a, found, func(w io.Writer) {
+		fmt.Fprintln(w, "ID\tPROFILE\tSTATE\tMODULE\tNAME")
+		for _, s := range found {
+			module := "-"
+			if s.State == wire.ShaderBuilt {
+				module = s.Module.String()
+			}
+			fmt.Fprintf(w, "%.12s\t%s\t%s\t%.12s\t%s\n", s.ID, s.Profile, s.State, module, printable(s.Name))
+		}
+	})
 }
 
 func describeLogged(l wire.Logged) string {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -43,7 +44,7 @@ func (a *app) commands() map[string][]*cobra.Command {
 		"Build":      {a.submitCommand(), a.statusCommand(), a.cancelCommand(), a.gamesCommand(), a.reportCommand(), a.exportCommand(), a.translateCommand(), a.compileCommand()},
 		"Distribute": {a.keygenCommand(), a.publishCommand(), a.unpublishCommand(), a.renewCommand(), a.pullCommand(), a.playCommand()},
 		"Cluster":    {a.coordinatorCommand(), a.workerCommand(), a.configCommand()},
-		"Upkeep":     {a.rebuildCommand(), a.verifyCommand(), a.removeCommand(), a.pruneCommand(), a.retireCommand(), a.gcCommand(), a.reindexCommand()},
+		"Upkeep":     {a.rebuildCommand(), a.verifyCommand(), a.renameCommand(), a.removeCommand(), a.pruneCommand(), a.retireCommand(), a.gcCommand(), a.reindexCommand()},
 	}
 }
 
@@ -160,6 +161,7 @@ func (a *app) withCoordinator(body func(context.Context, *node.Session, []string
 		}
 		options := a.nodeOptions(quiet)
 		options.StartsLibrary = command.Name() == "submit"
+		options.OnlyReads = slices.Contains([]string{"status", "games", "report", "export", "publish"}, command.Name())
 		options.Builds = command.Flag("threads") != nil
 		session, err := node.Connect(command.Context(), options, a.progress.waiting)
 		if errors.Is(err, node.ErrBadServer) {

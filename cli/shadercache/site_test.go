@@ -18,6 +18,7 @@ import (
 
 	"shadercache/capture/capturetest"
 	"shadercache/distribution"
+	"shadercache/storage/cachefile"
 	"shadercache/translator/contract"
 )
 
@@ -222,5 +223,26 @@ func TestARepeatedPullSendsATokenOnlyToItsSite(t *testing.T) {
 	member.run("pull").want(0, "a is up to date", "b is up to date")
 	if lacking.Load()+leaked.Load() > 0 || strings.Contains(string(u.read("data/pulled/"+contract.Sum([]byte(u.path("a"))).String()[:32]+".json")), "member") {
 		t.Errorf("%d requests lacked the token and %d leaked it, or it was stored", lacking.Load(), leaked.Load())
+	}
+}
+
+func TestPlayPicksTheProfileThatFitsTheDevice(t *testing.T) {
+	p := newPlayer(t)
+	p.write("game/a.dxbc", sharingShader(t, 1))
+	p.run("submit", "game", "--profile", "vulkan1.1,vulkan1.3-robust,vulkan1.3-offsets", "--data-dir", "host").want(0)
+	p.run("publish", "game", "--to", "site", "--key", "key", "--data-dir", "host").want(0)
+	for _, c := range []struct {
+		vulkan, want string
+		flags        []string
+	}{
+		{"1.2", "vulkan1.1", nil},
+		{"1.3", "vulkan1.3-offsets", nil},
+		{"1.3", "vulkan1.1", []string{"--profile", "Vulkan1.1"}},
+		{"1.3", "vulkan1.1", nil},
+	} {
+		p.with(fakeVulkan+"="+c.vulkan, "VK_DRIVER_FILES="+c.vulkan).playFirst("until grep -q "+c.want+" "+gameFolder+"records.cache; do sleep 0.05; done", c.flags...).want(0)
+		info, err := cachefile.ParseInfo(p.read(gameFolder + "records.cache"))
+		must(t, err)
+		wantSame(t, "the profile for Vulkan "+c.vulkan, info.Profile, c.want)
 	}
 }

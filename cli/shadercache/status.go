@@ -74,6 +74,9 @@ func describeJob(w io.Writer, j *wire.Job) {
 	if !j.Rebuild {
 		fmt.Fprintf(w, "  found\t%s, %s distinct; skipped %s with no shader\n", count(j.Shaders, "shader"), number(j.Unique), count(j.Skipped, "file"))
 	}
+	if len(j.Replaces) > 0 && j.State == wire.Done && j.Modules > 0 {
+		fmt.Fprintf(w, "  replaced\t%s\n", count(len(j.Replaces), "earlier job"))
+	}
 	if j.Logged != (wire.Logged{}) {
 		fmt.Fprintf(w, "  logged\t%s\n", describeLogged(j.Logged))
 	}
@@ -97,19 +100,26 @@ func describeModules(c *wire.Counts) string {
 	return fmt.Sprintf("%s new, %s known, %s refused", count(c.Translated+c.Pending, "module"), number(c.Reused), number(c.Refused))
 }
 
+// listJobs gives each profile a row, since a shader may be new in one and refused in another.
 func listJobs(w io.Writer, jobs []wire.Job) {
-	fmt.Fprintln(w, "JOB\tGAME\tSHADERS\tTRANSLATED\tREUSED\tREFUSED\tSTATE")
+	fmt.Fprintln(w, "JOB\tGAME\tPROFILE\tSHADERS\tTRANSLATED\tREUSED\tREFUSED\tSTATE")
 	for _, j := range jobs {
-		translated := number(j.Translated)
-		if j.State == wire.Running {
-			translated = "-"
+		profiles := j.Profiles
+		if len(profiles) == 0 {
+			profiles = []wire.ProfileCounts{{Profile: "-", Counts: j.Counts}}
 		}
 		subject := j.Game
 		if j.Device != nil {
 			subject += ", pipelines for " + printable(j.Device.Name)
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", j.ID, subject, number(j.Unique), translated,
-			number(j.Reused), number(j.Refused), describeState(&j))
+		for _, p := range profiles {
+			translated := number(p.Translated)
+			if j.State == wire.Running {
+				translated = "-"
+			}
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", j.ID, subject, p.Profile, number(p.Unique), translated,
+				number(p.Reused), number(p.Refused), describeState(&j))
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 type submitFlags struct {
 	game    string
 	library bool
+	replace bool
 	console consoleFlags
 	buildFlags
 }
@@ -48,6 +49,7 @@ If it is interrupted, the same command finishes the job.`,
 	flags := command.Flags()
 	flags.StringVar(&f.game, "game", "", "`NAME` of the game (default: the dump's name)")
 	flags.BoolVar(&f.library, "library", false, "each folder or archive at the top of a dump is a game")
+	flags.BoolVar(&f.replace, "replace", false, "take the game's earlier dumps and play logs out, as after a patch; captures replace only captures")
 	addProfileFlag(flags, "`PROFILE` to build; may be repeated (default: the game's, or vulkan1.3 for a new game)")
 	f.console.add(flags)
 	f.add(flags)
@@ -69,6 +71,7 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 		return err
 	}
 	s := a.newSubmitter(session.NewUpload(ctx), options)
+	s.replace = f.replace
 	err = s.submitAll(ctx, sources)
 	s.upload.Close()
 	if err != nil {

@@ -31,6 +31,7 @@ type submitter struct {
 	*app
 	upload  *remote.Upload
 	options dump.Options
+	replace bool
 	drafts  map[subject][]*remote.Draft // the dumps that have been read whole, and not yet submitted
 	tally   tally
 
@@ -49,7 +50,7 @@ func (a *app) newSubmitter(upload *remote.Upload, options dump.Options) *submitt
 }
 
 // submitAll submits each game as soon as a dump of another game follows, so that workers
-// build one while the next is read.
+// build one while the next is read. A replacement waits for all, since a part must not replace the whole.
 func (s *submitter) submitAll(ctx context.Context, sources []source) error {
 	for _, source := range sources {
 		drafts, err := s.read(ctx, &source)
@@ -60,7 +61,7 @@ func (s *submitter) submitAll(ctx context.Context, sources []source) error {
 			continue
 		}
 		isOver := func(game string) bool {
-			return drafts[subject{game, false}] == nil && drafts[subject{game, true}] == nil
+			return !s.replace && drafts[subject{game, false}] == nil && drafts[subject{game, true}] == nil
 		}
 		if err := s.submitGames(isOver); err != nil {
 			return err
@@ -70,6 +71,9 @@ func (s *submitter) submitAll(ctx context.Context, sources []source) error {
 		}
 	}
 	s.noteProducts()
+	if s.replace && len(s.damaged) > 0 {
+		return errors.Join(append(s.damaged, errors.New("nothing was replaced"))...)
+	}
 	return s.submitGames(func(string) bool { return true })
 }
 
@@ -228,7 +232,7 @@ func (s *submitter) submitGames(chosen func(game string) bool) error {
 				continue
 			}
 			leftOut := s.tally.take(game)
-			submission := wire.Submission{Game: game, Targets: s.targets(), Skipped: leftOut.SkippedFiles(), LeftOut: leftOut}
+			submission := wire.Submission{Game: game, Replace: s.replace, Targets: s.targets(), Skipped: leftOut.SkippedFiles(), LeftOut: leftOut}
 			job, err := s.upload.Submit(submission, s.drafts[subject]...)
 			if err != nil {
 				return err

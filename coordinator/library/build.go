@@ -83,7 +83,7 @@ func (b *build) Finish(ctx context.Context) error {
 	if b.survey.tasks > 0 {
 		return nil
 	}
-	for _, other := range s.catalog.games[b.job.Game].jobs {
+	for _, other := range s.catalog.gameOf(b.job.id).jobs {
 		if other.id == b.job.id || other.end != nil || other.run != nil || other.Compile != nil {
 			continue
 		}
@@ -96,7 +96,21 @@ func (b *build) Finish(ctx context.Context) error {
 	return l.recordDone(ctx, b.job, b.survey)
 }
 
+// removeReplaced comes just before a job's end, so a replacement that is cancelled has cost nothing.
+// Nor has one that gave no module, which is likely the wrong dump.
+func (l *Library) removeReplaced(ctx context.Context, j *job, found *survey) error {
+	catalog := l.catalog.Load()
+	left := slices.DeleteFunc(slices.Clone(j.Replaces), func(id string) bool { return catalog.removed[id] })
+	if len(left) == 0 || found.Counts.Modules == 0 {
+		return nil
+	}
+	return record(ctx, l, pack.Removals.Key(pack.NewName()), removalRecord{Jobs: left})
+}
+
 func (l *Library) recordDone(ctx context.Context, j *job, found *survey) error {
+	if err := l.removeReplaced(ctx, j, found); err != nil {
+		return err
+	}
 	end := endRecord{State: wire.Done, Ended: time.Now().UTC(), Counts: found.Counts, Profiles: found.Profiles}
 	for _, key := range slices.SortedFunc(maps.Keys(found.failures), func(a, b contract.ID) int { return bytes.Compare(a[:], b[:]) }) {
 		end.Failures = append(end.Failures, wire.Failure{Key: key, Reason: found.failures[key]})

@@ -41,7 +41,7 @@ type game struct {
 	summary atomic.Pointer[gameSummary]
 }
 
-// A catalog is the store's jobs, ends, removals and fixes, decoded. Once published, it never changes.
+// A catalog is the store's jobs, ends, removals, renames and fixes, decoded. Once published, it never changes.
 type catalog struct {
 	jobs       map[string]*job // those not removed
 	games      map[string]*game
@@ -50,9 +50,12 @@ type catalog struct {
 	lastNumber int
 	unreadable map[string]error // objects of the store whose listing is damaged
 
+	renamesByGame map[string]*renameRecord // the last that gave each name
+
 	// Only drafts use these, so all catalogs share them.
-	read     map[*index.Object]bool
-	fixLists map[*index.Object]fixList
+	renamesByJob map[string]*renameRecord // the last that moved each job
+	read         map[*index.Object]bool
+	fixLists     map[*index.Object]fixList
 }
 
 func newCatalog() *catalog {
@@ -60,6 +63,7 @@ func newCatalog() *catalog {
 		read: map[*index.Object]bool{}, jobs: map[string]*job{},
 		games: map[string]*game{}, removed: map[string]bool{},
 		fixes: map[string]*gameFixes{}, fixLists: map[*index.Object]fixList{},
+		renamesByGame: map[string]*renameRecord{}, renamesByJob: map[string]*renameRecord{},
 	}
 }
 
@@ -69,6 +73,7 @@ func (c *catalog) clone() *catalog {
 	clone.games = maps.Clone(c.games)
 	clone.removed = maps.Clone(c.removed)
 	clone.fixes = maps.Clone(c.fixes)
+	clone.renamesByGame = maps.Clone(c.renamesByGame)
 	return &clone
 }
 
@@ -180,6 +185,14 @@ func (c *catalog) named(names []string) (games []*game, err error) {
 		}
 	}
 	return games, nil
+}
+
+// gameOf returns nil for a job that was removed. A running job must ask this, since its game may be renamed.
+func (c *catalog) gameOf(id string) *game {
+	if j := c.jobs[id]; j != nil {
+		return c.games[j.Game]
+	}
+	return nil
 }
 
 // knows reports whether a job has been recorded, even if it was removed since.

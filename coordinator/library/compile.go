@@ -213,7 +213,7 @@ func (c *compilation) Finish(ctx context.Context) error {
 	if found.tasks > 0 {
 		return nil
 	}
-	for _, other := range s.catalog.games[c.job.Game].compileJobs(c.job.Compile.Device) {
+	for _, other := range s.catalog.gameOf(c.job.id).compileJobs(c.job.Compile.Device) {
 		if other.Number < c.job.Number && other.end == nil && other.run == nil {
 			if err := l.recordCancelled(ctx, s.describe(other)); err != nil {
 				return err

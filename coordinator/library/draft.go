@@ -20,7 +20,7 @@ type draft struct {
 
 // readCatalog decodes the records that are new to the index.
 func (d *draft) readCatalog() error {
-	for _, kind := range []pack.Kind{pack.Fixes, pack.Removals, pack.Jobs, pack.Ends} {
+	for _, kind := range []pack.Kind{pack.Fixes, pack.Renames, pack.Removals, pack.Jobs, pack.Ends} {
 		for o := range d.index.Objects() {
 			if o.Kind == kind {
 				if err := d.readRecord(o); err != nil {
@@ -51,6 +51,8 @@ func (d *draft) readRecord(o *index.Object) (err error) {
 		if err == nil && fixes.lost() {
 			return nil // to be read again, in case its list comes back
 		}
+	case pack.Renames:
+		err = d.readRename(o.Data())
 	case pack.Removals:
 		var removal removalRecord
 		err = json.Unmarshal(o.Data(), &removal)
@@ -75,6 +77,9 @@ func (d *draft) readJob(id string, listing []byte) error {
 		if builtin, ok := contract.BuiltinProfile(p.Name); ok {
 			j.Profiles[i] = wire.Profile{Profile: builtin}
 		}
+	}
+	if rename := d.catalog.renamesByJob[id]; rename != nil {
+		j.Game = rename.Game
 	}
 	d.put(j)
 	d.catalog.lastNumber = max(d.catalog.lastNumber, j.Number)

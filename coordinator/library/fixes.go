@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shadercache/coordinator/wire"
+	"shadercache/storage/pack"
 	"shadercache/translator/contract"
 )
 
@@ -75,11 +76,12 @@ func (s snapshot) strays(games []*game, fixes wire.Fixes) (strays []wire.Stray) 
 			strays = append(strays, stray)
 		}
 	}
+	unstored := s.unstored(fixes)
 	for _, f := range fixes {
 		named, err := s.catalog.game(f.Game)
 		switch {
 		case f.Game == "":
-			if ids := slices.DeleteFunc(slices.Clone(f.Shaders), s.hasSource); len(ids) > 0 {
+			if ids := unstored.filter(f.Shaders); len(ids) > 0 {
 				note(false, "a fix names %s, which no game has", wire.NameShaders(ids[0], len(ids)))
 			}
 		case err != nil:
@@ -94,18 +96,50 @@ func (s snapshot) strays(games []*game, fixes wire.Fixes) (strays []wire.Stray) 
 	return strays
 }
 
-func (s snapshot) hasSource(id contract.ID) bool {
-	_, ok := s.index.Source(id)
-	return ok
+// An idSet holds the ids of a fix that no shader has answered to yet.
+type idSet map[wire.ShaderID]bool
+
+func (set idSet) strike(id contract.ID) {
+	delete(set, wire.ShaderID(id))
+	delete(set, wire.ShortID(id))
 }
 
-func (s snapshot) absent(g *game, ids []contract.ID) []contract.ID {
+func (set idSet) filter(ids []wire.ShaderID) []wire.ShaderID {
+	return slices.DeleteFunc(slices.Clone(ids), func(id wire.ShaderID) bool { return !set[id] })
+}
+
+// unstored returns the ids in the fixes for every game that the store lacks. The index finds only
+// whole ids, so short ones take a walk of its listings.
+func (s snapshot) unstored(fixes wire.Fixes) idSet {
+	lacking, walk := idSet{}, false
+	for _, f := range fixes.For("") {
+		for _, id := range f.Shaders {
+			if _, stored := s.index.Source(contract.ID(id)); !stored {
+				lacking[id] = true
+				walk = walk || id.IsShort()
+			}
+		}
+	}
+	for o := range s.index.Objects() {
+		if !walk || len(lacking) == 0 {
+			break
+		}
+		if o.Kind == pack.Sources || o.Kind == pack.States {
+			for row := range o.Listing().Blobs() {
+				lacking.strike(o.Listing().BlobID(row))
+			}
+		}
+	}
+	return lacking
+}
+
+func (s snapshot) absent(g *game, ids []wire.ShaderID) []wire.ShaderID {
 	if len(ids) == 0 {
 		return nil
 	}
-	lacking := setOf(ids)
+	lacking := idSet(setOf(ids))
 	for m := range s.members(g.submissions()) {
-		delete(lacking, m.ID)
+		lacking.strike(m.ID)
 	}
-	return slices.DeleteFunc(slices.Clone(ids), func(id contract.ID) bool { return !lacking[id] })
+	return lacking.filter(ids)
 }

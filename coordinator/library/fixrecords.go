@@ -121,10 +121,12 @@ func (l *Library) storeFixes(ctx context.Context, game string, client, server wi
 	if err := l.lease.RequireFormat(ctx, pack.FixesFormat); err != nil {
 		return err
 	}
-	l.update(func(d *draft) { d.catalog.lastNumber++ }) // spent even if the write fails, since it may yet arrive
 	catalog := l.catalog.Load()
+	if err := catalog.checkRenamed(game, slices.Concat(client, server)); err != nil {
+		return err
+	}
 	last := catalog.fixesOf(game)
-	next := fixesRecord{Number: catalog.lastNumber, Game: game}
+	next := fixesRecord{Number: l.spendNumber(), Game: game}
 	if next.Client, err = l.replaceFixes(ctx, last.Client, client, game); err != nil {
 		return err
 	}
@@ -139,6 +141,15 @@ func (l *Library) storeFixes(ctx context.Context, game string, client, server wi
 		l.log.Info("fix lifted", "game", game, "fix", lift.String())
 	}
 	return nil
+}
+
+// spendNumber returns a record's number, which stays spent if its write fails, since that may yet arrive.
+func (l *Library) spendNumber() (number int) {
+	l.update(func(d *draft) {
+		d.catalog.lastNumber++
+		number = d.catalog.lastNumber
+	})
+	return number
 }
 
 func (l *Library) replaceFixes(ctx context.Context, last configFixes, config wire.Fixes, game string) (next configFixes, err error) {

@@ -223,7 +223,7 @@ func (l *Library) swap(kept liveRows, victims []*index.Object, copies []*index.R
 }
 
 // deadRecords returns removed jobs with their ends and spares, the lists and plays that no job has, and
-// replaced fixes. Removals stay, because a write of the job that was given up for lost may still reach the store.
+// replaced fixes. Renames stay. So do removals, because a write of the job that was given up for lost may still reach the store.
 func (s snapshot) deadRecords() []*index.Object {
 	used := setOf(s.catalog.fixKeys())
 	for _, j := range s.catalog.jobs {
@@ -238,7 +238,7 @@ func (s snapshot) deadRecords() []*index.Object {
 	var dead []*index.Object
 	for o := range s.index.Objects() {
 		_, name, _ := pack.ParseKey(o.Key)
-		if kind := o.Kind.Original(); !kind.IsPack() && kind != pack.Removals && !used[kind.Key(name)] {
+		if kind := o.Kind.Original(); !kind.IsPack() && kind != pack.Removals && kind != pack.Renames && !used[kind.Key(name)] {
 			dead = append(dead, o)
 		}
 	}

@@ -57,6 +57,9 @@ func (l *Library) recordSubmission(ctx context.Context, isAdmin bool, id string,
 			return err
 		}
 	}
+	if g := now.catalog.games[s.Game]; s.Replace && g != nil {
+		r.Replaces = jobIDs(g.submissionsFor(&r.Profiles[0]))
+	}
 	r.List, err = l.storeOnce(ctx, pack.Lists, list)
 	if err == nil && len(logs) > 0 {
 		r.Plays, err = l.storeOnce(ctx, pack.Plays, logs)

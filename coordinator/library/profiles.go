@@ -148,6 +148,9 @@ func (r *resolver) unknownProfile(name string, known []wire.Profile) error {
 // CheckSubmission returns the profiles of a submission that may be made. A submitter also asks
 // before it uploads anything, with no game if only the dump can name it.
 func (l *Library) CheckSubmission(isAdmin bool, s *wire.Submission) (profiles []wire.Profile, err error) {
+	if s.Replace && !isAdmin {
+		return nil, wire.Errorf(wire.Forbidden, "replacing what a game has needs the admin token")
+	}
 	now := l.snapshot()
 	if s.Game == "" {
 		return l.resolver(now).resolve(isAdmin, s.Targets, nil)

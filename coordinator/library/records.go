@@ -28,6 +28,7 @@ type jobRecord struct {
 	Skipped  int            `json:"skipped"`
 	Created  time.Time      `json:"created"`
 	Lifted   []wire.Lift    `json:"lifted,omitempty"`
+	Replaces []string       `json:"replaces,omitempty"` // the jobs to remove when this one is done
 	wire.LeftOut
 
 	InlineFixes inlineFixes `json:"fixes,omitzero"`
@@ -50,7 +51,7 @@ type removalRecord struct {
 }
 
 // record stores and applies a record. The caller holds l.recording.
-func record[R jobRecord | endRecord | removalRecord | fixesRecord](ctx context.Context, l *Library, key string, r R) error {
+func record[R jobRecord | endRecord | removalRecord | renameRecord | fixesRecord](ctx context.Context, l *Library, key string, r R) error {
 	listing, err := json.Marshal(r)
 	if err != nil {
 		return err

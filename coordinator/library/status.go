@@ -76,7 +76,7 @@ func (l *Library) AwaitJob(ctx context.Context, id string, patience time.Duratio
 func (s snapshot) describe(j *job) wire.Job {
 	status := wire.Job{
 		ID: j.id, Game: j.Game, Rebuild: j.List == "", Created: j.Created, Skipped: j.Skipped, Logged: j.Logged,
-		Captured: j.Captured, Lifted: j.Lifted,
+		Captured: j.Captured, Lifted: j.Lifted, Replaces: j.Replaces,
 	}
 	if j.Compile != nil {
 		status.Rebuild, status.Device = false, new(wire.NameDevice(j.Compile.Device))

@@ -77,7 +77,7 @@ type origin struct {
 
 // listsOf returns a submission's list, or for a rebuild those of its game.
 func (s snapshot) listsOf(j *job) []*index.Object {
-	if g := s.catalog.games[j.Game]; j.List == "" && g != nil {
+	if g := s.catalog.gameOf(j.id); j.List == "" && g != nil {
 		return s.listObjects(g.submissions()...)
 	}
 	return s.listObjects(j)

@@ -190,6 +190,12 @@ func (c *Client) Report(ctx context.Context, game, profile string, examples int)
 	return call[wire.GameReport](ctx, c, request{method: http.MethodGet, path: "/v1/report", query: query})
 }
 
+// Find lists those of a game's shaders that some text names, or all for no text.
+func (c *Client) Find(ctx context.Context, game, profile, text string) ([]wire.Shader, error) {
+	query := url.Values{"game": {game}, "profile": {profile}, "find": {text}}
+	return call[[]wire.Shader](ctx, c, request{method: http.MethodGet, path: "/v1/shaders", query: query})
+}
+
 // Job describes a job now.
 func (c *Client) Job(ctx context.Context, id string) (wire.Job, error) {
 	return call[wire.Job](ctx, c, request{method: http.MethodGet, path: jobPath(id)})
@@ -245,6 +251,11 @@ func (c *Client) Fix(ctx context.Context, what wire.FixRequest) (wire.Fixed, err
 // RemoveGame takes a game out of the library.
 func (c *Client) RemoveGame(ctx context.Context, game string) (wire.Removed, error) {
 	return call[wire.Removed](ctx, c, request{method: http.MethodDelete, path: "/v1/games", query: url.Values{"game": {game}}})
+}
+
+// Rename gives a game another name.
+func (c *Client) Rename(ctx context.Context, what wire.Rename) (wire.Rename, error) {
+	return post[wire.Rename](ctx, c, "/v1/rename", what)
 }
 
 // RemoveJob takes one submission out of its game.

@@ -64,6 +64,8 @@ type Submission struct {
 	Game string `json:"game"`
 	// Batch is shared by the jobs of one command, which take turns with other batches as one.
 	Batch string `json:"batch"`
+	// Replace removes the game's earlier dumps and logs once the job is done, or for captures its earlier captures.
+	Replace bool `json:"replace,omitempty"`
 	Targets
 	Shaders   int `json:"shaders"`
 	Skipped   int `json:"skipped"`
@@ -125,7 +127,8 @@ type Job struct {
 	Skipped  int       `json:"skipped"` // files with no shader
 	Logged   Logged    `json:"logged,omitzero"`
 	Captured Captured  `json:"captured,omitzero"`
-	Lifted   []Lift    `json:"lifted,omitempty"` // by the config that came with it
+	Lifted   []Lift    `json:"lifted,omitempty"`   // by the config that came with it
+	Replaces []string  `json:"replaces,omitempty"` // jobs that go when it is done, if it has a module
 	Counts
 	Profiles []ProfileCounts `json:"profiles"`
 	Progress Progress        `json:"progress,omitzero"`

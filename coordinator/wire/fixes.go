@@ -22,7 +22,7 @@ const (
 // A Fix turns on quirks for some shaders, or blocks them.
 type Fix struct {
 	Game    string           `json:"game,omitempty"`    // empty for every game
-	Shaders []contract.ID    `json:"shaders,omitempty"` // none for all of the game's
+	Shaders []ShaderID       `json:"shaders,omitempty"` // none for all of the game's
 	Quirks  []contract.Quirk `json:"quirks,omitempty"`
 	Block   bool             `json:"block,omitempty"`
 	Reason  string           `json:"reason,omitempty"`
@@ -108,7 +108,7 @@ func (t Treatment) plus(later Treatment) Treatment {
 // Treatments are the fixes of one game, ready to be looked up.
 type Treatments struct {
 	All      contract.Quirks
-	ByShader map[contract.ID]Treatment
+	ByShader map[contract.ID]Treatment // under a whole or a short ShaderID
 
 	layers []Treatments // never sent, since a shard gets the result of Only
 }
@@ -137,7 +137,7 @@ func (fixes Fixes) Treatments() (all Treatments) {
 			all.ByShader = map[contract.ID]Treatment{}
 		}
 		for _, id := range f.Shaders {
-			all.ByShader[id] = all.ByShader[id].plus(t)
+			all.ByShader[contract.ID(id)] = all.ByShader[contract.ID(id)].plus(t)
 		}
 	}
 	return all
@@ -145,7 +145,7 @@ func (fixes Fixes) Treatments() (all Treatments) {
 
 // Of returns a shader's treatment.
 func (all *Treatments) Of(id contract.ID) Treatment {
-	t := all.ByShader[id]
+	t := all.ByShader[contract.ID(ShortID(id))].plus(all.ByShader[id])
 	t.Quirks |= all.All
 	for i := range all.layers {
 		t = t.plus(all.layers[i].Of(id))

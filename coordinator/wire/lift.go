@@ -9,10 +9,10 @@ import (
 
 // A Lift is a block or a quirk that some shaders of a game have lost.
 type Lift struct {
-	Quirk   string      `json:"quirk,omitempty"`   // empty for a block
-	Shaders int         `json:"shaders,omitempty"` // none for the whole game
-	First   contract.ID `json:"first,omitzero"`
-	Reason  string      `json:"reason,omitempty"` // that of the fix
+	Quirk   string   `json:"quirk,omitempty"`   // empty for a block
+	Shaders int      `json:"shaders,omitempty"` // none for the whole game
+	First   ShaderID `json:"first,omitzero"`
+	Reason  string   `json:"reason,omitempty"` // that of the fix
 }
 
 func (l Lift) String() string {
@@ -30,7 +30,7 @@ func (l Lift) String() string {
 }
 
 // NameShaders names the first of n shaders, and counts the rest.
-func NameShaders(first contract.ID, n int) string {
+func NameShaders(first ShaderID, n int) string {
 	if n == 1 {
 		return fmt.Sprintf("the shader %v", first)
 	}
@@ -42,7 +42,7 @@ func (fixes Fixes) LiftedBy(next Treatments) (lifts []Lift) {
 	for _, f := range fixes {
 		note := func(quirk string, kept func(Treatment) bool) {
 			lift := Lift{Quirk: quirk, Reason: f.Reason}
-			lost := slices.DeleteFunc(slices.Clone(f.Shaders), func(id contract.ID) bool { return kept(next.Of(id)) })
+			lost := slices.DeleteFunc(slices.Clone(f.Shaders), func(id ShaderID) bool { return kept(next.Of(contract.ID(id))) })
 			if len(lost) > 0 {
 				lift.First, lift.Shaders = lost[0], len(lost)
 			} else if len(f.Shaders) > 0 || kept(Treatment{Quirks: next.All}) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"html/template"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,8 @@ import (
 
 	"shadercache/distribution"
 	"shadercache/storage/blob"
+	"shadercache/storage/capturecache"
+	"shadercache/storage/compiledcache"
 )
 
 const (
@@ -31,10 +34,12 @@ var pageTemplate = template.Must(template.New(pageKey).Funcs(template.FuncMap{
 	"count": func(n int, thing string) string {
 		return humanize.Comma(int64(n)) + " " + english.PluralWord(n, thing, "")
 	},
-	"date":     func(t time.Time) string { return t.Format(time.DateOnly) },
-	"id":       distribution.GameID,
-	"argument": gameArgument,
-	"warms":    hasPipelines,
+	"date":       func(t time.Time) string { return t.Format(time.DateOnly) },
+	"id":         distribution.GameID,
+	"argument":   gameArgument,
+	"warms":      hasPipelines,
+	"loads":      hasTranslations,
+	"translated": isTranslated,
 }).Parse(pageSource))
 
 // writePage reports false if it has left the host's own page alone.
@@ -58,12 +63,15 @@ func (p *Publisher) writePage(ctx context.Context, list *distribution.List, fing
 }
 
 func hasPipelines(game distribution.ListedGame) bool {
-	for _, cache := range game.Caches {
-		if cache.Pipelines > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(game.Caches, func(c distribution.ListedCache) bool { return c.Pipelines > 0 })
+}
+
+func isTranslated(cache distribution.ListedCache) bool {
+	return cache.Profile != capturecache.Profile && !compiledcache.IsProfile(cache.Profile)
+}
+
+func hasTranslations(game distribution.ListedGame) bool {
+	return slices.ContainsFunc(game.Caches, isTranslated)
 }
 
 // All else means nothing between double quotes, to sh, fish, PowerShell and cmd alike.

@@ -32,6 +32,7 @@ const (
 	Jobs     Kind = "jobs"     // a submission, a rebuild or a compile job
 	Ends     Kind = "ends"     // how a job ended
 	Removals Kind = "removals" // jobs that no longer count
+	Renames  Kind = "renames"  // jobs whose game has another name
 	Fixes    Kind = "fixes"    // the quirks and blocks of one game
 	FixLists Kind = "fixlists" // those that games share
 	Leases   Kind = "leases"   // who coordinates the store
@@ -39,7 +40,7 @@ const (
 
 var (
 	// Spared are the kinds whose objects are stored twice, in the order in which they are read.
-	Spared   = []Kind{FixLists, Fixes, Removals, Jobs, Ends}
+	Spared   = []Kind{FixLists, Fixes, Renames, Removals, Jobs, Ends}
 	unspared = []Kind{Sources, States, Modules, Inputs, Compiled, Lists, Plays, Leases}
 )
 
@@ -102,8 +103,9 @@ const (
 	FixesFormat           // fixes are objects of their own
 	CapturesFormat        // jobs may hold captures
 	CompiledFormat        // jobs may compile
+	RenamesFormat         // games may be renamed
 
-	latestFormat = CompiledFormat
+	latestFormat = RenamesFormat
 )
 
 const (

@@ -52,13 +52,14 @@ func (b *builder) connect() (*vulkan.Instance, error) {
 	return in, err
 }
 
-func (b *builder) Identify() (warm.Device, error) {
+func (b *builder) Identify() (warm.Device, warm.Abilities, error) {
 	in, err := b.connect()
 	if err != nil {
-		return warm.Device{}, err
+		return warm.Device{}, warm.Abilities{}, err
 	}
 	defer in.Close()
-	return warm.Device(in.Identity()), nil
+	abilities := warm.Abilities{Vulkan: min(in.Version(), contract.Vulkan13), Robust: in.Has("robustBufferAccess2") && in.Has("robustImageAccess2")}
+	return warm.Device(in.Identity()), abilities, nil
 }
 
 func (b *builder) Prepare(variant capture.Object) error {

@@ -46,8 +46,10 @@ func New(device string, _ bool) warm.Builder {
 	return &driver{device: warm.Device{Name: cmp.Or(device, "a fake GPU"), Driver: name}}
 }
 
-func (d *driver) Identify() (warm.Device, error) { return d.device, nil }
-func (d *driver) Prepare(capture.Object) error   { return nil }
+func (d *driver) Identify() (warm.Device, warm.Abilities, error) {
+	return d.device, warm.Abilities{Vulkan: contract.Vulkan13}, nil
+}
+func (d *driver) Prepare(capture.Object) error { return nil }
 
 func (d *driver) Build(p *warm.Pipeline) warm.Outcome {
 	listedIn := func(variable string) bool { return strings.Contains(os.Getenv(variable), p.Object.ID().String()) }

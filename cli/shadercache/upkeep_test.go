@@ -1,0 +1,181 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"syscall"
+	"testing"
+
+	"shadercache/capture/capturetest"
+	"shadercache/coordinator/wire"
+	"shadercache/storage/blob/blobtest"
+	"shadercache/translator/contract"
+)
+
+// throughUpkeep checks the library now, after gc, and as the store alone has it.
+func (u *user) throughUpkeep(check func()) {
+	check()
+	u.run("gc").want(0)
+	u.run("reindex").want(0)
+	u.run("verify").want(0)
+	check()
+}
+
+func TestADumpReplacesTheEarlierOnes(t *testing.T) {
+	u := newUser(t)
+	u.write("old.tar", bulk(t, 0, 6))
+	u.write("patch-a.tar", bulk(t, 4, 3))
+	u.write("patch-b.tar", bulk(t, 7, 1))
+	u.write("cut.tar", bulk(t, 20, 10)[:5000])
+	u.write("run.foz", capturetest.Archive(capturetest.Variant("emu"), 1, 0, 1))
+	u.submit("old.tar", "run.foz", "--game", "g", "--profile", "vulkan1.1")
+	before, captures := u.cache("g"), u.cache("g", "--profile", "captured")
+
+	u.run("submit", "--replace", "patch-a.tar", "cut.tar", "--game", "g").want(exitFailed, "nothing was replaced")
+	u.write("refused.dxbc", pixelShader(t, 1)[:100])
+	u.run("submit", "--replace", "refused.dxbc", "--game", "g").want(exitFailed, "no shader could be translated")
+	if !bytes.Equal(u.cache("g"), before) {
+		t.Error("a damaged dump changed the game")
+	}
+	u.run("submit", "--replace", "patch-a.tar", "patch-b.tar", "--game", "g").want(0, "2 translated, 2 reused", "replaced   2 earlier jobs")
+	u.submit("patch-a.tar", "patch-b.tar", "--game", "g", "--profile", "vulkan1.1", "--data-dir", "fresh")
+	u.throughUpkeep(func() {
+		if !bytes.Equal(u.cache("g"), u.cache("g", "--data-dir", "fresh")) || !bytes.Equal(u.cache("g", "--profile", "captured"), captures) {
+			t.Error("the game is not the patch and the captures")
+		}
+	})
+}
+
+func TestARenamedGameKeepsAllThatItHad(t *testing.T) {
+	u := newUser(t)
+	u.write("run.foz", capturetest.Archive(capturetest.Variant("emu"), 1, 0, 1))
+	u.write("hangs.dxbc", pixelShader(t, 9))
+	const fix = "fixes: [{game: %s, shaders: ['%.12s'], block: true, reason: hangs}]"
+	stale := u.configure("stale.yaml", fix, "a", contract.Sum(u.read("hangs.dxbc")))
+	stale.submit(exampleDump, "hangs.dxbc", "run.foz", "--game", "a")
+	u.submit(exampleDump, "--game", "taken")
+	u.publish("a").want(0)
+	jobs := printed[wire.GameReport](u.run("report", "a", "--json").want(0)).Jobs
+
+	u.run("rename", "a", "taken").want(exitFailed, "already")
+	u.run("rename", "absent", "b").want(exitFailed, "no game")
+	u.run("rename", "a", " ").want(exitUsage)
+	u.run("rename", "a", "b").want(0, "a is still published")
+	u.run("rename", "b", "c").want(0)
+	u.run("rename", "b", "c").want(0)
+	stale.publish("c").want(exitFailed, `"a", which was renamed to "c"`)
+	stale.run("submit", exampleDump, "--game", "c").want(exitFailed, "renamed")
+	u.configure("new.yaml", fix, "c", contract.Sum(u.read("hangs.dxbc"))).publish("c").want(0, "for captured, vulkan1.3")
+	u.submit("hangs.dxbc", "--game", "b")
+
+	u.throughUpkeep(func() {
+		report := printed[wire.GameReport](u.run("report", "c", "--json").want(0))
+		wantSame(t, "jobs", report.Jobs, jobs)
+		wantSame(t, "games", len(u.gameNames()), 3)
+		u.run("report", "c").want(0, "blocked: hangs", "2 pipelines")
+	})
+}
+
+func TestAShaderThatHangsIsFoundAndBlockedByItsShortID(t *testing.T) {
+	u := newUser(t)
+	u.write("g/Water.dxbc", pixelShader(t, 1))
+	u.write("g/sky.dxbc", pixelShader(t, 2))
+	u.write("g/run.foz", capturetest.Archive(capturetest.Variant("emu"), 1, 0, 1))
+	u.run("submit", "g").want(0)
+	water, module := contract.Sum(u.read("g/Water.dxbc")), contract.Sum([]byte(u.run("translate", "g/Water.dxbc").want(0).stdout.String()))
+	find := func(flags ...string) []wire.Shader {
+		return printed[[]wire.Shader](u.run(append([]string{"report", "g", "--json"}, flags...)...).want(0))
+	}
+	for _, text := range []string{"water", water.String()[:12], module.String()} {
+		wantSame(t, text, find("--find", text), []wire.Shader{{ID: water, Name: "Water.dxbc", Profile: "vulkan1.3", State: wire.ShaderBuilt, Module: module}})
+	}
+	wantSame(t, "shaders", len(find("--shaders", "--profile", "vulkan1.3")), 2)
+	u.run("report", "g", "--find", "absent").want(exitFailed, "nothing")
+
+	listed := u.run("report", "g", "--shaders").want(0).stdout.String()
+	shader := regexp.MustCompile(`(\w{12}) .*Water`).FindStringSubmatch(listed)[1]
+	pipeline := regexp.MustCompile(`(\w{12}) +captured +pipeline`).FindStringSubmatch(listed)[1]
+	blocker := u.configure("fixes.yaml", "fixes: [{game: g, shaders: ['%s'], block: true}, {shaders: ['%s'], block: true}]", shader, pipeline)
+	blocker.run("export", "g", "--out", "cache").want(0, "1 shader and").wantUnsaid("warning")
+	u.run("export", "g", "--out", "cache", "--profile", "captured").want(0, "with 1 pipeline")
+	wantSame(t, "state", find("--find", "water")[0].State, "blocked")
+	u.configure("typo.yaml", "fixes: [{game: g, shaders: [abcdefabcdef], block: true}]").run("export", "g", "--out", "cache").
+		want(exitFailed, `abcdefabcdef, which "g" does not have`)
+}
+
+func TestALibrarysTableCountsEachProfile(t *testing.T) {
+	u := newUser(t)
+	u.write("all/a/p.dxbc", pixelShader(t, 1))
+	u.write("all/b/p.dxbc", pixelShader(t, 2))
+	u.run("submit", "--library", "all").want(0)
+	table := u.run("submit", "--library", "all", "--profile", "vulkan1.3,vulkan1.1").want(0).stdout.String()
+	for _, row := range []string{`a +vulkan1.3 +1 +0 +1 +0`, `vulkan1.1 +1 +1 +0 +0`, `vulkan1.3 +0 translated, 2 reused`, `vulkan1.1 +2 translated, 0 reused`} {
+		if !regexp.MustCompile(row).MatchString(table) {
+			t.Errorf("there is no row %s:\n%s", row, table)
+		}
+	}
+}
+
+func TestAReadOnlyFolderIsListedAndExported(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump)
+	want := u.cache("dump")
+	setModes := func(folders, files fs.FileMode) {
+		must(t, filepath.WalkDir(u.path("data"), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() {
+				return os.Chmod(path, folders)
+			}
+			return os.Chmod(path, files)
+		}))
+	}
+	setModes(0o555, 0o444)
+	t.Cleanup(func() { setModes(0o755, 0o644) })
+
+	// Root may write anywhere, so it runs a copy of the program as another user.
+	program, err := os.Executable()
+	must(t, err)
+	must(t, exec.Command("cp", program, u.path("program")).Run())
+	must(t, os.Mkdir(u.path("temp"), 0o777))
+	for _, path := range []string{filepath.Dir(u.home), u.home, u.path("program"), u.path("temp")} {
+		must(t, os.Chmod(path, 0o777))
+	}
+	run := func(args ...string) *process {
+		cmd := exec.Command(u.path("program"), args...)
+		if os.Getuid() == 0 {
+			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+		}
+		return u.with("TMPDIR="+u.path("temp")).launch(nil, cmd)
+	}
+	for i, library := range [][]string{nil, {"--store", "data/store", "--data-dir", "own"}} {
+		out := fmt.Sprint(i, ".cache")
+		run(append(library, "games")...).want(0, "dump  vulkan1.3")
+		run(append(library, "export", "dump", "--out", out)...).want(0)
+		wantSame(t, "the cache", u.read(out), want)
+		run(append(library, "remove", "dump")...).want(exitFailed, "permission denied")
+	}
+	wantSame(t, "temporary files", u.glob("temp/*"), nil)
+}
+
+func TestAReadOnlyBucketIsExportedWhileItsCoordinatorRuns(t *testing.T) {
+	u := newUser(t)
+	server := blobtest.StartMinIO(t)
+	u = u.with(append(server.Env(), "SHADERCACHE_STORE=s3://bucket")...)
+	u.submit(exampleDump)
+	want := u.cache("dump")
+	u.startCoordinator()
+	endpoint := front(t, server, func(w http.ResponseWriter, r *http.Request) bool {
+		if r.Method != http.MethodGet {
+			answerS3(w, http.StatusForbidden, "AccessDenied")
+		}
+		return r.Method != http.MethodGet
+	})
+	wantSame(t, "the cache", u.cache("dump", "--data-dir", "reader", "--s3-endpoint", endpoint), want)
+}
