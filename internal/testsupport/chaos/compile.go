@@ -54,8 +54,11 @@ func (l *library) compile(ctx context.Context, g game) error {
 // compiledOutcome exports to the given path.
 func (l *library) compiledOutcome(ctx context.Context, g game, report *wire.GameReport, path string) (string, error) {
 	pipelines := 0
-	for _, n := range g.exports() {
-		pipelines += n
+	if g.isPlayed() { // pairs of the logged pixel shaders share a module, and so a driver's pipeline
+		pipelines += len(g.profiles()) * loggedPipelines / 2
+	}
+	if g.isCaptured() {
+		pipelines += capturedPipelines
 	}
 	if len(report.Compiled) != 1 || report.Compiled[0].Compiled+report.Compiled[0].Failed != pipelines {
 		return "", fmt.Errorf("%v should have %d pipelines compiled or failed: %#v", g, pipelines, report.Compiled)
