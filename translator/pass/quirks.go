@@ -26,6 +26,9 @@ const sharedBarrier = ir.WaitForGroup | ir.FenceShared
 
 // UsesSharedMemory reports whether quirks can change f.
 func UsesSharedMemory(f *ir.Func, live []bool) bool {
+	if !slices.ContainsFunc(f.Resources, func(r ir.Resource) bool { return r.Space == ir.Shared }) {
+		return false
+	}
 	for v := range f.Insts {
 		if live[v] && accessOf(f, &f.Insts[v]) != 0 {
 			return true

@@ -142,10 +142,12 @@ func (w *Writer) startTable() {
 }
 
 func (w *Writer) tableWord(t ir.Type, bits uint64) id {
-	if w.tableWords[bits] == 0 {
-		w.tableWords[bits] = w.constant(t, bits)
+	known := w.tableWords[bits]
+	if known == 0 {
+		known = w.constant(t, bits)
+		w.tableWords[bits] = known
 	}
-	return w.tableWords[bits]
+	return known
 }
 
 // handle declares a resource at its first use. It loads an image or a sampler, but
