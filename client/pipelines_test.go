@@ -182,7 +182,7 @@ func TestReadersAgreeOnRandomStages(t *testing.T) {
 	var pipelines []cachefile.Pipeline
 	for i := range 300 {
 		s := sample{shader: fmt.Sprint(i / 3), module: fmt.Sprint(i), reflection: c.reflection()}
-		s.reflection.Stage = contract.Compute
+		s.reflection.Stage, s.reflection.SubgroupSize = contract.Compute, contract.SubgroupSizes{}
 		for n := range s.reflection.Guards {
 			s.reflection.Guards[n].Value = uint32(i%2) & s.reflection.Guards[n].Mask // no entry contradicts itself
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -64,4 +65,11 @@ func TestReportedDirect3DShadersCompile(t *testing.T) {
 			requirePasses(t, shadercheck(t, "--compile", folder, "--validate", "--json"), 2, 0)
 		})
 	}
+}
+
+func TestWhatGamesUseIsTranslated(t *testing.T) {
+	folders, err := check.Find(testenv.Shared(t, "cases/reported/refused"))
+	must(t, err)
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return filepath.Base(folder) == "ngg-through-lds" })
+	requirePasses(t, shadercheck(t, append(folders, "--validate", "--json")...), len(folders), 0)
 }

@@ -24,10 +24,7 @@ type consoleBinder struct {
 type matched struct {
 	*contract.Reflection
 	values []uint32
-}
-
-func (m *matched) descriptor(b *contract.Binding) console.Descriptor {
-	return m.Resources[b.Register].Descriptor(m.values)
+	live   *console.Live
 }
 
 // Bind checks each module's guards against the case's state, and follows its expressions.
@@ -48,7 +45,7 @@ func (g *Console) Bind(r *Run) (Inspection, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the %v module does not fit the case's state: %w", d.Stage, err)
 		}
-		regions, modules = append(regions, d.code), append(modules, matched{&module.Reflection, values})
+		regions, modules = append(regions, d.code), append(modules, matched{&module.Reflection, values, d.live})
 	}
 
 	c := &consoleBinder{Run: r}
@@ -106,6 +103,8 @@ func (c *consoleBinder) bindBuffers(m *matched) {
 			c.BindMemory(b, c.NewMemory("the flat table", extend(m.AppendTable(nil, m.values, offsets), int(b.MinSize))).Whole())
 		case contract.GlobalDataShare:
 			c.BindMemory(b, c.gds.Whole())
+		case contract.WaveOrder:
+			c.BindMemory(b, c.NewMemory("the order of workgroups", make([]byte, b.MinSize)).Whole())
 		case contract.PageTable:
 			if c.pageTable == nil {
 				c.pageTable = c.NewMemory("the page table", c.memory.pageTable(false))

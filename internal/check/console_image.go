@@ -92,6 +92,8 @@ func decodeImage(isa contract.ISA, d *console.Descriptor, b *contract.Binding) (
 		g.info.Format = vulkan.D32Float
 	case b.Atomics && g.info.Format.Size() == 4:
 		g.info.Format = vulkan.R32Uint
+	case b.Number == contract.Uint64 && g.info.Format.Size() == 8:
+		g.info.Format = vulkan.R64Uint
 	}
 	if g.info.Usage = vulkan.Storage; b.Type == contract.SampledImage {
 		g.info.Usage = vulkan.Sampled
@@ -115,27 +117,64 @@ func decodeSampler(d *console.Descriptor, compares bool) vulkan.SamplerInfo {
 	return info
 }
 
+// An imageElement is what one descriptor of a binding shows. A null T# has no image.
+type imageElement struct {
+	image *guestImage
+	view  vulkan.ViewInfo
+}
+
+func (c *consoleBinder) imageElements(m *matched, b *contract.Binding) (elements []imageElement, err error) {
+	for _, d := range m.descriptors(b) {
+		if field(&d, 124, 127) == 0 {
+			elements = append(elements, make([]imageElement, max(b.Count, 1))...)
+			continue
+		}
+		decoded, whole, err := decodeImage(m.ISA, &d, b)
+		if err != nil {
+			return nil, err
+		}
+		for i := range max(b.Count, 1) {
+			view := whole
+			if b.Type == contract.StorageImage {
+				view.FirstMip, view.Mips = view.FirstMip+min(b.Space+i, view.Mips-1), 1
+			}
+			elements = append(elements, imageElement{c.shareImage(&decoded), view})
+		}
+	}
+	return elements, nil
+}
+
+func (c *consoleBinder) bindSamplers(m *matched, b *contract.Binding) {
+	var elements []vulkan.Descriptor
+	made := map[vulkan.SamplerInfo]vulkan.Descriptor{}
+	for _, d := range m.descriptors(b) {
+		info := decodeSampler(&d, b.Compares)
+		if _, exists := made[info]; !exists {
+			made[info] = c.Batch.NewSampler(info)
+		}
+		elements = append(elements, made[info])
+	}
+	c.Bind(b, elements...)
+}
+
 func (c *consoleBinder) bindImages(modules []matched) error {
 	type use struct {
-		binding *contract.Binding
-		image   *guestImage
-		view    vulkan.ViewInfo
+		binding  *contract.Binding
+		elements []imageElement
 	}
 	var uses []use
 	for _, m := range modules {
 		for i := range m.Bindings {
-			b := &m.Bindings[i]
-			if b.Origin == contract.GuestSampler {
-				c.Bind(b, c.Batch.NewSampler(decodeSampler(new(m.descriptor(b)), b.Compares)))
+			switch b := &m.Bindings[i]; b.Origin {
+			case contract.GuestSampler:
+				c.bindSamplers(&m, b)
+			case contract.GuestImage:
+				elements, err := c.imageElements(&m, b)
+				if err != nil {
+					return err
+				}
+				uses = append(uses, use{b, elements})
 			}
-			if b.Origin != contract.GuestImage {
-				continue
-			}
-			image, view, err := decodeImage(m.ISA, new(m.descriptor(b)), b)
-			if err != nil {
-				return err
-			}
-			uses = append(uses, use{b, c.shareImage(&image), view})
 		}
 	}
 	for _, image := range c.images {
@@ -145,14 +184,15 @@ func (c *consoleBinder) bindImages(modules []matched) error {
 		}
 		image.texture = c.NewTexture(image.info, run.initial[offset:][:image.info.Size()])
 	}
+	standIns := c.Batch.NewStandIns(nil)
 	for _, u := range uses {
-		elements := make([]vulkan.Descriptor, u.binding.Count)
-		for i := range elements {
-			view := u.view
-			if u.binding.Type == contract.StorageImage {
-				view.FirstMip, view.Mips = view.FirstMip+min(u.binding.Space+uint32(i), view.Mips-1), 1
+		var elements []vulkan.Descriptor
+		for _, e := range u.elements {
+			if e.image == nil {
+				elements = append(elements, standIns.For(u.binding))
+			} else {
+				elements = append(elements, e.image.texture.ViewPart(e.view))
 			}
-			elements[i] = u.image.texture.ViewPart(view)
 		}
 		c.Bind(u.binding, elements...)
 	}

@@ -62,6 +62,8 @@ func (r *webRun) bindConsoleShader(c *consoleBinder, s *webgpu.Shader, d *drawnS
 			s.Slots[b.Binding] = r.buffer(r.NewMemory("the flat table", extend(reflection.AppendTable(nil, values, offsets), int(b.MinSize))))
 		case contract.GlobalDataShare:
 			s.Slots[b.Binding] = r.buffer(c.gds)
+		case contract.WaveOrder:
+			s.Slots[b.Binding] = r.buffer(r.NewMemory("the order of workgroups", make([]byte, b.MinSize)))
 		case contract.GuestSampler:
 			s.Slots[b.Binding].Sampler, err = webSampler(decodeSampler(new(reflection.Resources[b.Register].Descriptor(values)), b.Compares), layoutOf(s, &b))
 		case contract.GuestImage:

@@ -43,7 +43,6 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 	covered := []console.StateKey{
 		// These say how the hardware carries what the code and the other keys already show.
 		console.KeyPSInputEna, console.KeyPSInControl, console.KeyZFormat, console.KeyCBShaderMask, console.KeyVSOutConfig, console.KeyPosFormat,
-		console.KeyClientBinds,
 		console.KeyPartnerCode, // its id stands for it
 	}
 	for _, c := range []struct {
@@ -80,6 +79,9 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{console.KeyDescriptor, 3, 3 << 28, pixel, sample},
 		{console.KeyDescriptor, 3, 1 << 23, compute, "buffer_load_dword v1, off, s[0:3], 0; v_readfirstlane_b32 s9, v1; v_mov_b32 v1, s9" + store},
 		{console.KeyDescriptor, 8, 1 << 15, pixel, sample},
+		{console.KeyDescriptor, 1, 49 << 20, pixel, "image_load v2, v0, s[0:7] dmask:1" + colour}, // an FMASK
+		{console.KeyClientBinds, 0, console.BindsTables, pixel, "v_readfirstlane_b32 s20, v2; s_load_dwordx8 s[0:7], s[0:1], s20; " + sample},
+		{console.KeyClientBinds, 0, console.BindsWaveOrder, compute, "ds_ordered_count v1, v0 offset:0x300 gds" + store},
 		{console.KeyImageNumber, 1, 4 << 26, pixel, sample},
 		{console.KeyNextStage, 0, 1, vertex, local},
 		{console.KeyLSStride, 0, 16, vertex, local},

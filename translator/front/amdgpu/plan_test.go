@@ -215,8 +215,12 @@ func TestRefusalsNameTheInstruction(t *testing.T) {
 		{sample{source: "s_sendmsg 1"}, contract.Unsupported, 0, "s_sendmsg"},
 		{sample{source: "exp mrt0 v0, v0, v0, v0"}, contract.Malformed, 0, "exp"},
 		{sample{source: "v_readlane_b32 s10, v0, 40; v_mov_b32 v1, s10", stage: contract.Pixel, subgroup: 32}, contract.Unsupported, 0, "v_readlane_b32"},
-		{sample{source: "s_mov_b64 exec, -1; ds_swizzle_b32 v1, v0 offset:0x401f", stage: contract.Pixel}, contract.Unsupported, 4, "ds_swizzle_b32"},
+		{sample{source: "s_mov_b64 exec, -1; s_cbranch_scc1 go; s_nop 0; go: ds_swizzle_b32 v1, v0 offset:0x401f", stage: contract.Pixel}, contract.Unsupported, 12, "ds_swizzle_b32"},
 		{sample{source: "ds_read_b32 v1, v0", stage: contract.Pixel}, contract.Unsupported, 0, "ds_read_b32"},
+		{sample{source: "v_mbcnt_lo_u32_b32 v1, -1, 0; v_lshlrev_b32 v1, 2, v1; ds_read_b32 v1, v1 offset:4", stage: contract.Pixel}, contract.Unsupported, 12, "ds_read_b32"}, // the next lane's
+		{sample{source: "ds_ordered_count v1, v0 offset:0x300 gds", stage: contract.Pixel}, contract.Unsupported, 0, "ds_ordered_count"},
+		{sample{source: "ds_ordered_count v1, v0 gds", threads: 128}, contract.Unsupported, 0, "ds_ordered_count"}, // each wave keeps its turn
+		{sample{source: "v_readfirstlane_b32 s20, v0; image_load v1, v0, s[20:27] dmask:1"}, contract.Unsupported, 4, "image_load"},
 		{sample{source: "v_div_fmas_f32 v1, v0, v0, v0"}, contract.Unsupported, 0, "v_div_fmas_f32"},
 		{sample{source: "s_nop 0", stage: contract.Geometry}, contract.Unsupported, 0, ""},
 		{sample{source: "s_nop 0", threads: 1025}, contract.Malformed, 0, ""},

@@ -289,15 +289,21 @@ func (t *evaluator) load(part int) Expr {
 	low, high = t.offset(low, high, offset)
 	if in.Op.Has(isa.FromBuffer) {
 		// A null address reads as zero, as a word out of range must.
-		stride := t.op(console.ExprAnd, t.op(console.ExprShiftRight, word1, t.k(16)), t.k(1<<StrideBits-1))
-		size := t.op(console.ExprMul, t.operand(in.Base, isa.U64, 2), t.choose(stride, stride, t.k(1)))
+		size := t.bufferSize(word1, t.operand(in.Base, isa.U64, 2))
 		inRange := t.op(console.ExprLess, t.op(console.ExprAdd, offset, t.k(imm)), size)
 		low, high = t.choose(inRange, low, t.k(0)), t.choose(inRange, high, t.k(0))
 	} else if int32(imm) < 0 && t.program.Gen == isa.RDNA2 {
 		low, high = t.offset(low, t.op(console.ExprSub, high, t.k(1)), t.k(imm))
 		imm = 0
 	}
+	t.state.NoteFollowed(low, t.alwaysRuns[in.Block])
 	return t.state.Load(low, high, imm)
+}
+
+// bufferSize returns the bytes of a V# that a scalar load can read.
+func (t *evaluator) bufferSize(word1, records Expr) Expr {
+	stride := t.op(console.ExprAnd, t.op(console.ExprShiftRight, word1, t.k(16)), t.k(1<<StrideBits-1))
+	return t.op(console.ExprMul, records, t.choose(stride, stride, t.k(1)))
 }
 
 // StrideBits is the width of a V#'s stride, which starts at bit 16 of word 1.

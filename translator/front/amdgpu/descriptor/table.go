@@ -4,7 +4,8 @@
 // A traced value is an expression in user data, the shader's address and the memory that they
 // lead to, which gives what the register holds in every wave. That needs the memory to stay as
 // it is during the draw. The method is symbolic evaluation over the SSA form. What depends on a
-// lane, on a group's id or on a loop's counter has no expression.
+// lane, on a group's id or on a loop's counter has no expression, but may pick from a table; see
+// picked.go.
 package descriptor
 
 import (
@@ -27,10 +28,12 @@ type Table struct {
 	launch  *launch.Launch
 	state   *gpustate.Tracker
 
-	accesses []Access
-	accessOf []int32 // by instruction; the first access is empty
-	traces   []trace // by value
-	depth    int     // of the trace in progress
+	accesses   []Access
+	accessOf   []int32            // by instruction; the first access is empty
+	traces     []trace            // by value
+	records    map[int32]*Records // by the index of a scalar load
+	alwaysRuns []bool             // by block
+	depth      int                // of the trace in progress
 }
 
 // An Access is what a memory instruction names.
@@ -46,6 +49,7 @@ type Descriptor struct {
 	Bound    bool // the client binds it, as Resource
 	Words    [8]Expr
 	Resource uint32
+	Pick     *Pick // set if Resource is a table
 }
 
 // Trace returns the table of a program, and proves the jumps that its graph assumed. An error
@@ -54,6 +58,7 @@ func Trace(p *program.Program, start *launch.Launch, state *gpustate.Tracker) (*
 	t := &Table{
 		program: p, launch: start, state: state,
 		accesses: make([]Access, 1), accessOf: make([]int32, len(p.Insts)), traces: make([]trace, len(p.Values)),
+		alwaysRuns: p.Unavoidable(),
 	}
 	for _, jump := range p.AssumedJumps {
 		if in := &p.Insts[jump.Inst]; !t.leadsTo(in, jump.Offset) {
@@ -73,7 +78,7 @@ func Trace(p *program.Program, start *launch.Launch, state *gpustate.Tracker) (*
 			if !in.Has(isa.Addr64) {
 				t.bind(&access.Main, console.BufferResource)
 			}
-		case op.Family == isa.MIMG:
+		case op.Family == isa.MIMG && op.Does != isa.IntersectRay:
 			access = t.image(in)
 		default:
 			continue
@@ -133,6 +138,13 @@ func (t *Table) image(in *program.Inst) (a Access) {
 		a.Main.Words[i] = t.state.Const(0)
 	}
 	t.bind(&a.Main, console.ImageResource)
+	switch {
+	case a.Main.Traced:
+	case in.Has(isa.R128):
+		a.Main = t.pick(console.ShortImageTable, t.used(in, in.Base, 4))
+	default:
+		a.Main = t.pick(console.ImageTable, t.used(in, in.Base, 8))
+	}
 	if !in.Op.Samples() {
 		return a
 	}
@@ -142,7 +154,19 @@ func (t *Table) image(in *program.Inst) (a Access) {
 		a.Sampler.Words[3], a.Sampler.Traced = t.traceBeside(t.program.Used(in, in.Sampler+3), unusedBits, maxBitDepth)
 	}
 	t.bind(&a.Sampler, console.SamplerResource)
+	if !a.Sampler.Traced {
+		words := t.used(in, in.Sampler, 4)
+		words[3] = t.beneath(words[3], unusedBits)
+		a.Sampler = t.pick(console.SamplerTable, words)
+	}
 	return a
+}
+
+func (t *Table) used(in *program.Inst, first isa.Operand, n isa.Operand) (values []program.ValueID) {
+	for i := range n {
+		values = append(values, t.program.Used(in, first+i))
+	}
+	return values
 }
 
 // leadsTo reports whether a jump's register is proved to hold an offset in the code.
@@ -183,6 +207,8 @@ func (t *Table) String() string {
 func (t *Table) describe(d *Descriptor) string {
 	const depth = 6
 	switch {
+	case d.Pick != nil:
+		return fmt.Sprintf("table %d with a stride of %d, picked at %#x", d.Resource, d.Pick.Stride, d.Pick.Load.Site)
 	case d.Bound:
 		return fmt.Sprintf("resource %d from %s", d.Resource, t.spell(d.Words[0], depth))
 	case d.Traced:

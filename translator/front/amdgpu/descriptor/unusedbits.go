@@ -41,6 +41,20 @@ func (t *Table) traceBeside(id program.ValueID, unused uint32, depth int) (Expr,
 	return e, ok
 }
 
+// beneath returns the value into which only unused bits were ORed, or else the value itself.
+func (t *Table) beneath(id program.ValueID, unused uint32) program.ValueID {
+	in := t.bitwiseOrigin(id, maxBitDepth)
+	if in == nil || in.Op.Does != isa.Logic || in.Op.Arg != isa.LogicOr {
+		return id
+	}
+	for i, o := range in.Src[:2] {
+		if o.IsScalar() && t.possibleBits(in, in.Src[1-i], maxBitDepth)&^unused == 0 {
+			return t.program.Used(in, o)
+		}
+	}
+	return id
+}
+
 // possibleBits returns the bits that a source can have set.
 func (t *Table) possibleBits(in *program.Inst, o isa.Operand, depth int) uint32 {
 	if e, ok := t.Operand(in, o, isa.U32, 0); ok {

@@ -81,6 +81,11 @@ func halfModifierProbes() []probe {
 		computing("v_pk_add_f16 v10, v2, v4 op_sel:[1,0] op_sel_hi:[0,0] neg_lo:[1,0] neg_hi:[0,1]", "pppp", func(a, b, _ value) value {
 			return halves(h(b.u).f-high(a, 'h').f, h(a.u).f-h(b.u).f)
 		}),
+		// LLVM makes this of integers that are the bits of negated halves.
+		computing("v_pk_max_i16 v10, v2, v4 neg_lo:[1,0] neg_hi:[0,1]", "uuuu", func(a, b, _ value) value {
+			greater := func(x, y uint64) uint64 { return uint64(uint16(max(int16(x), int16(y)))) }
+			return num(greater(a.u^0x8000, b.u) | greater(a.u>>16, b.u>>16^0x8000)<<16)
+		}),
 		computing("v_pk_mul_f16 v10, v2, 2.0 op_sel_hi:[1,0] clamp", "pppp", func(a, _, _ value) value {
 			return halves(clamp01(2*h(a.u).f).f, clamp01(2*high(a, 'h').f).f)
 		}),

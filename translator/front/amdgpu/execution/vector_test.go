@@ -316,6 +316,12 @@ var floatRules = []rule{
 		h := kind('h').read
 		return float(h(a.u).f*h(b.u).f + h(a.u>>16).f*h(b.u>>16).f + c.f)
 	}},
+	{mnemonics: "v_mullit_f32", kinds: "TTTT", do: floats(func(a, b, c float64) float64 {
+		if b <= -math.MaxFloat32 || c <= 0 || math.IsNaN(b) || math.IsNaN(c) {
+			return -math.MaxFloat32
+		}
+		return legacyProduct(a, b)
+	})},
 	{mnemonics: "v_mul_legacy_f32", kinds: "TTT", do: floats(func(a, b, _ float64) float64 { return legacyProduct(a, b) })},
 	{mnemonics: "v_mad_legacy_f32", kinds: "TTTT", do: floats(func(a, b, c float64) float64 { return legacyProduct(a, b) + c })},
 	{mnemonics: "v_mac_legacy_f32", kinds: "TTTT", syntax: "D, A, B", do: floats(func(a, b, c float64) float64 { return legacyProduct(a, b) + c })},

@@ -69,6 +69,7 @@ const (
 	Fma
 	MulLegacy
 	MadLegacy
+	MulLit
 	MinLegacy
 	MaxLegacy
 	Fract
@@ -119,6 +120,7 @@ const (
 	Swap
 	GetRegister
 	SetRegister
+	ReadClock
 	SetMode // Arg: the field's first bit
 
 	// Control.
@@ -144,6 +146,7 @@ const (
 	Atomic // Arg: an AtomicOp
 	Append
 	Consume
+	OrderedCount
 	Interpolate // Arg: 0 p1, 1 p2, 2 mov
 	Export
 	ImageLoad
@@ -154,6 +157,7 @@ const (
 	Sample
 	Gather
 	GatherRow
+	IntersectRay // Arg: words in the node's pointer
 )
 
 // The rules for an infinite result of Rcp, Rsq and Log2.

@@ -204,6 +204,15 @@ func (in *Inst) Address(n int) Operand {
 	return None
 }
 
+// RayWords returns how many address registers an IntersectRay has: the node's pointer, the ray's
+// extent and origin, and then its direction and the inverse of that, which may be halves.
+func (in *Inst) RayWords() int {
+	if in.Has(A16) {
+		return int(in.Op.Arg) + 7
+	}
+	return int(in.Op.Arg) + 10
+}
+
 // Samples reports whether an image instruction takes an S#.
 func (o *Op) Samples() bool {
 	return o.Does == Sample || o.Does == Gather || o.Does == GatherRow || o.Does == ImageLod || o.Has(HalfGradients)

@@ -156,13 +156,14 @@ func assemble(t *testing.T, gen Generation, lines []string) [][]byte {
 }
 
 // beyondLLVM reports whether LLVM cannot assemble what we print for an op: the consoles'
-// own instructions, and those whose operands we do not decode because we refuse them.
+// own instructions, those whose operands we do not decode because we refuse them, and the test of a
+// ray, for which LLVM has no way to spell the fields that must be fixed.
 func beyondLLVM(op *Op, gen Generation) bool {
 	if gen == GCN {
 		return op.Has(Pro)
 	}
 	return op.Has(Adjusted) || slices.Contains([]int16{0x102, 0x115, 0x117, 0x119, 0x122, 0x123, 0x124}, op.Codes[gen]) && op.Family == VALU ||
-		op.Does == Inexpressible && (strings.HasPrefix(op.Name, "v_interp") || strings.HasPrefix(op.Name, "image_bvh") || op.Name == "image_msaa_load")
+		op.Does == IntersectRay || op.Does == Inexpressible && (strings.HasPrefix(op.Name, "v_interp") || op.Name == "image_msaa_load")
 }
 
 // What we print must assemble to an instruction that decodes the same, and LLVM must

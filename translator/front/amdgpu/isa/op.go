@@ -26,6 +26,11 @@ func GenerationOf(set contract.ISA) Generation {
 	return GCN
 }
 
+// ISA is the inverse of GenerationOf.
+func (g Generation) ISA() contract.ISA {
+	return [...]contract.ISA{GCN: contract.GCN, RDNA2: contract.RDNA2}[g]
+}
+
 // A Family is a space of opcode numbers.
 type Family uint8
 

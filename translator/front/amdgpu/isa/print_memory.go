@@ -97,6 +97,9 @@ var dimensions = [8]struct {
 // what its images are, so they count as one-dimensional.
 func (p *printer) addressWords() int {
 	op, dim := p.Op, dimensions[p.Dim]
+	if op.Does == IntersectRay {
+		return p.RayWords()
+	}
 	traits := func(t Trait) int { return bits.OnesCount32(uint32(op.Traits & t)) }
 	body, gradients := dim.coordinates+traits(Level|LodClamp), dim.gradients*traits(Gradients)
 	if op.Does == ImageInfo {
@@ -128,6 +131,11 @@ func (p *printer) image() {
 		p.add("[%s]", strings.Join(list, ", "))
 	} else {
 		p.register(p.Addr, p.addressWords())
+	}
+	if p.Op.Does == IntersectRay {
+		p.register(p.Base, 4)
+		p.flags(A16)
+		return
 	}
 	p.register(p.Base, 8) // LLVM names eight even under r128
 	p.register(p.Sampler, 4)

@@ -16,8 +16,8 @@ func imageRows() []row {
 		{"get_lod", both(0x60), ImageLod, sig{}, 0, 0},
 		{"gather4h", rdna(0x61), GatherRow, sig{}, 0, 0},
 		{"msaa_load", rdna(0x80), Inexpressible, sig{}, 0, 0},
-		{"bvh_intersect_ray", rdna(0xe6), Inexpressible, sig{}, 0, 0},
-		{"bvh64_intersect_ray", rdna(0xe7), Inexpressible, sig{}, 0, 0},
+		{"bvh_intersect_ray", rdna(0xe6), IntersectRay, sig{}, 1, 0},
+		{"bvh64_intersect_ray", rdna(0xe7), IntersectRay, sig{}, 2, 0},
 	}...)
 
 	// The low three bits of a sampling opcode choose the level; then come compare and offsets.

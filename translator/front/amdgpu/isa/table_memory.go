@@ -112,11 +112,11 @@ func flatRows(f Family) []row {
 func smemRows() []row {
 	rows := []row{
 		{"s_dcache_inv_vol", gcn(0x1d), Nop, sig{}, 0, 0},
-		{"s_memtime", codes{0x1e, 0x24}, Inexpressible, sig{U32}, 2, 0},
+		{"s_memtime", codes{0x1e, 0x24}, ReadClock, sig{U32}, 2, 0},
 		{"s_dcache_inv", codes{0x1f, 0x20}, Nop, sig{}, 0, 0},
 		{"s_gl1_inv", rdna(0x1f), Nop, sig{}, 0, 0},
 		{"s_dcache_wb", rdna(0x21), Nop, sig{}, 0, 0},
-		{"s_memrealtime", rdna(0x25), Inexpressible, sig{U32}, 2, 0},
+		{"s_memrealtime", rdna(0x25), ReadClock, sig{U32}, 2, 0},
 		{"s_atc_probe", rdna(0x26), Nop, sig{Void, U64}, 0, 0},
 		{"s_atc_probe_buffer", rdna(0x27), Nop, sig{Void, B128}, 0, 0},
 		{"s_dcache_discard", rdna(0x28), Inexpressible, sig{Void, U64}, 0, 0},
@@ -178,7 +178,7 @@ func dsRows() []row {
 		{"read_u16", both(0x3c), Load, sig{U16, U32}, 1, Returns},
 		{"consume", both(0x3d), Consume, sig{U32}, 1, Returns},
 		{"append", both(0x3e), Append, sig{U32}, 1, Returns},
-		{"ordered_count", both(0x3f), Inexpressible, un(U32), 1, Returns},
+		{"ordered_count", both(0x3f), OrderedCount, un(U32), 1, Returns},
 		{"condxchg32_rtn_b64", both(0x7e), Inexpressible, sig{U64, U32, U64}, 1, Returns},
 		{"write_b8_d16_hi", rdna(0xa0), Store, sig{U8, U32, U32}, 1, HighHalf},
 		{"write_b16_d16_hi", rdna(0xa1), Store, sig{U16, U32, U32}, 1, HighHalf},

@@ -190,7 +190,7 @@ var vop3Rows = []row{
 	{"v_lerp_u8", both(0x14d), AverageBytes, tern(U32), 0, 0},
 	{"v_alignbit_b32", both(0x14e), Align, tern(U32), 0, 0},
 	{"v_alignbyte_b32", both(0x14f), Align, tern(U32), 3, 0},
-	{"v_mullit_f32", both(0x150), Inexpressible, tern(F32), 0, 0},
+	{"v_mullit_f32", both(0x150), MulLit, tern(F32), 0, 0},
 	{"v_min3_f32", both(0x151), Min3, tern(F32), 0, 0},
 	{"v_min3_i32", both(0x152), Min3, tern(I32), 0, 0},
 	{"v_min3_u32", both(0x153), Min3, tern(U32), 0, 0},

@@ -130,8 +130,8 @@ func (l *memory) atomicAt(in *inst, at *location, data isa.Operand) pair {
 	}
 	var old ir.Value
 	switch {
-	case at.space == inScratch:
-		l.unsupported("atomics on scratch memory are not translated")
+	case at.space == inScratch && wide == 1:
+		l.unsupported("64-bit atomics on scratch memory are not translated")
 		old = u.data
 	case at.space == inLDS && wide == 1:
 		old = b.endWhen(l.lockedAtomic(l.open(at, 0), u))

@@ -25,6 +25,9 @@ func (l computeStage) enter() ir.Value {
 		return b.yes
 	}
 	b.Info.Compute.WorkgroupSize = [3]uint32{l.invocations(), 1, 1}
+	if l.program.Does(isa.OrderedCount) {
+		l.drawTicket()
+	}
 	rest := b.localIndex()
 	for axis, size := range start.Workgroup {
 		if size == start.Threads {
@@ -44,6 +47,9 @@ func (l computeStage) systemSGPR(sgpr launch.SGPR) ir.Value {
 	b := l.b
 	switch sgpr.Kind {
 	case launch.GroupID:
+		if l.ticket != ir.None {
+			return l.ticketedGroupID(int(sgpr.N))
+		}
 		return b.Extract(b.builtin(ir.Port{Builtin: contract.WorkgroupID, Type: ir.U32.Vec(3)}), int(sgpr.N))
 	case launch.GroupSize:
 		const firstWave = 1 << 31
@@ -55,6 +61,12 @@ func (l computeStage) systemSGPR(sgpr launch.SGPR) ir.Value {
 		return b.or(word, b.orZero(b.equals(number, 0), b.u32(firstWave)))
 	}
 	return b.zero
+}
+
+func (l computeStage) end(*inst) {
+	if l.ticket != ir.None {
+		l.passTurn()
+	}
 }
 
 func (l computeStage) lane() ir.Value { return l.b.andImm(l.b.localIndex(), l.waveSize-1) }

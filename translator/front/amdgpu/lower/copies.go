@@ -7,7 +7,7 @@ import (
 	"shadercache/translator/ir"
 )
 
-// This file is the mode Copies.
+// This file is the mode Copies. A Partial wave that is padded works out its lanes in the same way.
 //
 // Draws reduce over their wave, for the least light index or the union of some flags. They
 // first turn on every lane, even those that hold no pixel and that a host's subgroup lacks.
@@ -32,9 +32,9 @@ type spreadVGPR struct {
 
 type laneCopy struct {
 	lane          uint32
-	offered       laneValues  // what other lanes read
-	flags         laneValues  // the results for a mask
-	active, masks [4]ir.Value // EXEC and the source that is a mask, in each quad alike
+	offered       laneValues // what other lanes read
+	flags         laneValues // the results for a mask
+	active, masks laneValues // EXEC, and the source that is a mask
 }
 
 func (l *thread) spreadOf(o isa.Operand) *spreadVGPR {
@@ -58,10 +58,18 @@ func (l *thread) differsByQuad(in *inst) bool {
 	return slices.ContainsFunc(in.Src[:], func(o isa.Operand) bool { return l.spreadOf(o) != nil })
 }
 
-func (l *thread) flagsInQuad(flag ir.Value) [4]ir.Value {
-	flags := l.inQuad(l.b.oneIf(flag))
-	for i := range flags {
-		flags[i] = l.b.nonZero(flags[i])
+// flagsOf returns each lane's bit of a mask, given the invocation's own.
+func (l *thread) flagsOf(in *inst, mask isa.Operand, own ir.Value) (flags laneValues) {
+	b := l.b
+	if l.plan.Pads(in) {
+		for n := range l.waveSize {
+			flags[n] = b.nonZero(b.andImm(l.wordOf(in, mask, isa.U64, int(n/32)), 1<<(n%32)))
+		}
+		return flags
+	}
+	quad := l.inQuad(b.oneIf(own))
+	for n := range flags {
+		flags[n] = b.nonZero(quad[n%4])
 	}
 	return flags
 }
@@ -79,10 +87,10 @@ func (l *thread) lanesOf(in *inst, o isa.Operand) (lanes laneValues) {
 
 // inEveryCopy runs a vector instruction once for each lane of the wave.
 func (l *walker) inEveryCopy(in *inst) {
-	b, c := l.b, laneCopy{active: l.flagsInQuad(l.exec())}
+	b, c := l.b, laneCopy{active: l.flagsOf(in, isa.Exec, l.exec())}
 	l.mergeVGPRs()
 	if in.Op.Src[2] == isa.Mask {
-		c.masks = l.flagsInQuad(l.mask(in, in.Src[2]))
+		c.masks = l.flagsOf(in, in.Src[2], l.mask(in, in.Src[2]))
 	}
 	var before [4]ir.Value
 	var operands [4]laneValues
@@ -93,8 +101,8 @@ func (l *walker) inEveryCopy(in *inst) {
 		}
 	}
 	c.offered = l.lanesOf(in, in.Src[0])
-	for n := 0; n < maxLanes && in.Op.Does == isa.Swizzle; n++ {
-		c.offered[n] = b.orZero(c.active[n%4], c.offered[n])
+	for n := 0; n < int(l.waveSize) && in.Op.Does == isa.Swizzle; n++ {
+		c.offered[n] = b.orZero(c.active[n], c.offered[n])
 	}
 	set := func(value func(i int) ir.Value) {
 		for i, o := range vgprs {
@@ -106,7 +114,7 @@ func (l *walker) inEveryCopy(in *inst) {
 	var results laneValues
 	for l.copy = &c; c.lane < l.waveSize; c.lane++ {
 		set(func(i int) ir.Value { return operands[i][c.lane] })
-		l.active = c.active[c.lane%4]
+		l.active = c.active[c.lane]
 		l.alu.vector(in)
 		l.mergeVGPRs()
 		if in.Dst.IsVector() {

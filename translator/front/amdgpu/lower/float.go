@@ -44,6 +44,9 @@ func (l *alu) float(in *inst, x, y, z ir.Value) ir.Value {
 		return b.mulLegacy(x, y)
 	case isa.MadLegacy:
 		return b.fadd(b.mulLegacy(x, y), z)
+	case isa.MulLit:
+		least := b.F32(-math.MaxFloat32)
+		return b.Select(b.and(b.Binary(ir.OpFLt, least, y), b.Binary(ir.OpFLt, b.F32(0), z)), b.mulLegacy(x, y), least)
 	case isa.MinLegacy:
 		return b.Select(b.Binary(ir.OpFLt, x, y), x, y)
 	case isa.MaxLegacy:

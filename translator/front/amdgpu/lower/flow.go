@@ -314,7 +314,7 @@ func (l *walker) instruction(in *inst) {
 		l.scalar(in)
 	case op.Family == isa.SMEM:
 		l.memory.scalarLoad(in)
-	case l.plan.Mode == wave.Copies && l.differsByQuad(in):
+	case l.plan.Mode == wave.Copies && l.differsByQuad(in), l.plan.Pads(in):
 		l.inEveryCopy(in)
 	case op.Family <= isa.VOP3P || op.Family == isa.DS && !in.AccessesDS():
 		l.alu.vector(in)

@@ -11,11 +11,19 @@ import (
 // openPage looks an address up in the page table, and begins code that runs if it is
 // valid and mapped.
 func (l *memory) openPage(address pair, valid ir.Value, wide int) target {
-	b := l.b
+	mapped, device := l.findPage(l.pageTableMemory(), address, wide)
+	l.b.when(l.b.and(valid, mapped))
+	return l.deviceWord(device, wide)
+}
+
+func (l *memory) pageTableMemory() ir.Value {
 	r := storageBuffer(contract.PageTable, 0)
 	r.ReadOnly, r.Binding.MinSize = true, 4*console.PageRootWords
-	mapped, device := l.findPage(l.handle(&l.pageTable, r), address, wide)
-	b.when(b.and(valid, mapped))
+	return l.handle(&l.pageTable, r)
+}
+
+func (l *memory) deviceWord(device pair, wide int) target {
+	b := l.b
 	memory := l.declare(&l.device[wide], l.guestMemory(ir.Resource{Space: ir.Device, Wide: wide == 1}))
 	return target{handle: b.Handle(memory, b.Vector(device.low, device.high), 0), word: b.u32(0)}
 }

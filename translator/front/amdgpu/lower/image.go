@@ -37,14 +37,17 @@ type images struct {
 	*thread
 	memory   *memory
 	written  map[uint32]bool // by the state's resource number; nil before the first use
+	picked   ir.Var          // four, or 0 before the first use
 	gathered ir.Var          // four, or 0 before the first use
 }
 
 // A tsharp is the image descriptor that an instruction names.
 type tsharp struct {
 	*descriptor.Descriptor
+	in     *inst
 	kind   uint32
 	number contract.Number
+	record ir.Value // of its table, or None
 }
 
 // imageType returns the type that an instruction takes its image to have. On GCN that
@@ -53,10 +56,7 @@ func (l *images) imageType(in *inst, t *tsharp) (kind uint32, exists bool) {
 	if l.gen == isa.RDNA2 {
 		return uint32(in.Dim), true
 	}
-	guess := uint32(typeValid | type2D)
-	if l.program.Does(isa.Cube) && l.samplesCube(in) {
-		guess = typeValid | typeCube
-	}
+	guess := typeValid | l.guessType(in)
 	read := func(mask uint32) uint32 {
 		return l.state.Read(console.KeyDescriptor, uint32(t.Words[3]), mask<<typeShift, guess<<typeShift) >> typeShift
 	}
@@ -67,15 +67,28 @@ func (l *images) imageType(in *inst, t *tsharp) (kind uint32, exists bool) {
 	if kind > type2D {
 		kind |= read(4)
 	}
-	switch {
-	case kind >= type2DMS && in.Has(isa.Array):
-		return type2DMSArray, true
-	case kind >= type2DMS:
-		return type2DMS, true
-	case kind <= type2D && in.Has(isa.Array):
-		return kind + type1DArray, true
+	return seenAs(in, kind), true
+}
+
+func (l *images) guessType(in *inst) uint32 {
+	if l.program.Does(isa.Cube) && l.samplesCube(in) {
+		return typeCube
 	}
-	return kind, true
+	return type2D
+}
+
+// seenAs returns the type that a GCN instruction makes of its T#'s.
+func seenAs(in *inst, kind uint32) uint32 {
+	switch flat := kind &^ type1DArray; {
+	case kind >= type2DMS && in.Has(isa.Array):
+		return type2DMSArray
+	case kind >= type2DMS:
+		return type2DMS
+	case flat <= type2D && in.Has(isa.Array):
+		return flat + type1DArray
+	default:
+		return flat
+	}
 }
 
 // samplesCube guesses from whether a v_cubeid_f32 shortly before leads to an address register.
@@ -111,7 +124,7 @@ func (l *images) isWritten(t *tsharp) bool {
 func (l *images) view(binding contract.Binding, element ir.Value) ir.Value {
 	d := l.views[binding]
 	if d == 0 {
-		r := ir.Resource{Binding: binding}
+		r := ir.Resource{Binding: binding, Wide: binding.Number == contract.Uint64}
 		if binding.Type == contract.StorageImage {
 			r = l.guestMemory(r)
 		}
@@ -122,9 +135,11 @@ func (l *images) view(binding contract.Binding, element ir.Value) ir.Value {
 }
 
 func (t *tsharp) binding(as contract.DescriptorType) contract.Binding {
-	return contract.Binding{
-		Type: as, Count: 1, Origin: contract.GuestImage, Register: t.Resource, Dimension: imageDimensions[t.kind], Number: t.number,
+	binding := contract.Binding{Type: as, Origin: contract.GuestImage, Register: t.Resource, Dimension: imageDimensions[t.kind], Number: t.number}
+	if t.Pick == nil {
+		binding.Count = 1
 	}
+	return binding
 }
 
 // An imageAddress reads an instruction's address registers in turn.
@@ -171,63 +186,85 @@ func (a *imageAddress) float(half bool) ir.Value {
 }
 
 func (l *images) image(in *inst) {
-	t := tsharp{Descriptor: &l.descriptors.Of(in).Main}
-	if !t.Bound {
-		l.unsupported("the T# cannot be traced to user data, so it cannot be bound ahead of time")
-		return
-	}
-	zero, does := l.b.u32(0), in.Op.Does
-	result, exists := [4]ir.Value{zero, zero, zero, zero}, true
-	t.number = contract.Uint
-	if does != isa.ImageInfo {
-		t.kind, exists = l.imageType(in, &t)
-	}
-	if exists && in.Op.Has(isa.Compares) {
-		t.number = contract.Float
-	} else if exists && does != isa.ImageInfo && does != isa.ImageAtomic {
-		t.number = l.state.ImageNumber(l.target.ISA, t.Words[1], contract.Float)
-	}
+	t := tsharp{Descriptor: &l.descriptors.Of(in).Main, in: in}
+	var result [4]ir.Value
 	switch {
-	case t.number < contract.Float || t.number > contract.Sint:
-		l.refuse(contract.Malformed, "the state gives the image no class of numbers")
+	case in.Op.Does == isa.IntersectRay:
+		l.intersectRay(in)
 		return
-	case !exists:
-	case does == isa.ImageInfo:
+	case !t.Bound:
+		l.unsupported("the T# cannot be traced to user data or to a table, so it cannot be bound ahead of time")
+	case in.Op.Does == isa.ImageInfo:
 		result = l.imageInfo(in, &t)
-	case in.Op.Samples():
-		result = l.sample(in, &t)
+	case t.Pick != nil:
+		result = l.accessPicked(in, t)
 	default:
-		result = l.accessTexel(in, &t)
+		result = l.accessTraced(in, t)
 	}
 	if in.Dst != isa.None && l.refusal == nil {
-		l.receiveTexel(in, &t, result)
+		l.receiveTexel(in, result)
 	}
 }
 
+// accessTraced is access for a T# whose type and class of numbers are guarded.
+func (l *images) accessTraced(in *inst, t tsharp) [4]ir.Value {
+	zeros := [4]ir.Value{l.b.zero, l.b.zero, l.b.zero, l.b.zero}
+	var exists bool
+	t.kind, exists = l.imageType(in, &t)
+	switch {
+	case !exists:
+		return zeros
+	case l.loadsFMask(in, &t):
+		return l.fmaskTexel(t)
+	case in.Op.Has(isa.Compares):
+		t.number = contract.Float
+	case in.Op.Does == isa.ImageAtomic:
+		t.number = atomicNumber(in)
+	default:
+		t.number = l.state.ImageNumber(l.target.ISA, t.Words[1], contract.Float)
+		if t.number < contract.Float || t.number > contract.Sint {
+			l.refuse(contract.Malformed, "the state gives the image no class of numbers")
+			return zeros
+		}
+	}
+	return l.access(in, t)
+}
+
+// access returns the four channels that an instruction reads from an image of a known kind.
+func (l *images) access(in *inst, t tsharp) (texel [4]ir.Value) {
+	if in.Op.Samples() {
+		texel = l.sample(in, &t)
+	} else {
+		texel = l.accessTexel(in, &t)
+	}
+	for i, channel := range texel {
+		if in.Has(isa.D16) && t.number == contract.Float && channel != ir.None {
+			texel[i] = l.b.HalfTowardZero(l.b.floatOf(channel))
+		}
+	}
+	return texel
+}
+
 // receiveTexel writes the channels that the instruction's mask asks for, one after another.
-func (l *images) receiveTexel(in *inst, t *tsharp, texel [4]ir.Value) {
-	b := l.b
+func (l *images) receiveTexel(in *inst, texel [4]ir.Value) {
 	channels := texel[:]
 	if does := in.Op.Does; does == isa.ImageAtomic {
-		channels = texel[:1]
+		channels = texel[:atomicWords(in)]
 	} else if does != isa.Gather && does != isa.GatherRow {
 		channels = texel[:0]
 		for mask := max(in.Mask, 1); mask != 0; mask &= mask - 1 {
 			channels = append(channels, texel[bits.TrailingZeros8(mask)])
 		}
 	}
-	for i, channel := range channels {
-		if !in.Has(isa.D16) {
-			l.setVGPR(in.Dst+isa.Operand(i), channel)
-		} else if t.number == contract.Float {
-			channels[i] = b.HalfTowardZero(b.floatOf(channel))
-		}
-	}
 	if in.Has(isa.D16) {
 		l.setHalves(in, channels)
+	} else {
+		for i, channel := range channels {
+			l.setVGPR(in.Dst+isa.Operand(i), channel)
+		}
 	}
 	if in.Has(isa.TFE | isa.LWE) {
-		l.setVGPR(in.Dst+isa.Operand(in.Channels()), b.u32(0)) // all that a client binds is resident
+		l.setVGPR(in.Dst+isa.Operand(in.Channels()), l.b.zero) // all that a client binds is resident
 	}
 }
 
@@ -238,103 +275,19 @@ func (l *images) parts(texel ir.Value) (parts [4]ir.Value) {
 	return parts
 }
 
-// accessTexel does a load, a store or an atomic.
-func (l *images) accessTexel(in *inst, t *tsharp) (result [4]ir.Value) {
-	b, half := l.b, in.Has(isa.A16)
-	if t.kind == typeCube {
-		t.kind = type2DArray
+// imageWord returns a word of a T#: from the client, or else as the shader loaded it from a table.
+func (l *images) imageWord(t *tsharp, n int) ir.Value {
+	switch {
+	case t.Pick == nil:
+		return l.tableValue(t.Words[n])
+	case n < t.in.ImageWords():
+		return l.word(t.in, t.in.Base+reg(n))
 	}
-	shape, address := ir.Shape(imageDimensions[t.kind]), imageAddress{thread: l.thread, of: in}
-	var coords [3]ir.Value
-	for i := range shape.Coords() {
-		coords[i] = address.integer(half)
-	}
-	coord, levelOrSample := b.Vector(coords[:shape.Coords()]...), b.u32(0)
-	if shape.Multisampled || in.Op.Has(isa.Level) {
-		levelOrSample = address.integer(half)
-	}
-	// A sampled image may be cached, so what a shader writes is read back as a storage image.
-	if in.Op.Does == isa.ImageLoad && (shape.Multisampled || !in.Has(isa.GLC) && !l.isWritten(t)) {
-		return l.parts(b.Fetch(l.view(t.binding(contract.SampledImage), ir.None), coord, levelOrSample, ir.CheckWhole))
-	}
-	if shape.Multisampled {
-		l.unsupported("writing to a multisampled image is not translated")
-		return result
-	}
-
-	// A storage view has one level, so a level that varies picks from an array of views.
-	binding, element, hasLevel := t.binding(contract.StorageImage), ir.None, b.yes
-	binding.Atomics = in.Op.Does == isa.ImageAtomic
-	if level, fixed := b.Const(levelOrSample); !fixed || level != 0 {
-		hasLevel = b.below(levelOrSample, l.levels(t))
-		binding.Space = uint32(min(level, maxLevels-1))
-		if !fixed {
-			binding.Space, binding.Count, element = 0, maxLevels, b.orZero(hasLevel, levelOrSample)
-		}
-	}
-	if in.Op.Does == isa.ImageLoad {
-		return l.loadStorageTexel(t, b.Fetch(l.view(binding, element), coord, ir.None, ir.CheckWhole), hasLevel)
-	}
-	b.when(b.and(l.exec(), hasLevel))
-	if handle := l.view(binding, element); in.Op.Does == isa.ImageStore {
-		b.ImageStore(handle, coord, l.storedTexel(in, t, b.Resource(handle).Texel()), ir.CheckWhole)
-	} else {
-		result[0] = l.imageAtomic(in, target{handle, coord, ir.CheckWhole})
-	}
-	result[0] = b.endWhen(result[0])
-	return result
-}
-
-// imageSelects is for storage images, whose views Vulkan does not let a client swizzle.
-func (l *images) imageSelects(t *tsharp) ir.Value {
-	if selects, ok := l.state.Folded(t.Words[3], 1<<selectBits-1); ok {
-		return l.b.u32(selects)
-	}
-	return l.tableValue(t.Words[3])
-}
-
-func (l *images) loadStorageTexel(t *tsharp, texel, valid ir.Value) (channels [4]ir.Value) {
-	b := l.b
-	components, selects, one := l.parts(texel), l.imageSelects(t), b.u32(1)
-	if t.number == contract.Float {
-		one = b.F32(1)
-	}
-	for c := range channels {
-		choice := b.field(selects, 3*uint32(c), 3)
-		channels[c] = b.orZero(valid, b.selected(choice, b.pick(b.andImm(choice, 3), components[:]...), one))
-	}
-	return channels
-}
-
-func (l *images) storedTexel(in *inst, t *tsharp, as ir.Type) ir.Value {
-	b := l.b
-	var channels, components [4]ir.Value
-	for n, mask := 0, in.Mask; mask != 0; n, mask = n+1, mask&(mask-1) {
-		if c := bits.TrailingZeros8(mask); in.Has(isa.D16) {
-			channels[c] = l.widenedHalf(in, n, b.Bool(t.number != contract.Float), b.Bool(t.number == contract.Sint))
-		} else {
-			channels[c] = l.word(in, in.Data+isa.Operand(n))
-		}
-	}
-	for i := range components {
-		components[i] = b.Bitcast(as, b.unselected(l.imageSelects(t), uint32(i), channels))
-	}
-	return b.Vector(components[:]...)
-}
-
-func (l *images) imageAtomic(in *inst, texel target) ir.Value {
-	u, operands := update{op: in.Op.Arg, t: in.Op.Dst, data: l.word(in, in.Data)}, 1
-	if u.op == isa.AtomicCompareSwap {
-		u.extra, operands = l.word(in, in.Data+1), 2
-	}
-	if bits.OnesCount8(in.Mask) != operands || in.Has(isa.D16) {
-		l.unsupported("image atomics are translated only on 32 bits")
-	}
-	return l.memory.atomic(texel, u)
+	return l.b.zero
 }
 
 func (l *images) imageField(t *tsharp, word int, offset, width uint32) ir.Value {
-	return l.b.field(l.tableValue(t.Words[word]), offset, width)
+	return l.b.field(l.imageWord(t, word), offset, width)
 }
 
 func (l *images) levels(t *tsharp) ir.Value {

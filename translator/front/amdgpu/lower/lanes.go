@@ -146,7 +146,7 @@ func (l *thread) fromQuad(word ir.Value, order uint32) ir.Value {
 func (l *thread) isActive(lane ir.Value) ir.Value {
 	b := l.b
 	if l.copy != nil {
-		return b.among(l.copy.active[:], b.andImm(lane, 3))
+		return b.among(l.copy.active[:l.waveSize], b.andImm(lane, l.waveSize-1))
 	}
 	bits := l.ballot(l.exec())
 	if bits.low == bits.high && b.is(bits.low, 1<<32-1) {

@@ -21,7 +21,7 @@ const (
 // least that holds the accesses, as long as each has a bound.
 func (l *memory) ldsMemory(at *location) ir.Value {
 	if !l.stage.hasLDS() {
-		l.unsupported("outside compute shaders, LDS is translated only for a pixel's own spills, and where it leads to the next stage")
+		l.unsupported("outside compute shaders, LDS is translated only where each pixel keeps to its own bytes, and where it leads to the next stage")
 	}
 	handle := l.handle(&l.lds, ir.Resource{Space: ir.Shared, Length: 1})
 	if l.ldsSized {
@@ -49,42 +49,6 @@ func (l *memory) byLane(in *inst) ir.Value {
 	return l.b.add(l.b.shl(l.ownLane(), 2), l.b.andImm(l.word(in, isa.M0), 0xffff))
 }
 
-// spillLocation is for a pixel shader that is short of VGPRs. It keeps one in a row of LDS,
-// a word for each lane, which needs no sharing.
-func (l *memory) spillLocation(in *inst, address ir.Value, offset uint32) (at location, ok bool) {
-	b := l.b
-	base, ok := l.ownWordAfter(address, 4)
-	row := 4 * l.waveSize
-	offset += base
-	if !ok || offset%row != 0 || offset >= maxLDSBytes || in.Op.Does == isa.Atomic || in.Op.Dst.Bits() != 32 {
-		return at, false
-	}
-	at = location{space: inSpills, address: pair{low: b.u32(offset / l.waveSize)}, valid: b.yes}
-	r := b.Resource(l.bound(&at, 0))
-	r.Length = max(r.Length, offset/row+1)
-	return at, true
-}
-
-// ownWordAfter returns the constant that an address adds to four times the lane's number.
-// Of a VGPR that inactive lanes did not write, it takes the active ones' value.
-func (l *memory) ownWordAfter(address ir.Value, depth int) (base uint32, ok bool) {
-	b := l.b
-	in := b.Insts[address]
-	switch {
-	case depth == 0:
-		return 0, false
-	case in.Op == ir.OpSelect:
-		if exec := b.Get(l.ownVar(isa.Exec)); b.implies(exec, true, in.Args[0], true, depth) {
-			return l.ownWordAfter(in.Args[1], depth-1)
-		}
-	case in.Op == ir.OpAdd:
-		term, known := b.Const(in.Args[1])
-		base, ok = l.ownWordAfter(in.Args[0], depth-1)
-		return base + uint32(term), ok && known
-	}
-	return 0, (in.Op == ir.OpShl && b.is(in.Args[1], 2) || in.Op == ir.OpMul && b.is(in.Args[1], 4)) && in.Args[0] == l.ownLane()
-}
-
 func (l *memory) scratchMemory() ir.Value {
 	bytes := uint32(0)
 	if l.scratch == 0 {
@@ -100,6 +64,10 @@ func (l *memory) dataShare(in *inst) {
 	op := in.Op
 	if op.Does == isa.Append || op.Does == isa.Consume {
 		l.setVGPR(in.Dst, l.count(in))
+		return
+	}
+	if op.Does == isa.OrderedCount {
+		l.setVGPR(in.Dst, l.orderedCount(in))
 		return
 	}
 	address := l.word(in, in.Src[0])
@@ -135,7 +103,7 @@ func (l *memory) dataShare(in *inst) {
 func (l *memory) shareLocation(in *inst, address ir.Value, offset uint32) location {
 	b := l.b
 	if l.stage.hasQuads() && !in.Has(isa.GDS) {
-		if at, ok := l.spillLocation(in, address, offset); ok {
+		if at, ok := l.ownLocation(in, address, offset); ok {
 			return at
 		}
 	}

@@ -116,9 +116,11 @@ type thread struct {
 	series
 	floatMode
 
-	nesting       int          // of the constructs that the walker has open
-	alwaysCarried []ir.Carried // a stage's own variables, which any loop may change
-	unfenced      bool         // memory has been touched since the last fence
+	ticket         ir.Value     // of a workgroup that counts in order, else None
+	uniformMarkers map[int]bool // see whenUniform
+	nesting        int          // of the constructs that the walker has open
+	alwaysCarried  []ir.Carried // a stage's own variables, which any loop may change
+	unfenced       bool         // memory has been touched since the last fence
 }
 
 func newThread(m *module, input Input, stageFor func(*thread) stage) *thread {

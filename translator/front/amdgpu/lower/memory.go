@@ -12,14 +12,21 @@ import (
 type memory struct {
 	*thread
 	locksLDS bool // some 64-bit atomic on LDS cannot be done in halves
+
+	positions  map[int32]ir.Var // by the index of a scalar load; see picked.go
+	clock      ir.Var
+	laneStride uint32 // of a pixel's own bytes of LDS, or 0 before the first access
 }
 
 func newMemory(l *thread) *memory {
 	p := l.program
-	return &memory{l, l.stage.hasLDS() && p.Does(isa.Atomic) && p.Any(func(in *inst) bool {
+	m := &memory{thread: l, locksLDS: l.stage.hasLDS() && p.Does(isa.Atomic) && p.Any(func(in *inst) bool {
 		inLDS := in.Op.Family == isa.DS && !in.Has(isa.GDS) || in.Op.Family == isa.FLAT && p.UsesApertures
 		return inLDS && in.Op.Does == isa.Atomic && in.Op.Dst.Bits() == 64 && !splitsInHalves(in.Op)
 	})}
+	m.declarePositions()
+	m.declareClock()
+	return m
 }
 
 func (l *memory) instruction(in *inst) {

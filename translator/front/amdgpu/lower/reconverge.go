@@ -18,18 +18,38 @@ type guards struct {
 	loopStart    int // of the last outermost loop
 }
 
+// whenUniform emits code under a condition that is the same in the whole wave, and so is no guard.
+func (l *thread) whenUniform(cond ir.Value, emit func()) {
+	if l.uniformMarkers == nil {
+		l.uniformMarkers = map[int]bool{}
+	}
+	mark := func(step func()) {
+		first := len(l.b.Insts)
+		step()
+		for at := first; at < len(l.b.Insts); at++ {
+			l.uniformMarkers[at] = true
+		}
+	}
+	mark(func() { l.b.If(cond) })
+	emit()
+	mark(l.b.EndIf)
+}
+
 // noteGuards looks at what has been emitted for a block.
 func (l *walker) noteGuards(n cfg.Node, first int) {
 	if l.firstGuarded != 0 {
 		return
 	}
-	at := slices.IndexFunc(l.b.Insts[first:], func(in ir.Inst) bool { return in.Op.IsMarker() })
+	at := first
+	for at < len(l.b.Insts) && (!l.b.Insts[at].Op.IsMarker() || l.uniformMarkers[at]) {
+		at++
+	}
 	switch {
-	case at < 0:
+	case at == len(l.b.Insts):
 	case l.program.LoopOf[n] != cfg.NoLoop:
 		l.firstGuarded = l.loopStart
 	default:
-		l.firstGuarded = first + at
+		l.firstGuarded = at
 	}
 }
 

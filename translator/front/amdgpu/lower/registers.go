@@ -269,7 +269,7 @@ func (l *thread) ownBitOf(in *inst, o isa.Operand, t isa.Type, part int) ir.Valu
 // mask returns the invocation's bit of a mask.
 func (l *thread) mask(in *inst, o isa.Operand) ir.Value {
 	if l.copy != nil {
-		return l.copy.masks[l.copy.lane%4]
+		return l.copy.masks[l.copy.lane]
 	}
 	return l.byHalf(func(part int) ir.Value { return l.ownBitOf(in, o, isa.U64, part) })
 }

@@ -17,7 +17,7 @@ type declared uint32
 type view [2]declared
 
 type resources struct {
-	table, pageTable, lds, ldsLock, scratch, spills, exchange declared
+	table, pageTable, lds, ldsLock, scratch, spills, exchange, order declared
 
 	gds, device view
 	buffers     map[uint32]*boundBuffer // by the state's resource number

@@ -69,15 +69,38 @@ func (l *images) readSampling(in *inst, t *tsharp) (s sampling) {
 	return s
 }
 
+func needsFlatImage(in *inst) bool {
+	return in.Op.Has(isa.Compares) || in.Op.Does == isa.Gather || in.Op.Does == isa.GatherRow
+}
+
+// samplerView returns the handle of an instruction's S#, and whether that takes coordinates in texels.
+func (l *images) samplerView(in *inst, compares bool) (handle, inTexels ir.Value) {
+	const forceUnnormalized = 1 << 15
+	b, sampler := l.b, &l.descriptors.Of(in).Sampler
+	binding := contract.Binding{Type: contract.Sampler, Count: 1, Origin: contract.GuestSampler, Compares: compares, Register: sampler.Resource}
+	element, inTexels := ir.None, b.yes
+	if sampler.Pick != nil {
+		record, exists := l.element(sampler.Pick)
+		binding.Count, element = 0, b.orZero(exists, record)
+	}
+	switch {
+	case in.Has(isa.Unnormalized):
+	case sampler.Pick != nil:
+		inTexels = b.nonZero(b.andImm(l.word(in, in.Sampler), forceUnnormalized))
+	default:
+		inTexels = b.Bool(l.state.Read(console.KeyDescriptor, uint32(sampler.Words[0]), forceUnnormalized, 0) != 0)
+	}
+	return l.view(binding, element), inTexels
+}
+
 func (l *images) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 	b := l.b
-	sampler := &l.descriptors.Of(in).Sampler
 	switch {
-	case !sampler.Bound:
-		l.unsupported("the S# cannot be traced to user data, so it cannot be bound ahead of time")
+	case !l.descriptors.Of(in).Sampler.Bound:
+		l.unsupported("the S# cannot be traced to user data or to a table, so it cannot be bound ahead of time")
 	case t.kind >= type2DMS:
 		l.refuse(contract.Malformed, "a multisampled image cannot be filtered")
-	case t.kind == type3D && (in.Op.Has(isa.Compares) || in.Op.Does == isa.Gather || in.Op.Does == isa.GatherRow):
+	case t.kind == type3D && needsFlatImage(in):
 		l.unsupported("a 3D image can be neither gathered nor compared")
 	}
 	if l.refusal != nil {
@@ -85,18 +108,15 @@ func (l *images) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 	}
 	s, image := l.readSampling(in, t), t.binding(contract.SampledImage)
 	image.Compares = in.Op.Has(isa.Compares)
-	s.Sampling[ir.SampleImage] = l.view(image, ir.None)
-	s.Sampling[ir.SampleSampler] = l.view(contract.Binding{
-		Type: contract.Sampler, Count: 1, Origin: contract.GuestSampler, Compares: image.Compares,
-		Register: sampler.Resource,
-	}, ir.None)
+	s.Sampling[ir.SampleImage] = l.view(image, t.record)
+	sampler, inTexels := l.samplerView(in, image.Compares)
+	s.Sampling[ir.SampleSampler] = sampler
 
 	// Vulkan's own unnormalised samplers allow too little, so the module divides.
-	const forceUnnormalized = 1 << 15
-	if !s.cube && (in.Has(isa.Unnormalized) || l.state.Read(console.KeyDescriptor, uint32(sampler.Words[0]), forceUnnormalized, 0) != 0) {
+	if !s.cube && inTexels != b.no {
 		size := l.levelSize(&s, b.u32(0))
 		for i := range s.axes {
-			s.place[i] = b.Binary(ir.OpFDiv, s.place[i], size[i])
+			s.place[i] = b.Select(inTexels, b.Binary(ir.OpFDiv, s.place[i], size[i]), s.place[i])
 		}
 	}
 	switch in.Op.Does {

@@ -13,6 +13,13 @@ import (
 
 // scalarLoad reads every word that is needed before it writes any, since they may replace the address.
 func (l *memory) scalarLoad(in *inst) {
+	if in.Op.Does == isa.ReadClock {
+		l.readClock(in)
+		return
+	}
+	if records := l.descriptors.RecordsOf(in); records != nil {
+		l.set(l.positions[in.Index], l.position(in, records))
+	}
 	defs := l.program.Defs(in)
 	var words [16]ir.Value
 	for id := range defs.All {
@@ -34,6 +41,8 @@ func (l *memory) scalarWord(in *inst, id valueID, n uint32) ir.Value {
 		return l.jumpTableWord(in, n)
 	case in.Op.Has(isa.FromBuffer):
 		return l.constantWord(in, n)
+	case l.descriptors.RecordsOf(in) != nil:
+		return l.recordWord(in, l.descriptors.RecordsOf(in), n)
 	}
 	address := b.offsetBy(l.pairOf(in, in.Base, isa.U64), l.word(in, in.SOffset))
 	address, _ = b.addPairs(address, b.widened(b.u32(uint32(in.Imm)+4*n), l.gen == isa.RDNA2))

@@ -179,6 +179,9 @@ func (l *alu) signModified(in *inst, t isa.Type, x ir.Value, abs, neg bool) ir.V
 		}
 		return x
 	}
+	if !t.Float() && in.Op.Has(isa.TwoHalves) { // it flips the sign bit as of a half, and there is no abs
+		return b.extended(b.BinaryImm(ir.OpXor, x, 1<<15), 0, 16, t.Signed())
+	}
 	if !t.Float() {
 		l.unsupported("abs and neg are not translated on an integer")
 		return x

@@ -19,9 +19,11 @@ type vsharp struct {
 // offsetWord follows the words of a bound buffer's layout.
 const offsetWord = console.LayoutWords
 
-func (l *memory) vsharpOf(in *inst) vsharp {
+func (l *memory) vsharpOf(in *inst) vsharp { return l.vsharpFor(in, &l.descriptors.Of(in).Main) }
+
+func (l *memory) vsharpFor(in *inst, d *descriptor.Descriptor) vsharp {
 	b := l.b
-	v := vsharp{in: in, Descriptor: &l.descriptors.Of(in).Main}
+	v := vsharp{in: in, Descriptor: d}
 	if !v.Bound {
 		v.origin = location{space: inPages, address: pair{l.vsharpWord(&v, 0), b.andImm(l.vsharpWord(&v, 1), descriptor.BaseHighMask(l.gen))}}
 		return v

@@ -186,7 +186,7 @@ func (f *factFinder) ofNumber(in *Inst) (facts Fact, entries uint64) {
 	switch op := in.Op; {
 	case op.Does == isa.ReadFirstLane || op.Does == isa.ReadLane:
 		return facts | FromLanes, entries
-	case op.Family == isa.SMEM && f.WritesMemory && (f.Does(isa.Invalidate) || in.Has(isa.GLC)):
+	case op.Does == isa.ReadClock, op.Family == isa.SMEM && f.WritesMemory && (f.Does(isa.Invalidate) || in.Has(isa.GLC)):
 		return facts | Changing, 0
 	case op.Family == isa.SMEM:
 		return facts, 0

@@ -263,6 +263,10 @@ func (d *describer) memory(in *Inst) {
 			d.use(isa.M0, AsNumber, 0)
 		}
 	case isa.MIMG:
+		if op.Does == isa.IntersectRay {
+			d.reads(in.Base, 4, AsNumber) // nothing is bound for it
+			return
+		}
 		d.reads(in.Base, in.ImageWords(), AsDescriptor)
 		d.reads(in.Sampler, 4, AsDescriptor)
 	case isa.GLOBAL:

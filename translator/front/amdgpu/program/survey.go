@@ -35,7 +35,7 @@ func (s *Survey) survey(in *Inst) error {
 		s.WritesMemory = s.WritesMemory || !inLDS
 		s.StoresToBuffers = s.StoresToBuffers || op.Family == isa.MUBUF && op.Does == isa.Store
 		s.Coherent = s.Coherent || in.Has(isa.GLC)
-	case isa.Atomic, isa.ImageAtomic, isa.Append, isa.Consume:
+	case isa.Atomic, isa.ImageAtomic, isa.Append, isa.Consume, isa.OrderedCount:
 		s.WritesMemory = s.WritesMemory || !inLDS
 	case isa.Load, isa.LoadFormat, isa.ImageLoad:
 		s.Coherent = s.Coherent || in.IsVector() && in.Has(isa.GLC|isa.GDS)

@@ -123,6 +123,8 @@ func (in *Inst) mostAddresses() int {
 		}
 	}
 	switch {
+	case in.Op.Does == isa.IntersectRay:
+		return in.RayWords()
 	case in.Op.Has(isa.Gradients):
 		return n + 2*coordinates
 	case !in.Op.Samples():

@@ -102,7 +102,7 @@ func (p *Plan) Syncs(n cfg.Node) bool {
 	body := p.program.Body(n)
 	for i := range body {
 		in := &body[i]
-		if in.Op.Does == isa.Barrier || p.StandsForBarrier(in) || p.WaitsForLDS(in) || p.Mode == Emulated && p.exchanges(in) {
+		if in.Op.Does == isa.Barrier || in.Op.Does == isa.OrderedCount || p.StandsForBarrier(in) || p.WaitsForLDS(in) || p.Mode == Emulated && p.exchanges(in) {
 			return true
 		}
 	}

@@ -35,7 +35,7 @@ func (p *Plan) crossesLanes(in *program.Inst) bool {
 	case isa.WriteLane:
 		_, spills := p.program.Slot(in)
 		return !spills
-	case isa.Append, isa.Consume:
+	case isa.Append, isa.Consume, isa.OrderedCount:
 		return true
 	}
 	return p.Shuffles(in)

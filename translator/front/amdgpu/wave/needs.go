@@ -147,7 +147,8 @@ func (f *needFinder) operands(in *program.Inst) {
 	for _, u := range f.program.Uses(in) {
 		if u.Role == program.AsMask {
 			f.need(u.Value, Own)
-		} else if f.readsBits(in, u) {
+		}
+		if f.readsBits(in, u) || u.Role == program.AsMask && f.Pads(in) {
 			f.need(u.Value, Bits)
 		}
 	}
@@ -159,6 +160,8 @@ func (p *Plan) readsBits(in *program.Inst, u program.Use) bool {
 	switch u.Role {
 	case program.AsAddress:
 		return p.descriptors.ReadsAddress(in)
+	case program.AsDescriptor:
+		return p.descriptors.PicksBy(in, u.Reg)
 	case program.AsElement:
 		return !p.program.Has(u.Value, program.Mask)
 	}

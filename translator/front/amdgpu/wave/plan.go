@@ -68,6 +68,7 @@ type Plan struct {
 	needs      []Need          // by value
 	vectorRead program.VGPRSet // read other than to reload a spill
 	waits      []bool          // by instruction; see WaitsForLDS
+	padded     []bool          // by instruction; see Pads
 	blocks     []blockFacts    // in the mode Apart
 }
 
@@ -137,6 +138,8 @@ func (p *Plan) chooseMode(host Host) error {
 		p.Mode = Partial
 	case copiesServe && (enables != nil || !host.HasSubgroups || supplied && hinted != size):
 		p.Mode = Copies
+	case enables != nil && p.launch.Stage == contract.Pixel && p.pad():
+		p.Mode = Partial
 	case enables != nil:
 		return reads.Refuse(contract.Unsupported, "it reads lanes that %s at %#x turns on, which a draw's subgroup may not have", enables.Op.Name, enables.Site)
 	default:

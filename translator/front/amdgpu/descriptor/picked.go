@@ -1,0 +1,192 @@
+package descriptor
+
+import (
+	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/program"
+)
+
+// A T# or an S# that cannot be traced may still come straight from a scalar load, whose address is
+// a traced one plus an offset that the GPU computes. The places that the load can read are then
+// the records of a table. The client binds them all, and the module picks one by the offset.
+
+// maxRecordsAfterPointer ends a table whose length neither the code nor a V# gives.
+const maxRecordsAfterPointer = 1 << 16
+
+// Records are the places that a scalar load can read.
+type Records struct {
+	Stride uint32
+	Count  Expr
+	// First is what the load's registers add up to at record 0: its offset and, unless it goes
+	// through a V#, the low half of its base address.
+	First Expr
+	// Window is a buffer that starts where the load reads at record 0, unless it has a V# of its own.
+	Window Descriptor
+
+	low, high Expr // the address of record 0, without the load's immediate offset
+}
+
+// A Pick says from where an instruction takes a descriptor.
+type Pick struct {
+	*Records
+	Load  *program.Inst // of its first word
+	Kinds Expr          // for a T#, an ExprTableKinds
+}
+
+// PicksBy reports whether an instruction needs a register of its T# or S# at run time.
+func (t *Table) PicksBy(in *program.Inst, r program.Reg) bool {
+	access := t.Of(in)
+	return access.Main.Pick != nil && r-in.Base < program.Reg(in.ImageWords()) || access.Sampler.Pick != nil && r == in.Sampler
+}
+
+// pick returns a descriptor that is bound as a table, or else an untraced one.
+func (t *Table) pick(kind console.ResourceKind, words []program.ValueID) Descriptor {
+	p := t.program
+	var load *program.Inst
+	var place int32
+	for i, id := range words {
+		if id == program.NoValue || p.Root(id).Kind != program.Integer {
+			return Descriptor{}
+		}
+		in := p.Maker(p.Root(id))
+		at := in.Imm + 4*int32(p.Root(id).Part)
+		if i == 0 {
+			load, place = in, at
+		}
+		if in.Op.Family != isa.SMEM || in.Op.Does != isa.Load || !t.haveOneAddress(in, load) || at != place+4*int32(i) || t.recordsOf(in) == nil {
+			return Descriptor{}
+		}
+	}
+	records, f := t.recordsOf(load), t.newSpanFinder()
+	low, high := f.displaced(records.low, records.high, f.k(uint32(place)))
+	d := Descriptor{Bound: true, Pick: &Pick{Records: records, Load: load}}
+	table := [8]Expr{low, f.op(console.ExprOr, high, f.k(records.Stride<<16)), records.Count, f.k(0)}
+	d.Resource = t.state.Resource(console.Resource{Kind: kind, Words: table})
+	d.Pick.Kinds = t.state.Expr(console.Expr{Op: console.ExprTableKinds, A: table[0], B: table[1], C: table[2], Imm: uint32(p.Gen.ISA())})
+	return d
+}
+
+func (t *Table) haveOneAddress(a, b *program.Inst) bool {
+	same := a.Op.Src[0] == b.Op.Src[0] && t.rootOf(a, a.SOffset) == t.rootOf(b, b.SOffset)
+	for i := range isa.Operand(a.Op.Src[0].Words()) {
+		same = same && t.rootOf(a, a.Base+i) == t.rootOf(b, b.Base+i)
+	}
+	return same
+}
+
+// recordsOf returns nil for a load whose base address cannot be traced.
+func (t *Table) recordsOf(load *program.Inst) *Records {
+	if records, found := t.records[load.Index]; found {
+		return records
+	}
+	if t.records == nil {
+		t.records = map[int32]*Records{}
+	}
+	t.records[load.Index] = t.newSpanFinder().records(load)
+	return t.records[load.Index]
+}
+
+// RecordsOf returns nil unless some instruction picks a descriptor by this load.
+func (t *Table) RecordsOf(load *program.Inst) *Records { return t.records[load.Index] }
+
+func (f *spanFinder) records(load *program.Inst) *Records {
+	low, high, offset, ok := f.pointer(f.rootOf(load, load.Base), f.rootOf(load, load.Base+1))
+	inBuffer := load.Op.Has(isa.FromBuffer)
+	if !ok || inBuffer && !f.words(load, load.Base, 4).Traced {
+		return nil
+	}
+	offset = f.sum(offset, f.source(load, load.SOffset))
+	r := &Records{Stride: offset.stride, First: offset.first}
+	switch {
+	case r.Stride%4 != 0 || r.Stride == 0:
+		r.Stride = 4
+	case r.Stride >= 1<<StrideBits:
+		r.Stride = gcd(r.Stride, 1<<(StrideBits-1))
+	}
+	if inBuffer {
+		r.low, r.high = f.displaced(low, f.op(console.ExprAnd, high, f.k(BaseHighMask(f.program.Gen))), offset.first)
+		r.Count = f.countInBuffer(load, offset, r.Stride)
+		return r
+	}
+	r.low, r.high = f.displaced(low, high, offset.first)
+	r.First = r.low
+	r.Count = f.count(f.least(offset.extent, f.k((maxRecordsAfterPointer-1)*r.Stride)), r.Stride)
+
+	const inBytes = 3 << 28 // the PS5's range mode
+	size := f.op(console.ExprAdd, f.op(console.ExprMul, r.Count, f.k(r.Stride)), f.k(4*uint32(load.Op.Arg)-r.Stride))
+	low, high = f.displaced(r.low, r.high, f.k(uint32(load.Imm)))
+	r.Window = Descriptor{Traced: true, Words: [8]Expr{low, high, size, f.k(inBytes)}}
+	f.bind(&r.Window, console.BufferResource)
+	return r
+}
+
+// countInBuffer counts the records that start within a load's V#.
+func (f *spanFinder) countInBuffer(load *program.Inst, offset span, stride uint32) Expr {
+	vsharp := f.words(load, load.Base, 4).Words
+	size, start := f.bufferSize(vsharp[1], vsharp[2]), f.op(console.ExprAdd, offset.first, f.k(uint32(load.Imm)))
+	last := f.op(console.ExprSub, f.op(console.ExprSub, size, start), f.k(1))
+	hasAny := f.op(console.ExprOr, f.op(console.ExprLess, start, size), f.op(console.ExprLessSigned, start, f.k(0)))
+	return f.choose(hasAny, f.count(f.least(last, offset.extent), stride), f.k(0))
+}
+
+func (f *spanFinder) least(a, b Expr) Expr { return f.choose(f.op(console.ExprLess, a, b), a, b) }
+
+// count returns how many records start within an extent. Expressions cannot divide, so this
+// multiplies by a reciprocal that is rounded up, and may find one too many in a very long table.
+func (f *spanFinder) count(extent Expr, stride uint32) Expr {
+	return f.op(console.ExprAdd, f.op(console.ExprMulHigh, extent, f.k(console.AllBits/stride+1)), f.k(1))
+}
+
+// displaced adds a signed word to an address, and keeps the bits of it that count.
+func (f *spanFinder) displaced(low, high, by Expr) (Expr, Expr) {
+	low, high = f.offset(low, high, by)
+	high = f.op(console.ExprAdd, high, f.op(console.ExprShiftRightSigned, by, f.k(31)))
+	return low, f.op(console.ExprAnd, high, f.k(console.AddressMask>>32))
+}
+
+// pointer parts an address into a traced one and the offset that is added to it.
+func (f *spanFinder) pointer(lowID, highID program.ValueID) (low, high Expr, offset span, ok bool) {
+	p := f.program
+	low, lowTraced := f.Value(lowID)
+	high, highTraced := f.Value(highID)
+	f.effort--
+	switch {
+	case lowTraced && highTraced:
+		return low, high, f.exactly(f.k(0)), true
+	case lowID == program.NoValue || highID == program.NoValue || f.effort <= 0:
+		return 0, 0, offset, false
+	}
+	if c, counts := f.counterAt(lowID); counts {
+		entry, again, _, inLoop := f.loopArgs(highID)
+		if !inLoop || !f.carries(c.next, p.Values[again].Root) {
+			return 0, 0, offset, false
+		}
+		high, ok = f.Value(entry)
+		return c.start, high, f.opened(span{first: f.k(0), stride: c.step}), ok
+	}
+	if !f.carries(lowID, highID) {
+		return 0, 0, offset, false
+	}
+	add, carry := p.Maker(&p.Values[lowID]), p.Maker(&p.Values[highID])
+	for i := range 2 {
+		for _, upper := range carry.Src[:2] {
+			low, high, offset, ok = f.pointer(f.rootOf(add, add.Src[i]), f.rootOf(carry, upper))
+			if _, isConstant := f.state.Constant(high); ok && !isConstant {
+				return low, high, f.sum(offset, f.source(add, add.Src[1-i])), true
+			}
+		}
+	}
+	return 0, 0, offset, false
+}
+
+// carries reports whether two values are the halves of one addition.
+func (t *Table) carries(lowID, highID program.ValueID) bool {
+	p := t.program
+	low, high := &p.Values[lowID], &p.Values[highID]
+	if low.Kind != program.Integer || high.Kind != program.Integer {
+		return false
+	}
+	add, carry := p.Maker(low), p.Maker(high)
+	return add.IsScalarALU() && add.Op.Does == isa.Add && carry.IsScalarALU() && carry.Op.Does == isa.AddCarry &&
+		p.Used(carry, program.SCC) == p.Defined(add, program.SCC)
+}

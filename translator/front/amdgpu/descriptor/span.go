@@ -1,0 +1,228 @@
+package descriptor
+
+import (
+	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/cfg"
+)
+
+// This file finds which numbers an offset into a table can be. The domain is the strided interval
+// (Reps, Balakrishnan and Lim, "Intermediate-representation recovery from low-level code", 2006),
+// with expressions for its ends, so that user data can bound a loop. An index is taken not to be
+// negative. Whatever is not understood is any number, which only makes the table longer.
+
+// A span is first, plus any multiple of stride up to extent. With stride 0 it is one number.
+type span struct {
+	first, extent Expr
+	stride        uint32
+}
+
+// A spanFinder follows one offset back through the instructions that compute it.
+type spanFinder struct {
+	evaluator
+	effort int // what is left
+}
+
+func (t *Table) newSpanFinder() *spanFinder {
+	const effort = 1024
+	return &spanFinder{evaluator{Table: t, ok: true}, effort}
+}
+
+func (f *spanFinder) exactly(e Expr) span { return span{first: e, extent: f.k(0)} }
+func (f *spanFinder) upTo(last Expr) span { return span{first: f.k(0), extent: last, stride: 1} }
+func (f *spanFinder) unknown() span       { return f.upTo(f.k(console.AllBits)) }
+func (f *spanFinder) isOpen(s span) bool  { return s.extent == f.k(console.AllBits) }
+
+func (f *spanFinder) number(s span) (value uint32, ok bool) {
+	value, ok = f.state.Constant(s.first)
+	return value, ok && s.stride == 0
+}
+
+func gcd(a, b uint32) uint32 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+func lowestBit(x uint32) uint32 { return x & -x }
+
+// opened returns a span with no end that holds all of s. It starts as near to 0 as it can.
+func (f *spanFinder) opened(s span) span {
+	s.extent = f.k(console.AllBits)
+	if first, known := f.state.Constant(s.first); known {
+		stride := int64(s.stride)
+		s.first = f.k(uint32((int64(int32(first))%stride + stride) % stride))
+		return s
+	}
+	s.stride = lowestBit(s.stride)
+	if s.stride == 1 {
+		return f.unknown()
+	}
+	s.first = f.op(console.ExprAnd, s.first, f.k(s.stride-1))
+	return s
+}
+
+func (f *spanFinder) sum(x, y span) span {
+	s := span{first: f.op(console.ExprAdd, x.first, y.first), stride: gcd(x.stride, y.stride)}
+	if f.isOpen(x) || f.isOpen(y) {
+		return f.opened(s)
+	}
+	s.extent = f.op(console.ExprAdd, x.extent, y.extent)
+	if x.stride != 0 && y.stride != 0 {
+		s.extent = f.choose(f.op(console.ExprLess, s.extent, x.extent), f.k(console.AllBits), s.extent)
+	}
+	return s
+}
+
+func (f *spanFinder) scaled(x span, by uint32) span {
+	const mostStride = 1 << 24
+	if by == 0 || uint64(x.stride)*uint64(by) > mostStride {
+		return f.unknown()
+	}
+	s := span{first: f.op(console.ExprMul, x.first, f.k(by)), stride: x.stride * by}
+	overflows := f.op(console.ExprMulHigh, x.extent, f.k(by))
+	s.extent = f.choose(overflows, f.k(console.AllBits), f.op(console.ExprMul, x.extent, f.k(by)))
+	return s
+}
+
+func (f *spanFinder) union(x, y span) span {
+	var ends [4]uint32
+	for i, e := range [...]Expr{x.first, x.extent, y.first, y.extent} {
+		value, known := f.state.Constant(e)
+		if !known || value > 1<<30 && i%2 == 0 {
+			return f.unknown()
+		}
+		ends[i] = value
+	}
+	first := min(ends[0], ends[2])
+	last := max(uint64(ends[0])+uint64(ends[1]), uint64(ends[2])+uint64(ends[3]))
+	s := span{first: f.k(first), extent: f.k(uint32(last) - first), stride: gcd(gcd(x.stride, y.stride), max(ends[0], ends[2])-first)}
+	if last >= uint64(console.AllBits) {
+		return f.opened(s)
+	}
+	return s
+}
+
+// source returns the span of an instruction's operand.
+func (f *spanFinder) source(in *program.Inst, o isa.Operand) span {
+	if e, traced := f.Operand(in, o, isa.U32, 0); traced {
+		return f.exactly(e)
+	}
+	f.effort--
+	switch {
+	case f.effort <= 0:
+	case o.IsVector():
+		return f.vector(in, o)
+	case o.IsScalar():
+		return f.scalar(f.program.Used(in, o))
+	}
+	return f.unknown()
+}
+
+func (f *spanFinder) scalar(id program.ValueID) span {
+	if id == program.NoValue || f.program.Has(id, program.Mask) {
+		return f.unknown()
+	}
+	switch v := f.program.Root(id); {
+	case v.Kind == program.Phi:
+		return f.counter(f.program.Values[id].Root)
+	case (v.Kind == program.Integer || v.Kind == program.LaneWise) && v.Part == 0:
+		return f.result(f.program.Maker(v))
+	}
+	return f.unknown()
+}
+
+// vector returns the union of what the instructions may have left that come before one.
+func (f *spanFinder) vector(reader *program.Inst, o isa.Operand) span {
+	p := f.program
+	var read program.VGPRSet
+	read.Put(program.Span{First: int32(o - isa.V0), End: int32(o-isa.V0) + 1}, true)
+	var writers []*program.Inst
+	seen := map[cfg.Node]bool{}
+	var search func(n cfg.Node, end int32) bool
+	search = func(n cfg.Node, end int32) bool {
+		for i := end - 1; i >= p.Blocks[n].First; i-- {
+			f.effort--
+			if in := &p.Insts[i]; read.Meets(in.MayWrite()) {
+				writers = append(writers, in)
+				if p.AllActive(in) {
+					return true
+				}
+			}
+		}
+		for _, from := range p.Predecessors.Successors(n) {
+			if seen[from] {
+				continue
+			}
+			seen[from] = true
+			if f.effort <= 0 || !search(from, p.Blocks[from].End) {
+				return false
+			}
+		}
+		return n != 0
+	}
+	if !search(reader.Block, reader.Index) || len(writers) == 0 {
+		return f.unknown()
+	}
+	s := f.result(writers[0])
+	for _, in := range writers[1:] {
+		s = f.union(s, f.result(in))
+	}
+	return s
+}
+
+// result returns the span of the first word that an instruction computes.
+func (f *spanFinder) result(in *program.Inst) span {
+	op := in.Op
+	isPlainVector := op.Family == isa.VALU && op.Dst.Bits() == 32 && !op.Dst.Float() && in.Encoding <= isa.VOP3 && in.Neg|in.Abs == 0 && !in.Has(isa.Clamp)
+	if !in.IsScalarALU() && !isPlainVector {
+		return f.unknown()
+	}
+	x, y := f.source(in, in.Src[0]), f.source(in, in.Src[1])
+	if op.Has(isa.Reversed) || x.stride == 0 && (op.Does == isa.Mul || op.Does == isa.Mul24 || op.Does == isa.Min || op.Does == isa.Logic) {
+		x, y = y, x
+	}
+	constant, known := f.number(y)
+	switch {
+	case op.Does == isa.Move || op.Does == isa.ReadFirstLane || op.Does == isa.ReadLane && f.isOwnLane(in):
+		return x
+	case op.Does == isa.Add:
+		return f.sum(x, y)
+	case op.Does == isa.Select:
+		return f.union(x, y)
+	case op.Does == isa.ShiftLeft && known && constant < 32:
+		return f.scaled(x, 1<<constant)
+	case op.Does == isa.ShiftAdd && op.Arg != 0:
+		return f.sum(f.scaled(x, 1<<op.Arg), y)
+	case op.Does == isa.Mul && known, op.Does == isa.Mul24 && known && constant < 1<<23 && x.first == f.k(0):
+		return f.scaled(x, constant)
+	case op.Dst.Bits() != 32:
+	case op.Does == isa.Min && y.stride == 0:
+		return f.upTo(y.first)
+	case op.Does == isa.Logic && op.Arg == isa.LogicAnd && y.stride == 0:
+		s := f.upTo(y.first)
+		if known && constant != 0 {
+			s.stride = lowestBit(constant)
+		}
+		return s
+	case op.Does == isa.ShiftRight && known && !op.Dst.Signed():
+		return f.upTo(f.k(console.AllBits >> (constant & 31)))
+	case op.Does == isa.FieldExtract && !op.Dst.Signed():
+		width := constant >> 16 & 127
+		if isPlainVector {
+			width, known = f.number(f.source(in, in.Src[2]))
+		}
+		if known && width < 32 {
+			return f.upTo(f.k(1<<width - 1))
+		}
+	}
+	return f.unknown()
+}
+
+// isOwnLane reports whether a v_readlane reads what vector instructions computed, and no spill.
+func (f *spanFinder) isOwnLane(in *program.Inst) bool {
+	_, hasSlot := f.program.Slot(in)
+	return !hasSlot
+}
