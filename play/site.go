@@ -127,9 +127,7 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 		return err
 	}
 	p.answered.Store(true)
-	if err := s.Site.Pins.Pin(source, key); err != nil {
-		s.note("The key was not pinned: %v.", err)
-	}
+	s.pin(source, key)
 
 	var requests []pull.Request
 	news := !offer.Published.Equal(s.memory.recall().Published)
@@ -184,6 +182,16 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 		s.dropCompiled(compiled)
 	}
 	return err
+}
+
+func (s *session) pin(source *pull.Source, key ed25519.PublicKey) {
+	warning, err := s.Site.Pins.Pin(source, key)
+	if warning != "" {
+		s.note("Warning: %s.", warning)
+	}
+	if err != nil {
+		s.note("The key was not pinned: %v.", err)
+	}
 }
 
 // findGame asks for the list only if the name needs it, since news must come within one round trip.

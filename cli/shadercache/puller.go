@@ -51,10 +51,16 @@ func (p *puller) warn(doubt string) {
 
 // pin follows anything that the key has been seen to sign.
 func (p *puller) pin(dryRun bool) {
-	if pins, ok := p.pins(); ok && !dryRun {
-		if err := pins.Pin(p.source, p.key); err != nil {
-			p.progress.note("warning: the key was not pinned: %v", err)
-		}
+	pins, ok := p.pins()
+	if !ok || dryRun {
+		return
+	}
+	warning, err := pins.Pin(p.source, p.key)
+	if warning != "" {
+		p.progress.note("warning: %s", warning)
+	}
+	if err != nil {
+		p.progress.note("warning: the key was not pinned: %v", err)
 	}
 }
 

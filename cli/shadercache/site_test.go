@@ -179,6 +179,26 @@ func TestAMirrorCannotHoldPlayersBackUnnoticed(t *testing.T) {
 	u.run("pull", "site", "--list").want(exitFailed, "pull them by name")
 }
 
+func TestAGameWithNoShaderDoesNotFailTheLibrary(t *testing.T) {
+	u := newUser(t)
+	playedGameOf(u).play("player.log", []int{0})
+	u.submit("game")
+	u.submit("player.log", "--game", "only logged")
+	u.publish("--all").want(0, "only logged is left out", "lists 1 game")
+	u.publish("only logged").want(exitFailed, "no module")
+}
+
+func TestAnotherKeyForAKnownSiteIsPointedOut(t *testing.T) {
+	p := newPlayer(t)
+	p.publish(emulator, 0)
+	p.playFirst("true").want(0).wantUnsaid("takes the place")
+	p.run("keygen", "--out", "other").want(0)
+	p.run("publish", "game", "--to", "site", "--key", "other", "--new-key", "--data-dir", "host").want(0)
+	p.run("pull").want(exitFailed, "is signed by the key")
+	p.run("pull", p.site.URL, "--list", "--trust", "other.pub").want(0, "takes the place of")
+	p.run("pull").want(0)
+}
+
 func TestAPlayerChangesMirror(t *testing.T) {
 	u := newUser(t)
 	u.submit(exampleDump)

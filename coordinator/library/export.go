@@ -124,7 +124,7 @@ func (s snapshot) planExport(gameName, profile string, demand Demand) (*Export, 
 		return nil, err
 	}
 	if len(e.entries) == 0 && !p.Captured {
-		return nil, wire.Errorf(wire.Conflict, "%q has no module for %s; `shadercache report` says why", g.name, p.Name)
+		return nil, wire.Errorf(wire.NoModule, "%q has no module for %s; `shadercache report` says why", g.name, p.Name)
 	}
 	e.header = wire.ExportHeader{Game: g.name, Profile: p, Counts: counts}
 	return e, nil

@@ -32,7 +32,8 @@ const (
 	Conflict      Code = http.StatusConflict
 	SourcesGone   Code = http.StatusGone // upload again
 	TooLarge      Code = http.StatusRequestEntityTooLarge
-	StillBuilding Code = http.StatusLocked // ask again for as long as it takes
+	NoModule      Code = http.StatusUnprocessableEntity // nothing is wrong, but there is nothing to export
+	StillBuilding Code = http.StatusLocked              // ask again for as long as it takes
 	Broken        Code = http.StatusInternalServerError
 	Unavailable   Code = http.StatusServiceUnavailable // ask again for a while
 )

@@ -36,15 +36,21 @@ func (p Pins) Key(s *Source) (ed25519.PublicKey, error) {
 	return key, err
 }
 
-// Pin remembers a key for a source, in place of any other.
-func (p Pins) Pin(s *Source, key ed25519.PublicKey) error {
-	if old, _ := p.Key(s); old.Equal(key) {
-		return nil
+// Pin remembers a key for a source, in place of any other. It then returns a warning, since a command
+// from a forged page would change the key too.
+func (p Pins) Pin(s *Source, key ed25519.PublicKey) (warning string, err error) {
+	old, _ := p.Key(s)
+	if old.Equal(key) {
+		return "", nil
+	}
+	if old != nil {
+		warning = fmt.Sprintf("the key %s takes the place of %s for %s; make sure that its host has announced it",
+			distribution.Fingerprint(key), distribution.Fingerprint(old), s)
 	}
 	if err := durable.MkdirAll(string(p)); err != nil {
-		return err
+		return warning, err
 	}
-	return durable.WriteFile(p.path(s), bytes.NewReader(append([]byte(s.name+"\n"), distribution.EncodePublicKey(key)...)))
+	return warning, durable.WriteFile(p.path(s), bytes.NewReader(append([]byte(s.name+"\n"), distribution.EncodePublicKey(key)...)))
 }
 
 // What some file system forbids, or takes for a device or a hidden file.

@@ -111,3 +111,10 @@ func TestAMissingObjectFailsItsPipeline(t *testing.T) {
 		t.Error(o)
 	}
 }
+
+func TestTheDeviceFitsTheDefaultProfile(t *testing.T) {
+	_, abilities, err := newBuilder(t).Identify()
+	if profile, _ := contract.BuiltinProfile(contract.DefaultProfile); err != nil || !abilities.Fit(&profile) {
+		t.Errorf("got %+v, %v", abilities, err)
+	}
+}
