@@ -296,7 +296,7 @@ func (t *evaluator) load(part int) Expr {
 		low, high = t.offset(low, t.op(console.ExprSub, high, t.k(1)), t.k(imm))
 		imm = 0
 	}
-	t.state.NoteFollowed(low, t.alwaysRuns[in.Block])
+	t.state.NoteFollowed(low, t.AlwaysRuns(in))
 	return t.state.Load(low, high, imm)
 }
 

@@ -156,6 +156,11 @@ func (f *spanFinder) pointer(lowID, highID program.ValueID) (low, high Expr, off
 	case lowID == program.NoValue || highID == program.NoValue || f.effort <= 0:
 		return 0, 0, offset, false
 	}
+	if add := f.bitwiseOrigin(lowID, 1); highTraced && add != nil && add.Op.Does == isa.Add {
+		low, offset = f.termsOf(add)
+		_, isConstant := f.state.Constant(low)
+		return low, high, offset, !isConstant
+	}
 	if c, counts := f.counterAt(lowID); counts {
 		entry, again, _, inLoop := f.loopArgs(highID)
 		if !inLoop || !f.carries(c.next, p.Values[again].Root) {
@@ -177,6 +182,26 @@ func (f *spanFinder) pointer(lowID, highID program.ValueID) (low, high Expr, off
 		}
 	}
 	return 0, 0, offset, false
+}
+
+// terms parts the low half of an address, when that is computed alone as if all tables lay within
+// 4 GiB. Any traced term may be the pointer, so they are kept together.
+func (f *spanFinder) terms(in *program.Inst, o isa.Operand) (traced Expr, rest span) {
+	if e, ok := f.Operand(in, o, isa.U32, 0); ok {
+		return e, f.exactly(f.k(0))
+	}
+	f.effort--
+	add := f.bitwiseOrigin(f.rootOf(in, o), 1)
+	if add == nil || add.Op.Does != isa.Add || f.effort <= 0 {
+		return f.k(0), f.source(in, o)
+	}
+	return f.termsOf(add)
+}
+
+func (f *spanFinder) termsOf(add *program.Inst) (traced Expr, rest span) {
+	x, xRest := f.terms(add, add.Src[0])
+	y, yRest := f.terms(add, add.Src[1])
+	return f.op(console.ExprAdd, x, y), f.sum(xRest, yRest)
 }
 
 // carries reports whether two values are the halves of one addition.

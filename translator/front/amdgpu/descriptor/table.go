@@ -92,6 +92,9 @@ func Trace(p *program.Program, start *launch.Launch, state *gpustate.Tracker) (*
 // Of returns what an instruction names.
 func (t *Table) Of(in *program.Inst) *Access { return &t.accesses[t.accessOf[in.Index]] }
 
+// AlwaysRuns reports whether no branch can keep the program from an instruction.
+func (t *Table) AlwaysRuns(in *program.Inst) bool { return t.alwaysRuns[in.Block] }
+
 // ReadsAddress reports whether an instruction needs the SGPRs of its V# or base address at run time.
 func (t *Table) ReadsAddress(in *program.Inst) bool {
 	access := t.Of(in)
@@ -148,18 +151,29 @@ func (t *Table) image(in *program.Inst) (a Access) {
 	if !in.Op.Samples() {
 		return a
 	}
-	const unusedBits = 0x3ffff000 // of word 3; the PS5's compiler puts a mask of quads there
-	a.Sampler = t.words(in, in.Sampler, 3)
-	if a.Sampler.Traced {
-		a.Sampler.Words[3], a.Sampler.Traced = t.traceBeside(t.program.Used(in, in.Sampler+3), unusedBits, maxBitDepth)
-	}
-	t.bind(&a.Sampler, console.SamplerResource)
-	if !a.Sampler.Traced {
-		words := t.used(in, in.Sampler, 4)
-		words[3] = t.beneath(words[3], unusedBits)
-		a.Sampler = t.pick(console.SamplerTable, words)
-	}
+	a.Sampler = t.sampler(in, a.Main.Pick != nil)
 	return a
+}
+
+func (t *Table) sampler(in *program.Inst, imageIsPicked bool) (d Descriptor) {
+	const unusedBits = 0x3ffff000 // of word 3; the PS5's compiler puts a mask of quads there
+	words := t.used(in, in.Sampler, 4)
+	if _, traced := t.Value(words[0]); !traced && imageIsPicked {
+		words[0] = t.withAnisotropy(words[0])
+	}
+	d.Traced = true
+	for i := 0; i < 3 && d.Traced; i++ {
+		d.Words[i], d.Traced = t.Value(words[i])
+	}
+	if d.Traced {
+		d.Words[3], d.Traced = t.traceBeside(words[3], unusedBits, maxBitDepth)
+	}
+	if !d.Traced {
+		words[3] = t.beneath(words[3], unusedBits)
+		return t.pick(console.SamplerTable, words)
+	}
+	t.bind(&d, console.SamplerResource)
+	return d
 }
 
 func (t *Table) used(in *program.Inst, first isa.Operand, n isa.Operand) (values []program.ValueID) {

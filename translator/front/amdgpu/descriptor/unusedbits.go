@@ -55,6 +55,28 @@ func (t *Table) beneath(id program.ValueID, unused uint32) program.ValueID {
 	return id
 }
 
+// withAnisotropy returns word 0 of an S# as it was before the PS4's compiler cleared its anisotropy
+// for a T# with one level. For a T# from a table, the client cannot make that choice.
+func (t *Table) withAnisotropy(id program.ValueID) program.ValueID {
+	const allButAnisotropy = 0xfffff1ff
+	choice := t.bitwiseOrigin(id, 1)
+	if choice == nil || choice.Op.Does != isa.Select {
+		return id
+	}
+	for i := range 2 {
+		whole, and := t.rootOf(choice, choice.Src[i]), t.bitwiseOrigin(t.rootOf(choice, choice.Src[1-i]), 1)
+		if and == nil || and.Op.Does != isa.Logic || and.Op.Arg != isa.LogicAnd {
+			continue
+		}
+		for k := range 2 {
+			if mask, _ := and.Constant(and.Src[k], isa.U32); mask == allButAnisotropy && t.rootOf(and, and.Src[1-k]) == whole {
+				return whole
+			}
+		}
+	}
+	return id
+}
+
 // possibleBits returns the bits that a source can have set.
 func (t *Table) possibleBits(in *program.Inst, o isa.Operand, depth int) uint32 {
 	if e, ok := t.Operand(in, o, isa.U32, 0); ok {

@@ -69,6 +69,9 @@ func loopsOverTables(target ct.Target) (programs []program) {
 		{"a test before the body, and an address by addition", "s_mov_b32 s16, 1; again: s_cmp_le_i32 s12, s16; s_cbranch_scc1 done; s_mul_i32 s17, s16, 32; " +
 			"s_add_u32 s18, s17, s4; s_addc_u32 s19, 0, s5; s_load_dwordx4 s[20:23], s[18:19], " + pick(target, "8", "32") +
 			"; s_load_dwordx4 s[24:27], s[18:19], " + pick(target, "12", "48") + sampleAndAdd + "s_add_i32 s16, s16, 1; s_branch again", 4 + 8},
+		{"a pointer of 32 bits, and anisotropy turned off by the T#", "s_mov_b32 s16, 0; s_mov_b32 s29, s8; again: s_lshl_b32 s17, s16, 5; s_add_i32 s18, s4, s17; s_mov_b32 s19, s5; " +
+			"s_load_dwordx8 s[20:27], s[18:19], 0; s_waitcnt 0; s_bfe_u32 s17, s23, 0x8000c; s_and_b32 s28, s29, 0xfffff1ff; s_cmp_eq_u32 s17, 0; s_cselect_b32 s8, s28, s29" +
+			sampleAndAdd + "s_add_u32 s16, s16, 1; s_cmp_lt_u32 s16, 2; s_cbranch_scc1 again", 1 + 2},
 		{"a V# that ends the table", "s_mov_b32 s6, 96; s_mov_b32 s16, 4; again: s_lshl_b32 s17, s16, 5; s_buffer_load_dwordx8 s[20:27], s[4:7], s17" + sampleAndAdd +
 			"s_sub_u32 s16, s16, 1; s_cbranch_scc0 again", 1 + 2 + 4},
 		{"a T# that outlives its loop", "s_mov_b32 s16, 0; again: s_load_dwordx8 s[20:27], s[4:5], s16; s_add_u32 s16, s16, 64; s_cmp_le_u32 s16, 0x80; s_cbranch_scc1 again" +
@@ -100,6 +103,7 @@ func picksByLane(target ct.Target) []program {
 	for i := range 4 {
 		mipped.add(texture{image2D, 2, 2, 1, 2, r32Float, identity, 0}, floatWords(-1, -1, -1, -1, float32(10+i)))
 	}
+	mipped.add(texture{image2D, 1, 1, 1, 1, r32Uint, identity, 0}, []uint32{1}) // past what the index can reach
 	pixels := shading("a texture for each pixel, with derivatives", target, "s_wqm_MASK EXEC, EXEC; v_add_f32 v4, v2, v3; v_cvt_u32_f32 v4, v4; v_and_b32 v4, 3, v4; "+
 		byEachLane(target, "image_sample v10, v[2:3], s[20:27], s[8:11] dmask:1 2D")+"exp mrt0 v10, v10, v2, v3 done vm", func(x, y float64) check.Row {
 		value := float64(10 + int(x+y)%4)
@@ -143,7 +147,10 @@ func stalePointers(target ct.Target) (programs []program) {
 		}
 		programs = append(programs, p)
 	}
-	return programs
+	junk := programs[1]
+	junk.name, junk.guest.UserSGPRs, junk.guest.Tell = "a stale pointer to junk", slices.Clone(junk.guest.UserSGPRs), check.TellDescriptors
+	junk.guest.Memory = append(slices.Clone(junk.guest.Memory), region("junk", tableAddress>>32<<32|0x7770000, ct.Words(slices.Repeat([]uint32{0xEEEEEEEE}, 8)...)))
+	return append(programs, pick(target, []program{junk}, nil)...)
 }
 
 var _ = suite("multisampled and wide images", func() (programs []program) {

@@ -214,6 +214,8 @@ func (l *images) accessTraced(in *inst, t tsharp) [4]ir.Value {
 	switch {
 	case !exists:
 		return zeros
+	case in.Op.Samples() && t.kind >= type2DMS && !l.descriptors.AlwaysRuns(in):
+		return zeros // it cannot be filtered, so it is what lies behind a stale pointer
 	case l.loadsFMask(in, &t):
 		return l.fmaskTexel(t)
 	case in.Op.Has(isa.Compares):
