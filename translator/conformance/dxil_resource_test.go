@@ -91,7 +91,20 @@ func dxilResourceCases() []testCase {
 		RawBufferLoad.i16 (resource t0 raw_buffer) (shl %lane 1) _ 7 2 -> 1 2 3 _ | 2 3 4 _
 		TextureLoad.f16 (resource t1 texture2d type=f16) 0 1 0         -> 2.0 1.0 1.0 1.0
 		RawBufferStore.i16 (resource u0 structured_buffer bytes=6) %lane 2 5 6 _ _ 3 2
-	`, holds("u0", "0x0005ffff 0xffff0006 0x00060005")), with("64 bits in buffers", 1, []check.Resource{
+	`, holds("u0", "0x0005ffff 0xffff0006 0x00060005")), with("minimum precision in buffers", 1, []check.Resource{
+		constantBuffer("cb0", data("1.5 -2 0 0")), structured("u0", 8, data("0 0 -3 0.25")), typed("u1", "R32_SINT", data("0")),
+	}, `
+		flags 0x20
+		%cb = resource cb0 constant_buffer bytes=16
+		%u = resource u0 structured_buffer bytes=8
+		%half = extract (CBufferLoadLegacy.f16 %cb 0) 0
+		%short = extract (CBufferLoadLegacy.i16 %cb 0) 1
+		sext.i32 %short                          -> -2
+		sext.i32 (extract (BufferLoad.i16 %u 1 0) 0) -> -3
+		extract (BufferLoad.f16 %u 1 4) 0        -> 0.25
+		BufferStore %u 0 4 %half _ _ _ 1
+		BufferStore (resource u1 buffer type=i16) 0 _ %short %short %short %short 15
+	`, holds("u0", "0 1.5 -3 0.25"), holds("u1", "-2")), with("64 bits in buffers", 1, []check.Resource{
 		constantBuffer("cb0", data("1 2 0 0x40000000")), raw("u0", data("-1 0 3 4 0 0")),
 	}, `
 		%cb = resource cb0 constant_buffer bytes=16

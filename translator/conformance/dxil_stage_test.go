@@ -163,6 +163,34 @@ func dxilMeshCases() []testCase {
 			%culled = load (gep %payload 0)`), afterHalves},
 		draw: draw, outputs: []check.Output{out("o1.xy u32", "-; 41 21")},
 	}, {
+		name: "lines, rows, a layer and a clip distance",
+		shaders: []string{`ms_6_5
+			threads 2 1 1
+			mesh 2 1 1 0
+			output SV_Position 0.xyzw f32 system=position
+			output ROW 1.x f32 rows=2
+			output SV_ClipDistance 3.x f32 system=clip_distance
+			patch SV_RenderTargetArrayIndex 0.x u32 system=render_target_array_index
+			%n = FlattenedThreadIdInGroup
+			%side = fsub (uitofp.f32 (shl %n 1)) 1.0
+			SetMeshOutputCounts 2 1
+			StoreVertexOutput 0 0 0 %side %n
+			StoreVertexOutput 0 0 1 0.0 %n
+			StoreVertexOutput 0 0 2 0.0 %n
+			StoreVertexOutput 0 0 3 1.0 %n
+			StoreVertexOutput 1 %n 0 (uitofp.f32 (add %n 5)) 0
+			StoreVertexOutput 1 %n 0 (uitofp.f32 (add %n 5)) 1
+			StoreVertexOutput 2 0 0 %side %n
+			StorePrimitiveOutput 0 0 0 1 0
+			EmitIndices 0 0 1`, `ps_6_5
+			input ROW1 0.x f32 mode=2
+			input SV_RenderTargetArrayIndex 1.x u32 system=render_target_array_index mode=1
+			output SV_Target 0.xy f32 system=target
+			StoreOutput 0 0 0 (LoadInput.f32 0 0 0)
+			StoreOutput 0 0 1 (uitofp.f32 (LoadInput 1 0 0))`},
+		draw:    &check.Draw{Groups: [3]uint32{1, 1, 1}, Target: [2]uint32{2, 1}, Layers: 2},
+		outputs: []check.Output{out("o0.xy", "-; -; -; 6 1")},
+	}, {
 		name: "groups from a private payload",
 		shaders: []string{`as_6_5
 			threads 1 1 1

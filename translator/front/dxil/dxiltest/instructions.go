@@ -126,6 +126,8 @@ func (a *assembler) instruction() *value {
 		return a.binary(uint8(indexOf(dxil.FloatOpNames, name)), a.as(t, x), a.as(t, y), fastMath)
 	case slices.Contains(dxil.CastNames, name) && len(words) == 3:
 		return a.cast(name, a.as(a.parseType(words[1]), x), t)
+	case name == "bitcast" && t.element != nil: // a pointer stays in its address space
+		return a.cast(name, a.own(x), a.pointer(t.element, a.own(x).space))
 	case slices.Contains(dxil.CastNames, name):
 		return a.cast(name, a.own(x), t)
 	case family == "icmp" || family == "fcmp":
