@@ -66,8 +66,9 @@ func (g game) reportShare(b *testing.B, h *host) {
 	b.ReportMetric(float64(with.misses), "misses")
 }
 
+// The archive was captured from this demo, with these settings.
 func BenchmarkCompiledUbershaders(b *testing.B) {
-	g := dolphin(b, "Graphics.Settings.ShaderCompilationMode=2", "Graphics.Settings.WaitForShadersBeforeStarting=True")
+	g := dolphin(b, "compositing", "Graphics.Settings.ShaderCompilationMode=2", "Graphics.Settings.WaitForShadersBeforeStarting=True")
 	archive, err := filepath.Abs(testenv.Shared(b, "corpus/captures/dolphin-ubershaders.foz"))
 	check(b, err)
 	h := newHost(b, g.env...)

@@ -15,8 +15,8 @@ import (
 )
 
 // dolphin runs a homebrew demo on RADV's null device, which compiles for a real GPU and draws nothing.
-func dolphin(tb testing.TB, settings ...string) game {
-	content, err := filepath.Abs(testenv.Shared(tb, "corpus/captures/basic_drawing.dol"))
+func dolphin(tb testing.TB, demo string, settings ...string) game {
+	content, err := filepath.Abs(testenv.Shared(tb, "corpus/captures/"+demo+".dol"))
 	check(tb, err)
 	// Without its window, Dolphin does not make its own folders.
 	command := []string{
@@ -58,7 +58,7 @@ func playDolphin(m *machine, cmd *exec.Cmd) {
 }
 
 func TestDolphinMissesNothing(t *testing.T) {
-	g := dolphin(t)
+	g := dolphin(t, "basic_drawing")
 	h, first, second := g.loop(t)
 	if first.misses < 20 || second.misses != 0 {
 		t.Errorf("the driver missed %d times for the first player and %d for the second, want 20 or more and none", first.misses, second.misses)
@@ -80,7 +80,7 @@ func TestDolphinMissesNothing(t *testing.T) {
 }
 
 func BenchmarkDolphinPipeline(b *testing.B) {
-	g := dolphin(b)
+	g := dolphin(b, "basic_drawing")
 	without := g.newSession(b)
 	_, _, with := g.loop(b)
 	reportGain(b, without.pipelines, with.pipelines)

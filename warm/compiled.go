@@ -51,6 +51,9 @@ func OpenCompiled(path string, device Device, dir string) (*Compiled, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, after, _ := stampFile(path, ""); after != stamp {
+		return nil, errors.Join(errors.New("it is being replaced"), data.Close())
+	}
 	c := &Compiled{device: device, stamp: digestOf(stamp)}
 	c.cache, err = compiledcache.Open(data.Data, device.Profile())
 	if err == nil && device.IsMesa() {

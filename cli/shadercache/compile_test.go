@@ -5,6 +5,8 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -95,6 +97,34 @@ func TestOnlyWhatHasNoResultIsCompiled(t *testing.T) {
 	host.run("verify").want(0)
 	host.submitCapture("game", 0)
 	host.compile(1, 15, "game")
+}
+
+func TestAnInterruptedCompileLosesNothing(t *testing.T) {
+	p := newPlayer(t)
+	host := p.asHost()
+	host.submitCapture("game", 0, 1)
+	profile := host.compile(2, 0, "game").Device.Profile
+	whole := host.cache("game", "--profile", profile)
+	host.submitCapture("game", 2)
+	interrupt := func() wire.Job {
+		jobs := len(host.glob("host/store/jobs/*"))
+		stuck := host.with(fakeDriverFault+"=hang", "TMPDIR="+p.home).run("compile", "game")
+		eventually(t, "the job is stored", func() bool { return len(host.glob("host/store/jobs/*")) > jobs })
+		stuck.kill()
+		host.run("gc").want(0)
+		host.run("verify").want(0)
+		return printed[wire.Status](host.run("status", "--json").want(0)).Jobs[0]
+	}
+
+	host.run("cancel", interrupt().ID).want(0)
+	if !bytes.Equal(whole, host.cache("game", "--profile", profile)) {
+		t.Error("the cache differs after a cancelled job")
+	}
+	job := interrupt()
+	host.run("rebuild").want(0)
+	host.run("status", job.ID).want(0, "run `shadercache compile` again", "2 reused", "1 to do")
+	host.compile(1, 2, "game")
+	host.run("status", job.ID).want(0, "cancelled")
 }
 
 func TestOurOwnRecordsAreCompiled(t *testing.T) {
@@ -318,7 +348,17 @@ func TestAWorkerOffersItsDevicesUntilTheirDriverChanges(t *testing.T) {
 
 	farm.run("worker", "--config", "worker.yaml")
 	offered("big GPU with Mesa 2.0")
-	admin.compile(3, 0, "game")
+	job = admin.compile(3, 0, "game")
+	page, err := http.Get(strings.Replace(url, "//", "//admin:secret@", 1))
+	must(t, err)
+	defer page.Body.Close()
+	text, err := io.ReadAll(page.Body)
+	must(t, err)
+	for _, want := range []string{"compile for <bdi>big GPU", "3 compiled", "big GPU with Mesa 2.0", job.Device.Profile} {
+		if !bytes.Contains(text, []byte(want)) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
 	if seen := string(p.read("seen")); strings.Contains(seen, "secret") || !strings.Contains(seen, "MESA_SHADER_CACHE_DIR") {
 		t.Errorf("the driver's variables are:\n%s", seen)
 	}
