@@ -172,7 +172,7 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 			s.progress("Pulling, kB", int(moved/1000), int(expected/1000)+1)
 		}
 		_, failure := source.Pull(ctx, r)
-		if failure == nil {
+		if failure == nil && offer.Compiled[r.Profile] == nil { // only play knows whether that is still the device's
 			_ = pull.Subscriptions(s.DataDir).Put(source.Subscription(&r)) // the next play pulls it anyway
 		}
 		err = errors.Join(err, failure)

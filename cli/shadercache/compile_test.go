@@ -282,6 +282,7 @@ func TestRetiringADeviceFreesItsSpace(t *testing.T) {
 		t.Errorf("%d bytes are left, and one device took %d", left, one)
 	}
 	host.publishGame().want(0, retired.Device.Profile+" is withdrawn")
+	p.run("pull").want(0)
 	eventually(t, "the player's copy is gone", func() bool {
 		p.play("sleep 0.2").want(0)
 		return len(p.glob(gameFolder+"compiled-*"))+len(p.glob("data/play/.compiled/*")) == 0
