@@ -6,7 +6,6 @@ import (
 
 	"shadercache/storage/compiledcache"
 	"shadercache/translator/contract"
-	"shadercache/warm"
 )
 
 // compileVersion is part of each compiled result's key. Raising it has everything compiled again,
@@ -15,7 +14,7 @@ const compileVersion = 1
 
 // CompiledProfile is what a game's pipelines are compiled for. Its members are the ids of
 // warm.Pipelines. It is never among a game's profiles, so nothing chooses it unasked.
-func CompiledProfile(device warm.Device) Profile {
+func CompiledProfile(device compiledcache.Device) Profile {
 	return Profile{Profile: contract.Profile{Name: device.Profile()}, Device: &device}
 }
 
@@ -38,14 +37,14 @@ type Input struct {
 // A Device is an identity, and the name of its compiled caches.
 type Device struct {
 	Profile string `json:"profile"`
-	warm.Device
+	compiledcache.Device
 }
 
 // NameDevice adds the name.
-func NameDevice(d warm.Device) Device { return Device{d.Profile(), d} }
+func NameDevice(d compiledcache.Device) Device { return Device{d.Profile(), d} }
 
 // NameDevices is NameDevice for each.
-func NameDevices(devices []warm.Device) (named []Device) {
+func NameDevices(devices []compiledcache.Device) (named []Device) {
 	for _, d := range devices {
 		named = append(named, NameDevice(d))
 	}

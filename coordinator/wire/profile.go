@@ -12,15 +12,14 @@ import (
 	"shadercache/storage/pack"
 	"shadercache/translator/buildkey"
 	"shadercache/translator/contract"
-	"shadercache/warm"
 )
 
 // A Profile is a target of our translator, a name for an external one, or a device to compile for.
 type Profile struct {
 	contract.Profile
-	External *External    `json:"external,omitempty"`
-	Captured bool         `json:"captured,omitempty"` // it is CapturedProfile
-	Device   *warm.Device `json:"device,omitempty"`   // see CompiledProfile
+	External *External             `json:"external,omitempty"`
+	Captured bool                  `json:"captured,omitempty"` // it is CapturedProfile
+	Device   *compiledcache.Device `json:"device,omitempty"`   // see CompiledProfile
 	// Treatments are those of the game that it is built for. A job records them apart, as fixes.
 	Treatments Treatments `json:"-"`
 }

@@ -3,9 +3,9 @@ package wire
 import (
 	"time"
 
+	"shadercache/storage/compiledcache"
 	"shadercache/storage/pack"
 	"shadercache/translator/contract"
-	"shadercache/warm"
 )
 
 // protocolVersion is part of every lane, so a worker gets only messages that it can read.
@@ -97,7 +97,7 @@ type Heartbeat struct {
 	Threads  int
 	Slots    map[Lane]int // how many shards it takes at once
 	External []Profile
-	Devices  []warm.Device
+	Devices  []compiledcache.Device
 	Shards   []string // those that it holds
 	Stalled  []string // those for which a request to the store has taken over SlowRequest
 	Leaving  bool

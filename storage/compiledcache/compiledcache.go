@@ -5,7 +5,6 @@ package compiledcache
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"iter"
 	"regexp"
 
@@ -20,12 +19,9 @@ const translator = "shadercache/compiled"
 // ProfilePrefix starts the name of each device's cache.
 const ProfilePrefix = "compiled-"
 
-// Profile names the cache of the device with this id.
-func Profile(device contract.ID) string { return fmt.Sprintf("%s%.16s", ProfilePrefix, device) }
-
 var profilePattern = regexp.MustCompile("^" + ProfilePrefix + "[0-9a-f]{16}$")
 
-// IsProfile reports whether Profile could have made a name.
+// IsProfile reports whether Device.Profile could have made a name.
 func IsProfile(name string) bool { return profilePattern.MatchString(name) }
 
 // Info returns the header of a game's cache for one device.

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	profile          = Profile(contract.Sum([]byte("device")))
+	profile          = Device{Name: "a GPU"}.Profile()
 	compiled, failed = contract.Sum([]byte("compiled")), contract.Sum([]byte("failed"))
 )
 
@@ -65,7 +65,7 @@ func TestAKeyHasOneEntryWhateverTheOrder(t *testing.T) {
 
 func TestAnotherDevicesCacheAndDamageAreRefused(t *testing.T) {
 	data := write(t, entry("a", "machine code"))
-	if _, err := Open(data, Profile(contract.ID{})); err == nil {
+	if _, err := Open(data, Device{Name: "a GPU", CacheUUID: "01"}.Profile()); err == nil {
 		t.Error("the cache opens for another device")
 	}
 	cache, err := Open(bytes.Replace(data, []byte("machine"), []byte("mackine"), 1), profile)
