@@ -329,6 +329,7 @@ func TestGameName(t *testing.T) {
 	for name, want := range map[string]string{
 		"dump.tar": "dump", "Half-Life 2.TAR.GZ": "Half-Life 2", "S.T.A.L.K.E.R..7z": "S.T.A.L.K.E.R.", "Game v1.2": "Game v1.2",
 		"water.dxbc": "water", "Mr.Robot/": "Mr.Robot", "dumps/": "", "_Shaders.zip": "", "ShaderCache/": "", ".tar": "",
+		"captures/": "", "8c836f097fd54bdd.foz": "", "8c836f097fd54bdd.foz.zip": "", "Racer.foz": "Racer", "Racer.foz.gz": "Racer",
 	} {
 		path := writeFile(t, strings.TrimSuffix(name, "/")+strings.Repeat("/x", strings.Count(name, "/")), "")
 		if strings.HasSuffix(name, "/") {

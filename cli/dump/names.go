@@ -17,13 +17,15 @@ var ErrNoGameName = errors.New("name the game with --game")
 
 // stockFolders are where emulators and tools dump, whatever the game.
 var stockFolders = []string{
-	"dumps", "shader", "shader_dump", "_shaders", "original", "shadercache", "shaderfixes",
+	"dumps", "shader", "shader_dump", "_shaders", "original", "shadercache", "shaderfixes", "captures",
 }
 
 var (
 	archiveExtension = regexp.MustCompile(`(?i)(\.tar)?\.(tar|gz|tgz|xz|txz|zst|tzst|bz2|tbz2?|zip|7z)$`)
 	// Any other extension has a letter in it, unlike the end of "Game v1.2".
 	fileExtension = regexp.MustCompile(`\.[0-9]*[A-Za-z][0-9A-Za-z_]*$`)
+	// The capture layer names each archive at random.
+	captureName = regexp.MustCompile(`(?i)^[0-9a-f]{16}\.foz$`)
 )
 
 // GameName returns the game that a dump belongs to by default: a folder's name, or a
@@ -45,8 +47,10 @@ func GameName(path string) (string, error) {
 	case info.IsDir():
 	case !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s is a pipe or a device: %w", path, ErrNoGameName)
+	case captureName.MatchString(archiveExtension.ReplaceAllString(name, "")):
+		return "", fmt.Errorf("the name of the capture %s is random: %w", name, ErrNoGameName)
 	case archiveExtension.MatchString(name):
-		name = archiveExtension.ReplaceAllString(name, "")
+		name = strings.TrimSuffix(archiveExtension.ReplaceAllString(name, ""), ".foz")
 	default:
 		name = fileExtension.ReplaceAllString(name, "")
 	}

@@ -170,11 +170,17 @@ func (a *app) summarise(w io.Writer, result *buildResult, jobs []wire.Job) {
 	if result.Refused > 0 {
 		fmt.Fprintf(w, "See why:\t%s\n", a.suggest("report", subject))
 	}
-	if result.Modules > 0 && result.State == wire.Done {
+	if result.Modules == 0 || result.State != wire.Done {
+		return
+	}
+	if i := slices.IndexFunc(jobs, func(j wire.Job) bool { return j.Captured.Runs == 0 }); i >= 0 {
 		flags := []string{"--format", "cache", "--out", wire.SafeName(subject) + ".cache"}
-		if profiles := jobs[0].Profiles; len(profiles) > 0 && (len(a.settings.Profile) > 0 || jobs[0].Captured.Runs > 0) {
+		if profiles := jobs[i].Profiles; len(profiles) > 0 && len(a.settings.Profile) > 0 {
 			flags = append(flags, "--profile", profiles[0].Profile)
 		}
 		fmt.Fprintf(w, "Get the cache:\t%s\n", a.suggest("export", subject, flags...))
+	}
+	if result.Captured.Runs > 0 { // play takes captures only from a site
+		fmt.Fprintf(w, "Publish it:\t%s\n", a.suggest("publish", subject, "--to", "SITE", "--key", "KEY"))
 	}
 }
