@@ -256,13 +256,29 @@ func TestAFossilizeExportHasOneVariant(t *testing.T) {
 		"--partial=false": {Variant: plainVariant.ID(), Pipelines: pipelineIDs(3, 7)},
 		fmt.Sprintf("--variant=%.8s", robustVariant.ID()): {Variant: robustVariant.ID(), Pipelines: pipelineIDs(9)},
 	} {
-		u.run("export", "g", "--format", "foz", "--out", "g.foz", flag).want(0, fmt.Sprint("with ", len(want.Pipelines), " pipeline"))
+		u.run("export", "g", "--format", "foz", "--out", "g.foz", flag).want(0, fmt.Sprint("g.foz: ", len(want.Pipelines), " pipeline"),
+			fmt.Sprintf("this is %.8s, of the 2", want.Variant))
 		runs := readRuns(t, u.read("g.foz"))
 		if len(runs) != 1 || runs[0].Variant != want.Variant || !slices.Equal(runs[0].Pipelines, want.Pipelines) {
 			t.Errorf("%s gives %v", flag, runs)
 		}
 	}
 	u.run("export", "g", "--format", "foz", "--out", "g.foz", "--variant", "none").want(exitFailed, "lists its variants")
+}
+
+func TestAFossilizeExportSaysThatAllIsBlocked(t *testing.T) {
+	u := newUser(t)
+	u.submitRun(1, 7)
+	fixer := u.configure("fixes.yaml", "fixes: [{game: g, shaders: [%v], block: true, reason: hangs}]", pipelineIDs(7)[0])
+	fixer.run("export", "g", "--format", "foz", "--out", "g.foz").want(exitFailed, "is blocked")
+}
+
+func TestTheStepAfterACaptureIsToPublish(t *testing.T) {
+	u := newUser(t)
+	u.write("all/a/run.foz", capturetest.Archive(plainVariant, 1, 0))
+	u.write("all/b/a.dxbc", pixelShader(t, 1))
+	u.run("submit", "all/a").want(0, "shadercache publish a --to SITE --key KEY")
+	u.run("submit", "--library", "all").want(0, "shadercache publish GAME", "--out GAME.cache\n")
 }
 
 func TestRealCapturesLoseNoPipeline(t *testing.T) {

@@ -71,7 +71,7 @@ A game's captures are its profile "captured", which is the default if it has not
 		case "dir":
 			header, bytes, err = exportDir(ctx, session, what, out)
 		case "foz":
-			header, bytes, err = exportFossilize(ctx, session, what, variant, out)
+			header, bytes, err = a.exportFossilize(ctx, session, what, variant, out)
 		}
 		if err != nil {
 			return err
@@ -93,7 +93,8 @@ A game's captures are its profile "captured", which is the default if it has not
 }
 
 func (r exportResult) describe(w io.Writer) {
-	if compiledcache.IsProfile(r.Profile) {
+	// The counts of shaders are the whole profile's, and an archive has only one variant's.
+	if compiledcache.IsProfile(r.Profile) || r.Profile == capturecache.Profile && r.Format == "foz" {
 		fmt.Fprintf(w, "Wrote %s: %s of %s for %s, %s\n", r.Out, count(r.Pipelines, "pipeline"), r.Game, r.Profile, size(r.Bytes))
 		return
 	}

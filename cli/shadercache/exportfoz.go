@@ -21,7 +21,7 @@ import (
 )
 
 // exportFossilize goes by way of a cache file, which can find a pipeline's modules without holding them all.
-func exportFossilize(ctx context.Context, session *node.Session, what remote.Export, variant, out string) (header wire.ExportHeader, size int64, err error) {
+func (a *app) exportFossilize(ctx context.Context, session *node.Session, what remote.Export, variant, out string) (header wire.ExportHeader, size int64, err error) {
 	if err := prepareFile(out); err != nil {
 		return header, 0, err
 	}
@@ -38,7 +38,7 @@ func exportFossilize(ctx context.Context, session *node.Session, what remote.Exp
 		return header, 0, err
 	}
 	defer file.Close()
-	archive := &fossilizedCache{ctx: ctx, header: header, variant: variant, data: file.Data}
+	archive := &fossilizedCache{ctx: ctx, header: header, variant: variant, data: file.Data, note: a.progress.note}
 	err = durable.WriteFile(out, archive)
 	return archive.header, archive.size, err
 }
@@ -49,6 +49,7 @@ type fossilizedCache struct {
 	variant string // the start of its id; empty for the most used
 	data    []byte
 	size    int64
+	note    func(format string, args ...any)
 }
 
 // WriteTo writes the pipelines in their order, and then the modules that none of them uses.
@@ -91,10 +92,16 @@ func (f *fossilizedCache) addCaptures(w *fossilize.Writer, cache *capturecache.C
 		}
 	}
 	f.header.Pipelines = len(group.Pipelines)
+	if variants := len(cache.Groups()); variants > 1 {
+		f.note("An archive holds one variant: this is %.8s, of the %d that `shadercache report` lists. --variant takes another.", group.Variant, variants)
+	}
 	return nil
 }
 
 func (f *fossilizedCache) chooseGroup(groups []capturecache.Group) (capturecache.Group, error) {
+	if len(groups) == 0 {
+		return capturecache.Group{}, fmt.Errorf("every captured pipeline of %q is blocked, or needs a module that is blocked or refused", f.header.Game)
+	}
 	for _, group := range groups {
 		if strings.HasPrefix(group.Variant.String(), strings.ToLower(f.variant)) {
 			return group, nil
