@@ -43,6 +43,9 @@ type ListedCache struct {
 	Pipelines int   `json:"pipelines"`
 }
 
+// PageKey names the page that shows the list to people.
+const PageKey = "index.html"
+
 // ListKey names the list of the key with this fingerprint. Publishers who share a site have one each.
 func ListKey(fingerprint string) string { return "lists/" + fingerprint }
 

@@ -20,16 +20,13 @@ import (
 	"shadercache/storage/compiledcache"
 )
 
-const (
-	pageKey = "index.html"
-	// pageMark tells our page from one that the host has written.
-	pageMark = `<meta name="generator" content="shadercache">`
-)
+// pageMark tells our page from one that the host has written.
+const pageMark = `<meta name="generator" content="shadercache">`
 
 //go:embed page.html
 var pageSource string
 
-var pageTemplate = template.Must(template.New(pageKey).Funcs(template.FuncMap{
+var pageTemplate = template.Must(template.New(distribution.PageKey).Funcs(template.FuncMap{
 	"bytes": func(n int64) string { return humanize.Bytes(uint64(n)) },
 	"count": func(n int, thing string) string {
 		return humanize.Comma(int64(n)) + " " + english.PluralWord(n, thing, "")
@@ -44,7 +41,7 @@ var pageTemplate = template.Must(template.New(pageKey).Funcs(template.FuncMap{
 
 // writePage reports false if it has left the host's own page alone.
 func (p *Publisher) writePage(ctx context.Context, list *distribution.List, fingerprint string) (bool, error) {
-	old, err := p.Store.Get(ctx, pageKey)
+	old, err := p.Store.Get(ctx, distribution.PageKey)
 	if err == nil && !bytes.Contains(old, []byte(pageMark)) {
 		return false, nil
 	}
@@ -59,7 +56,7 @@ func (p *Publisher) writePage(ctx context.Context, list *distribution.List, fing
 	if err != nil {
 		return false, err
 	}
-	return true, p.Store.Put(ctx, pageKey, page.Bytes())
+	return true, p.Store.Put(ctx, distribution.PageKey, page.Bytes())
 }
 
 func hasPipelines(game distribution.ListedGame) bool {

@@ -443,3 +443,17 @@ func TestFileName(t *testing.T) {
 		t.Errorf("a long name: got %q", FileName(long))
 	}
 }
+
+func TestTheAddressOfThePageIsTheSites(t *testing.T) {
+	s := newSite(t, 3)
+	s.publish()
+	for _, site := range []string{s.source.String(), s.root} {
+		source, err := NewSource(site + "/index.html")
+		must(t, err)
+		if source.String() != site { // which names the pinned key
+			t.Errorf("the source is %s, not %s", source, site)
+		}
+		_, err = source.Pull(t.Context(), s.request)
+		must(t, err)
+	}
+}

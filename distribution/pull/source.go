@@ -10,9 +10,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"shadercache/distribution"
 )
 
 const defaultStallTimeout = time.Minute
@@ -31,9 +34,13 @@ type Source struct {
 
 var errLocation = errors.New("pull needs an http:// or https:// URL, or a folder that exists; for a bucket, give its public URL")
 
-// NewSource takes an http or https URL, or the path of a folder.
+// NewSource takes an http or https URL, or the path of a folder. Either may go on to the site's page,
+// as a browser shows it.
 func NewSource(location string) (*Source, error) {
 	if !strings.Contains(location, "://") {
+		if filepath.Base(location) == distribution.PageKey {
+			location = filepath.Dir(location)
+		}
 		if info, err := os.Stat(location); err != nil || !info.IsDir() {
 			return nil, errLocation
 		}
@@ -44,6 +51,9 @@ func NewSource(location string) (*Source, error) {
 	base, err := url.Parse(location)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errLocation
+	}
+	if path.Base(base.Path) == distribution.PageKey {
+		base = base.JoinPath("..")
 	}
 	name := url.URL{Scheme: base.Scheme, Host: strings.ToLower(base.Host), Path: strings.TrimRight(base.Path, "/")}
 	return &Source{base: base, name: name.String(), client: http.Client{CheckRedirect: keepSecretsHome}}, nil
