@@ -140,7 +140,10 @@ func (s *session) warm(ctx context.Context, options warm.Options, targets []targ
 		if result != nil {
 			s.describeCompiled(result)
 		}
-		if total > 0 {
+		switch {
+		case total > 0 && failure != nil && ctx.Err() != nil:
+			s.note("Warming stopped with %d built, and goes on next time.", result.Built)
+		case total > 0:
 			s.describeWarming(result)
 		}
 		err = errors.Join(err, failure)
