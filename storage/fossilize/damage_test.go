@@ -2,6 +2,9 @@ package fossilize_test
 
 import (
 	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -67,6 +70,7 @@ func TestABadEntryCostsOnlyWhatNeedsIt(t *testing.T) {
 		"a pipeline is not JSON":       {graphicsTag, replace("{", "["), []int{1, 7}, "1 pipeline for damage"},
 		"a pipeline is oversized":      {computeTag, replace("{", "{"+strings.Repeat(" ", fossilize.MaxJSONSize)), []int{0, 1}, "past a limit"},
 		"a layout is missing":          {computeTag, replace(`"layout":"`, `"layout":"1","was":"`), []int{0, 1}, "a missing object"},
+		"a library is null":            {graphicsTag, replace(`"layout":`, `"pNext":[{"sType":1000290000,"libraries":["0"]}],"layout":`), []int{1, 7}, "no library"},
 		"a structure is unknown":       {computeTag, replace(`"layout":`, `"pNext":[{"sType":2000000000}],"layout":`), []int{0, 1}, "an unknown structure"},
 		"a value is of the wrong type": {graphicsTag, replace(`"topology":3`, `"topology":"3"`), []int{1, 7}, "invalid state"},
 	} {
@@ -92,6 +96,24 @@ func TestADamagedByteIsNeverTakenForData(t *testing.T) {
 	}
 	if lostAll*3 > len(sample) {
 		t.Errorf("%d of %d damaged bytes cost every pipeline", lostAll, len(sample))
+	}
+}
+
+func TestAnArchiveThatExpandsWithoutMeasureIsRefused(t *testing.T) {
+	const linkTag, zlibFormat = 8, 2
+	var stored bytes.Buffer
+	w := zlib.NewWriter(&stored)
+	if _, err := w.Write(make([]byte, fossilize.MaxJSONSize)); err != nil || w.Close() != nil {
+		t.Fatal("compressing failed")
+	}
+	entry := fmt.Appendf(nil, "%024x%016x", linkTag, 1)
+	for _, word := range []uint32{uint32(stored.Len()), zlibFormat, 0, fossilize.MaxJSONSize} {
+		entry = binary.LittleEndian.AppendUint32(entry, word)
+	}
+	archive := slices.Concat(sample, bytes.Repeat(append(entry, stored.Bytes()...), 400))
+	_, err := fossilize.Read(bytes.NewReader(archive), int64(len(archive)), func(contract.ID, capture.Object) error { return nil })
+	if err == nil || !strings.Contains(err.Error(), "times its size") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -19,6 +19,10 @@ const (
 	MaxEntries  = 1 << 22
 	MaxJSONSize = 2 << 20
 
+	// An archive may decompress to freeBytes, plus maxExpansion times its size.
+	freeBytes    = 256 << 20
+	maxExpansion = 100
+
 	maxModulePayload = MaxJSONSize + capture.MaxModuleSize/3*4 // in base64, its widest form
 )
 
@@ -26,8 +30,8 @@ const (
 // needs, and no object twice. add may keep what it is given.
 //
 // What is wrong with an entry costs that entry and the pipelines that need it, and is told in the
-// summary. Read fails only if the file is no archive or has too many entries, or if reading it or
-// add fails. It keeps a few hundred bytes for each entry, and no contents.
+// summary. Read fails only if the file is no archive or is past a limit on the whole, or if reading
+// it or add fails. It keeps a few hundred bytes for each entry, and no contents.
 func Read(archive io.ReaderAt, size int64, add func(contract.ID, capture.Object) error) (*Summary, error) {
 	r := &reader{
 		file: file{from: archive, size: size}, add: add,

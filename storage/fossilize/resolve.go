@@ -94,9 +94,11 @@ func (r *reader) build(e entry, depth int8) (b built, err error) {
 	if err != nil {
 		return b, err
 	}
-	b.outline, err = info.Fit(func(id contract.ID) capture.Outline {
-		return b.needs[slices.IndexFunc(b.needs, func(n *node) bool { return n.id == id })].outline
-	})
+	outlines := map[contract.ID]capture.Outline{} // a null handle has none, and so fits nothing
+	for _, n := range b.needs {
+		outlines[n.id] = n.outline
+	}
+	b.outline, err = info.Fit(func(id contract.ID) capture.Outline { return outlines[id] })
 	if err != nil {
 		return b, err
 	}

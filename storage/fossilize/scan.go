@@ -28,6 +28,7 @@ type file struct {
 
 	inflater io.ReadCloser
 	inflated []byte
+	expanded int64 // the bytes that have been inflated in all
 
 	cut     bool
 	damaged int // places where a header was not to be found
@@ -149,6 +150,10 @@ func (f *file) inflate(stored []byte, size int) (err error) {
 	buffer := bytes.NewBuffer(f.inflated[:0])
 	_, err = buffer.ReadFrom(io.LimitReader(f.inflater, int64(size)+1))
 	f.inflated = buffer.Bytes()
+	f.expanded += int64(len(f.inflated))
+	if f.expanded > freeBytes+maxExpansion*f.size {
+		f.err = fmt.Errorf("the archive decompresses to more than %d times its size", maxExpansion)
+	}
 	if err == nil && len(f.inflated) != size {
 		return errors.New("its size is wrong")
 	}
