@@ -12,19 +12,33 @@ import (
 	"shadercache/translator/contract"
 )
 
+// driverCacheGiB is the room for a game's compiled code. With their usual 1 GiB, drivers would drop
+// a large game's likeliest pipelines, which are the first to be warmed.
+const driverCacheGiB = 10
+
 // driverCacheEnv puts each driver's cache in a folder, unless the player has given it a place.
 func driverCacheEnv(dir string) (env []string, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	if cmp.Or(os.Getenv("MESA_SHADER_CACHE_DIR"), os.Getenv("MESA_GLSL_CACHE_DIR")) == "" {
+	if !anyIsSet("MESA_SHADER_CACHE_DIR", "MESA_GLSL_CACHE_DIR") {
 		env = append(env, "MESA_SHADER_CACHE_DIR="+dir)
+		if !anyIsSet("MESA_SHADER_CACHE_MAX_SIZE", "MESA_GLSL_CACHE_MAX_SIZE") {
+			env = append(env, fmt.Sprintf("MESA_SHADER_CACHE_MAX_SIZE=%dG", driverCacheGiB))
+		}
 	}
-	if cmp.Or(os.Getenv("__GL_SHADER_DISK_CACHE_PATH"), os.Getenv("__GL_SHADER_DISK_CACHE_APP_NAME")) == "" {
+	if !anyIsSet("__GL_SHADER_DISK_CACHE_PATH", "__GL_SHADER_DISK_CACHE_APP_NAME") {
 		// Without a name in common, NVIDIA's driver keeps each program's entries apart.
 		env = append(env, "__GL_SHADER_DISK_CACHE_PATH="+dir, "__GL_SHADER_DISK_CACHE_APP_NAME=shadercache")
+		if !anyIsSet("__GL_SHADER_DISK_CACHE_SIZE") {
+			env = append(env, fmt.Sprintf("__GL_SHADER_DISK_CACHE_SIZE=%d", int64(driverCacheGiB)<<30))
+		}
 	}
 	return env, nil
+}
+
+func anyIsSet(variables ...string) bool {
+	return slices.ContainsFunc(variables, func(name string) bool { return os.Getenv(name) != "" })
 }
 
 // layerEnv adds our layer to the player's own.

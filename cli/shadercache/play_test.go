@@ -91,7 +91,9 @@ func TestPlayKeepsThePlayersSettings(t *testing.T) {
 	p.publish(emulator, 0)
 	manifest, driver := p.path("bin/"+layer.Manifest), p.path(gameFolder+"driver")
 	p.playFirst("env").want(0, "MESA_SHADER_CACHE_DIR="+driver+"\n", "__GL_SHADER_DISK_CACHE_PATH="+driver+"\n",
+		"MESA_SHADER_CACHE_MAX_SIZE=10G\n", "__GL_SHADER_DISK_CACHE_SIZE=10737418240\n",
 		"VK_ADD_LAYER_PATH="+manifest+"\n", "VK_INSTANCE_LAYERS="+layer.Name+"\n")
+	p.with("MESA_SHADER_CACHE_MAX_SIZE=2G", "__GL_SHADER_DISK_CACHE_SIZE=7").play("env").want(0, "_MAX_SIZE=2G\n", "_CACHE_SIZE=7\n")
 	own := p.with("MESA_SHADER_CACHE_DIR=mine", "__GL_SHADER_DISK_CACHE_PATH=nv", "VK_INSTANCE_LAYERS=VK_LAYER_hud", "VK_LAYER_PATH=/a:/b")
 	own.play(countBuilt+"; env").want(0, "the driver has 1.", "MESA_SHADER_CACHE_DIR=mine\n", "__GL_SHADER_DISK_CACHE_PATH=nv\n",
 		"VK_LAYER_PATH=/a:/b:"+manifest+"\n", "VK_INSTANCE_LAYERS=VK_LAYER_hud:"+layer.Name+"\n")
