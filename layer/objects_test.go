@@ -135,6 +135,12 @@ func (c client) testStage(t *testing.T) {
 	equal(t, "data", stage.Struct("pSpecializationInfo").Text("pData"), "a\x00\x00\x00bcde\x00\x00")
 	equal(t, "subgroup size", only(t, stage.Chain).Uint("requiredSubgroupSize"), 32)
 	lacks(t, a, "secret")
+
+	var data []string
+	for _, stage := range only(t, c.play(t, "shared_specialization").pipelines()).Structs("pStages") {
+		data = append(data, stage.Struct("pSpecializationInfo").Text("pData"))
+	}
+	equal(t, "shared data", data, []string{"ab\x00\x00cd", "\x00\x00ef\x00\x00", "", "ab\x00\x00cd"})
 }
 
 func (c client) testForms(t *testing.T) {

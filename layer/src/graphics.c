@@ -71,9 +71,10 @@ void analyze_graphics(struct graphics *graphics, struct draft *draft, const VkGr
 	graphics->subsets = declared_subsets(graphics, info);
 	graphics->dynamic = info->pDynamicState;
 
-	if (graphics->subsets & (SUBSET_PRE_RASTERIZATION | SUBSET_FRAGMENT_SHADER))
-		for (uint32_t i = 0; i < info->stageCount; i++)
-			graphics->stages |= info->pStages[i].stage;
+	graphics->shaders = info->pStages;
+	graphics->shader_count = graphics->subsets & (SUBSET_PRE_RASTERIZATION | SUBSET_FRAGMENT_SHADER) ? info->stageCount : 0;
+	for (uint32_t i = 0; i < graphics->shader_count; i++)
+		graphics->stages |= graphics->shaders[i].stage;
 
 	uint8_t traits = own_traits(graphics, info) | (linked ? linked_traits(draft, linked) : 0);
 	buffer_append(&draft->traits, &traits, 1);

@@ -8,6 +8,8 @@
 struct graphics {
 	const VkPipelineDynamicStateCreateInfo *dynamic;
 	uint32_t subsets; // that this create-info gives, not those that it links
+	const VkPipelineShaderStageCreateInfo *shaders;
+	uint32_t shader_count; // 0 where they are ignored
 	uint32_t stages;
 	bool is_library, links, discards, has_render_pass;
 	bool uses_color, uses_depth_stencil;

@@ -138,23 +138,33 @@ static bool custom_resolve_rule(const struct graphics *g, VkCustomResolveCreateI
 	return renders_dynamically(g, SUBSET_FRAGMENT_SHADER | SUBSET_FRAGMENT_OUTPUT);
 }
 
-// Bytes that no entry covers, such as a structure's padding, become zeros.
+static void copy_constants(char *to, size_t size, const VkSpecializationInfo *from)
+{
+	for (uint32_t i = 0; i < from->mapEntryCount; i++) {
+		const VkSpecializationMapEntry *entry = &from->pMapEntries[i];
+		if (entry->offset < size && entry->size <= size - entry->offset)
+			memcpy(to + entry->offset, (const char *)from->pData + entry->offset, entry->size);
+	}
+}
+
+// Bytes that no constant uses, such as a structure's padding, become zeros. Stages often share one
+// structure and each names a part of it. Drivers hash the whole, so the others' parts stay too.
 static void specialization_rule(struct walk *walk, VkSpecializationInfo *info)
 {
-	const char *given = info->pData;
 	walk->specialization.size = 0;
-	char *covered = buffer_extend(&walk->specialization, info->dataSize);
-	info->pData = covered;
-	if (!covered) {
+	char *used = buffer_extend(&walk->specialization, info->dataSize);
+	if (used) {
+		memset(used, 0, info->dataSize);
+		copy_constants(used, info->dataSize, info);
+		for (uint32_t i = 0; i < walk->graphics.shader_count; i++) {
+			const VkSpecializationInfo *other = walk->graphics.shaders[i].pSpecializationInfo;
+			if (other && other->pData == info->pData)
+				copy_constants(used, info->dataSize, other);
+		}
+	} else {
 		draft_omit(&walk->draft, OMITTED_MEMORY);
-		return;
 	}
-	memset(covered, 0, info->dataSize);
-	for (uint32_t i = 0; i < info->mapEntryCount; i++) {
-		const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
-		if (entry->offset < info->dataSize && entry->size <= info->dataSize - entry->offset)
-			memcpy(covered + entry->offset, given + entry->offset, entry->size);
-	}
+	info->pData = used;
 }
 
 static void binding_rule(VkDescriptorSetLayoutBinding *binding)

@@ -47,6 +47,17 @@ SCENARIO(inline_and_specialized)
 	make_compute(info);
 }
 
+SCENARIO(shared_specialization)
+{
+	static const char shared[] = "ab??cd", own[] = "??ef??";
+	struct graphics g;
+	fill_graphics(&g);
+	g.stages[0].pSpecializationInfo = &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){0, 0, 2}, 6, shared};
+	g.stages[1].pSpecializationInfo = &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){0, 2, 2}, 6, own};
+	g.stages[3].pSpecializationInfo = &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){0, 4, 2}, 6, shared};
+	make_graphics(&g);
+}
+
 SCENARIO(reused_handle)
 {
 	VkPipelineLayout layout = make_layout(0, NULL);
