@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -96,6 +97,30 @@ func TestADamagedByteIsNeverTakenForData(t *testing.T) {
 	}
 	if lostAll*3 > len(sample) {
 		t.Errorf("%d of %d damaged bytes cost every pipeline", lostAll, len(sample))
+	}
+}
+
+// Random bytes seldom stay JSON, so this changes one key, handle or number in each of many entries.
+func TestWrongValuesInAnyStructureAreSurvived(t *testing.T) {
+	v := invent(64)
+	sound := capturetest.Split(write(t, v.objects, v.run))
+	token := regexp.MustCompile(`"\w*"|-?[\d.]+`)
+	wrong := map[bool][]string{true: {`"0"`, `"1"`, `""`}, false: {"0", "1", "9", "-1", "[]", "{}"}}
+	for range 30 {
+		entries := slices.Clone(sound)
+		for i, e := range entries {
+			if e.Tag() == moduleTag || e.Tag() != graphicsTag && v.IntN(20) > 0 || v.IntN(2) > 0 {
+				continue
+			}
+			places := token.FindAllIndex(e.Payload, -1)
+			place := places[v.IntN(len(places))]
+			choices := wrong[e.Payload[place[0]] == '"']
+			entries[i].Payload = slices.Concat(e.Payload[:place[0]], []byte(choices[v.IntN(len(choices))]), e.Payload[place[1]:])
+		}
+		summary, _ := read(t, capturetest.Join(entries)) // which checks each object that comes through
+		if len(summary.LeftOut) == 0 {
+			t.Error("no wrong value was noticed")
+		}
 	}
 }
 
