@@ -21,6 +21,7 @@ type facts struct {
 	// Key serves until one is pinned, which takes a game that the site has published.
 	Key       ed25519.PublicKey `json:"key,omitzero"`
 	Published time.Time         `json:"published,omitzero"` // of the last whole pull
+	Awaited   time.Time         `json:"awaited,omitzero"`   // when the site last had time for a round trip
 
 	Device    warm.Device    `json:"device,omitzero"`    // that was last warmed
 	Abilities warm.Abilities `json:"abilities,omitzero"` // of that device

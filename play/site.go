@@ -21,6 +21,10 @@ const (
 	// newsPatience is how long a site may take to say that it has something new. Later news is
 	// pulled and warmed while the game runs.
 	newsPatience = 150 * time.Millisecond
+	// A distant site needs longer just to open a connection. It gets roundTripPatience, but only
+	// once in each newsInterval, so that restarting a game stays quick.
+	roundTripPatience = time.Second
+	newsInterval      = time.Hour
 	// sitePatience is for a site's first answer ever, and for each pause in a download.
 	sitePatience = 3 * time.Second
 )
@@ -39,8 +43,8 @@ type Site struct {
 
 type pulling struct {
 	*task
-	started  time.Time
-	first    bool // this site has not been asked for this game before
+	deadline time.Time // for the site to say that it has news
+	first    bool      // this site has not been asked for this game before
 	answered atomic.Bool
 	hasNews  atomic.Bool
 }
@@ -61,8 +65,16 @@ func (s *session) startPull(ctx context.Context) *pulling {
 	case !strings.Contains(location, "://"):
 		location, _ = filepath.Abs(location) // if empty, it is refused as no folder
 	}
-	p := &pulling{started: time.Now(), first: location != before.Site}
+	now := time.Now()
+	isDue := !s.Now && now.Sub(before.Awaited).Abs() > newsInterval
+	p := &pulling{deadline: now.Add(newsPatience), first: location != before.Site}
+	if isDue {
+		p.deadline = now.Add(roundTripPatience)
+	}
 	p.task = startTask(func(alive func()) {
+		if isDue {
+			s.memory.update(func(f *facts) { f.Awaited = now })
+		}
 		err := s.pull(ctx, location, p, alive)
 		unknown, _ := errors.AsType[*pull.UnknownGameError](err)
 		switch {
@@ -83,7 +95,7 @@ func (s *session) awaitNews(ctx context.Context, p *pulling) bool {
 	if p == nil {
 		return false
 	}
-	patience := newsPatience - time.Since(p.started)
+	patience := time.Until(p.deadline)
 	if p.first || p.hasNews.Load() {
 		patience = sitePatience
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -95,6 +96,22 @@ func TestPlayWarmsLateNewsDuringTheGame(t *testing.T) {
 	game.await("the driver has 1.")
 	p.hangs.Store(false)
 	game.want(0)
+}
+
+func TestPlayWaitsForADistantHostOnceAnHour(t *testing.T) {
+	p := newPlayer(t)
+	p.publish(emulator, 0)
+	p.playFirst("true").want(0)
+	p.publish(emulator, 1)
+	memory := p.read(gameFolder + "game.json")
+	p.write(gameFolder+"game.json", regexp.MustCompile(`"awaited":"\d+`).ReplaceAll(memory, []byte(`"awaited":"2000`)))
+	asked := len(p.requested())
+	p.hangs.Store(true)
+	game := p.play(countBuilt)
+	eventually(t, "the site is asked", func() bool { return len(p.requested()) > asked })
+	time.Sleep(200 * time.Millisecond) // longer than a restart would wait
+	p.hangs.Store(false)
+	game.want(0, "the driver has 2.")
 }
 
 func TestPlayRepairsItsCache(t *testing.T) {
