@@ -81,6 +81,8 @@ func (s *session) startPull(ctx context.Context) *pulling {
 		case err == nil || ctx.Err() != nil:
 		case unknown != nil && unknown.Nearest != "":
 			s.note("The site has no pipelines for %s. Did you mean %q?", s.Game, unknown.Nearest)
+		case errors.Is(err, pull.ErrNotPublished) && unknown == nil && !p.answered.Load():
+			s.note("The site has no pipelines for %s, and no list of games. Check the address given with --from.", s.Game)
 		case errors.Is(err, pull.ErrNotPublished):
 			s.note("The site has no pipelines for %s.", s.Game)
 		default:
@@ -148,14 +150,14 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 		news = news || err != nil || info.Size() != cache.File.Size
 		requests = append(requests, pull.Request{Game: offer.Game, Profile: cache.Profile, Contract: cache.Contract, Out: path, Trust: key})
 	}
-	if offer.Captures != nil && offer.Captures.Pipelines > 0 {
+	if isWorthPulling(offer.Captures, s.capturedCache()) {
 		want(offer.Captures, s.capturedCache())
 	}
 	records := s.chooseRecords(offer.Records, func() {
 		p.hasNews.Store(true)
 		s.identify(ctx, alive)
 	})
-	if records != nil && records.Pipelines > 0 {
+	if isWorthPulling(records, s.recordsCache()) {
 		want(records, s.recordsCache())
 	}
 	if len(requests) == 0 {
@@ -194,6 +196,13 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 		s.dropCompiled(compiled)
 	}
 	return err
+}
+
+// isWorthPulling takes a cache with no pipeline only in place of an older one, whose pipelines the
+// host has taken back. The cache may be nil.
+func isWorthPulling(cache *distribution.Cache, path string) bool {
+	_, err := os.Stat(path)
+	return cache != nil && (cache.Pipelines > 0 || err == nil)
 }
 
 func (s *session) pin(source *pull.Source, key ed25519.PublicKey) {

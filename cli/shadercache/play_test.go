@@ -81,9 +81,27 @@ func TestPlayNowWarmsAtLowPriorityMeanwhile(t *testing.T) {
 		t.Errorf("while the game runs, play says %q", said)
 	}
 	p.write("stop", nil)
-	game.want(0)
+	game.want(0, "Warming stopped with 0 built")
 	eventually(t, "warming ends with the game", func() bool { _, err := os.Stat("/proc/" + child); return err != nil })
 	p.play(countBuilt).want(0, "1 built", "the driver has 2.")
+}
+
+func TestPlayLosesTheLastPipelineToABlock(t *testing.T) {
+	p := newPlayer(t)
+	p.publish(emulator, 7)
+	p.playFirst("true").want(0, "1 built")
+	host := p.configure("fixes.yaml", "fixes: [{game: game, shaders: [%v], block: true, reason: hangs}]", pipelineIDs(7)[0])
+	host.run("publish", "game", "--to", "site", "--key", "key", "--data-dir", "host").want(0)
+	p.play("true", "--from", p.site.URL+"/").want(0) // a new address is waited for, even on a busy machine
+	if groups := capturedGroups(t, p.read(gameFolder+"captured.cache")); len(groups) > 0 {
+		t.Errorf("the player still has %.6v", groups)
+	}
+}
+
+func TestPlayPointsOutAWrongAddress(t *testing.T) {
+	p := newPlayer(t)
+	p.publish(emulator, 0)
+	p.play("true", "--from", p.site.URL+"/wrong", "--trust", "key.pub").want(0, "Check the address")
 }
 
 func TestPlayKeepsThePlayersSettings(t *testing.T) {
