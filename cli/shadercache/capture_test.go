@@ -149,6 +149,7 @@ func TestABlockTakesCapturedPipelinesOut(t *testing.T) {
 	fixer := u.configure("fixes.yaml", fix, capturetest.Module(capturetest.Fragment, 0).ID(), pipelineIDs(7)[0])
 	fixer.wantCaptured([]int{2, 3})
 	u.wantCaptured([]int{2, 3})
+	u.run("report", "g", "--find", pipelineIDs(7)[0].String()).want(0, "blocked")
 	u.configure("fixes.yaml", "fixes: []").wantCaptured([]int{0, 1, 2, 3, 7})
 }
 

@@ -37,9 +37,14 @@ func (l *Library) Find(gameName, profile, text string) ([]wire.Shader, error) {
 			continue
 		}
 		for m := range s.members(g.captures()) {
-			if m.Captured().IsPipeline() {
-				add(wire.Shader{ID: m.ID, Name: string(m.Name), Profile: p.Name, State: wire.CapturedPipeline})
+			if !m.Captured().IsPipeline() {
+				continue
 			}
+			state := wire.CapturedPipeline
+			if p.Treatments.Of(m.ID).Blocked != "" {
+				state = wire.ShaderState(contract.Blocked.String())
+			}
+			add(wire.Shader{ID: m.ID, Name: string(m.Name), Profile: p.Name, State: state})
 		}
 	}
 	return found, nil
