@@ -90,7 +90,7 @@ func (t *Table) recordsOf(load *program.Inst) *Records {
 func (t *Table) RecordsOf(load *program.Inst) *Records { return t.records[load.Index] }
 
 func (f *spanFinder) records(load *program.Inst) *Records {
-	low, high, offset, ok := f.pointer(f.rootOf(load, load.Base), f.rootOf(load, load.Base+1))
+	low, high, offset, ok := f.base(load)
 	inBuffer := load.Op.Has(isa.FromBuffer)
 	if !ok || inBuffer && !f.words(load, load.Base, 4).Traced {
 		return nil
@@ -142,76 +142,4 @@ func (f *spanFinder) displaced(low, high, by Expr) (Expr, Expr) {
 	low, high = f.offset(low, high, by)
 	high = f.op(console.ExprAdd, high, f.op(console.ExprShiftRightSigned, by, f.k(31)))
 	return low, f.op(console.ExprAnd, high, f.k(console.AddressMask>>32))
-}
-
-// pointer parts an address into a traced one and the offset that is added to it.
-func (f *spanFinder) pointer(lowID, highID program.ValueID) (low, high Expr, offset span, ok bool) {
-	p := f.program
-	low, lowTraced := f.Value(lowID)
-	high, highTraced := f.Value(highID)
-	f.effort--
-	switch {
-	case lowTraced && highTraced:
-		return low, high, f.exactly(f.k(0)), true
-	case lowID == program.NoValue || highID == program.NoValue || f.effort <= 0:
-		return 0, 0, offset, false
-	}
-	if add := f.bitwiseOrigin(lowID, 1); highTraced && add != nil && add.Op.Does == isa.Add {
-		low, offset = f.termsOf(add)
-		_, isConstant := f.state.Constant(low)
-		return low, high, offset, !isConstant
-	}
-	if c, counts := f.counterAt(lowID); counts {
-		entry, again, _, inLoop := f.loopArgs(highID)
-		if !inLoop || !f.carries(c.next, p.Values[again].Root) {
-			return 0, 0, offset, false
-		}
-		high, ok = f.Value(entry)
-		return c.start, high, f.opened(span{first: f.k(0), stride: c.step}), ok
-	}
-	if !f.carries(lowID, highID) {
-		return 0, 0, offset, false
-	}
-	add, carry := p.Maker(&p.Values[lowID]), p.Maker(&p.Values[highID])
-	for i := range 2 {
-		for _, upper := range carry.Src[:2] {
-			low, high, offset, ok = f.pointer(f.rootOf(add, add.Src[i]), f.rootOf(carry, upper))
-			if _, isConstant := f.state.Constant(high); ok && !isConstant {
-				return low, high, f.sum(offset, f.source(add, add.Src[1-i])), true
-			}
-		}
-	}
-	return 0, 0, offset, false
-}
-
-// terms parts the low half of an address, when that is computed alone as if all tables lay within
-// 4 GiB. Any traced term may be the pointer, so they are kept together.
-func (f *spanFinder) terms(in *program.Inst, o isa.Operand) (traced Expr, rest span) {
-	if e, ok := f.Operand(in, o, isa.U32, 0); ok {
-		return e, f.exactly(f.k(0))
-	}
-	f.effort--
-	add := f.bitwiseOrigin(f.rootOf(in, o), 1)
-	if add == nil || add.Op.Does != isa.Add || f.effort <= 0 {
-		return f.k(0), f.source(in, o)
-	}
-	return f.termsOf(add)
-}
-
-func (f *spanFinder) termsOf(add *program.Inst) (traced Expr, rest span) {
-	x, xRest := f.terms(add, add.Src[0])
-	y, yRest := f.terms(add, add.Src[1])
-	return f.op(console.ExprAdd, x, y), f.sum(xRest, yRest)
-}
-
-// carries reports whether two values are the halves of one addition.
-func (t *Table) carries(lowID, highID program.ValueID) bool {
-	p := t.program
-	low, high := &p.Values[lowID], &p.Values[highID]
-	if low.Kind != program.Integer || high.Kind != program.Integer {
-		return false
-	}
-	add, carry := p.Maker(low), p.Maker(high)
-	return add.IsScalarALU() && add.Op.Does == isa.Add && carry.IsScalarALU() && carry.Op.Does == isa.AddCarry &&
-		p.Used(carry, program.SCC) == p.Defined(add, program.SCC)
 }

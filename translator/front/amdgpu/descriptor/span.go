@@ -4,7 +4,6 @@ import (
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/program"
-	"shadercache/translator/front/cfg"
 )
 
 // This file finds which numbers an offset into a table can be. The domain is the strided interval
@@ -25,7 +24,7 @@ type spanFinder struct {
 }
 
 func (t *Table) newSpanFinder() *spanFinder {
-	const effort = 1024
+	const effort = 4096
 	return &spanFinder{evaluator{Table: t, ok: true}, effort}
 }
 
@@ -136,34 +135,8 @@ func (f *spanFinder) scalar(id program.ValueID) span {
 
 // vector returns the union of what the instructions may have left that come before one.
 func (f *spanFinder) vector(reader *program.Inst, o isa.Operand) span {
-	p := f.program
-	var read program.VGPRSet
-	read.Put(program.Span{First: int32(o - isa.V0), End: int32(o-isa.V0) + 1}, true)
-	var writers []*program.Inst
-	seen := map[cfg.Node]bool{}
-	var search func(n cfg.Node, end int32) bool
-	search = func(n cfg.Node, end int32) bool {
-		for i := end - 1; i >= p.Blocks[n].First; i-- {
-			f.effort--
-			if in := &p.Insts[i]; read.Meets(in.MayWrite()) {
-				writers = append(writers, in)
-				if p.AllActive(in) {
-					return true
-				}
-			}
-		}
-		for _, from := range p.Predecessors.Successors(n) {
-			if seen[from] {
-				continue
-			}
-			seen[from] = true
-			if f.effort <= 0 || !search(from, p.Blocks[from].End) {
-				return false
-			}
-		}
-		return n != 0
-	}
-	if !search(reader.Block, reader.Index) || len(writers) == 0 {
+	writers := f.program.Writers(reader, o, &f.effort)
+	if writers == nil {
 		return f.unknown()
 	}
 	s := f.result(writers[0])
@@ -173,30 +146,48 @@ func (f *spanFinder) vector(reader *program.Inst, o isa.Operand) span {
 	return s
 }
 
+// isPlain reports whether an instruction computes on integers, with no modifier.
+func isPlain(in *program.Inst) bool {
+	op := in.Op
+	return in.IsScalarALU() || op.Family == isa.VALU && op.Dst.Bits() == 32 && !op.Dst.Float() && in.Encoding <= isa.VOP3 && in.Neg|in.Abs == 0 && !in.Has(isa.Clamp)
+}
+
+// addsThird reports whether an instruction is a sum, a product or a shift, plus its third source.
+func addsThird(op *isa.Op) bool {
+	return op.Does == isa.Add3 || op.Does == isa.Mad24 || op.Does == isa.ShiftAdd && op.Arg == 0
+}
+
 // result returns the span of the first word that an instruction computes.
 func (f *spanFinder) result(in *program.Inst) span {
-	op := in.Op
-	isPlainVector := op.Family == isa.VALU && op.Dst.Bits() == 32 && !op.Dst.Float() && in.Encoding <= isa.VOP3 && in.Neg|in.Abs == 0 && !in.Has(isa.Clamp)
-	if !in.IsScalarALU() && !isPlainVector {
+	switch {
+	case !isPlain(in):
 		return f.unknown()
+	case addsThird(in.Op):
+		return f.sum(f.ofTwoSources(in), f.source(in, in.Src[2]))
 	}
+	return f.ofTwoSources(in)
+}
+
+func (f *spanFinder) ofTwoSources(in *program.Inst) span {
+	op := in.Op
+	multiplies24 := op.Does == isa.Mul24 || op.Does == isa.Mad24
 	x, y := f.source(in, in.Src[0]), f.source(in, in.Src[1])
-	if op.Has(isa.Reversed) || x.stride == 0 && (op.Does == isa.Mul || op.Does == isa.Mul24 || op.Does == isa.Min || op.Does == isa.Logic) {
+	if op.Has(isa.Reversed) || x.stride == 0 && (op.Does == isa.Mul || multiplies24 || op.Does == isa.Min || op.Does == isa.Logic) {
 		x, y = y, x
 	}
 	constant, known := f.number(y)
 	switch {
 	case op.Does == isa.Move || op.Does == isa.ReadFirstLane || op.Does == isa.ReadLane && f.isOwnLane(in):
 		return x
-	case op.Does == isa.Add:
+	case op.Does == isa.Add || op.Does == isa.Add3:
 		return f.sum(x, y)
 	case op.Does == isa.Select:
 		return f.union(x, y)
-	case op.Does == isa.ShiftLeft && known && constant < 32:
+	case (op.Does == isa.ShiftLeft || op.Does == isa.ShiftAdd && op.Arg == 0) && known && constant < 32:
 		return f.scaled(x, 1<<constant)
 	case op.Does == isa.ShiftAdd && op.Arg != 0:
 		return f.sum(f.scaled(x, 1<<op.Arg), y)
-	case op.Does == isa.Mul && known, op.Does == isa.Mul24 && known && constant < 1<<23 && x.first == f.k(0):
+	case op.Does == isa.Mul && known, multiplies24 && known && constant < 1<<23 && x.first == f.k(0):
 		return f.scaled(x, constant)
 	case op.Dst.Bits() != 32:
 	case op.Does == isa.Min && y.stride == 0:
@@ -211,7 +202,7 @@ func (f *spanFinder) result(in *program.Inst) span {
 		return f.upTo(f.k(console.AllBits >> (constant & 31)))
 	case op.Does == isa.FieldExtract && !op.Dst.Signed():
 		width := constant >> 16 & 127
-		if isPlainVector {
+		if !in.IsScalarALU() {
 			width, known = f.number(f.source(in, in.Src[2]))
 		}
 		if known && width < 32 {

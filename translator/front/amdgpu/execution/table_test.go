@@ -67,7 +67,7 @@ func loopsOverTables(target ct.Target) (programs []program) {
 		{"a count in user data", "s_mov_b32 s16, 0; again: s_lshl_b32 s17, s16, 5; s_load_dwordx8 s[20:27], s[4:5], s17" + sampleAndAdd +
 			"s_add_u32 s16, s16, 1; s_cmp_lg_u32 s16, s12; s_cbranch_scc1 again", 1 + 2 + 4},
 		{"a test before the body, and an address by addition", "s_mov_b32 s16, 1; again: s_cmp_le_i32 s12, s16; s_cbranch_scc1 done; s_mul_i32 s17, s16, 32; " +
-			"s_add_u32 s18, s17, s4; s_addc_u32 s19, 0, s5; s_load_dwordx4 s[20:23], s[18:19], " + pick(target, "8", "32") +
+			"s_add_u32 s18, s17, s4; s_addc_u32 s19, 0, " + pick(target, "s5", "0x15") + "; s_load_dwordx4 s[20:23], s[18:19], " + pick(target, "8", "32") +
 			"; s_load_dwordx4 s[24:27], s[18:19], " + pick(target, "12", "48") + sampleAndAdd + "s_add_i32 s16, s16, 1; s_branch again", 4 + 8},
 		{"a pointer of 32 bits, and anisotropy turned off by the T#", "s_mov_b32 s16, 0; s_mov_b32 s29, s8; again: s_lshl_b32 s17, s16, 5; s_add_i32 s18, s4, s17; s_mov_b32 s19, s5; " +
 			"s_load_dwordx8 s[20:27], s[18:19], 0; s_waitcnt 0; s_bfe_u32 s17, s23, 0x8000c; s_and_b32 s28, s29, 0xfffff1ff; s_cmp_eq_u32 s17, 0; s_cselect_b32 s8, s28, s29" +
@@ -131,7 +131,19 @@ func picksByLane(target ct.Target) []program {
 		after.Hex = ct.Words(want)
 		written.guest.ExpectMemory = append(written.guest.ExpectMemory, check.ExpectedRegion{Region: after})
 	}
-	return []program{pixels, kinds, written}
+
+	// LLVM computes each lane's address, here under a branch, and keeps that within 4 GiB.
+	plain := &textureTable{target: target}
+	plain.addFloats(1, 2, 3)
+	addresses := storing("an address for each lane", target, on2D(target, moves[float32](1, 9)+moves(5, 0, 0)+`v_cmp_gt_u32 VCC, 40, v0; s_and_saveexec_MASK s[44:45], VCC; s_cbranch_execz done
+		v_and_b32 v4, 1, v0; v_mad_u32_u24 v4, v4, 32, s4; s_mov_b32 s17, s5
+		again: v_mov_b32 v7, v4; v_readfirstlane_b32 s16, v7; v_cmp_eq_u32 VCC, s16, v4; s_and_saveexec_MASK SAVED, VCC
+		s_load_dwordx8 s[20:27], s[16:17], 0; s_waitcnt 0; image_load v1, v[5:6], s[20:27] dmask:1 2D; s_xor_MASK EXEC, EXEC, SAVED; s_cbranch_execnz again
+		done: s_mov_MASK EXEC, s[44:45]; s_waitcnt 0`)+storeV1, perLane(func(lane uint32) uint32 { return floatWords(1, 2, 9, 9)[lane%2+2*uint32(bit(lane >= 40))] })...).withTable(plain, 0)
+	merged := storing("an index that only some lanes replace", target, moves(4, 2, 0, 0)+"v_cmp_gt_u32 VCC, 40, v0; s_and_saveexec_MASK SAVED, VCC; v_and_b32 v4, 1, v0; s_mov_MASK EXEC, SAVED; "+
+		byEachLane(target, "image_load v1, v[5:6], s[20:27] dmask:1 2D")+storeV1,
+		perLane(func(lane uint32) uint32 { return floatWords(1, 2, 3, 3)[lane%2+2*uint32(bit(lane >= 40))] })...).withTable(plain, 0)
+	return []program{pixels, kinds, written, addresses, merged}
 }
 
 // stalePointers sample through a pointer under a branch that only the GPU can decide.
