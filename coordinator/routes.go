@@ -22,7 +22,7 @@ func (c *Coordinator) routes() []route {
 		{"GET /v1/games", Reader, 0, reply(func(*request) ([]wire.Game, error) { return c.library.Games(), nil })},
 		{"GET /v1/report", Reader, 0, reply(func(r *request) (wire.GameReport, error) {
 			examples, _ := strconv.Atoi(r.query("examples")) // none, unless a number is given
-			return c.library.FullReport(r.query("game"), r.query("profile"), examples)
+			return c.library.FullReport(r.Context(), r.query("game"), r.query("profile"), examples)
 		})},
 		{"GET /v1/shaders", Reader, 0, reply(func(r *request) ([]wire.Shader, error) {
 			return c.library.Find(r.query("game"), r.query("profile"), r.query("find"))

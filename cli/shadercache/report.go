@@ -42,6 +42,7 @@ func (a *app) reportCommand() *cobra.Command {
 			}
 			return show(a, report, func(w io.Writer) {
 				describeReport(w, &report)
+				describeGuesses(w, &report)
 				describeDriverCauses(w, report.DriverCauses)
 				describeUnread(w, &report.LeftOut, examples)
 			})

@@ -2,6 +2,7 @@ package library
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"shadercache/coordinator/wire"
@@ -74,14 +75,23 @@ func newHistory() *history {
 	return &history{map[contract.ID]bool{}, map[contract.ID]bool{}, map[playlog.Run]bool{}, map[plays.Miss]bool{}}
 }
 
-// FullReport is Report, and also says what each submission added, and why shaders missed.
-func (l *Library) FullReport(gameName, profile string, examples int) (wire.GameReport, error) {
+// FullReport is Report, and also says what each submission added, what was guessed, and why shaders missed.
+func (l *Library) FullReport(ctx context.Context, gameName, profile string, examples int) (wire.GameReport, error) {
+	defer l.exports.begin()() // before the snapshot, whose packs gc could otherwise delete
 	s := l.snapshot()
 	report, err := s.report(gameName, profile, examples)
 	if err != nil {
 		return report, err
 	}
 	g := s.catalog.games[report.Name]
+	for _, counts := range report.Profiles {
+		p, _ := g.profile(counts.Profile)
+		shaders, err := s.guesses(ctx, l.store, g, &p)
+		if err != nil {
+			return report, err
+		}
+		report.Guessed = append(report.Guessed, groupGuesses(p.Name, shaders, examples)...)
+	}
 	submissions := g.submissions()
 	report.Submissions = s.addedShaders(submissions)
 	h, usage := newHistory(), newUsage()

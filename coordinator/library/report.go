@@ -161,11 +161,14 @@ func (s snapshot) report(gameName, profile string, examples int) (wire.GameRepor
 // Sizes and offsets differ from one damaged shader to the next without changing the cause.
 var numbers = regexp.MustCompile(`\b(0x[0-9a-f]+|\d+)\b`)
 
+// fromPlayLog stands for the name of a shader that no dump had.
+const fromPlayLog = "(from a play log)"
+
 func (s snapshot) causes(g *game, p *wire.Profile, examples int) []wire.Cause {
 	type group struct{ kind, instruction, reason string }
 	var causes []wire.Cause
 	numbered := map[group]int{}
-	nameless := "(from a play log)"
+	nameless := fromPlayLog
 	if p.Captured {
 		nameless = "(from a capture)"
 	}

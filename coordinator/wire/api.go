@@ -229,8 +229,9 @@ type GameReport struct {
 	Game
 	Causes []Cause `json:"causes"`
 	// DriverCauses are those of pipelines, with the names of compiled caches for profiles.
-	DriverCauses []Cause `json:"driver_causes,omitempty"`
-	Fixes        Fixes   `json:"fixes,omitempty"`
+	DriverCauses []Cause      `json:"driver_causes,omitempty"`
+	Fixes        Fixes        `json:"fixes,omitempty"`
+	Guessed      []GuessGroup `json:"guessed,omitempty"` // most shaders first
 
 	Submissions []Added     `json:"submissions"` // oldest first
 	Logged      Logged      `json:"logged"`

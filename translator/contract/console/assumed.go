@@ -14,5 +14,18 @@ func (p *Plan) Assumed() State {
 	return s
 }
 
+// Guesses returns the guarded bits that the state of the translation did not give, in order of key.
+// Their indices are as a State has them.
+func (p *Plan) Guesses(given *State) (guesses []Guard) {
+	assumed := p.Assumed()
+	for _, f := range assumed.Facts() {
+		_, known := given.Get(f.Key, f.Index)
+		if open := f.Mask &^ known; open != 0 && f.Key != KeyClientBinds { // which is a demand
+			guesses = append(guesses, Guard{f.Key, f.Index, open, f.Value & open})
+		}
+	}
+	return guesses
+}
+
 // Known reports whether this release knows the key.
 func (k StateKey) Known() bool { return int(k) < len(stateKeyNames) }
