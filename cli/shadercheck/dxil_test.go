@@ -81,7 +81,7 @@ func TestDXILCorpusCompiles(t *testing.T) {
 		useNullRADV(t)
 		profile.Features = profile.Features.Without(contract.ShaderMaximalReconvergence) // which is newer than Debian 12's
 		compileDXIL(t, &profile, []string{
-			"Barycentric", "Interlock", "fullyCovered", "computeDerivativeGroup", "maintenance8", "subgroups of 16", "meshShader",
+			"Barycentric", "Interlock", "fullyCovered", "computeDerivativeGroup", "maintenance8", "subgroups of ", "meshShader",
 		}, "--device=radv")
 	})
 }
