@@ -89,6 +89,14 @@ type feedback struct {
 	words func(t *tapped) []int
 }
 
+// bufferOf returns the buffer that has an output, after arrangeFeedback.
+func bufferOf(reflection *contract.Reflection, v *contract.Variable) (buffer uint32, captured bool) {
+	if reflection.Geometry.CaptureStrides == [4]uint32{} {
+		return uint32(v.Stream), true
+	}
+	return reflection.CaptureBuffer(v)
+}
+
 // arrangeFeedback makes the last stage capture the taps, unless it captures already.
 func arrangeFeedback(shader *vulkan.Shader, reflection *contract.Reflection, all []tapped) (feedback, error) {
 	if strides := reflection.Geometry.CaptureStrides; strides != [4]uint32{} {
@@ -139,7 +147,11 @@ func (r *Run) capture(program vulkan.Program, state *vulkan.Graphics, call *vulk
 		return nil, err
 	}
 	for _, t := range all {
-		if stream := int(t.variable.Stream); stream >= len(f.strides) || 4*slices.Max(f.words(&t)) >= int(f.strides[stream]) {
+		buffer, captured := bufferOf(reflection, t.variable)
+		if !captured {
+			return nil, fmt.Errorf("%s cannot be captured beside the shader's own stream-out", t.name)
+		}
+		if int(buffer) >= len(f.strides) || 4*slices.Max(f.words(&t)) >= int(f.strides[buffer]) {
 			return nil, fmt.Errorf("the module does not write all that reflection says of %s", t.name)
 		}
 	}
@@ -153,8 +165,8 @@ func (r *Run) capture(program vulkan.Program, state *vulkan.Graphics, call *vulk
 	r.Batch.Draw(r.Batch.NewGraphics(program, state), call)
 
 	return &outputSet{outputs: outputs, rowName: "vertex", read: func(i int) [][]uint32 {
-		stream := outputs[i].Stream
-		vertices, stride := call.Captures[stream].Bytes(), int(f.strides[stream])
+		buffer, _ := bufferOf(reflection, taps[i][0].variable)
+		vertices, stride := call.Captures[buffer].Bytes(), int(f.strides[buffer])
 		var firsts []int
 		for _, t := range taps[i] {
 			words := f.words(&t)

@@ -50,7 +50,11 @@ func (r *Run) wantedOutputs() []Output {
 	if len(outputs) > 0 {
 		return outputs
 	}
-	for _, v := range r.Modules[len(r.Modules)-1].Reflection.Outputs {
+	last := &r.Modules[len(r.Modules)-1].Reflection
+	for _, v := range last.Outputs {
+		if _, captured := bufferOf(last, &v); !captured {
+			continue
+		}
 		o := Output{Stream: v.Stream, Element: Element{
 			Register: fmt.Sprint("o", v.Register), Semantic: fmt.Sprint(v.Semantic, v.SemanticIndex), Type: v.Type,
 		}}

@@ -99,11 +99,24 @@ type GeometryInfo struct {
 
 	// CaptureStrides is set when the shader emits to a stream other than 0. Stream n
 	// is then captured to transform feedback buffer n, with this many bytes a vertex.
+	// A console's stream-out sets it for each buffer, in any stage; see Reflection.CaptureBuffer.
 	CaptureStrides [4]uint32 `json:"capture_strides,omitzero"`
 
 	// SplitOutputs is set when a location that lacks some of its components is a scalar for each
 	// that it has. The pixel module must then be linked to it; see pipeline.LinkInputs.
 	SplitOutputs bool `json:"split_outputs,omitzero"`
+}
+
+// StreamOutSemantic marks an output of a console module that is a row of four words in the
+// transform feedback buffer that its SemanticIndex names.
+const StreamOutSemantic = "STREAMOUT"
+
+// CaptureBuffer returns the transform feedback buffer to which the module writes an output, if any.
+func (r *Reflection) CaptureBuffer(v *Variable) (buffer uint32, captured bool) {
+	if r.ISA.IsConsole() {
+		return v.SemanticIndex, v.Semantic == StreamOutSemantic
+	}
+	return uint32(v.Stream), r.Geometry.CaptureStrides != [4]uint32{}
 }
 
 // TessellationInfo describes a hull or domain module. Spacing, Output and

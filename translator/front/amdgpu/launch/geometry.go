@@ -37,7 +37,8 @@ func (l *Launch) geometry() error {
 	g.Output = outputPrimitives[kind]
 	g.MaxVertices = l.state.Read(console.KeyGSMaxVertOut, 0, console.AllBits, outputs)
 	g.Instances = 1
-	if g.MaxVertices == 0 {
+	amplifies := g.MaxVertices != 0
+	if !amplifies {
 		g.MaxVertices = g.InputVertices // a primitive shader with no GS, which may still cull
 	} else if l.state.Read(console.KeyGSInstanceCnt, 0, instancing, 0) != 0 {
 		g.Instances = max(l.state.Read(console.KeyGSInstanceCnt, 0, instanceCount, 0)>>2, 1)
@@ -50,7 +51,10 @@ func (l *Launch) geometry() error {
 	case g.MaxVertices > maxVertices || g.Instances > maxInstances:
 		return contract.Refuse(contract.TooLarge, 0, "", "a geometry shader may have %d vertices and %d instances, not %d and %d", maxVertices, maxInstances, g.MaxVertices, g.Instances)
 	case l.program.Gen == isa.RDNA2:
-		return l.primitiveGroup(g.InputVertices, g.MaxVertices)
+		if amplifies {
+			return l.primitiveGroup(g.InputVertices, g.MaxVertices, g.MaxVertices)
+		}
+		return l.primitiveGroup(g.InputVertices, g.InputVertices, 1)
 	}
 	l.afterUserData(offsetIn(GSVSRing), SGPR{Kind: Fixed}) // the wave's id, which only goes back to the hardware
 	return nil
@@ -61,16 +65,16 @@ func (l *Launch) ItemWords(guess uint32) uint32 {
 	return l.state.Read(console.KeyESGSRingItemSize, 0, 0x7fff, guess)
 }
 
-// primitiveGroup is a group of the PS5's primitive shader that has one primitive. The hardware
-// gives it a thread for each vertex that goes in or may come out.
-func (l *Launch) primitiveGroup(inputs, outputs uint32) error {
+// primitiveGroup is a group of the PS5's primitive shader that takes one primitive. The hardware
+// gives it a thread for each vertex that goes in or may come out. s2 has the most that it may make.
+func (l *Launch) primitiveGroup(inputs, outputs, primitives uint32) error {
 	const maxGroupThreads = 256
 	if outputs > maxGroupThreads {
 		return contract.Refuse(contract.Malformed, 0, "", "a primitive shader has at most %d vertices, not %d", maxGroupThreads, outputs)
 	}
 	l.mergedStage()
 	l.inSeries(max(inputs, outputs))
-	l.SGPRs[2] = SGPR{Fixed, inputs<<12 | 1<<22}
+	l.SGPRs[2] = SGPR{Fixed, outputs<<12 | primitives<<22}
 	l.SGPRs[3] = SGPR{WaveCounts, inputs | 1<<8}
 	return nil
 }
@@ -81,7 +85,7 @@ func (l *Launch) vertexThroughLDS() error {
 	if in := l.primitiveUser(); in != nil {
 		return in.Refuse(contract.Unsupported, "a primitive shader that makes or culls its own primitives is translated only for the geometry stage")
 	}
-	return l.primitiveGroup(1, 1)
+	return l.primitiveGroup(1, 1, 1)
 }
 
 // primitiveUser returns an instruction that does more with the primitive in v0 than export it.

@@ -42,7 +42,7 @@ func offsetIn(ring Ring) SGPR { return SGPR{RingOffset, uint32(ring)} }
 
 // RingOf returns the ring that a buffer instruction names, if any.
 func (l *Launch) RingOf(in *program.Inst) (Ring, bool) {
-	if !in.SOffset.IsScalar() {
+	if in.Op.Family != isa.MUBUF && in.Op.Family != isa.MTBUF || in.Op.Does < isa.Load || !in.SOffset.IsScalar() {
 		return 0, false
 	}
 	entries := l.program.Values[l.program.Used(in, in.SOffset)].Entries
@@ -148,8 +148,8 @@ func Partner(state *gpustate.Tracker, blamed *program.Inst, what string) ([]byte
 // afterUserData places a PS4 stage's system SGPRs, and then its offset into scratch memory. The
 // guess is that the last of them is the last SGPR that the program reads.
 func (l *Launch) afterUserData(system ...SGPR) {
-	read, _ := guesser{l.program}.entrySGPRsRead()
-	count := l.userCount((read - min(read, uint32(len(system)))) << 1)
+	read, addresses := guesser{l.program}.entrySGPRsRead()
+	count := l.userCount(max(addresses, read-min(read, uint32(len(system)))) << 1)
 	l.setUserData(0, count)
 	if l.program.StoresToBuffers && l.state.Read(console.KeyRsrc2, 0, rsrc2Scratch, 0) != 0 {
 		system = slices.Concat(system, []SGPR{{Kind: ScratchOffset}})

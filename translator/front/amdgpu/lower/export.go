@@ -40,6 +40,9 @@ func (l *thread) outputElement(port ir.Port, v contract.Variable) *ir.Element {
 // exportVector writes four components in the active lanes. A channel that is None keeps what
 // an earlier export gave it, or else is 0.
 func (l *thread) exportVector(v contract.Variable, channels [4]ir.Value) {
+	if l.exportSplit(v, channels) {
+		return
+	}
 	b, port := l.b, ir.Port{Builtin: v.Builtin, Location: uint32(max(v.Location, 0)), Type: ir.F32.Vec(4), Signed: v.Type == contract.Sint}
 	if v.Type != contract.Float {
 		port.Type = ir.U32.Vec(4)

@@ -1,7 +1,9 @@
 package lower
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
@@ -12,8 +14,9 @@ import (
 )
 
 // This file is the PS4's geometry shader. A thread reads its primitive's vertices from one ring,
-// stores each vertex that it makes in another, and sends a message. The hardware then runs the copy
-// shader, which reads that vertex back and exports it. A module runs the copy shader at the message.
+// stores each vertex that it makes in another, and sends a message. When its wave is done, the
+// hardware runs the copy shader for each of those vertices, which reads it back and exports it. So
+// does a module, with the second ring in private memory.
 
 // The ring of inputs has a word of each of a wave's 64 vertices side by side, and a thread is given
 // its vertices' offsets there. They are put so far out that a coherent load from there names no
@@ -35,12 +38,11 @@ var vertexOffsetVGPRs = [...]int{0, 1, 3, 4, 5, 6}
 
 type geometryStage struct {
 	plainStage
-	emitted ir.Var // and one for each later stream
+	streams  []uint32        // that it emits to
+	streamOf map[expr]uint32 // by the first word of a V#
 
-	// Each stream has a V# of its own. A message tells which, by following the stores to it.
-	rings    map[expr]*declared
-	lastRing *declared
-	ringOf   [streams]*declared
+	emitted     ir.Var // counts the vertices of stream 0; the other streams' counts follow it
+	rings, cuts [streams]declared
 }
 
 func newGeometryStage(l *thread) stage {
@@ -48,8 +50,10 @@ func newGeometryStage(l *thread) stage {
 		return newPrimitiveStage(l)
 	}
 	l.b.Info.Geometry = l.launch.Geometry.GeometryInfo
-	s := &geometryStage{plainStage: plainStage{l}, emitted: l.b.NewVars(streams), rings: map[expr]*declared{}}
+	s := &geometryStage{plainStage: plainStage{l}, emitted: l.b.NewVars(streams), streamOf: map[expr]uint32{}}
+	s.findRings()
 	l.b.Info.Geometry.CaptureStrides = l.copier.Launch.StreamOutStrides
+	l.splitIfCrowded(l.copier.Program)
 	l.alwaysCarried = carriedWords(s.emitted, s.emitted+1, s.emitted+2, s.emitted+3)
 	return s
 }
@@ -64,6 +68,11 @@ func (l *geometryStage) enter() ir.Value {
 	}
 	l.setEntryVGPR(2, l.primitiveID())
 	l.setEntryVGPR(7, l.geometryInstance())
+	if g := &l.launch.Geometry; g.Output != contract.Points {
+		for _, stream := range l.streams {
+			b.repeat(b.u32(g.MaxVertices), func(vertex ir.Value) { b.Store(l.cutsOf(stream), vertex, b.zero, ir.Unchecked) })
+		}
+	}
 	return b.yes
 }
 
@@ -83,12 +92,8 @@ func (l *geometryStage) ringAccess(m *memory, in *inst) bool {
 		return in.Has(isa.GLC) && in.Op.Does != isa.Atomic && in.Dst != isa.None && l.readInput(m, in)
 	}
 	address := m.swizzledAddress(in, outputLanes)
-	base := l.descriptors.Of(in).Main.Words[0]
-	if l.rings[base] == nil {
-		l.rings[base] = new(declared)
-	}
-	l.lastRing = l.rings[base]
-	m.inWords(in, l.privateWords(l.lastRing, outputWords), address)
+	stream := l.streamOf[l.descriptors.Of(in).Main.Words[0]]
+	m.inWords(in, l.privateWords(&l.rings[stream], outputWords), address)
 	return true
 }
 
@@ -132,86 +137,106 @@ func (l *geometryStage) message(in *inst) {
 		l.plainStage.message(in)
 	}
 	action, stream := in.GSMessage()
-	if action == 0 || !l.isSeen(stream) {
-		return
-	}
-	active := l.exec()
+	counter := l.emitted + ir.Var(stream)
 	if action&program.EmitVertex != 0 {
-		counter := l.emitted + ir.Var(stream)
-		vertex := b.Get(counter)
-		emits := b.and(active, b.BinaryImm(ir.OpLtU, vertex, l.launch.Geometry.MaxVertices))
-		b.If(emits)
-		l.copyVertex(stream, vertex)
-		b.Effect(ir.OpEmitVertex, 0, stream)
-		b.EndIf()
-		b.Set(counter, b.add(vertex, b.oneIf(emits)))
+		b.Set(counter, b.add(b.Get(counter), b.oneIf(l.exec())))
 	}
-	if action&program.CutStrip != 0 {
-		b.If(active)
-		b.Effect(ir.OpEndPrimitive, 0, stream)
-		b.EndIf()
+	if action&program.CutStrip != 0 && l.launch.Geometry.Output != contract.Points {
+		b.when(l.exec())
+		b.Store(l.cutsOf(stream), b.Get(counter), b.u32(1), ir.CheckEach)
+		b.endWhen(ir.None)
 	}
 }
 
-// isSeen reports whether anything takes a stream's vertices.
-func (l *geometryStage) isSeen(stream uint32) bool {
-	const rasterisedStream = 7 << 4
-	if stream == 0 {
-		return true
-	}
-	if l.state.Read(console.KeyStrmoutConfig, 0, rasterisedStream, 0) != 0 {
-		l.unsupported("only stream 0 can go to the rasteriser")
-	}
-	if l.copier.Launch.StreamOutStrides == [launch.StreamOutBuffers]uint32{} {
-		l.lastRing = nil
-		return false
-	}
-	return true
+// cutsOf returns a word for each vertex of a stream, which is 1 if a new strip starts there.
+func (l *geometryStage) cutsOf(stream uint32) ir.Value {
+	return l.privateWords(&l.cuts[stream], l.launch.Geometry.MaxVertices)
 }
 
-// ringFor returns the private words in which a stream's vertices are.
-func (l *geometryStage) ringFor(stream uint32) *declared {
-	switch ring := &l.ringOf[stream]; {
-	case l.lastRing == nil:
-	case *ring == nil:
-		*ring = l.lastRing
-	case *ring != l.lastRing:
-		l.unsupported("the vertices of stream %d are stored through more than one V#", stream)
-	}
-	l.lastRing = nil
-	if l.ringOf[stream] == nil {
-		return new(declared) // a vertex with no words
-	}
-	return l.ringOf[stream]
-}
-
-// copyVertex runs the copy shader. It has the variables of the geometry shader's registers meanwhile.
-func (l *geometryStage) copyVertex(stream uint32, vertex ir.Value) {
-	b, in := l.b, l.in
-	ring := l.privateWords(l.ringFor(stream), outputWords)
-	if l.refusal != nil {
-		return
-	}
-	saved := make([]ir.Value, b.NewVars(0))
-	for name := bitsVars; int(name) < len(saved); name++ {
-		saved[name] = b.Peek(name)
-		b.clear(name)
-	}
-
-	copier := newThread(l.module, *l.copier, func(t *thread) stage {
-		return withStreamOut(t, &copyStage{vertexStage{plainStage{t}}, ring, stream, vertex, b.Block()}, stream)
-	})
-	newWalker(copier).walk()
-	b.EndBlock()
-	l.refusal = InCopyShader(l.refusal, in)
-
-	for name := bitsVars; int(name) < len(saved); name++ {
-		if b.Peek(name) != saved[name] {
-			b.Set(name, saved[name])
+// findRings gives each stream the V# that its vertices are stored through. The streams follow each
+// other in the ring, so the order of the V#s is guessed from how they are found, and then guarded.
+func (l *geometryStage) findRings() {
+	var bases []expr
+	for in := range l.program.All {
+		if action, stream := in.GSMessage(); action&program.EmitVertex != 0 && !slices.Contains(l.streams, stream) {
+			l.streams = append(l.streams, stream)
+		}
+		if _, named := l.launch.RingOf(in); named {
+			if base := l.descriptors.Of(in).Main.Words[0]; !slices.Contains(bases, base) {
+				bases = append(bases, base)
+			}
 		}
 	}
-	l.in = in
-	b.At(int(in.Site))
+	slices.Sort(l.streams)
+	slices.SortFunc(bases, func(x, y expr) int { return cmp.Compare(l.likelyPlace(x), l.likelyPlace(y)) })
+	if len(bases) > 0 && len(l.streams) > 0 && len(bases) != len(l.streams) {
+		l.unsupported("it emits to %d streams, but stores their vertices through %d V#s", len(l.streams), len(bases))
+		return
+	}
+	for i, base := range bases[:min(len(bases), len(l.streams))] {
+		l.streamOf[base] = l.streams[i]
+		if i == 0 {
+			continue
+		}
+		ascends := l.state.Expr(console.Expr{Op: console.ExprLess, A: bases[i-1], B: base})
+		if l.state.Read(console.KeyDescriptor, uint32(ascends), 1, 1) == 0 {
+			l.unsupported("the V#s of its streams are not in the order of their table")
+		}
+	}
+}
+
+// likelyPlace orders addresses by their place in a table, and then by what is added to them.
+func (l *geometryStage) likelyPlace(address expr) uint64 {
+	e := l.state.Lookup(address)
+	if e.Op == console.ExprAdd {
+		return l.likelyPlace(e.A) + l.likelyPlace(e.B)
+	}
+	if e.Op == console.ExprConst {
+		return uint64(e.Imm)
+	}
+	return uint64(e.Imm) << 32
+}
+
+// end hands on the vertices. Compilers count on that being last: a store may follow its vertex's message.
+func (l *geometryStage) end(in *inst) {
+	const rasterisedStream = 7 << 4
+	b, g := l.b, &l.launch.Geometry
+	var counts [streams]ir.Value
+	for stream := range counts {
+		counts[stream] = b.BinaryImm(ir.OpMinU, b.Get(l.emitted+ir.Var(stream)), g.MaxVertices)
+	}
+	for _, stream := range l.streams {
+		if stream != 0 && l.state.Read(console.KeyStrmoutConfig, 0, rasterisedStream, 0) != 0 {
+			l.unsupported("only stream 0 can go to the rasteriser")
+		}
+		if l.refusal != nil || stream != 0 && b.Info.Geometry.CaptureStrides == [streams]uint32{} {
+			return // nothing takes its vertices
+		}
+		b.repeat(counts[stream], func(vertex ir.Value) {
+			if g.Output != contract.Points {
+				b.If(b.nonZero(b.Load(l.cutsOf(stream), vertex, 1, ir.Unchecked)))
+				b.Effect(ir.OpEndPrimitive, 0, stream)
+				b.EndIf()
+			}
+			l.copyVertex(stream, vertex)
+			b.Effect(ir.OpEmitVertex, 0, stream)
+		})
+		l.refusal = InCopyShader(l.refusal, in)
+	}
+}
+
+// copyVertex runs the copy shader, in the variables that the geometry shader no longer needs.
+func (l *geometryStage) copyVertex(stream uint32, vertex ir.Value) {
+	b, ring := l.b, l.privateWords(&l.rings[stream], outputWords)
+	for name := bitsVars; name < b.NewVars(0); name++ {
+		if b.Peek(name) != ir.None {
+			b.Set(name, ir.None)
+		}
+	}
+	newWalker(newThread(l.module, *l.copier, func(t *thread) stage {
+		return withStreamOut(t, &copyStage{vertexStage{plainStage{t}}, ring, stream, vertex, b.Block()}, stream)
+	})).walk()
+	b.EndBlock()
 }
 
 // InCopyShader moves the blame for a refusal of the copy shader to an instruction of the shader itself.
@@ -220,12 +245,6 @@ func InCopyShader(err error, blamed *program.Inst) error {
 		return blamed.Refuse(r.Kind, "in the copy shader, %s at %#x: %s", r.Inst, r.Offset, r.Reason)
 	}
 	return err
-}
-
-func (b *builder) clear(name ir.Var) {
-	if b.Peek(name) != ir.None {
-		b.Set(name, ir.None)
-	}
 }
 
 // A copyStage is the copy shader, for one vertex.
@@ -263,6 +282,45 @@ func (l *copyStage) export(in *inst) {
 }
 
 func (l *copyStage) end(*inst) { l.b.Break(l.done) }
+
+// splitIfCrowded gives each parameter only the components that a program exports, if whole vectors
+// would pass the total that every device allows.
+func (l *module) splitIfCrowded(exporter *program.Program) {
+	const guaranteedComponents, besideParameters = 1024, 4 + 1 // the position, and a point size or a layer
+	components := uint32(besideParameters)
+	for _, mask := range parameterMasks(exporter) {
+		components += 4 * min(uint32(mask), 1)
+	}
+	g := &l.b.Info.Geometry
+	g.SplitOutputs = components*g.MaxVertices > guaranteedComponents
+}
+
+func parameterMasks(p *program.Program) (masks [32]uint8) {
+	for in := range p.All {
+		if in.Op.Does == isa.Export && in.Target >= isa.TargetParam {
+			masks[in.Target-isa.TargetParam] |= in.Mask
+		}
+	}
+	return masks
+}
+
+// exportSplit is exportVector for a location that may be a scalar for each component. It reports whether it is.
+func (l *thread) exportSplit(v contract.Variable, channels [4]ir.Value) bool {
+	b := l.b
+	if !b.Info.Geometry.SplitOutputs || v.Location == contract.NoLocation || parameterMasks(l.program)[v.Location] == 15 {
+		return false
+	}
+	b.when(l.exec())
+	for c, channel := range channels {
+		if channel != ir.None {
+			e := l.outputElement(ir.Port{Location: uint32(v.Location), Type: ir.F32, Split: true, Component: uint8(c)}, v)
+			e.Mask = 1 << c
+			b.Output(e.Port, ir.None, b.floatOf(channel))
+		}
+	}
+	b.endWhen(ir.None)
+	return true
+}
 
 // sizePoints gives points the size that Vulkan wants written, unless the guest then exports another.
 func (l *module) sizePoints(output contract.Primitive) {

@@ -51,11 +51,14 @@ type patchWriter struct {
 }
 
 func (l *thread) newPatchWriter(memory ir.Value) *patchWriter {
-	b := l.b
 	w := &patchWriter{module: l.module, carrier: l.carrierFor(&l.launch.Patch), memory: memory}
 	w.packed = l.privateWords(new(declared), 4*carrierPoints*w.locations())
-	b.repeat(b.u32(w.entries), func(n ir.Value) { b.Store(w.packed, n, b.zero, ir.Unchecked) })
 	return w
+}
+
+func (w *patchWriter) clearDirectory() {
+	b := w.b
+	b.repeat(b.u32(w.entries), func(n ir.Value) { b.Store(w.packed, n, b.zero, ir.Unchecked) })
 }
 
 // noteWrite is told of each word of private memory that is written. It does nothing on nil.

@@ -36,6 +36,7 @@ func newPrimitiveStage(l *thread) stage {
 	if l.launch.Stage == contract.Geometry {
 		l.b.Info.Geometry = l.launch.Geometry.GeometryInfo
 		l.b.Info.Geometry.MaxVertices = s.maxPrimitives() * s.corners()
+		l.splitIfCrowded(l.program)
 	}
 	return s
 }

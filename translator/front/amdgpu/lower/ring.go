@@ -158,9 +158,6 @@ func newLocalStage(l *thread) stage {
 func newRingFiller(l *thread, inner stage) stage {
 	var end uint32
 	for in := range l.program.All {
-		if in.Op.Family != isa.MUBUF && in.Op.Family != isa.MTBUF {
-			continue
-		}
 		if ring, ok := l.launch.RingOf(in); ok && ring == launch.ESGSRing {
 			end = max(end, uint32(in.Imm)/4+uint32(in.Channels()))
 		}

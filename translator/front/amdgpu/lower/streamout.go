@@ -81,12 +81,12 @@ func (s *streamOutStage) capturedPort(buffer, word uint32) uint32 {
 	const locations = 32
 	l, b := s.l, s.l.b
 	row := contract.Variable{
-		Semantic: "STREAMOUT", SemanticIndex: buffer, Register: int32(firstCaptureRegister + locations*buffer + word/4),
+		Semantic: contract.StreamOutSemantic, SemanticIndex: buffer, Register: int32(firstCaptureRegister + locations*buffer + word/4),
 		Type: contract.Float, Stream: uint8(s.stream), CaptureOffset: 16 * (word / 4),
 	}
-	for in := range l.program.All {
-		if in.Op.Does == isa.Export && in.Target >= isa.TargetParam {
-			row.Location = max(row.Location, int32(in.Target-isa.TargetParam)+1)
+	for n, mask := range parameterMasks(l.program) {
+		if mask != 0 {
+			row.Location = int32(n) + 1
 		}
 	}
 	isCaptured := func(e ir.Element) bool { return b.Ports[e.Port].Captured }

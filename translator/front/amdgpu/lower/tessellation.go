@@ -26,12 +26,13 @@ func newHullStage(l *thread) stage {
 	lds := l.ownLDS(max(l.launch.LDSBytes, patch.InputPoints*l.launch.LocalStride))
 	s.factors = l.privateWords(new(declared), factorWords)
 	s.offChip = l.privateWords(new(declared), patch.Bytes/4)
-	b.If(b.equals(s.invocation, 0))
 	if patch.OffChip {
 		l.patchOut = l.newPatchWriter(s.offChip)
 	} else {
 		l.patchOut = l.newPatchWriter(lds)
 	}
+	b.If(b.equals(s.invocation, 0))
+	l.patchOut.clearDirectory()
 	for n := range uint32(factorWords) {
 		b.Store(s.factors, b.u32(n), b.zero, ir.Unchecked)
 	}
