@@ -36,6 +36,8 @@ type sgprs struct {
 // Positions in programHeader.Arguments.
 const (
 	scratchArgument       = 0
+	streamOutArgument     = 5
+	queryArgument         = 6 // whether a primitive shader counts for a query
 	vertexBuffersArgument = 11
 	baseVertexArgument    = 12
 )
@@ -45,7 +47,8 @@ const notExported = 0xff
 // programHeader has the fields of radv_shader_binary that an emulator would get as registers.
 type programHeader struct {
 	IsELF               uint32
-	_                   [32]byte
+	_                   [28]byte
+	LDSGranules         uint32
 	PSInputEna          uint32
 	PSInputAddr         uint32
 	_                   uint32
@@ -64,11 +67,21 @@ type programHeader struct {
 	WritesLayer         bool
 	_                   byte
 	WritesViewport      bool
-	_                   [150]byte
+	_                   [12]byte
+	Threads             uint32 // of a group
+	_                   [134]byte
 	ByLocation          bool
 	_                   byte
 	VertexBuffers       uint32 // those in the table: a bit for each location, or else for each binding
-	_                   [856]byte
+	_                   [376]byte
+	OutputPoints        uint32 // of a hull shader
+	_                   uint32
+	LinkedInputs        uint8 // the rows of each of its input points
+	_                   [423]byte
+	RingItemWords       uint32 // of a geometry shader's input vertex
+	_                   [24]byte
+	LDSItemWords        uint32 // the same, of a primitive shader's
+	_                   [16]byte
 	Size                uint32
 	_                   uint32
 	CodeSize            uint32

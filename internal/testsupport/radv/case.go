@@ -14,8 +14,10 @@ import (
 type conversion struct {
 	memory
 	from, to *check.Case
-	source   *contract.Reflection // of the case's own stage
-	bindings []contract.Binding   // of all its stages
+	modules  []check.Module
+	programs []program
+	feeders  []check.ConsoleShader // the vertex stages of merged programs
+	bindings []contract.Binding    // of all its stages
 }
 
 // Convert compiles the pipeline of a Direct3D case, and returns a console case that runs the
@@ -30,7 +32,7 @@ func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
 		return nil, err
 	}
 	to := &check.Case{Name: from.Name, ISA: c.target.ISA.String(), Stage: from.Stage, Dispatch: from.Dispatch}
-	v := &conversion{memory: memory{isa: c.target.ISA}, from: from, to: to, source: &modules[0].Reflection}
+	v := &conversion{memory: memory{isa: c.target.ISA}, from: from, to: to, modules: modules}
 	for _, m := range modules {
 		boundArrays(m.Reflection.Bindings, guest.Resources)
 		v.bindings = append(v.bindings, m.Reflection.Bindings...)
@@ -40,14 +42,14 @@ func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
 	}
 
 	// With no pixel shader the outputs are captured, so the driver must not drop or repack them.
-	captured := from.Stage != contract.Compute && from.Stage != contract.Pixel
-	programs, err := c.compile(modules, captured)
-	if err != nil {
+	captured := from.Stage != contract.Compute && v.module(contract.Pixel) == nil
+	if v.programs, err = c.compile(modules, captured); err != nil {
 		return nil, err
 	}
 	converted := new(check.Console)
-	for _, p := range programs {
-		if captured && p.stage == contract.Pixel {
+	for _, p := range v.programs {
+		isCopier := p.stage == contract.Compute && from.Stage != contract.Compute
+		if captured && p.stage == contract.Pixel || isCopier {
 			continue
 		}
 		shader, err := v.shader(&p)
@@ -61,12 +63,29 @@ func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
 			converted.Linked = append(converted.Linked, *shader)
 		}
 	}
+	converted.Linked = append(converted.Linked, v.feeders...)
 	converted.Memory, converted.ExpectMemory = v.regions, v.expected(guest.ExpectResources)
 	if slices.ContainsFunc(v.bindings, needsTelling) {
 		converted.Tell = check.TellDescriptors
 	}
 	to.Guest = converted
 	return to, nil
+}
+
+// module returns the reflection of one of the case's stages, or nil.
+func (v *conversion) module(stage contract.Stage) *contract.Reflection {
+	if i := slices.IndexFunc(v.modules, func(m check.Module) bool { return m.Reflection.Stage == stage }); i >= 0 {
+		return &v.modules[i].Reflection
+	}
+	return nil
+}
+
+// program returns what the driver has made for a stage, or nil.
+func (v *conversion) program(stage contract.Stage) *program {
+	if i := slices.IndexFunc(v.programs, func(p program) bool { return p.stage == stage }); i >= 0 {
+		return &v.programs[i]
+	}
+	return nil
 }
 
 // needsTelling reports whether the translator should be given a binding's descriptor. It guesses
@@ -79,10 +98,6 @@ func word(value uint32) *statefile.Word { return new(statefile.Word(value)) }
 
 // shader gives a program the registers and the user data that all stages have, and then its own.
 func (v *conversion) shader(p *program) (*check.ConsoleShader, error) {
-	setUp := stages[p.stage]
-	if setUp == nil {
-		return nil, errors.New("it cannot be converted yet")
-	}
 	s := &check.ConsoleShader{Bytes: p.code}
 	s.WaveSize, s.Rsrc1, s.Rsrc2 = word(uint32(p.WaveSize)), word(p.Rsrc1), word(p.Rsrc2)
 	s.ScratchBytesPerWave = word(p.ScratchBytesPerWave)
@@ -96,10 +111,11 @@ func (v *conversion) shader(p *program) (*check.ConsoleShader, error) {
 		}
 		pass(s, at, uint32(address))
 	}
-	if slices.ContainsFunc(p.Arguments[scratchArgument+1:vertexBuffersArgument], func(at sgprs) bool { return at.Count > 0 }) {
+	unknown := slices.Concat(p.Arguments[scratchArgument+1:streamOutArgument], p.Arguments[queryArgument+1:vertexBuffersArgument])
+	if slices.ContainsFunc(unknown, func(at sgprs) bool { return at.Count > 0 }) {
 		return nil, errors.New("it takes an argument that is not known")
 	}
-	return s, setUp(v, p, s)
+	return s, stages[p.stage](v, p, s)
 }
 
 // pass puts words in user SGPRs, as many as the program takes.

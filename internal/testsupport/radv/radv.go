@@ -81,7 +81,7 @@ func (t Target) Recompile(shaders []contract.Shader, visit func(int, contract.Sh
 			return fmt.Errorf("shader %d: %w", i, err)
 		}
 		r := &module.Reflection
-		if stages[r.Stage] == nil {
+		if r.Stage != contract.Vertex && r.Stage != contract.Pixel && r.Stage != contract.Compute {
 			continue
 		}
 		programs, err := compiler.compile([]check.Module{{SPIRV: module.SPIRV, Reflection: *r}}, false)

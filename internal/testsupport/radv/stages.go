@@ -1,21 +1,26 @@
 package radv
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"shadercache/internal/check"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/statefile"
 )
 
-// stages says what each stage's program needs beyond its descriptor sets. A stage that is
-// added here is recompiled too.
+// stages says what each stage's program needs beyond its descriptor sets.
 var stages = map[contract.Stage]func(*conversion, *program, *check.ConsoleShader) error{
 	contract.Compute: (*conversion).compute,
 	contract.Vertex:  (*conversion).vertex,
 	contract.Pixel:   (*conversion).pixel,
+
+	contract.Hull:     (*conversion).hull,
+	contract.Domain:   (*conversion).domain,
+	contract.Geometry: (*conversion).geometry,
 }
 
 // scratchBase is the start of a V# for scratch memory, which the code completes. It is swizzled.
@@ -23,28 +28,38 @@ var scratchBase = []uint32{0, 1 << 31}
 
 func (v *conversion) compute(p *program, s *check.ConsoleShader) error {
 	pass(s, p.Arguments[scratchArgument], scratchBase...)
-	for _, size := range v.source.Compute.WorkgroupSize {
+	for _, size := range v.module(contract.Compute).Compute.WorkgroupSize {
 		s.WorkgroupSize = append(s.WorkgroupSize, word(size))
 	}
 	return nil
 }
 
-// passRings gives a stage of a draw the table that starts with its scratch memory.
+// passRings gives a stage of a draw the table of its scratch memory and its rings. The PS5 has that
+// in s[0:1], before the user data.
 func (v *conversion) passRings(p *program, s *check.ConsoleShader) {
-	if p.ScratchBytesPerWave > 0 {
-		address := v.add("the rings", check.Words(scratchBase...))
-		pass(s, p.Arguments[scratchArgument], uint32(address), uint32(address>>32))
+	at, hasRings := p.Arguments[scratchArgument], v.next(contract.Vertex) != contract.Pixel
+	if v.isa == contract.RDNA2 && p.stage != contract.Pixel {
+		at.First = console.PartnerUserData
+	}
+	if p.ScratchBytesPerWave > 0 || hasRings {
+		address := v.add("the rings", check.Words(ringTable()...))
+		pass(s, at, uint32(address), uint32(address>>32))
 	}
 }
 
-// vertex moves the draw's inputs to vertex buffers. If the case has no vertex shader, the program
-// is the checker's own, which passes them on.
 func (v *conversion) vertex(p *program, s *check.ConsoleShader) error {
+	v.passRings(p, s)
+	return errors.Join(v.vertexInputs(p, s), v.handOn(p, s))
+}
+
+// vertexInputs moves the draw's inputs to vertex buffers. If the case has no vertex shader, the program
+// is the checker's own, which passes them on.
+func (v *conversion) vertexInputs(p *program, s *check.ConsoleShader) error {
 	draw := *v.from.Draw
 	if draw.FirstVertex != 0 || draw.BaseVertex != 0 || draw.FirstInstance != 0 || draw.Instances > 1 {
 		return errors.New("the draw has a base or instances")
 	}
-	attributes, err := draw.Attributes(v.source)
+	attributes, err := draw.Attributes(cmp.Or(v.module(contract.Vertex), &v.modules[0].Reflection))
 	if err != nil {
 		return err
 	}
@@ -62,11 +77,15 @@ func (v *conversion) vertex(p *program, s *check.ConsoleShader) error {
 			table = append(table, vsharp(v.isa, address, len(a.Data), a.Format.Size(), untyped)...)
 		}
 	}
-	v.passRings(p, s)
 	pass(s, p.Arguments[vertexBuffersArgument], uint32(v.add("the vertex buffers", check.Words(table...))))
 	pass(s, p.Arguments[baseVertexArgument], 0, 0, 0)
+	return nil
+}
+
+// exports is for the last stage before the rasteriser.
+func (v *conversion) exports(p *program, s *check.ConsoleShader) error {
 	s.VSOutCntl = word(positionExports(p))
-	if v.from.Stage != contract.Vertex {
+	if v.module(contract.Pixel) != nil {
 		return nil
 	}
 	return v.expectVertices(p)
@@ -89,11 +108,11 @@ func positionExports(p *program) uint32 {
 }
 
 // sourceOutput returns the variable behind an expected output, or nil for depth and stencil.
-func (v *conversion) sourceOutput(o *check.Output) *contract.Variable {
-	for i, variable := range v.source.Outputs {
+func sourceOutput(source *contract.Reflection, o *check.Output) *contract.Variable {
+	for i, variable := range source.Outputs {
 		component := slices.Index([]byte("xyzw"), o.Components[0])
-		if fmt.Sprint("o", variable.Register) == o.Register && variable.Mask>>component&1 != 0 {
-			return &v.source.Outputs[i]
+		if fmt.Sprint("o", variable.Register) == o.Register && variable.Mask>>component&1 != 0 && variable.Stream == o.Stream {
+			return &source.Outputs[i]
 		}
 	}
 	return nil
@@ -101,8 +120,12 @@ func (v *conversion) sourceOutput(o *check.Output) *contract.Variable {
 
 // expectVertices names the case's outputs by the exports that the last stage has them in.
 func (v *conversion) expectVertices(p *program) error {
+	const firstCaptured, registersOfBuffer = 64, 32
+	last := v.module(p.stage)
 	for _, o := range v.from.ExpectOutputs {
-		switch source := v.sourceOutput(&o); {
+		switch source := sourceOutput(last, &o); {
+		case source != nil && last.Geometry.CaptureStrides != [4]uint32{}:
+			o.Register = fmt.Sprint("o", firstCaptured+registersOfBuffer*uint32(o.Stream)+source.CaptureOffset/16)
 		case o.System == contract.Position:
 			o.Register = ""
 		case source == nil || source.Location < 0 || p.Parameters[source.Location] == notExported:
@@ -125,14 +148,14 @@ func (v *conversion) pixel(p *program, s *check.ConsoleShader) error {
 	// The driver numbers the targets that are written without gaps.
 	var locations []int32
 	s.ColFormat = word(0)
-	for _, o := range v.source.Outputs {
+	for _, o := range v.module(contract.Pixel).Outputs {
 		if o.Location >= 0 && !slices.Contains(locations, o.Location) {
 			*s.ColFormat |= statefile.Word(allChannelsOf32Bits) << (4 * len(locations))
 			s.ColorNumber, locations = append(s.ColorNumber, o.Type), append(locations, o.Location)
 		}
 	}
 	for _, o := range v.from.ExpectOutputs {
-		if source := v.sourceOutput(&o); source != nil {
+		if source := sourceOutput(v.module(contract.Pixel), &o); source != nil {
 			o.Register = fmt.Sprint("o", slices.Index(locations, source.Location))
 		}
 		v.to.ExpectOutputs = append(v.to.ExpectOutputs, o)

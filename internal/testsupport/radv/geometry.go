@@ -1,0 +1,125 @@
+package radv
+
+import (
+	"errors"
+	"slices"
+
+	"shadercache/internal/check"
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
+)
+
+// This file sets the registers of the stages between the vertex shader and the rasteriser.
+
+const ldsGranule = 512
+
+// ringTable returns the driver's table of V#s. It has those by which the PS4's stages write their
+// rings; a module needs nothing of the others.
+func ringTable() []uint32 {
+	const swizzled, wordElements, addsLane, of16Lanes, of64Lanes = 1 << 31, 1 << 19, 1 << 23, 1 << 21, 3 << 21
+	const esWrites, gsWrites, entries = 1, 4, 7
+	table := make([]uint32, 4*entries)
+	copy(table, scratchBase)
+	copy(table[4*esWrites:], []uint32{0, swizzled, 0, wordElements | addsLane | of64Lanes})
+	copy(table[4*gsWrites:], []uint32{0, swizzled, 0, wordElements | addsLane | of16Lanes})
+	return table
+}
+
+// next returns the stage after one, in the pipeline that the driver compiled.
+func (v *conversion) next(stage contract.Stage) contract.Stage {
+	switch {
+	case stage == contract.Vertex && v.module(contract.Hull) != nil:
+		return contract.Hull
+	case stage != contract.Geometry && v.module(contract.Geometry) != nil:
+		return contract.Geometry
+	}
+	return contract.Pixel
+}
+
+// handOn sets what a vertex or domain shader needs for the stage after it.
+func (v *conversion) handOn(p *program, s *check.ConsoleShader) error {
+	s.NextStage = v.next(p.stage)
+	switch s.NextStage {
+	case contract.Hull:
+		s.LSStride = v.localStride()
+	case contract.Geometry:
+		s.ESGSRingItemSize = word(v.program(contract.Geometry).RingItemWords)
+	default:
+		return v.exports(p, s)
+	}
+	return nil
+}
+
+func (v *conversion) localStride() *statefile.Word {
+	if v.isa == contract.RDNA2 {
+		return word(0)
+	}
+	return word(16 * uint32(v.program(contract.Hull).LinkedInputs))
+}
+
+// merged gives a PS5 stage what the vertex shader in it needs, and links the same code as that stage.
+func (v *conversion) merged(p *program, s *check.ConsoleShader) error {
+	if v.isa != contract.RDNA2 {
+		return nil
+	}
+	feeder := check.ConsoleShader{Bytes: p.code, File: "vertex.bin"}
+	feeder.Stage, feeder.NextStage, feeder.WaveSize = contract.Vertex, p.stage, s.WaveSize
+	if v.next(contract.Vertex) != p.stage {
+		feeder.Stage, feeder.File = contract.Domain, "domain.bin"
+	}
+	v.feeders = append(v.feeders, feeder)
+	if feeder.Stage == contract.Domain {
+		return nil
+	}
+	return v.vertexInputs(p, s)
+}
+
+func (v *conversion) patchRegisters(s *check.ConsoleShader) {
+	t := &v.module(contract.Hull).Tessellation
+	domain := slices.Index([]contract.Primitive{contract.Lines, contract.Triangles, contract.Quads}, t.Domain)
+	spacing := slices.Index([]contract.Spacing{contract.EqualSpacing, contract.NoSpacing, contract.FractionalOdd, contract.FractionalEven}, t.Spacing)
+	output := slices.Index([]contract.Primitive{contract.Points, contract.Lines, contract.Triangles, contract.TrianglesCCW}, t.Output)
+	s.TFParam = word(uint32(domain | spacing<<2 | output<<5))
+	hull, inputs := v.program(contract.Hull), max(t.InputPoints, 1)
+	s.LSHSConfig = word(hull.Threads/max(inputs, hull.OutputPoints) | inputs<<8 | hull.OutputPoints<<14)
+}
+
+func (v *conversion) hull(p *program, s *check.ConsoleShader) error {
+	v.passRings(p, s)
+	v.patchRegisters(s)
+	s.LDSBytes, s.LSStride = word(ldsGranule*p.LDSGranules), v.localStride()
+	return v.merged(p, s)
+}
+
+func (v *conversion) domain(p *program, s *check.ConsoleShader) error {
+	v.passRings(p, s)
+	v.patchRegisters(s)
+	return v.handOn(p, s)
+}
+
+func (v *conversion) geometry(p *program, s *check.ConsoleShader) error {
+	g := &v.module(contract.Geometry).Geometry
+	vertices := slices.Index([]contract.Primitive{
+		1: contract.Points, 2: contract.Lines, 3: contract.Triangles, 4: contract.LinesAdjacency, 6: contract.TrianglesAdjacency,
+	}, g.Input)
+	s.GSInputVertices, s.GSOutPrimType = word(uint32(vertices)), word(uint32(g.Output-contract.Points))
+	s.GSMaxVertOut, s.GSInstanceCnt = word(g.MaxVertices), word(1|g.Instances<<2)
+	s.LDSBytes, s.ESGSRingItemSize = word(ldsGranule*p.LDSGranules), word(max(p.RingItemWords, p.LDSItemWords))
+	v.passRings(p, s)
+	if copier := v.program(contract.Compute); copier != nil { // where the driver keeps it
+		if v.isa == contract.RDNA2 {
+			return errors.New("the driver makes no primitive shader for stream-out")
+		}
+		v.passCopier(copier, s)
+	}
+	return errors.Join(v.merged(p, s), v.exports(p, s))
+}
+
+func (v *conversion) passCopier(copier *program, s *check.ConsoleShader) {
+	s.PartnerCode, s.PartnerRsrc2, s.StrmoutConfig = copier.code, word(copier.Rsrc2), word(0)
+	s.UserSGPRs = append(s.UserSGPRs, make([]statefile.Word, console.MaxUserData-len(s.UserSGPRs))...)
+	for _, stride := range v.module(contract.Geometry).Geometry.CaptureStrides {
+		s.StrmoutVtxStride = append(s.StrmoutVtxStride, word(stride/4))
+	}
+}
