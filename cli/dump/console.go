@@ -17,6 +17,7 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/statefile"
+	"shadercache/translator/front/amdgpu"
 )
 
 // ConsoleOptions say what a console shader's own files do not.
@@ -50,34 +51,42 @@ type heldShader struct {
 	code, state extent
 	likelihood  container.Likelihood
 	raw         bool // the whole file, which is so far counted as skipped
+	isPartner   bool // a copy shader, which goes with the geometry shaders beside it
 }
 
 var (
 	shadPS4Name = regexp.MustCompile(`^(fs|vs|gs|es|hs|ls|cs)_0x[0-9a-f]+(_\d+)?(\.copy)?\.bin$`)
-	kytyName    = regexp.MustCompile(`^\d+_new_shader_(vs|ps|cs)_(0x)?[0-9a-f]+\.bin$`)
+	kytyName    = regexp.MustCompile(`^\d+_new_shader_(vs|ps|cs|ms|ls|hs|ds)_(0x)?[0-9a-f]+\.bin$`)
 	permutation = regexp.MustCompile(`_\d+$`)
 
-	// A vertex shader that runs as ES or LS counts as part of the stage that it feeds.
 	hardwareStages = map[string]contract.Stage{
-		"vs": contract.Vertex, "fs": contract.Pixel, "ps": contract.Pixel, "cs": contract.Compute,
-		"gs": contract.Geometry, "es": contract.Geometry, "hs": contract.Hull, "ls": contract.Hull,
+		"vs": contract.Vertex, "es": contract.Vertex, "ls": contract.Vertex, "hs": contract.Hull, "ds": contract.Domain,
+		"gs": contract.Geometry, "ms": contract.Geometry, "fs": contract.Pixel, "ps": contract.Pixel, "cs": contract.Compute,
 	}
+	stagesAfter = map[string]contract.Stage{"es": contract.Geometry, "ls": contract.Hull}
 )
 
 const fetchSuffix = ".fetch.bin"
 
+// A dumpedName is what an emulator's name for a file says of the program.
+type dumpedName struct {
+	isa         contract.ISA
+	stage, next contract.Stage
+	isCopy      bool
+}
+
 // emulatorName reads the name that shadPS4 or KytyPS5 gives a dumped program.
-func emulatorName(file string) (contract.ISA, contract.Stage) {
+func emulatorName(file string) dumpedName {
 	name := strings.ToLower(path.Base(file))
 	if m := shadPS4Name.FindStringSubmatch(name); m != nil && m[3] != "" {
-		return contract.GCN, contract.Geometry
+		return dumpedName{isa: contract.GCN, stage: contract.Geometry, isCopy: true}
 	} else if m != nil {
-		return contract.GCN, hardwareStages[m[1]]
+		return dumpedName{isa: contract.GCN, stage: hardwareStages[m[1]], next: stagesAfter[m[1]]}
 	}
 	if m := kytyName.FindStringSubmatch(name); m != nil {
-		return contract.RDNA2, hardwareStages[m[1]]
+		return dumpedName{isa: contract.RDNA2, stage: hardwareStages[m[1]], next: stagesAfter[m[1]]}
 	}
-	return contract.ISAUnknown, contract.StageUnknown
+	return dumpedName{}
 }
 
 // found passes on a shader that the scanner found, unless it is a console's.
@@ -102,8 +111,7 @@ func (r *reader) shaderless(path string, data []byte) (err error) {
 		return err
 	}
 	s, likelihood := container.Raw(data)
-	isa, _ := emulatorName(path)
-	if len(data) > 0 && isa != contract.ISAUnknown {
+	if len(data) > 0 && emulatorName(path).isa != contract.ISAUnknown {
 		likelihood = container.IsCode
 	}
 	if likelihood == container.NotCode {
@@ -127,6 +135,10 @@ func (r *reader) hold(h heldShader, s *contract.Shader) (err error) {
 
 // release passes on the shaders that were held back.
 func (r *reader) release() error {
+	copiers, err := r.console.findCopyShaders()
+	if err != nil {
+		return err
+	}
 	for i := range r.console.shaders {
 		h := &r.console.shaders[i]
 		s, err := r.complete(h)
@@ -138,8 +150,17 @@ func (r *reader) release() error {
 		if h.raw {
 			r.addSkipped(h.path, -1)
 		}
-		if err := r.emit(h.path, container.Found{Shader: *s, Offset: h.offset}, nil); err != nil {
-			return err
+		if h.isPartner {
+			continue
+		}
+		shaders, err := together(s, copiers[path.Dir(h.path)])
+		if err != nil {
+			return place{path: h.path}.blame(err)
+		}
+		for _, shader := range shaders {
+			if err := r.emit(h.path, container.Found{Shader: shader, Offset: h.offset}, nil); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -171,10 +192,10 @@ func (r *reader) complete(h *heldShader) (*contract.Shader, error) {
 		return nil, place{path: statePath}.blame(fmt.Errorf("the state file is for a %v %v shader, but %s is a %v %v shader",
 			cmp.Or(file.ISA, h.isa), cmp.Or(file.Stage, h.stage), path.Base(h.path), cmp.Or(h.isa, file.ISA), cmp.Or(h.stage, file.Stage)))
 	}
-	namedISA, namedStage := emulatorName(h.path)
+	named := emulatorName(h.path)
 	s := &contract.Shader{
-		ISA:   cmp.Or(h.isa, file.ISA, namedISA, opt.ISA),
-		Stage: cmp.Or(h.stage, file.Stage, namedStage, opt.Stage),
+		ISA:   cmp.Or(h.isa, file.ISA, named.isa, opt.ISA),
+		Stage: cmp.Or(h.stage, file.Stage, named.stage, opt.Stage),
 	}
 	var state console.State
 	own, err := c.spool.read(h.state)
@@ -183,6 +204,13 @@ func (r *reader) complete(h *heldShader) (*contract.Shader, error) {
 	}
 	if err == nil {
 		s.Code, err = c.spool.read(h.code)
+	}
+	if named.next != contract.StageUnknown {
+		state.Set(console.KeyNextStage, 0, uint32(named.next))
+	}
+	onlyNamed := named.isa == contract.GCN && cmp.Or(h.stage, file.Stage) == contract.StageUnknown
+	if onlyNamed && named.stage == contract.Vertex && named.next != contract.Hull && amdgpu.ShapeOf(s.Code).ReadsPatch {
+		s.Stage = contract.Domain
 	}
 	if err == nil && s.ISA == contract.GCN && s.Stage == contract.Vertex {
 		var fetch []byte
@@ -215,8 +243,14 @@ func stateFileNames(shader string) []string {
 	return names
 }
 
+// fetchShaderNames has shadPS4's, which starts with vs for ES and LS too.
 func fetchShaderNames(shader string) []string {
-	return []string{stem(shader) + fetchSuffix, permutation.ReplaceAllString(stem(shader), "") + fetchSuffix}
+	program := permutation.ReplaceAllString(stem(shader), "")
+	names := []string{stem(shader) + fetchSuffix, program + fetchSuffix}
+	if name := emulatorName(shader); name.isa == contract.GCN && name.next != contract.StageUnknown {
+		names = append(names, "vs"+program[len("vs"):]+fetchSuffix)
+	}
+	return names
 }
 
 // sibling returns the first of the named files that is beside a shader: in the dump or,

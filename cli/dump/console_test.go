@@ -73,6 +73,40 @@ func TestOneProgramHasOneIDFromEverySource(t *testing.T) {
 	}
 }
 
+func TestProgramsThatWorkTogether(t *testing.T) {
+	ps4 := func(source string) string {
+		return string(ct.Assemble(t, ct.PS4, strings.ReplaceAll(source+"; s_endpgm", ";", "\n")))
+	}
+	const load, store = "buffer_load_dword v1, v0, s[0:3], 0 offen glc slc; ", "buffer_store_dword v1, off, s[0:3], s4 glc slc; "
+	const export, emit = "exp pos0 v1, v1, v1, v1 done", "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0)"
+	ps5 := string(ps5Pixel.Text())
+	lines, _, stats, err := consoleShaders(t, writeFolder(t, map[string]string{
+		"es_0x1_0.bin": string(ps4Vertex.Code()), "LS_0x1_0.bin": string(ps4Vertex.Code()), "vs_0x1.fetch.bin": fetchCode,
+		"gs_0x2_0.bin": ps4(store + store + emit), "gs_0x3_0.bin": ps4(store + store + store + emit),
+		"vs_0x4_0.copy.bin": ps4(load + export), "vs_0x5_0.copy.bin": ps4(load + load + export), "vs_0x5_1.copy.bin": ps4(load + load + export),
+		"hs_0x6_0.bin": bareCode, "vs_0x7_0.bin": ps4("ds_read_b32 v1, v2; " + export),
+		"k/0001_new_shader_ms_ab.bin": ps5, "k/0002_new_shader_ls_ab.bin": ps5, "k/0003_new_shader_hs_ab.bin": ps5, "k/0004_new_shader_ds_ab.bin": ps5,
+	}), ConsoleOptions{})
+	must(t, err)
+	want := []string{
+		"LS_0x1_0.bin gcn vertex fetch_code fetch_count fetch_attribute next_stage",
+		"es_0x1_0.bin gcn vertex fetch_code fetch_count fetch_attribute next_stage",
+		"gs_0x2_0.bin gcn geometry partner_id partner_code", // the one that fits
+		"gs_0x3_0.bin gcn geometry partner_id partner_code", // both, as none does
+		"gs_0x3_0.bin gcn geometry partner_id partner_code",
+		"hs_0x6_0.bin gcn hull",
+		"k/0001_new_shader_ms_ab.bin rdna2 geometry",
+		"k/0001_new_shader_ms_ab.bin rdna2 vertex next_stage",
+		"k/0002_new_shader_ls_ab.bin rdna2 vertex next_stage",
+		"k/0003_new_shader_hs_ab.bin rdna2 hull",
+		"k/0004_new_shader_ds_ab.bin rdna2 domain",
+		"vs_0x7_0.bin gcn domain",
+	}
+	if !slices.Equal(lines, want) || stats.Skipped != 1 {
+		t.Errorf("%+v:\n%s", stats, strings.Join(lines, "\n"))
+	}
+}
+
 func TestLooseRawCode(t *testing.T) {
 	dir := writeFolder(t, map[string]string{
 		"plain.bin": bareCode, "told.bin": bareCode, "told.json": `{"isa": "gfx1013", "stage": "compute"}`,

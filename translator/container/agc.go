@@ -13,11 +13,24 @@ const (
 	trailerSize  = 48
 )
 
-// agcStages is indexed by the header's type. A vertex shader has the geometry type, and a
-// front or back half belongs to the stage that it is joined into.
+// agcStages is indexed by the header's type. A vertex shader has the geometry type. The front
+// half of a hull shader is a vertex shader, and both halves of a geometry shader are of that stage.
 var agcStages = [...]contract.Stage{
 	contract.Compute, contract.Pixel, contract.Vertex, contract.Hull,
-	contract.Geometry, contract.Hull, contract.Geometry, contract.Hull,
+	contract.Geometry, contract.Vertex, contract.Geometry, contract.Hull,
+}
+
+const agcWholeHull, agcHullFront = 3, 5
+
+// laterStageKeys has the registers that only a hull, domain or geometry shader depends on.
+var laterStageKeys = map[uint32]console.StateKey{
+	0x2D0A: console.KeyRsrc1, 0x2D0B: console.KeyRsrc2, // hull
+	0xA29B: console.KeyGSOutPrimType,
+	0xA2AB: console.KeyESGSRingItemSize,
+	0xA2CE: console.KeyGSMaxVertOut,
+	0xA2D6: console.KeyLSHSConfig,
+	0xA2DB: console.KeyTFParam,
+	0xA2E4: console.KeyGSInstanceCnt,
 }
 
 // isAMDELF reports whether data, which starts like an ELF file, is a 64-bit one for an AMD GPU.
@@ -69,14 +82,15 @@ func parseAGC(f *fields) (p program, codeAt uint64, refusal *contract.Refusal) {
 		return p, 0, contract.Refuse(contract.Unsupported, int(header.at+0x5A), "", "AGC shader type %d is not translated", kind)
 	}
 	p.stage, p.code = agcStages[kind], code[:size]
-	p.readAGCHeader(h)
+	p.readAGCHeader(h, kind)
 	if h.short {
 		return p, 0, damaged(header.at, "a table lies outside the AGC header's %d bytes", header.size)
 	}
 	return p, text.at, nil
 }
 
-func (p *program) readAGCHeader(h *fields) {
+func (p *program) readAGCHeader(h *fields, kind uint64) {
+	var later console.State
 	// An offset counts from its own field, and 0 says that the table is absent.
 	table := func(field uint64) (at uint64, present bool) { return field + h.u64(field), h.u64(field) != 0 }
 	for _, list := range []struct {
@@ -85,6 +99,9 @@ func (p *program) readAGCHeader(h *fields) {
 	}{{0x18, h.u8(0x5B), contextRegisters}, {0x20, h.u8(0x5C), shaderRegisters}} {
 		for at, present := table(list.field); present && list.count > 0; list.count, at = list.count-1, at+8 {
 			p.setRegister(list.base+h.word(at), h.word(at+4))
+			if key, ok := laterStageKeys[list.base+h.word(at)]; ok {
+				later.Set(key, 0, h.word(at+4))
+			}
 		}
 	}
 	var stagesEnabled, dispatchModifier uint32
@@ -99,10 +116,20 @@ func (p *program) readAGCHeader(h *fields) {
 			p.state.Set(console.KeyWaveSize, 0, wave)
 		}
 	}
-	switch p.stage {
-	case contract.Compute:
+	switch {
+	case kind == agcHullFront:
+		setWave(hasSpecials, stagesEnabled>>21)
+		p.state.Set(console.KeyNextStage, 0, uint32(contract.Hull))
+	case p.stage == contract.Hull:
+		setWave(hasSpecials, stagesEnabled>>21)
+		if kind == agcWholeHull {
+			p.state.Set(console.KeyLSStride, 0, 0)
+		}
+	case p.stage == contract.Geometry:
+		setWave(hasSpecials, stagesEnabled>>22)
+	case p.stage == contract.Compute:
 		setWave(hasSpecials, dispatchModifier>>15)
-	case contract.Pixel:
+	case p.stage == contract.Pixel:
 		control, known := p.state.Get(console.KeyPSInControl, 0)
 		setWave(known != 0, control>>15)
 		if inputs, present := table(0x30); present {
@@ -110,7 +137,7 @@ func (p *program) readAGCHeader(h *fields) {
 				p.setFlat(int(i), h.word(inputs+4*i)>>22)
 			}
 		}
-	case contract.Vertex:
+	default:
 		setWave(hasSpecials, stagesEnabled>>22)
 		const hullEnabled, geometryEnabled = 1 << 2, 1 << 5
 		if stagesEnabled&geometryEnabled != 0 {
@@ -118,6 +145,9 @@ func (p *program) readAGCHeader(h *fields) {
 		} else if stagesEnabled&hullEnabled != 0 {
 			p.stage = contract.Domain
 		}
+	}
+	if p.stage == contract.Hull || p.stage == contract.Domain || p.stage == contract.Geometry {
+		p.state.Merge(&later)
 	}
 	if words := uint32(h.u16(0x54)); words != 0 {
 		p.state.Set(console.KeyScratchBytesPerWave, 0, 4*words*wave)

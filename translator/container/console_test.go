@@ -72,7 +72,8 @@ func TestConsoleContainers(t *testing.T) {
 			slices.Insert(vertexProgram.Bytes(), len(vertexProgram.Code()), 0, 0, 0, 0), vertexProgram.Code(), contract.GCN, contract.Vertex, nil,
 		},
 		"export shader": {
-			ct.Program{Type: 2, Body: endpgm}.Bytes(), ct.Program{Body: endpgm}.Code(), contract.GCN, contract.Geometry, nil,
+			ct.Program{Type: 2, Body: endpgm}.Bytes(), ct.Program{Body: endpgm}.Code(), contract.GCN, contract.Vertex,
+			map[word]uint32{{console.KeyNextStage, 0}: uint32(contract.Geometry)},
 		},
 		"pixel AGC": {pixelAGC.ELF(), pixelAGC.Text(), contract.RDNA2, contract.Pixel, map[word]uint32{
 			{console.KeyRsrc1, 0}: 11, {console.KeyPSInputEna, 0}: 2, {console.KeyWaveSize, 0}: 32, {console.KeyPSInputCntl, 1}: 0x400,

@@ -20,12 +20,14 @@ const (
 	usageVertexBuffers = 0x17
 )
 
-// footerStages is indexed by the footer's type. A vertex shader that runs as ES or LS only
-// fills a ring for the next stage, so it counts as part of that stage.
+// footerStages is indexed by the footer's type.
 var footerStages = [16]contract.Stage{
-	contract.Pixel, contract.Vertex, contract.Geometry, contract.Hull, contract.Compute,
+	contract.Pixel, contract.Vertex, contract.Vertex, contract.Vertex, contract.Compute,
 	contract.Geometry, 7: contract.Hull, 8: contract.Domain,
 }
+
+// footerNextStages has what follows a vertex shader that runs as ES or LS.
+var footerNextStages = [16]contract.Stage{2: contract.Geometry, 3: contract.Hull}
 
 // A ps4Program is code, then usage slots, then a footer.
 type ps4Program struct {
@@ -74,6 +76,9 @@ func parsePS4Program(f *fields, start, footer uint64) (ps4Program, *contract.Ref
 		return p, damaged(footer+8, "the footer has the unknown shader type %d", kind)
 	}
 	p.stage, p.code = footerStages[kind], f.bytes(start, length)
+	if next := footerNextStages[kind]; next != contract.StageUnknown {
+		p.state.Set(console.KeyNextStage, 0, uint32(next))
+	}
 	if tables <= footer-start {
 		p.slots = f.bytes(footer-tables, slotBytes)
 	}

@@ -29,6 +29,9 @@ var (
 func (l *Launch) geometry() error {
 	const maxVertices, maxInstances, instancing = 1024, 32, 1
 	const primitiveType, instanceCount = 0x3f, 0x7f << 2
+	if l.program.Gen == isa.GCN && l.program.Does(isa.Export) {
+		return contract.Refuse(contract.Unsupported, 0, "", "it is a copy shader, which is translated only with its geometry shader")
+	}
 	g := &l.Geometry
 	inputs, outputs := guesser{l.program}.primitive()
 	g.InputVertices = l.state.Read(console.KeyGSInputVertices, 0, console.AllBits, inputs)

@@ -45,7 +45,8 @@ func (l *primitiveStage) corners() uint32 {
 	return map[contract.Primitive]uint32{contract.Points: 1, contract.Lines: 2, contract.Triangles: 3}[l.launch.Geometry.Output]
 }
 
-// maxPrimitives is as many as one strip of the group's vertices has.
+// maxPrimitives is as many as one strip of the group's vertices has. A group may announce more, and
+// export the rest as null.
 func (l *primitiveStage) maxPrimitives() uint32 {
 	return max(l.launch.Geometry.MaxVertices, l.corners()) - l.corners() + 1
 }
@@ -153,13 +154,16 @@ func (l *primitiveStage) finish() {
 		l.unsupported("it exports no primitives, as the PS5's geometry shaders do")
 		return
 	}
-	count := b.BinaryImm(ir.OpMinU, b.Load(l.privateWords(&l.allocated, 1), b.zero, 1, ir.Unchecked), l.maxPrimitives())
+	count := b.BinaryImm(ir.OpMinU, b.Load(l.privateWords(&l.allocated, 1), b.zero, 1, ir.Unchecked), l.invocations())
+	emitted := b.NewVars(1)
 	b.repeat(count, func(n ir.Value) {
 		primitive := l.sent(isa.TargetPrim, 0, n)
 		corner := func(i ir.Value) ir.Value {
 			return b.Bits(ir.OpBitsU, primitive, b.mul(i, b.u32(indexBits+1)), b.u32(indexBits))
 		}
-		b.If(b.and(b.equals(b.shr(primitive, nullPrimitive), 0), l.isPlaced(corner(b.zero))))
+		isDrawn := b.and(b.equals(b.shr(primitive, nullPrimitive), 0), l.isPlaced(corner(b.zero)))
+		b.If(b.and(isDrawn, b.BinaryImm(ir.OpLtU, b.Get(emitted), l.maxPrimitives())))
+		b.Set(emitted, b.addImm(b.Get(emitted), 1))
 		b.repeat(b.u32(l.corners()), func(i ir.Value) {
 			l.sizePoints(l.launch.Geometry.Output)
 			l.outputVertex(corner(i))
@@ -167,7 +171,7 @@ func (l *primitiveStage) finish() {
 		})
 		b.Effect(ir.OpEndPrimitive, 0, 0)
 		b.EndIf()
-	})
+	}, emitted)
 }
 
 // isPlaced returns whether a vertex's w is a number. The first of these GPUs cannot end a group with
