@@ -1,0 +1,233 @@
+package execution
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"shadercache/internal/check"
+	"shadercache/internal/testsupport/checktest"
+	ct "shadercache/internal/testsupport/consoletest"
+	"shadercache/translator"
+	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
+	"shadercache/translator/contract/statefile"
+)
+
+// RADV's code proves most of these stages; see translator/conformance. The programs here do what
+// only the consoles' own compilers do, as emulators describe it.
+
+// linkedTo makes a case of a pipeline's programs. The last one's vertices are expected.
+func linkedTo(t *testing.T, first program, others ...program) *check.Case {
+	c := first.asCase(t)
+	guest := c.Guest.(*check.Console)
+	for _, p := range others {
+		p.target = first.target
+		linked := p.asCase(t).Guest.(*check.Console).ConsoleShader
+		linked.Stage = p.stage
+		guest.Linked = append(guest.Linked, linked)
+	}
+	return c
+}
+
+const laneInV9 = "v_mbcnt_lo_u32_b32 v9, -1, 0; v_mbcnt_hi_u32_b32 v9, -1, v9; "
+
+func streamingOut(store string) program {
+	const enabled, buffers0And2 = 1 << 12, 5 << 8
+	p := program{target: ct.PS4, stage: contract.Vertex, draw: &check.Draw{Vertices: 3, FirstVertex: 1}}
+	p.source = laneInV9 + `s_bfe_u32 s12, s8, 0x70010; v_cvt_f32_u32 v5, v0; v_mul_f32 v6, 4.0, v5
+		v_cmp_gt_u32 vcc, s12, v9; s_and_saveexec_b64 SAVED, vcc; s_cbranch_execz full
+		v_add_i32 v4, vcc, s9, v9; s_lshl_b32 s10, s10, 2; s_lshl_b32 s11, s11, 2; ` + store + `
+		full: s_mov_b64 exec, SAVED; exp pos0 v5, v5, v5, v5 done; exp param0 v6, v6, v6, v6`
+	p.guest.UserSGPRs, p.guest.Rsrc2 = make([]statefile.Word, 8), word(enabled|buffers0And2)
+	p.guest.StrmoutVtxStride = []*statefile.Word{word(5), nil, word(1)}
+	return p
+}
+
+func TestStreamOut(t *testing.T) {
+	t.Parallel()
+	p := streamingOut(`buffer_store_dwordx2 v[5:6], v4, s[0:3], s10 idxen offset:12 glc slc
+		tbuffer_store_format_x v6, v4, s[4:7], s11 format:[BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_FLOAT] idxen`)
+	p.outputs = []check.Output{
+		vertices("o64", "w", 0, contract.Float, []float64{1}, []float64{2}, []float64{3}),
+		vertices("o65", "x", 0, contract.Float, []float64{4}, []float64{8}, []float64{12}),
+		vertices("o128", "x", 0, contract.Float, []float64{4}, []float64{8}, []float64{12}),
+	}
+	p.run(t)
+}
+
+// A patch is a line of two control points, cut in two. Vertex n hands on n and 10n. Point i of the
+// hull shader is the other's n plus its own 10n, and the patch has the sum of both.
+func patchRegisters(p *program) {
+	const patches, isolines, linesOut = 16, 0, 1 << 5
+	p.guest.LSHSConfig, p.guest.TFParam, p.guest.LSStride = word(patches|2<<8|2<<14), word(isolines|linesOut), word(32)
+	p.guest.LDSBytes = word(2048)
+}
+
+func patchVertices() []check.Output {
+	var rows [][]float64
+	for _, u := range []float64{0, 0.5, 1} {
+		rows = append(rows, []float64{u, 1, 10, 11}, []float64{u, 23, 32, 55})
+	}
+	return []check.Output{vertices("o0", "xyzw", 0, contract.Float, rows...)}
+}
+
+// The PS4's compiler keeps the patch in LDS, at places that it reads from a constant buffer.
+func TestTessellationOnChip(t *testing.T) {
+	t.Parallel()
+	const layout = "s_mov_b32 m0, -1; s_buffer_load_dwordx4 s[8:11], s[0:3], 0; s_waitcnt 0; "
+	const inputStride, pointStride, firstPoint, firstPatch = 32, 20, 1024, 1700
+	hull := program{target: ct.PS4, stage: contract.Hull, draw: &check.Draw{Vertices: 4, Order: check.DistinctVertices}, outputs: patchVertices()}
+	hull.source = layout + `v_bfe_u32 v2, v1, 8, 5; v_xor_b32 v3, 1, v2; v_mul_u32_u24 v3, s8, v3; v_mul_u32_u24 v4, s8, v2
+		ds_read_b32 v5, v3; ds_read_b32 v6, v4 offset:16; v_add_f32 v5, v5, v6
+		v_mul_u32_u24 v4, s9, v2; v_add_i32 v4, vcc, s10, v4; ds_write_b32 v4, v5 offset:12
+		v_cmpx_eq_u32 vcc, 0, v2; v_mov_b32 v4, s10; ds_read2_b32 v[5:6], v4 offset0:3 offset1:8; v_add_f32 v5, v5, v6
+		v_mov_b32 v4, s11; ds_write_b32 v4, v5
+		v_mov_b32 v5, 2.0; v_mov_b32 v6, 1.0; v_and_b32 v1, 0xff, v1; v_lshlrev_b32 v1, 3, v1; buffer_store_dwordx2 v[5:6], v1, s[0:3], s4 offen glc`
+	local := program{stage: contract.Vertex, source: layout + `v_cvt_f32_u32 v4, v0; v_mul_f32 v5, 10.0, v4; v_mul_u32_u24 v1, s8, v1
+		ds_write2_b32 v1, v4, v5 offset1:4`}
+	domain := program{stage: contract.Domain, source: layout + `v_mul_u32_u24 v4, 40, v2; v_add_i32 v4, vcc, s10, v4
+		ds_read2_b32 v[5:6], v4 offset0:3 offset1:8; v_mov_b32 v4, s11; ds_read_b32 v7, v4
+		exp pos0 v0, v0, v0, v0 done; exp param0 v0, v5, v6, v7`}
+	for _, p := range []*program{&hull, &local, &domain} {
+		patchRegisters(p)
+		p.guest.UserSGPRs = words(rawBuffer(ct.PS4, inAddress, 16)...)
+	}
+	hull.guest.Memory = []statefile.Region{region("layout", inAddress, ct.Words(inputStride, pointStride, firstPoint, firstPatch))}
+	checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
+}
+
+// The PS5's compiler makes a front half of the vertex shader, which jumps to the hull shader's back half.
+func TestTessellationInHalves(t *testing.T) {
+	t.Parallel()
+	const table = 0x7000
+	hull := program{target: ct.PS5Wave32, stage: contract.Hull, draw: &check.Draw{Vertices: 4, Order: check.DistinctVertices}, outputs: patchVertices()}
+	hull.source = `s_load_dword s20, s[0:1], 0; s_bfe_u32 s21, s3, 0x80008; s_bfm_b32 exec_lo, s21, 0; s_barrier
+		v_bfe_u32 v2, v1, 8, 5; v_xor_b32 v3, 1, v2; v_mul_u32_u24 v3, s20, v3; v_mul_u32_u24 v4, s20, v2
+		ds_read_b32 v5, v3; ds_read_b32 v6, v4 offset:16; v_add_f32 v5, v5, v6
+		v_lshlrev_b32 v4, 4, v2; buffer_store_dword v5, v4, s[8:11], s2 offen glc
+		v_add_f32_dpp v5, v5, v5 quad_perm:[1,0,2,3] row_mask:15 bank_mask:15
+		s_mov_b32 exec_lo, 1; buffer_store_dword v5, off, s[8:11], s2 offset:4000 glc
+		v_mov_b32 v5, 2.0; v_mov_b32 v6, 1.0; buffer_store_dwordx2 v[5:6], off, s[8:11], s4 glc`
+	local := program{stage: contract.Vertex, source: `s_and_b32 s20, s3, 0xff; s_sub_i32 s20, 32, s20; s_lshr_b32 exec_lo, -1, s20
+		v_cvt_f32_u32 v6, v2; v_mul_f32 v7, 10.0, v6; v_lshlrev_b32 v3, 5, v3; ds_write2_b32 v3, v6, v7 offset1:4; s_setpc_b64 s[6:7]`}
+	domain := program{stage: contract.Domain, source: primitiveShader(hull.target, `v_lshlrev_b32 v7, 5, v7
+		buffer_load_dword v1, v7, s[8:11], s4 offen glc; buffer_load_dword v2, v7, s[8:11], s4 offen offset:16 glc
+		buffer_load_dword v3, off, s[8:11], s4 offset:4000 glc; exp pos0 v5, v5, v5, v5 done; exp param0 v5, v1, v2, v3`)}
+	for _, p := range []*program{&hull, &local, &domain} {
+		patchRegisters(p)
+	}
+	hull.guest.UserSGPRs = words(append(make([]uint32, console.PartnerUserData), table)...)
+	hull.guest.Memory = []statefile.Region{region("the back half's table", table, ct.Words(32))}
+	checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
+}
+
+// The front half puts each vertex's number in LDS. The back half has no GS, and culls the triangle
+// whose second vertex has the number that follows its own code; the others it turns over.
+const (
+	cullingFront = "s_mov_b64 exec, -1; " + laneInV9 + `s_and_b32 s20, s3, 0xff; v_cmpx_gt_u32 s20, v9
+		v_lshlrev_b32 v6, 4, v9; ds_write_b32 v6, v5; s_mov_b64 exec, -1; s_setpc_b64 s[6:7]`
+	cullingBack = `s_getpc_b64 s[22:23]; s_load_dword s22, s[22:23], 0x3fc; s_barrier
+		s_bfe_u32 s21, s3, 0x80008; s_bfm_b64 exec, s21, 0
+		v_lshrrev_b32 v6, 16, v0; v_lshlrev_b32 v6, 2, v6; ds_read_b32 v7, v6; v_cmp_ne_u32 vcc, s22, v7
+		s_bcnt1_i32_b64 s21, vcc; s_mul_i32 s20, s21, 3; s_lshl_b32 s23, s21, 12; s_or_b32 m0, s20, s23; s_sendmsg sendmsg(MSG_GS_ALLOC_REQ)
+		s_bfm_b64 exec, s21, 0; v_mov_b32 v6, 0x100800; exp prim v6, off, off, off done
+		s_bfm_b64 exec, s20, 0; v_cvt_f32_u32 v5, v5; exp pos0 v5, v5, v5, v5 done; exp param0 v5, off, off, off`
+)
+
+func TestAPrimitiveShaderThatCulls(t *testing.T) {
+	t.Parallel()
+	const backHalf = 0x9000
+	p := program{target: ct.PS5, stage: contract.Geometry, source: cullingFront, draw: &check.Draw{Vertices: 9}}
+	p.guest.PartnerCode = (&program{target: ct.PS5, source: cullingBack}).code(t)
+	p.guest.GSInputVertices, p.guest.GSMaxVertOut, p.guest.ESGSRingItemSize = word(3), word(0), word(4)
+	p.guest.UserSGPRs = words(append(make([]uint32, console.PartnerUserData+6), backHalf)...)
+	p.guest.Memory = []statefile.Region{region("after the back half", backHalf+0x400, ct.Words(4))}
+	p.outputs = []check.Output{vertices("o0", "x", 0, contract.Float, []float64{0}, []float64{2}, []float64{1}, []float64{6}, []float64{8}, []float64{7})}
+	feeder := program{stage: contract.Vertex, source: cullingFront}
+	feeder.guest.NextStage = contract.Geometry
+	checktest.Run(t, linkedTo(t, p, feeder), check.Options{})
+}
+
+// inSeries moves a compute program of 64 threads into a primitive shader, which one invocation runs.
+func inSeries(p program) program {
+	const ldsGranule, ldsGranulesAt = 512, 15
+	prologue := "s_mov_MASK EXEC, -1; s_bfe_u32 s3, s3, 0x40018; " + laneInV9 + fmt.Sprintf("v_mad_u32_u24 v0, s3, %d, v9; ", p.target.Wave) +
+		"exp prim v0, off, off, off done; v_mov_b32 v1, 0; v_mov_b32 v2, 0; "
+	for n := range p.guest.UserSGPRs {
+		prologue += fmt.Sprintf("s_mov_b32 s%d, s%d; ", n, 8+n)
+	}
+	p.source = prologue + fmt.Sprintf("s_mov_b32 s%d, 0; ", len(p.guest.UserSGPRs)) + p.source
+	p.stage, p.draw = contract.Geometry, &check.Draw{Vertices: 1}
+	p.guest.GSInputVertices, p.guest.GSOutPrimType, p.guest.GSMaxVertOut = word(1), word(0), word(64)
+	if p.guest.Rsrc2 != nil {
+		p.guest.LDSBytes = word(uint32(*p.guest.Rsrc2) >> ldsGranulesAt * ldsGranule)
+	}
+	return p
+}
+
+// The programs that test a wave's lanes and masks must give the same when it runs in series.
+func TestWavesInSeries(t *testing.T) {
+	ran := 0
+	for _, name := range slices.Sorted(maps.Keys(suites)) {
+		for _, p := range suites[name]() {
+			isPlain := p.stage == contract.StageUnknown && p.groups <= 1 && p.guest.WorkgroupSize == nil && p.guest.HostSubgroupSize == nil
+			if !isPlain || p.target.ISA != contract.RDNA2 || !slices.Contains([]string{"flow", "lanes", "skips", "idioms"}, name) || !inShare(p.name+p.target.String(), 6) {
+				continue
+			}
+			ran++
+			t.Run(name+"/"+p.name+"/"+p.target.String(), func(t *testing.T) {
+				t.Parallel()
+				feeder := program{stage: contract.Vertex}
+				feeder.guest.NextStage = contract.Geometry
+				result := checktest.Try(t, linkedTo(t, inSeries(p), feeder), check.Options{})
+				if refusal, ok := errors.AsType[*contract.Refusal](result.Err); ok && slices.Contains([]string{"ds_permute_b32", "ds_append", "ds_consume"}, refusal.Inst) {
+					return
+				}
+				p.judge(t, result)
+			})
+		}
+	}
+	if ran == 0 {
+		t.Error("no program ran")
+	}
+}
+
+func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
+	inStage := func(target ct.Target, stage contract.Stage, source string) program {
+		return program{target: target, stage: stage, source: source}
+	}
+	powers := inStage(ct.PS4, contract.Hull, "s_nop 0")
+	powers.guest.TFParam = word(1 | 1<<2)
+	fewPatches := inStage(ct.PS5, contract.Domain, "s_nop 0")
+	fewPatches.guest.LSHSConfig = word(1)
+	badCopy := inStage(ct.PS4, contract.Geometry, "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0)")
+	badCopy.guest.PartnerCode = (&program{target: ct.PS4, source: "s_nop 0; exp mrt0 v0, v0, v0, v0"}).code(t)
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	for reason, p := range map[string]program{
+		"copy shader did not come":       inStage(ct.PS4, contract.Geometry, "s_nop 0"),
+		"in the copy shader, exp at 0x4": badCopy,
+		"it is a copy shader":            inStage(ct.PS4, contract.Geometry, "exp pos0 v0, v0, v0, v0 done"),
+		"back half did not come":         inStage(ct.PS5, contract.Geometry, cullingFront),
+		"exports no primitives":          inStage(ct.PS5, contract.Geometry, "s_nop 0"),
+		"only for the geometry stage":    inStage(ct.PS5, contract.Vertex, cullingBack),
+		"offset into a ring":             inStage(ct.PS5, contract.Hull, "v_mov_b32 v2, s4; buffer_store_dword v1, v2, s[8:11], 0 offen"),
+		"only whole words":               inStage(ct.PS5, contract.Hull, "buffer_store_byte v1, off, s[8:11], s2"),
+		"as the patch that it reads":     inStage(ct.PS4, contract.Domain, "ds_write_b32 v0, v0; exp pos0 v0, v0, v0, v0 done"),
+		"powers of two":                  powers,
+		"can reach the domain shader":    fewPatches,
+		"fixed place in its own vertex":  streamingOut("buffer_store_dword v5, v0, s[0:3], s10 offen"),
+	} {
+		c := p.asCase(t)
+		shaders, err := c.Guest.Shaders(c)
+		if err == nil {
+			_, err = new(translator.Translator).Translate(&shaders[0], &profile)
+		}
+		if refusal, ok := errors.AsType[*contract.Refusal](err); !ok || !strings.Contains(refusal.Reason, reason) {
+			t.Errorf("got %v, want a refusal with %q", err, reason)
+		}
+	}
+}
