@@ -247,6 +247,7 @@ func (c *cluster) startWorker(options workerOptions) (stop func()) {
 			}
 			if reason, ok := strings.CutPrefix(code, "refuse"); ok {
 				reason, _, _ = strings.Cut(reason, "#")
+				reason = strings.ReplaceAll(reason, "this profile", p.Name)
 				return nil, contract.Refuse(contract.Unsupported, len(code), "op", "%s", strings.TrimSpace(reason))
 			}
 			return &translator.Result{SPIRV: []byte(moduleOf(code, p.Name) + string(s.State))}, nil

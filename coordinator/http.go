@@ -145,7 +145,11 @@ func (c *Coordinator) refuse(w http.ResponseWriter, r *http.Request, err error) 
 		c.log.Warn("request failed", "route", r.Pattern, "client", r.RemoteAddr, "error", err)
 	}
 	if e.Code == wire.Unauthorized {
-		w.Header().Set("WWW-Authenticate", `Basic realm="shadercache"`)
+		scheme := "Basic"
+		if r.Header.Get(wire.ClientHeader) != "" {
+			scheme = "Bearer" // or a browser would hold the page's own request behind a prompt
+		}
+		w.Header().Set("WWW-Authenticate", scheme+` realm="shadercache"`)
 	}
 	if r.ContentLength != 0 {
 		// The server would otherwise wait without limit for the rest of an unread body.

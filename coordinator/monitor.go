@@ -4,15 +4,16 @@ import (
 	"io"
 	"net/http"
 
+	"shadercache/coordinator/library"
 	"shadercache/coordinator/monitor"
 	"shadercache/coordinator/wire"
 )
 
 // monitorRoutes are for people and for the programs that watch a service.
 func (c *Coordinator) monitorRoutes() []route {
-	page, metrics := monitor.NewPage(c.life, c, c.library), monitor.Metrics(c)
+	page, metrics := monitor.NewPage(c.life, c), monitor.Metrics(c)
 	return []route{
-		{"GET /{$}", Reader, 0, func(w http.ResponseWriter, r *request) error { return page.Write(w, r.query("game")) }},
+		{"GET /{$}", Reader, 0, func(w http.ResponseWriter, r *request) error { return page.Write(w, r.URL.Query()) }},
 		{"GET /metrics", Reader, 0, func(w http.ResponseWriter, r *request) error {
 			metrics.ServeHTTP(w, r.Request)
 			return nil
@@ -24,9 +25,20 @@ func (c *Coordinator) monitorRoutes() []route {
 
 // Status returns how the coordinator stands. It waits for neither the store nor the disk.
 func (c *Coordinator) Status() wire.Status {
+	status := c.serviceStatus()
+	c.library.Describe(&status)
+	return status
+}
+
+// Overview returns all that the page shows.
+func (c *Coordinator) Overview() (*library.Overview, error) {
+	return c.library.Overview(c.serviceStatus())
+}
+
+// serviceStatus leaves out the library's part.
+func (c *Coordinator) serviceStatus() wire.Status {
 	status := wire.Status{Version: c.config.Version, Started: c.started}
 	c.scheduler.Describe(&status)
-	c.library.Describe(&status)
 	status.Totals.StoreRequests, status.Totals.StoreErrors = c.store.counts()
 	status.StoreTrouble, _ = c.store.trouble()
 	return status

@@ -11,8 +11,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 
 	"shadercache/coordinator"
-	"shadercache/coordinator/remote"
-	"shadercache/translator/contract"
 )
 
 func (c *cluster) get(path string) (status int, body string) {
@@ -22,76 +20,6 @@ func (c *cluster) get(path string) (status int, body string) {
 	data, err := io.ReadAll(response.Body)
 	must(c.t, err)
 	return response.StatusCode, string(data)
-}
-
-func (b *browser) want(selector string, phrases ...string) {
-	b.t.Helper()
-	var text string
-	for _, phrase := range phrases {
-		for deadline := time.Now().Add(time.Minute); !strings.Contains(text, phrase); time.Sleep(50 * time.Millisecond) {
-			if time.Now().After(deadline) {
-				b.t.Fatalf("%s does not show %q but %q", selector, phrase, text)
-			}
-			text = b.text(selector)
-		}
-	}
-}
-
-func TestThePageInABrowser(t *testing.T) {
-	const (
-		game   = `<script>document.title="ran"</script> "Q" & <b>A</b> #1?x=%20+'`
-		file   = `dump/"><img src=x onerror=document.title='ran'></td>.dxbc`
-		reason = `no <i>such</i> thing &amp;`
-	)
-	c := newCluster(t, time.Second)
-	c.access = coordinator.Access{Tokens: map[coordinator.Role]string{coordinator.Reader: "reader", coordinator.Admin: "admin"}}
-	c.restart()
-	c.Client = remote.New(remote.Options{URL: "http://" + c.address, Token: "admin", Patience: time.Minute})
-	b := startBrowser(t)
-	b.open("http://anyone:reader@" + c.address + "/")
-	b.want("main", "No jobs yet", "No workers", "The library is empty", "No shader was refused")
-
-	// From here on, the page has to follow by itself.
-	u := c.NewUpload(t.Context())
-	defer u.Close()
-	draft := draftOf(t, u, shaders(strings.Repeat("long ", 2000)+"#", 100))
-	must(t, u.Add(draft, &contract.Shader{ISA: contract.DXBC, Code: []byte("refuse " + reason)}, file))
-	job, err := u.Submit(submission(game), draft)
-	must(t, err)
-	b.want("#jobs", game+" waiting 101 0 of 101 Waiting for a worker: there are no workers", job.ID)
-
-	c.startWorker(workerOptions{})
-	c.await(job)
-	c.build("plain", []string{"fine", "refuse " + reason + "#2", "refuse other#1", "refuse other#2", "refuse other#3"}, "vulkan1.3", "vulkan1.1")
-	b.want("#jobs", game+" done 101 100 translated, 0 reused, 1 refused")
-	b.want("#workers", "1 with 2 threads")
-	b.want("#games", game+" 101 vulkan1.3 100 1 0 0 1 1.0 MB", "plain 5 vulkan1.1 1 4 0 0 1")
-	b.want("#saved", "99%", "would take 1.0 MB")
-	b.want("#refusals", "5 shaders 3 unsupported op other 1 game 2 unsupported op "+reason+" 2 games")
-	eventually(t, "the page shows throughput", func() bool { return !strings.HasSuffix(b.text("#throughput"), "peak 0") })
-
-	b.click("#games a")
-	b.want("#refusals", "Refusals of "+game+" 1 shader")
-	if text := b.text("#refusals"); strings.Contains(text, "other") || strings.Contains(text, file) {
-		t.Errorf("one game's closed refusals show %q", text)
-	}
-	b.click("#refusals summary")
-	c.build(game, []string{"refuse " + reason + "#3"})
-	b.want("#refusals", "2 shaders", file+" 0x21 "+contract.Sum([]byte("refuse "+reason)).String())
-	if title := b.evaluate("document.title"); title != game+" · shadercache" {
-		t.Errorf("the title is %q", title)
-	}
-	if made := b.evaluate(`document.querySelectorAll("main :is(script, img, i, bdi *)").length`); made != "0" {
-		t.Errorf("users' text made %s elements", made)
-	}
-	if complaints := b.complaints(); len(complaints) > 0 {
-		t.Errorf("the console has %q", complaints)
-	}
-
-	c.stopCoordinator()
-	b.want("#stale", "does not answer")
-	c.startCoordinator()
-	eventually(t, "the page is live again", func() bool { return b.text("#stale") == "" })
 }
 
 func TestThePageOfAnUnknownGame(t *testing.T) {

@@ -39,6 +39,8 @@ type game struct {
 	jobs    []*job // oldest first
 	fixes   *gameFixes
 	summary atomic.Pointer[gameSummary]
+	// overview is the last that was made, which may be out of date.
+	overview atomic.Pointer[GameOverview]
 }
 
 // A catalog is the store's jobs, ends, removals, renames and fixes, decoded. Once published, it never changes.

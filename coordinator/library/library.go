@@ -48,6 +48,9 @@ type Library struct {
 	recording sync.Mutex // one change to the store's records at a time
 	editing   sync.Mutex // one change to the catalog at a time; never held across I/O
 
+	// overviewing lets pages that ask at once share the walk of a game. Nothing else waits for it.
+	overviewing sync.Mutex
+
 	catalog atomic.Pointer[catalog]
 	uploads uploads
 	exports exports

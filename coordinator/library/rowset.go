@@ -25,6 +25,14 @@ func (s rowSet) add(at index.Place) int {
 	return 1
 }
 
+func (s rowSet) addAll(other rowSet) {
+	for o := range other {
+		for row := range other.rows(o) {
+			s.add(index.Place{Pack: o, Row: row})
+		}
+	}
+}
+
 func (s rowSet) has(at index.Place) bool {
 	rows := s[at.Pack]
 	return at.Row < len(rows) && rows[at.Row]

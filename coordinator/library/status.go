@@ -13,8 +13,9 @@ import (
 const recentJobs = 10
 
 // Describe fills in what a status says of jobs and of the store.
-func (l *Library) Describe(status *wire.Status) {
-	s := l.snapshot()
+func (l *Library) Describe(status *wire.Status) { l.describe(l.snapshot(), status, recentJobs) }
+
+func (l *Library) describe(s snapshot, status *wire.Status, mostEnded int) {
 	status.Library = s.describeLibrary()
 	status.Totals.Uploaded = l.uploaded.Load()
 	status.Totals.Jobs = l.jobsDone.Load()
@@ -24,7 +25,7 @@ func (l *Library) Describe(status *wire.Status) {
 		if j.end != nil {
 			ended++
 		}
-		if j.end == nil || ended <= recentJobs {
+		if j.end == nil || ended <= mostEnded {
 			status.Jobs = append(status.Jobs, s.describe(j))
 		}
 	}
