@@ -239,7 +239,7 @@ func describeHit(e *Entry, live *console.Live) string {
 		}
 		offsets = append(offsets, uint32(100+i))
 	}
-	fmt.Fprintf(&text, " table %x module ", r.AppendTable(nil, e.Values, offsets))
+	fmt.Fprintf(&text, " table %x constants%s module ", r.AppendTable(nil, e.Values, offsets), describeConstants(e))
 	if spirv, err := e.SPIRV(nil); err == nil {
 		fmt.Fprint(&text, contract.Sum(spirv))
 	}

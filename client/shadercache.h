@@ -88,6 +88,7 @@ enum {
 enum {
 	SHC_SPEC_RASTERIZER_SAMPLES, SHC_SPEC_SAMPLER_MODES_0, SHC_SPEC_SAMPLER_MODES_8, SHC_SPEC_FOG_MODE,
 	SHC_SPEC_ALPHA_TEST, SHC_SPEC_FLAT_SHADING, SHC_SPEC_POINT_SPRITES, SHC_SPEC_CLIP_PLANES,
+	SHC_SPEC_BUFFER_RECORDS, SHC_SPEC_BUFFER_FORMAT, SHC_SPEC_ONE_LEVEL, SHC_SPEC_UNORM_TARGETS,
 	SHC_SPEC_LIMIT
 };
 enum {
@@ -555,6 +556,14 @@ uint32_t shc_image_number(uint32_t isa, uint32_t word1);
 /* Returns the size of the flat table in bytes, and fills it unless it is NULL. For each
  * resource, offsets has the byte of its bound range at which it starts; NULL says 0. */
 size_t shc_fill_table(const shc_entry *entry, const uint32_t *offsets, uint32_t *table);
+
+/* Returns whether you may bind just the range of a resource that is a buffer, and leave its bounds
+ * to a device that has robustBufferAccess2. */
+int shc_fits_exactly(const shc_entry *entry, uint32_t resource);
+
+/* Returns the value, for this draw, of a specialisation constant that is about a descriptor, and
+ * the default of any other. For each resource, exact says that you have bound it so; NULL says none. */
+uint32_t shc_descriptor_constant(const shc_entry *entry, const shc_spec_constant *constant, const uint8_t *exact);
 
 /* A PS4 fetch shader, as the words of state that guards ask about. */
 typedef struct shc_fetch {
@@ -1333,6 +1342,39 @@ size_t shc_fill_table(const shc_entry *entry, const uint32_t *offsets, uint32_t 
 			                                        : 0;
 	}
 	return 4 * words;
+}
+
+/* Whether a V# is neither swizzled nor adds the lane's number. */
+static int shc_has_plain_records(const uint32_t d[8]) { return !(d[1] >> 31) && !(d[3] >> 23 & 1); }
+
+int shc_fits_exactly(const shc_entry *entry, uint32_t resource) {
+	const shc_reflection *r = &entry->reflection;
+	const shc_binding *b = r->bindings, *end = b + r->binding_count;
+	uint32_t d[8], w[SHC_LAYOUT_WORDS];
+	uint64_t address, size;
+	while (b < end && (b->origin != SHC_ORIGIN_GUEST_BUFFER || b->guest_register != resource)) b++;
+	if (b == end || b->stride == UINT32_MAX) return 0;
+	shc_descriptor(entry, resource, d);
+	shc_buffer_range(r->isa, d, &address, &size);
+	if (!shc_has_plain_records(d) || size == 0 || size % 4 != 0 || size > UINT32_C(1) << 31) return 0;
+	shc_buffer_layout(r->isa, d, w);
+	if (w[1] == 0) return w[2] == UINT32_MAX && w[3] == size;
+	return w[2] == d[2] && b->stride <= w[1] && w[10] <= w[1];
+}
+
+uint32_t shc_descriptor_constant(const shc_entry *entry, const shc_spec_constant *constant, const uint8_t *exact) {
+	const shc_reflection *r = &entry->reflection;
+	uint32_t d[8];
+	if (constant->id / 16 >= r->table_count) return constant->default_value;
+	const shc_table_word *w = &r->table[constant->id / 16];
+	if (constant->meaning == SHC_SPEC_ONE_LEVEL && w->source == SHC_SOURCE_EXPRESSION)
+		return (entry->values[w->index] >> 12 & 15) == (entry->values[w->index] >> 16 & 15);
+	int of_buffer = constant->meaning == SHC_SPEC_BUFFER_RECORDS || constant->meaning == SHC_SPEC_BUFFER_FORMAT;
+	if (!of_buffer || w->source != SHC_SOURCE_BUFFER_OFFSET) return constant->default_value;
+	shc_descriptor(entry, w->index, d);
+	if (constant->meaning == SHC_SPEC_BUFFER_FORMAT) return (d[3] & 0x7FFFF) | UINT32_C(1) << 31;
+	if (!shc_has_plain_records(d)) return 0;
+	return (d[1] & 0x3FFF0000) | (exact && exact[w->index] && shc_fits_exactly(entry, w->index) ? 3u : 1u);
 }
 
 /* Whether the PS4 instruction that starts with w has a second word. */

@@ -42,6 +42,7 @@ type settings struct {
 	Translation          check.Options
 	Fixes                wire.Fixes // those for the game
 	Validate, Statistics bool
+	General              bool
 	Timeout              time.Duration
 
 	compile, config, game, profile    string
@@ -119,6 +120,7 @@ Exit codes: 0 nothing failed (some may be skipped for a feature that the device 
 	flags.StringVar(&s.game, "game", "", "also apply the config's fixes for the game `NAME`")
 	flags.BoolVar(&s.dynamicOffsets, "dynamic-offsets", false, "translate with dynamic offsets, and place storage buffers at unaligned offsets")
 	flags.BoolVar(&s.Translation.Unoptimized, "unoptimized", false, "translate without folding and value numbering")
+	flags.BoolVar(&s.General, "general", false, "leave the specialisation constants of a console's modules at their defaults")
 	flags.StringVar(&s.Out, "out", "", "write each case to `DIR`, expecting what it got, with its shaders and modules")
 	flags.StringVar(&s.compile, "compile", "", "build a pipeline from each module in `DIR`, in place of running cases")
 	flags.BoolVar(&s.Statistics, "statistics", false, "with --compile and --json, add the driver's figures on each module's machine code")

@@ -27,6 +27,7 @@ func serve(in io.Reader, out io.Writer) {
 	for t := range tasks {
 		// The parent's timeout comes first.
 		runner.Device, runner.Validate, runner.Limit = t.Settings.Device, t.Settings.Validate, t.Settings.Timeout+time.Minute
+		runner.General = t.Settings.General
 		answer(t.perform(&runner))
 	}
 }

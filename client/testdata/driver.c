@@ -121,6 +121,18 @@ static shc_decoder decoder;
 static shc_query query;
 static void *file;
 
+/* As if all but every third buffer were bound exactly. */
+static void constants(const shc_reflection *r) {
+	uint8_t *exact = malloc(r->resource_count);
+	printf(" constants");
+	for (uint32_t i = 0; i < r->resource_count; i++) {
+		exact[i] = i % 3 != 2;
+		printf(" %d", shc_fits_exactly(&entry, i));
+	}
+	for (uint32_t i = 0; i < r->spec_constant_count; i++) printf(" %x", shc_descriptor_constant(&entry, &r->spec_constants[i], exact));
+	free(exact);
+}
+
 static void hit(void) {
 	const shc_reflection *r = &entry.reflection;
 	uint32_t *offsets = malloc(4 * r->resource_count), *table = malloc(shc_fill_table(&entry, NULL, NULL));
@@ -143,6 +155,7 @@ static void hit(void) {
 	}
 	printf(" table ");
 	hex(table, shc_fill_table(&entry, offsets, table));
+	constants(r);
 	printf(" module ");
 	if (shc_decode(&decoder, &entry) == SHC_OK) hash(decoder.spirv, decoder.spirv_size);
 	if (shc_file(&entry, "notes", &notes) == SHC_OK) printf(" notes "), hex(notes.data, notes.size);

@@ -1,8 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,6 +53,12 @@ type CompileOptions struct {
 	Cache bool
 	// Unoptimized keeps the driver from fitting the stages to each other.
 	Unoptimized bool
+	// Robust enables robustBufferAccess2, whether or not a module needs it.
+	Robust bool
+	// Color is the format of the targets that take floats, in place of one of 32 bits.
+	Color vulkan.Format
+	// Constants gives some specialisation constants of the earliest stage, by id.
+	Constants map[uint32]uint32
 }
 
 // Compile builds a pipeline from a module and from partner stages that fit its reflection.
@@ -68,6 +76,9 @@ func (r *Runner) Link(name string, modules []Module, options CompileOptions) Res
 	if options.Statistics {
 		extra = []string{vulkan.StatisticsFeature}
 	}
+	if options.Robust {
+		extra = append(extra, contract.RobustBufferAccess2.String())
+	}
 	device, err := r.device(modules, extra...)
 	if err != nil {
 		return Conclude(name, err)
@@ -78,7 +89,7 @@ func (r *Runner) Link(name string, modules []Module, options CompileOptions) Res
 	if options.Cache {
 		batch.StartCache()
 	}
-	pipeline, err := compile(batch, ordered)
+	pipeline, err := compile(batch, ordered, &options)
 	if err != nil {
 		return Conclude(name, err)
 	}
@@ -90,7 +101,7 @@ func (r *Runner) Link(name string, modules []Module, options CompileOptions) Res
 	return result
 }
 
-func compile(batch *vulkan.Batch, modules []Module) (*vulkan.Pipeline, error) {
+func compile(batch *vulkan.Batch, modules []Module, options *CompileOptions) (*vulkan.Pipeline, error) {
 	const maxPushConstants = 4096
 	var program vulkan.Program
 	for _, m := range modules {
@@ -100,6 +111,7 @@ func compile(batch *vulkan.Batch, modules []Module) (*vulkan.Pipeline, error) {
 		}
 		program.Shaders, program.PushConstants = append(program.Shaders, m.shader(1)), extend(program.PushConstants, push)
 	}
+	maps.Copy(program.Shaders[0].Constants, options.Constants)
 	front, back := &modules[0].Reflection, &modules[len(modules)-1].Reflection
 	if front.Stage == contract.Compute {
 		return batch.NewCompute(program), nil
@@ -119,6 +131,11 @@ func compile(batch *vulkan.Batch, modules []Module) (*vulkan.Pipeline, error) {
 	after, err := stagesAfter(back, state)
 	if err != nil {
 		return nil, err
+	}
+	for i, format := range state.Colors {
+		if format == vulkan.RGBA32Float {
+			state.Colors[i] = cmp.Or(options.Color, format)
+		}
 	}
 	program.Shaders = slices.Concat(before, program.Shaders, after)
 	return batch.NewGraphics(program, state), nil

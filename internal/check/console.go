@@ -136,6 +136,15 @@ func (g *Console) drawn(c *Case) ([]drawnShader, error) {
 	return shaders, nil
 }
 
+// Draw returns the GPU's state as the case's own shader meets it.
+func (g *Console) Draw(c *Case) (*console.Live, error) {
+	drawn, err := g.drawn(c)
+	if err != nil {
+		return nil, err
+	}
+	return drawn[0].live, nil
+}
+
 // Shaders returns the shader and those linked to it, with as much state as the case tells.
 func (g *Console) Shaders(c *Case) ([]contract.Shader, error) {
 	drawn, err := g.drawn(c)

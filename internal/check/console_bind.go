@@ -25,6 +25,7 @@ type matched struct {
 	*contract.Reflection
 	values []uint32
 	live   *console.Live
+	exact  []bool // by resource: its binding is just the V#'s range
 }
 
 // Bind checks each module's guards against the case's state, and follows its expressions.
@@ -45,7 +46,8 @@ func (g *Console) Bind(r *Run) (Inspection, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the %v module does not fit the case's state: %w", d.Stage, err)
 		}
-		regions, modules = append(regions, d.code), append(modules, matched{&module.Reflection, values, d.live})
+		exact := make([]bool, len(module.Reflection.Resources))
+		regions, modules = append(regions, d.code), append(modules, matched{&module.Reflection, values, d.live, exact})
 	}
 
 	c := &consoleBinder{Run: r}
@@ -63,6 +65,7 @@ func (g *Console) Bind(r *Run) (Inspection, error) {
 	for i := range modules {
 		c.bindBuffers(&modules[i])
 	}
+	r.specialise(modules)
 	if c.pageTable != nil {
 		r.PlaceMemory()
 		copy(c.pageTable.Bytes(), c.memory.pageTable(true))
@@ -86,13 +89,15 @@ func (c *consoleBinder) bindBuffers(m *matched) {
 		if resource.Kind != console.BufferResource {
 			continue
 		}
-		// All of the run is bound, so only the module's own range checks protect the rest.
 		d := resource.Descriptor(m.values)
-		address, _ := d.BufferRange(m.ISA)
-		if run, offset := c.memory.find(address); run != nil {
-			views[i], offsets[i] = run.Whole(), uint32(offset)
-		} else {
+		address, size := d.BufferRange(m.ISA)
+		switch run, offset := c.memory.find(address); {
+		case run == nil:
 			views[i] = c.NewMemory(fmt.Sprintf("the unmapped buffer at %#x", address), make([]byte, vectorBytes)).Whole()
+		case c.bindsExactly(m, uint32(i), run.Memory, offset, size):
+			views[i], m.exact[i] = View{Memory: run.Memory, Offset: offset, Size: int(size)}, true
+		default: // all of the run is bound, so only the module's own range checks protect the rest
+			views[i], offsets[i] = run.Whole(), uint32(offset)
 		}
 	}
 	for i := range m.Bindings {

@@ -87,8 +87,8 @@ func (d *Direct3D9) prepare(r *Run) error {
 		}
 	}
 	r.viewportShift = 0.5
-	r.specConstant = func(stage contract.Stage, meaning contract.SpecMeaning) uint32 {
-		return d.stateOf(stage).Constant(meaning)
+	r.specConstant = func(stage contract.Stage, constant contract.SpecConstant) uint32 {
+		return d.stateOf(stage).Constant(constant.Meaning)
 	}
 	return nameBySemantic(r)
 }

@@ -21,9 +21,11 @@ type Run struct {
 	heap        heap
 	textures    []*Texture
 
+	specialising
+
 	// A guest may set these when it binds.
 	viewportShift float32 // in pixels, to the right and down
-	specConstant  func(contract.Stage, contract.SpecMeaning) uint32
+	specConstant  func(contract.Stage, contract.SpecConstant) uint32
 
 	compared bool
 	mismatch Mismatch
@@ -188,7 +190,7 @@ func (r *Run) program() (vulkan.Program, error) {
 		shader := m.shader(r.Case.Draw.samples())
 		for _, constant := range m.Reflection.SpecConstants {
 			if r.specConstant != nil {
-				shader.Constants[constant.ID] = r.specConstant(m.Reflection.Stage, constant.Meaning)
+				shader.Constants[constant.ID] = r.specConstant(m.Reflection.Stage, constant)
 			}
 		}
 		for i := range shader.Bindings {

@@ -19,6 +19,7 @@ type Runner struct {
 	Device   string        // see vulkan.Options
 	Validate bool          // fail on any error from the validation layer
 	Limit    time.Duration // for the device's work on one case; zero means DefaultLimit
+	General  bool          // leave the constants of a console's modules at their defaults
 
 	instances map[contract.VulkanVersion]*vulkan.Instance
 	devices   []keptDevice // the last used is last
@@ -162,7 +163,10 @@ func (r *Runner) run(c *Case, modules []Module) (*Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	device, err := r.device(modules, run.ownFeatures()...)
+	if run.specialising, err = r.specialising(modules); err != nil {
+		return nil, err
+	}
+	device, err := r.device(modules, append(run.ownFeatures(), run.specialising.features()...)...)
 	if err != nil {
 		return nil, err
 	}

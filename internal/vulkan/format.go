@@ -13,6 +13,8 @@ type Format uint32
 // The formats that code asks for by name.
 const (
 	NoFormat       Format = 0
+	RGBA8Unorm     Format = 37
+	RGBA16Float    Format = 97
 	R32Uint        Format = 98
 	R32Sint        Format = 99
 	R32Float       Format = 100

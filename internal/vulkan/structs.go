@@ -194,7 +194,8 @@ type physicalDeviceLimits struct {
 	_                                               [7]uint32
 	maxViewports                                    uint32
 	_                                               [5]uint32
-	_                                               [4]uint64
+	_                                               [3]uint64
+	minStorageBufferOffsetAlignment                 uint64
 	_                                               [2]uint32
 	minTexelGatherOffset                            int32
 	maxTexelGatherOffset                            uint32

@@ -29,6 +29,11 @@ func (in *Instance) Limits() contract.Limits {
 	return limits
 }
 
+// StorageAlignment returns what the offset of a storage buffer's descriptor must be a multiple of.
+func (in *Instance) StorageAlignment() int {
+	return int(in.properties.limits.minStorageBufferOffsetAlignment)
+}
+
 func (in *Instance) askProperties(extension unsafe.Pointer) {
 	in.call("vkGetPhysicalDeviceProperties2", in.physical, ref(&physicalDeviceProperties2{sType: typePhysicalDeviceProperties2, pNext: extension}))
 }

@@ -144,10 +144,17 @@ const (
 	FlatShading
 	PointSprites
 	ClipPlanes
+
+	// What a client may tell a console's module about a pipeline's draws.
+	BufferRecords // see Reflection.DescriptorConstant
+	BufferFormat
+	OneLevel
+	UnormTargets // bit n: MRT n goes to a UNORM or SRGB target of at most 10 bits a channel
 )
 
 var specMeaningNames = enum.Names[SpecMeaning]{
 	"rasterizer_samples", "sampler_modes_0", "sampler_modes_8", "fog_mode", "alpha_test", "flat_shading", "point_sprites", "clip_planes",
+	"buffer_records", "buffer_format", "one_level", "unorm_targets",
 }
 
 func (m SpecMeaning) String() string { return specMeaningNames.Name(m) }

@@ -3,6 +3,7 @@
 package checktest
 
 import (
+	"hash/crc32"
 	"os"
 	"runtime"
 	"slices"
@@ -54,6 +55,7 @@ func With(tb testing.TB, use func(*check.Runner) check.Result) check.Result {
 	UseDriver(tb)
 	runner := <-idle()
 	defer func() { idle() <- runner }()
+	runner.General = crc32.ChecksumIEEE([]byte(tb.Name()))&1 == 0 // a console's modules must be right both ways
 	return use(runner)
 }
 
@@ -89,10 +91,18 @@ func RunModules(tb testing.TB, c *check.Case, modules []check.Module) check.Resu
 	return unvalidated.RunModules(c, modules)
 }
 
-// Try runs a case and returns its result, whatever that is.
+// Try runs a case and returns its result, whatever that is. Half of the tests specialise a console's
+// modules. `make check-all` sets the variable that has each test try both ways.
 func Try(tb testing.TB, c *check.Case, options check.Options) check.Result {
 	tb.Helper()
-	return With(tb, func(r *check.Runner) check.Result { return r.Run(c, options) })
+	return With(tb, func(r *check.Runner) check.Result {
+		result := r.Run(c, options)
+		if _, isConsole := c.Guest.(*check.Console); isConsole && result.Verdict == check.Pass && os.Getenv("SHADERCHECK_ALL") != "" {
+			r.General = !r.General
+			return r.Run(c, options)
+		}
+		return result
+	})
 }
 
 // Run runs a case, and fails the test unless it passes.

@@ -64,7 +64,7 @@ func (w *Writer) other(v ir.Value, in *ir.Inst) id {
 		codes := [...]opcode{opDPdxCoarse, opDPdyCoarse, opDPdxFine, opDPdyFine}
 		return w.result(codes[in.Op-ir.OpDerivXCoarse], w.typeOf(in.Type), w.value(in.Args[0]))
 	case ir.OpSpecConst:
-		return w.specConstant(contract.SpecMeaning(in.Imm()))
+		return w.specConstant(in.Imm())
 
 	case ir.OpInput, ir.OpReadOutput:
 		return w.readPort(in)
@@ -163,15 +163,16 @@ func (w *Writer) mulHigh(in *ir.Inst) id {
 	return w.result(opCompositeExtract, t, w.result(code, w.pair(t, t), w.value(in.Args[0]), w.value(in.Args[1])), 1)
 }
 
-// specConstant declares the constant for a meaning, whose number is also its SpecId.
-func (w *Writer) specConstant(meaning contract.SpecMeaning) id {
+// specConstant declares a constant at its first use.
+func (w *Writer) specConstant(specID uint32) id {
+	meaning := contract.MeaningOf(specID)
 	defaultValue := flag(meaning == contract.RasterizerSamples)
 	word := w.typeOf(ir.U32)
-	result, isNew := w.lookUp(derived{code: opSpecConstant, arg: uint32(meaning)})
+	result, isNew := w.lookUp(derived{code: opSpecConstant, arg: specID})
 	if isNew {
 		w.globals.op(opSpecConstant, word, result, defaultValue)
-		w.decorate(result, decSpecID, uint32(meaning))
-		w.specs = append(w.specs, contract.SpecConstant{ID: uint32(meaning), Meaning: meaning, Default: defaultValue})
+		w.decorate(result, decSpecID, specID)
+		w.specs = append(w.specs, contract.SpecConstant{ID: specID, Meaning: meaning, Default: defaultValue})
 	}
 	return result
 }

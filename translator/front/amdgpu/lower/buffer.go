@@ -27,6 +27,8 @@ type bufferAddress struct {
 	offset ir.Value // within the record
 	spread ir.Value // see console.LayoutSpread
 	end    ir.Value // an access is in range if it starts below this
+
+	unchecked ir.Value // the device's bounds stand for the range check
 }
 
 // findBufferAddress is for accesses of size bytes each.
@@ -34,7 +36,7 @@ func (l *memory) findBufferAddress(a *bufferAddress, in *inst, size ir.Value) {
 	b := l.b
 	v, zero := &a.vsharp, b.u32(0)
 	index, soffset, next := zero, l.word(in, in.SOffset), in.Addr
-	a.offset = b.u32(uint32(in.Imm))
+	a.offset, a.unchecked = b.u32(uint32(in.Imm)), b.no
 	if in.Has(isa.Addr64) {
 		a.origin.address, _ = b.addPairs(a.origin.address, l.pairOf(in, in.Addr, isa.U64))
 		a.record, a.spread, a.end = soffset, zero, b.Mask(l.exec())
@@ -57,6 +59,13 @@ func (l *memory) findBufferAddress(a *bufferAddress, in *inst, size ir.Value) {
 		a.record = b.mul(index, l.layout(v, console.LayoutStride))
 		if !b.is(a.spread, 0) {
 			a.record = b.add(a.record, b.mul(b.and(index, a.spread), l.layout(v, console.LayoutIndexStep)))
+		}
+	}
+	if v.bound != nil {
+		l.noteReach(a, soffset, size)
+		l.leaveToDevice(a, size)
+		if in.Has(isa.IdxEn) {
+			l.indexExactly(a, index)
 		}
 	}
 }
@@ -112,7 +121,7 @@ func (l *memory) inRange(a *bufferAddress, offset, swizzled ir.Value) ir.Value {
 	if l.gen == isa.RDNA2 && !b.is(a.spread, 0) {
 		offset = b.Select(b.nonZero(l.layout(&a.vsharp, console.LayoutChecksSwizzled)), swizzled, offset)
 	}
-	return b.below(offset, a.end)
+	return b.or(a.unchecked, b.below(offset, a.end))
 }
 
 // bufferLocation returns the byte at an offset from the address.

@@ -33,14 +33,25 @@ func (b *builder) halfNearest(x ir.Value) ir.Value {
 	return b.or(half, b.andImm(b.shr(bits, 16), 0x8000))
 }
 
-// cutToHalf is halfToFloat of HalfTowardZero, in a third of the instructions.
+// cutMantissa keeps as many of an F32's digits as a half has.
+func (b *builder) cutMantissa(x ir.Value) ir.Value {
+	return b.floatOf(b.andImm(b.bitsOf(x), 0xffffe000))
+}
+
+// cutToHalf is halfToFloat of HalfTowardZero, in a third of the instructions. It counts in a
+// half's least denormal, so that truncating rounds the denormals.
 func (b *builder) cutToHalf(x ir.Value) ir.Value {
-	const keptBits, halfMax, leastNormal, denormalsInOne = 0xffffe000, 65504, 0x1p-14, 0x1p24
-	size := b.Unary(ir.OpFAbs, x)
-	normal := b.Binary(ir.OpFMin, b.Binary(ir.OpFMax, b.floatOf(b.andImm(b.bitsOf(x), keptBits)), b.F32(-halfMax)), b.F32(halfMax))
-	other := b.fmul(b.Unary(ir.OpTrunc, b.fmul(x, b.F32(denormalsInOne))), b.F32(1/denormalsInOne)) // keeps infinities and NaN
-	isNormal := b.and(b.Binary(ir.OpFGe, size, b.F32(leastNormal)), b.Binary(ir.OpFGe, b.F32(math.MaxFloat32), size))
-	return b.Select(isNormal, normal, other)
+	const denormalsInOne, most, leastFloat = 0x1p24, 65504 * 0x1p24, 0x1p-126
+	count := b.cutMantissa(b.Unary(ir.OpTrunc, b.fmul(x, b.F32(denormalsInOne))))
+	count = b.Binary(ir.OpFMin, b.Binary(ir.OpFMax, count, b.F32(-most)), b.F32(most))
+	// The product is too small to change the sum, unless it is an infinity or NaN.
+	return b.fmul(b.Fma(x, b.F32(leastFloat), count), b.F32(1/denormalsInOne))
+}
+
+// cutToHalfForUnorm is cutToHalf for a target that clamps to [0, 1], and whose steps are too
+// coarse to show a half's denormals.
+func (b *builder) cutToHalfForUnorm(x ir.Value) ir.Value {
+	return b.cutMantissa(b.Unary(ir.OpSaturate, x))
 }
 
 // normalized rounds an F32 to a unorm or snorm of 16 bits. NaN gives 0.

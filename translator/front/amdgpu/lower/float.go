@@ -60,7 +60,10 @@ func (l *alu) float(in *inst, x, y, z ir.Value) ir.Value {
 		least := b.Binary(ir.OpFMin, b.Binary(ir.OpFMin, x, y), z)
 		return b.Select(b.or(b.or(b.isNaN(x), b.isNaN(y)), b.isNaN(z)), least, b.median(ir.OpFMin, ir.OpFMax, x, y, z))
 	case isa.Fract:
-		fraction, most := b.Binary(ir.OpFSub, x, b.Unary(ir.OpFloor, x)), b.like(x, 1-layouts[op.Dst].ulpBelowOne())
+		fraction, most := b.Unary(ir.OpFract, x), b.like(x, 1-layouts[op.Dst].ulpBelowOne())
+		if op.Dst != isa.F16 && b.Insts[x].Op == ir.OpFAbs {
+			return fraction // which is exact, and so below 1
+		}
 		return b.Select(b.Binary(ir.OpFLt, most, fraction), most, fraction)
 	case isa.Log2:
 		return b.finite(op, b.Unary(ir.OpLog2, x))

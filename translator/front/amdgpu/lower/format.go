@@ -11,6 +11,7 @@ const (
 	selectOne      = 1
 	selectX        = 4
 	selectBits     = 12
+	formatBits     = 7 // which follow the selects in word 3 of a V#
 	selectIdentity = 4 | 5<<3 | 6<<6 | 7<<9
 )
 
@@ -23,16 +24,19 @@ type bufferFormat struct {
 	selects         ir.Value
 }
 
-func (l *memory) bufferFormat(in *inst, v *vsharp) (f bufferFormat) {
-	b := l.b
-	code := b.u32(uint32(in.Format))
-	if l.gen == isa.GCN {
-		code = b.u32(uint32(in.Format&15<<3 | in.Format>>4)) // in a V#'s order
-	}
-	f.selects = b.u32(selectIdentity)
+func (l *memory) bufferFormat(in *inst, v *vsharp) bufferFormat {
 	if in.Op.Family == isa.MUBUF {
-		code, f.selects = l.vsharpField(v, 3, 12, 7), l.vsharpField(v, 3, 0, selectBits)
+		return l.formatOf(l.formatField(v, selectBits, formatBits), l.formatField(v, 0, selectBits))
 	}
+	code := uint32(in.Format)
+	if l.gen == isa.GCN {
+		code = code&15<<3 | code>>4 // in a V#'s order
+	}
+	return l.formatOf(l.b.u32(code), l.b.u32(selectIdentity))
+}
+
+func (l *memory) formatOf(code, selects ir.Value) bufferFormat {
+	b, f := l.b, bufferFormat{selects: selects}
 	if value, known := b.Const(code); known {
 		widths, number := console.SplitFormat(l.target.ISA, uint32(value))
 		f.widths, f.number = b.u32(widths), b.u32(number)

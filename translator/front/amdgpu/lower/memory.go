@@ -64,9 +64,11 @@ type location struct {
 	valid   ir.Value
 
 	// For inBuffer.
-	buffer           uint32 // the state's resource number
-	wordsOn          uint32 // added after the address is cut to words, which lets a driver join loads
+	buffer           uint32   // the state's resource number
+	wordsOn          uint32   // added after the address is cut to words, which lets a driver join loads
+	firstWord        ir.Value // the same, or None
 	handle, lastWord ir.Value
+	exact            ir.Value // the device checks the binding's bounds; see specialise.go
 }
 
 // outside is a word that no buffer has, and whose byte address does not wrap.
@@ -123,10 +125,14 @@ func (l *memory) open(at *location, wide int) target {
 
 func (l *memory) wordAt(at *location) ir.Value {
 	b := l.b
-	if at.wordsOn == 0 {
-		return b.shr(at.address.low, 2)
+	word := b.shr(at.address.low, 2)
+	if at.firstWord != ir.None {
+		word = b.add(at.firstWord, word)
 	}
-	return b.addImm(b.shr(at.address.low, 2), at.wordsOn)
+	if at.wordsOn != 0 {
+		word = b.addImm(word, at.wordsOn)
+	}
+	return word
 }
 
 // loadWord reads the word that holds a location, in inactive lanes too.
@@ -150,7 +156,7 @@ func (l *memory) loadFromBuffer(at *location, word ir.Value) ir.Value {
 	b := l.b
 	// The guest's check decides the result; the binding's only keeps the device safe.
 	if !l.target.Options.TrustStorageBuffers {
-		word = b.Binary(ir.OpMinU, word, at.lastWord)
+		word = b.Select(at.exact, word, b.Binary(ir.OpMinU, word, at.lastWord))
 	}
 	return b.Select(at.valid, b.Emit(ir.OpLoad, ir.U32, 0, 0, at.handle, word), b.zero)
 }
@@ -184,8 +190,8 @@ func (l *memory) store(at *location, word ir.Value, bits int) {
 func (l *memory) storeBits(at *location, word, mask ir.Value) {
 	b := l.b
 	l.unfenced = l.unfenced || at.space <= inPages
-	if at.space == inBuffer && l.target.Options.TrustStorageBuffers && b.is(mask, uint64(console.AllBits)) {
-		b.Store(at.handle, b.Select(b.and(at.valid, l.exec()), l.wordAt(at), b.u32(outside)), word, ir.Unchecked)
+	if at.space == inBuffer && !l.target.Profile.DynamicOffsets && b.is(mask, uint64(console.AllBits)) {
+		l.storeInBuffer(at, word)
 		return
 	}
 	t := l.open(at, 0)
@@ -198,6 +204,18 @@ func (l *memory) storeBits(at *location, word, mask ir.Value) {
 		b.Atomic(ir.OpAtomicAnd, t.handle, t.word, b.not(mask), ir.None, t.rule)
 		b.Atomic(ir.OpAtomicOr, t.handle, t.word, b.and(word, mask), ir.None, t.rule)
 	}
+	b.endWhen(ir.None)
+}
+
+func (l *memory) storeInBuffer(at *location, word ir.Value) {
+	b, address := l.b, l.wordAt(at)
+	valid := b.and(at.valid, l.exec())
+	if l.target.Options.TrustStorageBuffers {
+		b.Store(at.handle, b.Select(valid, address, b.u32(outside)), word, ir.Unchecked)
+		return
+	}
+	b.when(b.and(valid, b.or(at.exact, b.Binary(ir.OpGeU, at.lastWord, address))))
+	b.Store(at.handle, address, word, ir.Unchecked)
 	b.endWhen(ir.None)
 }
 

@@ -66,7 +66,8 @@ func (l *pixelStage) exportColor(in *inst) {
 			from := in.Src[i/2]
 			p := &l.packed[int(from)%len(l.packed)]
 			if _, constant := l.b.Const(half); format == exportHalves && p.word == l.vgpr(from) && !constant {
-				channels[i] = l.b.cutToHalf(p.floats[i%2])
+				x := p.floats[i%2]
+				channels[i] = l.b.Select(l.isUnormTarget(uint32(in.Target)), l.b.cutToHalfForUnorm(x), l.b.cutToHalf(x))
 			} else {
 				channels[i] = l.widenExport(format, half)
 			}

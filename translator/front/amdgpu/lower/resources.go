@@ -24,6 +24,7 @@ type resources struct {
 	views       map[contract.Binding]declared
 	ldsSized    bool
 	tableWords  uint32
+	constants   map[uint32]bool // the ids of the specialisation constants
 }
 
 // A boundBuffer is a V# that the client finds and binds.
@@ -31,7 +32,8 @@ type boundBuffer struct {
 	view
 	inTable [1 + console.LayoutWords]uint32 // 1 + the positions of its layout, then of its offset; or 0
 
-	folds, formatFolds bool // the state gives its layout, or its format
+	folds, formatFolds bool   // the state gives its layout, or its format
+	reach              uint32 // see console.ReachAnyOffset
 }
 
 // handle names a resource, which it declares as r at the first use.
@@ -79,6 +81,13 @@ func (l *module) fromTable(at uint32) ir.Value {
 func (l *module) finishResources() {
 	if l.lds != 0 && !l.ldsSized {
 		l.sizeLDS(4 * l.b.Resources[l.lds-1].Length)
+	}
+	for _, buffer := range l.buffers {
+		for _, d := range buffer.view {
+			if d != 0 {
+				l.b.Resources[d-1].Binding.Stride = buffer.reach
+			}
+		}
 	}
 	if l.table != 0 {
 		r := &l.b.Resources[l.table-1]

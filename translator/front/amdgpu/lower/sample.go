@@ -129,9 +129,9 @@ func (l *images) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 		}
 		return texel
 	case isa.Gather, isa.GatherRow:
-		return l.gather(in, &s, t.number)
+		return l.gather(in, t, &s)
 	}
-	l.applyOffsets(&s)
+	l.applyOffsets(t, &s)
 	return l.parts(b.Sample(l.operands(&s), 0))
 }
 
@@ -192,7 +192,7 @@ func (l *images) levelSize(s *sampling, level ir.Value) (size [3]ir.Value) {
 }
 
 // nearestLevel returns the level that counts most in a sampling.
-func (l *images) nearestLevel(s *sampling) ir.Value {
+func (l *images) nearestLevel(t *tsharp, s *sampling) ir.Value {
 	b, level := l.b, s.Sampling[ir.SampleLevel]
 	switch bias := s.Sampling[ir.SampleBias]; {
 	case b.is(level, 0):
@@ -218,7 +218,7 @@ func (l *images) nearestLevel(s *sampling) ir.Value {
 		level = b.Binary(ir.OpFMax, level, least)
 	}
 	last := b.addImm(b.Emit(ir.OpImageLevels, ir.U32, 0, 0, s.Sampling[ir.SampleImage]), console.AllBits)
-	return b.Binary(ir.OpMinU, b.SaturatingToUint(b.fadd(level, b.F32(0.5))), last)
+	return b.Select(l.hasOneLevel(t), b.zero, b.Binary(ir.OpMinU, b.SaturatingToUint(b.fadd(level, b.F32(0.5))), last))
 }
 
 func (l *images) offset(s *sampling, axis int) ir.Value {
@@ -227,7 +227,7 @@ func (l *images) offset(s *sampling, axis int) ir.Value {
 
 // applyOffsets uses Vulkan's offsets where every device has them: constants from -8 to 7.
 // Any other moves the coordinate by texels of the nearest level.
-func (l *images) applyOffsets(s *sampling) {
+func (l *images) applyOffsets(t *tsharp, s *sampling) {
 	b := l.b
 	if s.offsets == ir.None {
 		return
@@ -241,7 +241,7 @@ func (l *images) applyOffsets(s *sampling) {
 	if native && !s.cube {
 		s.Sampling[ir.SampleOffset] = b.Vector(offsets[:s.axes]...)
 	} else {
-		l.moveByOffsets(s, l.levelSize(s, l.nearestLevel(s)))
+		l.moveByOffsets(s, l.levelSize(s, l.nearestLevel(t, s)))
 	}
 }
 
@@ -259,8 +259,8 @@ var (
 
 // gather uses Vulkan's, which reads only the first level. For any other, and for what
 // Vulkan lacks, it samples the centres of the four texels.
-func (l *images) gather(in *inst, s *sampling, number contract.Number) (texels [4]ir.Value) {
-	b, level := l.b, l.nearestLevel(s)
+func (l *images) gather(in *inst, t *tsharp, s *sampling) (texels [4]ir.Value) {
+	b, level := l.b, l.nearestLevel(t, s)
 	channel, taps := bits.TrailingZeros8(max(in.Mask, 1)), gatherTaps
 	if in.Op.Does == isa.GatherRow {
 		taps = rowTaps
@@ -269,7 +269,7 @@ func (l *images) gather(in *inst, s *sampling, number contract.Number) (texels [
 	if s.offsets != ir.None {
 		l.moveByOffsets(s, l.levelSize(s, level))
 	}
-	if l.gen == isa.GCN && number != contract.Float {
+	if l.gen == isa.GCN && t.number != contract.Float {
 		// GCN never filters integers, so the first texel is the nearest. Compilers allow for that.
 		size := l.levelSize(s, level)
 		for i := range s.axes {

@@ -56,6 +56,9 @@ func (l *memory) constantWord(in *inst, n uint32) ir.Value {
 	offset := b.andImm(b.addImm(l.word(in, in.SOffset), uint32(in.Imm)), ^uint32(3))
 	at, bytes := v.origin, b.addImm(offset, 4*n)
 	at.valid = b.below(bytes, l.layout(&v, console.LayoutSize))
+	if v.bound != nil {
+		at.valid = b.or(at.exact, at.valid)
+	}
 	if value, known := b.Const(offset); known && value <= math.MaxInt32 && v.bound != nil {
 		return l.loadFromBuffer(&at, b.addImm(b.shr(at.address.low, 2), uint32(value)/4+n))
 	}

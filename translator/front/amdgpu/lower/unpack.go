@@ -18,6 +18,7 @@ func (l *memory) findFormatWords(w *formatWords, v *vsharp, channels int) {
 		for n := console.LayoutFormatSize; n < end; n++ {
 			w[n] = l.bufferTableWord(v, n)
 		}
+		l.givenFormatWords(w, v, channels)
 		return
 	}
 	f := l.bufferFormat(v.in, v)

@@ -37,7 +37,8 @@ func (l *memory) vsharpFor(in *inst, d *descriptor.Descriptor) vsharp {
 	at := &v.origin
 	at.buffer = v.Resource
 	at.handle = l.bound(at, 0)
-	at.address.low = l.bufferTableWord(&v, offsetWord)
+	at.exact = l.isExact(&v)
+	at.address.low = b.Select(at.exact, b.zero, l.bufferTableWord(&v, offsetWord))
 	words := b.Emit(ir.OpLength, ir.U32, 0, 0, at.handle)
 	if l.target.Profile.DynamicOffsets {
 		words = b.BinaryImm(ir.OpMaxU, words, 1) // the window may be empty
@@ -48,6 +49,10 @@ func (l *memory) vsharpFor(in *inst, d *descriptor.Descriptor) vsharp {
 
 // bufferTableWord reads a word of a bound buffer's layout, or its offset.
 func (l *memory) bufferTableWord(v *vsharp, n int) ir.Value {
+	return l.fromTable(l.bufferTablePosition(v, n))
+}
+
+func (l *memory) bufferTablePosition(v *vsharp, n int) uint32 {
 	position := &v.bound.inTable[n]
 	if *position == 0 {
 		w := console.TableWord{Source: console.FromBufferLayout, Index: v.origin.buffer, Word: uint8(n)}
@@ -56,7 +61,7 @@ func (l *memory) bufferTableWord(v *vsharp, n int) ir.Value {
 		}
 		*position = l.state.AddTableWord(w) + 1
 	}
-	return l.fromTable(*position - 1)
+	return *position - 1
 }
 
 func (l *memory) vsharpWord(v *vsharp, n int) ir.Value {
@@ -88,7 +93,7 @@ func (l *memory) layout(v *vsharp, n int) ir.Value {
 	if v.bound == nil || v.bound.folds && n != console.LayoutSize {
 		return l.decodeLayout(v, n)
 	}
-	return l.bufferTableWord(v, n)
+	return l.givenLayout(v, n, l.bufferTableWord(v, n))
 }
 
 // decodeLayout does in the module what console.Descriptor.Layout does in the client.
