@@ -23,13 +23,16 @@ type overhead struct {
 }
 
 var ways = [...]struct {
-	name, profile   string
-	withDescriptors bool
+	name, profile                  string
+	withConstants, withDescriptors bool
 }{
-	{"default", contract.DefaultProfile, false},
-	{"descriptors known", contract.DefaultProfile, true},
-	{"and robust", "vulkan1.3-robust", true},
+	{"general", contract.DefaultProfile, false, false},
+	{"specialised", contract.DefaultProfile, true, false},
+	{"with descriptors known, and robust", "vulkan1.3-robust", true, true},
 }
+
+// specialised is the way in which the reference client draws.
+const specialised = 1
 
 func measure(runner *check.Runner, s *shader) (overhead, error) {
 	o := overhead{name: s.name, guest: float64(count(&s.Shader))}
@@ -41,11 +44,18 @@ func measure(runner *check.Runner, s *shader) (overhead, error) {
 			source.State = s.learned
 		}
 		profile, _ := contract.BuiltinProfile(way.profile)
+		profile.Features = profile.Features.Without(contract.ShaderMaximalReconvergence) // which Debian 12's RADV lacks
 		translated, err := new(translator.Translator).Translate(&source, &profile)
 		if err != nil {
 			return o, fmt.Errorf("%s: %w", s.name, err)
 		}
-		result := runner.Compile(s.name, check.Module{SPIRV: translated.SPIRV, Reflection: translated.Reflection}, check.CompileOptions{Statistics: true})
+		options := check.CompileOptions{Statistics: true, Robust: way.withConstants, Color: s.target}
+		if way.withConstants {
+			if options.Constants, err = s.constants(&translated.Reflection); err != nil {
+				return o, fmt.Errorf("%s: %w", s.name, err)
+			}
+		}
+		result := runner.Compile(s.name, check.Module{SPIRV: translated.SPIRV, Reflection: translated.Reflection}, options)
 		if o.host[i] = result.Statistics["Instructions"]; o.host[i] == 0 {
 			return o, fmt.Errorf("%s: no statistics: %+v", s.name, result)
 		}
@@ -74,7 +84,7 @@ func compareWithGuest(sets []*set, worst int) error {
 		}
 		printRatios(out, s.name, all[first:])
 	}
-	slices.SortStableFunc(all, func(a, b overhead) int { return cmp.Compare(b.host[0]/b.guest, a.host[0]/a.guest) })
+	slices.SortStableFunc(all, func(a, b overhead) int { return cmp.Compare(b.host[specialised]/b.guest, a.host[specialised]/a.guest) })
 	for i := range min(worst, len(all)) {
 		printRatios(out, "  "+all[i].name, all[i:i+1])
 	}

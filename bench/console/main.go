@@ -25,7 +25,7 @@ func main() {
 	rounds := flag.Int("rounds", 21, "times to translate each set")
 	cpuProfile := flag.String("cpuprofile", "", "write a profile to this file")
 	driver := flag.Bool("driver", false, "count the driver's instructions instead of timing")
-	recompile := flag.Bool("recompile", false, "also time the DXBC set as the machine code that RADV makes of it")
+	recompile := flag.Bool("recompile", false, "also take the DXBC set as the machine code that RADV makes of it")
 	guesses := flag.Bool("guesses", false, "check the guessed state against the corpus's registers instead of timing")
 	worst := flag.Int("worst", 5, "with -driver, how many single shaders to list")
 	only := flag.String("only", "", "take only the shaders whose names match this expression")

@@ -15,6 +15,7 @@ import (
 
 	"shadercache/internal/check"
 	"shadercache/internal/testsupport/radv"
+	"shadercache/internal/vulkan"
 	"shadercache/translator/container"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
@@ -24,8 +25,8 @@ import (
 
 type shader struct {
 	contract.Shader
-	name    string
-	learned []byte // its state with the layout of its descriptors, if a case gives them
+	name string
+	draw
 }
 
 // loadSets returns the console sets. For timing, the DXBC set comes before them and long
@@ -56,11 +57,21 @@ func loadSets(data string, wanted *regexp.Regexp, timing, recompile bool) ([]*se
 			add("the same as "+target.String(), shader{Shader: s, name: s.Stage.String()})
 		})
 	}
+	for i := 0; !timing && recompile && err == nil && i < len(radv.Targets); i++ {
+		target := radv.Targets[i]
+		err = eachRecompiled(data, target, wanted, func(s shader) { add(recompiledName(target), s) })
+	}
 	err = errors.Join(err,
 		eachInFolder(filepath.Join(data, "corpus/console"), func(s shader) {
-			if timing {
+			switch {
+			case timing:
 				add("corpus/console, "+s.ISA.String(), s)
-			} else {
+			case s.Stage == contract.Pixel:
+				s.target = vulkan.RGBA8Unorm
+				add("corpus/console, pixel, to 8 bits", s)
+				s.target = vulkan.RGBA16Float
+				add("corpus/console, pixel, to halves", s)
+			default:
 				add("corpus/console, "+s.Stage.String(), s)
 			}
 		}),
@@ -104,16 +115,11 @@ func eachCase(root string, visit func(shader)) error {
 		if !ok {
 			continue
 		}
-		plain, err := guest.Shaders(c)
+		s, err := drawnShader(c, guest)
 		if err != nil {
 			return err
 		}
-		guest.Tell = check.TellDescriptors
-		learned, err := guest.Shaders(c)
-		if err != nil {
-			return err
-		}
-		visit(shader{plain[0], c.Name, learned[0].State})
+		visit(s)
 	}
 	return nil
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command driver compares what a Vulkan driver makes of our modules and of vkd3d-shader's.
+// Command driver compares what a Vulkan driver makes of our modules and of a peer's.
 // The Makefile points it at RADV's null device, with the driver's caches off.
 package main
 
@@ -19,7 +19,7 @@ import (
 )
 
 func main() {
-	peer := flag.String("peer", "bin/vkd3d-peer", "the program built from bench/peer/vkd3d.c")
+	peer := flag.String("peer", "bin/vkd3d-peer", "a program from bench/peer")
 	each := flag.Bool("each", false, "also print each shader's instructions and registers, the peer's first")
 	flag.Parse()
 	log.SetFlags(0)
@@ -111,7 +111,7 @@ func run(peer bench.Peer, folder string, each bool) error {
 
 func report(theirs, ours cost, shaders float64) error {
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(out, "\tvkd3d-shader\tvulkan1.3-robust\tratio")
+	fmt.Fprintln(out, "\tthe peer\tvulkan1.3-robust\tratio")
 	row := func(name string, their, our float64) {
 		fmt.Fprintf(out, "%s\t%.1f\t%.1f\t%.3f\n", name, their/shaders, our/shaders, our/their)
 	}
