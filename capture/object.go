@@ -1,6 +1,6 @@
 // Package capture holds what a Vulkan program made: its pipelines, and the modules, layouts,
 // samplers and render passes that they need. Each is an immutable object, named by the SHA-256 of
-// its canonical form, and refers to others by those names. docs/capture-format.md has the form.
+// its canonical form, and refers to others by those names. docs/reference/capture-format.md has the form.
 package capture
 
 import (

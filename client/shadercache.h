@@ -348,7 +348,7 @@ typedef enum shc_status {
 
 const char *shc_status_text(shc_status status);
 
-/* Reflection. The fields are those of docs/binding-contract.md and docs/consoles.md. */
+/* Reflection. The fields are those of docs/reference/binding-contract.md and docs/reference/consoles.md. */
 
 typedef struct shc_binding {
 	uint32_t set, binding;
@@ -576,7 +576,7 @@ typedef struct shc_fetch {
 /* Reads a fetch shader, and returns 0 if it has no return within size bytes. */
 int shc_parse_fetch(const void *code, size_t size, shc_fetch *fetch);
 
-/* Pipelines. The fields are those of docs/pipelines.md, and enumerations have Vulkan's values.
+/* Pipelines. The fields are those of docs/reference/pipelines.md, and enumerations have Vulkan's values.
  * One that you fill starts as all zeros. */
 
 typedef struct shc_stage {
@@ -617,7 +617,7 @@ shc_status shc_next_pipeline(const shc_cache *cache, uint64_t since, size_t *pos
 /* Finds the entry for a stage of such a pipeline. Its values are 0 until shc_match. */
 shc_status shc_lookup_stage(const shc_cache *cache, const shc_stage *stage, shc_entry *entry);
 
-/* The play log: docs/play-logs.md. Any number of threads may share one. Each function takes
+/* The play log: docs/reference/play-logs.md. Any number of threads may share one. Each function takes
  * a NULL log, and then does nothing; and a NULL cache, which misses. */
 
 typedef struct shc_log shc_log;
@@ -854,7 +854,7 @@ static void shc_read_features(shc_cursor *c, shc_reflection *r) {
 	c->bad = 1, c->at = c->end;
 }
 
-/* ---- The file: docs/cache-file.md ---- */
+/* ---- The file: docs/reference/cache-file.md ---- */
 
 static shc_status shc_refuse(shc_cache *cache, shc_status status, const char *detail) {
 	snprintf(cache->error, sizeof cache->error, "%s%s%.100s", shc_status_text(status), *detail ? ": " : "", detail);
@@ -1013,7 +1013,7 @@ shc_status shc_file(const shc_entry *entry, const char *name, shc_bytes *content
 	return SHC_NOT_FOUND;
 }
 
-/* ---- Reflection: docs/reflection-format.md ---- */
+/* ---- Reflection: docs/reference/reflection-format.md ---- */
 
 /* Lists and names are cut from one block, which is large enough for any reflection of its
  * size: no record takes more than SHC_GROWTH times its bytes, padding included. */
@@ -1128,7 +1128,7 @@ static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
 	return !c->bad && c->at == c->end && shc_references_hold(r) ? SHC_OK : SHC_DAMAGED;
 }
 
-/* ---- Expressions and guards: docs/consoles.md ---- */
+/* ---- Expressions and guards: docs/reference/consoles.md ---- */
 
 static uint32_t shc_apply(uint32_t op, uint32_t a, uint32_t b, uint32_t c) {
 	const uint32_t sign = UINT32_C(1) << 31;
@@ -1628,7 +1628,7 @@ void shc_entry_free(shc_entry *entry) {
 	memset(entry, 0, sizeof *entry);
 }
 
-/* ---- Modules: docs/cache-file.md ---- */
+/* ---- Modules: docs/reference/cache-file.md ---- */
 
 typedef struct shc_shape { uint32_t head, operands_at, fixed[3]; } shc_shape;
 
@@ -1705,7 +1705,7 @@ void shc_decoder_free(shc_decoder *d) {
 	memset(d, 0, sizeof *d);
 }
 
-/* ---- Linking a stage to the one before: docs/binding-contract.md ----
+/* ---- Linking a stage to the one before: docs/reference/binding-contract.md ----
  *
  * Each input variable that the stage before lacks is taken out, and each read of it is replaced.
  * Where a geometry shader has split a location, the input gives way to one scalar for each component
@@ -2007,7 +2007,7 @@ shc_status shc_link_stage(shc_decoder *d, const shc_reflection *before, const sh
 	return SHC_OK;
 }
 
-/* ---- Pipelines: docs/pipelines.md ---- */
+/* ---- Pipelines: docs/reference/pipelines.md ---- */
 
 #define SHC_FACT_SIZE 16
 
@@ -2167,7 +2167,7 @@ shc_status shc_lookup_stage(const shc_cache *cache, const shc_stage *stage, shc_
 	return miss;
 }
 
-/* ---- What a log records of a draw: docs/play-logs.md ---- */
+/* ---- What a log records of a draw: docs/reference/play-logs.md ---- */
 
 static void shc_put_number(shc_text *t, uint64_t number, size_t size) {
 	uint8_t bytes[8];

@@ -1,5 +1,5 @@
 // Makes WebGPU objects from what `shadercache translate --emit wgsl --json` prints. Each
-// `shader` here is such an object. docs/wgsl.md has the rules that this follows.
+// `shader` here is such an object. docs/reference/wgsl.md has the rules that this follows.
 
 /** Returns the descriptor for `adapter.requestDevice`, or throws what the adapter lacks. */
 export function deviceDescriptor(adapter, shaders) {

@@ -1,5 +1,5 @@
 // Package distribution holds what publish writes and pull reads: keys, signed manifests,
-// listings and packs. docs/published-format.md describes them.
+// listings and packs. docs/reference/published-format.md describes them.
 package distribution
 
 import (

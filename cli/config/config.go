@@ -1,5 +1,5 @@
 // Package config gathers settings from flags, SHADERCACHE_* variables and a config file,
-// in that order of priority. docs/configuration.md lists them.
+// in that order of priority. docs/reference/configuration.md lists them.
 package config
 
 import (

@@ -131,14 +131,14 @@ store: s3://key:sesame@bucket
 }
 
 func TestEveryKeyIsDocumented(t *testing.T) {
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "configuration.md"))
+	manual, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "reference", "configuration.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, keys := range []reflect.Type{reflect.TypeFor[Settings](), reflect.TypeFor[OptionsSpec](), reflect.TypeFor[CommandSpec]()} {
 		for field := range keys.Fields() {
 			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); !strings.Contains(string(manual), "`"+key+"`") {
-				t.Errorf("docs/configuration.md lacks %s", key)
+				t.Errorf("docs/reference/configuration.md lacks %s", key)
 			}
 		}
 	}

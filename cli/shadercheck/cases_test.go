@@ -33,7 +33,7 @@ func TestExample(t *testing.T) {
 	if !bytes.Equal(read(t, example, "double.dxbc"), dxbctest.MustAssemble(t, string(read(t, example, "double.asm")))) {
 		t.Error("double.dxbc is not what double.asm assembles to")
 	}
-	if !bytes.Contains(read(t, testenv.Root(), "docs", "shadercheck.md"), read(t, example, "case.json")) {
+	if !bytes.Contains(read(t, testenv.Root(), "docs", "reference", "shadercheck.md"), read(t, example, "case.json")) {
 		t.Error("the manual shows another case")
 	}
 	shadercheck(t, example, "--validate").expect(t, 0, "pass double\n1 passed, 0 failed, 0 skipped\n")

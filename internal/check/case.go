@@ -1,6 +1,6 @@
 // Package check proves translations by running them. It translates a case's shaders,
 // binds from reflection alone, runs them on a Vulkan device and compares the results.
-// docs/shadercheck.md describes the case format.
+// docs/reference/shadercheck.md describes the case format.
 package check
 
 import (

@@ -11,7 +11,7 @@ import (
 
 const gdsBytes = 64 << 10
 
-// A consoleBinder does what an emulator does at a draw; docs/consoles.md goes through it.
+// A consoleBinder does what an emulator does at a draw; docs/reference/consoles.md goes through it.
 type consoleBinder struct {
 	*Run
 	memory    *guestMemory

@@ -11,7 +11,7 @@ import (
 	"shadercache/translator/contract/direct3d9"
 )
 
-// Direct3D9 is the Guest of a case of Shader Model 1 to 3. It does what docs/direct3d9.md asks of a client.
+// Direct3D9 is the Guest of a case of Shader Model 1 to 3. It does what docs/reference/direct3d9.md asks of a client.
 type Direct3D9 struct {
 	Direct3D
 	State direct3d9.State `json:"state,omitzero"`

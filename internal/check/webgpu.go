@@ -12,7 +12,7 @@ import (
 	"shadercache/translator/contract"
 )
 
-// A webRun is a case on its way through WebGPU, bound from reflection as docs/wgsl.md says.
+// A webRun is a case on its way through WebGPU, bound from reflection as docs/reference/wgsl.md says.
 type webRun struct {
 	*Run
 	webgpu.Job

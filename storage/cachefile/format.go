@@ -1,5 +1,5 @@
 // Package cachefile writes and parses the file that an emulator maps: one game's modules
-// for one profile, found by shader id, and its pipelines by rank. docs/cache-file.md describes the format.
+// for one profile, found by shader id, and its pipelines by rank. docs/reference/cache-file.md describes the format.
 package cachefile
 
 import (

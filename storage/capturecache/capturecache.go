@@ -1,5 +1,5 @@
 // Package capturecache keeps a game's captured pipelines in a cache file, so that they are
-// published, pulled and repaired like any other cache. docs/cache-file.md has the layout.
+// published, pulled and repaired like any other cache. docs/reference/cache-file.md has the layout.
 //
 // Modules are filtered but not compressed. A program's shaders are much like each other, so
 // publishing compresses them together, to a third of what they take one by one.

@@ -1,5 +1,5 @@
 // Package compiledcache keeps what one driver made of a game's pipelines in a cache file, so that
-// it is published, pulled and repaired like any other cache. docs/cache-file.md has the layout.
+// it is published, pulled and repaired like any other cache. docs/reference/cache-file.md has the layout.
 package compiledcache
 
 import (

@@ -1,5 +1,5 @@
 // Package fossilize reads and writes the archives of Valve's Fossilize, as objects of package
-// capture. docs/capture-format.md has what ours add to the format, and the reader's limits.
+// capture. docs/reference/capture-format.md has what ours add to the format, and the reader's limits.
 package fossilize
 
 import (

@@ -1,5 +1,5 @@
 // Package playlog is the format of what an emulator records while a game is played: the shaders
-// that its cache missed, and the pipelines that it used. docs/play-logs.md describes it.
+// that its cache missed, and the pipelines that it used. docs/reference/play-logs.md describes it.
 package playlog
 
 import (

@@ -1,5 +1,5 @@
 // Package plays is what a library keeps of play logs, besides their shaders: which run used
-// which pipeline how early, and why shaders missed. docs/storage.md has the layout.
+// which pipeline how early, and why shaders missed. docs/reference/storage.md has the layout.
 package plays
 
 import (

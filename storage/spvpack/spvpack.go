@@ -1,6 +1,6 @@
 // Package spvpack is a lossless filter that makes SPIR-V compress about twice as well. It
 // writes each instruction as one byte for its shape, then its operands as distances back, so
-// that the same code gives the same bytes wherever it stands. docs/cache-file.md describes
+// that the same code gives the same bytes wherever it stands. docs/reference/cache-file.md describes
 // the format.
 //
 // Only Pack knows anything of SPIR-V's opcodes, and what it guesses wrong costs only size.

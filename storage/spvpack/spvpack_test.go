@@ -27,7 +27,7 @@ var example = words(
 	1<<16|253, // OpReturn
 )
 
-// Stored packs and caches hold this form. The bytes are worked out from docs/cache-file.md.
+// Stored packs and caches hold this form. The bytes are worked out from docs/reference/cache-file.md.
 func TestFormat(t *testing.T) {
 	packed := []byte{
 		19, 0, 0x83, 0x84, 0x8C, 0x39, 0x80, 0x8C, 0x04, 0, 0xAC, 0x02, 0,

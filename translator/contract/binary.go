@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// ReflectionFormat numbers the encoding of docs/reflection-format.md.
+// ReflectionFormat numbers the encoding of docs/reference/reflection-format.md.
 const ReflectionFormat = 1
 
 // AppendBinary appends the binary form of r. It never fails.

@@ -50,7 +50,7 @@ func TestBinaryFormHasEveryField(t *testing.T) {
 			t.Errorf("%s: %v", path, err)
 		}
 		if !reflect.DeepEqual(&r, &back) {
-			t.Errorf("%s is lost: add it to binary.go, docs/reflection-format.md and the C header", path)
+			t.Errorf("%s is lost: add it to binary.go, docs/reference/reflection-format.md and the C header", path)
 		}
 		leaf.SetZero()
 	}
@@ -71,7 +71,7 @@ func sampleReflection() *Reflection {
 	}
 }
 
-// The bytes are written out from docs/reflection-format.md.
+// The bytes are written out from docs/reference/reflection-format.md.
 func TestBinaryFormIsAsDocumented(t *testing.T) {
 	r := Reflection{
 		Contract: 1, ISA: GCN, Stage: Compute, Vulkan: Vulkan13,

@@ -9,7 +9,7 @@ import (
 	"fmt"
 )
 
-// Version numbers the binding contract of docs/binding-contract.md.
+// Version numbers the binding contract of docs/reference/binding-contract.md.
 const Version = 1
 
 // An ID is a SHA-256 digest: of a shader's bytes, of a module's SPIR-V, or a build key.

@@ -21,7 +21,7 @@ type Reflection struct {
 	SpecConstants []SpecConstant `json:"spec_constants,omitempty"`
 	Interfaces    []Interface    `json:"interfaces,omitempty"`
 
-	// Console modules alone have these; docs/consoles.md says how to use them.
+	// Console modules alone have these; docs/reference/consoles.md says how to use them.
 	Guards      []console.Guard     `json:"guards,omitempty"`
 	Expressions []console.Expr      `json:"expressions,omitempty"`
 	Resources   []console.Resource  `json:"resources,omitempty"`

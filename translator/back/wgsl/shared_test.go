@@ -19,7 +19,7 @@ import (
 // share is the step through a set, for what is too slow to do with all of it.
 const share = 48
 
-// A tally counts what became of a set, for docs/wgsl.md.
+// A tally counts what became of a set, for docs/reference/wgsl.md.
 type tally map[string]int
 
 func (counts tally) add(t *testing.T, success string, result check.Result) {

@@ -1,5 +1,5 @@
 // Package wgsl writes the IR as a WGSL module for WebGPU, and describes that module in
-// reflection. docs/wgsl.md is the contract between the two and a port.
+// reflection. docs/reference/wgsl.md is the contract between the two and a port.
 package wgsl
 
 import (

@@ -7,7 +7,7 @@ import (
 )
 
 // A BufferLayout is what a module needs of a V#, worked out once for a draw so that no
-// invocation has to decode the descriptor. docs/consoles.md defines each word.
+// invocation has to decode the descriptor. docs/reference/consoles.md defines each word.
 type BufferLayout [LayoutWords]uint32
 
 // The words of a BufferLayout.

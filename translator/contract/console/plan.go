@@ -1,6 +1,6 @@
 // Package console holds what an emulator does at each draw for a PS4 or PS5 module: it checks
 // the guards against the GPU's state, evaluates the expressions that find the descriptors, and
-// fills the flat table and the page table. docs/consoles.md is the guide.
+// fills the flat table and the page table. docs/reference/consoles.md is the guide.
 package console
 
 import (

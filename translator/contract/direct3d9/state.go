@@ -1,7 +1,7 @@
 // Package direct3d9 is the part of the binding contract that Direct3D 8 and 9 shaders add: the
 // render and sampler state that those APIs apply around a shader. A module reads all of it from
 // specialisation constants and one uniform buffer, so it serves every state.
-// docs/direct3d9.md describes it for clients in any language.
+// docs/reference/direct3d9.md describes it for clients in any language.
 package direct3d9
 
 import (

@@ -1,6 +1,6 @@
 // Package pipeline describes a Vulkan pipeline as an emulator records it: by guest shaders and
 // state, with no module or binding number, so that a record outlives a rebuild and holds for
-// every profile. Enumerations have Vulkan's values. docs/pipelines.md describes the form.
+// every profile. Enumerations have Vulkan's values. docs/reference/pipelines.md describes the form.
 package pipeline
 
 import (

@@ -17,7 +17,7 @@ import (
 )
 
 // A StateFile is the JSON that goes beside a console shader to replace guesses with
-// facts. Every key is optional. docs/console-dumps.md describes them.
+// facts. Every key is optional. docs/reference/console-dumps.md describes them.
 type StateFile struct {
 	ISA   contract.ISA   `json:"isa,omitzero"`
 	Stage contract.Stage `json:"stage,omitzero"`

@@ -47,7 +47,7 @@ func TestSharedCases(t *testing.T) {
 	}
 }
 
-// The example of docs/consoles.md, with the guesses that the page shows.
+// The example of docs/reference/consoles.md, with the guesses that the page shows.
 func TestExample(t *testing.T) {
 	c, err := check.Load(filepath.Join(testenv.Root(), "examples", "cases", "double-ps4"), "")
 	if err != nil {
