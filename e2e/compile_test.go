@@ -48,8 +48,9 @@ func (g game) compiledSession(tb testing.TB, h *host) *session {
 }
 
 // reportShare reports the CPU time of the farm, and of a new player until the game would start: first
-// with only the captures, and then with the compiled cache.
-func (g game) reportShare(b *testing.B, h *host) {
+// with only the captures, and then with the compiled cache. It counts the misses of a session that
+// made the given number of pipelines.
+func (g game) reportShare(b *testing.B, h *host, pipelines int) {
 	start := func() time.Duration { return newMachine(b, g.env...).measure(append(slices.Clone(h.play), "true")...) }
 	h.publish()
 	warming := start()
@@ -62,25 +63,32 @@ func (g game) reportShare(b *testing.B, h *host) {
 	b.ReportMetric(player.Seconds(), "s-player")
 	b.ReportMetric(farm.Seconds()/player.Seconds(), "farm/player")
 	with := g.compiledSession(b, h)
+	for tries := 1; len(with.pipelines) < pipelines; tries++ {
+		if tries == 5 {
+			b.Fatalf("the game keeps ending after %d pipelines or so", len(with.pipelines))
+		}
+		with = g.compiledSession(b, h)
+	}
 	b.ReportMetric(float64(len(with.pipelines)), "pipelines")
 	b.ReportMetric(float64(with.misses), "misses")
 }
 
-// The archive was captured from this demo, with these settings.
+// The archive was captured from this demo. Dolphin makes its ubershaders in the background here,
+// since it often hangs when it is told to wait for them.
 func BenchmarkCompiledUbershaders(b *testing.B) {
-	g := dolphin(b, "compositing", "Graphics.Settings.ShaderCompilationMode=2", "Graphics.Settings.WaitForShadersBeforeStarting=True")
+	g := dolphin(b, "compositing", "Graphics.Settings.ShaderCompilationMode=2")
 	archive, err := filepath.Abs(testenv.Shared(b, "corpus/captures/dolphin-ubershaders.foz"))
 	check(b, err)
 	h := newHost(b, g.env...)
 	h.submit(archive)
-	g.reportShare(b, h)
+	g.reportShare(b, h, 356)
 }
 
 func BenchmarkCompiledWine(b *testing.B) {
 	g := wineGame(b, newWine(b), 31)
 	h := newHost(b, g.env...)
 	h.submit(g.newSession(b, h.play...).path("captures"))
-	g.reportShare(b, h)
+	g.reportShare(b, h, 31)
 }
 
 func TestTwoDevicesGetOnlyTheirOwnShardsWhileOneIsKilled(t *testing.T) {
