@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"shadercache/internal/testsupport/testenv"
+	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
 )
 
@@ -39,7 +40,7 @@ func compileAssertions(t *testing.T, conditions []string) {
 var wordStart = regexp.MustCompile(`([a-z])([A-Z]|[23]$)`)
 
 func constantName(camel string) string {
-	return strings.ToUpper(wordStart.ReplaceAllString(camel, "${1}_$2"))
+	return strings.ToUpper(wordStart.ReplaceAllString(strings.Replace(camel, "2EXT", "_2_EXT", 1), "${1}_$2"))
 }
 
 func TestStructuresMatchTheHeader(t *testing.T) {
@@ -118,10 +119,7 @@ func TestFormatsMatchTheHeader(t *testing.T) {
 
 func TestEveryFeatureOfTheContractIsKnown(t *testing.T) {
 	extensionName := regexp.MustCompile(`^VK_(KHR|EXT)_[a-z]`)
-	for _, name := range append(optionalFeatures(), (^pipeline.Robustness(0)).Names()...) {
-		if strings.HasPrefix(name, "subgroup operations") {
-			continue
-		}
+	for _, name := range append(contract.EveryFeature().Names(), (^pipeline.Robustness(0)).Names()...) {
 		known := extensionName.MatchString(name) || slices.Contains(subgroupOperations, name) || slices.ContainsFunc(featureGroups, func(g featureGroup) bool {
 			return slices.Contains(strings.Fields(g.members), name)
 		})
