@@ -6,6 +6,8 @@ APPS = $(TEST_DATA_DIR)/corpus/dxbc/apps
 export PATH := $(PATH):$(TEST_TOOLS_DIR)/bin
 # The commands are static. Tests follow suit, so that each package is compiled once.
 export CGO_ENABLED = 0
+# Releases are built with -trimpath. So is all else, which lets any copy of the project share Go's build cache.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
 # Building
 
@@ -26,7 +28,7 @@ dist:
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=shadercache-$$os-$$arch; \
-		GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cli/...; \
+		GOOS=$$os GOARCH=$$arch go build -ldflags=-s -o dist/$$name/ ./cli/...; \
 		case $$platform in \
 			linux/amd64) cc=x86_64-linux-gnu-gcc;; linux/arm64) cc=aarch64-linux-gnu-gcc;; \
 			windows/amd64) cc=x86_64-w64-mingw32-gcc;; *) cc=;; \
