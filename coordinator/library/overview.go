@@ -2,6 +2,7 @@ package library
 
 import (
 	"math"
+	"slices"
 
 	"shadercache/coordinator/wire"
 	"shadercache/storage/index"
@@ -53,19 +54,14 @@ func (l *Library) overviewOf(s snapshot, g *game) (*GameOverview, error) {
 	if last != nil && last.summary.holds(s.index) {
 		return last, nil
 	}
-	overview := &GameOverview{Game: s.describeGame(g), DriverCauses: s.driverCauses(g, math.MaxInt), modules: rowSet{}}
+	overview := &GameOverview{Game: s.describeGame(g)}
 	overview.summary = &gameSummary{
 		profiles: overview.Profiles, compiled: overview.Compiled, generation: s.index.Generation(), losses: s.index.Losses(),
 	}
-	for _, p := range g.profiles() {
-		counts := s.walk(g, g.submissions(), &p, func(f *finding) {
-			if f.module.Pack != nil {
-				overview.modules.add(f.module)
-			}
-		})
-		if counts.Refused+counts.Failed > 0 {
-			overview.Causes = append(overview.Causes, s.causes(g, &p, math.MaxInt)...)
-		}
+	if last != nil && last.summary.hasSameResults(overview.summary) {
+		overview.modules, overview.Causes, overview.DriverCauses = last.modules, last.Causes, last.DriverCauses
+	} else {
+		s.gatherResults(g, overview)
 	}
 	if last != nil { // captures change only with the game's jobs
 		overview.Captured, overview.Variants = last.Captured, last.Variants
@@ -78,6 +74,26 @@ func (l *Library) overviewOf(s snapshot, g *game) (*GameOverview, error) {
 	}
 	g.overview.Store(overview)
 	return overview, nil
+}
+
+// hasSameResults relies on results only being added between losses, so that any new one shows in a count.
+func (s *gameSummary) hasSameResults(other *gameSummary) bool {
+	return s.losses == other.losses && slices.Equal(s.profiles, other.profiles) && slices.Equal(s.compiled, other.compiled)
+}
+
+func (s snapshot) gatherResults(g *game, overview *GameOverview) {
+	overview.modules = rowSet{}
+	overview.DriverCauses = s.driverCauses(g, math.MaxInt)
+	for _, p := range g.profiles() {
+		counts := s.walk(g, g.submissions(), &p, func(f *finding) {
+			if f.module.Pack != nil {
+				overview.modules.add(f.module)
+			}
+		})
+		if counts.Refused+counts.Failed > 0 {
+			overview.Causes = append(overview.Causes, s.causes(g, &p, math.MaxInt)...)
+		}
+	}
 }
 
 func (l *Library) usageOf(g *game) (*usage, error) {
