@@ -127,7 +127,7 @@ func AppendShaders(dst []contract.ID, data []byte) []contract.ID {
 	r := &reader{data: data}
 	r.word() // the format
 	r.word() // the robustness
-	r.trimmed(nil)
+	r.trimmed(new(Layout).fields())
 	for range r.count("stages", MaxStages) {
 		dst = append(dst, r.stage().Shader)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -177,4 +178,15 @@ func FuzzUnmarshal(f *testing.F) {
 			t.Fatalf("%+v came back as %+v, %v", first, second, err)
 		}
 	})
+}
+
+func TestShadersAreFoundAfterAnyLayout(t *testing.T) {
+	for _, layout := range []Layout{{}, {Sets: 2}, {PushBytes: 64}} {
+		p := sample()
+		p.Layout = layout
+		want := []contract.ID{p.Stages[0].Shader, p.Stages[1].Shader}
+		if got := AppendShaders(nil, p.Append(nil)); !slices.Equal(got, want) {
+			t.Errorf("with %+v: got %v, want %v", layout, got, want)
+		}
+	}
 }
