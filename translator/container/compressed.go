@@ -2,6 +2,7 @@ package container
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 )
 
@@ -14,6 +15,8 @@ const (
 	longestUnmoved = 256
 	// Fewer bytes than this are too few to judge.
 	shortestJudged = 128
+	// This much of a constant table is searched for a name that has moved.
+	longestTable = 4 << 10
 )
 
 // isCompressed judges a shader in which nothing is seen to have moved or stayed. It seems cut if its
@@ -80,21 +83,41 @@ func (c dxbcBytes) chunksFill(at int64) bool {
 	return false
 }
 
-// isCompressedD3D9 judges a program that is not whole, and that starts with a constant table. The
-// table ends with the name of the target, such as "ps_2_0", and its header says where.
-func (s *search) isCompressedD3D9(code []byte) bool {
-	const tableAt, headerSize, versionAt, targetAt = 12, 28, 8, 24
-	const longestTable = 4 << 10 // of those that are searched for a name that has moved
-	c := dxbcBytes(code)
-	target := c.tag(tableAt + c.word(tableAt+targetAt))
-	hasTarget := bytes.HasPrefix(target, []byte("vs_")) || bytes.HasPrefix(target, []byte("ps_"))
-	hasHeader := c.word(tableAt) == headerSize && c.word(tableAt+versionAt) == c.word(0)
+// A constant table ends with the name of the target, such as "ps_2_0", and that of the compiler. Its
+// header says where each is.
+var targetName = regexp.MustCompile(`[pv]s_[123]_\w+\x00`)
+
+// tableText returns the bytes that are searched for that name.
+func tableText(c dxbcBytes) []byte {
+	table, _, _ := bytes.Cut(c[tableAt:min(len(c), longestTable)], []byte(constantTableTag))
+	return table
+}
+
+// statedTarget returns the first bytes of what the header gives as that name.
+func statedTarget(c dxbcBytes) (start []byte, isName bool) {
+	start = c.tag(tableAt + c.word(tableTargetAt))
+	return start, bytes.HasPrefix(start, []byte("vs_")) || bytes.HasPrefix(start, []byte("ps_"))
+}
+
+// tableHasMoved judges a program that seems whole, as it does if its table has shrunk by just its
+// first instructions. One wrong field is not enough, since nothing depends on the table.
+func tableHasMoved(c dxbcBytes) bool {
+	if _, isName := statedTarget(c); isName {
+		return false
+	}
+	name := targetName.FindIndex(tableText(c))
+	return name != nil && c.word(tableCreatorAt) != int64(name[1])
+}
+
+// isCompressedD3D9 judges a program that is not whole, and that starts with a constant table.
+func (s *search) isCompressedD3D9(c dxbcBytes) bool {
+	target, hasTarget := statedTarget(c)
+	hasHeader := c.word(tableAt) == tableHeaderSize && c.word(tableVersionAt) == c.word(0)
 	size := c.nextContainer(min(len(c), longestUnmoved))
-	table, _, _ := bytes.Cut(c[tableAt:min(len(c), longestTable)], []byte("CTAB"))
 	switch {
 	case hasTarget && (hasHeader || !s.sawCompressed):
 		return false
-	case !hasHeader && size >= tableAt+headerSize, containsAny(table, []string{"s_1_", "s_2_", "s_3_"}):
+	case !hasHeader && size >= tableAt+tableHeaderSize, containsAny(tableText(c), []string{"s_1_", "s_2_", "s_3_"}):
 		return true
 	}
 	return s.isCompressed(size, len(bytes.TrimRight(target, "\x00")) < len("ps_"))

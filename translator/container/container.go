@@ -11,6 +11,7 @@ import (
 
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
+	"shadercache/translator/front/d3d9"
 )
 
 // MaxShaderSize is the most bytes in a shader. Of a larger one, only the start is found.
@@ -65,6 +66,7 @@ type search struct {
 	nextChecksum, nextD3D9, nextDamaged int64
 
 	sawCompressed bool
+	program       d3d9.Program // kept for its memory
 }
 
 // Find yields the shaders in data, in order.

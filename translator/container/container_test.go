@@ -118,6 +118,26 @@ func TestCutShaderIsFoundAndHidesNothing(t *testing.T) {
 	}
 }
 
+func TestDirect3D9WithoutAConstantTable(t *testing.T) {
+	const version, end = 0xFFFE0101, 0xFFFF
+	move := words(1, 0xC00F0000, 0x90E40000)
+	cut := words(version) + move + move + move[:8]
+	wantFound(t, "a cut file", cut, contract.D3D9, cut)
+	wantFound(t, "cut before another", cut+pixel9, contract.D3D9, cut, pixel9)
+
+	// What is found takes in the fault, so that the refusal can name it.
+	long := words(version) + strings.Repeat(move, 40) + words(60)
+	wantFound(t, "a wrong opcode", "x"+long+move+words(end)+pixel9, contract.D3D9, long, pixel9)
+
+	for name, data := range map[string]string{
+		"red and clear pixels": words(0xFFFF0100, 0, 0xFFFF0000, 0xFFFF0000, end),
+		"too few operands":     words(version, 2, 0xC00F0000, end),
+		"a copy in LZ4":        words(version) + move + words(0xF0000C05, 0xD00F0000, 0xA0E40000, 0x90E40005, end),
+	} {
+		wantFound(t, name, "x"+data, contract.D3D9)
+	}
+}
+
 func TestFlippedBitIsOneShader(t *testing.T) {
 	for _, shader := range []string{first, second, level9} {
 		for bit := 4 * 8; bit < len(shader)*8; bit++ {
