@@ -175,6 +175,17 @@ func TestUnityBundles(t *testing.T) {
 		"a: it is encrypted", "b: version 9 of Unity's bundle format")
 }
 
+// Version 6 is padded by some releases, and a serialized file starts with zeros too.
+func TestUnityBundlePadding(t *testing.T) {
+	assets := unityAssets(17, false, unityObject{72, shader("A")})
+	lists := zeros(16) + be32(1, len(assets), len(assets)) + be16(0x40) + be32(1) + be64(0, len(assets)) + be32(4) + "CAB-1\x00"
+	for release, alignment := range map[string]int{"5.6.7f1": 1, "2018.4.2f1": 1, "2019.4.30f1": 16} {
+		start := "UnityFS\x00" + be32(6) + "5.x.x\x00" + release + "\x00"
+		file := padTo(start+be64(0)+be32(len(lz4Of(lists)), len(lists), 0xC3), alignment) + assets + lz4Of(lists)
+		want(t, files{release: patch(file, len(start), be64(len(file)))}, "A")
+	}
+}
+
 func FuzzUnityAssets(f *testing.F) {
 	fuzz(f, "a", nil, samples()["a.assets"], unityAssets(15, false, unityObject{48, shaderObject(false, []string{shader("A")})}))
 }

@@ -79,8 +79,10 @@ func openBlockBundle(f *file, header *fields, signature string, version uint32) 
 	if signature != "UnityFS" {
 		header.u8()
 	}
-	// Late releases of 2019.4 pad without raising the version. No compressed block starts with 0.
-	if version >= bundleAligned || lists.method != methodStored && hasMagic(header.data[header.at:], "\x00") {
+	// Late releases of 2019.4 pad without raising the version. Of what may come next, only
+	// lists that are not compressed start with a word of zeros.
+	startsWithZeros := lists.method == methodStored && flags&bundleListsAtEnd == 0
+	if version >= bundleAligned || !startsWithZeros && hasMagic(header.data[header.at:], "\x00\x00\x00\x00") {
 		header.align(bundleAlignment)
 	}
 	if header.err != nil {

@@ -174,6 +174,16 @@ func TestPaks(t *testing.T) {
 		"files.pak/ShaderArchive-Game.ushaderbytecode: it is encrypted", "index.pak: it is encrypted", `"brotli" is not known`, "new.pak: version 30")
 }
 
+func TestPakWithShadersInItsMaterialsIsNamed(t *testing.T) {
+	content := pakFiles()
+	content["GlobalShaderCache-PCD3D_SM5.bin"] = hash(100)
+	want(t, files{"a.pak": pak{11, "Zlib", zlibOf, 0}.of(content)}, "AB")
+	delete(content, "ShaderArchive-Game.ushaderbytecode")
+	want(t, files{"a.pak": pak{11, "Zlib", zlibOf, 0}.of(content)}, "", "a.pak: the game has no shader archive")
+	delete(content, "Rock.uexp") // as beside an I/O store
+	want(t, files{"a.pak": pak{11, "Zlib", zlibOf, 0}.of(content)}, "")
+}
+
 func TestPakBlockWithAWrongChecksumIsNamed(t *testing.T) {
 	wrongSum := func(plain string) string {
 		block := zlibOf(plain)
@@ -218,6 +228,8 @@ func TestIoStore(t *testing.T) {
 	for version := 3; version <= 8; version++ {
 		want(t, ioStore(version, 0, "", stored, shaderChunks(lz4Of)...), "ABC")
 	}
+	// A group that is not compressed starts with a mask of buffers, which may be much like Oodle's header.
+	want(t, ioStore(8, 0, "", stored, ioChunk{9, u32(0x060C) + shader("A")}), "A")
 	content := ioStore(8, 1, "Zlib", zlibOf, shaderChunks(zlibOf)...)
 	want(t, content, "ABC")
 	for _, name := range []string{"Game.utoc", "Game.ucas"} {

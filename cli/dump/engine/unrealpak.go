@@ -77,7 +77,25 @@ func readPak(f *file) error {
 			return err
 		}
 	}
+	if keepsShadersInMaterials(entries) {
+		return errInMaterials
+	}
 	return nil
+}
+
+const errInMaterials Unreadable = "the game has no shader archive, and the shaders inside its materials are not read: " + DumpInstead
+
+// keepsShadersInMaterials judges a game's main pak, which is the one with the engine's own shaders.
+// With an I/O store the assets are elsewhere, and so may be the archives.
+func keepsShadersInMaterials(entries []pakEntry) bool {
+	var isMain, hasAssets, hasArchive bool
+	for _, entry := range entries {
+		name := strings.ToLower(path.Base(entry.name))
+		isMain = isMain || strings.HasPrefix(name, "globalshadercache-")
+		hasAssets = hasAssets || isPackage(name)
+		hasArchive = hasArchive || strings.HasSuffix(name, shaderArchiveExtension)
+	}
+	return isMain && hasAssets && !hasArchive
 }
 
 func (p *pak) readFooter() error {
@@ -94,10 +112,11 @@ func (p *pak) readFooter() error {
 	p.version = r.u32()
 	p.index = p.extent(r.size64(), r.size64())
 	r.take(sha1Size)
+	isFrozen := p.version == pakFrozenIndex && r.u8() != 0
 	switch {
 	case p.version >= pakEncryptedIndex && tail[at-1] == 1:
 		return errEncrypted
-	case p.version == 0 || p.version > newestPak || p.version == pakFrozenIndex && r.u8() != 0:
+	case p.version == 0 || p.version > newestPak || isFrozen:
 		return unknownVersion("Unreal's pak format", p.version)
 	case p.version < pakNamedMethods:
 		return nil

@@ -138,7 +138,7 @@ func searchUnrealCode(f *file, name string, b block) error {
 		b.method = methodZlib
 	case hasMagic(stored, "\x28\xB5\x2F\xFD"):
 		b.method = methodZstd
-	case stored[0]&0x3F == 0x0C && stored[1]&0x7F >= 5 && stored[1]&0x7F <= 12: // flags, then a decoder's number
+	case stored[0]&0xBF == 0x8C && stored[1]&0x7F >= 5 && stored[1]&0x7F <= 12: // the flags of a first block, then a decoder's number
 		b.method = methodOodle
 	}
 	if b.method == methodStored && b.plainSize != unknownSize {
