@@ -171,6 +171,7 @@ func valueCases() []testCase {
 		vs("2_0", "mova a0, c0; "+four, rows{{-3, 254, 1e20, -1e20}, all(1), all(1)}, all(0)).named("an index out of range"),
 		vs("2_0", "mova a0.x, c254.x; mov r0, c0[a0.x]", rows{{255}, all(6)}, all(6)).with(func(c *testCase) { c.firstC = 254 }),
 		vs("2_sw", "mova a0, c8190; "+four, rows{{8189, 8190, -3, 8189}, all(6)}, v4{6, 0, 0, 6}).with(func(c *testCase) { c.firstC = 8190 }).named("software constants"),
+		vs("2_0", "def c8191, 8190, 0, 0, 0; mova a0.x, c8191.x; mov r0, c0[a0.x]", rows{all(6)}, all(6)).with(func(c *testCase) { c.firstC = 8190 }).named("a def makes a shader a software one"),
 		vs("2_0", "mov r0, c2500", rows{all(6)}, all(6)).with(func(c *testCase) { c.firstC = 2500 }).named("software constants in vs_2_0"),
 
 		dies(ps("1_1", "texkill t0; mov r0, c0", nil, v4{}).reading(inputs{"TEXCOORD0": {{1, 1, -1, 1}}})),
