@@ -15,6 +15,8 @@ const (
 
 	// Distrust, added to a rule, checks even where the device is trusted.
 	Distrust Bounds = 1 << 7
+	// NoResult, added to an atomic's rule, says that nothing reads what it gives.
+	NoResult Bounds = 1 << 6
 )
 
 // Handle names a resource, or one element of a descriptor array. Flags may be NonUniform.
@@ -113,10 +115,13 @@ func (b *Builder) Store(handle, word, v Value, rule Bounds) {
 }
 
 // Atomic changes a word or a texel and returns what it held. Only
-// OpAtomicCompareExchange looks at expected. No device is trusted with the bounds,
-// because a robust one leaves the result undefined.
+// OpAtomicCompareExchange looks at expected. Out of bounds a robust device changes
+// nothing but leaves the result undefined, so it is trusted only under NoResult.
 func (b *Builder) Atomic(op Op, handle, address, v, expected Value, rule Bounds) Value {
 	r := b.Resource(handle)
+	if rule&NoResult != 0 && r.Is(contract.StorageBuffer) {
+		rule = b.ownPart(handle, rule&^NoResult)
+	}
 	if rule != Unchecked {
 		if r.IsImage() {
 			b.If(b.hasTexel(handle, address, None))

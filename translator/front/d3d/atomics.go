@@ -55,6 +55,12 @@ func (sh *Shader) Atomic(op ir.Op, memory Bound, address, value, expected ir.Val
 	return sh.atomicUnlessDiscarded(op, memory.Handle, address, value, expected, ir.CheckWhole)
 }
 
+// AtomicUpdate is Atomic for an instruction that has no result.
+func (sh *Shader) AtomicUpdate(op ir.Op, memory Bound, address, value, expected ir.Value) {
+	memory.read, memory.written = true, true
+	sh.atomicUnlessDiscarded(op, memory.Handle, address, value, expected, ir.CheckWhole|ir.NoResult)
+}
+
 func (sh *Shader) atomicUnlessDiscarded(op ir.Op, handle, address, value, expected ir.Value, rule ir.Bounds) ir.Value {
 	b := sh.b
 	if !sh.deferred {

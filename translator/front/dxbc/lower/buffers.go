@@ -107,10 +107,11 @@ func (l *Lifter) atomic(op ir.Op, o []dxbc.Operand) {
 	if op == ir.OpAtomicCompareExchange {
 		expected = l.scalar(&rest[2], ir.U32)
 	}
-	old := l.d3d.Atomic(op, memory, address, value, expected)
-	if results == 2 {
-		l.assign(&o[0], d3d.Splat(old))
+	if results == 1 {
+		l.d3d.AtomicUpdate(op, memory, address, value, expected)
+		return
 	}
+	l.assign(&o[0], d3d.Splat(l.d3d.Atomic(op, memory, address, value, expected)))
 }
 
 // syncFlags is what each control bit of sync asks for.
