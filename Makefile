@@ -151,11 +151,14 @@ NULL_DEVICE = VK_DRIVER_FILES=$(RADV) RADV_FORCE_FAMILY=navi21 RADV_DEBUG=nocach
 
 bench-driver: bin/vkd3d-peer
 	$(NULL_DEVICE) go run ./bench/driver $(ARGS) $(APPS)
+	[ -z "$$DXBC_COMPILER" ] || $(NULL_DEVICE) go run ./bench/driver -peer bench/peer/dxbc-spirv.sh $(ARGS) $(APPS)
 
+# With nonggc, RADV adds no culling of triangles to a vertex shader. The last line counts that too.
 bench-console:
 	go run ./bench/console -guesses $(TEST_DATA_DIR)
 	$(NULL_DEVICE) go run ./bench/console -recompile $(TEST_DATA_DIR)
-	$(NULL_DEVICE) go run ./bench/console -driver $(TEST_DATA_DIR)
+	$(NULL_DEVICE),nonggc go run ./bench/console -driver -recompile $(ARGS) $(TEST_DATA_DIR)
+	$(NULL_DEVICE) go run ./bench/console -driver -worst 0 -only 'console, vertex' $(TEST_DATA_DIR)
 
 bench-service: build bin/vkd3d-peer
 	go run ./bench/service $(APPS)
