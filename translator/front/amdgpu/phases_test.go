@@ -97,13 +97,23 @@ func TestQuadsAreLoweredWithoutSubgroups(t *testing.T) {
 		vote  = "v_cmp_lt_u32 vcc, v2, 3; s_cbranch_vccz none; v_mov_b32 v2, 1; none: "
 		skip  = "v_cmp_lt_u32 vcc, v2, 3; s_and_saveexec_b64 s[8:9], vcc; s_cbranch_execz join; v_mov_b32 v2, 1; join: s_mov_b64 exec, s[8:9]; "
 		first = "v_readfirstlane_b32 s8, v2; v_mov_b32 v2, s8; "
+
+		swizzle = "ds_swizzle_b32 v2, v2 offset:1055; "
 	)
+	under := func(body string) string { return "v_cmp_lt_u32 vcc, v2, 3; s_cbranch_vccz none; " + body + "none: " }
 	for source, want := range map[string]string{
-		skip + store:          "apart, broadcasts false, reconverges false",
-		vote + store:          "partial, broadcasts true, reconverges false",
-		first + store:         "partial, broadcasts true, reconverges false",
-		store + first + store: "partial, broadcasts true, reconverges true",
-		"again: " + first + store + "s_add_u32 s4, s4, 1; s_cbranch_scc0 again; ": "partial, broadcasts true, reconverges true",
+		skip + store:           "apart, broadcasts false, reconverges false",
+		vote + store:           "partial, broadcasts true, reconverges false",
+		first + store:          "partial, broadcasts true, reconverges false",
+		store + first + store:  "partial, broadcasts true, reconverges false",
+		skip + swizzle + store: "apart, broadcasts true, reconverges false",
+
+		under(store) + first + store:              "partial, broadcasts true, reconverges false",
+		under(first + store):                      "partial, broadcasts true, reconverges false",
+		under(store + first + store):              "partial, broadcasts true, reconverges true",
+		under(store+"s_endpgm; ") + first + store: "partial, broadcasts true, reconverges true",
+		"again: " + skip + swizzle + "s_add_u32 s4, s4, 1; s_cbranch_scc0 again; " + store: "apart, broadcasts true, reconverges true",
+		"again: " + first + store + "s_add_u32 s4, s4, 1; s_cbranch_scc0 again; ":          "partial, broadcasts true, reconverges true",
 	} {
 		var front amdgpu.FrontEnd
 		var f ir.Func
@@ -116,6 +126,11 @@ func TestQuadsAreLoweredWithoutSubgroups(t *testing.T) {
 		got := fmt.Sprintf("%v, broadcasts %v, reconverges %v", front.Plan().Mode, strings.Contains(text, "quadbroadcast"), f.Info.Reconverges)
 		if got != want || strings.Contains(text, "ballot") || strings.Contains(text, "shuffle") {
 			t.Errorf("%s: %s, want %s\n%s", source, got, want, text)
+		}
+		asked := f.Info.Reconverges
+		profile.Features = profile.Features.Without(contract.ShaderMaximalReconvergence)
+		if err := front.Lift(&f, shader, &profile, ir.Options{Optimize: true}); (err != nil) != asked {
+			t.Errorf("%s, in a profile without reconvergence: %v", source, err)
 		}
 	}
 }

@@ -33,9 +33,9 @@ func primitiveShader(target ct.Target, body string) string {
 
 // countingVertices has each wave add its number of vertices to a word. As in LLVM's code, the lanes
 // that have one are found by their numbers.
-func countingVertices() program {
-	p := storing("vertices that count themselves", ct.PS5, `s_mov_b64 exec, -1; s_and_b32 s0, s3, 0xff
-		v_mbcnt_lo_u32_b32 v1, -1, 0; v_mbcnt_hi_u32_b32 v1, -1, v1; v_cmp_gt_u32 vcc, s0, v1; s_and_saveexec_b64 s[0:1], vcc
+func countingVertices(name, test string) program {
+	p := storing("vertices that count themselves, "+name, ct.PS5, `s_mov_b64 exec, -1; s_and_b32 s0, s3, 0xff
+		v_mbcnt_lo_u32_b32 v1, -1, 0; v_mbcnt_hi_u32_b32 v1, -1, v1; `+test+`
 		s_bcnt1_i32_b64 s6, exec; v_mbcnt_lo_u32_b32 v2, exec_lo, 0; v_mbcnt_hi_u32_b32 v2, exec_hi, v2
 		v_cmp_eq_u32 vcc, 0, v2; s_and_saveexec_b64 s[4:5], vcc; v_mov_b32 v2, s6; buffer_atomic_add v2, off, s[8:11], 0
 		s_mov_b64 exec, s[4:5]; exp pos0 v5, v5, v5, v5 done`, 5)
@@ -43,7 +43,16 @@ func countingVertices() program {
 	return p
 }
 
-var _ = suite("vertex atomics", func() []program { return []program{countingVertices()} })
+var _ = suite("vertex atomics", func() []program {
+	const dropTheRest = "; s_andn2_b64 exec, exec, vcc"
+	return []program{
+		countingVertices("below the count", "v_cmp_gt_u32 vcc, s0, v1; s_and_saveexec_b64 s[0:1], vcc"),
+		countingVertices("not from the count on", "v_cmp_le_u32 vcc, s0, v1"+dropTheRest),
+		countingVertices("by a number in the group", "v_lshl_or_b32 v3, 0, 6, v1; v_cmp_ge_u32_e64 vcc, v3, s0"+dropTheRest),
+		countingVertices("after a uniform test", `v_mov_b32 v3, s0; v_cmp_ne_u32 vcc, 0, v3; s_andn2_b64 vcc, exec, vcc; s_cselect_b32 s0, 0, s0
+			v_cmpx_gt_u32 s0, v1`),
+	}
+})
 
 // fetching makes a PS4 vertex shader whose fetch shader has a table of V#s in s[2:3]: first
 // unorm colours, then positions of two floats.

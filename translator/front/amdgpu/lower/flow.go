@@ -24,7 +24,6 @@ type walker struct {
 	scopes []scope
 	loops  int // how many have been opened
 
-	guards
 	openLoops []cfg.LoopInfo // of a linear module
 
 	// What a block's last instruction chooses by: the taken side has outcome == takenIf.
@@ -69,11 +68,10 @@ func (l *walker) walk() {
 			emit(i, step)
 		}
 	}
-	l.askForReconvergence()
 }
 
 func (l *walker) structuredStep(i int, step cfg.Step) {
-	b := l.b
+	b, first := l.b, len(l.b.Insts)
 	switch step.Kind {
 	case cfg.Code:
 		l.block(step.Node)
@@ -121,6 +119,9 @@ func (l *walker) structuredStep(i int, step cfg.Step) {
 		b.Continue(l.labels[step.Arg])
 	case cfg.SetLabel:
 		b.Set(l.label, b.u32(uint32(step.Arg)))
+	}
+	if (step.Kind == cfg.If || step.Kind == cfg.Switch) && l.isBlock(step.Node) && l.plan.Diverges(step.Node) {
+		l.noteDivergence(first)
 	}
 	b.Unread(nil)
 }
@@ -206,9 +207,6 @@ func (l *walker) openLoop() ir.Label {
 	p := l.program
 	loop, writes := &p.Loops[l.loops], &p.LoopWrites[l.loops]
 	l.loops++
-	if loop.Outer == cfg.NoLoop {
-		l.loopStart = len(l.b.Insts)
-	}
 	l.openScope(scope{})
 	carried := slices.Clone(l.alwaysCarried)
 	carry := func(r reg, bits, own bool) {
@@ -251,15 +249,18 @@ func (l *walker) at(in *inst) {
 }
 
 func (l *walker) block(n cfg.Node) {
-	body, first := l.program.Body(n), len(l.b.Insts)
+	body := l.program.Body(n)
 	for i := 0; i < len(body) && l.refusal == nil; i++ {
-		l.at(&body[i])
-		l.instruction(l.in)
+		in, first := &body[i], len(l.b.Insts)
+		l.at(in)
+		l.instruction(in)
+		if in.IsVector() || l.plan.Mode == wave.Apart {
+			l.noteDivergence(first)
+		}
 		if l.b.Size() > ir.MaxSize {
 			l.refusal = ir.TooLarge(int(l.in.Site))
 		}
 	}
-	l.noteGuards(n, first)
 	l.mergeVGPRs()
 	l.spread = l.spread[:0]
 }
@@ -327,6 +328,9 @@ func (l *walker) instruction(in *inst) {
 		l.images.image(in)
 	default:
 		l.memory.instruction(in)
+	}
+	if l.launch.LoneVertex {
+		l.followLaneNumbers(in)
 	}
 }
 

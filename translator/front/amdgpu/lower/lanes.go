@@ -4,6 +4,7 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/program"
 	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
@@ -15,6 +16,8 @@ type lanes struct {
 	lastBallot ballot      // of the instruction at hand
 	laneHalves [2]ir.Value // the last results of v_mbcnt_lo and v_mbcnt_hi that count every lane from 0
 	atEntry    ir.Value    // whether the lane started active
+
+	laneNumbers program.VGPRSet // beside a lone vertex; see followLaneNumbers
 	quadCopies
 }
 
@@ -79,6 +82,32 @@ func (l *thread) repeatedBallot(cond ir.Value) pair {
 	}
 	word := l.b.mul(l.quadBallot(cond), l.b.u32(copies))
 	return pair{word, word}
+}
+
+// withAbsentLanes is the ballot of an instruction's flag in a wave whose other lanes may have been
+// turned on, with no thread in them. They do as the quad does. But a lone vertex's program compares
+// their numbers with the count of vertices, to turn them off, and there they are the greater.
+func (l *thread) withAbsentLanes(in *inst, flag ir.Value) pair {
+	b := l.b
+	for i, order := range [...]uint8{isa.Greater, isa.Less} {
+		if o := in.Src[i]; in.Op.Does != isa.Compare || !o.IsVector() || !l.laneNumbers.Has(int32(o-isa.V0)) {
+			continue
+		}
+		var absent uint32
+		if in.Op.Arg&order != 0 {
+			absent = console.AllBits
+		}
+		return pair{b.or(b.oneIf(flag), b.u32(absent&^1)), b.u32(absent)}
+	}
+	return l.repeatedBallot(flag)
+}
+
+// followLaneNumbers notes whether an instruction's results are computed from the lane's number.
+func (l *thread) followLaneNumbers(in *inst) {
+	fromNumber := in.Op.Does == isa.CountBelow || in.Op.Family == isa.VALU && l.laneNumbers.Meets(in.MayRead())
+	for _, vgprs := range in.VectorResults() {
+		l.laneNumbers.Put(vgprs, fromNumber)
+	}
 }
 
 // fromLane returns the word that another lane of the wave has.

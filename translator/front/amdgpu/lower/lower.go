@@ -68,7 +68,11 @@ func (l *Lowerer) Lower(f *ir.Func, input Input, target Target) error {
 	if m.refusal != nil {
 		return m.refusal
 	}
-	return l.b.Finish()
+	if err := l.b.Finish(); err != nil {
+		return err
+	}
+	m.askForReconvergence(f, input.Plan.Because)
+	return m.refusal
 }
 
 type module struct {
@@ -79,6 +83,8 @@ type module struct {
 
 	in      *inst // the instruction at hand, which a refusal blames
 	refusal error
+
+	branches branches
 
 	resources
 }
@@ -116,11 +122,10 @@ type thread struct {
 	series
 	floatMode
 
-	ticket         ir.Value     // of a workgroup that counts in order, else None
-	uniformMarkers map[int]bool // see whenUniform
-	nesting        int          // of the constructs that the walker has open
-	alwaysCarried  []ir.Carried // a stage's own variables, which any loop may change
-	unfenced       bool         // memory has been touched since the last fence
+	ticket        ir.Value     // of a workgroup that counts in order, else None
+	nesting       int          // of the constructs that the walker has open
+	alwaysCarried []ir.Carried // a stage's own variables, which any loop may change
+	unfenced      bool         // memory has been touched since the last fence
 }
 
 func newThread(m *module, input Input, stageFor func(*thread) stage) *thread {

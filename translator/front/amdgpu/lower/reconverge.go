@@ -4,64 +4,95 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
-	"shadercache/translator/front/amdgpu/wave"
-	"shadercache/translator/front/cfg"
 	"shadercache/translator/ir"
+	"shadercache/translator/pass"
 )
 
-// Invocations that run together take the guest's branches together. They diverge only within one
-// instruction, at the guard of a store or of a bounds check. Vulkan does not promise that they
-// reconverge after it unless the module asks, so a module asks if a lane operation may follow.
+// A lane operation needs all of its quad or subgroup. The invocations diverge at the guard of a store
+// or of a bounds check and, if they run apart, at a branch on a mask. SPIR-V promises that they
+// reconverge at the end of a construct only if the whole draw or workgroup entered it, and all leave
+// it there (see "Uniform Control Flow" in its specification). We count on that for the outermost
+// constructs, as long as no invocation has returned. For anything more the module asks for maximal
+// reconvergence, which older devices lack.
 
-type guards struct {
-	firstGuarded int // the first instruction of the IR that may follow a guard, or 0
-	loopStart    int // of the last outermost loop
+// branches are sets of the IR's ifs and switches, each in ascending order.
+type branches struct {
+	divergent []ir.Value // a wave's invocations may take different arms
+	uniform   []ir.Value // see whenUniform
 }
 
 // whenUniform emits code under a condition that is the same in the whole wave, and so is no guard.
 func (l *thread) whenUniform(cond ir.Value, emit func()) {
-	if l.uniformMarkers == nil {
-		l.uniformMarkers = map[int]bool{}
+	first := len(l.b.Insts)
+	l.b.If(cond)
+	if len(l.b.Insts) > first {
+		l.branches.uniform = append(l.branches.uniform, ir.Value(len(l.b.Insts)-1))
 	}
-	mark := func(step func()) {
-		first := len(l.b.Insts)
-		step()
-		for at := first; at < len(l.b.Insts); at++ {
-			l.uniformMarkers[at] = true
+	emit()
+	l.b.EndIf()
+}
+
+// noteDivergence covers the branches that have been emitted from an index on.
+func (l *module) noteDivergence(first int) {
+	for at := ir.Value(first); int(at) < len(l.b.Insts); at++ {
+		if op := l.b.Insts[at].Op; op == ir.OpIf || op == ir.OpSwitch {
+			if _, uniform := slices.BinarySearch(l.branches.uniform, at); !uniform {
+				l.branches.divergent = append(l.branches.divergent, at)
+			}
 		}
 	}
-	mark(func() { l.b.If(cond) })
-	emit()
-	mark(l.b.EndIf)
 }
 
-// noteGuards looks at what has been emitted for a block.
-func (l *walker) noteGuards(n cfg.Node, first int) {
-	if l.firstGuarded != 0 {
+// askForReconvergence takes a finished function. It blames a refusal on an instruction.
+func (l *module) askForReconvergence(f *ir.Func, blame *inst) {
+	if len(l.branches.divergent) == 0 || !slices.ContainsFunc(f.Insts, func(in ir.Inst) bool { return in.Op.IsSubgroup() }) {
 		return
 	}
-	at := first
-	for at < len(l.b.Insts) && (!l.b.Insts[at].Op.IsMarker() || l.uniformMarkers[at]) {
-		at++
-	}
-	switch {
-	case at == len(l.b.Insts):
-	case l.program.LoopOf[n] != cfg.NoLoop:
-		l.firstGuarded = l.loopStart
-	default:
-		l.firstGuarded = at
+	f.Info.Reconverges = needsReconvergence(f, l.branches.divergent)
+	if f.Info.Reconverges && !l.target.Profile.Features.Has(contract.ShaderMaximalReconvergence) {
+		l.in = blame
+		l.unsupported("a lane operation after a divergent branch needs %v, which the profile lacks", contract.ShaderMaximalReconvergence)
 	}
 }
 
-// askForReconvergence lets a quad do without, in a profile that lacks it: there a quad operation
-// counts on no more than a derivative does.
-func (l *walker) askForReconvergence() {
-	b := l.b
-	b.Info.Reconverges = l.firstGuarded != 0 && slices.ContainsFunc(b.Insts[l.firstGuarded:], func(in ir.Inst) bool {
-		return in.Op == ir.OpBallot || in.Op == ir.OpShuffle || in.Op == ir.OpQuadBroadcast
-	})
-	if b.Info.Reconverges && l.plan.Mode == wave.Subgroup && !l.target.Profile.Features.Has(contract.ShaderMaximalReconvergence) {
-		l.in = l.plan.Because
-		l.unsupported("needs %v, which the profile lacks", contract.ShaderMaximalReconvergence)
+// needsReconvergence reports whether a lane operation may follow a divergent branch whose end SPIR-V promises nothing of.
+func needsReconvergence(f *ir.Func, divergent []ir.Value) bool {
+	var (
+		depth, loops int
+		diverged     bool
+		returned     bool
+		repeats      bool // the open loops have a lane operation, which follows whatever is in them
+	)
+	for at, live := range new(pass.Liveness).Run(f) {
+		if !live {
+			continue
+		}
+		switch op := f.Insts[at].Op; op {
+		case ir.OpIf, ir.OpSwitch:
+			_, diverges := slices.BinarySearch(divergent, ir.Value(at))
+			if diverges && repeats {
+				return true
+			}
+			diverged = diverged || diverges
+			depth++
+		case ir.OpLoop:
+			depth++
+			loops++
+		case ir.OpEndIf, ir.OpEndSwitch:
+			depth--
+		case ir.OpEndLoop:
+			depth--
+			loops--
+		case ir.OpReturn, ir.OpKill:
+			returned = true
+		default:
+			if op.IsSubgroup() && diverged {
+				return true
+			}
+			repeats = repeats || op.IsSubgroup()
+		}
+		repeats = repeats && loops > 0
+		diverged = diverged && (depth > 0 || returned)
 	}
+	return false
 }

@@ -240,17 +240,15 @@ func (l *thread) setMasks(in *inst, flag ir.Value) {
 		return
 	}
 	exec := l.pairOf(in, isa.Exec, isa.U64)
-	var repeated pair
+	var bits pair
 	for id := range p.Defs(in).All {
 		switch v := &p.Values[id]; {
 		case v.Kind != program.Balloted:
-		case l.plan.KeepsMaskBits() && l.plan.Needs(id, wave.Bits) && !l.launch.LoneVertex:
-			// A lane that has been turned on with no thread in it does as the quad does. Beside a
-			// lone vertex it must fail instead, since the test is how the program turns it off.
-			if repeated.low == ir.None {
-				repeated = l.repeatedBallot(flag)
+		case l.plan.KeepsMaskBits() && l.plan.Needs(id, wave.Bits):
+			if bits.low == ir.None {
+				bits = l.withAbsentLanes(in, flag)
 			}
-			l.write(id, views{b.and(repeated.low, exec.word(int(v.Part))), own})
+			l.write(id, views{b.and(bits.word(int(v.Part)), exec.word(int(v.Part))), own})
 		default:
 			l.write(id, l.viewsOfMask(id, own))
 		}

@@ -10,6 +10,7 @@ package wave
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"shadercache/translator/contract"
@@ -107,6 +108,11 @@ func Analyze(p *program.Program, start *launch.Launch, descriptors *descriptor.T
 
 // StartsActive reports whether a thread's bit of EXEC is known to be set whenever it comes to a block.
 func (p *Plan) StartsActive(n cfg.Node) bool { return p.Mode == Apart && !p.blocks[n].startsIdle }
+
+// Diverges reports whether the invocations of a wave may leave a block by different edges.
+func (p *Plan) Diverges(n cfg.Node) bool {
+	return p.Mode == Apart && slices.ContainsFunc(p.program.Successors(n), func(to cfg.Node) bool { return p.blocks[to].divergent })
+}
 
 func (p *Plan) chooseMode(host Host) error {
 	const key = console.KeyHostSubgroupSize
