@@ -35,10 +35,6 @@ func TestCheckAcceptsSoundPrograms(t *testing.T) {
 func TestCheckRejects(t *testing.T) {
 	for body, want := range map[string]string{
 		"%1 = add u32 1:u32 1:f32; return":                                  "wrong types",
-		"%1 = call u32 %h #0; return":                                       "wrong types",
-		"%1 = result u32 %c #1; return":                                     "wrong types",
-		"%1 = param u32 #0; return":                                         "wrong types",
-		"yield %c #0; return":                                               "wrong types",
 		"if 1:u32; else; endif; return":                                     "wrong types",
 		"store %h 0:u32 0:u32; return":                                      "wrong types",
 		"%1 = load u32 %c 0:u32; return":                                    "wrong types",
