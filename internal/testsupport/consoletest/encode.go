@@ -98,7 +98,7 @@ var opsByName = sync.OnceValue(func() (index [2]map[string]*isa.Op) {
 	return index
 })
 
-// Encode is Assemble for what Parse reads, with no outside tool. Vector arithmetic becomes VOP3.
+// Encode is Assemble for what Parse reads, with no outside tool. Vector arithmetic becomes VOP3, if it can.
 func Encode(target Target, lines []Line) []byte {
 	gen := isa.GenerationOf(target.ISA)
 	var words []uint32
@@ -147,6 +147,9 @@ func (l *Line) encode(gen isa.Generation) []uint32 {
 		}
 		return []uint32{0xf4000000 | code<<18 | o[0]<<6 | o[1]/2, uint32(isa.Null)<<25 | offset}
 	case isa.VALU:
+		if op.Does == isa.Swap {
+			return []uint32{0x7e000000 | o[0]&0xff<<17 | code&0x7f<<9 | o[1]}
+		}
 		return []uint32{(0x34+rdna)<<26 | code<<(17-rdna) | o[0]&0xff, o[3]<<18 | o[2]<<9 | o[1]}
 	case isa.DS:
 		if op.Does == isa.Store || op.Does == isa.Atomic {

@@ -100,12 +100,14 @@ func (g *generator) compare(to string) {
 }
 
 func (g *generator) vector() {
-	switch g.IntN(5) {
-	case 0, 1:
+	switch kind := g.IntN(5); {
+	case kind == 0 && g.target != ct.PS4 && g.IntN(2) == 0:
+		g.add("v_swap_b32 %s, %s", g.data(), g.oneOf(g.data(), "v6"))
+	case kind <= 1:
 		g.add("v_mad_u32_u24 %s, %s, %d, %s", g.data(), g.anyVGPR(), g.IntN(60), g.anyVGPR())
-	case 2:
+	case kind == 2:
 		g.add("v_xor_b32 %s, %s, %s", g.data(), g.number(), g.anyVGPR())
-	case 3:
+	case kind == 3:
 		g.add("v_cndmask_b32_e64 %s, %s, %s, %s", g.data(), g.anyVGPR(), g.anyVGPR(), g.flag())
 	default:
 		g.compare(g.flag())

@@ -166,6 +166,8 @@ func (w *modelWave) vector(name string) {
 		switch name {
 		case "v_mov_b32":
 			results[lane] = x
+		case "v_swap_b32":
+			w.vgprs[o[1]-isa.V0][lane], results[lane] = results[lane], x
 		case "v_and_b32":
 			results[lane] = x & source(2)
 		case "v_xor_b32":

@@ -108,12 +108,12 @@ func TestQuadsAreLoweredWithoutSubgroups(t *testing.T) {
 		store + first + store:  "partial, broadcasts true, reconverges false",
 		skip + swizzle + store: "apart, broadcasts true, reconverges false",
 
-		under(store) + first + store:              "partial, broadcasts true, reconverges false",
-		under(first + store):                      "partial, broadcasts true, reconverges false",
-		under(store + first + store):              "partial, broadcasts true, reconverges true",
-		under(store+"s_endpgm; ") + first + store: "partial, broadcasts true, reconverges true",
-		"again: " + skip + swizzle + "s_add_u32 s4, s4, 1; s_cbranch_scc0 again; " + store: "apart, broadcasts true, reconverges true",
-		"again: " + first + store + "s_add_u32 s4, s4, 1; s_cbranch_scc0 again; ":          "partial, broadcasts true, reconverges true",
+		under(store) + first + store: "partial, broadcasts true, reconverges false",
+		under(first + store):         "partial, broadcasts true, reconverges false",
+		under(store + first + store): "partial, broadcasts true, reconverges true",
+		under("v_cmp_lt_u32 vcc, v3, 3; s_cbranch_vccz none; s_endpgm; ") + store + first + store: "partial, broadcasts true, reconverges true",
+		"again: " + skip + swizzle + "s_add_u32 s4, s4, 1; s_cbranch_scc0 again; " + store:        "apart, broadcasts true, reconverges true",
+		"again: " + first + store + "s_add_u32 s4, s4, 1; s_cbranch_scc0 again; ":                 "partial, broadcasts true, reconverges true",
 	} {
 		var front amdgpu.FrontEnd
 		var f ir.Func

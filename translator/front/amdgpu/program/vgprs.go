@@ -64,6 +64,9 @@ func (in *Inst) VectorSources() (read [6]Span) {
 			add(i, o, in.Op.Src[i].Words())
 		}
 	}
+	if in.Op.Does == isa.Swap {
+		add(1, in.Dst, 1)
+	}
 	if family <= isa.DS || family == isa.EXP {
 		return read
 	}
