@@ -29,10 +29,12 @@ import (
 
 // FrontEnd is the front.End for GCN and RDNA2. The zero value is ready to use.
 type FrontEnd struct {
-	state   gpustate.Tracker
-	lowerer lower.Lowerer
-	graph   *program.Graph // of the last shader, or nil
-	plan    *wave.Plan
+	state    gpustate.Tracker
+	reader   program.Reader
+	analyzer wave.Analyzer
+	lowerer  lower.Lowerer
+	graph    *program.Graph // of the last shader, or nil
+	plan     *wave.Plan
 }
 
 // Lift builds the IR of s in f. An error is a *contract.Refusal, or else our own fault.
@@ -55,7 +57,8 @@ func (e *FrontEnd) lift(f *ir.Func, s *contract.Shader, target lower.Target) err
 	return e.lowerer.Lower(f, input, target)
 }
 
-// Analyze runs the phases before the last. An error is a *contract.Refusal.
+// Analyze runs the phases before the last. What they find lasts until the next call.
+// An error is a *contract.Refusal.
 func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found lower.Input, err error) {
 	e.graph = nil
 	if err := e.state.Reset(s.State); err != nil {
@@ -64,7 +67,7 @@ func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found
 	if err := launch.CheckStage(s.Stage); err != nil {
 		return found, err
 	}
-	if e.graph, err = program.Decode(isa.GenerationOf(s.ISA), s.Code, launch.Fetcher(s, &e.state)); err != nil {
+	if e.graph, err = e.reader.Decode(isa.GenerationOf(s.ISA), s.Code, launch.Fetcher(s, &e.state)); err != nil {
 		return found, err
 	}
 	waveSize, err := launch.WaveSize(e.graph, &e.state)
@@ -72,11 +75,11 @@ func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found
 		return found, err
 	}
 	if launch.RoleOf(e.graph, s.Stage, &e.state) == launch.Feeder {
-		if e.graph, err = program.Decode(e.graph.Gen, launch.EndOnly, nil); err != nil {
+		if e.graph, err = e.reader.Decode(e.graph.Gen, launch.EndOnly, nil); err != nil {
 			return found, err
 		}
 	}
-	if found.Program, err = program.Link(e.graph, waveSize, s.Stage == contract.Pixel); err != nil {
+	if found.Program, err = e.reader.Link(waveSize, s.Stage == contract.Pixel); err != nil {
 		return found, err
 	}
 	if found.Launch, err = launch.Describe(found.Program, s.Stage, &e.state); err != nil {
@@ -98,9 +101,10 @@ func (e *FrontEnd) analyzeCopier(geometry *launch.Launch, profile *contract.Prof
 		return nil, err
 	}
 	found := new(lower.Input)
-	graph, err := program.Decode(isa.GCN, code, nil)
+	var reader program.Reader
+	_, err = reader.Decode(isa.GCN, code, nil)
 	if err == nil {
-		found.Program, err = program.Link(graph, 64, false)
+		found.Program, err = reader.Link(64, false)
 	}
 	if err == nil {
 		found.Launch, err = geometry.DescribeCopy(found.Program)
@@ -118,7 +122,7 @@ func (e *FrontEnd) planFor(found *lower.Input, profile *contract.Profile) (err e
 	}
 	features := profile.Features
 	host := wave.Host{State: &e.state, HasSubgroups: features.Has(contract.SubgroupShuffle) && features.Has(contract.ShaderMaximalReconvergence)}
-	found.Plan, err = wave.Analyze(found.Program, found.Launch, found.Descriptors, host)
+	found.Plan, err = e.analyzer.Analyze(found.Program, found.Launch, found.Descriptors, host)
 	return err
 }
 

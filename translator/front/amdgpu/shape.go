@@ -18,7 +18,7 @@ type Shape struct {
 
 // ShapeOf returns the zero Shape for a program that calls a fetch shader, or cannot be decoded.
 func ShapeOf(code []byte) (s Shape) {
-	graph, err := program.Decode(isa.GCN, code, nil)
+	graph, err := new(program.Reader).Decode(isa.GCN, code, nil)
 	if err != nil {
 		return s
 	}

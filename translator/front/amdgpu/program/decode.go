@@ -7,6 +7,7 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/cfg"
+	"shadercache/translator/internal/scratch"
 )
 
 // Decoding follows the branches from the entry, so constants among the code are never read as
@@ -54,17 +55,28 @@ type decoder struct {
 	jumpGuesses
 }
 
+// A Reader keeps its memory from one program to the next, so a result lasts until its next Decode.
+type Reader struct {
+	graph        *Graph
+	structurizer cfg.Structurizer
+
+	insts    []Inst
+	found    []int32
+	operands []operands
+	uses     []Use
+	values   []Value
+}
+
 // Decode returns the graph of the code. fetch is nil for a stage that has no fetch shader.
 // An error is a *contract.Refusal.
-func Decode(gen isa.Generation, code []byte, fetch Fetcher) (*Graph, error) {
+func (r *Reader) Decode(gen isa.Generation, code []byte, fetch Fetcher) (*Graph, error) {
 	if len(code) > maxCodeBytes {
 		return nil, contract.Refuse(contract.TooLarge, 0, "", "the code has more than %d bytes", maxCodeBytes)
 	}
-	const usualLimit = 1 << 13 // of the instructions
+	r.graph, r.found = &Graph{Gen: gen, Code: code, Insts: r.insts[:0]}, scratch.Zeroed(r.found, len(code)/4+1)
 	d := decoder{
-		Graph: &Graph{Gen: gen, Code: code, Insts: make([]Inst, 0, min(len(code)/4, usualLimit))},
-		fetch: fetch, calls: []call{{code: code}}, pending: []exit{{}},
-		found: make([]int32, len(code)/4+1), inCalls: map[place]int32{},
+		Graph: r.graph, fetch: fetch, calls: []call{{code: code}}, pending: []exit{{}},
+		found: r.found, inCalls: map[place]int32{},
 	}
 	for len(d.pending) > 0 {
 		next := d.pending[len(d.pending)-1]
@@ -79,8 +91,9 @@ func Decode(gen isa.Generation, code []byte, fetch Fetcher) (*Graph, error) {
 			return nil, err
 		}
 	}
+	r.insts = d.Insts
 	d.findBlocks()
-	steps, err := new(cfg.Structurizer).Run(&d.Edges)
+	steps, err := r.structurizer.Run(&d.Edges)
 	if err != nil {
 		return nil, contract.Refuse(contract.TooLarge, 0, "", "%v", err)
 	}

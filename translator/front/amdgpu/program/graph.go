@@ -1,5 +1,5 @@
-// Package program turns machine code into what the later phases read. [Decode] finds the
-// reachable instructions and their control-flow graph. [Link] then puts the scalar registers in
+// Package program turns machine code into what the later phases read. [Reader.Decode] finds the
+// reachable instructions and their control-flow graph. [Reader.Link] then puts the scalar registers in
 // static single assignment form, and finds which of their values are lane masks.
 //
 // A lane is one of a wave's 32 or 64 places for a thread, and a mask has a bit for each lane.

@@ -6,6 +6,7 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/cfg"
+	"shadercache/translator/internal/scratch"
 )
 
 // Linking walks the blocks once, in their structured order, with the value that each register
@@ -13,17 +14,18 @@ import (
 // for each live register that the loop writes. This is the single pass of Brandis and Mössenböck
 // ("Single-pass generation of static single-assignment form for structured languages", 1994).
 
-// Link returns the SSA form of a graph for a wave of 32 or 64 lanes. In a stage with quads,
+// Link returns the SSA form of the last graph, for a wave of 32 or 64 lanes. In a stage with quads,
 // s_wqm works on masks. An error is a *contract.Refusal.
-func Link(g *Graph, waveSize uint32, hasQuads bool) (*Program, error) {
+func (r *Reader) Link(waveSize uint32, hasQuads bool) (*Program, error) {
+	g := r.graph
 	p := &Program{
 		Graph: g, WaveSize: waveSize, hasQuads: hasQuads,
-		operands: make([]operands, len(g.Insts)), uses: make([]Use, 0, 2*len(g.Insts)), phis: make([]Span, len(g.Blocks)),
+		operands: scratch.Resized(r.operands, len(g.Insts)), uses: r.uses[:0], phis: make([]Span, len(g.Blocks)),
 	}
 	p.findSlots()
-	p.Values = make([]Value, p.Regs(), p.Regs()+3*len(g.Insts)/2)
-	for r := range p.Values {
-		p.Values[r] = Value{Kind: AtEntry, Reg: Reg(r), Root: ValueID(r)}
+	p.Values = scratch.Resized(r.values, p.Regs())
+	for id := range p.Values {
+		p.Values[id] = Value{Kind: AtEntry, Reg: Reg(id), Root: ValueID(id)}
 	}
 	p.Values[isa.Exec+1].Part = 1
 	if err := p.describe(); err != nil {
@@ -35,6 +37,7 @@ func Link(g *Graph, waveSize uint32, hasQuads bool) (*Program, error) {
 	if err := l.link(); err != nil {
 		return nil, err
 	}
+	r.operands, r.uses, r.values = p.operands, p.uses, p.Values
 	return p, p.findFacts()
 }
 

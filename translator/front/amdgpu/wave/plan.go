@@ -79,8 +79,11 @@ type Host struct {
 	HasSubgroups bool              // that can stand in for a wave: they shuffle, and reconverge after a branch
 }
 
+// An Analyzer keeps its memory from one program to the next.
+type Analyzer struct{ memory proofMemory }
+
 // Analyze returns the plan for a program. An error is a *contract.Refusal.
-func Analyze(p *program.Program, start *launch.Launch, descriptors *descriptor.Table, host Host) (*Plan, error) {
+func (a *Analyzer) Analyze(p *program.Program, start *launch.Launch, descriptors *descriptor.Table, host Host) (*Plan, error) {
 	plan := &Plan{program: p, launch: start, descriptors: descriptors}
 	if start.InSeries {
 		plan.Mode, plan.Linear = Series, true
@@ -89,7 +92,7 @@ func Analyze(p *program.Program, start *launch.Launch, descriptors *descriptor.T
 		return plan, nil
 	}
 	plan.findNeeds()
-	proof := prove(plan)
+	proof := prove(plan, &a.memory)
 	plan.Because, plan.Independent = cmp.Or(proof.failure, proof.derivative), proof.failure == nil
 	if plan.Because == nil {
 		plan.blocks = proof.blocks

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"shadercache/translator/contract"
+	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/amdgpu/program"
 )
@@ -70,31 +71,64 @@ type prover struct {
 	trustsLoads bool // a V# may be guarded not to add the lane's number
 	wouldTrust  bool // that would have made some load uniform
 
-	states  map[uint64]*state // the first partition, by state.key
-	pending queue
-	effort  int // what is left, which keeps the time linear
-	symbols symbols
-
-	// Memory that is reused.
-	results      []result
-	cases, spare []*state
+	effort int // what is left, which keeps the time linear
+	*proofMemory
 }
 
-func prove(plan *Plan) proof {
+// proofMemory holds nothing that outlasts one exploration.
+type proofMemory struct {
+	states  map[uint64]*state // the first partition, by state.key
+	pending queue
+	symbols symbols
+	results []result
+	cases   []*state
+
+	kept  []*state // for clone, which has handed out the first few
+	used  int
+	spare []*state // joined with others, and so free again
+}
+
+func (m *proofMemory) reset() {
+	const maxCleared = 1 << 10 // clearing a map takes as long as it has ever been large
+	if m.states == nil || len(m.states) > maxCleared {
+		m.states = map[uint64]*state{}
+	}
+	clear(m.states)
+	m.pending, m.spare = m.pending[:0], m.spare[:0]
+	m.used, m.symbols.made = 0, 0
+}
+
+// involvesLanes reports whether an instruction changes EXEC, or reads a mask or what came from a
+// VGPR. Without any that does, the two runs are the same run.
+func (p *Plan) involvesLanes(in *program.Inst) bool {
+	code := p.program
+	return in.Op.Does == isa.WriteLane || in.Op.Src[2] == isa.Mask ||
+		code.Defined(in, isa.Exec) != program.NoValue || code.Defined(in, isa.Exec+1) != program.NoValue ||
+		slices.ContainsFunc(code.Uses(in), func(u program.Use) bool { return code.Has(u.Value, program.Mask|program.FromLanes) })
+}
+
+func prove(plan *Plan, memory *proofMemory) proof {
 	code := plan.program
 	for in := range code.All {
 		if plan.crossesLanes(in) {
 			return proof{failure: in}
 		}
 	}
+	if !code.Any(plan.involvesLanes) {
+		return proof{blocks: make([]blockFacts, len(code.Blocks))}
+	}
 	p := &prover{
 		Plan: plan, cells: findCells(plan), schedule: scheduleOf(code), waveNumber: plan.launch.Entries(launch.GroupSize),
-		effort: min(1<<16+1<<10*len(code.Insts), 1<<25),
+		effort: min(1<<16+1<<10*len(code.Insts), 1<<25), proofMemory: memory,
 	}
 	p.exploreUntilSettled()
 	if p.failure != nil && p.wouldTrust && p.effort > 0 {
 		p.trustsLoads = true // only now, since each such load costs a guard
 		p.exploreUntilSettled()
+	}
+	const maxKeptStates = 1 << 16 // bounds what a large program leaves behind
+	if len(memory.kept) > maxKeptStates {
+		*memory = proofMemory{}
 	}
 	return p.proof
 }
@@ -109,7 +143,8 @@ func (p *prover) exploreUntilSettled() {
 func (p *prover) explore() {
 	code := p.program
 	p.proof = proof{blocks: make([]blockFacts, len(code.Blocks))}
-	p.states, p.pending, p.mustRestart = map[uint64]*state{}, nil, false
+	p.mustRestart = false
+	p.reset()
 	p.exploreFrom(p.entryState(yes))
 
 	// A lane with no thread can refute an assumption. In a dispatch it must also have no effect;
@@ -207,7 +242,7 @@ func (p *prover) merge(s *state) {
 	p.effort -= len(s.bits)
 	if nearest == nil || least > 0 && partitions < maxPartitions {
 		p.effort -= costOfState
-		s.join(s, &p.symbols)
+		s.joinBits(s, &p.symbols) // which numbers its symbols afresh
 		s.next, p.states[s.key()], nearest = first, s, s
 	} else {
 		p.spare = append(p.spare, s)

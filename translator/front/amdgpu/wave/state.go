@@ -246,13 +246,22 @@ func (s *state) behind() []run {
 	return bothRuns
 }
 
-// clone reuses the memory of a state that has been joined with another, if there is one.
-func (p *prover) clone(s *state) *state {
-	if len(p.spare) == 0 {
-		p.spare = append(p.spare, new(state))
+// unused returns a state that holds anything.
+func (m *proofMemory) unused() *state {
+	if n := len(m.spare); n > 0 {
+		s := m.spare[n-1]
+		m.spare = m.spare[:n-1]
+		return s
 	}
-	other := p.spare[len(p.spare)-1]
-	p.spare = p.spare[:len(p.spare)-1]
+	if m.used == len(m.kept) {
+		m.kept = append(m.kept, new(state))
+	}
+	m.used++
+	return m.kept[m.used-1]
+}
+
+func (m *proofMemory) clone(s *state) *state {
+	other := m.unused()
 	bits := append(other.bits[:0], s.bits...)
 	*other = *s
 	other.bits = bits
@@ -280,22 +289,35 @@ func (s *state) substitute(unknown, value symbol) {
 	}
 }
 
-// join keeps what holds in t too, and reports whether that is less. Two cells stay equal, or
-// opposite, if they are so in both.
-func (s *state) join(t *state, scratch *symbols) (changed bool) {
+// joinBits leaves two cells equal, or opposite, if they are so in t too. It reports whether any has changed.
+func (s *state) joinBits(t *state, scratch *symbols) bool {
 	pairs := append(scratch.pairs[:0], 0)
-	for i, x := range s.bits {
+	own, other := s.bits, t.bits[:len(s.bits)]
+	var changes symbol
+	for i, x := range own {
 		negated := x & 1
-		pair := uint64(x^negated)<<32 | uint64(t.bits[i]^negated)
+		pair := uint64(x^negated)<<32 | uint64(other[i]^negated)
+		if pair == 0 {
+			continue // known, and the same in both
+		}
 		n := slices.Index(pairs, pair)
 		if n < 0 {
 			n = len(pairs)
 			pairs = append(pairs, pair)
 		}
-		s.bits[i] = symbol(2*n) | negated
-		changed = changed || s.bits[i] != x
+		own[i] = symbol(2*n) | negated
+		changes |= own[i] ^ x
 	}
 	scratch.pairs = pairs
+	return changes != 0
+}
+
+// join keeps what holds in t too, and reports whether that is less.
+func (s *state) join(t *state, scratch *symbols) bool {
+	changed := s.joinBits(t, scratch)
+	if s.doubts == t.doubts {
+		return changed
+	}
 	before := s.doubts
 	s.unequalSGPRs.Add(&t.unequalSGPRs)
 	s.unequalVGPRs.Add(t.unequalVGPRs)
