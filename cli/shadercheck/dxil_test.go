@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -37,7 +36,7 @@ func TestSharedDXILCases(t *testing.T) {
 // known to lack would be a feature wrongly asked for.
 func compileDXIL(t *testing.T, profile *contract.Profile, lacking []string, args ...string) {
 	var tr translator.Translator
-	folders := map[bool]string{} // by whether the layer can judge them
+	folder := t.TempDir()
 	for _, file := range testenv.SharedFiles(t, "corpus/dxil", ".dxil") {
 		if !inShare(t.Name(), file.Name, 16) {
 			continue
@@ -47,26 +46,21 @@ func compileDXIL(t *testing.T, profile *contract.Profile, lacking []string, args
 			continue // the translator's own tests say which may be
 		}
 		must(t, err)
-		judged := checktest.LayerKnows(&result.Reflection)
-		if folders[judged] == "" {
-			folders[judged] = t.TempDir()
-		}
 		module := check.Module{SPIRV: result.SPIRV, Reflection: result.Reflection}
-		must(t, module.Save(folders[judged], strings.ReplaceAll(file.Name, "/", "_")))
+		must(t, module.Save(folder, strings.ReplaceAll(file.Name, "/", "_")))
 	}
-	if len(folders) == 0 {
+	o := shadercheck(t, append(args, "--json", "--compile", folder, "--validate")...)
+	results := o.results(t)
+	if len(results) == 0 {
 		t.Fatal("nothing was translated")
 	}
-	for judged, folder := range folders {
-		o := shadercheck(t, append(args, "--json", "--compile", folder, fmt.Sprint("--validate=", judged))...)
-		for _, result := range o.results(t) {
-			isLacking := func(name string) bool { return strings.Contains(result.Feature, name) }
-			if result.Verdict != check.Pass && !slices.ContainsFunc(lacking, isLacking) {
-				t.Errorf("%s %s: %s%s", result.Verdict, result.Name, result.Reason, result.Feature)
-			}
+	for _, result := range results {
+		isLacking := func(name string) bool { return strings.Contains(result.Feature, name) }
+		if result.Verdict != check.Pass && !slices.ContainsFunc(lacking, isLacking) {
+			t.Errorf("%s %s: %s%s", result.Verdict, result.Name, result.Reason, result.Feature)
 		}
-		t.Log(o.stderr)
 	}
+	t.Log(o.stderr)
 }
 
 func TestDXILCorpusCompiles(t *testing.T) {

@@ -36,6 +36,8 @@ func (r *report) add(result check.Result) (err error) {
 		_, err = fmt.Fprintf(r.out, "FAIL %s: %s\n", oneLine(result.Name), oneLine(result.Reason))
 	case result.Verdict == check.Skip:
 		_, err = fmt.Fprintf(r.out, "skip %s: the device lacks %s\n", oneLine(result.Name), result.Feature)
+	case result.Unvalidated != "":
+		_, err = fmt.Fprintf(r.out, "pass %s, not validated: the layer is older than %s\n", oneLine(result.Name), result.Unvalidated)
 	default:
 		_, err = fmt.Fprintf(r.out, "pass %s\n", oneLine(result.Name))
 	}

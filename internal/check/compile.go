@@ -94,6 +94,7 @@ func (r *Runner) Link(name string, modules []Module, options CompileOptions) Res
 		return Conclude(name, err)
 	}
 	result := Conclude(name, batch.Err())
+	result.Unvalidated = r.unvalidated(modules)
 	result.Statistics = batch.Statistics(pipeline, modules[0].Reflection.Stage)
 	if options.Cache {
 		result.Cache = batch.Cache()

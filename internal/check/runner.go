@@ -21,7 +21,7 @@ type Runner struct {
 	Limit    time.Duration // for the device's work on one case; zero means DefaultLimit
 	General  bool          // leave the constants of a console's modules at their defaults
 
-	instances map[contract.VulkanVersion]*vulkan.Instance
+	instances map[instanceKey]*vulkan.Instance
 	devices   []keptDevice // the last used is last
 }
 
@@ -29,6 +29,11 @@ type Runner struct {
 const DefaultLimit = 2 * time.Minute
 
 const maxKeptDevices = 12
+
+type instanceKey struct {
+	version   contract.VulkanVersion
+	validates bool
+}
 
 type keptDevice struct {
 	key string
@@ -64,6 +69,8 @@ type Result struct {
 	Verdict Verdict `json:"result"`
 	Feature string  `json:"feature,omitempty"` // all that the device lacks, for Skip
 	Reason  string  `json:"reason,omitempty"`  // for Fail
+	// Unvalidated names the features for which it ran without the validation layer, which is older.
+	Unvalidated string `json:"unvalidated,omitempty"`
 
 	Statistics map[string]float64 `json:"statistics,omitempty"` // see CompileOptions
 	Cache      []byte             `json:"-"`
@@ -100,7 +107,7 @@ func Conclude(name string, err error) Result {
 
 // Identify returns a result with the name of the physical device.
 func (r *Runner) Identify() Result {
-	in, err := r.instance(contract.Vulkan11)
+	in, err := r.instance(instanceKey{contract.Vulkan11, r.Validate})
 	if err != nil {
 		return Conclude("", err)
 	}
@@ -151,7 +158,7 @@ func (r *Runner) RunModules(c *Case, modules []Module) Result {
 		r.instances, r.devices = nil, nil
 	}
 	result := Conclude(c.Name, err)
-	result.Modules, result.Got = modules, got
+	result.Modules, result.Got, result.Unvalidated = modules, got, r.unvalidated(modules)
 	return result
 }
 
@@ -187,7 +194,7 @@ func (r *Runner) device(modules []Module, extra ...string) (*vulkan.Device, erro
 	}
 	slices.Sort(features)
 	features = slices.Compact(features)
-	instance, err := r.instance(version)
+	instance, err := r.instance(instanceKey{version, r.Validate && len(vulkan.NewerThanLayer(features)) == 0})
 	if err != nil {
 		return nil, err
 	}
@@ -195,6 +202,18 @@ func (r *Runner) device(modules []Module, extra ...string) (*vulkan.Device, erro
 		return nil, err
 	}
 	return r.keep(fmt.Sprint(version, features), func() (*vulkan.Device, error) { return instance.NewDevice(features) })
+}
+
+func (r *Runner) unvalidated(modules []Module) string {
+	if !r.Validate {
+		return ""
+	}
+	var features []string
+	for _, m := range modules {
+		features = append(features, vulkan.NewerThanLayer(vulkan.Needs(&m.Reflection))...)
+	}
+	slices.Sort(features)
+	return strings.Join(slices.Compact(features), ", ")
 }
 
 // keep returns the device of a key, which it makes if need be.
@@ -215,24 +234,24 @@ func (r *Runner) keep(key string, create func() (*vulkan.Device, error)) (_ *vul
 }
 
 // instance returns the instance for a version, so that a module is held to its own.
-func (r *Runner) instance(version contract.VulkanVersion) (*vulkan.Instance, error) {
-	if in, ok := r.instances[version]; ok {
+func (r *Runner) instance(key instanceKey) (*vulkan.Instance, error) {
+	if in, ok := r.instances[key]; ok {
 		return in, nil
 	}
-	in, err := vulkan.Open(vulkan.Options{Device: r.Device, Version: version, Validate: r.Validate})
+	in, err := vulkan.Open(vulkan.Options{Device: r.Device, Version: key.version, Validate: key.validates})
 	if err != nil {
 		return nil, err
 	}
 	if r.instances == nil {
-		r.instances = map[contract.VulkanVersion]*vulkan.Instance{}
+		r.instances = map[instanceKey]*vulkan.Instance{}
 	}
-	r.instances[version] = in
+	r.instances[key] = in
 	return in, nil
 }
 
 // DeviceName returns the name of the physical device.
 func (r *Runner) DeviceName() (string, error) {
-	in, err := r.instance(contract.Vulkan11)
+	in, err := r.instance(instanceKey{contract.Vulkan11, r.Validate})
 	if err != nil {
 		return "", err
 	}

@@ -28,7 +28,9 @@ func TestEveryFeatureCanBeEnabled(t *testing.T) {
 		}
 		features := profile.Features.Without(mayLack)
 		for _, set := range append(slices.Collect(maps.Values(maps.Collect(features.Each()))), features) {
-			device, err := instance.NewDevice(vulkan.Needs(&contract.Reflection{Stage: contract.Pixel, Features: set}))
+			needs := vulkan.Needs(&contract.Reflection{Stage: contract.Pixel, Features: set})
+			newer := vulkan.NewerThanLayer(needs)
+			device, err := instance.NewDevice(slices.DeleteFunc(needs, func(name string) bool { return slices.Contains(newer, name) }))
 			if err != nil {
 				t.Errorf("%s, %v: %v", profile.Name, set, err)
 				continue

@@ -129,6 +129,13 @@ type debugUtilsMessengerCallbackDataEXT struct {
 	_               [6]uint64
 }
 
+type layerProperties struct {
+	layerName             [256]byte
+	specVersion           uint32
+	implementationVersion uint32
+	description           [256]byte
+}
+
 type extensionProperties struct {
 	extensionName [256]byte
 	specVersion   uint32

@@ -10,6 +10,43 @@ import (
 
 const validationLayer = "VK_LAYER_KHRONOS_validation"
 
+// firstKnownIn gives the patch number of the Vulkan headers that brought in a feature, for those
+// that are newer than Debian 12's layer. Patch numbers run on from one minor version to the next.
+var firstKnownIn = map[string]uint32{
+	"shaderMaximalReconvergence":   276,
+	"computeDerivativeGroupQuads":  295,
+	"computeDerivativeGroupLinear": 295,
+	"meshAndTaskShaderDerivatives": 295,
+	"maintenance8":                 305,
+}
+
+// layerPatch is that of the headers which the validation layer was built from, if it is installed.
+var layerPatch = sync.OnceValues(func() (patch uint32, installed bool) {
+	lookUp, err := getInstanceProcAddr()
+	if err != nil {
+		return 0, false
+	}
+	global := &Instance{lookUp: lookUp, commands: map[string]uintptr{}}
+	for _, layer := range enumerate(global, layerProperties{}, "vkEnumerateInstanceLayerProperties") {
+		if goString(&layer.layerName[0]) == validationLayer {
+			return layer.specVersion & 0xFFF, true
+		}
+	}
+	return 0, false
+})
+
+// NewerThanLayer returns those of some features that the installed validation layer does not know.
+// It would reject any device or module that has one.
+func NewerThanLayer(features []string) (newer []string) {
+	patch, installed := layerPatch()
+	for _, name := range features {
+		if installed && firstKnownIn[name] > patch {
+			newer = append(newer, name)
+		}
+	}
+	return newer
+}
+
 // A ValidationError holds what the validation layer said about one call.
 type ValidationError struct{ Messages []string }
 

@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 	"testing"
 
@@ -49,7 +48,7 @@ func UseDriver(tb testing.TB) {
 	})
 }
 
-// With lends a runner to use, and returns its result.
+// With lends a runner to use, and returns its result. What the layer is too old to judge, spirv-val does.
 func With(tb testing.TB, use func(*check.Runner) check.Result) check.Result {
 	tb.Helper()
 	UseDriver(tb)
@@ -59,36 +58,10 @@ func With(tb testing.TB, use func(*check.Runner) check.Result) check.Result {
 	return use(runner)
 }
 
-// LayerKnows reports whether a module asks for nothing that is newer than Debian 12's validation layer.
-func LayerKnows(r *contract.Reflection) bool {
-	const newer = contract.ShaderMaximalReconvergence | contract.ComputeDerivativeGroupQuads |
-		contract.ComputeDerivativeGroupLinear | contract.Maintenance8
-	return r.Features.More&newer == 0
-}
-
-// unvalidated lends its one runner to a test at a time.
-var unvalidated = struct {
-	sync.Mutex
-	check.Runner
-}{Runner: check.Runner{Device: os.Getenv(DeviceVariable)}}
-
-// RunModules runs a case with the given modules. If the layer cannot judge them, spirv-val does.
+// RunModules runs a case with the given modules.
 func RunModules(tb testing.TB, c *check.Case, modules []check.Module) check.Result {
 	tb.Helper()
-	if !slices.ContainsFunc(modules, func(m check.Module) bool { return !LayerKnows(&m.Reflection) }) {
-		return With(tb, func(r *check.Runner) check.Result { return r.RunModules(c, modules) })
-	}
-	validator := testenv.NewValidator(tb, modules[0].Reflection.Vulkan)
-	for _, m := range modules {
-		validator.Add(m.Reflection.Stage.String(), m.SPIRV)
-	}
-	if err := validator.Run(); err != nil {
-		return check.Conclude(c.Name, err)
-	}
-	UseDriver(tb)
-	unvalidated.Lock()
-	defer unvalidated.Unlock()
-	return unvalidated.RunModules(c, modules)
+	return With(tb, func(r *check.Runner) check.Result { return r.RunModules(c, modules) })
 }
 
 // Try runs a case and returns its result, whatever that is. Half of the tests specialise a console's

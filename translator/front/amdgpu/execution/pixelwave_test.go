@@ -11,10 +11,20 @@ import (
 
 var _ = suite("a pixel's wave", func() (programs []program) {
 	for _, target := range allTargets {
-		programs = slices.Concat(programs, pixelArrays(target), []program{sumAndStore(target)})
+		programs = slices.Concat(programs, pixelArrays(target), []program{sumAndStore(target), countingLoop(target)})
 	}
 	return programs
 })
+
+// countingLoop gives each value of x its turn, and counts its pixels in memory. The atomic's guard
+// comes before the next turn's read of the first lane, so the module needs maximal reconvergence.
+func countingLoop(target ct.Target) program {
+	p := storing("a loop over a quad's values", target, `v_cvt_u32_f32 v4, v2; v_mov_b32 v5, 1; s_mov_MASK SAVED, EXEC; again: v_readfirstlane_b32 s10, v4
+		v_cmp_eq_u32 VCC, s10, v4; s_and_saveexec_MASK VCC, VCC; s_lshl_b32 s10, s10, 2; buffer_atomic_add v5, off, s[0:3], s10
+		s_xor_MASK EXEC, EXEC, VCC; s_cbranch_execnz again; s_mov_MASK EXEC, SAVED; exp null off, off, off, off done vm`, 4, 4, 4, 4)
+	p.stage, p.draw, p.guest.PSInputAddr = contract.Pixel, fullTarget(), word(perspective|positionXY)
+	return withoutWaves([]program{p})[0]
+}
 
 // pixelArrays keep 10, 20, 30 and the pixel's y in LDS, and read the one at its column.
 func pixelArrays(target ct.Target) []program {
