@@ -19,7 +19,7 @@ func (r *Runner) specialising(modules []Module) (s specialising, err error) {
 	if !s.setsConstants {
 		return s, nil
 	}
-	instance, err := r.instance(modules[0].Reflection.Vulkan)
+	instance, err := r.instance(instanceKey{modules[0].Reflection.Vulkan, r.Validate})
 	if err == nil && instance.Has(contract.RobustBufferAccess2.String()) {
 		s.exactAlignment = max(instance.StorageAlignment(), 1)
 	}

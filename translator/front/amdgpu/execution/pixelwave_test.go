@@ -23,7 +23,7 @@ func countingLoop(target ct.Target) program {
 		v_cmp_eq_u32 VCC, s10, v4; s_and_saveexec_MASK VCC, VCC; s_lshl_b32 s10, s10, 2; buffer_atomic_add v5, off, s[0:3], s10
 		s_xor_MASK EXEC, EXEC, VCC; s_cbranch_execnz again; s_mov_MASK EXEC, SAVED; exp null off, off, off, off done vm`, 4, 4, 4, 4)
 	p.stage, p.draw, p.guest.PSInputAddr = contract.Pixel, fullTarget(), word(perspective|positionXY)
-	return withoutWaves([]program{p})[0]
+	return p
 }
 
 // pixelArrays keep 10, 20, 30 and the pixel's y in LDS, and read the one at its column.
