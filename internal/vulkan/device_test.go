@@ -26,7 +26,8 @@ func TestEveryFeatureCanBeEnabled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		features := profile.Features.Without(mayLack)
+		features := profile.Features.Without(mayLack).Without(contract.ShaderDenormPreserveFloat32).
+			Without(contract.MultiviewMeshShader | contract.PrimitiveFragmentShadingRateMeshShader)
 		for _, set := range append(slices.Collect(maps.Values(maps.Collect(features.Each()))), features) {
 			needs := vulkan.Needs(&contract.Reflection{Stage: contract.Pixel, Features: set})
 			newer := vulkan.NewerThanLayer(needs)

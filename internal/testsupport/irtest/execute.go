@@ -69,6 +69,8 @@ func (m *Machine) execute(v ir.Value) {
 		}
 	case ir.OpExtract:
 		copy(result, m.values[first][in.Imm()])
+	case ir.OpSpecConst:
+		clear(result) // nothing is specialised
 	case ir.OpLoadRow:
 		clear(zeros)
 		m.values[v] = [4]column{zeros, zeros, zeros, zeros}

@@ -49,8 +49,12 @@ func (l *module) askForReconvergence(f *ir.Func, blame *inst) {
 		return
 	}
 	f.Info.Reconverges = needsReconvergence(f, l.branches.divergent)
-	if f.Info.Reconverges && !l.target.Profile.Features.Has(contract.ShaderMaximalReconvergence) {
-		l.in = blame
+	l.in = blame
+	switch {
+	case !f.Info.Reconverges:
+	case l.target.Options.ForWebGPU:
+		l.unsupported("WebGPU has no promise that lanes reconverge after a branch")
+	case !l.target.Profile.Features.Has(contract.ShaderMaximalReconvergence):
 		l.unsupported("a lane operation after a divergent branch needs %v, which the profile lacks", contract.ShaderMaximalReconvergence)
 	}
 }
