@@ -33,7 +33,8 @@ import (
 //
 // Uniformity. A test of a mask, or a read of the first lane, is uniform if every active lane can
 // answer it for itself. Each is assumed to be so until some state shows otherwise, and then the
-// proof starts again. The watched thread is any thread, so what no state refutes holds for all.
+// states that relied on it are stepped again. The watched thread is any thread, so what no state
+// refutes holds for all.
 
 // A proof is what the product of the two runs shows.
 type proof struct {
@@ -47,15 +48,6 @@ type blockFacts struct {
 	startsIdle bool // the thread may come to it with its bit of EXEC clear
 }
 
-// An assumption is that an instruction is uniform.
-type assumption uint8
-
-const (
-	untested assumption = iota
-	reliedOn
-	refuted
-)
-
 // maxPartitions bounds the states at one pair of places. Any more are joined with the nearest.
 const maxPartitions = 12
 
@@ -65,11 +57,12 @@ type prover struct {
 	cells
 	schedule
 
-	waveNumber  uint64       // the SGPRs that tell a workgroup's waves apart
-	assumptions []assumption // by instruction
-	mustRestart bool
-	trustsLoads bool // a V# may be guarded not to add the lane's number
-	wouldTrust  bool // that would have made some load uniform
+	waveNumber  uint64             // the SGPRs that tell a workgroup's waves apart
+	refuted     []bool             // by instruction: it is not uniform
+	reliedOn    map[int32][]*state // by instruction: the states that took it to be uniform
+	origin      *state             // the stored state that is being stepped
+	trustsLoads bool               // a V# may be guarded not to add the lane's number
+	wouldTrust  bool               // that would have made some load uniform
 
 	effort int // what is left, which keeps the time linear
 	*proofMemory
@@ -121,10 +114,10 @@ func prove(plan *Plan, memory *proofMemory) proof {
 		Plan: plan, cells: findCells(plan), schedule: scheduleOf(code), waveNumber: plan.launch.Entries(launch.GroupSize),
 		effort: min(1<<16+1<<10*len(code.Insts), 1<<25), proofMemory: memory,
 	}
-	p.exploreUntilSettled()
+	p.explore()
 	if p.failure != nil && p.wouldTrust && p.effort > 0 {
 		p.trustsLoads = true // only now, since each such load costs a guard
-		p.exploreUntilSettled()
+		p.explore()
 	}
 	const maxKeptStates = 1 << 16 // bounds what a large program leaves behind
 	if len(memory.kept) > maxKeptStates {
@@ -133,23 +126,16 @@ func prove(plan *Plan, memory *proofMemory) proof {
 	return p.proof
 }
 
-func (p *prover) exploreUntilSettled() {
-	p.assumptions = make([]assumption, len(p.program.Insts))
-	for p.explore(); p.mustRestart && p.failure == nil; {
-		p.explore()
-	}
-}
-
 func (p *prover) explore() {
 	code := p.program
 	p.proof = proof{blocks: make([]blockFacts, len(code.Blocks))}
-	p.mustRestart = false
+	p.refuted, p.reliedOn = make([]bool, len(code.Insts)), map[int32][]*state{}
 	p.reset()
 	p.exploreFrom(p.entryState(yes))
 
 	// A lane with no thread can refute an assumption. In a dispatch it must also have no effect;
 	// in a draw it could be given none in any mode.
-	if p.launch.Threads%code.WaveSize != 0 || p.launch.Stage != contract.Compute && slices.Contains(p.assumptions, reliedOn) {
+	if p.launch.Threads%code.WaveSize != 0 || p.launch.Stage != contract.Compute && len(p.reliedOn) > 0 {
 		absent := p.entryState(no)
 		absent.at[apart] = noThread
 		p.exploreFrom(absent)
@@ -159,9 +145,9 @@ func (p *prover) explore() {
 func (p *prover) exploreFrom(entry *state) {
 	p.reach(entry, &p.program.Insts[0])
 	for len(p.pending) > 0 && p.failure == nil {
-		s := heap.Pop(&p.pending).(*state)
-		s.queued = false
-		p.advance(p.clone(s))
+		p.origin = heap.Pop(&p.pending).(*state)
+		p.origin.queued = false
+		p.advance(p.clone(p.origin))
 	}
 }
 
@@ -170,15 +156,18 @@ func (p *prover) fail(in *program.Inst) { p.failure = cmp.Or(p.failure, in) }
 // assumeUniform records whether a state bears out that an instruction is uniform, and reports
 // whether that may still be relied on.
 func (p *prover) assumeUniform(in *program.Inst, holds, relies bool) bool {
-	a := &p.assumptions[in.Index]
 	switch {
+	case p.refuted[in.Index]:
 	case !holds:
-		p.mustRestart = p.mustRestart || *a == reliedOn
-		*a = refuted
-	case relies && *a == untested:
-		*a = reliedOn
+		p.refuted[in.Index] = true
+		for _, s := range p.reliedOn[in.Index] {
+			p.enqueue(s)
+		}
+		delete(p.reliedOn, in.Index)
+	case relies:
+		p.reliedOn[in.Index] = append(p.reliedOn[in.Index], p.origin)
 	}
-	return *a != refuted
+	return !p.refuted[in.Index]
 }
 
 // advance steps the runs that are behind, as far as the end of their block or a change of EXEC.
@@ -250,9 +239,13 @@ func (p *prover) merge(s *state) {
 			return
 		}
 	}
-	if !nearest.queued {
-		nearest.queued = true
-		heap.Push(&p.pending, nearest)
+	p.enqueue(nearest)
+}
+
+func (p *prover) enqueue(s *state) {
+	if !s.queued {
+		s.queued = true
+		heap.Push(&p.pending, s)
 	}
 }
 

@@ -335,11 +335,17 @@ func (p *prover) signatureOf(s *state) (sig signature) {
 			continue
 		}
 		own := s.own(r)
+		var zeros, ones uint64
 		for rest := p.steering[s.at[r].inst]; rest != 0; rest &= rest - 1 {
-			if c := bits.TrailingZeros64(rest); own[c].isKnown() {
-				sig[r][own[c]] |= 1 << c
+			c := bits.TrailingZeros64(rest)
+			if own[c] == no {
+				zeros |= 1 << c
+			}
+			if own[c] == yes {
+				ones |= 1 << c
 			}
 		}
+		sig[r] = [2]uint64{zeros, ones}
 	}
 	return sig
 }
