@@ -108,7 +108,7 @@ func TestQuirksHideTheBugsThatTheyAreFor(t *testing.T) {
 	for _, target := range []consoletest.Target{consoletest.PS4, consoletest.PS5Wave32} {
 		bugs = append(bugs,
 			bug{"a read before any write on " + target.String(), zeroes, console(t, target, "ds_read_b32 v2, v1\nds_write_b32 v1, v1", zero)},
-			bug{"a write over what another reads on " + target.String(), barriers, console(t, target, `ds_write_b32 v1, v0
+			bug{"a write over what another reads, which needs none on " + target.String(), 0, console(t, target, `ds_write_b32 v1, v0
 				s_barrier
 				v_xor_b32 v3, 508, v1
 				ds_read_b32 v2, v3
