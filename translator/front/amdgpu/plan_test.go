@@ -255,3 +255,20 @@ func TestOversizedShadersAreRefused(t *testing.T) {
 		}
 	}
 }
+
+// v2 depends on whether any lane took the skip, and the swap brings it to the store.
+func TestASwapReadsItsDestination(t *testing.T) {
+	const source = `s_mov_b32 s12, 0; v_cmp_lt_u32 vcc, v0, 3; s_and_saveexec_b64 s[10:11], vcc; s_cbranch_execz join; s_mov_b32 s12, 1
+		join: s_mov_b64 exec, s[10:11]; v_mov_b32 v2, s12; v_swap_b32 v2, v1; buffer_store_dword v1, v0, s[0:3], 0 offen; s_endpgm`
+	var state console.State
+	state.Set(console.KeyWaveSize, 0, 64)
+	shader := &contract.Shader{ISA: contract.RDNA2, Stage: contract.Compute, Code: ct.Encode(ct.PS5, ct.Parse(source)), State: state.Bytes()}
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	found, err := new(amdgpu.FrontEnd).Analyze(shader, &profile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found.Plan.Independent {
+		t.Errorf("the threads run %v", found.Plan)
+	}
+}

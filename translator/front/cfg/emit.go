@@ -172,7 +172,8 @@ func (s *Structurizer) branch(n, next Node) (Node, bool) {
 		s.add(Else, next, 0)
 		s.arm(n, other, next)
 	}
-	if s.close(EndIf, next); falls {
+	s.close(EndIf, next)
+	if falls {
 		return none, true
 	}
 	return s.edge(n, other, next)

@@ -121,7 +121,8 @@ func (s *Structurizer) Run(g *Graph) ([]Step, error) {
 	}
 	s.g = g
 	s.inputs, s.labels, s.work = g.Len(), s.labels[:0], 1<<20+256*(g.Len()+len(g.edges))
-	if s.findDominators(); !s.reducible() {
+	s.findDominators()
+	if !s.reducible() {
 		s.addDispatches()
 		s.findDominators()
 	}

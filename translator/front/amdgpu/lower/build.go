@@ -123,7 +123,8 @@ func (b *builder) endWhen(result ir.Value) ir.Value {
 // take reads a variable and unsets it, so that it gets no more phis.
 func (b *builder) take(name ir.Var, t ir.Type) ir.Value {
 	v := b.Get(name)
-	if b.Set(name, ir.None); b.is(v, 0) {
+	b.Set(name, ir.None)
+	if b.is(v, 0) {
 		return b.ConstOf(t, 0)
 	}
 	return b.Bitcast(t, v)

@@ -212,9 +212,9 @@ func (l *walker) runLength(body []inst) int {
 	}
 	for i := 1; i < len(body); i++ {
 		in := &body[i]
-		passes := in.IsVector() || in.IsScalarALU() && in.Op.Does != isa.SetRegister && !l.setsExec(in) || in.Op.Does == isa.Nop || in.Op.Family == isa.SMEM
+		passes := in.IsVector() || in.IsScalarALU() && in.Op.Does != isa.SetRegister && !l.program.SetsExec(in) || in.Op.Does == isa.Nop || in.Op.Family == isa.SMEM
 		seesOthers := in.ReadsGivenLane() || namesOneLane(in) || l.plan.WaitsForLDS(in) || in.Has(isa.GLC) && in.Dst != isa.None
-		if !passes || seesOthers || l.setsExec(&body[i-1]) || len(p.Successors(in.Block)) > 1 && i == len(body)-1 {
+		if !passes || seesOthers || l.program.SetsExec(&body[i-1]) || len(p.Successors(in.Block)) > 1 && i == len(body)-1 {
 			return i
 		}
 		for _, u := range p.Uses(in) {
@@ -226,10 +226,6 @@ func (l *walker) runLength(body []inst) int {
 		}
 	}
 	return len(body)
-}
-
-func (l *walker) setsExec(in *inst) bool {
-	return l.program.Defined(in, isa.Exec) != program.NoValue || l.program.Defined(in, isa.Exec+1) != program.NoValue
 }
 
 func (l *walker) run(body []inst) {

@@ -163,6 +163,11 @@ func (p *Program) Defined(in *Inst, r Reg) ValueID {
 	return NoValue
 }
 
+// SetsExec reports whether an instruction writes either half of EXEC.
+func (p *Program) SetsExec(in *Inst) bool {
+	return p.Defined(in, isa.Exec) != NoValue || p.Defined(in, isa.Exec+1) != NoValue
+}
+
 // Maker returns the instruction that writes a value other than a phi or an entry value.
 func (p *Program) Maker(v *Value) *Inst { return &p.Insts[v.at] }
 

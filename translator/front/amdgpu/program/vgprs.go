@@ -70,7 +70,8 @@ func (in *Inst) VectorSources() (read [6]Span) {
 	if family <= isa.DS || family == isa.EXP {
 		return read
 	}
-	if add(4, in.Addr, 1); in.Has(isa.Addr64) || in.Has(isa.IdxEn) && in.Has(isa.OffEn) || family == isa.FLAT || family == isa.GLOBAL && in.Base == isa.None {
+	add(4, in.Addr, 1)
+	if in.Has(isa.Addr64) || in.Has(isa.IdxEn) && in.Has(isa.OffEn) || family == isa.FLAT || family == isa.GLOBAL && in.Base == isa.None {
 		read[4].End++
 	}
 	switch does := in.Op.Does; {

@@ -95,8 +95,7 @@ func (m *proofMemory) reset() {
 // VGPR. Without any that does, the two runs are the same run.
 func (p *Plan) involvesLanes(in *program.Inst) bool {
 	code := p.program
-	return in.Op.Does == isa.WriteLane || in.Op.Src[2] == isa.Mask ||
-		code.Defined(in, isa.Exec) != program.NoValue || code.Defined(in, isa.Exec+1) != program.NoValue ||
+	return in.Op.Does == isa.WriteLane || in.Op.Src[2] == isa.Mask || code.SetsExec(in) ||
 		slices.ContainsFunc(code.Uses(in), func(u program.Use) bool { return code.Has(u.Value, program.Mask|program.FromLanes) })
 }
 
