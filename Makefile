@@ -79,6 +79,7 @@ record-output:
 # Every shared case and corpus shader in every profile. `make test` takes a share outside the default one.
 check-all:
 	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m -v ./cli/shadercheck ./translator ./translator/front/d3d9/execution ./translator/front/amdgpu/execution
+	SHADERCHECK_ALL=1 go test -count=1 -timeout 60m ./translator/conformance -run AsMachineCode
 
 SEED ?= 1000000
 

@@ -109,7 +109,7 @@ func FuzzTranslateConsole(f *testing.F) {
 	tr := translator.Translator{Verify: true}
 	f.Fuzz(func(t *testing.T, code, state []byte, isa, stage, options uint8) {
 		tr.Unoptimized = options >= 0x80
-		s := &contract.Shader{ISA: contract.GCN + contract.ISA(isa%2), Stage: contract.Stage(stage % 4), Code: code, State: state}
+		s := &contract.Shader{ISA: contract.GCN + contract.ISA(isa%2), Stage: contract.Stage(stage % 7), Code: code, State: state}
 		translateConsole(t, &tr, s, &profiles[int(options)%len(profiles)])
 		wgslOrRefuse(t, &tr, s)
 	})
@@ -150,5 +150,36 @@ func TestRandomConsoleCodeIsRefusedOrValid(t *testing.T) {
 		if err := validator.Run(); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+// The same code in the stages between the vertex shader and the rasteriser, and in their roles.
+func TestRandomCodeInEveryStageIsRefusedOrValid(t *testing.T) {
+	const endProgram, emitVertex, exportPrimitive = 0xbf810000, 0xbf900022, 0xf8000941
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	tr, validator := translator.Translator{Verify: true}, testenv.NewValidator(t, profile.Vulkan)
+	stages := []contract.Stage{contract.Geometry, contract.Hull, contract.Domain, contract.Vertex}
+	accepted := map[contract.Stage]int{}
+	for seed := *soupSeed; seed < *soupSeed+*soupCount/4; seed++ {
+		r, s := rand.New(rand.NewPCG(seed, 1)), soupShader(seed)
+		s.Stage, tr.Unoptimized = stages[r.IntN(len(stages))], r.IntN(8) == 0
+		var state console.State
+		state.Set(console.KeyWaveSize, 0, 32<<r.IntN(2))
+		state.Set(console.KeyRsrc2, 0, r.Uint32()&0x1f81|16<<1)
+		state.Set(console.KeyNextStage, 0, uint32([]contract.Stage{contract.Hull, contract.Geometry, contract.Pixel}[r.IntN(3)]))
+		state.Set(console.KeyGSMaxVertOut, 0, r.Uint32N(100))
+		state.SetPartner(soupShader(seed*8 + 6).Code)
+		if s.Stage == contract.Geometry {
+			last := map[contract.ISA][]uint32{contract.GCN: {emitVertex, endProgram}, contract.RDNA2: {exportPrimitive, 0, endProgram}}[s.ISA]
+			s.Code, _ = binary.Append(s.Code[:len(s.Code)-4], binary.LittleEndian, last)
+		}
+		s.State = state.Bytes()
+		if result := translateConsole(t, &tr, s, &profile); result != nil {
+			accepted[s.Stage]++
+			validator.Add(fmt.Sprint("seed ", seed), result.SPIRV)
+		}
+	}
+	if err := validator.Run(); err != nil || len(accepted) < len(stages) {
+		t.Errorf("of those accepted, %v: %v", accepted, err)
 	}
 }

@@ -2,9 +2,7 @@ package main
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"shadercache/internal/check"
@@ -14,28 +12,6 @@ import (
 
 // The Direct3D cases also prove the console front ends: RADV compiles each to machine code, which
 // is translated back and must give the values that the case expects.
-
-// An exception is cases that cannot pass as machine code.
-type exception struct {
-	targets, cases string // regular expressions
-	fails          string // part of the message
-	because        string
-}
-
-var exceptions = []exception{{
-	targets: "rdna2", cases: "hlslcc_ps_db647edd177e|vkd3d-proton_ps_5aca2eef293e|vkd3d-proton_ps_9903c1052c6b",
-	fails:   "only for the geometry stage",
-	because: "the pixel shader reads the primitive's id, which the primitive shader before it hands to a vertex through LDS",
-}}
-
-func exceptionFor(target radv.Target, name string) *exception {
-	for i, e := range exceptions {
-		if regexp.MustCompile(e.targets).MatchString(target.String()) && regexp.MustCompile("^("+e.cases+")$").MatchString(name) {
-			return &exceptions[i]
-		}
-	}
-	return nil
-}
 
 func TestSharedCasesAsMachineCode(t *testing.T) {
 	all, err := check.Find(testenv.Shared(t, "cases/dxbc"))
@@ -61,20 +37,11 @@ func TestSharedCasesAsMachineCode(t *testing.T) {
 			if len(results) != len(cases) {
 				t.Errorf("got %d results, want %d", len(results), len(cases))
 			}
-			passed := 0
 			for _, result := range results {
-				switch e, reason := exceptionFor(target, result.Name), cmp.Or(result.Reason, result.Feature); {
-				case result.Verdict == check.Pass && e != nil:
-					t.Errorf("%s passes, so it is no longer an exception", result.Name)
-				case result.Verdict == check.Pass:
-					passed++
-				case e != nil && strings.Contains(reason, e.fails):
-					t.Logf("%s cannot pass: %s", result.Name, e.because)
-				default:
-					t.Errorf("%s: %s", result.Name, reason)
+				if result.Verdict != check.Pass {
+					t.Errorf("%s: %s", result.Name, cmp.Or(result.Reason, result.Feature))
 				}
 			}
-			t.Logf("%d of %d pass", passed, len(cases))
 		})
 	}
 }

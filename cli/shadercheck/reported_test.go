@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"testing"
 
@@ -70,6 +69,5 @@ func TestReportedDirect3DShadersCompile(t *testing.T) {
 func TestWhatGamesUseIsTranslated(t *testing.T) {
 	folders, err := check.Find(testenv.Shared(t, "cases/reported/refused"))
 	must(t, err)
-	folders = slices.DeleteFunc(folders, func(folder string) bool { return filepath.Base(folder) == "ngg-through-lds" })
 	requirePasses(t, shadercheck(t, append(folders, "--validate", "--json")...), len(folders), 0)
 }

@@ -1,6 +1,8 @@
 package conformance
 
 import (
+	"hash/crc32"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -54,6 +56,11 @@ func consoleExceptionFor(target radv.Target, name string) *consoleException {
 	return nil
 }
 
+// inShare picks a quarter of ACO's cases and a twelfth of LLVM's, unless `make check-all` asks for all.
+func inShare(target radv.Target, name string) bool {
+	return os.Getenv("SHADERCHECK_ALL") != "" || crc32.ChecksumIEEE([]byte(target.String()+name))>>8%pick[uint32](target.LLVM, 12, 4) == 0
+}
+
 func TestCasesAsMachineCode(t *testing.T) {
 	for _, target := range radv.Targets {
 		t.Run(target.String(), func(t *testing.T) {
@@ -62,7 +69,7 @@ func TestCasesAsMachineCode(t *testing.T) {
 				if e != nil {
 					t.Logf("%s cannot pass: %s", c.name, e.because)
 				}
-				return e != nil && e.fails == ""
+				return e != nil && e.fails == "" || !inShare(target, c.name)
 			})
 			folder := target.ConvertInChild(t, func() (built []*check.Case) {
 				for _, c := range cases {

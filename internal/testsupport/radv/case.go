@@ -43,7 +43,7 @@ func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
 
 	// With no pixel shader the outputs are captured, so the driver must not drop or repack them.
 	captured := from.Stage != contract.Compute && v.module(contract.Pixel) == nil
-	if v.programs, err = c.compile(modules, captured); err != nil {
+	if v.programs, err = c.compile(modules, captured && len(from.ExpectOutputs) > 0); err != nil {
 		return nil, err
 	}
 	converted := new(check.Console)
@@ -51,6 +51,9 @@ func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
 		isCopier := p.stage == contract.Compute && from.Stage != contract.Compute
 		if captured && p.stage == contract.Pixel || isCopier {
 			continue
+		}
+		if p.stage == contract.Vertex && v.makesPrimitives() {
+			p.stage = contract.Geometry
 		}
 		shader, err := v.shader(&p)
 		if err != nil {

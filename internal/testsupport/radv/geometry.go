@@ -65,7 +65,7 @@ func (v *conversion) merged(p *program, s *check.ConsoleShader) error {
 	}
 	feeder := check.ConsoleShader{Bytes: p.code, File: "vertex.bin"}
 	feeder.Stage, feeder.NextStage, feeder.WaveSize = contract.Vertex, p.stage, s.WaveSize
-	if v.next(contract.Vertex) != p.stage {
+	if p.stage == contract.Geometry && v.module(contract.Hull) != nil {
 		feeder.Stage, feeder.File = contract.Domain, "domain.bin"
 	}
 	v.feeders = append(v.feeders, feeder)
@@ -98,7 +98,20 @@ func (v *conversion) domain(p *program, s *check.ConsoleShader) error {
 	return v.handOn(p, s)
 }
 
+// makesPrimitives reports whether the vertex shader is a primitive shader that cannot pass its
+// primitives through, since it must hand each one's id to a vertex.
+func (v *conversion) makesPrimitives() bool {
+	pixel := v.module(contract.Pixel)
+	return v.isa == contract.RDNA2 && pixel != nil &&
+		slices.ContainsFunc(pixel.Inputs, func(in contract.Variable) bool { return in.Builtin == contract.PrimitiveID })
+}
+
 func (v *conversion) geometry(p *program, s *check.ConsoleShader) error {
+	if v.module(contract.Geometry) == nil {
+		const triangles = 2
+		s.GSInputVertices, s.GSOutPrimType, s.GSMaxVertOut, s.ESGSRingItemSize = word(3), word(triangles), word(0), word(p.LDSItemWords)
+		return errors.Join(v.merged(p, s), v.exports(p, s))
+	}
 	g := &v.module(contract.Geometry).Geometry
 	vertices := slices.Index([]contract.Primitive{
 		1: contract.Points, 2: contract.Lines, 3: contract.Triangles, 4: contract.LinesAdjacency, 6: contract.TrianglesAdjacency,

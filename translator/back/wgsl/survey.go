@@ -24,6 +24,9 @@ func (w *writer) checkStage() {
 	if stage := w.f.Info.Stage; stage != contract.Vertex && stage != contract.Pixel && stage != contract.Compute {
 		w.lacks("%v shaders", stage)
 	}
+	if w.f.Info.Geometry.CaptureStrides != [4]uint32{} {
+		w.lacks("transform feedback")
+	}
 	if w.f.Info.SubgroupSize.Least != 0 {
 		w.lacks("way to require a subgroup size")
 	}

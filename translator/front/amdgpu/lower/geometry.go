@@ -26,11 +26,11 @@ const (
 	firstInputOffset = 0xa50000 // in words
 )
 
-// The ring of outputs has 16 threads side by side. A stream has at most the words that Direct3D allows.
+// The ring of outputs has 16 threads side by side. A stream has room for the words that Direct3D allows.
 const (
-	outputLanes = 16
-	outputWords = 1024
-	streams     = 4
+	outputLanes      = 16
+	leastOutputWords = 1024
+	streams          = 4
 )
 
 // vertexOffsetVGPRs hold the offsets of the input vertices. v2 has the primitive's id.
@@ -42,6 +42,7 @@ type geometryStage struct {
 	streamOf map[expr]uint32 // by the first word of a V#
 
 	emitted     ir.Var // counts the vertices of stream 0; the other streams' counts follow it
+	outputWords uint32 // of each ring
 	rings, cuts [streams]declared
 }
 
@@ -52,6 +53,7 @@ func newGeometryStage(l *thread) stage {
 	l.b.Info.Geometry = l.launch.Geometry.GeometryInfo
 	s := &geometryStage{plainStage: plainStage{l}, emitted: l.b.NewVars(streams), streamOf: map[expr]uint32{}}
 	s.findRings()
+	s.sizeRings()
 	l.b.Info.Geometry.CaptureStrides = l.copier.Launch.StreamOutStrides
 	l.splitIfCrowded(l.copier.Program)
 	l.alwaysCarried = carriedWords(s.emitted, s.emitted+1, s.emitted+2, s.emitted+3)
@@ -93,7 +95,7 @@ func (l *geometryStage) ringAccess(m *memory, in *inst) bool {
 	}
 	address := m.swizzledAddress(in, outputLanes)
 	stream := l.streamOf[l.descriptors.Of(in).Main.Words[0]]
-	m.inWords(in, l.privateWords(&l.rings[stream], outputWords), address)
+	m.inWords(in, l.privateWords(&l.rings[stream], l.outputWords), address)
 	return true
 }
 
@@ -185,6 +187,23 @@ func (l *geometryStage) findRings() {
 	}
 }
 
+// sizeRings makes more room if the copy shader's offsets show that the vertices are padded.
+func (l *geometryStage) sizeRings() {
+	const mostOutputWords = 1 << 15 // as VGT_GSVS_RING_ITEMSIZE has
+	l.outputWords = leastOutputWords
+	for in := range l.copier.Program.All {
+		if in.Op.Family != isa.MUBUF && in.Op.Family != isa.MTBUF || in.Dst == isa.None {
+			continue
+		}
+		if e, traced := l.copier.Descriptors.Operand(in, in.SOffset, isa.U32, 0); traced {
+			if offset, known := l.state.Constant(e); known {
+				end := (offset+uint32(in.Imm))/(4*outputLanes) + l.launch.Geometry.MaxVertices
+				l.outputWords = max(l.outputWords, min(end, mostOutputWords))
+			}
+		}
+	}
+}
+
 // likelyPlace orders addresses by their place in a table, and then by what is added to them.
 func (l *geometryStage) likelyPlace(address expr) uint64 {
 	e := l.state.Lookup(address)
@@ -227,7 +246,7 @@ func (l *geometryStage) end(in *inst) {
 
 // copyVertex runs the copy shader, in the variables that the geometry shader no longer needs.
 func (l *geometryStage) copyVertex(stream uint32, vertex ir.Value) {
-	b, ring := l.b, l.privateWords(&l.rings[stream], outputWords)
+	b, ring := l.b, l.privateWords(&l.rings[stream], l.outputWords)
 	for name := bitsVars; name < b.NewVars(0); name++ {
 		if b.Peek(name) != ir.None {
 			b.Set(name, ir.None)

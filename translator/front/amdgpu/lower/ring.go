@@ -94,7 +94,7 @@ func (l *memory) wholeWords(in *inst) int {
 	switch does := in.Op.Does; {
 	case (does == isa.Load || does == isa.Store) && in.Op.Dst.Bits() == 32:
 		return in.Channels()
-	case does == isa.LoadFormat || does == isa.StoreFormat:
+	case (does == isa.LoadFormat || does == isa.StoreFormat) && in.Op.Dst != isa.F16 && !in.Has(isa.D16):
 		if l.isFormatOfWords(in) {
 			return in.Channels()
 		}

@@ -231,10 +231,8 @@ func (l *walker) runLength(body []inst) int {
 func (l *walker) run(body []inst) {
 	b, in := l.b, &body[0]
 	l.at(in)
-	switch does := in.Op.Does; {
-	case does == isa.Permute || does == isa.Append || does == isa.Consume:
-		l.unsupported("the instruction is not translated in a %v shader", l.launch.Stage)
-	case does == isa.WriteLane:
+	switch {
+	case in.Op.Does == isa.WriteLane:
 		l.laneNumber = b.andImm(l.word(in, in.Src[1]), l.waveSize-1)
 		if l.plan.WritesVGPR(in) {
 			l.forLane(body, nil)
@@ -347,6 +345,10 @@ func (l *walker) forLane(body []inst, masks map[valueID]ir.Var) {
 
 // inLane does a vector instruction for the lane at hand, which is active.
 func (l *walker) inLane(in *inst) {
+	if does := in.Op.Does; does == isa.Permute || does == isa.Append || does == isa.Consume {
+		l.unsupported("the instruction is not translated where a group's threads run in turn")
+		return
+	}
 	l.activate()
 	for _, u := range l.program.Uses(in) {
 		if u.Role == program.AsMask && u.Reg&^1 != isa.Exec {
