@@ -1478,10 +1478,13 @@ static void shc_need_descriptors(const shc_reflection *r, uint64_t *n) {
 }
 
 static void shc_need_geometry(const shc_reflection *r, uint64_t components, uint64_t *n) {
-	uint64_t streams = 0, stride = 0;
 	n[SHC_LIMIT_MAX_GEOMETRY_SHADER_INVOCATIONS] = r->geometry.instances;
 	n[SHC_LIMIT_MAX_GEOMETRY_OUTPUT_VERTICES] = r->geometry.max_vertices;
 	n[SHC_LIMIT_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS] = components * r->geometry.max_vertices;
+}
+
+static void shc_need_capture(const shc_reflection *r, uint64_t *n) {
+	uint64_t streams = 0, stride = 0;
 	for (uint32_t i = 0; i < 4; i++)
 		if (r->geometry.capture_strides[i]) streams = i + 1, stride = shc_max(stride, r->geometry.capture_strides[i]);
 	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_STREAMS] = n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_BUFFERS] = streams;
@@ -1492,6 +1495,7 @@ static void shc_need_geometry(const shc_reflection *r, uint64_t components, uint
 static void shc_need_stage(const shc_reflection *r, uint64_t *n) {
 	shc_footprint in = shc_measure(r->inputs, r->input_count, 0), out = shc_measure(r->outputs, r->output_count, 0), patch;
 	const uint32_t *size = r->compute.workgroup_size;
+	shc_need_capture(r, n);
 	if (r->stage == SHC_STAGE_VERTEX || r->features & SHC_FEATURE_SHADER_TESSELLATION_AND_GEOMETRY_POINT_SIZE) out.components++;
 	n[SHC_LIMIT_MAX_TESSELLATION_PATCH_SIZE] = shc_max(r->tessellation.input_points, r->tessellation.output_points);
 	switch (r->stage) {

@@ -128,6 +128,7 @@ func (n *needs) stage(r *Reflection) {
 		out.components++
 	}
 	n.raise(MaxPatchSize, uint64(max(r.Tessellation.InputPoints, r.Tessellation.OutputPoints)))
+	n.capture(&r.Geometry)
 	switch r.Stage {
 	case Vertex:
 		n.raise(MaxVertexAttributes, in.end)
@@ -161,6 +162,10 @@ func (n *needs) geometry(g *GeometryInfo, components uint64) {
 	n.raise(MaxGeometryInvocations, uint64(g.Instances))
 	n.raise(MaxGeometryVertices, uint64(g.MaxVertices))
 	n.raise(MaxGeometryTotalOutputs, components*uint64(g.MaxVertices))
+}
+
+// capture is for any stage, since a console's stream-out may be in a vertex or domain shader.
+func (n *needs) capture(g *GeometryInfo) {
 	for stream, stride := range g.CaptureStrides {
 		if stride == 0 {
 			continue
