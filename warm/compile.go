@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"shadercache/internal/scratch"
 	"shadercache/storage/mesa"
 )
 
@@ -40,17 +41,18 @@ func (p *Pool) harvesting(env ...string) *Pool {
 // harvestEnv gives the worker an empty folder for its driver's cache.
 func (w *worker) harvestEnv() ([]string, error) {
 	w.dropCache()
-	dir, err := os.MkdirTemp("", "shadercache-driver-")
+	dir, err := scratch.NewFolder()
 	if err != nil {
 		return nil, err
 	}
 	w.cacheDir = dir
-	return []string{"MESA_SHADER_CACHE_DIR=" + dir, "MESA_SHADER_CACHE_DISABLE=false", singleFileVariable + "=true"}, nil
+	return []string{"MESA_SHADER_CACHE_DIR=" + dir.Path, "MESA_SHADER_CACHE_DISABLE=false", singleFileVariable + "=true"}, nil
 }
 
 func (w *worker) dropCache() {
-	if w.cacheDir != "" {
-		_ = os.RemoveAll(w.cacheDir) // what is left is only a temporary folder
+	if w.cacheDir != nil {
+		w.cacheDir.Remove()
+		w.cacheDir = nil
 	}
 }
 
@@ -62,7 +64,7 @@ func (w *worker) harvest(ctx context.Context) (entries []mesa.Entry, err error) 
 			return nil, err
 		}
 	}
-	root := filepath.Join(w.cacheDir, singleFileFolder)
+	root := filepath.Join(w.cacheDir.Path, singleFileFolder)
 	err = filepath.WalkDir(root, func(path string, file fs.DirEntry, err error) error {
 		if err != nil || file.Name() != singleFileName {
 			return err

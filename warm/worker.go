@@ -16,6 +16,7 @@ import (
 
 	"shadercache/capture"
 	"shadercache/internal/child"
+	"shadercache/internal/scratch"
 )
 
 const (
@@ -33,10 +34,10 @@ type worker struct {
 	memory  uint64 // its share
 
 	process    child.Process[request, reply]
-	executable string         // the name that it runs under
-	variant    capture.Object // the last that it prepared
-	used       bool           // it has built something
-	cacheDir   string         // of its driver, if it harvests
+	executable string          // the name that it runs under
+	variant    capture.Object  // the last that it prepared
+	used       bool            // it has built something
+	cacheDir   *scratch.Folder // of its driver, if it harvests
 }
 
 // start runs a child under the name of a program's executable, since drivers choose some of their

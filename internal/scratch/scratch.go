@@ -1,4 +1,4 @@
-// Package scratch makes temporary files that go with the process, however it ends.
+// Package scratch makes temporary files and folders that do not pile up, however the process ends.
 package scratch
 
 import (
