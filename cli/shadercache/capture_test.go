@@ -150,6 +150,8 @@ func TestABlockTakesCapturedPipelinesOut(t *testing.T) {
 	fixer.wantCaptured([]int{2, 3})
 	u.wantCaptured([]int{2, 3})
 	u.run("report", "g", "--find", pipelineIDs(7)[0].String()).want(0, "blocked")
+	u.run("report", "g").want(0, "1 pipeline blocked")
+	u.run("games").want(0, "5 (1 blocked)")
 	u.configure("fixes.yaml", "fixes: []").wantCaptured([]int{0, 1, 2, 3, 7})
 }
 

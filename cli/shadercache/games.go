@@ -43,6 +43,9 @@ func listGames(w io.Writer, games []wire.Game) {
 			if p.Pipelines > 0 {
 				pipelines = number(p.Pipelines)
 			}
+			if p.BlockedPipelines > 0 {
+				pipelines += fmt.Sprintf(" (%s blocked)", number(p.BlockedPipelines))
+			}
 			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", g.Name, p.Profile, number(p.Built+p.Refused+p.Failed+p.Unbuilt), number(p.Built),
 				number(p.Refused+p.Failed), number(p.Unbuilt), number(p.Modules), pipelines, updated)
 		}

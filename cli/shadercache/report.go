@@ -125,6 +125,9 @@ func describeReport(w io.Writer, r *wire.GameReport) {
 		if p.Pipelines > 0 {
 			fmt.Fprintf(w, "; %s", describeCaptured(r.Captured))
 		}
+		if p.BlockedPipelines > 0 {
+			fmt.Fprintf(w, ", %s blocked", count(p.BlockedPipelines, "pipeline"))
+		}
 		if p.Unbuilt > 0 {
 			fmt.Fprintf(w, ", %s not built yet", number(p.Unbuilt))
 		}

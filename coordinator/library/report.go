@@ -99,6 +99,9 @@ func (s snapshot) walk(g *game, submissions []*job, p *wire.Profile, visit func(
 	for m := range s.members(submissions) {
 		if p.Captured && m.Captured().IsPipeline() {
 			counts.Pipelines++
+			if p.Treatments.Of(m.ID).Blocked != "" {
+				counts.BlockedPipelines++
+			}
 		}
 		if !p.Builds(m) {
 			continue

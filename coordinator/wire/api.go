@@ -220,6 +220,8 @@ type GameProfile struct {
 	Modules int    `json:"modules"`
 	// Pipelines counts those of the captured profile. Its shaders are their modules.
 	Pipelines int `json:"captured_pipelines,omitempty"`
+	// BlockedPipelines counts those of them that a fix blocks by their own id.
+	BlockedPipelines int `json:"blocked_pipelines,omitempty"`
 	// SPIRVBytes is what one plain file for each built shader would take.
 	SPIRVBytes int64 `json:"spirv_bytes"`
 }
