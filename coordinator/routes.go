@@ -64,7 +64,9 @@ func (c *Coordinator) routes() []route {
 			return c.library.Submit(r.Context(), r.isAdmin, r.id(), s, rest[:s.PlaysSize], rest[s.PlaysSize:])
 		})},
 		{"POST /v1/jobs/{id}/resume", Submitter, 0, reply(func(r *request) (wire.Job, error) { return c.library.Resume(r.Context(), r.id()) })},
-		{"POST /v1/jobs/{id}/cancel", Submitter, 0, reply(func(r *request) (wire.Job, error) { return c.library.Cancel(r.Context(), r.id()) })},
+		{"POST /v1/jobs/{id}/cancel", Submitter, 0, reply(func(r *request) (wire.Job, error) {
+			return c.library.Cancel(r.Context(), r.isAdmin, r.id())
+		})},
 
 		{"POST /v1/rebuild", Admin, small, exchange(func(r *request, what *wire.Rebuild) ([]wire.Job, error) {
 			return c.library.Rebuild(r.Context(), what)
@@ -97,7 +99,7 @@ func (c *Coordinator) serveExport(w http.ResponseWriter, r *request) error {
 	} else if r.query("whole") == "true" {
 		demand = library.AllShaders
 	}
-	e, err := c.library.PlanExport(r.query("game"), r.query("profile"), demand)
+	e, err := c.library.PlanExport(r.Context(), r.query("game"), r.query("profile"), demand)
 	if err != nil {
 		return err
 	}

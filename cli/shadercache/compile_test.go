@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,9 @@ import (
 	"shadercache/distribution/pull"
 	"shadercache/internal/testsupport/drivertest"
 	"shadercache/storage/cachefile"
+	"shadercache/storage/compiledcache"
 	"shadercache/translator/front/dxbc/dxbctest"
+	"shadercache/warm"
 )
 
 // asHost returns the user who has the library, and shadercheck on the path.
@@ -97,6 +100,40 @@ func TestOnlyWhatHasNoResultIsCompiled(t *testing.T) {
 	host.run("verify").want(0)
 	host.submitCapture("game", 0)
 	host.compile(1, 15, "game")
+}
+
+func TestACompiledCacheLosesWhatItsGameLoses(t *testing.T) {
+	host := newPlayer(t).asHost()
+	host.submitCapture("only", 0, 1)
+	host.compile(2, 0, "only")
+	host.submitCapture("game", 0, 1, 2)
+	removed := host.submitCapture("game", 3)
+	profile := host.compile(2, 2, "game").Device.Profile
+	holds := func(game string) (pipelines []bool) {
+		cache, err := compiledcache.Open(host.cache(game, "--profile", profile), profile)
+		must(t, err)
+		file, err := warm.OpenFile(host.path("all.cache"), "")
+		must(t, err)
+		defer file.Close()
+		for p, err := range file.Pipelines {
+			must(t, err)
+			pipelines = append(pipelines, cache.Outcome(p.ID()).Compiled)
+		}
+		return pipelines
+	}
+	host.write("all.cache", host.cache("game"))
+	if slices.Equal(holds("game"), holds("only")) {
+		t.Fatal("the games start alike")
+	}
+
+	host.run("remove", "--job", removed.ID).want(0)
+	host.configure("fixes.yaml", "fixes: [{game: game, shaders: [%v], block: true, reason: hangs}]", pipelineID(2)).run("rebuild", "game").want(0)
+	if got, want := holds("game"), holds("only"); !slices.Equal(got, want) {
+		t.Errorf("the cache has the pipelines %v, want %v", got, want)
+	}
+	if got, want := len(host.cache("game", "--profile", profile)), len(host.cache("only", "--profile", profile)); got != want {
+		t.Errorf("the cache has %d bytes, and one of the same pipelines %d", got, want)
+	}
 }
 
 func TestAnInterruptedCompileLosesNothing(t *testing.T) {
@@ -318,7 +355,8 @@ func TestALostPackCostsEveryPipelineThatNeedsItsEntries(t *testing.T) {
 
 func TestAWorkerOffersItsDevicesUntilTheirDriverChanges(t *testing.T) {
 	p := newPlayer(t)
-	farm := p.asHost("SHADERCACHE_NATS="+startNATS(t, server.Options{}), "SHADERCACHE_STORE=shared", "SHADERCACHE_ADMIN_TOKEN=secret", drivertest.BuildFile+"=build")
+	farm := p.asHost("SHADERCACHE_NATS="+startNATS(t, server.Options{}), "SHADERCACHE_STORE=shared", "SHADERCACHE_ADMIN_TOKEN=secret",
+		"SHADERCACHE_SUBMIT_TOKEN=lesser", drivertest.BuildFile+"=build")
 	_, url := farm.startCoordinator()
 	admin := p.asHost("SHADERCACHE_SERVER="+url, "SHADERCACHE_TOKEN=secret")
 	p.write("build", []byte("1.0"))
@@ -343,7 +381,8 @@ func TestAWorkerOffersItsDevicesUntilTheirDriverChanges(t *testing.T) {
 	}
 	// A job that waits for its device holds up nothing else.
 	admin.run("status", job.ID).want(0, "waiting for")
-	admin.cache("game")
+	admin.publishGame()
+	p.asHost("SHADERCACHE_SERVER="+url, "SHADERCACHE_TOKEN=lesser").run("cancel", job.ID).want(exitFailed, "needs the admin token")
 	admin.run("gc").want(0)
 	admin.run("retire", job.Device.Profile).want(0)
 

@@ -14,7 +14,8 @@ import (
 
 // A compile job is for one game and one device. Its list names every pipeline that the game had when
 // the job was made, and its input packs hold those that had no result. The latest job's list is the
-// game's compiled cache for that device, so a pipeline that the game has lost goes with the next job.
+// game's compiled cache for that device, less the pipelines that the game has lost since. Those stay in
+// the store until the next job.
 
 // A compileRecord is the part of a job's record that makes it a compile job.
 type compileRecord struct {

@@ -13,6 +13,7 @@ import (
 	"shadercache/storage/index"
 	"shadercache/storage/pack"
 	"shadercache/translator/contract"
+	"shadercache/warm"
 )
 
 // A compiledPipeline is what the library has for one pipeline of a compile job.
@@ -201,24 +202,40 @@ func (s snapshot) driverCauses(g *game, examples int) (causes []wire.Cause) {
 }
 
 // A compiledExport is a game's compiled cache for one device. It may lack any pipeline, since players
-// warm those themselves. So it leaves out those for which the driver gave no entry.
+// warm those themselves. So it leaves out those for which the driver gave no entry, and those that
+// were blocked, pruned or removed since the job.
 type compiledExport struct {
 	outcomes [][]byte // the payloads of their frames
 	entries  rowSet
 }
 
-func (s snapshot) planCompiledExport(g *game, profile string, demand Demand) (*Export, error) {
+func (l *Library) planCompiledExport(ctx context.Context, s snapshot, g *game, profile string, demand Demand) (*Export, error) {
 	jobs := g.currentCompileJobs()
 	i := slices.IndexFunc(jobs, func(j *job) bool { return j.Compile.Device.Profile() == profile })
 	if i < 0 {
 		return nil, wire.Errorf(wire.NotFound, "%q has no compiled cache %s; `shadercache games` lists them", g.name, profile)
 	}
 	device := jobs[i].Compile.Device
-	if jobs[i].run != nil && demand > BuiltShaders {
+	if g.building() && demand > BuiltShaders {
+		return nil, wire.Errorf(wire.StillBuilding, "the build of %q to end", g.name)
+	}
+	// A job may wait for ever for its device, and must not keep the game's fixes from its players.
+	if status := s.describe(jobs[i]); status.State == wire.Running && (status.Waiting == "" || status.Slow) && demand > BuiltShaders {
 		return nil, wire.Errorf(wire.StillBuilding, "%q to be compiled for %s", g.name, device.Description())
+	}
+	present := map[contract.ID]bool{}
+	err := l.eachPipeline(ctx, g, func(p *warm.Pipeline, _ *wire.Profile) error {
+		present[p.ID()] = true
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	e := &compiledExport{entries: rowSet{}}
 	s.walkCompiled(jobs[i], func(p *compiledPipeline) {
+		if !present[p.ID] {
+			return
+		}
 		if p.refusal != nil && p.refusal.Kind == wire.FailedPipeline {
 			e.outcomes = append(e.outcomes, slices.Concat(p.ID[:], []byte(cmp.Or(p.refusal.Reason, "it failed"))))
 		} else if len(p.entries) > 0 {

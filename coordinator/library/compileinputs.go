@@ -46,13 +46,9 @@ func (l *Library) stagePipelines(ctx context.Context, g *game, devices []wire.De
 	for _, d := range devices {
 		s.targets = append(s.targets, wire.CompiledProfile(d.Device))
 	}
-	for _, counts := range l.snapshot().describeGame(g).Profiles {
-		// Only its emulator knows how to bind another translator's modules.
-		if p, _ := g.profile(counts.Profile); p.External == nil && counts.Built > 0 {
-			if err := s.addCache(ctx, g.name, &p); err != nil {
-				return nil, err
-			}
-		}
+	err := l.eachPipeline(ctx, g, func(p *warm.Pipeline, profile *wire.Profile) error { return s.add(ctx, p, profile) })
+	if err != nil {
+		return nil, err
 	}
 	byID := func(a, b contract.ID) int { return slices.Compare(a[:], b[:]) }
 	for _, id := range slices.SortedFunc(maps.Keys(s.names), byID) {
@@ -62,27 +58,27 @@ func (l *Library) stagePipelines(ctx context.Context, g *game, devices []wire.De
 	return s, s.flush(ctx)
 }
 
-func (s *staging) addCache(ctx context.Context, game string, profile *wire.Profile) error {
-	file, err := s.library.openCache(ctx, game, profile.Name)
-	if err != nil {
-		return err
+func (s *staging) add(ctx context.Context, p *warm.Pipeline, profile *wire.Profile) error {
+	id := p.ID()
+	if _, seen := s.names[id]; seen {
+		return nil
 	}
-	defer file.Close()
-	for p, unreadable := range file.Pipelines {
-		if unreadable != nil { // and so for a player too
-			s.library.log.Warn("a pipeline cannot be compiled", "game", game, "pipeline", p.Name, "error", unreadable)
-			continue
-		}
-		id := p.ID()
-		if _, seen := s.names[id]; seen {
-			continue
-		}
-		s.names[id] = p.Name + " for " + profile.Name
-		if profile.Captured { // by the id that a fix can block
-			s.names[id] = p.Name + ", " + p.Object.ID().String()
-		}
-		if s.isLacking(id) {
-			if err := s.addInput(ctx, p); err != nil {
+	s.names[id] = p.Name + " for " + profile.Name
+	if profile.Captured { // by the id that a fix can block
+		s.names[id] = p.Name + ", " + p.Object.ID().String()
+	}
+	if !s.isLacking(id) {
+		return nil
+	}
+	return s.addInput(ctx, p)
+}
+
+// eachPipeline visits the pipelines that a player would find in a game's caches.
+func (l *Library) eachPipeline(ctx context.Context, g *game, visit func(*warm.Pipeline, *wire.Profile) error) error {
+	for _, counts := range l.snapshot().describeGame(g).Profiles {
+		// Only its emulator knows how to bind another translator's modules.
+		if p, _ := g.profile(counts.Profile); p.External == nil && counts.Built > 0 {
+			if err := l.eachPipelineOf(ctx, g.name, &p, visit); err != nil {
 				return err
 			}
 		}
@@ -90,9 +86,27 @@ func (s *staging) addCache(ctx context.Context, game string, profile *wire.Profi
 	return nil
 }
 
+func (l *Library) eachPipelineOf(ctx context.Context, game string, profile *wire.Profile, visit func(*warm.Pipeline, *wire.Profile) error) error {
+	file, err := l.openCache(ctx, game, profile.Name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for p, unreadable := range file.Pipelines {
+		if unreadable != nil { // and so for a player too
+			l.log.Warn("a pipeline cannot be compiled", "game", game, "pipeline", p.Name, "error", unreadable)
+			continue
+		}
+		if err := visit(p, profile); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // openCache exports one of a game's caches into a temporary file.
 func (l *Library) openCache(ctx context.Context, game, profile string) (*warm.File, error) {
-	e, err := l.PlanExport(game, profile, BuiltShaders)
+	e, err := l.PlanExport(ctx, game, profile, BuiltShaders)
 	if err != nil {
 		return nil, err
 	}

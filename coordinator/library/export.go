@@ -76,9 +76,9 @@ func (all *exports) ended() <-chan struct{} {
 }
 
 // PlanExport returns an export that the caller must close.
-func (l *Library) PlanExport(gameName, profile string, demand Demand) (*Export, error) {
+func (l *Library) PlanExport(ctx context.Context, gameName, profile string, demand Demand) (*Export, error) {
 	done := l.exports.begin() // before the snapshot, whose packs gc could otherwise delete
-	e, err := l.snapshot().planExport(gameName, profile, demand)
+	e, err := l.planExport(ctx, gameName, profile, demand)
 	if err != nil {
 		done()
 		return nil, err
@@ -92,13 +92,14 @@ func (l *Library) PlanExport(gameName, profile string, demand Demand) (*Export, 
 // Close lets gc delete what the export was reading.
 func (e *Export) Close() { e.done() }
 
-func (s snapshot) planExport(gameName, profile string, demand Demand) (*Export, error) {
+func (l *Library) planExport(ctx context.Context, gameName, profile string, demand Demand) (*Export, error) {
+	s := l.snapshot()
 	g, err := s.catalog.game(gameName)
 	if err != nil {
 		return nil, err
 	}
 	if compiledcache.IsProfile(profile) {
-		return s.planCompiledExport(g, profile, demand)
+		return l.planCompiledExport(ctx, s, g, profile, demand)
 	}
 	p, err := g.chooseProfile(profile)
 	if err != nil {

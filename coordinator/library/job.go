@@ -171,13 +171,15 @@ func batchJobID(batch, subject string) string {
 }
 
 // Cancel withdraws an unfinished job, whose shaders then leave its game.
-func (l *Library) Cancel(ctx context.Context, id string) (wire.Job, error) {
+func (l *Library) Cancel(ctx context.Context, isAdmin bool, id string) (wire.Job, error) {
 	l.recording.Lock()
 	defer l.recording.Unlock()
 	status, err := l.AwaitJob(ctx, id, 0)
 	switch {
 	case err != nil || status.State == wire.Cancelled:
 		return status, err
+	case status.Device != nil && !isAdmin:
+		return status, wire.Errorf(wire.Forbidden, "cancelling a compile job needs the admin token")
 	case status.State == wire.Done:
 		return status, wire.Errorf(wire.Conflict, "job %s is already done; `shadercache remove --job %[1]s` takes it out of its game", id)
 	}
