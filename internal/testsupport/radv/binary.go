@@ -73,7 +73,11 @@ type programHeader struct {
 	ByLocation          bool
 	_                   byte
 	VertexBuffers       uint32 // those in the table: a bit for each location, or else for each binding
-	_                   [376]byte
+	_                   [284]byte
+	FlatAttributes      uint32 // of a pixel shader, a bit for each
+	_                   [8]byte
+	Attributes          uint32
+	_                   [76]byte
 	OutputPoints        uint32 // of a hull shader
 	_                   uint32
 	LinkedInputs        uint8 // the rows of each of its input points

@@ -106,6 +106,16 @@ func (v *conversion) makesPrimitives() bool {
 		slices.ContainsFunc(pixel.Inputs, func(in contract.Variable) bool { return in.Builtin == contract.PrimitiveID })
 }
 
+// primitiveIDLast routes a pixel shader's attributes after such a shader. The primitive's id is the
+// first attribute, but the last parameter.
+func primitiveIDLast(p *program) (controls []*statefile.Word) {
+	const flatAt = 10
+	for n := range p.Attributes {
+		controls = append(controls, word((n+p.Attributes-1)%p.Attributes|p.FlatAttributes>>n&1<<flatAt))
+	}
+	return controls
+}
+
 func (v *conversion) geometry(p *program, s *check.ConsoleShader) error {
 	if v.module(contract.Geometry) == nil {
 		const triangles = 2

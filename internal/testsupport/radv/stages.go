@@ -144,6 +144,9 @@ func (v *conversion) pixel(p *program, s *check.ConsoleShader) error {
 	const faceAsInteger, allChannelsOf32Bits = 1 << 24, 9
 	v.passRings(p, s)
 	s.PSInputEna, s.PSInputAddr, s.BarycCntl = word(p.PSInputEna), word(p.PSInputAddr), word(faceAsInteger)
+	if v.module(contract.Geometry) == nil && v.makesPrimitives() {
+		s.PSInputCntl = primitiveIDLast(p)
+	}
 
 	// The driver numbers the targets that are written without gaps.
 	var locations []int32
