@@ -32,7 +32,6 @@ func TestSharedCasesAsMachineCode(t *testing.T) {
 			if folder == "" {
 				return
 			}
-			// Some modules ask for reconvergence, which is newer than many a validation layer.
 			results := shadercheck(t, folder, "--json", "--timeout=10m").results(t)
 			if len(results) != len(cases) {
 				t.Errorf("got %d results, want %d", len(results), len(cases))
