@@ -140,7 +140,7 @@ bin/vkd3d-peer: bench/peer/vkd3d.c bench/peer/peer.h
 	mkdir -p bin
 	$(CC) -O2 -Wall -Wextra -o $@ $< $$(pkg-config --cflags --libs libvkd3d-shader)
 
-# The README shows the chart from `make bench CHART=docs/benchmark.svg`.
+# docs/benchmarks.md shows the chart from `make bench CHART=docs/benchmark.svg`.
 CHART ?= bin/benchmark.svg
 
 bench-translate: bin/vkd3d-peer bin/mojoshader-peer

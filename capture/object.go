@@ -1,6 +1,23 @@
-// Package capture holds what a Vulkan program made: its pipelines, and the modules, layouts,
-// samplers and render passes that they need. Each is an immutable object, named by the SHA-256 of
-// its canonical form, and refers to others by those names. docs/reference/capture-format.md has the form.
+// Package capture holds what a Vulkan program made: its pipelines, and the modules, layouts, samplers and
+// render passes that they need. Each is an immutable object, named by the SHA-256 of its canonical form,
+// and refers to others by those names.
+//
+// A module is its SPIR-V. Any other object is the byte 1, a byte of kind, and its content. Numbers are
+// LEB128, and text and data come after their size.
+//
+// Kind 1 is a variant: 1 if its lists are complete, or else 0; the application's, engine's and API's
+// versions; the names of the application, engine and executable, and its build id; and the sorted
+// extensions and features, each after a count. Kinds 2 to 4 are a sampler, a set layout and a pipeline
+// layout, and 6 to 8 a render pass, a graphics pipeline and a compute pipeline. Each of those is its
+// create-info's sType, and then the structure.
+//
+// A structure is a mask of what is not zero, with bit 0 for pNext and then a bit for each member in
+// Vulkan's order. The chain follows as a count, and an sType and a structure for each. Then come the
+// members: a number, data, or a count and that many structures. A handle is the 32 bytes of the object's
+// name. Package schema describes the structures.
+//
+// Only the canonical form is accepted. It has sorted chains, and none of what cannot reach a driver's
+// compiler: base pipelines, flags that only steer the call, and state that Vulkan ignores.
 package capture
 
 import (

@@ -1411,7 +1411,7 @@ int shc_parse_fetch(const void *code, size_t size, shc_fetch *fetch) {
 	return fetch->plain = 0;
 }
 
-/* ---- What a module needs of a device's limits: docs/emulators.md ---- */
+/* ---- What a module needs of a device's limits: docs/reference/binding-contract.md ---- */
 
 #define SHC_MAX_LOCATIONS 128
 

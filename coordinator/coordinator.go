@@ -1,6 +1,23 @@
 // Package coordinator puts a store's library and a scheduler together, and serves them over HTTP.
 // The store is the truth. All else can be rebuilt from it, so every step may be repeated and the
 // process may die between any two.
+//
+// A job is written in this order:
+//
+//  1. The submitter asks which shaders are lacking, and uploads source packs.
+//  2. The coordinator stores the list and any plays, then the job and its spare. From here on the job
+//     survives any restart.
+//  3. A worker claims a shard, reads its source pack, translates, and asks which modules are new.
+//  4. It stores a module pack and reports its listing. The coordinator commits that to the index, and then
+//     the worker acknowledges the shard.
+//  5. With no shard left, the coordinator compares the job with the index again. It queues whatever is
+//     still lacking, or else stores the job's end.
+//
+// The queue holds nothing that the last step cannot work out, so it lives in NATS's memory.
+//
+// At each start the coordinator lists the store. It indexes objects that it lacks, such as a pack whose
+// worker never reported, and marks those that have gone. It starts from an empty index if another data
+// folder has held the lease meanwhile.
 package coordinator
 
 import (

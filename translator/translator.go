@@ -1,5 +1,3 @@
-// Package translator turns guest shaders into SPIR-V and reflection. It does no I/O and
-// starts no goroutines, and its output is the same on every machine.
 package translator
 
 import (

@@ -1,5 +1,14 @@
-// Package fossilize reads and writes the archives of Valve's Fossilize, as objects of package
-// capture. docs/reference/capture-format.md has what ours add to the format, and the reader's limits.
+// Package fossilize reads and writes the archives of Valve's Fossilize, as objects of package capture.
+// docs/reference/captures.md has the reader's limits.
+//
+// Our archives add two things, which Fossilize's tools pass over. The key "shadercache" of the
+// application's entry has run (16 random hex digits), executable, buildId, and all the device's extensions
+// and features. Entries with the tag 0x100 have leftOut, which counts by reason the objects that the layer
+// left out. An archive of Fossilize's own has only the few features that it records, and its run is named
+// by a hash of its pipelines.
+//
+// The tests pin hashes that came from Fossilize. Their flags -rehash and -replay check again with its own
+// tools, and so does -rehash in package layer.
 package fossilize
 
 import (

@@ -1,5 +1,3 @@
-// Package pack defines the objects of a library's store. Each ends with its own listing,
-// which is all that the index keeps of it. docs/reference/storage.md has the layouts.
 package pack
 
 import (

@@ -1,5 +1,11 @@
-// Package plays is what a library keeps of play logs, besides their shaders: which run used
-// which pipeline how early, and why shaders missed. docs/reference/storage.md has the layout.
+// Package plays is what a library keeps of play logs, besides their shaders: which run used which pipeline
+// how early, and why shaders missed. It is stored as three sorted lists, each after its count:
+//
+//  1. Pipelines: a size, then the binary form, or for a capture the names of a variant and a pipeline.
+//  2. Runs: the run's 8 bytes, a count, then that many pairs of a pipeline's place in the first list and
+//     its position in the run.
+//  3. Misses: a shader id, 8 bytes of a hash of its instruction set, stage and state, then the reason, key
+//     and index as in a play log.
 package plays
 
 import (

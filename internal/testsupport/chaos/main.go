@@ -2,6 +2,14 @@
 
 // Command chaos breaks a real cluster during builds, by a seeded schedule, and checks that
 // each run ends with the exports of an undisturbed build and a clean verify.
+//
+// The processes run in Linux namespaces of their own, so full disks are small file systems in memory, and
+// nothing outlives a run. Two users submit, fix, compile, export and remove games, and a third runs gc,
+// under up to three faults at once. The default is five runs, which take about a quarter of an hour. An
+// odd seed has three NATS servers.
+//
+// A failed run prints its seed and keeps its logs. make chaos ARGS="-seed 4 -runs 1" repeats its schedule,
+// though not its exact timing.
 package main
 
 import (

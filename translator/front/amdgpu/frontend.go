@@ -1,14 +1,3 @@
-// Package amdgpu is the front end for the machine code of both consoles. It runs these phases, each
-// of which reads the results of those before it, changes none of them, and prints:
-//
-//	program.Decode    the reachable instructions, in a structured graph
-//	program.Link      their scalar registers in SSA form
-//	launch.Describe   what a wave starts with
-//	descriptor.Trace  how a client finds each descriptor
-//	wave.Analyze      whether the threads may run apart, and else how they run together
-//	lower.Lower       the IR
-//
-// Whatever they ask of the GPU's state goes through one gpustate.Tracker, which makes a guard of it.
 package amdgpu
 
 import (
