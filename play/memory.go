@@ -18,6 +18,8 @@ type facts struct {
 	Site    string `json:"site,omitzero"`
 	Game    string `json:"game,omitzero"`    // as the site spells it
 	Profile string `json:"profile,omitzero"` // that the player has asked for
+	// Spellings are other names that the site has taken for this game.
+	Spellings []string `json:"spellings,omitzero"`
 	// Key serves until one is pinned, which takes a game that the site has published.
 	Key       ed25519.PublicKey `json:"key,omitzero"`
 	Published time.Time         `json:"published,omitzero"` // of the last whole pull

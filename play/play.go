@@ -6,20 +6,15 @@
 package play
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
-	"shadercache/distribution"
-	"shadercache/distribution/pull"
 	"shadercache/warm"
 )
 
@@ -82,7 +77,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, StartError{err}
 	}
 
-	s := newSession(&options)
+	s := newSession(ctx, &options)
 	work, stopWork := context.WithCancel(ctx)
 	defer stopWork()
 	pulling := s.startPull(work)
@@ -127,47 +122,19 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	return result, nil
 }
 
-func newSession(options *Options) *session {
+func newSession(ctx context.Context, options *Options) *session {
 	s := &session{Options: options, voice: voice{reporter: options.Reporter}}
-	dir, err := s.makeGameFolder()
+	dir, err := s.makeGameFolder(ctx)
 	if err != nil {
 		s.note("Playing without a cache: %v.", err)
 		return s
 	}
-	s.dir, s.memory = dir, loadMemory(filepath.Join(dir, "game.json"), &s.voice)
+	s.dir, s.memory = dir, loadMemory(filepath.Join(dir, memoryFile), &s.voice)
 	s.driverEnv, err = driverCacheEnv(filepath.Join(dir, "driver"))
 	if err != nil {
 		s.note("The driver keeps its usual cache: %v.", err)
 	}
 	return s
-}
-
-// makeGameFolder keeps it private, since a site's URL may hold a password.
-func (s *session) makeGameFolder() (string, error) {
-	if s.DataDir == "" {
-		return "", errors.New("there is no data folder")
-	}
-	parent, name := filepath.Join(s.DataDir, "play"), strings.TrimSuffix(pull.FileName(s.Game), ".cache")
-	if s.Site.Location == "" {
-		name = playedBefore(parent, name, s.Game)
-	}
-	dir, err := filepath.Abs(filepath.Join(parent, name))
-	return dir, cmp.Or(err, os.MkdirAll(dir, 0o700))
-}
-
-// playedBefore returns the only folder of a game whose name differs at most in case and punctuation,
-// or else the game's own.
-func playedBefore(parent, own, game string) string {
-	folded := distribution.FoldName(game)
-	folders, _ := os.ReadDir(parent) // there is none before the first game
-	alike := slices.DeleteFunc(folders, func(folder os.DirEntry) bool {
-		name, _ := url.PathUnescape(folder.Name())
-		return folder.Name() != own && (folded == "" || distribution.FoldName(name) != folded)
-	})
-	if len(alike) == 1 {
-		return alike[0].Name()
-	}
-	return own
 }
 
 func (s *session) capturedCache() string { return filepath.Join(s.dir, "captured.cache") }

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,17 +14,16 @@ import (
 // chooseRecords returns the cache of translated shaders to warm, or nil. It calls identify only if the
 // choice depends on a device that is not known yet, since that loads the driver.
 func (s *session) chooseRecords(published map[string]*distribution.Cache, identify func()) *distribution.Cache {
-	if s.Site.Profile != "" {
-		s.memory.update(func(f *facts) { f.Profile = strings.ToLower(s.Site.Profile) })
-	}
 	names, last := slices.Sorted(maps.Keys(published)), s.memory.recall()
+	asked := cmp.Or(strings.ToLower(s.Site.Profile), last.Profile)
 	switch {
 	case len(names) == 0:
 		return nil
-	case published[last.Profile] != nil:
-		return published[last.Profile]
-	case last.Profile != "":
-		s.note("The site has no profile %s; --profile takes %s.", last.Profile, strings.Join(names, ", "))
+	case published[asked] != nil:
+		s.memory.update(func(f *facts) { f.Profile = asked })
+		return published[asked]
+	case asked != "":
+		s.note("The site has no profile %s; --profile takes %s.", asked, strings.Join(names, ", "))
 		return nil
 	case len(names) == 1:
 		return published[names[0]]
