@@ -101,7 +101,8 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, site *sit
 	if err != nil {
 		return err
 	}
-	return a.eachGame(ctx, games, func(game string) error {
+	leftOut := 0
+	err = a.eachGame(ctx, games, func(game string) error {
 		if err := unfixed[game]; err != nil {
 			return err
 		}
@@ -122,7 +123,8 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, site *sit
 			files = append(files, file)
 		}
 		result, err := site.Publish(ctx, game, profiles, files...)
-		if all && errors.Is(err, publish.ErrNothing) {
+		if all && len(files) == 0 && errors.Is(err, publish.ErrNothing) {
+			leftOut++
 			a.progress.note("%s is left out: %v", printable(game), err)
 			return nil
 		}
@@ -131,6 +133,10 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, site *sit
 		}
 		return site.report(result, err)
 	})
+	if leftOut == len(games) { // as with a misspelt profile
+		return errors.New("no game has a module to publish; `shadercache games` shows their profiles")
+	}
+	return err
 }
 
 // profilesToExport returns those of a game's profiles that are chosen, and may have a module. For a

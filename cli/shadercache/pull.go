@@ -109,18 +109,18 @@ func (a *app) pullAgain(command *cobra.Command, request pull.Request) error {
 	if err != nil {
 		a.progress.note("warning: some earlier pulls cannot be repeated: %v", err)
 	}
-	byPath := map[string]pull.Subscription{}
+	byName := map[string]pull.Subscription{}
 	for _, s := range subscriptions {
 		if !s.IsAbandoned() { // it is kept, since its drive may come back
-			byPath[s.Out] = s
+			byName[s.String()] = s
 		}
 	}
-	if len(byPath) == 0 {
+	if len(byName) == 0 {
 		return usageError("nothing has been pulled yet; give a site's URL, and games, --all or --list")
 	}
 	pullers := map[[2]string]*puller{}
-	return a.eachGame(ctx, slices.Sorted(maps.Keys(byPath)), func(path string) error {
-		s := byPath[path]
+	return a.eachGame(ctx, slices.Sorted(maps.Keys(byName)), func(name string) error {
+		s := byName[name]
 		source, err := a.pullSource(command, s.Location)
 		if err != nil {
 			return exitError{err, exitFailed}

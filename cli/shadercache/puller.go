@@ -64,11 +64,12 @@ func (p *puller) pin(dryRun bool) {
 	}
 }
 
-func (p *puller) subscribe(r *pull.Request) {
+func (p *puller) subscribe(r pull.Request) {
 	if r.DryRun {
 		return
 	}
-	if err := pull.Subscriptions(string(p.settings.DataDir)).Put(p.source.Subscription(r)); err != nil {
+	r.Trust = p.key
+	if err := pull.Subscriptions(string(p.settings.DataDir)).Put(p.source.Subscription(&r)); err != nil {
 		p.progress.note("warning: a pull with no arguments will not repeat this one: %v", err)
 	}
 }
@@ -110,7 +111,7 @@ func (p *puller) pullAll(ctx context.Context, r pull.Request) error {
 		if err := p.pullOne(ctx, one); err != nil {
 			return err
 		}
-		p.subscribe(&r) // to the folder, so that later games come too
+		p.subscribe(r) // to the folder, so that later games come too
 		return nil
 	})
 }
@@ -131,7 +132,7 @@ func (p *puller) pullGames(ctx context.Context, r pull.Request, names []string) 
 		if err := p.pullOne(ctx, r); err != nil {
 			return err
 		}
-		p.subscribe(&r)
+		p.subscribe(r)
 		return nil
 	})
 }

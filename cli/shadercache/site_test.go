@@ -167,7 +167,9 @@ func TestAMirrorCannotHoldPlayersBackUnnoticed(t *testing.T) {
 	u.ageList()
 	firstPull().want(0, "expired on", "5 entries")
 	u.write("site/index.html", []byte("the host's own page"))
-	u.run("renew", "--to", "site", "--key", "key").want(0, "lists 2 games until "+time.Now().UTC().AddDate(0, 0, 7).Format("2006-01"))
+	u.run("renew", "--to", "site", "--key", "key").want(0, "lists 2 games until")
+	renewed := printed[distribution.List](u.run("pull", "site", "--list", "--json").want(0))
+	wantSame(t, "the list's lifetime", renewed.Expires.Sub(renewed.Signed), 7*24*time.Hour)
 	firstPull().want(0).wantUnsaid("warning")
 	if page := string(u.read("site/index.html")); page != "the host's own page" {
 		t.Errorf("the page is now %s", page)
@@ -186,6 +188,8 @@ func TestAGameWithNoShaderDoesNotFailTheLibrary(t *testing.T) {
 	u.submit("player.log", "--game", "only logged")
 	u.publish("--all").want(0, "only logged is left out", "lists 1 game")
 	u.publish("only logged").want(exitFailed, "no module")
+	u.publish("--all", "--profile", "vulkan1.1").want(exitFailed, "no game has a module")
+	u.publish("--all", "--profile", "vulkan1.1,vulkan1.3").want(exitFailed, "1 of 2 games failed")
 }
 
 func TestAnotherKeyForAKnownSiteIsPointedOut(t *testing.T) {
@@ -197,6 +201,49 @@ func TestAnotherKeyForAKnownSiteIsPointedOut(t *testing.T) {
 	p.run("pull").want(exitFailed, "is signed by the key")
 	p.run("pull", p.site.URL, "--list", "--trust", "other.pub").want(0, "takes the place of")
 	p.run("pull").want(0)
+}
+
+func TestAFolderFollowsEachPublishersLastMirror(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump, "--game", "a")
+	u.submit(exampleDump, "--game", "b")
+	u.publish("a").want(0)
+	u.run("keygen", "--out", "other").want(0)
+	u.run("publish", "b", "--to", "second", "--key", "other").want(0)
+	u.copyFolder("site", "mirror")
+	for _, site := range [][2]string{{"site", "key.pub"}, {"second", "other.pub"}, {"mirror", "key.pub"}} {
+		u.run("pull", site[0], "--all", "--out", "caches", "--trust", site[1]).want(0)
+	}
+	must(t, os.RemoveAll(u.path("site")))
+	u.run("pull").want(0, "a.cache is up to date", "b.cache is up to date")
+}
+
+func TestPlayKeepsOneFolderForEachGameOfTheSite(t *testing.T) {
+	p := newPlayer(t)
+	p.write("run.foz", capturetest.Archive(emulator, 1, 0))
+	for _, game := range []string{"Racer", "Racer+"} {
+		p.run("submit", "run.foz", "--game", game, "--data-dir", "host").want(0)
+	}
+	p.run("publish", "Racer", "--to", "site", "--key", "key", "--data-dir", "host").want(0)
+	play := func(game string, folders int) {
+		p.run("play", game, "--from", "site", "--trust", "key.pub", "--", "true").want(0)
+		wantSame(t, "the folders after "+game, len(p.glob("data/play/*")), folders)
+	}
+	play("Racer", 1)
+	play("RACER!", 1)
+	p.run("publish", "Racer+", "--to", "site", "--key", "key", "--data-dir", "host").want(0)
+	play("Racer+", 2)
+}
+
+func TestAMistypedProfileIsNotRemembered(t *testing.T) {
+	p := newPlayer(t)
+	p.write("game/a.dxbc", sharingShader(t, 1))
+	p.run("submit", "game", "--data-dir", "host").want(0)
+	p.run("publish", "game", "--to", "site", "--key", "key", "--data-dir", "host").want(0)
+	p.playFirst("true", "--profile", "vulkan1.1").want(0, "has no profile vulkan1.1")
+	if remembered := string(p.read(gameFolder + "game.json")); strings.Contains(remembered, "vulkan1.1") {
+		t.Errorf("it remembers %s", remembered)
+	}
 }
 
 func TestAPlayerChangesMirror(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"shadercache/distribution"
 	"shadercache/internal/notebook"
 	"shadercache/translator/contract"
 )
@@ -15,12 +16,23 @@ type Subscription struct {
 	Out      string `json:"out"`
 	Profile  string `json:"profile,omitempty"`
 	Contract uint32 `json:"contract,omitempty"`
+	// Publisher is the fingerprint of the key, for all of a site's games.
+	Publisher string `json:"publisher,omitempty"`
 	// TokenHash tells whether a token is the one that this site was given, so that no other site's reaches it.
 	TokenHash contract.ID `json:"token_hash,omitzero"`
 }
 
-// Key lets one path have one subscription.
-func (s Subscription) Key() string { return s.Out }
+// Key lets a file have one subscription, and a folder one for each publisher. Thus a mirror takes the
+// place of the site that it copies, and of no other.
+func (s Subscription) Key() string { return s.String() }
+
+// String names the path and, for a folder, whose games go there.
+func (s Subscription) String() string {
+	if s.Publisher == "" {
+		return s.Out
+	}
+	return s.Out + " (key " + s.Publisher + ")"
+}
 
 // Subscriptions returns those of a data folder.
 func Subscriptions(dataDir string) notebook.Book[Subscription] {
@@ -37,7 +49,11 @@ func (s *Source) Subscription(r *Request) Subscription {
 	if s.base.Scheme == "file" {
 		location = s.name
 	}
-	return Subscription{location, r.Game, out, r.Profile, r.Contract, s.tokenHash()}
+	subscription := Subscription{Location: location, Game: r.Game, Out: out, Profile: r.Profile, Contract: r.Contract, TokenHash: s.tokenHash()}
+	if r.Game == "" {
+		subscription.Publisher = distribution.Fingerprint(r.Trust)
+	}
+	return subscription
 }
 
 func (s *Source) tokenHash() contract.ID {
