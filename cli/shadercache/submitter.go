@@ -33,10 +33,12 @@ type submitter struct {
 	options dump.Options
 	replace bool
 	drafts  map[subject][]*remote.Draft // the dumps that have been read whole, and not yet submitted
+	dumped  map[*remote.Draft]bool      // for a replacement, those with a shader that is not from a play log
 	tally   tally
 
 	jobs           []wire.Job
 	skipped        int // files with no shader
+	unread         int // files that may hold shaders
 	logs, captures int
 	products       map[dump.Product]int
 	damaged        []error
@@ -45,7 +47,8 @@ type submitter struct {
 func (a *app) newSubmitter(upload *remote.Upload, options dump.Options) *submitter {
 	return &submitter{
 		app: a, upload: upload, options: options,
-		drafts: map[subject][]*remote.Draft{}, tally: newTally(), products: map[dump.Product]int{},
+		drafts: map[subject][]*remote.Draft{}, dumped: map[*remote.Draft]bool{},
+		tally: newTally(), products: map[dump.Product]int{},
 	}
 }
 
@@ -74,6 +77,9 @@ func (s *submitter) submitAll(ctx context.Context, sources []source) error {
 	if s.replace && len(s.damaged) > 0 {
 		return errors.Join(append(s.damaged, errors.New("nothing was replaced"))...)
 	}
+	if s.replace && s.unread > 0 {
+		return fmt.Errorf("nothing was replaced, since %s could not be read; mend or take out each one named above", count(s.unread, "file"))
+	}
 	return s.submitGames(func(string) bool { return true })
 }
 
@@ -97,6 +103,9 @@ func (s *submitter) read(ctx context.Context, source *source) (map[subject]*remo
 	s.skipped += stats.Skipped
 	s.tally.add(source, &stats)
 	s.noteUnread(&stats)
+	for _, leftOut := range stats.Games {
+		s.unread += len(leftOut.Unread) + leftOut.MoreUnread
+	}
 	s.logs += stats.Logs
 	s.captures += stats.Captures
 	for product, files := range stats.Products {
@@ -146,6 +155,9 @@ func (r *reading) addShader(shader *dump.Shader) error {
 	}
 	if err != nil {
 		return err
+	}
+	if r.replace && shader.Missed == nil {
+		r.dumped[draft] = true
 	}
 	r.fatal = r.upload.Add(draft, &shader.Shader, place)
 	return r.fatal
@@ -220,6 +232,11 @@ func (s *submitter) nothingFound() error {
 	return fmt.Errorf("found no shader or pipeline in %s and %s", strings.Join(read, ", "), count(s.skipped, "other file"))
 }
 
+// isWhole reports whether a subject's drafts can stand for all that it had. A play log holds only what a cache missed.
+func (s *submitter) isWhole(subject subject) bool {
+	return subject.captures || slices.ContainsFunc(s.drafts[subject], func(draft *remote.Draft) bool { return s.dumped[draft] })
+}
+
 func (s *submitter) submitGames(chosen func(game string) bool) error {
 	var games []string
 	for subject := range s.drafts {
@@ -231,13 +248,21 @@ func (s *submitter) submitGames(chosen func(game string) bool) error {
 			if !chosen(game) || s.drafts[subject] == nil {
 				continue
 			}
+			replace := s.replace && s.isWhole(subject)
+			if s.replace && !replace {
+				s.progress.note("%s keeps its dumps: play logs alone replace nothing", printable(game))
+			}
 			leftOut := s.tally.take(game)
-			submission := wire.Submission{Game: game, Replace: s.replace, Targets: s.targets(), Skipped: leftOut.SkippedFiles(), LeftOut: leftOut}
+			submission := wire.Submission{Game: game, Replace: replace, Targets: s.targets(), Skipped: leftOut.SkippedFiles(), LeftOut: leftOut}
 			job, err := s.upload.Submit(submission, s.drafts[subject]...)
 			if err != nil {
 				return err
 			}
 			s.noteLifted(job)
+			if job.Namesake != "" {
+				s.progress.note("warning: %q is a new game beside %q. If they are one, run `%s`, and submit again under the other name",
+					job.Game, job.Namesake, s.suggest("remove", job.Game))
+			}
 			s.jobs = append(s.jobs, job)
 			delete(s.drafts, subject)
 		}

@@ -40,6 +40,9 @@ func TestADumpReplacesTheEarlierOnes(t *testing.T) {
 	before, captures := u.cache("g"), u.cache("g", "--profile", "captured")
 
 	u.run("submit", "--replace", "patch-a.tar", "cut.tar", "--game", "g").want(exitFailed, "nothing was replaced")
+	u.write("part/a.dxbc", pixelShader(t, 30))
+	u.write("part/rest.rar", []byte("Rar!\x1a\x07\x01\x00 and the rest"))
+	u.run("submit", "--replace", "part", "--game", "g").want(exitFailed, "nothing was replaced, since 1 file could not be read")
 	u.write("refused.dxbc", pixelShader(t, 1)[:100])
 	u.run("submit", "--replace", "refused.dxbc", "--game", "g").want(exitFailed, "no shader could be translated")
 	if !bytes.Equal(u.cache("g"), before) {
@@ -52,6 +55,24 @@ func TestADumpReplacesTheEarlierOnes(t *testing.T) {
 			t.Error("the game is not the patch and the captures")
 		}
 	})
+}
+
+func TestAPlayLogReplacesNoDump(t *testing.T) {
+	g := newPlayedGame(t)
+	g.submit("game")
+	g.play("player.log", []int{0, 3}, missing(g.pixels[3]))
+	g.run("submit", "--replace", "player.log", "--game", "game").want(0, "play logs alone replace nothing")
+	g.wantPipelines(g.cache("game"), "03c")
+}
+
+func TestANameInAnotherCaseIsPointedOut(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump, "--game", "g")
+	u.run("submit", exampleDump, "--game", "G").want(0, `"G" is a new game beside "g"`, "remove G")
+	u.run("submit", exampleDump, "--game", "G").want(0).wantUnsaid("beside")
+	u.run("rename", "G", "h").want(0)
+	u.run("rename", "h", "G").want(exitFailed, "only in case")
+	u.run("rename", "g", "G").want(0)
 }
 
 func TestARenamedGameKeepsAllThatItHad(t *testing.T) {

@@ -164,12 +164,21 @@ func (c *catalog) game(name string) (*game, error) {
 	if g := c.games[norm.NFC.String(name)]; g != nil && len(g.submissions()) > 0 {
 		return g, nil
 	}
-	for _, g := range c.library() {
-		if strings.EqualFold(g.name, name) {
-			return nil, wire.Errorf(wire.NotFound, "there is no game %q; did you mean %q?", name, g.name)
-		}
+	if other := c.namesake(name); other != "" {
+		return nil, wire.Errorf(wire.NotFound, "there is no game %q; did you mean %q?", name, other)
 	}
 	return nil, wire.Errorf(wire.NotFound, "there is no game %q; `shadercache games` lists them", name)
+}
+
+// namesake returns the name of another game that differs from this one only in case, or "".
+func (c *catalog) namesake(name string) string {
+	name = norm.NFC.String(name)
+	for _, g := range c.library() {
+		if g.name != name && strings.EqualFold(g.name, name) {
+			return g.name
+		}
+	}
+	return ""
 }
 
 // named returns the games with these names, or the whole library for none.

@@ -30,7 +30,12 @@ func (l *Library) Submit(ctx context.Context, isAdmin bool, id string, s *wire.S
 	if err := l.recordSubmission(ctx, isAdmin, id, s, r, logs, list); err != nil {
 		return wire.Job{}, err
 	}
-	return l.Resume(ctx, id)
+	status, err := l.Resume(ctx, id)
+	catalog := l.catalog.Load()
+	if g := catalog.gameOf(id); g != nil && len(g.submissions()) == 1 {
+		status.Namesake = catalog.namesake(g.name)
+	}
+	return status, err
 }
 
 func (l *Library) recordSubmission(ctx context.Context, isAdmin bool, id string, s *wire.Submission, r jobRecord, logs []byte, list pack.List) (err error) {

@@ -34,6 +34,7 @@ func (l *Library) Rename(ctx context.Context, what *wire.Rename) (wire.Rename, e
 	done := wire.Rename{From: norm.NFC.String(what.From), To: to}
 	g, err := catalog.game(what.From)
 	target, _ := catalog.game(to)
+	namesake := catalog.namesake(to)
 	switch {
 	case err != nil && target != nil && slices.Contains(catalog.formerNames(to), done.From):
 		return done, nil
@@ -41,6 +42,8 @@ func (l *Library) Rename(ctx context.Context, what *wire.Rename) (wire.Rename, e
 		return done, err
 	case target != nil:
 		return done, wire.Errorf(wire.Conflict, "there is a game %q already", to)
+	case namesake != "" && namesake != g.name:
+		return done, wire.Errorf(wire.Conflict, "there is a game %q already, which differs only in case", namesake)
 	case g.fixes.lost():
 		return done, wire.Errorf(wire.Conflict, "%q cannot be renamed: %s", g.name, lostFixesAdvice)
 	}
