@@ -19,6 +19,7 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
 	"shadercache/translator/front/dxbc/dxbctest"
+	"shadercache/translator/front/dxil/dxiltest"
 )
 
 // A playedGame is shaders to play with. Pipeline n is the vertex shader and pixel shader n.
@@ -144,6 +145,24 @@ func TestPlayLogsGiveTheSameCacheInAnyOrderAndWrapping(t *testing.T) {
 	if text := other.run("report", "game").want(0, "ADDED BY JOB").stdout.String(); !regexp.MustCompile(`not found +2 +2 +2`).MatchString(text) {
 		t.Errorf("got %s", text)
 	}
+}
+
+func TestAPlayLogAloneGivesTheCacheOfADirect3D12Game(t *testing.T) {
+	g := newPlayedGame(t)
+	g.vertex = dxiltest.MustAssemble(t, `vs_6_0
+		input POSITION 0.x f32
+		output SV_Position 0.xyzw f32 system=position
+		StoreOutput 0 0 0 (LoadInput.f32 0 0 0)`)
+	g.pixels[0] = dxiltest.MustAssemble(t, `ps_6_6
+		output SV_Target 0.xyzw f32 system=target
+		StoreOutput 0 0 0 0.5`)
+	g.play("a.log", []int{0}, missing(g.pixels[0]), func(log *client.Log) {
+		log.Miss(nil, client.Query{Shader: contract.Sum(g.vertex), ISA: contract.DXIL, Stage: contract.Vertex}, g.vertex)
+	})
+	if job := g.submit("a.log", "--game", "game"); job.Translated != 2 {
+		t.Errorf("got %+v", job)
+	}
+	g.wantPipelines(g.cache("game"), "0")
 }
 
 func TestPipelinesFollowTheirJobThroughUpkeep(t *testing.T) {
