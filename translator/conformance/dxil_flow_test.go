@@ -72,6 +72,22 @@ func dxilFlowCases() []testCase {
 		load (gep %pairs 1 1 (and %lane 1)) -> 0.5
 		load (gep %pairs 1 0)              -> 3
 		load (bitcast.i32* (gep %table 0)) -> 0x3f800000
+	`), named("a variable's life starts with a store of undef or of zeros", `
+		%long = alloca.i32[20]
+		store %long _
+		br loop
+		loop:
+		%i = phi 0 entry %next loop
+		store (gep %long %lane) 5
+		store (gep %long 19) 6
+		%before = load (gep %long 19)
+		store %long {}
+		%next = add %i 1
+		br (icmp_ult %i %lane) loop done
+		done:
+		%before                -> 6
+		load (gep %long %lane) -> 0
+		load (gep %long 19)    -> 0
 	`), named("a long table", `
 		%table = constant i32[1027] {`+strings.Repeat("0;", 1023)+`5;6;7;8}
 		load (gep %table (add %lane 1023)) -> 5 | 6 | 7 | 8

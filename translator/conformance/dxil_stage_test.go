@@ -77,10 +77,12 @@ func dxilStageCases() []testCase {
 			output X 0.x f32
 			patch SV_TessFactor 0.w f32 system=tess_factor rows=2
 			patch SUM 0.x f32
+			%factors = static f32[2] {1.0;2.0} // one line of two segments
+			store (gep %factors 1) 1.0         // which the other function does not see
 			StoreOutput 0 0 0 (fmul (LoadInput.f32 0 0 0 (OutputControlPointID)) 2.0)
 			patch_function
-			StorePatchConstant 0 0 0 1.0
-			StorePatchConstant 0 1 0 1.0
+			StorePatchConstant 0 0 0 (load (gep %factors 0))
+			StorePatchConstant 0 1 0 (load (gep %factors 1))
 			StorePatchConstant 1 0 0 (fadd (LoadOutputControlPoint.f32 0 0 0 0) (LoadOutputControlPoint.f32 0 0 0 1))`, `ds_6_0
 			domain 1 2
 			input X 0.x f32
@@ -91,7 +93,7 @@ func dxilStageCases() []testCase {
 			StoreOutput 0 0 1 (LoadInput.f32 0 0 0 1)
 			StoreOutput 0 0 2 (LoadPatchConstant.f32 1 0 0)`},
 		draw:    &check.Draw{Vertices: 2, Order: check.DistinctVertices, Inputs: []check.Input{in("v1.x", "1; 3")}},
-		outputs: []check.Output{out("o0.xyz", "0 6 8; 1 6 8")},
+		outputs: []check.Output{out("o0.xyz", "0 6 8; 0.5 6 8; 1 6 8")},
 	}}
 }
 

@@ -97,6 +97,18 @@ func dxilWaveCases() []testCase {
 		done:
 		%left                          -> 4 | 3 | 2 | 1
 		extract (WaveActiveBallot 1) 0 -> 15
+	`), named("DXC's branch on a constant keeps an operation before a break in its loop", `
+		%never = icmp_ne (load (gep (constant i32[1] {0}) 0)) 0
+		br loop
+		loop:
+		%half = lshr %lane 1
+		br (icmp_eq (WaveReadLaneFirst %half) %half) turn loop
+		turn:
+		%together = extract (WaveActiveBallot 1) 0
+		br %never loop done
+		done:
+		%together                      -> 3 | 3 | 12 | 12
+		extract (WaveActiveBallot 1) 0 -> 15
 	`), named("lanes that continue meet at the next turn", `
 		br loop
 		loop:

@@ -75,10 +75,11 @@ func (a *assembler) property(tag uint64, value node) {
 //	amplification PAYLOAD
 //	attribute KEY VALUE                            of the function
 //	patch_function                                 starts a hull shader's second function
-//	shared TYPE, constant TYPE CONTENTS            give a pointer
+//	shared TYPE, constant TYPE CONTENTS            give a pointer, as does the next
+//	static TYPE CONTENTS
 //	input, output, patch, resource, range          see element and resource
 func (a *assembler) declare(keyword string) (result *value, ok bool) {
-	const sharedSpace = 3
+	const readOnly, inSharedSpace = 1, 3 << 2
 	switch keyword {
 	case "flags":
 		a.property(0, a.restAsNodes()[0])
@@ -98,8 +99,10 @@ func (a *assembler) declare(keyword string) (result *value, ok bool) {
 		a.beginFunction("patch")
 		a.property(3, a.tuple(append([]node{a.valueNode(a.self)}, a.hull...)...))
 	case "shared":
-		result = a.variable(sharedSpace, a.parseType(a.next()), "_")
+		result = a.variable(inSharedSpace, a.parseType(a.next()), "_")
 	case "constant":
+		result = a.variable(readOnly, a.parseType(a.next()), a.next())
+	case "static":
 		result = a.variable(0, a.parseType(a.next()), a.next())
 	case "input", "output", "patch":
 		signature := &a.signatures[indexOf([]string{"input", "output", "patch"}, keyword)]
@@ -112,15 +115,11 @@ func (a *assembler) declare(keyword string) (result *value, ok bool) {
 	return result, true
 }
 
-func (a *assembler) variable(space uint64, t *typ, contents string) *value {
-	const isConstant, namesContents, internal = 1, 2, 3
-	flags := space<<2 | namesContents
-	if contents != "_" {
-		flags |= isConstant
-	}
+func (a *assembler) variable(flags uint64, t *typ, contents string) *value {
+	const namesContents, internal = 2, 3
 	first := a.absolute(a.constant(t, contents))
-	fields := slices.Concat(numbers(t.id, flags), []field{func() uint64 { return first() + 1 }}, numbers(internal, 0, 0))
-	return a.addGlobal(variableKind, a.pointer(t, space), 7, fields...)
+	fields := slices.Concat(numbers(t.id, flags|namesContents), []field{func() uint64 { return first() + 1 }}, numbers(internal, 0, 0))
+	return a.addGlobal(variableKind, a.pointer(t, flags>>2), 7, fields...)
 }
 
 // options reads the rest of a line: key=value, or a key alone for 1.
@@ -170,13 +169,13 @@ func (a *assembler) element(id int) node {
 	)...)
 }
 
-// resource reads "u3 SHAPE [type=T] [bytes=N] [space=N] [count=N] [coherent] [ordered]".
+// resource reads "u3 SHAPE [type=T] [bytes=N] [space=N] [count=N] [coherent] [ordered] [struct=NAME]".
 func (a *assembler) resource(withHandle bool) *value {
 	name := a.next()
 	prefix := strings.TrimRight(name, "0123456789")
 	class := dxil.Class(indexOf([]string{"t", "u", "cb", "s"}, prefix))
 	shape := numberOf[dxil.Shape](a.next())
-	o := a.options("type", "bytes", "space", "count", "coherent", "ordered")
+	o := a.options("type", "bytes", "space", "count", "coherent", "ordered", "struct")
 	id, register, bytes := uint64(len(a.ranges[class])), name[len(prefix):], orNumber(o["bytes"], 0)
 	tags := a.tuple(a.integers(0, numberOf[dxil.ComponentType](o["type"]), 1, bytes)...)
 	rest := [...][]node{
@@ -186,7 +185,11 @@ func (a *assembler) resource(withHandle bool) *value {
 		dxil.Sampler:        a.integers(0),
 	}[class]
 	place := a.integers(orNumber(o["space"], 0), integer(register), orNumber(o["count"], 1))
-	a.ranges[class] = append(a.ranges[class], a.tuple(slices.Concat(a.integers(id), []node{0, a.text(name)}, place, rest)...))
+	var symbol node
+	if o["struct"] != "" {
+		symbol = a.valueNode(a.constant(a.pointer(a.structure(o["struct"], a.parseType("i32")), 0), "_"))
+	}
+	a.ranges[class] = append(a.ranges[class], a.tuple(slices.Concat(a.integers(id), []node{symbol, a.text(name)}, place, rest)...))
 	if !withHandle {
 		return nil
 	}

@@ -175,6 +175,7 @@ func (l *lifter) heapView(p dxil.Properties) view {
 const (
 	amdExtensionSpace   = 0x7FFF0ADE
 	nvidiaExtensionType = "NvShaderExtnStruct"
+	intelExtensionType  = "IntelExtensionStruct"
 )
 
 func (l *lifter) rangeView(class dxil.Class, id int) view {
@@ -188,6 +189,8 @@ func (l *lifter) rangeView(class dxil.Class, id int) view {
 		l.unsupported("AMD's vendor extension (AGS) is not translated")
 	case class == dxil.UAV && bytes.Contains(l.m.TypeName(r), []byte(nvidiaExtensionType)):
 		l.unsupported("NVIDIA's vendor extension (NVAPI) is not translated")
+	case class == dxil.UAV && bytes.Contains(l.m.TypeName(r), []byte(intelExtensionType)):
+		l.unsupported("Intel's vendor extension is not translated")
 	}
 	*v = l.declareView(r)
 	return *v
@@ -256,7 +259,7 @@ func (l *lifter) isRasterOrdered() bool {
 	}
 	for i := 0; i < len(l.m.Insts) && l.calls[dxil.OpCreateHandleFromHeap]; i++ {
 		in := &l.m.Insts[i]
-		if op, _ := l.m.Opcode(in); op == dxil.OpAnnotateHandle && len(l.m.Args(in)) == firstArgument+2 {
+		if op, isOperation := l.m.Opcode(in); isOperation && op == dxil.OpAnnotateHandle {
 			if dxil.UnpackProperties(l.constantMember(l.m.Args(in)[firstArgument+1], 0), 0).Ordered {
 				return true
 			}

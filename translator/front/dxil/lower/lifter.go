@@ -149,6 +149,7 @@ func (l *lifter) hull() {
 	}
 	l.d3d.BeginPatchConstants(l.calls[dxil.OpLoadOutputControlPoint])
 	l.makesPatch = true
+	l.values.reset(m) // it has static variables of its own, which start afresh
 	l.inline(&m.Functions[m.PatchFunction])
 	l.d3d.EndPatchConstants()
 }

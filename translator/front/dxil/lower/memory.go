@@ -43,8 +43,11 @@ func (l *lifter) objectOf(pointer dxil.ValueID) *object {
 		return &l.objects[v.target-1]
 	}
 	origins := l.originsOf(pointer)
-	if len(origins) != 1 || l.m.TypeOf(pointer).Kind != dxil.PointerType || l.m.TypeOf(origins[0].id).Kind != dxil.PointerType {
-		l.d3d.Malformed("a pointer must come from exactly one variable")
+	if len(origins) > 1 {
+		l.unsupported("a pointer may be in any of several variables")
+	}
+	if len(origins) == 0 || l.m.TypeOf(pointer).Kind != dxil.PointerType || l.m.TypeOf(origins[0].id).Kind != dxil.PointerType {
+		l.d3d.Malformed("a pointer does not come from a variable")
 	}
 	origin := &l.values.values[origins[0].id]
 	if origin.target == 0 {
@@ -178,14 +181,43 @@ func (l *lifter) memoryInstruction(in *dxil.Inst, args []dxil.ValueID) {
 		}
 		l.define(&parts)
 	case dxil.Store:
-		o, offset, info := *l.objectOf(args[0]), l.scalar(args[0]), l.usableInfo(args[1])
-		offsets := l.partOffsets(&o, offset, info)
-		for i, at := range offsets[:info.count] {
-			l.storeScalar(&o, at, l.part(args[1], i))
-		}
+		l.store(args[0], args[1])
 	default:
 		l.atomicInstruction(in, args)
 	}
+}
+
+// store takes a whole array of undef or of zeros too, however long. Before Shader Model 6.6, that is how
+// DXC marks where a variable's life starts and ends.
+func (l *lifter) store(pointer, x dxil.ValueID) {
+	b, o, offset := &l.b, *l.objectOf(pointer), l.scalar(pointer)
+	switch info, kind := l.infoOf(x), l.m.Values[x].Kind; {
+	case info.count == 0 && kind == dxil.Undefined:
+	case info.count == 0 && kind == dxil.Zero && info.size%o.cell == 0:
+		zero := b.Zero(b.Resources[o.resource].Word())
+		l.eachCell(&o, offset, o.cell, uint32(min(info.size/o.cell, uint64(o.cells))), func(_, at ir.Value) {
+			l.storeScalar(&o, at, zero)
+		})
+	default:
+		offsets := l.partOffsets(&o, offset, l.usableInfo(x))
+		for i, at := range offsets[:info.count] {
+			l.storeScalar(&o, at, l.part(x, i))
+		}
+	}
+}
+
+// eachCell builds a loop over count cells of some bytes each, from an offset in an object on. The body gets
+// each cell's number and its offset.
+func (l *lifter) eachCell(o *object, start ir.Value, bytes uint64, count uint32, body func(number, offset ir.Value)) {
+	b, counter := &l.b, l.b.NewVars(1)
+	loop := b.Loop([]ir.Carried{{Var: counter, Type: ir.U32}})
+	number := b.Get(counter)
+	b.If(b.BinaryImm(ir.OpGeU, number, count))
+	b.Break(loop)
+	b.EndIf()
+	body(number, b.Binary(ir.OpAdd, start, b.BinaryImm(ir.OpMul, number, l.units(o, bytes))))
+	b.Set(counter, b.BinaryImm(ir.OpAdd, number, 1))
+	b.EndLoop()
 }
 
 // partOffsets returns the offset of each part of a value that is in memory.

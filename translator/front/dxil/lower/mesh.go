@@ -121,18 +121,11 @@ func (l *lifter) dispatchMesh() {
 	if b.Resources[source.resource].Space == ir.Shared {
 		l.d3d.Barrier(ir.WaitForGroup | ir.FenceShared)
 	}
-	start, cell := l.scalar(pointer), b.NewVars(1)
 	b.If(b.BinaryImm(ir.OpEq, l.d3d.BuiltinInput(contract.LocalInvocationIndex, ir.U32), 0))
-	loop := b.Loop([]ir.Carried{{Var: cell, Type: ir.U32}})
-	at := b.Get(cell)
-	b.If(b.BinaryImm(ir.OpGeU, at, payload.cells))
-	b.Break(loop)
-	b.EndIf()
-	from := b.Binary(ir.OpAdd, start, b.BinaryImm(ir.OpMul, at, l.units(&source, payload.cell)))
-	word := l.loadScalar(&source, from, b.Resources[payload.resource].Word())
-	b.Store(b.Handle(payload.resource, ir.None, 0), at, word, ir.Unchecked)
-	b.Set(cell, b.BinaryImm(ir.OpAdd, at, 1))
-	b.EndLoop()
+	l.eachCell(&source, l.scalar(pointer), payload.cell, payload.cells, func(cell, from ir.Value) {
+		word := l.loadScalar(&source, from, b.Resources[payload.resource].Word())
+		b.Store(b.Handle(payload.resource, ir.None, 0), cell, word, ir.Unchecked)
+	})
 	b.EndIf()
 }
 
