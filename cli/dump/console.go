@@ -135,7 +135,7 @@ func (r *reader) hold(h heldShader, s *contract.Shader) (err error) {
 
 // release passes on the shaders that were held back.
 func (r *reader) release() error {
-	copiers, err := r.console.findCopyShaders()
+	copiers, err := r.console.findCopyShaders(r.budget.ctx)
 	if err != nil {
 		return err
 	}

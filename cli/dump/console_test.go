@@ -80,13 +80,14 @@ func TestProgramsThatWorkTogether(t *testing.T) {
 	const load, store = "buffer_load_dword v1, v0, s[0:3], 0 offen glc slc; ", "buffer_store_dword v1, off, s[0:3], s4 glc slc; "
 	const export, emit = "exp pos0 v1, v1, v1, v1 done", "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0)"
 	ps5 := string(ps5Pixel.Text())
-	lines, _, stats, err := consoleShaders(t, writeFolder(t, map[string]string{
+	dir := writeFolder(t, map[string]string{
 		"es_0x1_0.bin": string(ps4Vertex.Code()), "LS_0x1_0.bin": string(ps4Vertex.Code()), "vs_0x1.fetch.bin": fetchCode,
 		"gs_0x2_0.bin": ps4(store + store + emit), "gs_0x3_0.bin": ps4(store + store + store + emit),
 		"vs_0x4_0.copy.bin": ps4(load + export), "vs_0x5_0.copy.bin": ps4(load + load + export), "vs_0x5_1.copy.bin": ps4(load + load + export),
 		"hs_0x6_0.bin": bareCode, "vs_0x7_0.bin": ps4("ds_read_b32 v1, v2; " + export),
 		"k/0001_new_shader_ms_ab.bin": ps5, "k/0002_new_shader_ls_ab.bin": ps5, "k/0003_new_shader_hs_ab.bin": ps5, "k/0004_new_shader_ds_ab.bin": ps5,
-	}), ConsoleOptions{})
+	})
+	lines, _, stats, err := consoleShaders(t, dir, ConsoleOptions{})
 	must(t, err)
 	want := []string{
 		"LS_0x1_0.bin gcn vertex fetch_code fetch_count fetch_attribute next_stage",
@@ -104,6 +105,13 @@ func TestProgramsThatWorkTogether(t *testing.T) {
 	}
 	if !slices.Equal(lines, want) || stats.Skipped != 1 {
 		t.Errorf("%+v:\n%s", stats, strings.Join(lines, "\n"))
+	}
+
+	for file, pairs := range map[string][]string{"gs_0x2_0.bin": want[2:3], "gs_0x3_0.bin": want[3:5]} {
+		lines, _, _, err := consoleShaders(t, filepath.Join(dir, file), ConsoleOptions{})
+		if !slices.Equal(lines, pairs) || err != nil {
+			t.Errorf("%s by itself gave %q, %v", file, lines, err)
+		}
 	}
 }
 

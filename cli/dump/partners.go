@@ -2,7 +2,10 @@ package dump
 
 import (
 	"bytes"
+	"context"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"shadercache/translator/contract"
@@ -23,13 +26,20 @@ type copyShader struct {
 }
 
 // findCopyShaders returns them by folder. It looks only in folders that have a geometry shader.
-func (c *consoleFiles) findCopyShaders() (map[string][]copyShader, error) {
+func (c *consoleFiles) findCopyShaders(ctx context.Context) (map[string][]copyShader, error) {
 	found := map[string][]copyShader{}
 	for i := range c.shaders {
 		h := &c.shaders[i]
 		if name := emulatorName(h.path); !name.isCopy && (h.stage == contract.Geometry || name.stage == contract.Geometry) {
 			found[path.Dir(h.path)] = nil
 		}
+	}
+	if _, wanted := found["."]; wanted && c.loose != "" {
+		copiers, err := copyShadersOnDisk(ctx, filepath.Dir(c.loose))
+		if err != nil {
+			return nil, err
+		}
+		found["."] = copiers
 	}
 	for i := range c.shaders {
 		h := &c.shaders[i]
@@ -44,12 +54,40 @@ func (c *consoleFiles) findCopyShaders() (map[string][]copyShader, error) {
 		}
 		shape := amdgpu.ShapeOf(code)
 		h.isPartner = named
-		isNew := !slices.ContainsFunc(others, func(other copyShader) bool { return bytes.Equal(other.code, code) })
-		if (named || shape.CopiedWords > 0) && isNew && len(others) < maxCopyShaders {
-			found[folder] = append(others, copyShader{bytes.Clone(code), shape})
+		if named || shape.CopiedWords > 0 {
+			found[folder] = addCopyShader(others, code, shape)
 		}
 	}
 	return found, nil
+}
+
+// copyShadersOnDisk finds those of a geometry shader that is a dump by itself. It goes by their names.
+func copyShadersOnDisk(ctx context.Context, folder string) (copiers []copyShader, err error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if entry.IsDir() || !emulatorName(entry.Name()).isCopy {
+			continue
+		}
+		_, err := Read(ctx, filepath.Join(folder, entry.Name()), Options{}, func(s *Shader) error {
+			copiers = addCopyShader(copiers, s.Code, amdgpu.ShapeOf(s.Code))
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return copiers, nil
+}
+
+func addCopyShader(copiers []copyShader, code []byte, shape amdgpu.Shape) []copyShader {
+	isKnown := slices.ContainsFunc(copiers, func(other copyShader) bool { return bytes.Equal(other.code, code) })
+	if isKnown || len(copiers) == maxCopyShaders {
+		return copiers
+	}
+	return append(copiers, copyShader{bytes.Clone(code), shape})
 }
 
 // maxCopyShaders keeps the pairing of a folder linear in its size.
