@@ -69,7 +69,7 @@ func (c *consoleFlags) add(flags *pflag.FlagSet) {
 	flags.Func("isa", "instruction set `NAME` of raw console code: gcn or rdna2", func(name string) error {
 		return c.options.ISA.UnmarshalText([]byte(name))
 	})
-	flags.Func("stage", "stage `NAME` of raw console code: vertex, pixel or compute", func(name string) error {
+	flags.Func("stage", "stage `NAME` of raw console code: vertex, hull, domain, geometry, pixel or compute", func(name string) error {
 		return c.options.Stage.UnmarshalText([]byte(name))
 	})
 	flags.StringVar(&c.stateFile, "state", "", "state `FILE` to use in place of the one beside each console shader")

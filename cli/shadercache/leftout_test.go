@@ -33,6 +33,7 @@ func TestReportNamesWhatWasLeftOut(t *testing.T) {
 
 	u.write("nothing/a.ushaderbytecode", []byte(newArchive))
 	u.run("submit", "nothing").want(exitFailed, "not read: a.ushaderbytecode", "found no shader")
+	u.run("translate", "nothing/a.ushaderbytecode").want(exitFailed, "not read: a.ushaderbytecode: version 9")
 }
 
 func TestLooseEngineFilesJoinTheGameOfTheirFolder(t *testing.T) {

@@ -180,32 +180,41 @@ func (f *translateFlags) find(ctx context.Context, a *app, path string) (*dump.S
 	if err != nil {
 		return nil, err
 	}
-	var first *dump.Shader
+	var chosen *dump.Shader
 	var choices []string
 	seen := map[contract.ID]bool{}
-	_, err = dump.Read(ctx, path, options, func(s *dump.Shader) error {
+	stage := options.Console.Stage
+	stats, err := dump.Read(ctx, path, options, func(s *dump.Shader) error {
 		id := contract.Sum(s.Code)
-		if seen[id] || !strings.HasPrefix(id.String(), strings.ToLower(f.shader)) {
+		if !strings.HasPrefix(id.String(), strings.ToLower(f.shader)) {
 			return nil
 		}
-		if seen[id] = true; first == nil {
-			first = new(*s)
-			first.Code, first.State = bytes.Clone(s.Code), bytes.Clone(s.State)
+		// A PS5 program may stand for two stages, of which --stage chooses one.
+		if chosen == nil || chosen.Stage != stage && s.Stage == stage {
+			chosen = new(*s)
+			chosen.Code, chosen.State = bytes.Clone(s.Code), bytes.Clone(s.State)
 		}
-		if len(choices) < mostListed {
+		if !seen[id] && len(choices) < mostListed {
 			choices = append(choices, fmt.Sprintf("\n  %.12s  %s", id, s.Place()))
 		}
+		seen[id] = true
 		return nil
 	})
+	var unread []wire.Unread
+	for _, left := range stats.Games {
+		unread = append(unread, left.Unread...)
+	}
 	switch {
 	case err != nil:
 		return nil, err
-	case first == nil && f.shader != "":
+	case chosen == nil && f.shader != "":
 		return nil, fmt.Errorf("%s holds no shader whose id starts with %s", path, f.shader)
-	case first == nil:
+	case chosen == nil && len(unread) > 0:
+		return nil, fmt.Errorf("not read: %s: %s", unread[0].File, unread[0].Cause)
+	case chosen == nil:
 		return nil, fmt.Errorf("%s holds no shader; for raw console code, give --isa and --stage", path)
 	case len(seen) > 1:
 		return nil, usageError("%s holds %s; choose one with --shader ID, or submit it:%s", path, count(len(seen), "shader"), strings.Join(choices, ""))
 	}
-	return first, nil
+	return chosen, nil
 }

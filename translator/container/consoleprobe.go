@@ -93,7 +93,7 @@ func Diagnose(s *contract.Shader) *contract.Refusal {
 	if refusal := Damage(s.Code); refusal != nil {
 		return refusal
 	}
-	const isa, stage = "--isa gcn (PS4) or --isa rdna2 (PS5)", "--stage vertex, pixel or compute"
+	const isa, stage = "--isa gcn (PS4) or --isa rdna2 (PS5)", "--stage vertex, hull, domain, geometry, pixel or compute"
 	what, flags := "stage", stage
 	if !console && s.Stage == contract.StageUnknown {
 		what, flags = "generation and stage", isa+", and "+stage
