@@ -9,21 +9,25 @@ import (
 )
 
 func describeGuesses(w io.Writer, r *wire.GameReport) {
+	var groups sections
 	for _, group := range r.Guessed {
-		heading := count(group.Count, "shader")
-		if len(r.Profiles) > 1 {
-			heading += " in " + group.Profile
-		}
-		var keys []string
-		for _, key := range group.Keys {
-			keys = append(keys, key.String())
-		}
-		fmt.Fprintf(w, "\n%s: built, but may miss: guessed %s\n", heading, strings.Join(keys, ", "))
-		for _, shader := range group.Shaders {
-			fmt.Fprintf(w, "  %.12s  %s\n", shader.ID, printable(shader.Name))
-		}
-		if more := group.Count - len(group.Shaders); more > 0 {
-			fmt.Fprintf(w, "  and %s more; --all names them\n", number(more))
-		}
+		groups.add(group.Profile, group.Count, describeGuessGroup(&group))
 	}
+	groups.write(w, len(r.Profiles))
+}
+
+func describeGuessGroup(group *wire.GuessGroup) string {
+	var keys []string
+	for _, key := range group.Keys {
+		keys = append(keys, key.String())
+	}
+	w := new(strings.Builder)
+	fmt.Fprintf(w, "built, but may miss: guessed %s\n", strings.Join(keys, ", "))
+	for _, shader := range group.Shaders {
+		fmt.Fprintf(w, "  %.12s  %s\n", shader.ID, printable(shader.Name))
+	}
+	if more := group.Count - len(group.Shaders); more > 0 {
+		fmt.Fprintf(w, "  and %s more; --all names them\n", number(more))
+	}
+	return w.String()
 }

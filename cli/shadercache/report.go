@@ -138,27 +138,32 @@ func describeReport(w io.Writer, r *wire.GameReport) {
 	describeHistory(w, r)
 	describeVariants(w, r.Variants)
 	listCompiled(w, r.Game)
+	var causes sections
 	for _, cause := range r.Causes {
-		heading := []string{count(cause.Count, "shader"), cause.Kind}
-		if len(r.Profiles) > 1 {
-			heading[0] += " in " + cause.Profile
-		}
-		if cause.Instruction != "" {
-			heading = append(heading, cause.Instruction)
-		}
-		fmt.Fprintf(w, "\n%s\n", printable(strings.Join(append(heading, cause.Reason), ": ")))
-		for _, shader := range cause.Shaders {
-			fmt.Fprintf(w, "  %.12s  %s", shader.ID, printable(shader.Name))
-			if cause.Kind != wire.FailedKind && cause.Kind != contract.Blocked.String() {
-				fmt.Fprintf(w, " at %#x", shader.Offset)
-			}
-			if shader.Reason != "" {
-				fmt.Fprintf(w, ": %s", printable(shader.Reason))
-			}
-			fmt.Fprintln(w)
-		}
-		if more := cause.Count - len(cause.Shaders); more > 0 {
-			fmt.Fprintf(w, "  and %s more; --all names them\n", number(more))
-		}
+		causes.add(cause.Profile, cause.Count, describeCause(&cause))
 	}
+	causes.write(w, len(r.Profiles))
+}
+
+func describeCause(cause *wire.Cause) string {
+	heading := []string{cause.Kind}
+	if cause.Instruction != "" {
+		heading = append(heading, cause.Instruction)
+	}
+	w := new(strings.Builder)
+	fmt.Fprintln(w, printable(strings.Join(append(heading, cause.Reason), ": ")))
+	for _, shader := range cause.Shaders {
+		fmt.Fprintf(w, "  %.12s  %s", shader.ID, printable(shader.Name))
+		if cause.Kind != wire.FailedKind && cause.Kind != contract.Blocked.String() {
+			fmt.Fprintf(w, " at %#x", shader.Offset)
+		}
+		if shader.Reason != "" {
+			fmt.Fprintf(w, ": %s", printable(shader.Reason))
+		}
+		fmt.Fprintln(w)
+	}
+	if more := cause.Count - len(cause.Shaders); more > 0 {
+		fmt.Fprintf(w, "  and %s more; --all names them\n", number(more))
+	}
+	return w.String()
 }

@@ -31,7 +31,7 @@ func (s snapshot) guesses(ctx context.Context, store blob.Store, g *game, p *wir
 	inPack := map[*index.Object][]*guessedEntry{}
 	s.walk(g, g.submissions(), p, func(f *finding) {
 		if f.ISA.IsConsole() && f.module.Pack != nil {
-			e := &guessedEntry{wire.GuessedShader{ID: f.ID, Name: string(f.Name)}, slices.Clone(f.State), f.result.Row}
+			e := &guessedEntry{wire.GuessedShader{ID: f.ID, Stage: f.Stage, Name: string(f.Name)}, slices.Clone(f.State), f.result.Row}
 			entries, inPack[f.result.Pack] = append(entries, e), append(inPack[f.result.Pack], e)
 		}
 	})
@@ -41,12 +41,19 @@ func (s snapshot) guesses(ctx context.Context, store blob.Store, g *game, p *wir
 		}
 	}
 
+	type lookup struct {
+		id    contract.ID
+		stage contract.Stage
+	}
 	var shaders []wire.GuessedShader
+	numbered := map[lookup]int{}
 	for _, e := range entries {
-		if len(shaders) == 0 || shaders[len(shaders)-1].ID != e.ID {
+		key := lookup{e.ID, e.Stage}
+		if _, ok := numbered[key]; !ok {
+			numbered[key] = len(shaders)
 			shaders = append(shaders, e.GuessedShader)
 		}
-		best := &shaders[len(shaders)-1]
+		best := &shaders[numbered[key]]
 		best.Name = cmp.Or(best.Name, e.Name)
 		if len(e.Guesses) < len(best.Guesses) {
 			best.Guesses = e.Guesses

@@ -14,10 +14,12 @@ type GuessGroup struct {
 	Shaders []GuessedShader    `json:"shaders"`
 }
 
-// A GuessedShader has the guesses of the one of its modules that makes the fewest.
+// A GuessedShader has the guesses of the one of its modules that makes the fewest. A program that is
+// looked up as two stages is two shaders, since a draw needs both.
 type GuessedShader struct {
-	ID   contract.ID `json:"id"`
-	Name string      `json:"name"`
+	ID    contract.ID    `json:"id"`
+	Stage contract.Stage `json:"stage"`
+	Name  string         `json:"name"`
 	// Guesses are the guarded bits that the shader's state did not give. The index of a descriptor's
 	// word is a digest of how it is found.
 	Guesses []console.Guard `json:"guesses"`
