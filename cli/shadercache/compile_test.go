@@ -134,6 +134,13 @@ func TestACompiledCacheLosesWhatItsGameLoses(t *testing.T) {
 	if got, want := len(host.cache("game", "--profile", profile)), len(host.cache("only", "--profile", profile)); got != want {
 		t.Errorf("the cache has %d bytes, and one of the same pipelines %d", got, want)
 	}
+
+	host.publishGame()
+	const all = "fixes: [{game: game, shaders: [%v, %v, %v], block: true, reason: hangs}]"
+	host.configure("fixes.yaml", all, pipelineID(0), pipelineID(1), pipelineID(2)).publishGame()
+	if got := holds("game"); slices.Contains(got, true) {
+		t.Errorf("with all blocked, the cache has the pipelines %v", got)
+	}
 }
 
 func TestAnInterruptedCompileLosesNothing(t *testing.T) {
