@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"shadercache/internal/mapped"
 	"shadercache/storage/cachefile"
@@ -34,8 +35,8 @@ func openCaptured(path string) (*captured, error) {
 }
 
 // variantsToWarm returns those of the player's last run. If the cache has none of them, it returns
-// the one that was nearest to that run, or else the most used.
-func (c *captured) variantsToWarm(last facts) []contract.ID {
+// the one that was nearest to that run, or else the most used, preferring a program that the command names.
+func (c *captured) variantsToWarm(last facts, command []string) []contract.ID {
 	var all []contract.ID
 	for _, g := range c.Groups() {
 		all = append(all, g.Variant)
@@ -46,7 +47,25 @@ func (c *captured) variantsToWarm(last facts) []contract.ID {
 			return found
 		}
 	}
+	if i := slices.IndexFunc(all, func(v contract.ID) bool { return c.isNamedIn(command, v) }); i >= 0 {
+		return all[i : i+1]
+	}
 	return all[:min(len(all), 1)]
+}
+
+// isNamedIn looks at every word, since the program may follow another, such as wine or gamescope.
+func (c *captured) isNamedIn(command []string, id contract.ID) bool {
+	object, err := c.Object(id)
+	if err != nil {
+		return false
+	}
+	variant, err := object.Variant()
+	if err != nil || variant.Executable == "" {
+		return false
+	}
+	return slices.ContainsFunc(command, func(word string) bool {
+		return strings.EqualFold(word[strings.LastIndexAny(word, `/\`)+1:], variant.Executable)
+	})
 }
 
 // match counts the used pipelines that the cache has, and names the variant that has most of them.

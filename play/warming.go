@@ -25,7 +25,7 @@ func (s *session) targets() (targets []target, err error) {
 	c, err := openCaptured(s.capturedCache())
 	if err == nil {
 		defer c.Close()
-		for _, variant := range c.variantsToWarm(s.memory.recall()) {
+		for _, variant := range c.variantsToWarm(s.memory.recall(), s.Emulator) {
 			targets = append(targets, target{s.capturedCache(), variant.String()})
 		}
 	}

@@ -63,6 +63,21 @@ func TestPlayWarmsTheVariantOfTheLastRun(t *testing.T) {
 	}
 }
 
+func TestAFirstPlayWarmsTheProgramThatItsCommandNames(t *testing.T) {
+	p := newPlayer(t)
+	p.publish(emulator, 0, 1)
+	p.publish(emulator, 1)
+	p.publish(capturetest.Variant("other.exe"), 2, 3, 4)
+	for word, warmed := range map[string]string{
+		"other.exe": "3", "/opt/other.exe": "3", `C:\Games\OTHER.EXE`: "3", "another.exe": "2", "other.exe/": "2",
+	} {
+		must(t, os.RemoveAll(p.path(gameFolder)))
+		command := p.command("true", "--from", p.site.URL, "--trust", "key.pub")
+		command.Args = append(command.Args, word)
+		p.launch(nil, command).want(0, "Warming "+warmed+" pipelines")
+	}
+}
+
 func TestPlayNowWarmsAtLowPriorityMeanwhile(t *testing.T) {
 	p := newPlayer(t)
 	p.publish(emulator, 0)
