@@ -92,7 +92,7 @@ func (a *app) pull(command *cobra.Command, f *pullFlags, args []string) (err err
 	case f.list:
 		return p.list(f.request.DryRun)
 	case f.all:
-		err = p.pullAll(ctx, f.request)
+		err = p.pullAll(ctx, f.request, nil)
 	default:
 		err = p.pullGames(ctx, f.request, args[1:])
 	}
@@ -109,10 +109,11 @@ func (a *app) pullAgain(command *cobra.Command, request pull.Request) error {
 	if err != nil {
 		a.progress.note("warning: some earlier pulls cannot be repeated: %v", err)
 	}
-	byName := map[string]pull.Subscription{}
+	byName, pulledAlone := map[string]pull.Subscription{}, map[string]bool{}
 	for _, s := range subscriptions {
 		if !s.IsAbandoned() { // it is kept, since its drive may come back
 			byName[s.String()] = s
+			pulledAlone[s.Out] = s.Game != ""
 		}
 	}
 	if len(byName) == 0 {
@@ -135,7 +136,7 @@ func (a *app) pullAgain(command *cobra.Command, request pull.Request) error {
 		}
 		request.Out, request.Profile, request.Contract = s.Out, s.Profile, s.Contract
 		if s.Game == "" {
-			return pullers[site].pullAll(ctx, request)
+			return pullers[site].pullAll(ctx, request, pulledAlone)
 		}
 		return pullers[site].pullGames(ctx, request, []string{s.Game})
 	})
@@ -209,5 +210,9 @@ func describeList(w io.Writer, list *distribution.List) {
 				size(c.Size), g.Revision, g.Published.Format(time.DateOnly))
 		}
 	}
-	fmt.Fprintf(w, "\n%s; the list is good until %s\n", count(len(list.Games), "game"), list.Expires.Format(time.DateOnly))
+	validity := "is good until"
+	if time.Now().After(list.Expires) {
+		validity = "expired on"
+	}
+	fmt.Fprintf(w, "\n%s; the list %s %s\n", count(len(list.Games), "game"), validity, list.Expires.Format(time.DateOnly))
 }

@@ -74,6 +74,15 @@ func (p *puller) subscribe(r pull.Request) {
 	}
 }
 
+func (p *puller) unsubscribe(r pull.Request) {
+	if r.DryRun {
+		return
+	}
+	if err := pull.Subscriptions(string(p.settings.DataDir)).Delete(p.source.Subscription(&r)); err != nil {
+		p.progress.note("warning: a pull with no arguments will still repeat the earlier pull of %s: %v", r.Out, err)
+	}
+}
+
 func (p *puller) list(dryRun bool) error {
 	list, err := p.needList()
 	if err != nil {
@@ -83,8 +92,9 @@ func (p *puller) list(dryRun bool) error {
 	return show(p.app, list, func(w io.Writer) { describeList(w, list) })
 }
 
-// pullAll passes over a game that lacks the profile which was asked for.
-func (p *puller) pullAll(ctx context.Context, r pull.Request) error {
+// pullAll passes over a game that lacks the profile which was asked for. A file follows its latest
+// pull: this takes over each one, except those that have been pulled alone since the folder was.
+func (p *puller) pullAll(ctx context.Context, r pull.Request, pulledAlone map[string]bool) error {
 	list, err := p.needList()
 	if err != nil {
 		return err
@@ -108,9 +118,13 @@ func (p *puller) pullAll(ctx context.Context, r pull.Request) error {
 		if err := owners.claim(one.Out, game); err != nil {
 			return err
 		}
+		if pulledAlone[one.Out] {
+			return nil
+		}
 		if err := p.pullOne(ctx, one); err != nil {
 			return err
 		}
+		p.unsubscribe(one)
 		p.subscribe(r) // to the folder, so that later games come too
 		return nil
 	})

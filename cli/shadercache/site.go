@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,10 +31,12 @@ type siteFlags struct {
 	publish.Publisher
 
 	app     *app
+	creates bool // the command may start a site
 	touched bool // a game was written, so the list must follow
 }
 
 func (s *siteFlags) add(command *cobra.Command) {
+	s.creates = command.Name() == "publish"
 	flags := command.Flags()
 	flags.StringVar(&s.to, "to", "", "`FOLDER` or s3://BUCKET[/PREFIX] that is served to players")
 	flags.StringVar(&s.key, "key", "", "private `KEY` file, from keygen")
@@ -65,6 +68,9 @@ func (s *siteFlags) open(ctx context.Context, a *app) (err error) {
 	}
 	if served(cmp.Or(string(a.settings.Store), string(a.settings.DataDir))) {
 		return usageError("--to holds the library's guest shaders, " + advice)
+	}
+	if _, err := os.Stat(s.to); !s.creates && os.IsNotExist(err) && !strings.Contains(s.to, "://") {
+		return fmt.Errorf("there is no site in %s: the folder does not exist", s.to)
 	}
 	s.Store, err = blob.Open(ctx, s.to, publish.StoreOptions(node.BlobOptions(a.settings)))
 	return err

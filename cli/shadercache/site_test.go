@@ -166,6 +166,7 @@ func TestAMirrorCannotHoldPlayersBackUnnoticed(t *testing.T) {
 	u.copyFolder("whole", "site")
 	u.ageList()
 	firstPull().want(0, "expired on", "5 entries")
+	u.run("pull", "site", "--list").want(0, "2 games; the list expired on")
 	u.write("site/index.html", []byte("the host's own page"))
 	u.run("renew", "--to", "site", "--key", "key").want(0, "lists 2 games until")
 	renewed := printed[distribution.List](u.run("pull", "site", "--list", "--json").want(0))
@@ -265,6 +266,39 @@ func TestAPlayerChangesMirror(t *testing.T) {
 	pull("site").want(exitFailed, "older than the one already pulled", "--allow-older")
 	pull("site", "--allow-older").want(0, "4 entries")
 	pull("site").want(0, "up to date")
+}
+
+func TestARepeatedPullTakesEachFileFromItsLatestSite(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump)
+	u.publish("dump").want(0)
+	u.copyFolder("site", "mirror")
+	u.write("new.dxbc", pixelShader(t, 7))
+	u.submit("new.dxbc", "--game", "dump")
+	u.publish("dump").want(0)
+	wantRepeated := func(revision string) {
+		t.Helper()
+		said := u.run("pull").want(0, "up to date: "+revision).stdout.String()
+		if strings.Count(said, "\n") != 1 {
+			t.Errorf("the file was pulled more than once:\n%s", said)
+		}
+	}
+
+	u.run("pull", "site", "--all", "--out", "caches/", "--trust", "key.pub").want(0)
+	u.run("pull", "mirror", "dump", "--out", "caches/", "--trust", "key.pub", "--allow-older").want(0)
+	wantRepeated("revision 1")
+	u.run("pull", "site", "--all", "--out", "caches/", "--dry-run").want(0)
+	wantRepeated("revision 1")
+	u.run("pull", "site", "--all", "--out", "caches/").want(0)
+	wantRepeated("revision 2")
+}
+
+func TestASlipInASitesFolderMakesNoFolder(t *testing.T) {
+	u := newUser(t)
+	u.run("keygen", "--out", "key").want(0)
+	u.run("renew", "--to", "slip", "--key", "key").want(exitFailed, "no site in slip")
+	u.run("unpublish", "game", "--to", "slip", "--key", "key").want(exitFailed, "no site in slip")
+	wantSame(t, "folders", u.glob("slip"), nil)
 }
 
 func TestARepeatedPullSendsATokenOnlyToItsSite(t *testing.T) {
