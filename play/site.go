@@ -58,7 +58,7 @@ func (s *session) startPull(ctx context.Context) *pulling {
 	location := s.Site.Location
 	switch {
 	case location == "" && before.Site == "":
-		s.note("%s has no site to pull from; give one with --from.", s.Game)
+		s.note("%s has no site, so this run only captures; --from gives it one.", s.Game)
 		return nil
 	case location == "":
 		location = before.Site

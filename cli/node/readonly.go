@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 
 	"shadercache/cli/config"
@@ -17,8 +18,11 @@ import (
 
 // readInstead makes a command that only reads try that way, after the usual one was denied.
 func (s *Session) readInstead(denied error) error {
-	if !s.opt.OnlyReads || s.opt.overlaid || !blob.IsDenied(denied) {
+	if s.opt.overlaid || !blob.IsDenied(denied) {
 		return denied
+	}
+	if !s.opt.OnlyReads {
+		return fmt.Errorf("this command must be able to write to the store and the data folder: %w", denied)
 	}
 	dir, err := os.MkdirTemp("", "shadercache-reader-")
 	if err != nil {

@@ -105,6 +105,12 @@ func (a *app) summariseCompile(w io.Writer, jobs []wire.Job) {
 		fmt.Fprintf(w, "\nFollow it:\t%s\n", a.suggest("status", last.ID))
 	} else if i := slices.IndexFunc(jobs, func(j wire.Job) bool { return j.Refused+j.Pending > 0 }); i >= 0 {
 		fmt.Fprintf(w, "\nSee why:\t%s\n", a.suggest("report", jobs[i].Game))
+	} else if i := slices.IndexFunc(jobs, func(j wire.Job) bool { return j.Translated > 0 }); i >= 0 {
+		subject := jobs[i].Game
+		if slices.ContainsFunc(jobs, func(j wire.Job) bool { return j.Game != subject }) {
+			subject = "GAME"
+		}
+		fmt.Fprintf(w, "\nPublish it:\t%s\n", a.suggest("publish", subject, "--to", "SITE", "--key", "KEY"))
 	}
 }
 

@@ -143,6 +143,15 @@ func TestACompiledCacheLosesWhatItsGameLoses(t *testing.T) {
 	}
 }
 
+func TestCompileSaysWhenThereIsSomethingToPublish(t *testing.T) {
+	host := newPlayer(t).asHost()
+	host.submitCapture("game", 0)
+	host.run("compile", "--all").want(0, "shadercache publish game --to SITE")
+	if again := host.run("compile", "--all").want(0).stdout.String(); strings.Contains(again, "publish") {
+		t.Errorf("with nothing new, it says:\n%s", again)
+	}
+}
+
 func TestAnInterruptedCompileLosesNothing(t *testing.T) {
 	p := newPlayer(t)
 	host := p.asHost()

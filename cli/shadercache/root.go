@@ -102,10 +102,24 @@ Exit codes: 0 done, even with refusals; 1 failed; 2 usage; 3 refusals under --st
 		}
 		for _, command := range commands[group] {
 			command.GroupID = group
+			command.Args = withUsage(command.Args)
 			root.AddCommand(command)
 		}
 	}
 	return root
+}
+
+// withUsage shows what a command takes, since cobra says only how many. The check may be nil.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	if check == nil {
+		return nil
+	}
+	return func(command *cobra.Command, args []string) error {
+		if err := check(command, args); err != nil {
+			return fmt.Errorf("%w\nUsage: %s", err, command.UseLine())
+		}
+		return nil
+	}
 }
 
 // prepare is the last step in which an error is one of usage.

@@ -145,6 +145,12 @@ func TestALibrarysTableCountsEachProfile(t *testing.T) {
 	}
 }
 
+func TestAWrongNumberOfArgumentsShowsTheUsage(t *testing.T) {
+	u := newUser(t)
+	u.run("report", "--find", "9f86d081884c").want(exitUsage, "Usage: shadercache report GAME")
+	u.run("rename", "Racer", "GT", "Racer").want(exitUsage, "Usage: shadercache rename GAME NEW-NAME")
+}
+
 func TestAReadOnlyFolderIsListedAndExported(t *testing.T) {
 	u := newUser(t)
 	u.submit(exampleDump)
@@ -180,7 +186,7 @@ func TestAReadOnlyFolderIsListedAndExported(t *testing.T) {
 		run(append(library, "games")...).want(0, "dump  vulkan1.3")
 		run(append(library, "export", "dump", "--out", out)...).want(0)
 		wantSame(t, "the cache", u.read(out), want)
-		run(append(library, "remove", "dump")...).want(exitFailed, "permission denied")
+		run(append(library, "remove", "dump")...).want(exitFailed, "must be able to write", "permission denied")
 	}
 	wantSame(t, "temporary files", u.glob("temp/*"), nil)
 }
