@@ -139,7 +139,7 @@ func (r *run) pending(ctx context.Context, file *File) func(func(*Pipeline) bool
 // isSpared counts a pipeline that the compiled cache has, or that it knows to fail.
 func (r *run) isSpared(ctx context.Context, p *Pipeline) bool {
 	known := r.pool.options.Compiled.outcome(r.pool.Device, p)
-	if known.Failure == "" && !(known.Compiled && r.driverHits(ctx, p)) {
+	if known.Failure == "" && (!known.Compiled || !r.driverHits(ctx, p)) {
 		return false
 	}
 	r.mu.Lock()

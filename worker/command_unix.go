@@ -101,7 +101,7 @@ const (
 func isFull(dir string) bool {
 	var fs unix.Statfs_t
 	if unix.Statfs(dir, &fs) == nil {
-		free, size := int64(fs.Bavail)*int64(fs.Bsize), int64(fs.Blocks)*int64(fs.Bsize)
+		free, size := int64(fs.Bavail)*int64(fs.Bsize), int64(fs.Blocks)*int64(fs.Bsize) //nolint:unconvert // The types differ between systems.
 		if free < min(minRoom, size/minShare) {
 			return true
 		}

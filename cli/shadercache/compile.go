@@ -161,7 +161,7 @@ space, and publish withdraws the caches from a site.`,
 			}
 			return show(a, retired, func(w io.Writer) {
 				for _, r := range retired {
-					fmt.Fprintf(w, "Retired %s from %s\n", printable(r.Device.String()), strings.Join(r.Games, ", "))
+					fmt.Fprintf(w, "Retired %s from %s\n", printable(r.String()), strings.Join(r.Games, ", "))
 				}
 				fmt.Fprintln(w, "`shadercache gc` frees the space, and `shadercache publish` withdraws the caches.")
 			})

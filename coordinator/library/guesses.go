@@ -3,7 +3,6 @@ package library
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"shadercache/coordinator/wire"
@@ -86,7 +85,7 @@ func groupGuesses(profile string, shaders []wire.GuessedShader, examples int) (g
 			keys = append(keys, guess.Key)
 		}
 		keys = slices.Compact(keys)
-		name := fmt.Sprint(keys)
+		name := string(keys)
 		if _, ok := numbered[name]; !ok {
 			numbered[name] = len(groups)
 			groups = append(groups, wire.GuessGroup{Profile: profile, Keys: keys})

@@ -173,7 +173,7 @@ func (r *Runner) run(c *Case, modules []Module) (*Case, error) {
 	if run.specialising, err = r.specialising(modules); err != nil {
 		return nil, err
 	}
-	device, err := r.device(modules, append(run.ownFeatures(), run.specialising.features()...)...)
+	device, err := r.device(modules, append(run.ownFeatures(), run.features()...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func (l *thread) quadBallot(cond ir.Value) ir.Value {
 
 // repeatedBallot is the ballot of a wave that is full of copies of the quad or the vertex.
 func (l *thread) repeatedBallot(cond ir.Value) pair {
-	copies := uint32(console.AllBits)
+	copies := console.AllBits
 	if l.stage.hasQuads() {
 		copies = 0x11111111
 	}

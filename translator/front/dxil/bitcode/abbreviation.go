@@ -14,7 +14,7 @@ type abbreviations struct {
 	inUse  []abbreviation       // those of each open block in turn
 }
 
-func (a *abbreviations) reset() {
+func (a *abbreviations) forgetAbbreviations() {
 	a.fields, a.shared, a.inUse = a.fields[:0], a.shared[:0], a.inUse[:0]
 }
 

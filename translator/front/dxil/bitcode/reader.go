@@ -84,7 +84,7 @@ func (r *Reader) Reset(data []byte) {
 	r.data = append(append(r.data[:0], data...), make([]byte, padding)...)
 	r.position, r.err, r.Offset = 8*uint64(len(magic)), nil, 0
 	r.block, r.outer = block{idWidth: topLevelBits, end: 8 * uint64(len(data))}, r.outer[:0]
-	r.abbreviations.reset()
+	r.forgetAbbreviations()
 	if string(r.data[:len(magic)]) != magic {
 		r.fail("it does not start as LLVM bitcode does")
 	}

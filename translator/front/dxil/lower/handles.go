@@ -309,7 +309,7 @@ func (l *lifter) lowerForEachView(parameters string, from int) {
 // bind returns the descriptor that an argument names, which must be of one of two classes.
 func (l *lifter) bind(i int, class, orClass dxil.Class) d3d.Bound {
 	it := &l.bound[i]
-	if c := it.Properties.Class; c != class && c != orClass || (it.Shape == dxil.AccelerationStructure) != (l.op == dxil.OpRayTraceRayInline) {
+	if c := it.Class; c != class && c != orClass || (it.Shape == dxil.AccelerationStructure) != (l.op == dxil.OpRayTraceRayInline) {
 		l.d3d.Malformed("it cannot use this %v there", it.Shape)
 	}
 	if !l.d3d.IsArray(it.View) {
