@@ -118,7 +118,7 @@ enum {
 	SHC_KEY_PARTNER_RSRC2, SHC_KEY_LDS_BYTES, SHC_KEY_GS_INPUT_VERTICES, SHC_KEY_GS_OUT_PRIM_TYPE,
 	SHC_KEY_GS_MAX_VERT_OUT, SHC_KEY_GS_INSTANCE_CNT, SHC_KEY_ESGS_RING_ITEMSIZE, SHC_KEY_LS_STRIDE,
 	SHC_KEY_LS_HS_CONFIG, SHC_KEY_TF_PARAM, SHC_KEY_STRMOUT_CONFIG, SHC_KEY_STRMOUT_VTX_STRIDE,
-	SHC_KEY_CLIENT_BINDS, SHC_KEY_LIMIT
+	SHC_KEY_CLIENT_BINDS, SHC_KEY_NGG_SUBGRP_CNTL, SHC_KEY_LIMIT
 };
 enum {
 	SHC_RESOURCE_BUFFER, SHC_RESOURCE_IMAGE, SHC_RESOURCE_SAMPLER, SHC_RESOURCE_IMAGE_TABLE,
@@ -323,7 +323,8 @@ typedef struct shc_fixed {
 	{0x4, 1, 0}, {0x52, 1, 0}, {0x52, 1, 0}, {0x52, 1, 0}, {0x2, 2, 0}, {0x2, 1024, 1}, {0x2, 1, 0}, \
 	{0x2, 512, 1}, {0xffff, 1, 0}, {0x0, 0, 0}, {0x0, 0, 0}, {0x4, 8, 0}, {0x42, 1, 0}, {0x10, 8, 1}, \
 	{0x10, 3072, 1}, {0x10, 1, 0}, {0x72, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, \
-	{0x52, 1, 0}, {0x22, 1, 0}, {0x60, 1, 0}, {0x60, 1, 0}, {0x52, 1, 0}, {0x52, 4, 0}, {0xffff, 1, 0}}
+	{0x52, 1, 0}, {0x22, 1, 0}, {0x60, 1, 0}, {0x60, 1, 0}, {0x52, 1, 0}, {0x52, 4, 0}, {0xffff, 1, 0}, \
+	{0x10, 1, 0}}
 
 /* End of the constants. */
 
@@ -1253,7 +1254,9 @@ void shc_descriptor(const shc_entry *entry, uint32_t resource, uint32_t descript
 int shc_table_record(const shc_entry *entry, const shc_live *live, uint32_t resource, uint32_t record, uint32_t descriptor[8]) {
 	uint32_t table[8];
 	shc_descriptor(entry, resource, table);
-	return shc_read_descriptor(live, table, record, entry->reflection.resources[resource].kind == SHC_RESOURCE_IMAGE_TABLE ? 8 : 4, descriptor);
+	int mapped = shc_read_descriptor(live, table, record, entry->reflection.resources[resource].kind == SHC_RESOURCE_IMAGE_TABLE ? 8 : 4, descriptor);
+	descriptor[0] &= ~table[3];
+	return mapped;
 }
 
 void shc_buffer_range(uint32_t isa, const uint32_t descriptor[8], uint64_t *address, uint64_t *size) {

@@ -28,6 +28,7 @@ var laterStageKeys = map[uint32]console.StateKey{
 	0xA29B: console.KeyGSOutPrimType,
 	0xA2AB: console.KeyESGSRingItemSize,
 	0xA2CE: console.KeyGSMaxVertOut,
+	0xA2D3: console.KeyNGGSubgrpCntl,
 	0xA2D6: console.KeyLSHSConfig,
 	0xA2DB: console.KeyTFParam,
 	0xA2E4: console.KeyGSInstanceCnt,

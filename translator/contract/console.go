@@ -76,6 +76,7 @@ const (
 	KeyGSOutPrimType       = console.KeyGSOutPrimType
 	KeyGSMaxVertOut        = console.KeyGSMaxVertOut
 	KeyGSInstanceCnt       = console.KeyGSInstanceCnt
+	KeyNGGSubgrpCntl       = console.KeyNGGSubgrpCntl
 	KeyESGSRingItemSize    = console.KeyESGSRingItemSize
 	KeyLSStride            = console.KeyLSStride
 	KeyLSHSConfig          = console.KeyLSHSConfig

@@ -54,6 +54,7 @@ const (
 	KeyStrmoutConfig                       // VGT_STRMOUT_CONFIG
 	KeyStrmoutVtxStride                    // index 0 to 3: VGT_STRMOUT_VTX_STRIDE_n
 	KeyClientBinds                         // the Binds bits of what the client can bind
+	KeyNGGSubgrpCntl                       // GE_NGG_SUBGRP_CNTL
 )
 
 var stateKeyNames = enum.Names[StateKey]{
@@ -65,7 +66,7 @@ var stateKeyNames = enum.Names[StateKey]{
 	"next_stage", "partner_id", "partner_code", "partner_rsrc2", "lds_bytes",
 	"gs_input_vertices", "gs_out_prim_type", "gs_max_vert_out", "gs_instance_cnt", "esgs_ring_itemsize",
 	"ls_stride", "ls_hs_config", "tf_param", "strmout_config", "strmout_vtx_stride",
-	"client_binds",
+	"client_binds", "ngg_subgrp_cntl",
 }
 
 // The bits of KeyClientBinds. A module that needs one has a guard on it, so a client that does not

@@ -4,7 +4,8 @@ import "shadercache/translator/contract/internal/guest"
 
 // A shader may pick a T# or an S# from a table in guest memory, by an index that only the GPU
 // knows. Its resource is then a V# whose records each start with a descriptor, and its binding an
-// array with an element for each record.
+// array with an element for each record. Word 3 of that V# has the bits that the shader clears in the
+// first word of a descriptor.
 
 // MaxTableRecords is the longest table of T#s that a guard looks through.
 const MaxTableRecords = 1 << 20
@@ -40,6 +41,7 @@ func (d *Descriptor) Record(kind ResourceKind, record uint32, live *Live) (found
 			return Descriptor{}, false
 		}
 	}
+	found[0] &^= d[3]
 	return found, true
 }
 

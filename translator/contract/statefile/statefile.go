@@ -51,6 +51,7 @@ type StateFile struct {
 	GSOutPrimType    *Word          `json:"gs_out_prim_type,omitempty"`
 	GSMaxVertOut     *Word          `json:"gs_max_vert_out,omitempty"`
 	GSInstanceCnt    *Word          `json:"gs_instance_cnt,omitempty"`
+	NGGSubgrpCntl    *Word          `json:"ngg_subgrp_cntl,omitempty"`
 	ESGSRingItemSize *Word          `json:"esgs_ring_itemsize,omitempty"`
 	LSStride         *Word          `json:"ls_stride,omitempty"`
 	LSHSConfig       *Word          `json:"ls_hs_config,omitempty"`
@@ -90,7 +91,7 @@ func (f *StateFile) singles() map[console.StateKey]**Word {
 		console.KeyPartnerRsrc2: &f.PartnerRsrc2, console.KeyLDSBytes: &f.LDSBytes, console.KeyGSInputVertices: &f.GSInputVertices,
 		console.KeyGSOutPrimType: &f.GSOutPrimType, console.KeyGSMaxVertOut: &f.GSMaxVertOut, console.KeyGSInstanceCnt: &f.GSInstanceCnt,
 		console.KeyESGSRingItemSize: &f.ESGSRingItemSize, console.KeyLSStride: &f.LSStride, console.KeyLSHSConfig: &f.LSHSConfig,
-		console.KeyTFParam: &f.TFParam, console.KeyStrmoutConfig: &f.StrmoutConfig,
+		console.KeyTFParam: &f.TFParam, console.KeyStrmoutConfig: &f.StrmoutConfig, console.KeyNGGSubgrpCntl: &f.NGGSubgrpCntl,
 	}
 }
 

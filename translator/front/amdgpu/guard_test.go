@@ -96,18 +96,19 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{console.KeyGSOutPrimType, 0, 2, geometry, emit},
 		{console.KeyGSMaxVertOut, 0, 1, geometry, emit},
 		{console.KeyGSInstanceCnt, 0, 1, geometry, emit},
+		{console.KeyNGGSubgrpCntl, 0, 4, geometry, "exp prim v0, off, off, off done"},
 		{console.KeyESGSRingItemSize, 0, 8, geometry, "buffer_load_dword v1, v2, s[0:3], 0 offen glc"},
 		{console.KeyStrmoutConfig, 0, 1 << 4, geometry, emit},
 		{console.KeyStrmoutVtxStride, 0, 1, geometry, emit},
 	} {
 		target, supplied := ct.PS4, new(console.State)
 		switch c.key {
-		case console.KeyWaveSize, console.KeyScratchBytesPerWave:
+		case console.KeyWaveSize, console.KeyScratchBytesPerWave, console.KeyNGGSubgrpCntl:
 			target = ct.PS5
 		case console.KeyFetchCode:
 			supplied.SetFetchCode(ct.Words(0x7E080280, 0xBE802000)) // v_mov_b32 v4, 0; s_setpc_b64 s[0:1]
 		}
-		if c.stage == geometry {
+		if c.stage == geometry && target == ct.PS4 {
 			supplied.SetPartner(ct.Assemble(t, target, "s_lshl_b32 s3, s2, 2\nbuffer_store_dword v0, off, s[4:7], s3\ns_endpgm"))
 		}
 		r := reflectionOf(t, target, c.stage, c.source, supplied)

@@ -10,8 +10,9 @@ import (
 // a traced one plus an offset that the GPU computes. The places that the load can read are then
 // the records of a table. The client binds them all, and the module picks one by the offset.
 
-// maxRecordsAfterPointer ends a table whose length neither the code nor a V# gives.
-const maxRecordsAfterPointer = 1 << 16
+// MaxRecordsAfterPointer ends a table whose length neither the code nor a V# gives. A guard then
+// says that the table does not go on: that is, the next records hold no descriptor.
+const MaxRecordsAfterPointer = 1 << 16
 
 // Records are the places that a scalar load can read.
 type Records struct {
@@ -24,6 +25,7 @@ type Records struct {
 	Window Descriptor
 
 	low, high Expr // the address of record 0, without the load's immediate offset
+	isCut     Expr // not 0 if the load can reach past Count records
 }
 
 // A Pick says from where an instruction takes a descriptor.
@@ -31,12 +33,15 @@ type Pick struct {
 	*Records
 	Load  *program.Inst // of its first word
 	Kinds Expr          // for a T#, an ExprTableKinds
+	// Overrun is not 0 if the table was cut short, and descriptors follow its end.
+	Overrun Expr
 }
 
 // PicksBy reports whether an instruction needs a register of its T# or S# at run time.
 func (t *Table) PicksBy(in *program.Inst, r program.Reg) bool {
 	access := t.Of(in)
-	return access.Main.Pick != nil && r-in.Base < program.Reg(in.ImageWords()) || access.Sampler.Pick != nil && r == in.Sampler
+	return access.Main.Pick != nil && r-in.Base < program.Reg(in.ImageWords()) ||
+		(access.Sampler.Pick != nil || access.Isotropic.Bound) && r == in.Sampler
 }
 
 // pick returns a descriptor that is bound as a table, or else an untraced one.
@@ -60,10 +65,36 @@ func (t *Table) pick(kind console.ResourceKind, words []program.ValueID) Descrip
 	records, f := t.recordsOf(load), t.newSpanFinder()
 	low, high := f.displaced(records.low, records.high, f.k(uint32(place)))
 	d := Descriptor{Bound: true, Pick: &Pick{Records: records, Load: load}}
-	table := [8]Expr{low, f.op(console.ExprOr, high, f.k(records.Stride<<16)), records.Count, f.k(0)}
-	d.Resource = t.state.Resource(console.Resource{Kind: kind, Words: table})
-	d.Pick.Kinds = t.state.Expr(console.Expr{Op: console.ExprTableKinds, A: table[0], B: table[1], C: table[2], Imm: uint32(p.Gen.ISA())})
+	d.Words = [8]Expr{low, f.op(console.ExprOr, high, f.k(records.Stride<<16)), records.Count, f.k(0)}
+	d.Resource = t.state.Resource(console.Resource{Kind: kind, Words: d.Words})
+	d.Pick.Kinds = f.kinds(low, high, records.Stride, records.Count)
+	d.Pick.Overrun = f.overrun(kind, records, low, high)
 	return d
+}
+
+func (f *spanFinder) kinds(low, high Expr, stride uint32, count Expr) Expr {
+	high = f.op(console.ExprOr, high, f.k(stride<<16))
+	return f.state.Expr(console.Expr{Op: console.ExprTableKinds, A: low, B: high, C: count, Imm: uint32(f.program.Gen.ISA())})
+}
+
+// overrun looks past the end of a table that starts at an address. A heap of T#s has holes, so it
+// looks at many of those. An S# has no bit that marks it, so only unmapped memory or zeros are none.
+func (f *spanFinder) overrun(kind console.ResourceKind, r *Records, low, high Expr) Expr {
+	const imagesLookedAt = 4096
+	none := f.k(0)
+	if r.isCut == none {
+		return none
+	}
+	low, high = f.displaced(low, high, f.k(MaxRecordsAfterPointer*r.Stride))
+	if kind != console.SamplerTable {
+		return f.kinds(low, high, r.Stride, f.choose(r.isCut, f.k(imagesLookedAt), none))
+	}
+	f.state.NoteFollowed(low, false)
+	bits := none
+	for word := range uint32(kind.Words()) {
+		bits = f.op(console.ExprOr, f.state.Load(low, high, 4*word), bits)
+	}
+	return f.choose(r.isCut, bits, none)
 }
 
 func (t *Table) haveOneAddress(a, b *program.Inst) bool {
@@ -96,7 +127,7 @@ func (f *spanFinder) records(load *program.Inst) *Records {
 		return nil
 	}
 	offset = f.sum(offset, f.source(load, load.SOffset))
-	r := &Records{Stride: offset.stride, First: offset.first}
+	r := &Records{Stride: offset.stride, First: offset.first, isCut: f.k(0)}
 	switch {
 	case r.Stride%4 != 0 || r.Stride == 0:
 		r.Stride = 4
@@ -110,7 +141,9 @@ func (f *spanFinder) records(load *program.Inst) *Records {
 	}
 	r.low, r.high = f.displaced(low, high, offset.first)
 	r.First = r.low
-	r.Count = f.count(f.least(offset.extent, f.k((maxRecordsAfterPointer-1)*r.Stride)), r.Stride)
+	lastRecord := f.k((MaxRecordsAfterPointer - 1) * r.Stride)
+	r.Count = f.count(f.least(offset.extent, lastRecord), r.Stride)
+	r.isCut = f.op(console.ExprLess, lastRecord, offset.extent)
 
 	const inBytes = 3 << 28 // the PS5's range mode
 	size := f.op(console.ExprAdd, f.op(console.ExprMul, r.Count, f.k(r.Stride)), f.k(4*uint32(load.Op.Arg)-r.Stride))

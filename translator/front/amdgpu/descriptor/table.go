@@ -38,16 +38,18 @@ type Table struct {
 
 // An Access is what a memory instruction names.
 type Access struct {
-	Main      Descriptor // the V# or T#
-	Sampler   Descriptor
+	Main    Descriptor // the V# or T#
+	Sampler Descriptor
+	// Isotropic is Sampler without anisotropy. It is bound if the GPU chooses between the two.
+	Isotropic Descriptor
 	InScratch bool // the V# leads to the wave's scratch memory
 }
 
 // A Descriptor is a V#, a T# or an S#.
 type Descriptor struct {
-	Traced   bool // Words are known
-	Bound    bool // the client binds it, as Resource
-	Words    [8]Expr
+	Traced   bool    // Words are known
+	Bound    bool    // the client binds it, as Resource
+	Words    [8]Expr // or, with Pick, those of its table
 	Resource uint32
 	Pick     *Pick // set if Resource is a table
 }
@@ -151,16 +153,20 @@ func (t *Table) image(in *program.Inst) (a Access) {
 	if !in.Op.Samples() {
 		return a
 	}
-	a.Sampler = t.sampler(in, a.Main.Pick != nil)
+	words := t.used(in, in.Sampler, 4)
+	edited := words[0]
+	if _, traced := t.Value(edited); !traced && a.Main.Pick != nil {
+		words[0] = t.withAnisotropy(edited)
+	}
+	a.Sampler = t.sampler(words)
+	if words[0] != edited && a.Sampler.Bound {
+		a.Isotropic = t.withoutAnisotropy(a.Sampler)
+	}
 	return a
 }
 
-func (t *Table) sampler(in *program.Inst, imageIsPicked bool) (d Descriptor) {
+func (t *Table) sampler(words []program.ValueID) (d Descriptor) {
 	const unusedBits = 0x3ffff000 // of word 3; the PS5's compiler puts a mask of quads there
-	words := t.used(in, in.Sampler, 4)
-	if _, traced := t.Value(words[0]); !traced && imageIsPicked {
-		words[0] = t.withAnisotropy(words[0])
-	}
 	d.Traced = true
 	for i := 0; i < 3 && d.Traced; i++ {
 		d.Words[i], d.Traced = t.Value(words[i])

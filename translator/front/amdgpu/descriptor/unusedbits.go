@@ -55,10 +55,25 @@ func (t *Table) beneath(id program.ValueID, unused uint32) program.ValueID {
 	return id
 }
 
+// AnisotropyBits are in word 0 of an S#.
+const AnisotropyBits uint32 = 7 << 9
+
+// withoutAnisotropy binds an S#, or a table of them, once more.
+func (t *Table) withoutAnisotropy(d Descriptor) Descriptor {
+	kind := console.SamplerResource
+	if d.Pick != nil {
+		kind = console.SamplerTable
+		d.Words[3] = t.state.Const(AnisotropyBits)
+	} else {
+		d.Words[0] = t.state.Expr(console.Expr{Op: console.ExprAnd, A: d.Words[0], B: t.state.Const(^AnisotropyBits)})
+	}
+	d.Resource = t.state.Resource(console.Resource{Kind: kind, Words: d.Words})
+	return d
+}
+
 // withAnisotropy returns word 0 of an S# as it was before the PS4's compiler cleared its anisotropy
-// for a T# with one level. For a T# from a table, the client cannot make that choice.
+// for a T# with one level. For a T# from a table, only the GPU can make that choice.
 func (t *Table) withAnisotropy(id program.ValueID) program.ValueID {
-	const allButAnisotropy = 0xfffff1ff
 	choice := t.bitwiseOrigin(id, 1)
 	if choice == nil || choice.Op.Does != isa.Select {
 		return id
@@ -69,7 +84,7 @@ func (t *Table) withAnisotropy(id program.ValueID) program.ValueID {
 			continue
 		}
 		for k := range 2 {
-			if mask, _ := and.Constant(and.Src[k], isa.U32); mask == allButAnisotropy && t.rootOf(and, and.Src[1-k]) == whole {
+			if mask, _ := and.Constant(and.Src[k], isa.U32); mask == uint64(^AnisotropyBits) && t.rootOf(and, and.Src[1-k]) == whole {
 				return whole
 			}
 		}

@@ -152,6 +152,30 @@ func TestAPrimitiveShaderThatCulls(t *testing.T) {
 	checktest.Run(t, linkedTo(t, p, feeder), check.Options{})
 }
 
+// Primitive n is the line from vertex n%2 to the other. No strip of two vertices has so many.
+func TestAGroupWithMorePrimitivesThanAStrip(t *testing.T) {
+	for lines, subgroupControl := range map[int]*statefile.Word{2: nil, 35: word(35)} {
+		t.Run(fmt.Sprint(lines), func(t *testing.T) {
+			t.Parallel()
+			p := program{target: ct.PS5Wave32, stage: contract.Geometry, draw: &check.Draw{Vertices: 1}}
+			p.source = fmt.Sprintf(`s_mov_b32 exec_lo, -1; s_bfe_u32 s20, s3, 0x40018; v_mbcnt_lo_u32_b32 v9, -1, 0; v_lshl_add_u32 v9, s20, 5, v9
+				s_mov_b32 m0, %d; s_sendmsg sendmsg(MSG_GS_ALLOC_REQ)
+				v_and_b32 v6, 1, v9; v_xor_b32 v7, 1, v6; v_lshl_or_b32 v6, v7, 10, v6; v_cmpx_gt_u32 %d, v9; exp prim v6, off, off, off done
+				v_cmpx_gt_u32 2, v9; v_cvt_f32_u32 v5, v9; exp pos0 v5, v5, v5, v5 done; exp param0 v5, off, off, off`, lines<<12|2, lines)
+			p.guest.GSInputVertices, p.guest.GSOutPrimType, p.guest.GSMaxVertOut = word(1), word(1), word(2)
+			p.guest.NGGSubgrpCntl = subgroupControl
+			var ends [][]float64
+			for n := range lines {
+				ends = append(ends, []float64{float64(n % 2)}, []float64{float64(1 - n%2)})
+			}
+			p.outputs = []check.Output{vertices("o0", "x", 0, contract.Float, ends...)}
+			feeder := program{stage: contract.Vertex}
+			feeder.guest.NextStage = contract.Geometry
+			checktest.Run(t, linkedTo(t, p, feeder), check.Options{})
+		})
+	}
+}
+
 // inSeries moves a compute program of 64 threads into a primitive shader, which one invocation runs.
 func inSeries(p program) program {
 	const ldsGranule, ldsGranulesAt = 512, 15

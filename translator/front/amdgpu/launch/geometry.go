@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"math/bits"
 
 	"shadercache/translator/contract"
@@ -14,6 +15,7 @@ import (
 type Geometry struct {
 	contract.GeometryInfo        // as the guest counts vertices: in strips
 	InputVertices         uint32 // of a primitive
+	MaxPrimitives         uint32 // that a primitive shader makes of one
 }
 
 // VertexWords is the most that one stage can hand to the next for a vertex.
@@ -29,6 +31,7 @@ var (
 func (l *Launch) geometry() error {
 	const maxVertices, maxInstances, instancing = 1024, 32, 1
 	const primitiveType, instanceCount = 0x3f, 0x7f << 2
+	const primAmpFactor = 0x1ff
 	if l.program.Gen == isa.GCN && l.program.Does(isa.Export) {
 		return contract.Refuse(contract.Unsupported, 0, "", "it is a copy shader, which is translated only with its geometry shader")
 	}
@@ -54,10 +57,11 @@ func (l *Launch) geometry() error {
 	case g.MaxVertices > maxVertices || g.Instances > maxInstances:
 		return contract.Refuse(contract.TooLarge, 0, "", "a geometry shader may have %d vertices and %d instances, not %d and %d", maxVertices, maxInstances, g.MaxVertices, g.Instances)
 	case l.program.Gen == isa.RDNA2:
+		g.MaxPrimitives = 1
 		if amplifies {
-			return l.primitiveGroup(g.InputVertices, g.MaxVertices, g.MaxVertices)
+			g.MaxPrimitives = cmp.Or(l.state.Read(console.KeyNGGSubgrpCntl, 0, primAmpFactor, g.MaxVertices), g.MaxVertices)
 		}
-		return l.primitiveGroup(g.InputVertices, g.InputVertices, 1)
+		return l.primitiveGroup(g.InputVertices, g.MaxVertices, g.MaxPrimitives)
 	}
 	l.afterUserData(offsetIn(GSVSRing), SGPR{Kind: Fixed}) // the wave's id, which only goes back to the hardware
 	return nil
@@ -69,14 +73,15 @@ func (l *Launch) ItemWords(guess uint32) uint32 {
 }
 
 // primitiveGroup is a group of the PS5's primitive shader that takes one primitive. The hardware
-// gives it a thread for each vertex that goes in or may come out. s2 has the most that it may make.
+// gives it a thread for each vertex that goes in, and for each vertex or primitive that may come out.
+// s2 has the most that it may make.
 func (l *Launch) primitiveGroup(inputs, outputs, primitives uint32) error {
 	const maxGroupThreads = 256
-	if outputs > maxGroupThreads {
-		return contract.Refuse(contract.Malformed, 0, "", "a primitive shader has at most %d vertices, not %d", maxGroupThreads, outputs)
+	if max(outputs, primitives) > maxGroupThreads {
+		return contract.Refuse(contract.Malformed, 0, "", "a primitive shader has at most %d vertices and as many primitives, not %d and %d", maxGroupThreads, outputs, primitives)
 	}
 	l.mergedStage()
-	l.inSeries(max(inputs, outputs))
+	l.inSeries(max(inputs, outputs, primitives))
 	l.SGPRs[2] = SGPR{Fixed, outputs<<12 | primitives<<22}
 	l.SGPRs[3] = SGPR{WaveCounts, inputs | 1<<8}
 	return nil

@@ -48,6 +48,8 @@ type tsharp struct {
 	kind   uint32
 	number contract.Number
 	record ir.Value // of its table, or None
+
+	sampler *descriptor.Descriptor // the S# that it is seen through
 }
 
 // imageType returns the type that an instruction takes its image to have. On GCN that
@@ -186,7 +188,7 @@ func (a *imageAddress) float(half bool) ir.Value {
 }
 
 func (l *images) image(in *inst) {
-	t := tsharp{Descriptor: &l.descriptors.Of(in).Main, in: in}
+	t := tsharp{Descriptor: &l.descriptors.Of(in).Main, in: in, sampler: &l.descriptors.Of(in).Sampler}
 	var result [4]ir.Value
 	switch {
 	case in.Op.Does == isa.IntersectRay:

@@ -50,6 +50,9 @@ func (l *memory) recordWord(in *inst, records *descriptor.Records, n uint32) ir.
 func (l *images) element(pick *descriptor.Pick) (record, exists ir.Value) {
 	b := l.b
 	l.state.Require(console.BindsTables)
+	if l.state.Read(console.KeyDescriptor, uint32(pick.Overrun), console.AllBits, 0) != 0 {
+		l.refuse(contract.TooLarge, "nothing bounds its index, and its table seems to go on past %d records", descriptor.MaxRecordsAfterPointer)
+	}
 	record = b.BinaryImm(ir.OpDivU, b.Get(l.memory.positions[pick.Load.Index]), pick.Stride)
 	return record, b.below(record, l.tableValue(pick.Count))
 }
@@ -125,6 +128,15 @@ func (l *images) hasNumber(t *tsharp, number contract.Number) ir.Value {
 	return holds
 }
 
+// accessIf leaves the texel in l.picked.
+func (l *images) accessIf(uniform ir.Value, in *inst, t tsharp) {
+	l.whenUniform(uniform, func() {
+		for i, word := range l.access(in, t) {
+			l.b.Set(l.picked+ir.Var(i), word)
+		}
+	})
+}
+
 // accessPicked is access for a T# from a table. A null one gives zeros.
 func (l *images) accessPicked(in *inst, t tsharp) (result [4]ir.Value) {
 	b := l.b
@@ -151,11 +163,15 @@ func (l *images) accessPicked(in *inst, t tsharp) (result [4]ir.Value) {
 		}
 		hasType := b.bit(b.u32(v.types<<typeValid), l.imageField(&t, 3, typeShift, 4))
 		t.kind, t.number = v.kind, v.number
-		l.whenUniform(b.and(exists, b.and(hasClass, hasType)), func() {
-			for i, word := range l.access(in, t) {
-				b.Set(l.picked+ir.Var(i), word)
-			}
-		})
+		isVariant := b.and(exists, b.and(hasClass, hasType))
+		if samplers := l.descriptors.Of(in); samplers.Isotropic.Bound {
+			isIsotropic := b.equals(b.andImm(l.word(in, in.Sampler), descriptor.AnisotropyBits), 0)
+			isotropic := t
+			isotropic.sampler = &samplers.Isotropic
+			l.accessIf(b.and(isVariant, isIsotropic), in, isotropic)
+			isVariant = b.and(isVariant, b.not(isIsotropic))
+		}
+		l.accessIf(isVariant, in, t)
 	}
 	for i := range result {
 		result[i] = b.take(l.picked+ir.Var(i), ir.U32)

@@ -35,7 +35,7 @@ func newPrimitiveStage(l *thread) stage {
 	l.b.Store(l.privateWords(&s.allocated, 1), l.b.zero, l.b.zero, ir.Unchecked)
 	if l.launch.Stage == contract.Geometry {
 		l.b.Info.Geometry = l.launch.Geometry.GeometryInfo
-		l.b.Info.Geometry.MaxVertices = s.maxPrimitives() * s.corners()
+		l.b.Info.Geometry.MaxVertices = l.launch.Geometry.MaxPrimitives * s.corners()
 		l.splitIfCrowded(l.program)
 	}
 	return s
@@ -43,12 +43,6 @@ func newPrimitiveStage(l *thread) stage {
 
 func (l *primitiveStage) corners() uint32 {
 	return map[contract.Primitive]uint32{contract.Points: 1, contract.Lines: 2, contract.Triangles: 3}[l.launch.Geometry.Output]
-}
-
-// maxPrimitives is as many as one strip of the group's vertices has. A group may announce more, and
-// export the rest as null.
-func (l *primitiveStage) maxPrimitives() uint32 {
-	return max(l.launch.Geometry.MaxVertices, l.corners()) - l.corners() + 1
 }
 
 func (l *primitiveStage) lane() ir.Value { return l.laneNumber }
@@ -154,16 +148,14 @@ func (l *primitiveStage) finish() {
 		l.unsupported("it exports no primitives, as the PS5's geometry shaders do")
 		return
 	}
-	count := b.BinaryImm(ir.OpMinU, b.Load(l.privateWords(&l.allocated, 1), b.zero, 1, ir.Unchecked), l.invocations())
-	emitted := b.NewVars(1)
+	count := b.BinaryImm(ir.OpMinU, b.Load(l.privateWords(&l.allocated, 1), b.zero, 1, ir.Unchecked), l.launch.Geometry.MaxPrimitives)
 	b.repeat(count, func(n ir.Value) {
 		primitive := l.sent(isa.TargetPrim, 0, n)
 		corner := func(i ir.Value) ir.Value {
 			return b.Bits(ir.OpBitsU, primitive, b.mul(i, b.u32(indexBits+1)), b.u32(indexBits))
 		}
 		isDrawn := b.and(b.equals(b.shr(primitive, nullPrimitive), 0), l.isPlaced(corner(b.zero)))
-		b.If(b.and(isDrawn, b.BinaryImm(ir.OpLtU, b.Get(emitted), l.maxPrimitives())))
-		b.Set(emitted, b.addImm(b.Get(emitted), 1))
+		b.If(isDrawn)
 		b.repeat(b.u32(l.corners()), func(i ir.Value) {
 			l.sizePoints(l.launch.Geometry.Output)
 			l.outputVertex(corner(i))
@@ -171,7 +163,7 @@ func (l *primitiveStage) finish() {
 		})
 		b.Effect(ir.OpEndPrimitive, 0, 0)
 		b.EndIf()
-	}, emitted)
+	})
 }
 
 // isPlaced returns whether a vertex's w is a number. The first of these GPUs cannot end a group with

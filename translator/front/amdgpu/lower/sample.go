@@ -5,6 +5,7 @@ import (
 
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu/descriptor"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -74,9 +75,9 @@ func needsFlatImage(in *inst) bool {
 }
 
 // samplerView returns the handle of an instruction's S#, and whether that takes coordinates in texels.
-func (l *images) samplerView(in *inst, compares bool) (handle, inTexels ir.Value) {
+func (l *images) samplerView(in *inst, sampler *descriptor.Descriptor, compares bool) (handle, inTexels ir.Value) {
 	const forceUnnormalized = 1 << 15
-	b, sampler := l.b, &l.descriptors.Of(in).Sampler
+	b := l.b
 	binding := contract.Binding{Type: contract.Sampler, Count: 1, Origin: contract.GuestSampler, Compares: compares, Register: sampler.Resource}
 	element, inTexels := ir.None, b.yes
 	if sampler.Pick != nil {
@@ -96,7 +97,7 @@ func (l *images) samplerView(in *inst, compares bool) (handle, inTexels ir.Value
 func (l *images) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 	b := l.b
 	switch {
-	case !l.descriptors.Of(in).Sampler.Bound:
+	case !t.sampler.Bound:
 		l.unsupported("the S# cannot be traced to user data or to a table, so it cannot be bound ahead of time")
 	case t.kind >= type2DMS:
 		l.refuse(contract.Malformed, "a multisampled image cannot be filtered")
@@ -109,7 +110,7 @@ func (l *images) sample(in *inst, t *tsharp) (texel [4]ir.Value) {
 	s, image := l.readSampling(in, t), t.binding(contract.SampledImage)
 	image.Compares = in.Op.Has(isa.Compares)
 	s.Sampling[ir.SampleImage] = l.view(image, t.record)
-	sampler, inTexels := l.samplerView(in, image.Compares)
+	sampler, inTexels := l.samplerView(in, t.sampler, image.Compares)
 	s.Sampling[ir.SampleSampler] = sampler
 
 	// Vulkan's own unnormalised samplers allow too little, so the module divides.
