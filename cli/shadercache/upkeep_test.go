@@ -57,6 +57,20 @@ func TestADumpReplacesTheEarlierOnes(t *testing.T) {
 	})
 }
 
+func TestAReplacementKeepsTheGamesProfiles(t *testing.T) {
+	u := newUser(t)
+	u.write("old.tar", bulk(t, 0, 2))
+	u.write("patch.tar", bulk(t, 2, 2))
+	u.submit("old.tar", "--game", "g", "--profile", "vulkan1.1")
+	u.submit("--replace", "patch.tar", "--game", "g", "--profile", "vulkan1.3")
+	u.submit("patch.tar", "--game", "g", "--profile", "vulkan1.1,vulkan1.3", "--data-dir", "fresh")
+	for _, profile := range []string{"vulkan1.1", "vulkan1.3"} {
+		if !bytes.Equal(u.cache("g", "--profile", profile), u.cache("g", "--profile", profile, "--data-dir", "fresh")) {
+			t.Errorf("the game is not the patch for %s", profile)
+		}
+	}
+}
+
 func TestAPlayLogReplacesNoDump(t *testing.T) {
 	g := newPlayedGame(t)
 	g.submit("game")

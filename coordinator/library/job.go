@@ -64,6 +64,12 @@ func (l *Library) recordSubmission(ctx context.Context, isAdmin bool, id string,
 	}
 	if g := now.catalog.games[s.Game]; s.Replace && g != nil {
 		r.Replaces = jobIDs(g.submissionsFor(&r.Profiles[0]))
+		if !isCapture {
+			r.Profiles, err = l.resolver(now).addGamesProfiles(r.Profiles, s.Defined, g)
+			if err != nil {
+				return err
+			}
+		}
 	}
 	r.List, err = l.storeOnce(ctx, pack.Lists, list)
 	if err == nil && len(logs) > 0 {

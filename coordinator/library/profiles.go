@@ -93,6 +93,21 @@ func (r *resolver) resolveRebuild(targets wire.Targets, g *game) (profiles []wir
 	return append(profiles, translated...), err
 }
 
+// addGamesProfiles completes the profiles of a replacement. A game has only the profiles of its jobs,
+// so it would lose any that went with the replaced ones.
+func (r *resolver) addGamesProfiles(profiles []wire.Profile, defined []contract.Profile, g *game) ([]wire.Profile, error) {
+	if len(g.translatedProfiles()) == 0 {
+		return profiles, nil
+	}
+	had, err := r.resolve(true, wire.Targets{Defined: defined}, g)
+	for _, p := range had {
+		if _, named := findProfile(profiles, p.Name); !named {
+			profiles = append(profiles, p)
+		}
+	}
+	return profiles, err
+}
+
 // checkHostsProfile refuses a name by which a submitter would change what a game is published for.
 func checkHostsProfile(name string, hosts, had, submitters []wire.Profile) error {
 	p, isHosts := findProfile(hosts, name)
