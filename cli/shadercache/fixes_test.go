@@ -151,6 +151,24 @@ func TestAFixThatNamesNothingIsNoticed(t *testing.T) {
 	}
 }
 
+func TestAMistypedIdLiftsNothing(t *testing.T) {
+	u := newUser(t)
+	_, pixel := u.writeFixable()
+	wrong := pixel[1:] + "f"
+	blocking := func(ids string) *user { return u.configure("fixes.yaml", "fixes: [{shaders: [%s], block: true}]", ids) }
+	blocking(pixel).submit("one", "--game", "g")
+	blocking(wrong).run("submit", "two", "--game", "g").want(0, "keeps its fixes")
+	blocking(wrong).run("export", "g", "--out", "x").want(exitFailed, "keeps its fixes", wrong)
+	blocking(wrong).run("rebuild").want(exitFailed, "keeps its fixes")
+	if u.exported("g", pixel) != nil {
+		t.Error("a mistyped id lifted the block")
+	}
+	blocking(pixel + ", " + wrong).run("rebuild").want(0)
+	if blocking(wrong).exported("g", pixel) == nil {
+		t.Error("one change at a time does not lift the block")
+	}
+}
+
 func TestFixesOnAServer(t *testing.T) {
 	u := newUser(t)
 	compute, pixel := u.writeFixable()

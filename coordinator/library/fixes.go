@@ -35,7 +35,7 @@ func (l *Library) ApplyFixes(ctx context.Context, isAdmin bool, what *wire.FixRe
 		if err != nil {
 			return nil, err
 		}
-		fixed.Strays = s.strays(games, slices.Concat(l.config.Fixes, what.Fixes))
+		fixed.Strays = s.strays(games, what.Fixes, l.config.Fixes)
 		if what.CheckOnly || slices.ContainsFunc(fixed.Strays, func(s wire.Stray) bool { return s.Mistake }) {
 			return nil, nil
 		}
@@ -70,12 +70,13 @@ func (s snapshot) lagsFixes(g *game) bool {
 }
 
 // strays finds the names and ids that may be misspelt.
-func (s snapshot) strays(games []*game, fixes wire.Fixes) (strays []wire.Stray) {
+func (s snapshot) strays(games []*game, client, server wire.Fixes) (strays []wire.Stray) {
 	note := func(mistake bool, format string, args ...any) {
 		if stray := (wire.Stray{What: fmt.Sprintf(format, args...), Mistake: mistake}); !slices.Contains(strays, stray) {
 			strays = append(strays, stray)
 		}
 	}
+	fixes := slices.Concat(server, client)
 	unstored := s.unstored(fixes)
 	for _, f := range fixes {
 		named, err := s.catalog.game(f.Game)
@@ -93,7 +94,38 @@ func (s snapshot) strays(games []*game, fixes wire.Fixes) (strays []wire.Stray) 
 			}
 		}
 	}
+	for _, g := range games {
+		if lift, id, doubtful := s.doubtfulLift(g.name, client, server); doubtful {
+			note(true, "%q keeps its fixes, since the config lifts %v and adds the id %v, which no game has (if both are meant, make one change at a time)", g.name, lift, id)
+		}
+	}
 	return strays
+}
+
+// doubtfulLift finds a fix that a game would lose in the same change that adds an id which no game
+// has. That is how a mistyped id looks, and its shader must not go out to players.
+func (s snapshot) doubtfulLift(game string, client, server wire.Fixes) (lift wire.Lift, id wire.ShaderID, found bool) {
+	last := s.catalog.fixesOf(game)
+	if !last.differFrom(client, server, game) {
+		return lift, id, false
+	}
+	next := slices.Concat(last.Server.after(server, game), last.Client.after(client, game))
+	lifts := last.all().LiftedBy(next.Treatments())
+	if len(lifts) == 0 {
+		return lift, id, false
+	}
+	added := s.unstored(next)
+	for _, f := range last.all() {
+		for _, known := range f.Shaders {
+			delete(added, known)
+		}
+	}
+	for _, f := range next {
+		if ids := added.filter(f.Shaders); len(ids) > 0 {
+			return lifts[0], ids[0], true
+		}
+	}
+	return lift, id, false
 }
 
 // An idSet holds the ids of a fix that no shader has answered to yet.

@@ -50,6 +50,14 @@ func (f *configFixes) differsFrom(config wire.Fixes, game string) bool {
 	return config != nil && (f.lost() || !shared.Equal(f.shared.fixes) || !own.Equal(f.Own))
 }
 
+// after returns the fixes that a game would have from this config, once it was given again.
+func (f *configFixes) after(config wire.Fixes, game string) wire.Fixes {
+	if config == nil {
+		return f.all()
+	}
+	return config.For(game)
+}
+
 // gameFixes are the fixes in force in one game. The zero value has none.
 type gameFixes struct {
 	key string

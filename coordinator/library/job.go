@@ -91,9 +91,11 @@ func (s snapshot) countLacking(members iter.Seq[*pack.Member]) (lacking int) {
 }
 
 // addJob records any change to a game's fixes, and then records and starts a job. The caller holds
-// l.recording.
+// l.recording. A doubtful change is left out, and ApplyFixes reports it.
 func (l *Library) addJob(ctx context.Context, id string, r jobRecord) error {
-	if l.catalog.Load().fixesOf(r.Game).differFrom(r.given, l.config.Fixes, r.Game) {
+	now := l.snapshot()
+	_, _, doubtful := now.doubtfulLift(r.Game, r.given, l.config.Fixes)
+	if !doubtful && now.catalog.fixesOf(r.Game).differFrom(r.given, l.config.Fixes, r.Game) {
 		if err := l.storeFixes(ctx, r.Game, r.given, l.config.Fixes); err != nil {
 			return err
 		}
