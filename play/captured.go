@@ -68,16 +68,18 @@ func (c *captured) isNamedIn(command []string, id contract.ID) bool {
 	})
 }
 
-// match counts the used pipelines that the cache has, and names the variant that has most of them.
-func (c *captured) match(used map[contract.ID]bool) (known int, nearest contract.ID) {
+// match counts the used pipelines that the warmed variants have, and names the variant that has most of them.
+func (c *captured) match(used map[contract.ID]bool, warmed []contract.ID) (known int, nearest contract.ID) {
 	found, most := map[contract.ID]bool{}, 0
 	for _, g := range c.Groups() {
-		shared := 0
+		shared, isWarmed := 0, slices.Contains(warmed, g.Variant)
 		for _, place := range g.Pipelines {
 			pipeline, err := c.Pipeline(place)
 			if id := pipeline.ID(); err == nil && used[id] {
-				found[id] = true
 				shared++
+				if isWarmed {
+					found[id] = true
+				}
 			}
 		}
 		if shared > most {

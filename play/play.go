@@ -39,7 +39,7 @@ type Result struct {
 	Ending    *os.ProcessState `json:"-"`
 	Game      string           `json:"game"`      // as the site spells it
 	Pipelines int              `json:"pipelines"` // that it used
-	Known     int              `json:"known"`     // those of them that the cache had
+	Known     int              `json:"known"`     // those of them in the variants chosen for warming
 	Captures  []string         `json:"captures"`  // an archive for each Vulkan device that it made
 }
 

@@ -112,12 +112,12 @@ func (s *session) review(r recording, result *Result) {
 	s.note("%d of %d pipelines were known. The capture is %s", result.Known, result.Pipelines, strings.Join(result.Captures, " and "))
 }
 
-// learn remembers what to warm next time, and counts the used pipelines that the cache has.
+// learn remembers what to warm next time, and counts the used pipelines among those chosen this time.
 func (s *session) learn(variants []contract.ID, used map[contract.ID]bool) (known int) {
 	var nearest contract.ID
 	if cache, err := openCaptured(s.capturedCache()); err == nil { // warming speaks of one that cannot be opened
 		defer cache.Close()
-		known, nearest = cache.match(used)
+		known, nearest = cache.match(used, cache.variantsToWarm(s.memory.recall(), s.Emulator))
 	}
 	s.memory.update(func(f *facts) { f.Variants, f.Nearest = variants, nearest })
 	return known

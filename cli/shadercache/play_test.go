@@ -52,10 +52,11 @@ func TestPlayWarmsTheVariantOfTheLastRun(t *testing.T) {
 	for _, run := range []struct {
 		variant capture.Object
 		warmed  string
-	}{{otherEmulator, `"emu"`}, {newer, `"other"`}, {emulator, `"other"`}, {emulator, `"emu"`}} {
+		known   string
+	}{{otherEmulator, `"emu"`, "0"}, {newer, `"other"`, "2"}, {emulator, `"other"`, "2"}, {emulator, `"emu"`, "0"}} {
 		must(t, os.RemoveAll(p.path(gameFolder+"driver")))
 		p.willUse(run.variant, 2, 3)
-		p.playFirst(captureRun).want(0, "2 of 2 pipelines were known")
+		p.playFirst(captureRun).want(0, run.known+" of 2 pipelines were known")
 		built := p.built()
 		if len(built) < 2 || len(built) > 3 || built[0][0] != run.warmed {
 			t.Errorf("want only %s warmed, got %v", run.warmed, built)
