@@ -26,6 +26,7 @@ const (
 // A recording is the capture of one run. The zero value captures nothing.
 type recording struct {
 	dir     string
+	shared  string // the player's folder, if dir is this run's own inside it
 	env     []string
 	earlier map[string]bool // the archives that were there before, by name
 }
@@ -39,11 +40,16 @@ func (s *session) newRecording() recording {
 	if err = cmp.Or(err, checkLayer(manifest)); err == nil {
 		err = os.MkdirAll(dir, 0o700)
 	}
+	var shared string
+	if err == nil && s.CaptureDir != "" { // another game may be capturing there
+		shared = dir
+		dir, err = os.MkdirTemp(shared, "run-")
+	}
 	if err != nil {
 		s.note("Playing without capture: %v.", err)
 		return recording{}
 	}
-	r := recording{dir: dir, env: layerEnv(manifest, dir), earlier: map[string]bool{}}
+	r := recording{dir: dir, shared: shared, env: layerEnv(manifest, dir), earlier: map[string]bool{}}
 	for _, archive := range archivesIn(dir) {
 		r.earlier[archive.Name()] = true
 	}
@@ -85,7 +91,7 @@ func (s *session) review(r recording, result *Result) {
 		if r.earlier[archive.Name()] {
 			continue
 		}
-		path := filepath.Join(r.dir, archive.Name())
+		path := r.deliver(archive.Name())
 		runs := s.readRuns(path, archive.Size())
 		for _, run := range runs {
 			variants = append(variants, run.Variant)
@@ -110,6 +116,17 @@ func (s *session) review(r recording, result *Result) {
 		result.Known = s.learn(variants, used)
 	}
 	s.note("%d of %d pipelines were known. The capture is %s", result.Known, result.Pipelines, strings.Join(result.Captures, " and "))
+}
+
+// deliver moves an archive to the player's folder, if it can, and returns its path. The run's folder
+// goes with its last archive. One that never had any stays, since a launcher's game may yet need it.
+func (r recording) deliver(name string) string {
+	path, delivered := filepath.Join(r.dir, name), filepath.Join(r.shared, name)
+	if r.shared == "" || os.Rename(path, delivered) != nil {
+		return path
+	}
+	os.Remove(r.dir) // which fails until it is empty
+	return delivered
 }
 
 // learn remembers what to warm next time, and counts the used pipelines among those chosen this time.

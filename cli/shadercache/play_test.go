@@ -159,6 +159,22 @@ func TestPlayKeepsOnlyTheNewestCaptures(t *testing.T) {
 	}
 }
 
+func TestGamesThatShareACaptureFolderCountOnlyTheirOwn(t *testing.T) {
+	p := newPlayer(t)
+	p.willUse(emulator, 0)
+	first := p.play(captureRun+"; echo captured; until [ -e stop ]; do sleep 0.05; done", "--capture", "mine")
+	first.await("captured")
+	p.willUse(otherEmulator, 1, 2)
+	second := p.command(captureRun, "--capture", "mine")
+	second.Args[2] = "another game"
+	p.launch(nil, second).want(0, "0 of 2 pipelines")
+	p.write("stop", nil)
+	first.want(0, "0 of 1 pipelines")
+	if all := p.glob("mine/*"); len(all) != 2 || len(p.glob("mine/*.foz")) != 2 {
+		t.Errorf("the folder has %v", all)
+	}
+}
+
 func TestPlayUsage(t *testing.T) {
 	u := newUser(t)
 	for _, args := range [][]string{{"game"}, {"game", "emu"}, {"game", "--"}, {"--", "game", "emu"}, {"a", "b", "--", "emu"}, {"", "--", "emu"}} {
