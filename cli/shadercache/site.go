@@ -31,6 +31,7 @@ type siteFlags struct {
 	publish.Publisher
 
 	app     *app
+	given   func(flag string) bool
 	creates bool // the command may start a site
 	touched bool // a game was written, so the list must follow
 }
@@ -38,6 +39,7 @@ type siteFlags struct {
 func (s *siteFlags) add(command *cobra.Command) {
 	s.creates = command.Name() == "publish"
 	flags := command.Flags()
+	s.given = flags.Changed
 	flags.StringVar(&s.to, "to", "", "`FOLDER` or s3://BUCKET[/PREFIX] that is served to players")
 	flags.StringVar(&s.key, "key", "", "private `KEY` file, from keygen")
 	flags.StringVar(&s.url, "url", "", "`URL` at which players reach the site, for its page (default: the last one given)")
@@ -53,7 +55,7 @@ func (s *siteFlags) open(ctx context.Context, a *app) (err error) {
 	if err := publish.CheckURL(s.url); err != nil {
 		return usageError("--url: %v", err)
 	}
-	if s.validDays < 0 || s.validDays > maxValidDays {
+	if s.given("valid-days") && (s.validDays < 1 || s.validDays > maxValidDays) {
 		return usageError("--valid-days is 1 to %d", maxValidDays)
 	}
 	if s.Key, err = distribution.ReadPrivateKey(s.key); err != nil {
@@ -95,7 +97,11 @@ func (s *siteFlags) report(r publish.Result, err error) error {
 }
 
 func (s *siteFlags) renew(ctx context.Context) (publish.Renewal, error) {
-	return s.Renew(ctx, publish.ListOptions{URL: s.url, Lifetime: time.Duration(s.validDays) * 24 * time.Hour})
+	renewal, err := s.Renew(ctx, publish.ListOptions{URL: s.url, Lifetime: time.Duration(s.validDays) * 24 * time.Hour})
+	for _, key := range renewal.Damaged {
+		s.app.progress.note("warning: %s/%s is damaged, so its game is not listed; publishing the game again repairs it", s.Store, printable(key))
+	}
+	return renewal, err
 }
 
 // renewAfter ends a command that has changed games, of which some may have failed.

@@ -182,6 +182,18 @@ func TestAMirrorCannotHoldPlayersBackUnnoticed(t *testing.T) {
 	u.run("pull", "site", "--list").want(exitFailed, "pull them by name")
 }
 
+func TestRenewNamesADamagedManifest(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump)
+	u.submit(exampleDump, "--game", "other")
+	u.publish("--all").want(0)
+	manifest := distribution.ManifestKey("other")
+	u.write("site/"+manifest, u.read("site/" + manifest)[:100])
+	u.run("renew", "--to", "site", "--key", "key").want(0, manifest+" is damaged", "lists 1 game")
+	u.publish("--all").want(0, "lists 2 games").wantUnsaid("damaged")
+	u.run("renew", "--to", "site", "--key", "key", "--valid-days", "0").want(exitUsage, "--valid-days is 1 to")
+}
+
 func TestAGameWithNoShaderDoesNotFailTheLibrary(t *testing.T) {
 	u := newUser(t)
 	playedGameOf(u).play("player.log", []int{0})

@@ -7,6 +7,7 @@ import (
 	"crypto/ed25519"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -38,6 +39,8 @@ type Renewal struct {
 	Fingerprint string    `json:"fingerprint"`
 	URL         string    `json:"url,omitempty"`
 	Page        bool      `json:"page"` // false if the site has a page that is not ours
+	// Damaged has the keys of the manifests that cannot be read, whose games are not listed.
+	Damaged []string `json:"damaged,omitempty"`
 }
 
 // Renew signs the list of the games that this key has published, and writes the site's page. It
@@ -54,11 +57,12 @@ func (p *Publisher) Renew(ctx context.Context, options ListOptions) (Renewal, er
 	var written []byte
 	for {
 		list := &distribution.List{Signed: now, Expires: renewal.Expires, URL: options.URL, Games: []distribution.ListedGame{}}
-		if err := p.addGames(ctx, list, public); err != nil {
+		renewal.Damaged, err = p.addGames(ctx, list, public)
+		if err != nil {
 			return Renewal{}, err
 		}
 		if len(list.Games)+len(list.Withdrawn) == 0 {
-			return Renewal{}, fmt.Errorf("the key %s has published nothing in %s", fingerprint, p.Store)
+			return Renewal{Damaged: renewal.Damaged}, fmt.Errorf("the key %s has published nothing in %s", fingerprint, p.Store)
 		}
 		file, err := list.Sign(p.Key)
 		if err != nil || bytes.Equal(file, written) {
@@ -87,11 +91,11 @@ func (p *Publisher) inherit(ctx context.Context, public ed25519.PublicKey, optio
 	return ListOptions{cmp.Or(options.URL, last.URL), cmp.Or(options.Lifetime, last.Expires.Sub(last.Signed), DefaultLifetime)}, nil
 }
 
-// addGames leaves out a manifest that is damaged, or another key's.
-func (p *Publisher) addGames(ctx context.Context, list *distribution.List, public ed25519.PublicKey) error {
+// addGames leaves out a manifest that is another key's, and returns the keys of those that are damaged.
+func (p *Publisher) addGames(ctx context.Context, list *distribution.List, public ed25519.PublicKey) (damaged []string, err error) {
 	objects, err := p.Store.List(ctx, distribution.GamesDir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var adding sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
@@ -106,13 +110,17 @@ func (p *Publisher) addGames(ctx context.Context, list *distribution.List, publi
 				return err
 			}
 			manifest, err := distribution.VerifyAny(file, public)
+			adding.Lock()
+			defer adding.Unlock()
 			if err == nil && distribution.ManifestKey(manifest.Game) == object.Key {
-				adding.Lock()
-				defer adding.Unlock()
 				list.Add(manifest)
+			} else if !signedByAnother(err) {
+				damaged = append(damaged, object.Key)
 			}
 			return nil
 		})
 	}
-	return group.Wait()
+	err = group.Wait()
+	slices.Sort(damaged)
+	return damaged, err
 }
