@@ -34,7 +34,7 @@ func (a *app) removeCommand() *cobra.Command {
 			return show(a, removed, func(w io.Writer) {
 				fmt.Fprintf(w, "Removed %s of %s; `shadercache gc` frees the space.\n", count(len(removed.Jobs), "job"),
 					cmp.Or(removed.Game, "an unknown game"))
-				if job == "" {
+				if removed.Whole {
 					a.describePublications(w, removed.Game)
 				}
 			})

@@ -194,6 +194,17 @@ func TestRenewNamesADamagedManifest(t *testing.T) {
 	u.run("renew", "--to", "site", "--key", "key", "--valid-days", "0").want(exitUsage, "--valid-days is 1 to")
 }
 
+func TestRemovingTheLastJobSaysThatTheGameIsPublished(t *testing.T) {
+	u := newUser(t)
+	u.write("new.dxbc", pixelShader(t, 7))
+	first, last := u.submit(exampleDump), u.submit("new.dxbc", "--game", "dump")
+	u.publish("dump").want(0)
+	if said := u.run("remove", "--job", first.ID).want(0).stdout.String(); strings.Contains(said, "published") {
+		t.Errorf("with a job left, it says %q", said)
+	}
+	u.run("remove", "--job", last.ID).want(0, "dump is still published")
+}
+
 func TestAGameWithNoShaderDoesNotFailTheLibrary(t *testing.T) {
 	u := newUser(t)
 	playedGameOf(u).play("player.log", []int{0})

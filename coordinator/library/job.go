@@ -247,7 +247,7 @@ func (s snapshot) planRemoval(gameName, id string) (wire.Removed, error) {
 	if err != nil {
 		return wire.Removed{}, err
 	}
-	return wire.Removed{Game: g.name, Jobs: jobIDs(g.jobs)}, nil
+	return wire.Removed{Game: g.name, Jobs: jobIDs(g.jobs), Whole: true}, nil
 }
 
 func jobIDs(jobs []*job) []string {

@@ -268,8 +268,9 @@ type Example struct {
 
 // Removed answers a removal.
 type Removed struct {
-	Game string   `json:"game"`
-	Jobs []string `json:"jobs"`
+	Game  string   `json:"game"`
+	Jobs  []string `json:"jobs"`
+	Whole bool     `json:"whole,omitempty"` // the game has left the library
 }
 
 // Collected answers a garbage collection.
