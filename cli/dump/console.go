@@ -27,6 +27,9 @@ type ConsoleOptions struct {
 	Stage contract.Stage
 	// State stands in for the state file beside each console shader.
 	State *statefile.StateFile
+	// AmongOthers says that a loose file is one of several dumps, as a shell's pattern names them.
+	// A copy shader is then left to the geometry shaders beside it.
+	AmongOthers bool
 }
 
 func (o *ConsoleOptions) namesRawCode() bool {
@@ -138,6 +141,11 @@ func (r *reader) release() error {
 	copiers, err := r.console.findCopyShaders(r.budget.ctx)
 	if err != nil {
 		return err
+	}
+	if r.opt.Console.AmongOthers {
+		if err := r.console.markLooseCopyShader(); err != nil {
+			return err
+		}
 	}
 	for i := range r.console.shaders {
 		h := &r.console.shaders[i]

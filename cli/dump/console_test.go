@@ -107,8 +107,8 @@ func TestProgramsThatWorkTogether(t *testing.T) {
 		t.Errorf("%+v:\n%s", stats, strings.Join(lines, "\n"))
 	}
 
-	for file, pairs := range map[string][]string{"gs_0x2_0.bin": want[2:3], "gs_0x3_0.bin": want[3:5]} {
-		lines, _, _, err := consoleShaders(t, filepath.Join(dir, file), ConsoleOptions{})
+	for file, pairs := range map[string][]string{"gs_0x2_0.bin": want[2:3], "gs_0x3_0.bin": want[3:5], "vs_0x4_0.copy.bin": nil} {
+		lines, _, _, err := consoleShaders(t, filepath.Join(dir, file), ConsoleOptions{AmongOthers: true})
 		if !slices.Equal(lines, pairs) || err != nil {
 			t.Errorf("%s by itself gave %q, %v", file, lines, err)
 		}

@@ -61,6 +61,22 @@ func (c *consoleFiles) findCopyShaders(ctx context.Context) (map[string][]copySh
 	return found, nil
 }
 
+// markLooseCopyShader makes a partner of a dump that is one copy shader, if a geometry shader is beside it.
+func (c *consoleFiles) markLooseCopyShader() error {
+	if !emulatorName(filepath.Base(c.loose)).isCopy {
+		return nil
+	}
+	entries, err := os.ReadDir(filepath.Dir(c.loose))
+	wanted := slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		name := emulatorName(entry.Name())
+		return name.stage == contract.Geometry && !name.isCopy
+	})
+	for i := range c.shaders {
+		c.shaders[i].isPartner = wanted
+	}
+	return err
+}
+
 // copyShadersOnDisk finds those of a geometry shader that is a dump by itself. It goes by their names.
 func copyShadersOnDisk(ctx context.Context, folder string) (copiers []copyShader, err error) {
 	entries, err := os.ReadDir(folder)

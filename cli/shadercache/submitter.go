@@ -88,6 +88,7 @@ func (s *submitter) read(ctx context.Context, source *source) (map[subject]*remo
 	r := &reading{submitter: s, source: source, drafts: map[subject]*remote.Draft{}, ran: map[*remote.Draft]bool{}}
 	options := s.options
 	options.Library = source.library
+	options.Console.AmongOthers = source.several
 	options.Logs = dump.LogOptions{Use: r.addUse, Lost: s.noteLosses}
 	options.Captures = dump.CaptureOptions{Object: r.addObject, End: r.addRuns}
 	stats, err := dump.Read(ctx, source.path, options, r.addShader)
