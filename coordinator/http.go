@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime/debug"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -54,7 +55,8 @@ func (c *Coordinator) Server(access Access) *http.Server {
 	for _, route := range append(c.routes(), c.monitorRoutes()...) {
 		mux.HandleFunc(route.pattern, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("X-Content-Type-Options", "nosniff")
-			if err := c.serve(w, r, route, access, memory); err != nil {
+			err := c.catchPanic(func() error { return c.serve(w, r, route, access, memory) })
+			if err != nil {
 				c.refuse(w, r, err)
 			}
 		})
@@ -96,6 +98,17 @@ func (c *Coordinator) serve(w http.ResponseWriter, r *http.Request, route route,
 	}
 	_ = conn.control.SetReadDeadline(time.Time{}) // as in patientConn
 	return route.handle(conn, &request{r, body, access.allow(r, Admin) == nil})
+}
+
+// catchPanic makes a panic an answer. A client would take a dropped connection for a restart, and ask again.
+func (c *Coordinator) catchPanic(handle func() error) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			c.log.Error("request panicked", "panic", fault, "stack", string(debug.Stack()))
+			err = wire.Errorf(wire.Broken, "this is a fault in shadercache, so please report it with the coordinator's log: %v", fault)
+		}
+	}()
+	return handle()
 }
 
 // admit counts a request among the things that Close waits for.

@@ -35,3 +35,23 @@ func TestARepeatedRequestStartsEachJobOnce(t *testing.T) {
 		t.Errorf("fixing returns %d jobs, and the store has %d", len(fixed.Jobs), stored)
 	}
 }
+
+func TestAPanicFailsARequestOnce(t *testing.T) {
+	c := newCluster(t, time.Second)
+	c.submit("g", []string{"a"})
+	var tries atomic.Int32
+	c.store.setHook(func(verb, key string) error {
+		if verb == "put" && strings.HasPrefix(key, pack.Removals.Key("")) {
+			tries.Add(1)
+			panic("a slip")
+		}
+		return nil
+	})
+	_, err := c.RemoveGame(t.Context(), "g")
+	if codeOf(err) != wire.Broken || !strings.Contains(err.Error(), "a fault in shadercache") || tries.Load() != 1 {
+		t.Errorf("after %d tries: %v", tries.Load(), err)
+	}
+	c.store.setHook(nil)
+	_, err = c.RemoveGame(t.Context(), "g")
+	must(t, err)
+}

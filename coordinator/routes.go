@@ -106,7 +106,8 @@ func (c *Coordinator) serveExport(w http.ResponseWriter, r *request) error {
 	defer e.Close()
 	w.Header().Set("Content-Type", "application/octet-stream")
 	out := bufio.NewWriterSize(w, 256<<10)
-	if err = e.Write(r.Context(), out); err != nil {
+	err = c.catchPanic(func() error { return e.Write(r.Context(), out) })
+	if err != nil {
 		failure := asWireError(err)
 		payload := binary.LittleEndian.AppendUint16(nil, uint16(failure.Code))
 		_ = wire.WriteFrame(out, wire.ErrorFrame, append(payload, failure.Message...)) // Flush reports it
