@@ -181,3 +181,32 @@ func TestUnknownSectionIsIgnored(t *testing.T) {
 		t.Errorf("%d hits", got)
 	}
 }
+
+func TestModulesKeepTheirPlacesAcrossBatches(t *testing.T) {
+	const modules = 10
+	large := func(n int) []byte { return bytes.Repeat(module(n), maxBatchSize/4/len(module(n))) }
+	w, err := NewWriter(t.TempDir(), testInfo)
+	must(t, err)
+	defer w.Close()
+	for n := range modules {
+		id := contract.Sum(large(n))
+		must(t, errors.Join(w.AddModule(id, large(n)), w.AddEntry(Entry{Shader: shaderID(n), Module: id})))
+	}
+	var out bytes.Buffer
+	_, err = w.WriteTo(&out)
+	must(t, err)
+	c, err := Parse(out.Bytes())
+	must(t, err)
+	var d Decoder
+	for n := range modules {
+		var spirv []byte
+		for record, err := range c.Find(shaderID(n)) {
+			must(t, err)
+			spirv, err = d.AppendModule(spirv, record.Parts[ModulePart])
+			must(t, err)
+		}
+		if !bytes.Equal(spirv, large(n)) {
+			t.Errorf("shader %d has another module", n)
+		}
+	}
+}

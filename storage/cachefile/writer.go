@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/sync/errgroup"
 
 	"shadercache/internal/durable"
 	"shadercache/internal/scratch"
@@ -33,8 +35,8 @@ type Link struct {
 	Parts  [PartCount]contract.ID
 }
 
-// A Writer collects a cache in a temporary file, and keeps only a table in memory. The same
-// entries give the same bytes, in whatever order and however often they are added.
+// A Writer collects a cache in a temporary file, and keeps only a table and a batch of modules in
+// memory. The same entries give the same bytes, in whatever order and however often they are added.
 type Writer struct {
 	info    Info
 	spool   *os.File
@@ -49,9 +51,24 @@ type Writer struct {
 	pipelines []storedPipeline
 	lineage   uint32
 
-	compressor         *zstd.Encoder
-	packer             spvpack.Packer
-	packed, compressed []byte
+	packer spvpack.Packer
+	packed []byte
+
+	// Modules are compressed on all cores while more arrive, and are stored a batch at a time.
+	compressor  *zstd.Encoder
+	compressing errgroup.Group
+	batch       []*batchedModule
+	batchSize   int
+}
+
+const (
+	maxCompressors = 8
+	maxBatchSize   = 4 << 20
+)
+
+type batchedModule struct {
+	index blobIndex
+	data  []byte // packed, and then compressed
 }
 
 type blobIndex uint32
@@ -77,7 +94,8 @@ func NewWriter(tempDir string, info Info) (*Writer, error) {
 		return nil, fmt.Errorf("the names in a cache must have no zero byte, and fit %d bytes", maxInfoSize)
 	}
 	info.Contract = cmp.Or(info.Contract, contract.Version)
-	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
+	compressors := min(runtime.GOMAXPROCS(0), maxCompressors)
+	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(compressors), zstd.WithEncoderCRC(false),
 		zstd.WithSingleSegment(true), zstd.WithAllLitEntropyCompression(true))
 	if err != nil {
 		return nil, err
@@ -86,10 +104,12 @@ func NewWriter(tempDir string, info Info) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{
+	w := &Writer{
 		info: info, spool: spool, pending: bufio.NewWriterSize(spool, 256<<10), compressor: compressor,
 		blobs: make([]blob, 1), byHash: map[contract.ID]blobIndex{}, modules: map[contract.ID]blobIndex{},
-	}, nil
+	}
+	w.compressing.SetLimit(compressors)
+	return w, nil
 }
 
 // Close removes the temporary file.
@@ -138,10 +158,31 @@ func (w *Writer) AddPackedModule(id contract.ID, packed []byte) error {
 	if w.blobs[index].same != 0 {
 		return nil
 	}
-	w.compressed = w.compressor.EncodeAll(packed, w.compressed[:0])
-	stored, err := w.store(w.compressed)
-	w.blobs[index].same = stored
-	return err
+	m := &batchedModule{index, slices.Clone(packed)}
+	w.compressing.Go(func() error {
+		m.data = w.compressor.EncodeAll(m.data, nil)
+		return nil
+	})
+	w.batch = append(w.batch, m)
+	w.batchSize += len(packed)
+	if w.batchSize < maxBatchSize {
+		return nil
+	}
+	return w.storeBatch()
+}
+
+func (w *Writer) storeBatch() error {
+	_ = w.compressing.Wait() // compression cannot fail
+	batch := w.batch
+	w.batch, w.batchSize = nil, 0
+	for _, m := range batch {
+		stored, err := w.store(m.data)
+		if err != nil {
+			return err
+		}
+		w.blobs[m.index].same = cmp.Or(w.blobs[m.index].same, stored)
+	}
+	return nil
 }
 
 // AddEntry copies an entry.
@@ -185,6 +226,9 @@ func (w *Writer) WriteFile(path string) error { return durable.WriteFile(path, w
 
 // WriteTo writes the cache. It leaves out blobs and modules that no entry names.
 func (w *Writer) WriteTo(out io.Writer) (int64, error) {
+	if err := w.storeBatch(); err != nil {
+		return 0, err
+	}
 	if err := w.pending.Flush(); err != nil {
 		return 0, err
 	}
