@@ -33,5 +33,8 @@ var typesByDimension = map[contract.Dimension]uint32{
 }
 
 func fitsBinding(isa contract.ISA, d *console.Descriptor, b *contract.Binding) bool {
+	if mask, first, count := console.FMaskFormats(isa); d[1]&mask-first < count {
+		return false
+	}
 	return typesByDimension[b.Dimension]<<8>>field(d, 124, 127)&1 != 0 && (b.Atomics || console.ImageNumber(isa, d[1]) == b.Number)
 }

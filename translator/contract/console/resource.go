@@ -111,6 +111,16 @@ func ImageNumber(isa guest.ISA, word1 uint32) guest.Number {
 	return guest.Float
 }
 
+// FMaskFormats returns the mask of the format in word 1 of a T#, and the run of its values that are
+// FMASKs. All three are in place.
+func FMaskFormats(isa guest.ISA) (mask, first, count uint32) {
+	const shift, formats = 20, 13
+	if isa == guest.GCN {
+		return 0x3F << shift, 44 << shift, formats << shift
+	}
+	return 0x1FF << shift, 156 << shift, formats << shift
+}
+
 // A TableWord says what goes in one word of the flat table.
 type TableWord struct {
 	Source TableSource `json:"source"`

@@ -80,6 +80,7 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{console.KeyDescriptor, 3, 1 << 23, compute, "buffer_load_dword v1, off, s[0:3], 0; v_readfirstlane_b32 s9, v1; v_mov_b32 v1, s9" + store},
 		{console.KeyDescriptor, 8, 1 << 15, pixel, sample},
 		{console.KeyDescriptor, 1, 49 << 20, pixel, "image_load v2, v0, s[0:7] dmask:1" + colour}, // an FMASK
+		{console.KeyDescriptor, 1, 49 << 20, pixel, "image_load v[2:5], v0, s[0:7] dmask:15" + colour},
 		{console.KeyClientBinds, 0, console.BindsTables, pixel, "v_readfirstlane_b32 s20, v2; s_load_dwordx8 s[0:7], s[0:1], s20; " + sample},
 		{console.KeyClientBinds, 0, console.BindsWaveOrder, compute, "ds_ordered_count v1, v0 offset:0x300 gds" + store},
 		{console.KeyImageNumber, 1, 4 << 26, pixel, sample},
@@ -135,6 +136,21 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 	for key := console.StateKey(0); !strings.HasPrefix(key.String(), "unknown"); key++ {
 		if !slices.Contains(covered, key) {
 			t.Errorf("no row changes %v", key)
+		}
+	}
+}
+
+// A PS5 program that is merged with a later stage is looked up as a vertex shader too.
+func TestCodeThatMayBeMergedGuardsTheNextStage(t *testing.T) {
+	const position = "; exp pos0 v5, v5, v5, v5 done"
+	for source, want := range map[string]bool{
+		"exp prim v0, off, off, off done" + position:                         false,
+		"v_mov_b32 v1, 0x200400; exp prim v1, off, off, off done" + position: true,
+		"ds_write_b32 v3, v2; s_barrier; ds_read_b32 v4, v1":                 true,
+	} {
+		assumed := reflectionOf(t, ct.PS5, contract.Vertex, source, new(console.State)).Plan().Assumed()
+		if next, _ := assumed.Get(console.KeyNextStage, 0); (contract.Stage(next) == contract.Pixel) != want {
+			t.Errorf("%s: the guard on the next stage is %d", source, next)
 		}
 	}
 }

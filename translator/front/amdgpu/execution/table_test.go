@@ -12,6 +12,8 @@ import (
 
 const tableAddress = 0x15_FFFF_FFC0 // its later records have another high half
 
+var fmaskOfFourSamples = format{data: 49, number: unsigned, unified: 161}
+
 // A textureTable lays out records, each with a T# whose texels have a region of their own.
 type textureTable struct {
 	target  ct.Target
@@ -143,7 +145,14 @@ func picksByLane(target ct.Target) []program {
 	merged := storing("an index that only some lanes replace", target, moves(4, 2, 0, 0)+"v_cmp_gt_u32 VCC, 40, v0; s_and_saveexec_MASK SAVED, VCC; v_and_b32 v4, 1, v0; s_mov_MASK EXEC, SAVED; "+
 		byEachLane(target, "image_load v1, v[5:6], s[20:27] dmask:1 2D")+storeV1,
 		perLane(func(lane uint32) uint32 { return floatWords(1, 2, 3, 3)[lane%2+2*uint32(bit(lane >= 40))] })...).withTable(plain, 0)
-	return []program{pixels, kinds, written, addresses, merged}
+
+	masks := &textureTable{target: target}
+	masks.addFloats(5)
+	masks.add(texture{image2D, 1, 1, 1, 1, fmaskOfFourSamples, identity, 0}, []uint32{0x1B})
+	fmask := storing("an FMASK in a table", target, "v_and_b32 v4, 1, v0; "+moves(5, 0, 0)+byEachLane(target, "image_load v1, v[5:6], s[20:27] dmask:1 2D")+storeV1,
+		perLane(func(lane uint32) uint32 { return [2]uint32{floatWords(5)[0], 0x76543210}[lane%2] })...).withTable(masks, 0)
+	fmask.guest.Tell = check.TellDescriptors
+	return []program{pixels, kinds, written, addresses, merged, fmask}
 }
 
 // stalePointers sample through a pointer under a branch that only the GPU can decide.
@@ -168,9 +177,8 @@ func stalePointers(target ct.Target) (programs []program) {
 var _ = suite("multisampled and wide images", func() (programs []program) {
 	for _, target := range consoles {
 		load := imageAccess{mnemonic: "image_load", data: 10, first: 20, dmask: 3, kind: image2D}
-		fourSamples := format{data: 49, number: unsigned, unified: 161}
 		programs = append(programs, storing("an FMASK", target, moves(20, 0, 0)+load.on(target)+"buffer_store_dwordx2 v[10:11], off, s[0:3], 0", 0x76543210, 0xFEDCBA98).
-			withTexture(texture{image2D, 1, 1, 1, 1, fourSamples, identity, 0}, nil, 0x1B))
+			withTexture(texture{image2D, 1, 1, 1, 1, fmaskOfFourSamples, identity, 0}, nil, 0x1B))
 
 		access := func(mnemonic string, data uint32, sample int) string {
 			return moves(20, 1, 0, sample) + imageAccess{mnemonic: mnemonic, data: data, first: 20, dmask: 1, kind: imageMSAA}.on(target)

@@ -93,7 +93,26 @@ func (l *Launch) vertexThroughLDS() error {
 	if in := l.primitiveUser(); in != nil {
 		return in.Refuse(contract.Unsupported, "a primitive shader that makes or culls its own primitives is translated only for the geometry stage")
 	}
+	l.guardNextStage()
 	return l.primitiveGroup(1, 1, 1)
+}
+
+// guardNextStage is for a PS5 vertex shader whose code could as well be merged with a later stage.
+// Such a draw looks the same code up as its vertex stage, and must not get this module.
+func (l *Launch) guardNextStage() {
+	l.state.Read(console.KeyNextStage, 0, console.AllBits, uint32(contract.Pixel))
+}
+
+// inventsPrimitives reports whether a program exports primitives, but never reads the one in v0.
+func (l *Launch) inventsPrimitives() bool {
+	for range l.program.EntryReaders(1) {
+		return false
+	}
+	return l.program.Any(exportsPrimitive)
+}
+
+func exportsPrimitive(in *program.Inst) bool {
+	return in.Op.Does == isa.Export && in.Target == isa.TargetPrim
 }
 
 // primitiveUser returns an instruction that does more with the primitive in v0 than export it.
@@ -103,7 +122,7 @@ func (l *Launch) primitiveUser() *program.Inst {
 		for i := range p.Body(n) {
 			in := &p.Body(n)[i]
 			reads := in.MayRead()[0]&1 != 0 && holdsPrimitive
-			exports := in.Op.Does == isa.Export && in.Target == isa.TargetPrim
+			exports := exportsPrimitive(in)
 			if reads != exports || exports && p.LoopOf[n] != cfg.NoLoop {
 				return in
 			}

@@ -183,6 +183,9 @@ func (l *Launch) vertex() error {
 	case l.program.Any(usesLDS):
 		return l.vertexThroughLDS()
 	default:
+		if l.inventsPrimitives() {
+			l.guardNextStage()
+		}
 		l.primitiveShader()
 	}
 	return nil

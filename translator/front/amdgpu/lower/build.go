@@ -148,3 +148,33 @@ func (b *builder) localIndex() ir.Value {
 
 // barrier waits for the workgroup.
 func (b *builder) barrier(fences ir.Flags) { b.Effect(ir.OpBarrier, ir.WaitForGroup|fences, 0) }
+
+// alignment returns a power of two of which a word is a multiple.
+func (b *builder) alignment(v ir.Value, depth int) uint32 {
+	const most = 1 << 31
+	if value, known := b.Const(v); known {
+		bits := uint32(value) | most
+		return bits & -bits
+	}
+	in := b.Insts[v]
+	if depth == 0 || in.Type != ir.U32 {
+		return 1
+	}
+	of := func(i int) uint32 { return b.alignment(in.Args[i], depth-1) }
+	switch in.Op {
+	case ir.OpAdd, ir.OpSub, ir.OpOr, ir.OpXor:
+		return min(of(0), of(1))
+	case ir.OpSelect:
+		return min(of(1), of(2))
+	case ir.OpAnd:
+		return max(of(0), of(1))
+	case ir.OpMul:
+		return uint32(min(uint64(of(0))*uint64(of(1)), most))
+	case ir.OpShl:
+		if count, known := b.Const(in.Args[1]); known {
+			return uint32(min(uint64(of(0))<<(count&31), most))
+		}
+		return of(0)
+	}
+	return 1
+}

@@ -146,6 +146,8 @@ func (l *images) accessPicked(in *inst, t tsharp) (result [4]ir.Value) {
 	variants := l.variants(in, t.Pick)
 	record, exists := l.element(t.Pick)
 	t.record = record
+	isFMask := l.picksFMask(in, &t)
+	exists = b.and(exists, b.not(isFMask))
 
 	// The class of the format matters only where the table holds several.
 	is := map[contract.Number]ir.Value{}
@@ -173,8 +175,8 @@ func (l *images) accessPicked(in *inst, t tsharp) (result [4]ir.Value) {
 		}
 		l.accessIf(isVariant, in, t)
 	}
-	for i := range result {
-		result[i] = b.take(l.picked+ir.Var(i), ir.U32)
+	for i, samples := range l.fmaskTexel(t) {
+		result[i] = b.Select(isFMask, samples, b.take(l.picked+ir.Var(i), ir.U32))
 	}
 	return result
 }

@@ -206,12 +206,7 @@ func (l localStage) enter() ir.Value {
 	}
 	l.setEntryVGPR(0, vertex)
 	l.setEntryVGPR(3, instance)
-	for range l.program.EntryReaders(1 << 2) {
-		if rate := l.state.Read(console.KeyStepRate, 0, console.AllBits, 1); rate != 0 {
-			l.setEntryVGPR(2, l.b.BinaryImm(ir.OpDivU, instance, rate))
-		}
-		break
-	}
+	l.enterSteppedInstance(2, 0, instance)
 	return l.b.yes
 }
 

@@ -108,10 +108,11 @@ func (l *memory) noteReach(a *bufferAddress, soffset, size ir.Value) {
 // leaveToDevice finds whether the device's bounds stand for an access's range check. They do in a
 // buffer of records. A buffer of bytes checks the access's last byte, and the device its word.
 func (l *memory) leaveToDevice(a *bufferAddress, size ir.Value) {
+	const depth = 6
 	b := l.b
 	a.unchecked = a.origin.exact
 	bytes, _ := b.Const(size)
-	if isFormatted(a.in) || !b.isMultiple(a.offset, uint32(bytes)) {
+	if isFormatted(a.in) || bytes == 0 || b.alignment(a.offset, depth) < uint32(bytes) {
 		a.unchecked = b.and(a.unchecked, b.nonZero(l.layout(&a.vsharp, console.LayoutStride)))
 	}
 }
@@ -128,40 +129,6 @@ func (l *memory) indexExactly(a *bufferAddress, index ir.Value) {
 		a.origin.firstWord = b.orZero(inWords, b.mul(index, b.shr(stride, 2)))
 		a.record = b.Select(inWords, b.zero, a.record)
 	}
-}
-
-// isMultiple reports whether a word is proved to be a multiple of a power of two.
-func (b *builder) isMultiple(x ir.Value, of uint32) bool {
-	const depth = 6
-	return b.clearLowBits(x, depth)&(of-1) == of-1
-}
-
-// clearLowBits returns a run of ones from bit 0, in the places where x is proved to have zeros.
-func (b *builder) clearLowBits(x ir.Value, depth int) uint32 {
-	if value, known := b.Const(x); known {
-		return uint32(^value & (value - 1))
-	}
-	in := &b.Insts[x]
-	if depth == 0 || in.Type != ir.U32 {
-		return 0
-	}
-	arg := func(i int) uint32 { return b.clearLowBits(in.Args[i], depth-1) }
-	switch in.Op {
-	case ir.OpAdd, ir.OpSub, ir.OpOr, ir.OpXor:
-		return arg(0) & arg(1)
-	case ir.OpSelect:
-		return arg(1) & arg(2)
-	case ir.OpAnd:
-		return arg(0) | arg(1)
-	case ir.OpMul:
-		return (arg(0)+1)*(arg(1)+1) - 1
-	case ir.OpShl:
-		if count, known := b.Const(in.Args[1]); known {
-			return (arg(0)+1)<<count - 1
-		}
-		return arg(0)
-	}
-	return 0
 }
 
 // hasOneLevel returns whether the client says that an image has one level.

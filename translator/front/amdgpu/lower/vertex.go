@@ -45,7 +45,7 @@ func (l vertexStage) message(in *inst) {
 
 func (l vertexStage) enter() ir.Value {
 	b := l.b
-	vertex, instance := b.builtin(ir.Port{Builtin: contract.VertexIndex, Type: ir.U32}), b.builtin(ir.Port{Builtin: contract.InstanceIndex, Type: ir.U32})
+	vertex, instance := l.vertexNumbers()
 	// Vulkan needs a size for points, whatever the guest exports.
 	b.Output(b.AddPort(ir.Port{Output: true, Builtin: contract.PointSize, Type: ir.F32}), ir.None, b.F32(1))
 	if l.gen == isa.RDNA2 {
@@ -55,19 +55,19 @@ func (l vertexStage) enter() ir.Value {
 	}
 	l.setEntryVGPR(0, vertex)
 	l.setEntryVGPR(3, instance)
-	var reads uint32
-	for _, vgprs := range l.program.EntryReaders(0b110) {
-		reads |= vgprs
-	}
-	for n := range uint32(2) {
-		if reads>>(1+n)&1 == 0 {
-			continue
-		}
-		if rate := l.state.Read(console.KeyStepRate, n, console.AllBits, 1); rate != 0 {
-			l.setEntryVGPR(int(1+n), b.BinaryImm(ir.OpDivU, instance, rate))
-		}
-	}
+	l.enterSteppedInstance(1, 0, instance)
+	l.enterSteppedInstance(2, 1, instance)
 	return b.yes
+}
+
+// enterSteppedInstance gives a VGPR the instance's number divided by step rate n, if it is read.
+func (l vertexStage) enterSteppedInstance(vgpr int, n uint32, instance ir.Value) {
+	for range l.program.EntryReaders(1 << vgpr) {
+		if rate := l.state.Read(console.KeyStepRate, n, console.AllBits, 1); rate != 0 {
+			l.setEntryVGPR(vgpr, l.b.BinaryImm(ir.OpDivU, instance, rate))
+		}
+		return
+	}
 }
 
 func (l vertexStage) export(in *inst) {
