@@ -55,14 +55,15 @@ type Writer struct {
 	packed []byte
 
 	// Modules are compressed on all cores while more arrive, and are stored a batch at a time.
-	compressor  *zstd.Encoder
-	compressing errgroup.Group
-	batch       []*batchedModule
-	batchSize   int
+	compressor             *zstd.Encoder
+	compressing            errgroup.Group
+	waiting, batch         []*batchedModule
+	waitingSize, batchSize int
 }
 
 const (
 	maxCompressors = 8
+	taskSize       = 128 << 10 // most modules are too small to pay for a goroutine each
 	maxBatchSize   = 4 << 20
 )
 
@@ -158,20 +159,35 @@ func (w *Writer) AddPackedModule(id contract.ID, packed []byte) error {
 	if w.blobs[index].same != 0 {
 		return nil
 	}
-	m := &batchedModule{index, slices.Clone(packed)}
+	w.waiting = append(w.waiting, &batchedModule{index, slices.Clone(packed)})
+	w.waitingSize += len(packed)
+	if w.waitingSize >= taskSize {
+		w.compressWaiting()
+	}
+	if w.batchSize >= maxBatchSize {
+		return w.storeBatch()
+	}
+	return nil
+}
+
+// compressWaiting moves the waiting modules to the batch, and starts compressing them.
+func (w *Writer) compressWaiting() {
+	task := w.waiting
 	w.compressing.Go(func() error {
-		m.data = w.compressor.EncodeAll(m.data, nil)
+		var compressed []byte
+		for _, m := range task {
+			compressed = w.compressor.EncodeAll(m.data, compressed[:0])
+			m.data = append(m.data[:0], compressed...)
+		}
 		return nil
 	})
-	w.batch = append(w.batch, m)
-	w.batchSize += len(packed)
-	if w.batchSize < maxBatchSize {
-		return nil
-	}
-	return w.storeBatch()
+	w.batch = append(w.batch, task...)
+	w.batchSize += w.waitingSize
+	w.waiting, w.waitingSize = nil, 0
 }
 
 func (w *Writer) storeBatch() error {
+	w.compressWaiting()
 	_ = w.compressing.Wait() // compression cannot fail
 	batch := w.batch
 	w.batch, w.batchSize = nil, 0
