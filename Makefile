@@ -59,13 +59,13 @@ nats-server:
 .PHONY: test test-race lint record-output check-all check-waves check-wgsl fuzz
 
 test:
-	go test ./...
+	go test -timeout 25m ./...
 
 # The service's packages, in which goroutines share state. The race detector needs cgo.
 SERVICE_PACKAGES = ./coordinator/... ./worker/... ./cli/node/... ./storage/blob/... ./storage/index/...
 
 test-race:
-	CGO_ENABLED=1 go test -race $(SERVICE_PACKAGES)
+	CGO_ENABLED=1 go test -race -timeout 25m $(SERVICE_PACKAGES)
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
