@@ -40,9 +40,6 @@ var consoleExceptions = []consoleException{{
 	targets: "rdna2", cases: "largest output of lines|1,008 components to pixels", fails: "maxGeometryTotalOutputComponents",
 	because: "a primitive shader's strips come as separate primitives, which pass Vulkan's 1,024 components",
 }, {
-	targets: "rdna2", cases: "culling, and a geometry shader after", fails: "merged with a geometry shader",
-	because: "the domain and geometry shaders are one program, and Vulkan's geometry stage cannot read a patch",
-}, {
 	targets: "rdna2", cases: "a viewport out of range", fails: "got 33, want nothing drawn",
 	because: "the export has four bits for the viewport, so 33 means 1",
 }}

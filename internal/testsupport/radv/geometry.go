@@ -63,15 +63,16 @@ func (v *conversion) merged(p *program, s *check.ConsoleShader) error {
 	if v.isa != contract.RDNA2 {
 		return nil
 	}
-	feeder := check.ConsoleShader{Bytes: p.code, File: "vertex.bin"}
-	feeder.Stage, feeder.NextStage, feeder.WaveSize = contract.Vertex, p.stage, s.WaveSize
 	if p.stage == contract.Geometry && v.module(contract.Hull) != nil {
-		feeder.Stage, feeder.File = contract.Domain, "domain.bin"
-	}
-	v.feeders = append(v.feeders, feeder)
-	if feeder.Stage == contract.Domain {
+		feeder := *s
+		feeder.Stage, feeder.NextStage, feeder.File = contract.Domain, p.stage, "domain.bin"
+		v.patchRegisters(&feeder)
+		v.feeders = append(v.feeders, feeder)
 		return nil
 	}
+	feeder := check.ConsoleShader{Bytes: p.code, File: "vertex.bin"}
+	feeder.Stage, feeder.NextStage, feeder.WaveSize = contract.Vertex, p.stage, s.WaveSize
+	v.feeders = append(v.feeders, feeder)
 	return v.vertexInputs(p, s)
 }
 

@@ -63,7 +63,7 @@ func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found
 	if err != nil {
 		return found, err
 	}
-	if launch.RoleOf(e.graph, s.Stage, &e.state) == launch.Feeder {
+	if s.Stage == contract.Vertex && launch.RoleOf(e.graph, s.Stage, &e.state) == launch.Feeder {
 		if e.graph, err = e.reader.Decode(e.graph.Gen, launch.EndOnly, nil); err != nil {
 			return found, err
 		}

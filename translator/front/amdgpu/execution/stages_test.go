@@ -101,10 +101,9 @@ func TestTessellationOnChip(t *testing.T) {
 }
 
 // The PS5's compiler makes a front half of the vertex shader, which jumps to the hull shader's back half.
-func TestTessellationInHalves(t *testing.T) {
-	t.Parallel()
+func hullInHalves() (hull, local program) {
 	const table = 0x7000
-	hull := program{target: ct.PS5Wave32, stage: contract.Hull, draw: &check.Draw{Vertices: 4, Order: check.DistinctVertices}, outputs: patchVertices()}
+	hull = program{target: ct.PS5Wave32, stage: contract.Hull, draw: &check.Draw{Vertices: 4, Order: check.DistinctVertices}, outputs: patchVertices()}
 	hull.source = `s_load_dword s20, s[0:1], 0; s_bfe_u32 s21, s3, 0x80008; s_bfm_b32 exec_lo, s21, 0; s_barrier
 		v_bfe_u32 v2, v1, 8, 5; v_xor_b32 v3, 1, v2; v_mul_u32_u24 v3, s20, v3; v_mul_u32_u24 v4, s20, v2
 		ds_read_b32 v5, v3; ds_read_b32 v6, v4 offset:16; v_add_f32 v5, v5, v6
@@ -112,17 +111,49 @@ func TestTessellationInHalves(t *testing.T) {
 		v_add_f32_dpp v5, v5, v5 quad_perm:[1,0,2,3] row_mask:15 bank_mask:15
 		s_mov_b32 exec_lo, 1; buffer_store_dword v5, off, s[8:11], s2 offset:4000 glc
 		v_mov_b32 v5, 2.0; v_mov_b32 v6, 1.0; buffer_store_dwordx2 v[5:6], off, s[8:11], s4 glc`
-	local := program{stage: contract.Vertex, source: `s_and_b32 s20, s3, 0xff; s_sub_i32 s20, 32, s20; s_lshr_b32 exec_lo, -1, s20
+	local = program{stage: contract.Vertex, source: `s_and_b32 s20, s3, 0xff; s_sub_i32 s20, 32, s20; s_lshr_b32 exec_lo, -1, s20
 		v_cvt_f32_u32 v6, v2; v_mul_f32 v7, 10.0, v6; v_lshlrev_b32 v3, 5, v3; ds_write2_b32 v3, v6, v7 offset1:4; s_setpc_b64 s[6:7]`}
+	patchRegisters(&hull)
+	patchRegisters(&local)
+	hull.guest.UserSGPRs = words(append(make([]uint32, console.PartnerUserData), table)...)
+	hull.guest.Memory = []statefile.Region{region("the back half's table", table, ct.Words(32))}
+	return hull, local
+}
+
+func TestTessellationInHalves(t *testing.T) {
+	t.Parallel()
+	hull, local := hullInHalves()
 	domain := program{stage: contract.Domain, source: primitiveShader(hull.target, `v_lshlrev_b32 v7, 5, v7
 		buffer_load_dword v1, v7, s[8:11], s4 offen glc; buffer_load_dword v2, v7, s[8:11], s4 offen offset:16 glc
 		buffer_load_dword v3, off, s[8:11], s4 offset:4000 glc; exp pos0 v5, v5, v5, v5 done; exp param0 v5, v1, v2, v3`)}
-	for _, p := range []*program{&hull, &local, &domain} {
-		patchRegisters(p)
-	}
-	hull.guest.UserSGPRs = words(append(make([]uint32, console.PartnerUserData), table)...)
-	hull.guest.Memory = []statefile.Region{region("the back half's table", table, ct.Words(32))}
+	patchRegisters(&domain)
 	checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
+}
+
+// The front half reads the control point that is nearest below its u, and the patch's sum only where
+// u is not 0. The back half makes a point of each line, with both ends' words.
+func TestGeometryAfterTessellation(t *testing.T) {
+	t.Parallel()
+	const front = `s_mov_b32 exec_lo, -1; v_mbcnt_lo_u32_b32 v9, -1, 0; s_and_b32 s20, s3, 0xff; v_cmpx_gt_u32 s20, v9
+		v_cvt_u32_f32 v10, v5; v_lshlrev_b32 v10, 4, v10; v_lshl_add_u32 v10, v7, 5, v10; v_lshlrev_b32 v9, 4, v9
+		buffer_load_dword v11, v10, s[8:11], s4 offen glc; v_cvt_f32_u32 v12, v8; v_add_f32 v12, v12, v6; ds_write2_b32 v9, v11, v12 offset1:1
+		v_cmpx_neq_f32 0, v5; s_cbranch_execz done
+		s_add_u32 s21, s4, 4000; buffer_load_dword v11, off, s[8:11], s21 glc; v_mul_f32 v11, v11, v5; ds_write_b32 v9, v11 offset:8
+		done: s_mov_b32 exec_lo, -1; s_setpc_b64 s[6:7]`
+	const back = `s_barrier; s_mov_b32 m0, 0x1001; s_sendmsg sendmsg(MSG_GS_ALLOC_REQ); s_mov_b32 exec_lo, 1
+		v_lshrrev_b32 v6, 16, v0; v_lshlrev_b32 v6, 2, v6; v_mov_b32 v7, 0
+		ds_read_b32 v1, v7; ds_read_b32 v2, v6; ds_read_b32 v3, v6 offset:8; ds_read_b32 v4, v6 offset:4
+		exp prim v7, off, off, off done; exp pos0 v1, v1, v1, v1 done; exp param0 v1, v2, v3, v4`
+	hull, local := hullInHalves()
+	hull.outputs = []check.Output{vertices("o0", "xyzw", 0, contract.Float,
+		[]float64{1, 1, 5.5, 0}, []float64{1, 10, 11, 0}, []float64{23, 23, 27.5, 1}, []float64{23, 32, 55, 1})}
+	domain, geometry := program{stage: contract.Domain, source: front}, program{stage: contract.Geometry, source: front}
+	patchRegisters(&domain)
+	domain.guest.NextStage = contract.Geometry
+	g := &geometry.guest
+	g.PartnerCode = (&program{target: hull.target, source: back}).code(t)
+	g.GSInputVertices, g.GSOutPrimType, g.GSMaxVertOut, g.ESGSRingItemSize = word(2), word(0), word(1), word(4)
+	checktest.Run(t, linkedTo(t, hull, local, domain, geometry), check.Options{})
 }
 
 // The front half puts each vertex's number in LDS. The back half has no GS, and culls the triangle
@@ -230,6 +261,12 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 	fewPatches.guest.LSHSConfig = word(1)
 	badCopy := inStage(ct.PS4, contract.Geometry, "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0)")
 	badCopy.guest.PartnerCode = (&program{target: ct.PS4, source: "s_nop 0; exp mrt0 v0, v0, v0, v0"}).code(t)
+	const readPatch = "buffer_load_dwordx4 v[0:3], off, s[8:11], s4 glc; "
+	beforeGeometry := func(source string) program {
+		p := inStage(ct.PS5, contract.Domain, source)
+		p.guest.NextStage = contract.Geometry
+		return p
+	}
 	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
 	for reason, p := range map[string]program{
 		"copy shader did not come":       inStage(ct.PS4, contract.Geometry, "s_nop 0"),
@@ -241,6 +278,12 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 		"offset into a ring":             inStage(ct.PS5, contract.Hull, "v_mov_b32 v2, s4; buffer_store_dword v1, v2, s[8:11], 0 offen"),
 		"only whole words":               inStage(ct.PS5, contract.Hull, "buffer_store_byte v1, off, s[8:11], s2"),
 		"as the patch that it reads":     inStage(ct.PS4, contract.Domain, "ds_write_b32 v0, v0; exp pos0 v0, v0, v0, v0 done"),
+		"read in a loop":                 beforeGeometry("again: " + readPatch + "s_cbranch_vccnz again"),
+		"once LDS has been read":         beforeGeometry("ds_read_b32 v0, v0; " + readPatch),
+		"or memory written":              inStage(ct.PS5, contract.Geometry, "buffer_store_dword v0, off, s[8:11], 0; "+readPatch),
+		"straight from s4":               beforeGeometry("s_cbranch_vccz same; s_mov_b32 s4, 0; same: " + readPatch),
+		"124 words of its patch":         beforeGeometry(strings.Repeat(readPatch, 32)),
+		"put in order only in compute":   inStage(ct.PS5, contract.Geometry, "s_mov_b32 m0, 0; ds_ordered_count v1, v0 offset:772 gds"),
 		"powers of two":                  powers,
 		"can reach the domain shader":    fewPatches,
 		"fixed place in its own vertex":  streamingOut("buffer_store_dword v5, v0, s[0:3], s10 offen"),

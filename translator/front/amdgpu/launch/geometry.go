@@ -57,6 +57,11 @@ func (l *Launch) geometry() error {
 	case g.MaxVertices > maxVertices || g.Instances > maxInstances:
 		return contract.Refuse(contract.TooLarge, 0, "", "a geometry shader may have %d vertices and %d instances, not %d and %d", maxVertices, maxInstances, g.MaxVertices, g.Instances)
 	case l.program.Gen == isa.RDNA2:
+		if l.followsTessellation() {
+			if err := l.findPatchReads(); err != nil {
+				return err
+			}
+		}
 		g.MaxPrimitives = 1
 		if amplifies {
 			g.MaxPrimitives = cmp.Or(l.state.Read(console.KeyNGGSubgrpCntl, 0, primAmpFactor, g.MaxVertices), g.MaxVertices)

@@ -26,6 +26,8 @@ type Launch struct {
 	LDSBytes uint32 // of such a group
 	Geometry Geometry
 	Patch    Patch
+	// PatchReads is for a PS5 program that is both a domain and a geometry shader.
+	PatchReads PatchReads
 	// LocalStride is the bytes of a vertex that LS leaves in LDS, or 0 if it is merged with HS.
 	LocalStride uint32
 

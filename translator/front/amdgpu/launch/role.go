@@ -20,8 +20,8 @@ const (
 	Exporter   Role = iota // sends it to the rasteriser; also the role in every other stage
 	Local                  // LS: leaves it in LDS for a hull shader
 	RingFiller             // ES: leaves it in a ring for a geometry shader
-	// Feeder is the vertex stage of a PS5 program that is merged with a later stage. All of the code
-	// runs there, so this one only passes on the vertex's and the instance's numbers.
+	// Feeder is the vertex or domain stage of a PS5 program that is merged with a later stage. All of
+	// the code runs there, so this one only passes on what a vertex starts with, and its PatchReads.
 	Feeder
 	Copier // the PS4's copy shader, which exports what a geometry shader has left in a ring
 )
@@ -40,9 +40,13 @@ const (
 
 func offsetIn(ring Ring) SGPR { return SGPR{RingOffset, uint32(ring)} }
 
+func hasScalarOffset(in *program.Inst) bool {
+	return (in.Op.Family == isa.MUBUF || in.Op.Family == isa.MTBUF) && in.Op.Does >= isa.Load && in.SOffset.IsScalar()
+}
+
 // RingOf returns the ring that a buffer instruction names, if any.
 func (l *Launch) RingOf(in *program.Inst) (Ring, bool) {
-	if in.Op.Family != isa.MUBUF && in.Op.Family != isa.MTBUF || in.Op.Does < isa.Load || !in.SOffset.IsScalar() {
+	if !hasScalarOffset(in) {
 		return 0, false
 	}
 	entries := l.program.Values[l.program.Used(in, in.SOffset)].Entries
@@ -112,12 +116,12 @@ func RoleOf(g *program.Graph, stage contract.Stage, state *gpustate.Tracker) Rol
 }
 
 // backHalf is the program.Fetcher of a PS5 stage. Only a primitive shader runs its halves as one: a
-// hull shader's front half is a vertex module of its own, which ends where the back half would start.
+// front half is also a vertex or domain module of its own, which ends where the back half would start.
 func backHalf(stage contract.Stage, state *gpustate.Tracker) program.Fetcher {
-	switch stage {
-	case contract.Vertex:
+	switch next, _ := state.Hint(console.KeyNextStage, 0); {
+	case stage == contract.Vertex, stage == contract.Domain && contract.Stage(next) == contract.Geometry:
 		return func(*program.Inst) ([]byte, error) { return EndOnly, nil }
-	case contract.Geometry:
+	case stage == contract.Geometry:
 		return func(jump *program.Inst) ([]byte, error) { return Partner(state, jump, "back half") }
 	}
 	return nil

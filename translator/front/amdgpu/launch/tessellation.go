@@ -72,7 +72,7 @@ func (l *Launch) hull() error {
 	case min(p.InputPoints, p.OutputPoints) == 0 || max(p.InputPoints, p.OutputPoints) > maxPatchPoint:
 		return contract.Refuse(contract.Malformed, 0, "", "a patch has 1 to %d control points, not %d and %d", maxPatchPoint, p.InputPoints, p.OutputPoints)
 	case p.Spacing == contract.NoSpacing:
-		return contract.Refuse(contract.Unsupported, 0, "", "Vulkan's tessellator has no partitioning in powers of two")
+		return contract.Refuse(contract.Unsupported, 0, "", "Vulkan has no partitioning in powers of two, and whether the hardware rounds its factors is not documented")
 	}
 	switch {
 	case l.program.Gen == isa.RDNA2:
@@ -128,7 +128,7 @@ func lastLDSOffset(in *program.Inst) uint32 {
 
 func (l *Launch) domain() error {
 	if l.Role == Feeder {
-		return contract.Refuse(contract.Unsupported, 0, "", "a domain shader that is merged with a geometry shader is not translated, as Vulkan's geometry stage cannot read a patch")
+		return l.domainFeeder()
 	}
 	readsLDS := l.program.Any(usesLDS)
 	if err := l.patch(!readsLDS); err != nil {
@@ -141,11 +141,22 @@ func (l *Launch) domain() error {
 	}
 	if l.program.Gen == isa.RDNA2 {
 		l.primitiveShader()
-		l.SGPRs[4] = offsetIn(OffChipRing)
+		l.SGPRs[offChipSGPR] = offsetIn(OffChipRing)
 		return nil
 	}
 	l.lastOfPS4()
 	return nil
+}
+
+// domainFeeder is a group of one vertex, which stops before it would use LDS for anything.
+func (l *Launch) domainFeeder() error {
+	if err := l.patch(true); err != nil {
+		return err
+	}
+	if err := l.primitiveGroup(1, 1, 1); err != nil {
+		return err
+	}
+	return l.findPatchReads()
 }
 
 // lastOfPS4 places the SGPRs of a vertex or domain shader that runs as the hardware's VS or ES.

@@ -66,16 +66,24 @@ func (l *primitiveStage) enter() ir.Value {
 	for i, vgpr := range [...]int{0, 1, 4} {
 		l.setEntryVGPR(vgpr, b.u32(offsets[2*i]|offsets[2*i+1]<<16))
 	}
-	vertex, instance := l.fedNumbers(vertices)
 	l.setEntryVGPR(2, l.primitiveID())
 	l.setEntryVGPR(3, l.geometryInstance())
-	l.setEntryVGPR(5, vertex)
-	l.setEntryVGPR(8, instance)
+	l.setPrimitiveVGPRs(l.fedRow(0, vertices))
 	return b.yes
 }
 
-// systemSGPR gives the first wave all of the inputs.
-func (l *primitiveStage) systemSGPR(sgpr launch.SGPR) ir.Value {
+// setPrimitiveVGPRs takes a feeder's first row. That has the numbers of the vertex and its instance,
+// or else u, the patch's id, v and the patch's number in its group.
+func (l *thread) setPrimitiveVGPRs(row [4]ir.Value) {
+	for i, vgpr := range [...]int{5, 8, 6, 7} {
+		l.setEntryVGPR(vgpr, row[i])
+	}
+}
+
+func (l *primitiveStage) systemSGPR(sgpr launch.SGPR) ir.Value { return l.waveCounts(sgpr) }
+
+// waveCounts is systemSGPR for a primitive shader. It gives the first wave all of the inputs.
+func (l *thread) waveCounts(sgpr launch.SGPR) ir.Value {
 	b := l.b
 	if sgpr.Kind != launch.WaveCounts {
 		return b.zero

@@ -224,8 +224,7 @@ func (l feederStage) enter() ir.Value {
 	return b.yes
 }
 
-// fedNumbers returns what a feederStage has passed on for the lane at hand.
-func (l *thread) fedNumbers(vertices uint32) (vertex, instance ir.Value) {
-	row := l.inputRow(0, l.b.BinaryImm(ir.OpMinU, l.laneNumber, vertices-1), vertices)
-	return row[0], row[1]
+// fedRow returns a row that a feeder has passed on for the lane at hand.
+func (l *thread) fedRow(row, vertices uint32) [4]ir.Value {
+	return l.inputRow(row, l.b.BinaryImm(ir.OpMinU, l.laneNumber, vertices-1), vertices)
 }

@@ -164,7 +164,7 @@ func (l *walker) keptScalars() []ir.Var {
 // resumeWave runs a wave from its label, until it ends or waits.
 func (l *walker) resumeWave() {
 	b := l.b
-	for i, step := range l.program.Steps {
+	for i, step := range l.launch.Steps() {
 		switch step.Kind {
 		case cfg.Code:
 			l.seriesBlock(step.Node)
@@ -178,7 +178,8 @@ func (l *walker) resumeWave() {
 }
 
 func (l *walker) seriesBlock(n cfg.Node) {
-	b, body := l.b, l.program.Body(n)
+	b := l.b
+	body, stops := l.launch.Body(n)
 	label := uint32(l.program.Rank[n])
 	b.If(b.equals(b.Get(l.label), label))
 	for len(body) > 0 && l.refusal == nil {
@@ -195,7 +196,9 @@ func (l *walker) seriesBlock(n cfg.Node) {
 		}
 		body = body[count:]
 	}
-	b.Set(l.label, l.nextRank(n))
+	if !stops {
+		b.Set(l.label, l.nextRank(n))
+	}
 	b.EndIf()
 }
 

@@ -44,6 +44,8 @@ var stages = map[contract.Stage]func(*thread) stage{
 // newStage gives a stage's inputs the outputs of its role.
 func newStage(l *thread) stage {
 	switch start := l.launch; {
+	case start.Role == launch.Feeder && start.Stage == contract.Domain:
+		return newDomainFeeder(l)
 	case start.Role == launch.Feeder:
 		return feederStage{vertexStage{plainStage{l}}}
 	case start.Role == launch.Local:

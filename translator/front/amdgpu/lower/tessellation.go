@@ -67,7 +67,8 @@ func (l *hullStage) enter() ir.Value {
 	l.setEntryVGPR(0, l.primitiveID())
 	l.setEntryVGPR(1, l.b.shl(l.laneNumber, 8))
 	if l.gen == isa.RDNA2 && l.launch.LocalStride == 0 {
-		vertex, instance := l.fedNumbers(l.launch.Patch.InputPoints)
+		fed := l.fedRow(0, l.launch.Patch.InputPoints)
+		vertex, instance := fed[0], fed[1]
 		l.setEntryVGPR(2, vertex)
 		l.setEntryVGPR(3, l.laneNumber)
 		l.setEntryVGPR(5, instance)
@@ -123,9 +124,18 @@ func (l *hullStage) outputFactors() {
 type domainStage struct{ vertexStage }
 
 func newDomainStage(l *thread) stage {
-	l.b.Info.Tessellation = contract.TessellationInfo{Domain: l.launch.Patch.Domain, InputPoints: carrierPoints}
-	l.patchIn = &patchReader{l.module, l.carrierFor(&l.launch.Patch)}
+	l.patchIn = l.newPatchReader()
 	return domainStage{vertexStage{plainStage{l}}}
+}
+
+func (l *thread) newPatchReader() *patchReader {
+	l.b.Info.Tessellation = contract.TessellationInfo{Domain: l.launch.Patch.Domain, InputPoints: carrierPoints}
+	return &patchReader{l.module, l.carrierFor(&l.launch.Patch)}
+}
+
+func (l *module) placeInPatch() (u, v ir.Value) {
+	place := l.b.builtin(ir.Port{Builtin: contract.TessCoord, Type: ir.F32.Vec(3)})
+	return l.b.Extract(place, 0), l.b.Extract(place, 1)
 }
 
 func (l domainStage) enter() ir.Value {
@@ -133,9 +143,9 @@ func (l domainStage) enter() ir.Value {
 	if l.gen == isa.RDNA2 {
 		first = 5
 	}
-	place := b.builtin(ir.Port{Builtin: contract.TessCoord, Type: ir.F32.Vec(3)})
-	l.setEntryVGPR(first, b.Extract(place, 0))
-	l.setEntryVGPR(first+1, b.Extract(place, 1))
+	u, v := l.placeInPatch()
+	l.setEntryVGPR(first, u)
+	l.setEntryVGPR(first+1, v)
 	l.setEntryVGPR(first+3, l.primitiveID())
 	l.sizePoints(l.launch.Patch.Output)
 	return b.yes

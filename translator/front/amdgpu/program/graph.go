@@ -87,6 +87,15 @@ func (in *Inst) IsVector() bool {
 // AccessesDS reports whether the instruction reads or writes LDS or GDS, and does not just move words between lanes.
 func (in *Inst) AccessesDS() bool { return in.Op.Family == isa.DS && in.Op.Does >= isa.Load }
 
+// ChangesMemory reports whether the instruction writes to memory other than LDS.
+func (in *Inst) ChangesMemory() bool {
+	switch in.Op.Does {
+	case isa.Store, isa.StoreFormat, isa.ImageStore, isa.Atomic, isa.ImageAtomic, isa.Append, isa.Consume, isa.OrderedCount:
+		return in.Op.Family != isa.DS || in.Has(isa.GDS)
+	}
+	return false
+}
+
 // ReadsGivenLane reports whether the instruction names a lane to read, by a number or by a pattern.
 func (in *Inst) ReadsGivenLane() bool {
 	switch in.Op.Does {

@@ -26,17 +26,14 @@ func (s *Survey) survey(in *Inst) error {
 	for _, o := range in.Src {
 		s.UsesApertures = s.UsesApertures || o >= isa.SharedBase && o < isa.SharedBase+4
 	}
-	inLDS := op.Family == isa.DS && !in.Has(isa.GDS)
+	s.WritesMemory = s.WritesMemory || in.ChangesMemory()
 	switch op.Does {
 	case isa.GetRegister:
 		id, _, _ := in.RegisterField()
 		s.UsesApertures = s.UsesApertures || id == isa.RegisterMemoryBases
 	case isa.Store, isa.StoreFormat, isa.ImageStore:
-		s.WritesMemory = s.WritesMemory || !inLDS
 		s.StoresToBuffers = s.StoresToBuffers || op.Family == isa.MUBUF && op.Does == isa.Store
 		s.Coherent = s.Coherent || in.Has(isa.GLC)
-	case isa.Atomic, isa.ImageAtomic, isa.Append, isa.Consume, isa.OrderedCount:
-		s.WritesMemory = s.WritesMemory || !inLDS
 	case isa.Load, isa.LoadFormat, isa.ImageLoad:
 		s.Coherent = s.Coherent || in.IsVector() && in.Has(isa.GLC|isa.GDS)
 	case isa.Invalidate:
