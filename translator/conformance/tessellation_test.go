@@ -155,6 +155,21 @@ func phaseCases() []testCase {
 		},
 		outputs: []check.Output{out("o0.xyz", "0 1 1; 3 1 0.5")}, memory: []check.Expected{holds("u0", "8")},
 	}, {
+		// Each corner has its own control point's A, and the corner at u = 1 reads one word more.
+		name: "triangles for a geometry shader", draw: &check.Draw{Vertices: 6, Order: check.DistinctVertices},
+		shaders: []string{
+			triangle.hull(3, 3, "integer", "triangle_cw") + packed + `.output "SV_Position" 0, 0.xyzw, float, system=1; .output "A" 0, 1.x, float; .output "B" 0, 1.y, uint
+			` + triangle.fork("1.0 1.0 1.0 1.0"),
+			triangle.domainShader(3, `dcl_input vDomain.xyz; dcl_input_siv vicp[3][0], position; dcl_input vicp[3][1].x; dcl_input vicp[3][1].y {uint}; dcl_output o0.xyz
+				dp2 r0.x, vDomain.yzyy, l(1.0, 2.0, 0, 0); ftou r0.x, r0.x; mov o0.x, vicp[r0.x][1].x; mov o0.y, vicp[2][0].x; mov o0.z, l(0)
+				if_z r0.x; utof o0.z, vicp[1][1].y; endif`),
+			`gs_5_0; dcl_input v[3][0].xyz; dcl_inputprimitive triangle; dcl_outputtopology pointlist; dcl_output o0; dcl_maxout 3
+			add r0.x, v[0][0].x, v[1][0].x; add r0.x, r0.x, v[2][0].x
+			mov o0.xyz, v[0][0]; mov o0.w, r0.x; emit; mov o0.xyz, v[1][0]; mov o0.w, r0.x; emit; mov o0.xyz, v[2][0]; mov o0.w, r0.x; emit; ret`,
+			numbering,
+		},
+		outputs: []check.Output{out("o0.xyzw", "0 2 1 30; 10 2 0 30; 20 2 0 30; 30 5 4 120; 40 5 0 120; 50 5 0 120")},
+	}, {
 		name: "system values through every stage", draw: &check.Draw{Vertices: 1, Order: check.DistinctVertices},
 		shaders: []string{
 			isoline.hull(1, 1, "integer", "line") + `.input "SV_Position" 0, 1.xyzw, float, system=1; .input "SV_ClipDistance" 0, 2.xy, float, system=2
