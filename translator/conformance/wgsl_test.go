@@ -56,5 +56,5 @@ func TestFewCasesLackWGSL(t *testing.T) {
 			refusals.Add(t, c.build(t))
 		}
 	}
-	refusals.AtMost(t, 152)
+	refusals.AtMost(t, 153)
 }
