@@ -25,12 +25,11 @@ type flow struct {
 	successors   []cfg.Node
 	cases        []switchCase
 
-	body     []dxil.Block
-	blocks   []block // by node
-	steps    []cfg.Step
-	position int32      // of the step being lowered
-	labels   []ir.Label // by step, for a loop or a block
-	returns  ir.Label   // what a return breaks out of, or endsShader
+	body    []dxil.Block
+	blocks  []block // by node
+	steps   []cfg.Step
+	labels  []ir.Label // by step, for a loop or a block
+	returns ir.Label   // what a return breaks out of, or endsShader
 
 	closers   []int32
 	carried   []ir.Carried

@@ -72,7 +72,7 @@ const inHeap = -1
 
 func (s *source) selector() uint32 { return uint32(s.id+1)*uint32(dxil.ClassCount) + uint32(s.class) }
 
-func (l *lifter) sourceOf(op dxil.Opcode, args []dxil.ValueID) (s source) {
+func (l *operandLifter) sourceOf(op dxil.Opcode, args []dxil.ValueID) (s source) {
 	switch op {
 	case dxil.OpCreateHandleFromHeap:
 		return source{id: inHeap, index: args[0], nonUniform: l.constantWord(args[2]) != 0}
@@ -94,7 +94,7 @@ func (l *lifter) sourceOf(op dxil.Opcode, args []dxil.ValueID) (s source) {
 	return s
 }
 
-func (l *lifter) createHandle() {
+func (l *operandLifter) createHandle() {
 	s := l.sourceOf(l.op, l.args)
 	index := l.typed(s.index, ir.U32)
 	if s.id != inHeap {
@@ -104,7 +104,7 @@ func (l *lifter) createHandle() {
 }
 
 // choicesOf returns the views that a handle may refer to: one at least.
-func (l *lifter) choicesOf(handle dxil.ValueID) []choice {
+func (l *operandLifter) choicesOf(handle dxil.ValueID) []choice {
 	if !l.infoOf(handle).isHandle {
 		l.d3d.Malformed("an argument is not a handle")
 	}
@@ -134,7 +134,7 @@ func (l *lifter) choicesOf(handle dxil.ValueID) []choice {
 	return l.allChoices[first:]
 }
 
-func (l *lifter) choiceOf(origin reached) choice {
+func (l *operandLifter) choiceOf(origin reached) choice {
 	var op dxil.Opcode
 	var args []dxil.ValueID
 	if v := &l.m.Values[origin.id]; v.Kind == dxil.Result {
@@ -159,7 +159,7 @@ func (l *lifter) choiceOf(origin reached) choice {
 	return c
 }
 
-func (l *lifter) heapView(p dxil.Properties) view {
+func (l *operandLifter) heapView(p dxil.Properties) view {
 	l.spend(len(l.heapViews))
 	if i := slices.IndexFunc(l.heapViews, func(v view) bool { return v.Properties == p }); i >= 0 {
 		return l.heapViews[i]
@@ -178,7 +178,7 @@ const (
 	intelExtensionType  = "IntelExtensionStruct"
 )
 
-func (l *lifter) rangeView(class dxil.Class, id int) view {
+func (l *operandLifter) rangeView(class dxil.Class, id int) view {
 	v, r := &l.rangeViews[class][id], &l.m.Ranges[class][id]
 	switch {
 	case v.View != nil:
@@ -223,7 +223,7 @@ func numberOf(t dxil.ComponentType) contract.Number {
 	return contract.Uint
 }
 
-func (l *lifter) declareView(r *dxil.Range) view {
+func (l *operandLifter) declareView(r *dxil.Range) view {
 	t := d3d.ViewType{Class: classes[r.Class]}
 	var described ir.Resource
 	switch {
@@ -253,7 +253,7 @@ func (l *lifter) declareView(r *dxil.Range) view {
 }
 
 // isRasterOrdered reports whether a pixel shader declares a rasteriser-ordered view, or annotates one.
-func (l *lifter) isRasterOrdered() bool {
+func (l *operandLifter) isRasterOrdered() bool {
 	if l.m.Stage != contract.Pixel {
 		return false
 	}
@@ -307,7 +307,7 @@ func (l *lifter) lowerForEachView(parameters string, from int) {
 }
 
 // bind returns the descriptor that an argument names, which must be of one of two classes.
-func (l *lifter) bind(i int, class, orClass dxil.Class) d3d.Bound {
+func (l *operandLifter) bind(i int, class, orClass dxil.Class) d3d.Bound {
 	it := &l.bound[i]
 	if c := it.Class; c != class && c != orClass || (it.Shape == dxil.AccelerationStructure) != (l.op == dxil.OpRayTraceRayInline) {
 		l.d3d.Malformed("it cannot use this %v there", it.Shape)
@@ -329,7 +329,7 @@ const nonUniformIndexing = contract.ShaderUniformBufferArrayNonUniformIndexing |
 const uniformDepth = 7
 
 // isUniform reports whether a value is made of constants, constant buffers and the workgroup's id alone.
-func (l *lifter) isUniform(x ir.Value, depth int) bool {
+func (l *operandLifter) isUniform(x ir.Value, depth int) bool {
 	switch in := &l.b.Insts[x]; {
 	case x == ir.None || in.Op == ir.OpConst:
 		return true

@@ -104,7 +104,7 @@ func (l *lifter) element(args []dxil.ValueID) {
 }
 
 // index returns an integer of any width as a word.
-func (l *lifter) index(id dxil.ValueID) ir.Value {
+func (l *operandLifter) index(id dxil.ValueID) ir.Value {
 	if bits, isConstant := l.m.Int(id); isConstant {
 		return l.b.U32(uint32(bits))
 	}

@@ -13,8 +13,9 @@ import (
 	"shadercache/translator/ir"
 )
 
-// A lifter keeps its memory from one shader to the next.
-type lifter struct {
+// An operandLifter says what an instruction's operands are in the IR: scalars, places in memory,
+// and resources. It knows nothing of control flow or of what an operation does.
+type operandLifter struct {
 	b       ir.Builder
 	d3d     d3d.Shader
 	m       *dxil.Module
@@ -26,13 +27,18 @@ type lifter struct {
 	types []typeInfo             // by dxil.TypeID
 
 	values
-	flow
 	operation
 	handles
 	memory
+	mesh
+}
+
+// A lifter lowers functions and their operations. It keeps its memory from one shader to the next.
+type lifter struct {
+	operandLifter
+	flow
 	signatures
 	lanes
-	mesh
 	rays
 }
 
@@ -64,26 +70,26 @@ func (l *lifter) lift(f *ir.Func, m *dxil.Module, profile *contract.Profile, opt
 }
 
 // Current names the instruction that a refusal blames.
-func (l *lifter) Current() (offset int, mnemonic string) {
+func (l *operandLifter) Current() (offset int, mnemonic string) {
 	if l.in == nil {
 		return l.m.CodeOffset, ""
 	}
 	return int(l.in.Offset), l.m.Mnemonic(l.in)
 }
 
-func (l *lifter) unsupported(format string, args ...any) {
+func (l *operandLifter) unsupported(format string, args ...any) {
 	l.d3d.Refuse(contract.Unsupported, format, args...)
 }
 
 // spend accounts for some steps of a search.
-func (l *lifter) spend(steps int) {
+func (l *operandLifter) spend(steps int) {
 	l.work += steps
 	if l.work > maxWork {
 		l.d3d.Refuse(contract.TooLarge, "its phis, handles and constants take more than %d steps to follow", maxWork)
 	}
 }
 
-func (l *lifter) checkSize() {
+func (l *operandLifter) checkSize() {
 	if l.b.Size() > ir.MaxSize {
 		l.d3d.Refuse(contract.TooLarge, "%s", ir.TooLarge(0).Reason)
 	}

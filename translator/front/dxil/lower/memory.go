@@ -37,7 +37,7 @@ type object struct {
 }
 
 // objectOf returns the object that a pointer is in, and declares it if it is new.
-func (l *lifter) objectOf(pointer dxil.ValueID) *object {
+func (l *operandLifter) objectOf(pointer dxil.ValueID) *object {
 	v := &l.values.values[pointer]
 	if v.target != 0 && l.m.TypeOf(pointer).Kind == dxil.PointerType {
 		return &l.objects[v.target-1]
@@ -58,7 +58,7 @@ func (l *lifter) objectOf(pointer dxil.ValueID) *object {
 	return &l.objects[v.target-1]
 }
 
-func (l *lifter) declareObject(id dxil.ValueID) object {
+func (l *operandLifter) declareObject(id dxil.ValueID) object {
 	v, pointer := &l.m.Values[id], l.m.TypeOf(id)
 	contents := l.types[pointer.Element]
 	switch {
@@ -88,7 +88,7 @@ func (l *lifter) declareObject(id dxil.ValueID) object {
 	return object{}
 }
 
-func (l *lifter) layOut(contents *typeInfo) object {
+func (l *operandLifter) layOut(contents *typeInfo) object {
 	if contents.size > maxPrivateBytes {
 		l.d3d.Refuse(contract.TooLarge, "a variable has more than %d KiB", maxPrivateBytes>>10)
 	}
@@ -105,7 +105,7 @@ func (o *object) describe(space ir.Space) ir.Resource {
 	return ir.Resource{Space: space, Length: o.cells, Narrow: o.cell == 2, Wide: o.cell == 8}
 }
 
-func (l *lifter) privateObject(contents *typeInfo, global *dxil.Value) object {
+func (l *operandLifter) privateObject(contents *typeInfo, global *dxil.Value) object {
 	o := l.layOut(contents)
 	l.privateBytes += contents.size
 	if l.privateBytes > maxPrivateBytes {
@@ -128,7 +128,7 @@ func (l *lifter) privateObject(contents *typeInfo, global *dxil.Value) object {
 }
 
 // fill writes a constant at a byte offset in an object's data, which starts as zeros.
-func (l *lifter) fill(o *object, data []uint32, id dxil.ValueID, offset uint64, depth int) {
+func (l *operandLifter) fill(o *object, data []uint32, id dxil.ValueID, offset uint64, depth int) {
 	v, t := &l.m.Values[id], l.m.TypeOf(id)
 	l.spend(1)
 	switch {
@@ -153,7 +153,7 @@ func (l *lifter) fill(o *object, data []uint32, id dxil.ValueID, offset uint64, 
 	}
 }
 
-func (l *lifter) fillNumber(o *object, data []uint32, number, offset, size uint64) {
+func (l *operandLifter) fillNumber(o *object, data []uint32, number, offset, size uint64) {
 	if size > 8 || offset+size > uint64(o.cells)*o.cell {
 		l.d3d.Malformed("a variable is smaller than what it starts as")
 	}
@@ -164,7 +164,7 @@ func (l *lifter) fillNumber(o *object, data []uint32, number, offset, size uint6
 	}
 }
 
-func (l *lifter) memoryInstruction(in *dxil.Inst, args []dxil.ValueID) {
+func (l *operandLifter) memoryInstruction(in *dxil.Inst, args []dxil.ValueID) {
 	switch in.Op {
 	case dxil.Alloca:
 		l.defineScalar(l.b.U32(0))
@@ -189,7 +189,7 @@ func (l *lifter) memoryInstruction(in *dxil.Inst, args []dxil.ValueID) {
 
 // store takes a whole array of undef or of zeros too, however long. Before Shader Model 6.6, that is how
 // DXC marks where a variable's life starts and ends.
-func (l *lifter) store(pointer, x dxil.ValueID) {
+func (l *operandLifter) store(pointer, x dxil.ValueID) {
 	b, o, offset := &l.b, *l.objectOf(pointer), l.scalar(pointer)
 	switch info, kind := l.infoOf(x), l.m.Values[x].Kind; {
 	case info.count == 0 && kind == dxil.Undefined:
@@ -208,7 +208,7 @@ func (l *lifter) store(pointer, x dxil.ValueID) {
 
 // eachCell builds a loop over count cells of some bytes each, from an offset in an object on. The body gets
 // each cell's number and its offset.
-func (l *lifter) eachCell(o *object, start ir.Value, bytes uint64, count uint32, body func(number, offset ir.Value)) {
+func (l *operandLifter) eachCell(o *object, start ir.Value, bytes uint64, count uint32, body func(number, offset ir.Value)) {
 	b, counter := &l.b, l.b.NewVars(1)
 	loop := b.Loop([]ir.Carried{{Var: counter, Type: ir.U32}})
 	number := b.Get(counter)
@@ -221,7 +221,7 @@ func (l *lifter) eachCell(o *object, start ir.Value, bytes uint64, count uint32,
 }
 
 // partOffsets returns the offset of each part of a value that is in memory.
-func (l *lifter) partOffsets(o *object, offset ir.Value, info *typeInfo) (offsets tuple) {
+func (l *operandLifter) partOffsets(o *object, offset ir.Value, info *typeInfo) (offsets tuple) {
 	if info.size == 0 {
 		l.unsupported("a handle or a pointer is kept in memory")
 	}
@@ -234,7 +234,7 @@ func (l *lifter) partOffsets(o *object, offset ir.Value, info *typeInfo) (offset
 	return offsets
 }
 
-func (l *lifter) units(o *object, bytes uint64) uint32 {
+func (l *operandLifter) units(o *object, bytes uint64) uint32 {
 	if bytes%o.unit != 0 {
 		l.unsupported("it addresses a part of one of its variable's scalars")
 	}
@@ -242,7 +242,7 @@ func (l *lifter) units(o *object, bytes uint64) uint32 {
 }
 
 // elementPointer adds to an offset what the indices after a pointer say.
-func (l *lifter) elementPointer(args []dxil.ValueID, offset ir.Value) ir.Value {
+func (l *operandLifter) elementPointer(args []dxil.ValueID, offset ir.Value) ir.Value {
 	b, o, t := &l.b, *l.objectOf(args[0]), l.m.TypeOf(args[0])
 	var fixed uint32
 	for _, index := range args[1:] {
@@ -268,7 +268,7 @@ func (l *lifter) elementPointer(args []dxil.ValueID, offset ir.Value) ir.Value {
 	return b.BinaryImm(ir.OpAdd, offset, fixed)
 }
 
-func (l *lifter) constantPointer(id dxil.ValueID, depth int) ir.Value {
+func (l *operandLifter) constantPointer(id dxil.ValueID, depth int) ir.Value {
 	v := &l.m.Values[id]
 	args := l.m.Parts(v)
 	l.spend(len(args))
@@ -285,7 +285,7 @@ func (l *lifter) constantPointer(id dxil.ValueID, depth int) ir.Value {
 }
 
 // cellsAt returns the first cell of a scalar at an offset, and how many it has.
-func (l *lifter) cellsAt(o *object, offset ir.Value, t ir.Type) (first ir.Value, count int) {
+func (l *operandLifter) cellsAt(o *object, offset ir.Value, t ir.Type) (first ir.Value, count int) {
 	if l.bytesOf(t) < o.cell {
 		l.unsupported("it addresses a part of one of its variable's scalars")
 	}
@@ -293,9 +293,9 @@ func (l *lifter) cellsAt(o *object, offset ir.Value, t ir.Type) (first ir.Value,
 }
 
 // isStoredWider reports whether a scalar has more bits in memory than in the IR.
-func (l *lifter) isStoredWider(t ir.Type) bool { return uint64(t.Bits()) < 8*l.bytesOf(t) }
+func (l *operandLifter) isStoredWider(t ir.Type) bool { return uint64(t.Bits()) < 8*l.bytesOf(t) }
 
-func (l *lifter) loadScalar(o *object, offset ir.Value, t ir.Type) ir.Value {
+func (l *operandLifter) loadScalar(o *object, offset ir.Value, t ir.Type) ir.Value {
 	b := &l.b
 	first, count := l.cellsAt(o, offset, t)
 	var cells [4]ir.Value
@@ -308,7 +308,7 @@ func (l *lifter) loadScalar(o *object, offset ir.Value, t ir.Type) ir.Value {
 	return b.Bitcast(t, b.Vector(cells[:count]...))
 }
 
-func (l *lifter) loadCell(o *object, cell ir.Value) ir.Value {
+func (l *operandLifter) loadCell(o *object, cell ir.Value) ir.Value {
 	b := &l.b
 	r := &b.Resources[o.resource]
 	if known, ok := b.Const(cell); ok && o.constant && !r.Wide {
@@ -329,13 +329,13 @@ func (l *lifter) loadCell(o *object, cell ir.Value) ir.Value {
 	return b.Select(b.BinaryImm(ir.OpLtU, cell, o.cells), loaded, b.Zero(r.Word()))
 }
 
-func (l *lifter) checkWritable(o *object) {
+func (l *operandLifter) checkWritable(o *object) {
 	if o.constant || l.b.Resources[o.resource].Space == ir.Payload && l.m.Stage == contract.Mesh {
 		l.d3d.Malformed("it writes to memory that is only for reading")
 	}
 }
 
-func (l *lifter) storeScalar(o *object, offset, x ir.Value) {
+func (l *operandLifter) storeScalar(o *object, offset, x ir.Value) {
 	b, t := &l.b, l.b.Type(x)
 	l.checkWritable(o)
 	first, count := l.cellsAt(o, offset, t)
@@ -360,7 +360,7 @@ var atomicUpdates = [...]ir.Op{
 	ir.OpAtomicMaxS, ir.OpAtomicMinS, ir.OpAtomicMaxU, ir.OpAtomicMinU,
 }
 
-func (l *lifter) atomicInstruction(in *dxil.Inst, args []dxil.ValueID) {
+func (l *operandLifter) atomicInstruction(in *dxil.Inst, args []dxil.ValueID) {
 	const subtracts = 2
 	b, o := &l.b, *l.objectOf(args[0])
 	l.checkWritable(&o)

@@ -94,7 +94,7 @@ func (l *lifter) findPayload() {
 }
 
 // payloadObject returns the payload, which must have the same shape wherever it is named.
-func (l *lifter) payloadObject(contents *typeInfo) object {
+func (l *operandLifter) payloadObject(contents *typeInfo) object {
 	o := l.layOut(contents)
 	if l.payload.cells == 0 {
 		o.resource = l.d3d.AddResource(o.describe(ir.Payload))

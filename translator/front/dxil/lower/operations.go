@@ -65,7 +65,7 @@ var partNames = [...]string{
 }
 
 // beginOperation makes the current instruction the operation, and checks that it can be lowered.
-func (l *lifter) beginOperation(op dxil.Opcode) {
+func (l *operandLifter) beginOperation(op dxil.Opcode) {
 	info := op.Info()
 	l.op, l.args = op, l.m.Args(l.in)[firstArgument:]
 	switch {
@@ -94,23 +94,23 @@ func (l *lifter) lowerOnce() {
 }
 
 // give sets the result of an operation that has one part.
-func (l *lifter) give(x ir.Value) { l.result[0] = x }
+func (l *operandLifter) give(x ir.Value) { l.result[0] = x }
 
 // overload returns the type of the result, or of its first part.
-func (l *lifter) overload() ir.Type { return l.usableInfo(l.in.Result).parts[0] }
+func (l *operandLifter) overload() ir.Type { return l.usableInfo(l.in.Result).parts[0] }
 
 // These return the operation's arguments.
 
-func (l *lifter) arg(i int) ir.Value { return l.scalar(l.args[i]) }
+func (l *operandLifter) arg(i int) ir.Value { return l.scalar(l.args[i]) }
 
-func (l *lifter) word(i int) ir.Value { return l.typed(l.args[i], ir.U32) }
+func (l *operandLifter) word(i int) ir.Value { return l.typed(l.args[i], ir.U32) }
 
-func (l *lifter) float(i int) ir.Value { return l.typed(l.args[i], ir.F32) }
+func (l *operandLifter) float(i int) ir.Value { return l.typed(l.args[i], ir.F32) }
 
-func (l *lifter) condition(i int) ir.Value { return l.typed(l.args[i], ir.Bool) }
+func (l *operandLifter) condition(i int) ir.Value { return l.typed(l.args[i], ir.Bool) }
 
 // vector joins n arguments of a type.
-func (l *lifter) vector(first, n int, t ir.Type) ir.Value {
+func (l *operandLifter) vector(first, n int, t ir.Type) ir.Value {
 	var parts d3d.Vector
 	for i := range n {
 		parts[i] = l.typed(l.args[first+i], t)
@@ -119,14 +119,14 @@ func (l *lifter) vector(first, n int, t ir.Type) ir.Value {
 }
 
 // constant returns an argument that must be a constant up to some number.
-func (l *lifter) constant(i int, most uint32) uint32 {
+func (l *operandLifter) constant(i int, most uint32) uint32 {
 	return l.d3d.InRange("a constant argument", l.constantWord(l.args[i]), 0, most)
 }
 
-func (l *lifter) anyConstant(i int) uint32 { return l.constant(i, math.MaxUint32) }
+func (l *operandLifter) anyConstant(i int) uint32 { return l.constant(i, math.MaxUint32) }
 
 // constantWord returns the low word of a value that must be a constant integer, or undef.
-func (l *lifter) constantWord(id dxil.ValueID) uint32 {
+func (l *operandLifter) constantWord(id dxil.ValueID) uint32 {
 	bits, isConstant := l.m.Int(id)
 	if !isConstant && l.m.Values[id].Kind != dxil.Undefined {
 		l.d3d.Malformed("an argument is not a constant")
@@ -138,7 +138,7 @@ func (l *lifter) constantWord(id dxil.ValueID) uint32 {
 }
 
 // constantMember returns a member of a constant struct of integers.
-func (l *lifter) constantMember(id dxil.ValueID, i int) uint32 {
+func (l *operandLifter) constantMember(id dxil.ValueID, i int) uint32 {
 	switch v := &l.m.Values[id]; {
 	case v.Kind == dxil.Zero:
 	case v.Kind == dxil.Aggregate && i < len(l.m.Parts(v)):
@@ -149,7 +149,7 @@ func (l *lifter) constantMember(id dxil.ValueID, i int) uint32 {
 	return 0
 }
 
-func (l *lifter) onlyIn(stages ...contract.Stage) {
+func (l *operandLifter) onlyIn(stages ...contract.Stage) {
 	for _, stage := range stages {
 		if l.m.Stage == stage {
 			return

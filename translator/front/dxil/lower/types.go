@@ -31,10 +31,10 @@ const (
 	selectorPart
 )
 
-func (l *lifter) isNative16() bool { return l.m.Flags&dxil.Native16Bit != 0 }
+func (l *operandLifter) isNative16() bool { return l.m.Flags&dxil.Native16Bit != 0 }
 
 // describeTypes goes in order, since a type holds only earlier ones.
-func (l *lifter) describeTypes() {
+func (l *operandLifter) describeTypes() {
 	l.types = scratch.Zeroed(l.types, len(l.m.Types))
 	for id := range l.m.Types {
 		t, info := &l.m.Types[id], &l.types[id]
@@ -61,7 +61,7 @@ func (l *lifter) describeTypes() {
 
 func alignUp(size, align uint64) uint64 { return (size + align - 1) / align * align }
 
-func (l *lifter) describeScalar(t *dxil.Type, info *typeInfo) {
+func (l *operandLifter) describeScalar(t *dxil.Type, info *typeInfo) {
 	scalar := ir.Void
 	switch isFloat := t.Kind == dxil.FloatType; {
 	case isFloat && t.Count == 64:
@@ -90,7 +90,7 @@ func (l *lifter) describeScalar(t *dxil.Type, info *typeInfo) {
 }
 
 // bytesOf returns the room that a scalar takes in memory and in buffers.
-func (l *lifter) bytesOf(t ir.Type) uint64 {
+func (l *operandLifter) bytesOf(t ir.Type) uint64 {
 	if bits := t.Bits(); bits == 64 || bits == 16 && l.isNative16() {
 		return uint64(bits / 8)
 	}
@@ -112,7 +112,7 @@ func (t *typeInfo) add(member *typeInfo, n uint64) {
 }
 
 // memberOffset returns where a member of a struct starts.
-func (l *lifter) memberOffset(t *dxil.Type, index int) (offset uint64) {
+func (l *operandLifter) memberOffset(t *dxil.Type, index int) (offset uint64) {
 	l.spend(index)
 	members := l.m.Members(t)
 	for i, member := range members[:index] {
@@ -133,7 +133,7 @@ func integerOf(bits int) ir.Type {
 }
 
 // resize gives an integer or a boolean another width.
-func (l *lifter) resize(t ir.Type, x ir.Value, signed bool) ir.Value {
+func (l *operandLifter) resize(t ir.Type, x ir.Value, signed bool) ir.Value {
 	b := &l.b
 	switch from := b.Type(x); {
 	case from == t:
@@ -151,7 +151,7 @@ func (l *lifter) resize(t ir.Type, x ir.Value, signed bool) ir.Value {
 }
 
 // resizeFloat gives a float another width.
-func (l *lifter) resizeFloat(t ir.Type, x ir.Value) ir.Value {
+func (l *operandLifter) resizeFloat(t ir.Type, x ir.Value) ir.Value {
 	switch {
 	case l.b.Type(x) == t:
 		return x
@@ -162,7 +162,7 @@ func (l *lifter) resizeFloat(t ir.Type, x ir.Value) ir.Value {
 }
 
 // fromWord converts the 32 bits that a register, a texel or a word of memory has for a scalar.
-func (l *lifter) fromWord(t ir.Type, word ir.Value) ir.Value {
+func (l *operandLifter) fromWord(t ir.Type, word ir.Value) ir.Value {
 	switch t {
 	case ir.F32, ir.F16:
 		return l.resizeFloat(t, l.b.As(ir.F32, word))
@@ -176,7 +176,7 @@ func (l *lifter) fromWord(t ir.Type, word ir.Value) ir.Value {
 }
 
 // toWord is the reverse of fromWord.
-func (l *lifter) toWord(x ir.Value, signed bool) ir.Value {
+func (l *operandLifter) toWord(x ir.Value, signed bool) ir.Value {
 	switch t := l.b.Type(x); {
 	case t.Bits() > 32:
 		l.d3d.Malformed("it cannot take a value of type %v", t)
@@ -187,7 +187,7 @@ func (l *lifter) toWord(x ir.Value, signed bool) ir.Value {
 }
 
 // halves returns the low and the high word of a 64-bit scalar.
-func (l *lifter) halves(x ir.Value) (low, high ir.Value) {
+func (l *operandLifter) halves(x ir.Value) (low, high ir.Value) {
 	if bits, known := l.b.Const(x); known {
 		return l.b.U32(uint32(bits)), l.b.U32(uint32(bits >> 32))
 	}
@@ -196,12 +196,12 @@ func (l *lifter) halves(x ir.Value) (low, high ir.Value) {
 }
 
 // joined is the reverse of halves.
-func (l *lifter) joined(t ir.Type, low, high ir.Value) ir.Value {
+func (l *operandLifter) joined(t ir.Type, low, high ir.Value) ir.Value {
 	return l.b.Bitcast(t, l.b.Vector(l.b.As(ir.U32, low), l.b.As(ir.U32, high)))
 }
 
 // pick returns the component of a vector that an index names, or else the first.
-func (l *lifter) pick(vector, index ir.Value) ir.Value {
+func (l *operandLifter) pick(vector, index ir.Value) ir.Value {
 	b := &l.b
 	count := b.Type(vector).Count()
 	if known, ok := b.Const(index); ok && known < uint64(count) {

@@ -13,8 +13,9 @@ import (
 // on escapes: it is also assigned to builder variables, and the builder makes the phis.
 
 type values struct {
-	values []value    // by dxil.ValueID
-	parts  []ir.Value // of the values that have several
+	values   []value    // by dxil.ValueID
+	parts    []ir.Value // of the values that have several
+	position int32      // of the step being lowered
 
 	search  []reached
 	visit   uint32 // counts the searches
@@ -43,10 +44,10 @@ func (v *values) reset(m *dxil.Module) {
 // A tuple holds the parts of a value. One that nothing uses may be None.
 type tuple [maxParts]ir.Value
 
-func (l *lifter) infoOf(id dxil.ValueID) *typeInfo { return &l.types[l.m.Values[id].Type] }
+func (l *operandLifter) infoOf(id dxil.ValueID) *typeInfo { return &l.types[l.m.Values[id].Type] }
 
 // usableInfo is infoOf for a value that must have parts.
-func (l *lifter) usableInfo(id dxil.ValueID) *typeInfo {
+func (l *operandLifter) usableInfo(id dxil.ValueID) *typeInfo {
 	info := l.infoOf(id)
 	if info.count == 0 {
 		l.d3d.Malformed("a value is of a type that DXIL does not compute with")
@@ -55,7 +56,7 @@ func (l *lifter) usableInfo(id dxil.ValueID) *typeInfo {
 }
 
 // scalar returns a value of one part.
-func (l *lifter) scalar(id dxil.ValueID) ir.Value {
+func (l *operandLifter) scalar(id dxil.ValueID) ir.Value {
 	if v := &l.values.values[id]; v.single != ir.None && l.position <= v.sight {
 		return v.single
 	}
@@ -66,7 +67,7 @@ func (l *lifter) scalar(id dxil.ValueID) ir.Value {
 }
 
 // typed returns a scalar that must have a type.
-func (l *lifter) typed(id dxil.ValueID, t ir.Type) ir.Value {
+func (l *operandLifter) typed(id dxil.ValueID, t ir.Type) ir.Value {
 	x := l.scalar(id)
 	if l.b.Type(x) != t {
 		l.d3d.Malformed("an operand is of type %v, and must be of type %v", l.b.Type(x), t)
@@ -75,7 +76,7 @@ func (l *lifter) typed(id dxil.ValueID, t ir.Type) ir.Value {
 }
 
 // part returns one of the parts that a value's type has.
-func (l *lifter) part(id dxil.ValueID, i int) ir.Value {
+func (l *operandLifter) part(id dxil.ValueID, i int) ir.Value {
 	v, t := &l.values.values[id], l.infoOf(id).parts[i]
 	switch {
 	case l.m.Values[id].Kind != dxil.Result:
@@ -91,7 +92,7 @@ func (l *lifter) part(id dxil.ValueID, i int) ir.Value {
 }
 
 // tuple returns those parts of a value that a mask names. The value must be shaped like another type.
-func (l *lifter) tuple(id dxil.ValueID, like *typeInfo, wanted uint8) (parts tuple) {
+func (l *operandLifter) tuple(id dxil.ValueID, like *typeInfo, wanted uint8) (parts tuple) {
 	if info := l.infoOf(id); info.parts != like.parts || info.count != like.count || info.isHandle != like.isHandle {
 		l.d3d.Malformed("its operands are not of the type that it needs")
 	}
@@ -106,7 +107,7 @@ func (l *lifter) tuple(id dxil.ValueID, like *typeInfo, wanted uint8) (parts tup
 const maxConstantDepth = 16
 
 // constantPart gives zero for undef, which games count on being harmless.
-func (l *lifter) constantPart(id dxil.ValueID, i, depth int) ir.Value {
+func (l *operandLifter) constantPart(id dxil.ValueID, i, depth int) ir.Value {
 	constant, info := &l.m.Values[id], l.infoOf(id)
 	if depth == 0 || i >= info.count {
 		l.d3d.Malformed("a constant is of the wrong type, or holds itself")
@@ -139,7 +140,7 @@ func (l *lifter) constantPart(id dxil.ValueID, i, depth int) ir.Value {
 }
 
 // numberBits returns a constant's bits as the IR keeps them.
-func (l *lifter) numberBits(t *dxil.Type, bits uint64) uint64 {
+func (l *operandLifter) numberBits(t *dxil.Type, bits uint64) uint64 {
 	switch {
 	case t.Kind == dxil.FloatType && t.Count == 16 && !l.isNative16():
 		return uint64(math.Float32bits(dxil.HalfToFloat(uint16(bits))))
@@ -149,19 +150,19 @@ func (l *lifter) numberBits(t *dxil.Type, bits uint64) uint64 {
 	return bits
 }
 
-func (l *lifter) dataBits(data *dxil.Value, i int) uint64 {
+func (l *operandLifter) dataBits(data *dxil.Value, i int) uint64 {
 	words := l.m.Parts(data)[2*i:]
 	return l.numberBits(&l.m.Types[l.m.Types[data.Type].Element], uint64(words[0])|uint64(words[1])<<32)
 }
 
-func (l *lifter) checkPart(x ir.Value, t ir.Type) {
+func (l *operandLifter) checkPart(x ir.Value, t ir.Type) {
 	if l.b.Type(x) != t {
 		l.d3d.Malformed("its result is declared with the wrong type")
 	}
 }
 
 // defineScalar gives the current instruction its result.
-func (l *lifter) defineScalar(x ir.Value) {
+func (l *operandLifter) defineScalar(x ir.Value) {
 	v, info := &l.values.values[l.in.Result], l.infoOf(l.in.Result)
 	if info.count != 1 {
 		l.d3d.Malformed("its result is declared with the wrong type")
@@ -175,7 +176,7 @@ func (l *lifter) defineScalar(x ir.Value) {
 }
 
 // define is defineScalar for a result of any type.
-func (l *lifter) define(parts *tuple) {
+func (l *operandLifter) define(parts *tuple) {
 	v, info := &l.values.values[l.in.Result], l.usableInfo(l.in.Result)
 	if info.count == 1 {
 		if parts[0] == ir.None {
@@ -201,7 +202,7 @@ func (l *lifter) define(parts *tuple) {
 }
 
 // usedParts returns which parts of the current instruction's result are used.
-func (l *lifter) usedParts() uint8 { return l.values.values[l.in.Result].used }
+func (l *operandLifter) usedParts() uint8 { return l.values.values[l.in.Result].used }
 
 // A reached value is one that a handle or a pointer may come from.
 type reached struct {
@@ -211,7 +212,7 @@ type reached struct {
 
 // originsOf follows a handle or a pointer back through phis, choices, casts, offsets and annotations.
 // It returns the values where those end, but for undef and null, until the next call.
-func (l *lifter) originsOf(id dxil.ValueID) []reached {
+func (l *operandLifter) originsOf(id dxil.ValueID) []reached {
 	l.visit++
 	l.origins, l.search = l.origins[:0], append(l.search[:0], reached{id, dxil.NoValue})
 	for len(l.search) > 0 {
@@ -235,7 +236,7 @@ func (l *lifter) originsOf(id dxil.ValueID) []reached {
 }
 
 // sourcesOf returns the operands that a value only passes on or moves, and notes an annotation.
-func (l *lifter) sourcesOf(at *reached) []dxil.ValueID {
+func (l *operandLifter) sourcesOf(at *reached) []dxil.ValueID {
 	v := &l.m.Values[at.id]
 	if v.Kind == dxil.Expression {
 		return l.m.Parts(v)[:1]
