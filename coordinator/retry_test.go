@@ -36,6 +36,20 @@ func TestARepeatedRequestStartsEachJobOnce(t *testing.T) {
 	}
 }
 
+// A job's planning races with its entry into the catalog, so this takes many tries.
+func TestARebuildAlwaysFindsItsGame(t *testing.T) {
+	c := newCluster(t, time.Second)
+	c.startWorker(workerOptions{})
+	c.build("game", []string{"good"})
+	for range 100 {
+		jobs, err := c.Rebuild(t.Context(), wire.Rebuild{})
+		must(t, err)
+		if job := c.await(jobs[0]); job.Reused != 1 {
+			t.Fatalf("the rebuild has %+v", job.Counts)
+		}
+	}
+}
+
 func TestAPanicFailsARequestOnce(t *testing.T) {
 	c := newCluster(t, time.Second)
 	c.submit("g", []string{"a"})

@@ -34,8 +34,20 @@ func (l *Library) begin(d *draft, j *job) {
 	if j.Compile != nil {
 		work = &compilation{library: l, job: j}
 	}
-	begun.run = l.config.Scheduler.Start(j.id, j.Batch, work)
+	begun.run = l.config.Scheduler.Start(j.id, j.Batch, draftedWork{work, d.published})
 	d.put(&begun)
+}
+
+// A draftedWork plans only once its job is in the catalog. A rebuild that planned sooner would
+// find no game, and end with nothing built.
+type draftedWork struct {
+	scheduler.Work
+	published <-chan struct{}
+}
+
+func (w draftedWork) Plan(failed scheduler.Failures) scheduler.Plan {
+	<-w.published
+	return w.Work.Plan(failed)
 }
 
 // ResumeAll starts every unfinished job.

@@ -15,7 +15,8 @@ import (
 // change one, since earlier catalogs share them.
 type draft struct {
 	snapshot
-	halted []*job // unfinished until now
+	halted    []*job        // unfinished until now
+	published chan struct{} // closed once snapshots have this catalog
 }
 
 // readCatalog decodes the records that are new to the index.

@@ -103,9 +103,10 @@ func (l *Library) snapshot() snapshot {
 func (l *Library) edit(change func(*draft) error) error {
 	l.editing.Lock()
 	defer l.editing.Unlock()
-	d := &draft{snapshot: snapshot{l.catalog.Load().clone(), l.index.View()}}
+	d := &draft{snapshot: snapshot{l.catalog.Load().clone(), l.index.View()}, published: make(chan struct{})}
 	err := change(d)
 	l.catalog.Store(d.catalog)
+	close(d.published)
 	for _, j := range d.halted {
 		close(j.ended)
 		if j.run != nil {
