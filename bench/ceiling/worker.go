@@ -42,7 +42,7 @@ func simulate(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
-	consumer, err := js.Consumer(ctx, wire.Stream, string(wire.BuiltinLane()))
+	consumer, err := awaitConsumer(ctx, js)
 	if err != nil {
 		return err
 	}
@@ -53,6 +53,17 @@ func simulate(ctx context.Context, url string) error {
 		group.Go(func() error { return w.pull(ctx, consumer) })
 	}
 	return group.Wait()
+}
+
+// awaitConsumer outlasts the planning of the first job, after which the coordinator makes the queue.
+func awaitConsumer(ctx context.Context, js jetstream.JetStream) (jetstream.Consumer, error) {
+	for {
+		consumer, err := js.Consumer(ctx, wire.Stream, string(wire.BuiltinLane()))
+		if !errors.Is(err, jetstream.ErrConsumerNotFound) && !errors.Is(err, jetstream.ErrStreamNotFound) {
+			return consumer, err
+		}
+		time.Sleep(500 * time.Millisecond)
+	}
 }
 
 func (w *simulatedWorker) beat(ctx context.Context) error {
