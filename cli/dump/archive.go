@@ -3,6 +3,7 @@ package dump
 import (
 	"archive/tar"
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -20,6 +21,8 @@ import (
 
 const errEncrypted engine.Unreadable = "it is encrypted: unpack it, and submit the folder"
 
+var errNoDirectory = errors.New("the list of files at its end cannot be read")
+
 // A damage error is one that an archive's reader or decompressor gave.
 type damage struct {
 	kind fileKind
@@ -31,6 +34,9 @@ func (d *damage) Unwrap() error { return d.err }
 func (d *damage) Error() string {
 	if errors.Is(d.err, io.ErrUnexpectedEOF) {
 		return fmt.Sprintf("the %s archive is truncated", d.kind)
+	}
+	if errors.Is(d.err, errNoDirectory) {
+		return fmt.Sprintf("the %s archive is truncated, damaged or one part of several: %v", d.kind, d.err)
 	}
 	return fmt.Sprintf("the %s archive is damaged: %v", d.kind, d.err)
 }
@@ -78,7 +84,7 @@ func (r *reader) archive(p place, kind fileKind, content io.Reader, whole *io.Se
 	switch kind {
 	case tarFile:
 		r.enter(p)
-		return r.tar(p, r.codecs.buffer(p.depth, content))
+		return r.allOrNothing(p, func() error { return r.tar(p, r.codecs.buffer(p.depth, content)) })
 	case rarFile:
 		return engine.Unreadable("RAR archives are not read: unpack it, and submit the folder")
 	case zipFile, sevenZip:
@@ -87,14 +93,16 @@ func (r *reader) archive(p place, kind fileKind, content io.Reader, whole *io.Se
 			if kind == zipFile {
 				return r.zip(p, archive)
 			}
-			return r.sevenZip(p, archive)
+			return r.allOrNothing(p, func() error { return r.sevenZip(p, archive) })
 		})
 	}
 	stream, err := r.codecs.decompress(p.depth, kind, content)
 	if err != nil {
 		return damaged(kind, unending(err))
 	}
-	return r.file(place{path: p.path, depth: p.depth + 1}, r.budget.stream(blaming{stream, kind}), nil)
+	return r.allOrNothing(p, func() error {
+		return r.file(place{path: p.path, depth: p.depth + 1}, r.budget.stream(blaming{stream, kind}), nil)
+	})
 }
 
 // withRandomAccess gives read the whole of a file, by way of a temporary copy if it is a stream.
@@ -195,30 +203,37 @@ func skipZeros(content *bufio.Reader) error {
 	}
 }
 
+// zip goes on past a fault in a member of an inner archive, since each is compressed and checked apart.
 func (r *reader) zip(archive place, content *io.SectionReader) error {
 	members, err := zip.NewReader(content, content.Size())
 	if errors.Is(err, zip.ErrFormat) {
-		return errors.New("the zip archive is truncated, damaged or one part of several: the list of files at its end cannot be read")
+		return &damage{zipFile, errNoDirectory}
 	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return damaged(zipFile, unending(err))
 	}
 	members.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor(zstdOptions...))
+	var firstFault error
 	for _, file := range members.File {
-		err := r.member(archive.member(file.Name), zipFile, file.Mode(), file.UncompressedSize64, file.CRC32, func() (io.ReadCloser, error) {
-			if file.Flags&1 != 0 {
-				return nil, errEncrypted
-			}
-			content, err := openZipMember(file)
-			if errors.Is(err, zip.ErrAlgorithm) {
-				return nil, engine.Unreadable(fmt.Sprintf("zip compression method %d is not read: unpack it, and submit the folder", file.Method))
-			}
-			return content, damaged(zipFile, unending(err))
-		})
-		if err != nil {
+		err := r.allOrNothing(archive, func() error { return r.zipMember(archive.member(file.Name), file) })
+		if err != nil && (archive.path == "" || r.yieldErr != nil || !costsOneArchive(err)) {
 			return err
 		}
+		firstFault = cmp.Or(firstFault, err)
 	}
-	return nil
+	return firstFault
+}
+
+func (r *reader) zipMember(p place, file *zip.File) error {
+	return r.member(p, zipFile, file.Mode(), file.UncompressedSize64, file.CRC32, func() (io.ReadCloser, error) {
+		if file.Flags&1 != 0 {
+			return nil, errEncrypted
+		}
+		content, err := openZipMember(file)
+		if errors.Is(err, zip.ErrAlgorithm) {
+			return nil, engine.Unreadable(fmt.Sprintf("zip compression method %d is not read: unpack it, and submit the folder", file.Method))
+		}
+		return content, damaged(zipFile, unending(err))
+	})
 }
 
 func (r *reader) sevenZip(archive place, content *io.SectionReader) (err error) {

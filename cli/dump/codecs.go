@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/bodgit/sevenzip"
@@ -18,7 +19,7 @@ import (
 	"shadercache/cli/dump/engine"
 )
 
-var errWindow = pastLimit("its decompressor would need more than %s", humanize.IBytes(maxWindow))
+var errWindow = fmt.Errorf("%w: its decompressor would need more than %s", errFileLimit, humanize.IBytes(maxWindow))
 
 var zstdOptions = []zstd.DOption{zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)}
 

@@ -39,11 +39,16 @@ func (o *ConsoleOptions) namesRawCode() bool {
 // consoleFiles holds console shaders back until the end of the dump, since a state file
 // or a fetch shader may come after the shader that it belongs to.
 type consoleFiles struct {
-	spool      spool
-	shaders    []heldShader
-	siblings   map[string]extent // by path in lower case
-	loose      string            // the dump's path on disk, if it is one plain file
-	translator translator.Translator
+	heldShaders
+	siblings     map[string]extent // by path in lower case
+	siblingNames []string          // in the order of the dump
+	loose        string            // the dump's path on disk, if it is one plain file
+	translator   translator.Translator
+}
+
+type heldShaders struct {
+	spool   spool
+	shaders []heldShader
 }
 
 type heldShader struct {
@@ -92,15 +97,18 @@ func emulatorName(file string) dumpedName {
 	return dumpedName{}
 }
 
-// found passes on a shader that the scanner found, unless it is a console's.
+// found passes on a shader that the scanner found, unless it is a console's or not yet checked.
 func (r *reader) found(path string, found container.Found) error {
 	if !found.ISA.IsConsole() || found.Stage == contract.StageUnknown {
+		if r.unchecked.holding {
+			return r.hold(&r.unchecked.heldShaders, heldShader{path: path, offset: found.Offset}, &found.Shader)
+		}
 		return r.emit(path, found, nil)
 	}
 	if found.Draw != nil {
 		r.console.translator.Learn(&found.Shader, found.Draw)
 	}
-	return r.hold(heldShader{path: path, offset: found.Offset, likelihood: container.IsCode}, &found.Shader)
+	return r.hold(&r.console.heldShaders, heldShader{path: path, offset: found.Offset, likelihood: container.IsCode}, &found.Shader)
 }
 
 // shaderless is given each file in which the scanner found nothing.
@@ -110,6 +118,7 @@ func (r *reader) shaderless(path string, data []byte) (err error) {
 		if c.siblings == nil {
 			c.siblings = map[string]extent{}
 		}
+		c.siblingNames = append(c.siblingNames, name)
 		c.siblings[name], err = c.spool.add(data)
 		return err
 	}
@@ -120,20 +129,27 @@ func (r *reader) shaderless(path string, data []byte) (err error) {
 	if likelihood == container.NotCode {
 		return nil
 	}
-	return r.hold(heldShader{path: path, likelihood: likelihood, raw: true}, &s)
+	return r.hold(&r.console.heldShaders, heldShader{path: path, likelihood: likelihood, raw: true}, &s)
 }
 
-func (r *reader) hold(h heldShader, s *contract.Shader) (err error) {
-	c := &r.console
-	if len(c.shaders) == r.budget.Shaders {
+func (r *reader) hold(held *heldShaders, h heldShader, s *contract.Shader) (err error) {
+	if len(held.shaders) == r.budget.Shaders {
 		return pastLimit("it has more than %d shaders", r.budget.Shaders)
 	}
 	h.isa, h.stage = s.ISA, s.Stage
-	if h.code, err = c.spool.add(s.Code); err == nil {
-		h.state, err = c.spool.add(s.State)
+	if h.code, err = held.spool.add(s.Code); err == nil {
+		h.state, err = held.spool.add(s.State)
 	}
-	c.shaders = append(c.shaders, h)
+	held.shaders = append(held.shaders, h)
 	return err
+}
+
+// forgetAfter keeps only the first shaders and siblings.
+func (c *consoleFiles) forgetAfter(shaders, siblings int) {
+	for _, name := range c.siblingNames[siblings:] {
+		delete(c.siblings, name)
+	}
+	c.shaders, c.siblingNames = c.shaders[:shaders], c.siblingNames[:siblings]
 }
 
 // release passes on the shaders that were held back.

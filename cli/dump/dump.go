@@ -67,7 +67,7 @@ type Stats struct {
 // Options are all optional.
 type Options struct {
 	Stdin    io.Reader // os.Stdin by default
-	TempDir  string    // for a zip or 7z that is piped in or inside another archive
+	TempDir  string    // for a zip or 7z that is piped in or nested, and for what is held back
 	Library  bool      // the dump holds a game per top-level folder or archive
 	Limits   Limits
 	Console  ConsoleOptions
@@ -78,7 +78,8 @@ type Options struct {
 // Read calls yield for each shader in the dump at path, and stops at the first error.
 //
 // An archive's checksum comes after its content, so the shaders of a dump may be trusted
-// only once Read has returned nil.
+// only once Read has returned nil. A damaged archive inside the dump is no error: it gives
+// nothing from its damaged part, and is named in the stats.
 func Read(ctx context.Context, path string, opt Options, yield func(*Shader) error) (Stats, error) {
 	r := &reader{opt: opt, name: printable(filepath.Base(path)), yield: yield}
 	r.budget = budget{ctx: ctx, Limits: opt.Limits.orDefaults()}
@@ -88,6 +89,8 @@ func Read(ctx context.Context, path string, opt Options, yield func(*Shader) err
 	defer r.sets.close()
 	r.console.spool.dir = opt.TempDir
 	defer r.console.spool.close()
+	r.unchecked.spool.dir = opt.TempDir
+	defer r.unchecked.spool.close()
 
 	var err error
 	if path == Stdin {
@@ -133,6 +136,7 @@ type reader struct {
 	engines  engine.Reader
 	sets     setFiles
 
+	unchecked  uncheckedShaders
 	lastUnread string
 }
 
@@ -193,10 +197,10 @@ func (r *reader) byContent(p place, content io.Reader, whole *io.SectionReader) 
 	content = io.MultiReader(bytes.NewReader(head), content)
 	kind := identify(head)
 	if kind == plainFile && playlog.IsLog(head) {
-		return p.blame(r.playLog(p, content))
+		return r.recording(p, playlog.CheckHeader(head), content, func() error { return r.playLog(p, content) })
 	}
 	if kind == plainFile && fossilize.IsArchive(head) && r.opt.Captures.End != nil {
-		return p.blame(r.capture(p, content, whole))
+		return r.recording(p, fossilize.CheckHeader(head), content, func() error { return r.capture(p, content, whole) })
 	}
 	if kind == plainFile {
 		if format := engine.Identify(cmp.Or(p.path, r.name), head); format != nil {
@@ -207,13 +211,24 @@ func (r *reader) byContent(p place, content io.Reader, whole *io.SectionReader) 
 	if p.depth >= r.budget.Depth {
 		return p.blame(r.budget.tooDeep())
 	}
-	err = r.archive(p, kind, content, whole)
-	if sound, ok := errors.AsType[engine.Unreadable](err); ok && p.path != "" && r.yieldErr == nil {
-		// A game's folder may hold an archive that is not read, which costs nothing else.
-		r.count(p.path, true)
-		r.noteUnread(p.path, sound.Error())
-		return nil
+	if p.path == "" {
+		return r.archive(p, kind, content, whole)
 	}
+	return p.blame(r.innerArchive(p, kind, content, whole))
+}
+
+// recording reads a play log or a capture, once any archive around it has been checked. One with a
+// bad header costs only itself.
+func (r *reader) recording(p place, badHeader error, content io.Reader, read func() error) error {
+	switch {
+	case r.unchecked.holding:
+		return p.blame(r.holdSetFile(p, engine.Set{IsIndex: true}, content))
+	case badHeader == nil || p.path == "":
+		return p.blame(read())
+	}
+	r.count(p.path, true)
+	r.noteUnread(p.path, badHeader.Error())
+	_, err := io.Copy(io.Discard, content) // for the checksum of an archive around it
 	return p.blame(err)
 }
 

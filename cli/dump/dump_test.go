@@ -223,7 +223,6 @@ func TestErrorsNameThePlace(t *testing.T) {
 	_ = wantError(t, piped(whole[:1024]), `after "a.dxbc", near byte 1024: the tar archive is truncated`)
 	_ = wantError(t, piped(whole[:1024]+"?"+whole[1025:]), `after "a.dxbc", near byte 1536: the tar archive is damaged`)
 	_ = wantError(t, piped(whole[:1024]+strings.Repeat("\x00", 1024)+shader("lost")), `after "a.dxbc"`)
-	_ = wantError(t, piped(zipOf(map[string]string{"in/x.tgz": gzipOf(whole)[:60]})), `in "in/x.tgz": the gzip archive is truncated`)
 	_ = wantError(t, piped(zipOf(gameFiles)[:200]), "the zip archive is truncated")
 	_ = wantError(t, piped("Rar!\x1A\x07\x01\x00"), "RAR archives are not read")
 	for _, command := range []string{"zip -qr -P word $1 .", "7z a -t7z -pword $1 .", "7z a -t7z -pword -mhe $1 .", "7z a -t7z -pword -mx0 $1 ."} {

@@ -36,10 +36,20 @@ func withoutPath(err error) error {
 	return err
 }
 
+// unopened notes a file or folder that cannot be opened, which is an error only if it is the dump.
+func (r *reader) unopened(p place, err error) error {
+	if p.path == "" {
+		return withoutPath(err)
+	}
+	r.count(p.path, true)
+	r.noteUnread(p.path, "it cannot be opened: "+withoutPath(err).Error())
+	return nil
+}
+
 func (r *reader) diskFile(name string, p place) error {
 	file, err := os.Open(name)
 	if err != nil {
-		return p.blame(withoutPath(err))
+		return r.unopened(p, err)
 	}
 	defer file.Close()
 	info, err := file.Stat()
@@ -57,7 +67,7 @@ func (r *reader) diskFile(name string, p place) error {
 func (r *reader) folder(dir string, p place) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return p.blame(withoutPath(err))
+		return r.unopened(p, err)
 	}
 	r.enter(p)
 	for _, entry := range entries {

@@ -46,9 +46,15 @@ func (r *reader) addSkipped(file string, files int) {
 // enter notes a folder or an archive, which may be a game that turns out to hold nothing.
 func (r *reader) enter(p place) { r.leftOut(strings.TrimSuffix(p.path, "/") + "/") }
 
-// noteUnread keeps a file's first fault. Its others mostly repeat that one.
-func (r *reader) noteUnread(path, cause string) {
-	l := r.leftOut(path)
+func (r *reader) noteUnread(path, cause string) { r.noteUnreadIn(r.leftOut(path), path, cause) }
+
+// noteUnreadArchive allows for an archive that is itself a game of a library.
+func (r *reader) noteUnreadArchive(path, cause string) {
+	r.noteUnreadIn(r.leftOut(path+"/"), path, cause)
+}
+
+// noteUnreadIn keeps a file's first fault. Its others mostly repeat that one.
+func (r *reader) noteUnreadIn(l *wire.LeftOut, path, cause string) {
 	switch {
 	case path == r.lastUnread:
 	case len(l.Unread) == maxUnread:

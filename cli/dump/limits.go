@@ -13,6 +13,9 @@ import (
 // ErrLimit is in every error about a dump that is past a limit.
 var ErrLimit = errors.New("past a limit")
 
+// errFileLimit is an ErrLimit on what one file's header claims, which damage to it may pass.
+var errFileLimit = fmt.Errorf("%w", ErrLimit)
+
 // maxWindow bounds the memory that an archive may ask of its decompressor. It is twice
 // what the highest preset of xz, zstd or 7-Zip uses.
 const maxWindow = 512 << 20
@@ -62,7 +65,7 @@ func (b *budget) admit(size uint64) error {
 		return pastLimit("it has more than %d files", b.Files)
 	}
 	if size > uint64(b.MemberBytes) {
-		return pastLimit("the file has %s, and may have %s", humanize.IBytes(size), humanize.IBytes(uint64(b.MemberBytes)))
+		return fmt.Errorf("%w: the file has %s, and may have %s", errFileLimit, humanize.IBytes(size), humanize.IBytes(uint64(b.MemberBytes)))
 	}
 	return b.ctx.Err()
 }

@@ -13,7 +13,8 @@ import (
 )
 
 // setFiles holds back the files of archives that come in several, such as a .utoc and its .ucas,
-// since they may come in any order, and files that need a dictionary from elsewhere in the dump.
+// since they may come in any order, files that need a dictionary from elsewhere in the dump, and
+// the logs and captures of inner archives.
 // Those that are not on disk are copied to a temporary file.
 type setFiles struct {
 	held    []*heldFile
@@ -36,6 +37,14 @@ func (s *setFiles) add(h *heldFile) {
 	}
 	s.held = append(s.held, h)
 	s.byPath[strings.ToLower(h.place.path)] = h
+}
+
+// forgetAfter keeps only the first files.
+func (s *setFiles) forgetAfter(files int) {
+	for _, h := range s.held[files:] {
+		delete(s.byPath, strings.ToLower(h.place.path))
+	}
+	s.held = s.held[:files]
 }
 
 func (s *setFiles) closeOpened() {

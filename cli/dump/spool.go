@@ -9,7 +9,7 @@ import (
 
 const spoolMemory = 16 << 20
 
-// A spool keeps bytes until the end of a dump: the latest in memory, the rest in a
+// A spool keeps bytes that are held back: the latest in memory, the rest in a
 // temporary file.
 type spool struct {
 	dir     string
@@ -41,7 +41,7 @@ func (s *spool) flush() (err error) {
 			return err
 		}
 	}
-	_, err = s.file.Write(s.tail)
+	_, err = s.file.WriteAt(s.tail, s.written)
 	s.written, s.tail = s.written+int64(len(s.tail)), s.tail[:0]
 	return err
 }
@@ -54,6 +54,9 @@ func (s *spool) read(e extent) ([]byte, error) {
 	_, err := s.file.ReadAt(data, e.at)
 	return data, err
 }
+
+// reset empties the spool, and keeps its room.
+func (s *spool) reset() { s.written, s.tail = 0, s.tail[:0] }
 
 func (s *spool) close() {
 	if s.file != nil {

@@ -144,6 +144,28 @@ func TestALibraryGoesOnPastADamagedDump(t *testing.T) {
 	u.run("status").want(0, "2 games, 4 shaders")
 }
 
+func TestAGameGoesOnPastADamagedFile(t *testing.T) {
+	u := newUser(t)
+	u.write("game/a.dxbc", pixelShader(t, 1))
+	u.write("game/cut.tar", bulk(t, 0, 10)[:5000])
+	u.write("game/mods/corrupt.zip", []byte("PK\x03\x04 and no more of a zip"))
+	u.write("game/newer.foz", []byte("\x81FOSSILIZEDB\x00\x00\x00\x07"))
+	u.write("game/newer.log", []byte("SHCPLAY\x02"))
+	u.write("game/sound.tar", bulk(t, 20, 3))
+	u.run("submit", "game").want(0, "4 translated", "not read: cut.tar: ", "the tar archive is truncated",
+		"not read: mods/corrupt.zip: the zip archive is truncated", "not read: newer.foz: this Fossilize archive has version 7",
+		"not read: newer.log: the play log has format version 2")
+	u.run("report", "game").want(0, "mods/corrupt.zip")
+	u.run("submit", "game/mods/corrupt.zip").want(exitFailed, "corrupt.zip: the zip archive is truncated")
+
+	before := u.cache("game")
+	u.write("game/sound.tar", bulk(t, 20, 3)[:2000])
+	u.run("submit", "game", "--replace").want(exitFailed, "not read: sound.tar", "nothing was replaced, since 5 files could not be read")
+	if !bytes.Equal(u.cache("game"), before) {
+		t.Error("a damaged archive took its shaders out of the game")
+	}
+}
+
 func TestProfilesFromTheConfigFile(t *testing.T) {
 	u := newUser(t)
 	const source = "cs_5_0; dcl_uav_raw u0; dcl_thread_group 1,1,1; ld_raw r0.xy, l(0), u0.xy; dmul r0.xy, r0.xyxy, r0.xyxy; store_raw u0.xy, l(0), r0.xy; ret"

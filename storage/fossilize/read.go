@@ -84,8 +84,13 @@ type mention struct {
 
 func (r *reader) checkMagic() error {
 	head := r.bytesAt(0, magicSize)
+	return cmp.Or(r.err, CheckHeader(head))
+}
+
+// CheckHeader reports a file whose first bytes show that Read cannot take it.
+func CheckHeader(head []byte) error {
 	if len(head) < magicSize || !IsArchive(head) {
-		return cmp.Or(r.err, errors.New("this is not a Fossilize archive"))
+		return errors.New("this is not a Fossilize archive")
 	}
 	if v := head[len(magic)]; v < oldestVersion || v > version {
 		return fmt.Errorf("this Fossilize archive has version %d, and only %d and %d can be read", v, oldestVersion, version)

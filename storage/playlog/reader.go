@@ -32,13 +32,11 @@ type Losses struct {
 func Read(file io.Reader, v Visitor) (Losses, error) {
 	r := reader{in: bufio.NewReader(file), visitor: v}
 	head, err := r.in.Peek(len(Header))
-	switch {
-	case err != nil && err != io.EOF:
+	if err != nil && err != io.EOF {
 		return Losses{}, err
-	case !IsLog(head):
-		return Losses{}, errors.New("not a play log")
-	case string(head) != Header:
-		return Losses{}, fmt.Errorf("the play log has format version %d, and this release reads version %d", head[len(signature)], Header[len(signature)])
+	}
+	if err := CheckHeader(head); err != nil {
+		return Losses{}, err
 	}
 	for {
 		err := r.nextFrame()
@@ -49,6 +47,17 @@ func Read(file io.Reader, v Visitor) (Losses, error) {
 			return r.losses, visitErr
 		}
 	}
+}
+
+// CheckHeader reports a file whose first bytes show that Read cannot take it.
+func CheckHeader(head []byte) error {
+	switch {
+	case !IsLog(head):
+		return errors.New("not a play log")
+	case string(head[:len(Header)]) != Header:
+		return fmt.Errorf("the play log has format version %d, and this release reads version %d", head[len(signature)], Header[len(signature)])
+	}
+	return nil
 }
 
 type reader struct {
