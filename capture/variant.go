@@ -31,6 +31,14 @@ type Variant struct {
 // Has reports whether a feature is known to be enabled.
 func (v *Variant) Has(feature string) bool { return slices.Contains(v.Features, feature) }
 
+// DiffersOnlyInExtensions reports whether two variants are one build of a program with the same
+// features. A driver is then likely to compile a pipeline alike for both.
+func (v *Variant) DiffersOnlyInExtensions(other *Variant) bool {
+	alike := *other
+	alike.Extensions = v.Extensions
+	return v.Complete && bytes.Equal(v.Object(), alike.Object())
+}
+
 // Object returns a variant's canonical form. It sorts the lists, and replaces in each text what
 // cannot be printed, so any Variant within the limits has one.
 func (v *Variant) Object() Object {

@@ -6,11 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"shadercache/capture"
 	"shadercache/internal/mapped"
 	"shadercache/storage/cachefile"
 	"shadercache/storage/capturecache"
 	"shadercache/translator/contract"
 )
+
+// maxSiblings bounds the time spent on pipelines that siblings repeat. The most used ones are taken.
+const maxSiblings = 3
 
 // A captured is the game's cache of captures.
 type captured struct {
@@ -34,13 +38,36 @@ func openCaptured(path string) (*captured, error) {
 	return &captured{cache, mapping}, nil
 }
 
-// variantsToWarm returns those of the player's last run. If the cache has none of them, it returns
-// the one that was nearest to that run, or else the most used, preferring a program that the command names.
+// variantsToWarm returns the likeliest variants, and then their siblings, which differ only in
+// extensions. Otherwise one short run with the player's own list would hide all that others have captured.
 func (c *captured) variantsToWarm(last facts, command []string) []contract.ID {
-	var all []contract.ID
+	var all, siblings []contract.ID
 	for _, g := range c.Groups() {
 		all = append(all, g.Variant)
 	}
+	chosen := c.likeliestVariants(all, last, command)
+	for _, other := range all {
+		isSibling := func(id contract.ID) bool { return c.variant(id).DiffersOnlyInExtensions(c.variant(other)) }
+		if len(siblings) < maxSiblings && !slices.Contains(chosen, other) && slices.ContainsFunc(chosen, isSibling) {
+			siblings = append(siblings, other)
+		}
+	}
+	return slices.Concat(chosen, siblings)
+}
+
+// variant returns the zero Variant for one that is damaged, which warming reports.
+func (c *captured) variant(id contract.ID) *capture.Variant {
+	if object, err := c.Object(id); err == nil {
+		if v, err := object.Variant(); err == nil {
+			return v
+		}
+	}
+	return new(capture.Variant)
+}
+
+// likeliestVariants returns those of the player's last run. If the cache has none of them, it returns
+// the one that was nearest to that run, or else the most used, preferring a program that the command names.
+func (c *captured) likeliestVariants(all []contract.ID, last facts, command []string) []contract.ID {
 	for _, wanted := range [][]contract.ID{last.Variants, {last.Nearest}} {
 		found := slices.DeleteFunc(slices.Clone(all), func(v contract.ID) bool { return !slices.Contains(wanted, v) })
 		if len(found) > 0 {
@@ -55,16 +82,9 @@ func (c *captured) variantsToWarm(last facts, command []string) []contract.ID {
 
 // isNamedIn looks at every word, since the program may follow another, such as wine or gamescope.
 func (c *captured) isNamedIn(command []string, id contract.ID) bool {
-	object, err := c.Object(id)
-	if err != nil {
-		return false
-	}
-	variant, err := object.Variant()
-	if err != nil || variant.Executable == "" {
-		return false
-	}
-	return slices.ContainsFunc(command, func(word string) bool {
-		return strings.EqualFold(word[strings.LastIndexAny(word, `/\`)+1:], variant.Executable)
+	executable := c.variant(id).Executable
+	return executable != "" && slices.ContainsFunc(command, func(word string) bool {
+		return strings.EqualFold(word[strings.LastIndexAny(word, `/\`)+1:], executable)
 	})
 }
 

@@ -20,6 +20,16 @@ func Variant(application string, features ...string) capture.Object {
 	return v.Object()
 }
 
+// WithExtensions returns a variant that has enabled other extensions.
+func WithExtensions(variant capture.Object, extensions ...string) capture.Object {
+	v, err := variant.Variant()
+	if err != nil {
+		panic(err)
+	}
+	v.Extensions = extensions
+	return v.Object()
+}
+
 // Add encodes a create-info, which must be sound, and keeps it.
 func Add(to capture.Objects, info *capture.Info) contract.ID {
 	o, err := info.Encode()

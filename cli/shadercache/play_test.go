@@ -64,6 +64,24 @@ func TestPlayWarmsTheVariantOfTheLastRun(t *testing.T) {
 	}
 }
 
+func TestPlayWarmsVariantsThatDifferOnlyInExtensions(t *testing.T) {
+	p := newPlayer(t)
+	own := capturetest.WithExtensions(emulator, "VK_EXT_memory_budget")
+	p.publish(emulator, 0, 1, 2)
+	p.publish(capturetest.Variant("emu", "robustBufferAccess"), 3)
+	p.publish(otherEmulator, 4)
+	p.publish(own, 5)
+	p.willUse(own, 5)
+	p.playFirst(captureRun).want(0)
+
+	must(t, os.RemoveAll(p.path(gameFolder+"driver")))
+	p.willUse(own, 0, 1, 2, 3, 4, 5)
+	p.play(countBuilt+";"+captureRun).want(0, "the driver has 4.", "4 of 6 pipelines were known")
+	if p.built()[0][1] != capturetest.Pipeline(capture.Objects{}, 5).String() {
+		t.Error("the player's own variant is not built first")
+	}
+}
+
 func TestAFirstPlayWarmsTheProgramThatItsCommandNames(t *testing.T) {
 	p := newPlayer(t)
 	p.publish(emulator, 0, 1)

@@ -70,6 +70,26 @@ func TestWarmBuildsEachVariantOnItsOwnDevice(t *testing.T) {
 	shadercheck(t, "warm", cache, "--variant", "zz").expect(t, exitFailed, "0 variants", "game (")
 }
 
+// This is why play warms the variants that differ from the player's only in their extensions.
+func TestRADVSharesPipelinesAcrossListsOfExtensions(t *testing.T) {
+	useNullRADV(t)
+	driverCache := freshDriver(t)
+	sizeAfter := func(variant capture.Object) int64 {
+		path := filepath.Join(t.TempDir(), "run.foz")
+		must(t, os.WriteFile(path, capturetest.Archive(variant, 1, 0, 7), 0o600))
+		if r := warmed(t, 0, path); r.Built != 2 {
+			t.Errorf("%+v", r)
+		}
+		return bytesIn(t, driverCache)
+	}
+	plain := capturetest.Variant("game")
+	before := sizeAfter(plain)
+	extended := capturetest.WithExtensions(plain, "VK_EXT_memory_budget", "VK_KHR_push_descriptor", "VK_EXT_shader_stencil_export", "VK_KHR_draw_indirect_count")
+	if after := sizeAfter(extended); before == 0 || after != before {
+		t.Errorf("the driver's cache went from %d bytes to %d", before, after)
+	}
+}
+
 // Debian's lavapipe has no partially bound descriptors, and crashes on one that is not written.
 func TestWarmOnAnOlderLavapipe(t *testing.T) {
 	freshDriver(t)
