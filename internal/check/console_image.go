@@ -22,12 +22,13 @@ type guestFormat struct {
 }
 
 var guestImageFormats = []guestFormat{
-	{1, 0, 1, "R8_UNORM"}, {1, 4, 5, "R8_UINT"}, {2, 7, 13, "R16_FLOAT"}, {3, 0, 14, "R8G8_UNORM"},
+	{1, 0, 1, "R8_UNORM"}, {1, 4, 5, "R8_UINT"}, {1, 5, 6, "R8_SINT"},
+	{2, 4, 11, "R16_UINT"}, {2, 5, 12, "R16_SINT"}, {2, 7, 13, "R16_FLOAT"}, {3, 0, 14, "R8G8_UNORM"},
 	{4, 4, 20, "R32_UINT"}, {4, 5, 21, "R32_SINT"}, {4, 7, 22, "R32_FLOAT"}, {5, 7, 29, "R16G16_FLOAT"},
 	{6, 7, 36, "R11G11B10_FLOAT"}, {9, 0, 50, "R10G10B10A2_UNORM"},
 	{10, 0, 56, "R8G8B8A8_UNORM"}, {10, 1, 57, "R8G8B8A8_SNORM"}, {10, 4, 60, "R8G8B8A8_UINT"},
 	{10, 5, 61, "R8G8B8A8_SINT"}, {10, 9, 130, "R8G8B8A8_UNORM_SRGB"},
-	{11, 4, 62, "R32G32_UINT"}, {11, 7, 64, "R32G32_FLOAT"}, {12, 0, 65, "R16G16B16A16_UNORM"},
+	{11, 4, 62, "R32G32_UINT"}, {11, 5, 63, "R32G32_SINT"}, {11, 7, 64, "R32G32_FLOAT"}, {12, 0, 65, "R16G16B16A16_UNORM"},
 	{12, 7, 71, "R16G16B16A16_FLOAT"},
 	{14, 4, 75, "R32G32B32A32_UINT"}, {14, 5, 76, "R32G32B32A32_SINT"}, {14, 7, 77, "R32G32B32A32_FLOAT"},
 }

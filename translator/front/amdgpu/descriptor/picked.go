@@ -37,13 +37,6 @@ type Pick struct {
 	Overrun Expr
 }
 
-// PicksBy reports whether an instruction needs a register of its T# or S# at run time.
-func (t *Table) PicksBy(in *program.Inst, r program.Reg) bool {
-	access := t.Of(in)
-	return access.Main.Pick != nil && r-in.Base < program.Reg(in.ImageWords()) ||
-		(access.Sampler.Pick != nil || access.Isotropic.Bound) && r == in.Sampler
-}
-
 // pick returns a descriptor that is bound as a table, or else an untraced one.
 func (t *Table) pick(kind console.ResourceKind, words []program.ValueID) Descriptor {
 	p := t.program
@@ -148,8 +141,7 @@ func (f *spanFinder) records(load *program.Inst) *Records {
 	const inBytes = 3 << 28 // the PS5's range mode
 	size := f.op(console.ExprAdd, f.op(console.ExprMul, r.Count, f.k(r.Stride)), f.k(4*uint32(load.Op.Arg)-r.Stride))
 	low, high = f.displaced(r.low, r.high, f.k(uint32(load.Imm)))
-	r.Window = Descriptor{Traced: true, Words: [8]Expr{low, high, size, f.k(inBytes)}}
-	f.bind(&r.Window, console.BufferResource)
+	r.Window = f.bound(console.BufferResource, [8]Expr{low, high, size, f.k(inBytes)})
 	return r
 }
 

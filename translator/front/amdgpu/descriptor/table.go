@@ -4,8 +4,8 @@
 // A traced value is an expression in user data, the shader's address and the memory that they
 // lead to, which gives what the register holds in every wave. That needs the memory to stay as
 // it is during the draw. The method is symbolic evaluation over the SSA form. What depends on a
-// lane, on a group's id or on a loop's counter has no expression, but may pick from a table; see
-// picked.go.
+// lane, on a group's id or on a loop's counter has no expression, but may pick from a table
+// (picked.go) or choose among a few descriptors (choice.go).
 package descriptor
 
 import (
@@ -38,10 +38,8 @@ type Table struct {
 
 // An Access is what a memory instruction names.
 type Access struct {
-	Main    Descriptor // the V# or T#
-	Sampler Descriptor
-	// Isotropic is Sampler without anisotropy. It is bound if the GPU chooses between the two.
-	Isotropic Descriptor
+	Main      Descriptor // the V# or T#
+	Sampler   Descriptor
 	InScratch bool // the V# leads to the wave's scratch memory
 }
 
@@ -51,7 +49,10 @@ type Descriptor struct {
 	Bound    bool    // the client binds it, as Resource
 	Words    [8]Expr // or, with Pick, those of its table
 	Resource uint32
-	Pick     *Pick // set if Resource is a table
+	Pick     *Pick    // set if Resource is a table
+	Packing  *Packing // set for the traced T# of an instruction that moves texels as bits
+
+	Alternatives []Alternative // of which the first that passes its tests counts
 }
 
 // Trace returns the table of a program, and proves the jumps that its graph assumed. An error
@@ -77,11 +78,11 @@ func Trace(p *program.Program, start *launch.Launch, state *gpustate.Tracker) (*
 			access.InScratch = true
 		case op.Family == isa.MUBUF || op.Family == isa.MTBUF || op.Has(isa.FromBuffer):
 			access.Main = t.words(in, in.Base, 4)
-			if !in.Has(isa.Addr64) {
-				t.bind(&access.Main, console.BufferResource)
+			if access.Main.Traced && !in.Has(isa.Addr64) {
+				access.Main = t.bound(console.BufferResource, access.Main.Words)
 			}
 		case op.Family == isa.MIMG && op.Does != isa.IntersectRay:
-			access = t.image(in)
+			access = t.imageAccess(in)
 		default:
 			continue
 		}
@@ -131,62 +132,9 @@ func (t *Table) words(in *program.Inst, first isa.Operand, n int) (d Descriptor)
 	return d
 }
 
-func (t *Table) bind(d *Descriptor, kind console.ResourceKind) {
-	if d.Traced {
-		d.Bound, d.Resource = true, t.state.Resource(console.Resource{Kind: kind, Words: d.Words})
-	}
-}
-
-func (t *Table) image(in *program.Inst) (a Access) {
-	a.Main = t.words(in, in.Base, in.ImageWords())
-	for i := in.ImageWords(); i < len(a.Main.Words); i++ {
-		a.Main.Words[i] = t.state.Const(0)
-	}
-	t.bind(&a.Main, console.ImageResource)
-	switch {
-	case a.Main.Traced:
-	case in.Has(isa.R128):
-		a.Main = t.pick(console.ShortImageTable, t.used(in, in.Base, 4))
-	default:
-		a.Main = t.pick(console.ImageTable, t.used(in, in.Base, 8))
-	}
-	if !in.Op.Samples() {
-		return a
-	}
-	words := t.used(in, in.Sampler, 4)
-	edited := words[0]
-	if _, traced := t.Value(edited); !traced && a.Main.Pick != nil {
-		words[0] = t.withAnisotropy(edited)
-	}
-	a.Sampler = t.sampler(words)
-	if words[0] != edited && a.Sampler.Bound {
-		a.Isotropic = t.withoutAnisotropy(a.Sampler)
-	}
-	return a
-}
-
-func (t *Table) sampler(words []program.ValueID) (d Descriptor) {
-	const unusedBits = 0x3ffff000 // of word 3; the PS5's compiler puts a mask of quads there
-	d.Traced = true
-	for i := 0; i < 3 && d.Traced; i++ {
-		d.Words[i], d.Traced = t.Value(words[i])
-	}
-	if d.Traced {
-		d.Words[3], d.Traced = t.traceBeside(words[3], unusedBits, maxBitDepth)
-	}
-	if !d.Traced {
-		words[3] = t.beneath(words[3], unusedBits)
-		return t.pick(console.SamplerTable, words)
-	}
-	t.bind(&d, console.SamplerResource)
-	return d
-}
-
-func (t *Table) used(in *program.Inst, first isa.Operand, n isa.Operand) (values []program.ValueID) {
-	for i := range n {
-		values = append(values, t.program.Used(in, first+i))
-	}
-	return values
+// bound makes a resource of traced words.
+func (t *Table) bound(kind console.ResourceKind, words [8]Expr) Descriptor {
+	return Descriptor{Traced: true, Bound: true, Words: words, Resource: t.state.Resource(console.Resource{Kind: kind, Words: words})}
 }
 
 // leadsTo reports whether a jump's register is proved to hold an offset in the code.
@@ -227,6 +175,10 @@ func (t *Table) String() string {
 func (t *Table) describe(d *Descriptor) string {
 	const depth = 6
 	switch {
+	case d.Alternatives != nil:
+		rest := *d
+		rest.Alternatives = append([]Alternative(nil), d.Alternatives[1:]...)
+		return t.describe(&d.Alternatives[0].Descriptor) + " or " + t.describe(&rest)
 	case d.Pick != nil:
 		return fmt.Sprintf("table %d with a stride of %d, picked at %#x", d.Resource, d.Pick.Stride, d.Pick.Load.Site)
 	case d.Bound:

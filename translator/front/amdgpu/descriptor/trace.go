@@ -86,6 +86,10 @@ func (t *Table) sgprAtEntry(r program.Reg) launch.SGPR {
 	return t.launch.SGPRs[r]
 }
 
+func (t *Table) isUndefined(v *program.Value) bool {
+	return v.Kind == program.AtEntry && t.sgprAtEntry(v.Reg).Kind == launch.Undefined
+}
+
 func (t *Table) expressEntry(r program.Reg) (Expr, bool) {
 	switch sgpr := t.sgprAtEntry(r); sgpr.Kind {
 	case launch.Undefined, launch.Fixed:
@@ -107,7 +111,7 @@ func (t *Table) expressPhi(id program.ValueID) (e Expr, ok bool) {
 		for _, arg := range p.Args(&p.Values[web[i]]) {
 			root := p.Values[arg].Root
 			switch v := &p.Values[root]; {
-			case v.Kind == program.AtEntry && t.sgprAtEntry(v.Reg).Kind == launch.Undefined, slices.Contains(web, root):
+			case t.isUndefined(v), slices.Contains(web, root):
 			case v.Kind == program.Phi && !t.traces[root].tried && len(web) < maxPhis:
 				web = append(web, root)
 			default:

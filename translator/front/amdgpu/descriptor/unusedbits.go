@@ -55,43 +55,6 @@ func (t *Table) beneath(id program.ValueID, unused uint32) program.ValueID {
 	return id
 }
 
-// AnisotropyBits are in word 0 of an S#.
-const AnisotropyBits uint32 = 7 << 9
-
-// withoutAnisotropy binds an S#, or a table of them, once more.
-func (t *Table) withoutAnisotropy(d Descriptor) Descriptor {
-	kind := console.SamplerResource
-	if d.Pick != nil {
-		kind = console.SamplerTable
-		d.Words[3] = t.state.Const(AnisotropyBits)
-	} else {
-		d.Words[0] = t.state.Expr(console.Expr{Op: console.ExprAnd, A: d.Words[0], B: t.state.Const(^AnisotropyBits)})
-	}
-	d.Resource = t.state.Resource(console.Resource{Kind: kind, Words: d.Words})
-	return d
-}
-
-// withAnisotropy returns word 0 of an S# as it was before the PS4's compiler cleared its anisotropy
-// for a T# with one level. For a T# from a table, only the GPU can make that choice.
-func (t *Table) withAnisotropy(id program.ValueID) program.ValueID {
-	choice := t.bitwiseOrigin(id, 1)
-	if choice == nil || choice.Op.Does != isa.Select {
-		return id
-	}
-	for i := range 2 {
-		whole, and := t.rootOf(choice, choice.Src[i]), t.bitwiseOrigin(t.rootOf(choice, choice.Src[1-i]), 1)
-		if and == nil || and.Op.Does != isa.Logic || and.Op.Arg != isa.LogicAnd {
-			continue
-		}
-		for k := range 2 {
-			if mask, _ := and.Constant(and.Src[k], isa.U32); mask == uint64(^AnisotropyBits) && t.rootOf(and, and.Src[1-k]) == whole {
-				return whole
-			}
-		}
-	}
-	return id
-}
-
 // possibleBits returns the bits that a source can have set.
 func (t *Table) possibleBits(in *program.Inst, o isa.Operand, depth int) uint32 {
 	if e, ok := t.Operand(in, o, isa.U32, 0); ok {

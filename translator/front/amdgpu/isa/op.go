@@ -126,6 +126,7 @@ const (
 	HalfGradients // g16
 	Coarse        // _cd: one set of gradients serves a quad
 	Adjusted      // the PS5's _a forms
+	Packed        // _pck: a texel moves as its bits, which an Arg of 1 extends with their sign
 )
 
 // The relations of a comparison, as bits of Op.Arg.

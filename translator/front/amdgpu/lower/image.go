@@ -38,6 +38,7 @@ type images struct {
 	memory   *memory
 	written  map[uint32]bool // by the state's resource number; nil before the first use
 	picked   ir.Var          // four, or 0 before the first use
+	chosen   ir.Var          // four, or 0 before the first use
 	gathered ir.Var          // four, or 0 before the first use
 }
 
@@ -114,8 +115,13 @@ func (l *images) isWritten(t *tsharp) bool {
 	if l.written == nil {
 		l.written = map[uint32]bool{}
 		for in := range l.program.All {
-			if image := l.descriptors.Of(in).Main; image.Bound && (in.Op.Does == isa.ImageStore || in.Op.Does == isa.ImageAtomic) {
-				l.written[image.Resource] = true
+			image := &l.descriptors.Of(in).Main
+			if !image.Bound || in.Op.Does != isa.ImageStore && in.Op.Does != isa.ImageAtomic {
+				continue
+			}
+			l.written[image.Resource] = true
+			for _, a := range image.Alternatives {
+				l.written[a.Resource] = true
 			}
 		}
 	}
@@ -188,24 +194,68 @@ func (a *imageAddress) float(half bool) ir.Value {
 }
 
 func (l *images) image(in *inst) {
-	t := tsharp{Descriptor: &l.descriptors.Of(in).Main, in: in, sampler: &l.descriptors.Of(in).Sampler}
-	var result [4]ir.Value
-	switch {
-	case in.Op.Does == isa.IntersectRay:
+	if in.Op.Does == isa.IntersectRay {
 		l.intersectRay(in)
 		return
-	case !t.Bound:
-		l.unsupported("the T# cannot be traced to user data or to a table, so it cannot be bound ahead of time")
-	case in.Op.Does == isa.ImageInfo:
-		result = l.imageInfo(in, &t)
-	case t.Pick != nil:
-		result = l.accessPicked(in, t)
-	default:
-		result = l.accessTraced(in, t)
 	}
+	named := l.descriptors.Of(in)
+	result := l.withChosen(in, in.Base, &named.Main, func(image *descriptor.Descriptor) [4]ir.Value {
+		return l.withChosen(in, in.Sampler, &named.Sampler, func(sampler *descriptor.Descriptor) [4]ir.Value {
+			return l.accessBound(in, tsharp{Descriptor: image, in: in, sampler: sampler})
+		})
+	})
 	if in.Dst != isa.None && l.refusal == nil {
 		l.receiveTexel(in, result)
 	}
+}
+
+// withChosen emits an access for a descriptor and for each of its alternatives, of which the
+// registers from the first on choose one.
+func (l *images) withChosen(in *inst, first reg, d *descriptor.Descriptor, access func(*descriptor.Descriptor) [4]ir.Value) (result [4]ir.Value) {
+	if d.Alternatives == nil {
+		return access(d)
+	}
+	b, remains := l.b, l.b.yes
+	if l.chosen == 0 {
+		l.chosen = b.NewVars(len(result))
+	}
+	accessIf := func(uniform ir.Value, d *descriptor.Descriptor) {
+		l.whenUniform(uniform, func() {
+			for i, word := range access(d) {
+				b.Set(l.chosen+ir.Var(i), word)
+			}
+		})
+	}
+	for i := range d.Alternatives {
+		passes := remains
+		for _, test := range d.Alternatives[i].Tests {
+			differs := b.xor(l.word(in, first+reg(test.Word)), l.tableValue(test.Value))
+			passes = b.and(passes, b.equals(b.andImm(differs, test.Bits), 0))
+		}
+		accessIf(passes, &d.Alternatives[i].Descriptor)
+		remains = b.and(remains, b.not(passes))
+	}
+	accessIf(remains, d)
+	for i := range result {
+		result[i] = b.take(l.chosen+ir.Var(i), ir.U32)
+	}
+	return result
+}
+
+func (l *images) accessBound(in *inst, t tsharp) (result [4]ir.Value) {
+	switch {
+	case !t.Bound:
+		l.unsupported("the T# cannot be traced to user data or to a table, so it cannot be bound ahead of time")
+	case in.Op.Does == isa.ImageInfo:
+		return l.imageInfo(in, &t)
+	case t.Pick == nil:
+		return l.accessTraced(in, t)
+	case in.Op.Has(isa.Packed):
+		l.unsupported("the texels of an image from a table are not moved as bits")
+	default:
+		return l.accessPicked(in, t)
+	}
+	return result
 }
 
 // accessTraced is access for a T# whose type and class of numbers are guarded.
@@ -216,8 +266,13 @@ func (l *images) accessTraced(in *inst, t tsharp) [4]ir.Value {
 	switch {
 	case !exists:
 		return zeros
-	case in.Op.Samples() && t.kind >= type2DMS && !l.descriptors.AlwaysRuns(in):
-		return zeros // it cannot be filtered, so it is what lies behind a stale pointer
+	case in.Op.Samples() && t.kind >= type2DMS && (!l.descriptors.AlwaysRuns(in) || l.descriptors.Of(in).Main.Alternatives != nil):
+		return zeros // it cannot be filtered, so it lies behind a stale pointer, or is not the one chosen
+	case t.Packing != nil:
+		t.number = [...]contract.Number{contract.Uint, contract.Sint}[in.Op.Arg]
+		if l.state.Read(console.KeyDescriptor, uint32(t.Packing.Unfit), 1<<31, 0) != 0 || in.Has(isa.D16) {
+			l.unsupported("only plain texels are moved as bits, in whole words")
+		}
 	case l.loadsFMask(in, &t):
 		return l.fmaskTexel(t)
 	case in.Op.Has(isa.Compares):

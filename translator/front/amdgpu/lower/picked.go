@@ -128,15 +128,6 @@ func (l *images) hasNumber(t *tsharp, number contract.Number) ir.Value {
 	return holds
 }
 
-// accessIf leaves the texel in l.picked.
-func (l *images) accessIf(uniform ir.Value, in *inst, t tsharp) {
-	l.whenUniform(uniform, func() {
-		for i, word := range l.access(in, t) {
-			l.b.Set(l.picked+ir.Var(i), word)
-		}
-	})
-}
-
 // accessPicked is access for a T# from a table. A null one gives zeros.
 func (l *images) accessPicked(in *inst, t tsharp) (result [4]ir.Value) {
 	b := l.b
@@ -165,15 +156,11 @@ func (l *images) accessPicked(in *inst, t tsharp) (result [4]ir.Value) {
 		}
 		hasType := b.bit(b.u32(v.types<<typeValid), l.imageField(&t, 3, typeShift, 4))
 		t.kind, t.number = v.kind, v.number
-		isVariant := b.and(exists, b.and(hasClass, hasType))
-		if samplers := l.descriptors.Of(in); samplers.Isotropic.Bound {
-			isIsotropic := b.equals(b.andImm(l.word(in, in.Sampler), descriptor.AnisotropyBits), 0)
-			isotropic := t
-			isotropic.sampler = &samplers.Isotropic
-			l.accessIf(b.and(isVariant, isIsotropic), in, isotropic)
-			isVariant = b.and(isVariant, b.not(isIsotropic))
-		}
-		l.accessIf(isVariant, in, t)
+		l.whenUniform(b.and(exists, b.and(hasClass, hasType)), func() {
+			for i, word := range l.access(in, t) {
+				b.Set(l.picked+ir.Var(i), word)
+			}
+		})
 	}
 	for i, samples := range l.fmaskTexel(t) {
 		result[i] = b.Select(isFMask, samples, b.take(l.picked+ir.Var(i), ir.U32))

@@ -109,6 +109,9 @@ func (l *images) storedTexel(in *inst, t *tsharp, as ir.Type) ir.Value {
 			channels[c] = l.word(in, in.Data+isa.Operand(n))
 		}
 	}
+	if t.Packing != nil && channels[0] != ir.None { // Vulkan does not say what a narrow texel keeps of a wide number
+		channels[0] = b.and(channels[0], l.tableValue(t.Packing.Bits))
+	}
 	for i := range components {
 		components[i] = b.Bitcast(as, b.unselected(l.imageSelects(t), uint32(i), channels))
 	}

@@ -161,7 +161,7 @@ func (p *Plan) readsBits(in *program.Inst, u program.Use) bool {
 	case program.AsAddress:
 		return p.descriptors.ReadsAddress(in)
 	case program.AsDescriptor:
-		return p.descriptors.PicksBy(in, u.Reg)
+		return p.descriptors.ChoosesBy(in, u.Reg)
 	case program.AsElement:
 		return !p.program.Has(u.Value, program.Mask)
 	}
