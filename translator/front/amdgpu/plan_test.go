@@ -197,21 +197,26 @@ func TestPlans(t *testing.T) {
 }
 
 func TestRefusalsNameTheInstruction(t *testing.T) {
-	const here = "s_getpc_b64 s[10:11]; "
+	const here, towardZero = "s_getpc_b64 s[10:11]; ", "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 4), 15; "
 	for _, c := range []struct {
 		sample
 		kind   contract.RefusalKind
 		offset int
 		inst   string
 	}{
-		{sample{source: "s_nop 0; s_trap 2"}, contract.Unsupported, 4, "s_trap"},
+		{sample{source: "s_nop 0; s_sethalt 1"}, contract.Unsupported, 4, "s_sethalt"},
 		{sample{source: "s_nop 0; .long 0xfc000000"}, contract.Malformed, 4, ""},
 		{sample{source: "s_branch 100"}, contract.Malformed, 0, "s_branch"},
 		{sample{source: "s_swappc_b64 s[10:11], s[0:1]"}, contract.Unsupported, 0, "s_swappc_b64"},
 		{sample{source: here + "s_swappc_b64 s[12:13], s[10:11]"}, contract.Unsupported, 4, "s_swappc_b64"}, // it calls itself
 		{sample{source: here + "s_add_u32 s10, s10, 20; s_cbranch_scc1 go; s_add_u32 s10, s10, 4; go: s_setpc_b64 s[10:11]; s_nop 0; s_nop 0; s_nop 0"},
 			contract.Unsupported, 16, "s_setpc_b64"}, // one of two targets
-		{sample{source: "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 3"}, contract.Unsupported, 0, "s_setreg_imm32_b32"},
+		{sample{source: "s_setreg_imm32_b32 hwreg(HW_REG_TRAPSTS), 3"}, contract.Unsupported, 0, "s_setreg_imm32_b32"},
+		{sample{source: "s_cbranch_scc1 go; " + towardZero + "go: v_add_f32 v1, v0, v0"}, contract.Unsupported, 12, "v_add_f32"},
+		{sample{source: "again: v_add_f32 v1, v0, v0; " + towardZero + "s_cbranch_scc1 again"}, contract.Unsupported, 0, "v_add_f32"},
+		{sample{source: "s_setreg_b32 hwreg(HW_REG_MODE), s0; v_add_f32 v1, v0, v0"}, contract.Unsupported, 4, "v_add_f32"},
+		{sample{source: towardZero + "s_getreg_b32 s10, hwreg(HW_REG_MODE)"}, contract.Unsupported, 8, "s_getreg_b32"},
+		{sample{source: towardZero + "v_add_f64 v[2:3], v[0:1], v[0:1]"}, contract.Unsupported, 8, "v_add_f64"},
 		{sample{source: "s_sendmsg 1"}, contract.Unsupported, 0, "s_sendmsg"},
 		{sample{source: "exp mrt0 v0, v0, v0, v0"}, contract.Malformed, 0, "exp"},
 		{sample{source: "v_readlane_b32 s10, v0, 40; v_mov_b32 v1, s10", stage: contract.Pixel, subgroup: 32}, contract.Unsupported, 0, "v_readlane_b32"},

@@ -96,9 +96,9 @@ func spillPrograms(target ct.Target) []program {
 	if target.Wave == 64 {
 		laneTimes4 = "v_mbcnt_hi_u32_b32_e64 v9, -1, 0; v_mbcnt_lo_u32_b32_e64 v9, -1, v9; v_lshlrev_b32 v9, 2, v9; "
 	}
-	spill := shading("VGPRs spilled to LDS", target, "s_mov_b32 m0, 0x10000; s_wqm_MASK EXEC, EXEC; "+laneTimes4+`ds_write_b32 v9, v2; ds_write_b32 v9, v3 offset:512
+	spill := shading("VGPRs spilled to LDS", target, "s_trap 2; s_mov_b32 m0, 0x10000; s_wqm_MASK EXEC, EXEC; "+laneTimes4+`ds_write_b32 v9, v2; ds_write_b32 v9, v3 offset:512
 		v_cmp_lt_f32 VCC, 2.0, v2; s_and_saveexec_MASK SAVED, VCC; s_cbranch_execz join; v_mov_b32 v2, 4.0; ds_write_b32 v9, v2 offset:512
-		join: s_mov_MASK EXEC, SAVED; ds_read2st64_b32 v[10:11], v9 offset1:2; ds_read_b32 v12, v9; s_waitcnt 0; exp mrt0 v10, v11, v12, v3 done vm`,
+		join: s_mov_MASK EXEC, SAVED; s_barrier; ds_read2st64_b32 v[10:11], v9 offset1:2; ds_read_b32 v12, v9; s_waitcnt 0; exp mrt0 v10, v11, v12, v3 done vm`,
 		func(x, y float64) check.Row { return check.Numbers(x, [2]float64{y, 4}[bit(x > 2)], x, y) })
 	programs := []program{spill}
 	if target.ISA == contract.RDNA2 {

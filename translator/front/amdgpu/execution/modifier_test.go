@@ -11,7 +11,7 @@ import (
 
 var _ = suite("modifiers", func() (programs []program) {
 	for _, target := range consoles {
-		probes := modifierProbes()
+		probes := modifierProbes(target)
 		if target.ISA == contract.RDNA2 {
 			probes = slices.Concat(probes, halfModifierProbes(), sdwaProbes())
 		}
@@ -46,7 +46,7 @@ func divide(k kind) probe {
 	return p
 }
 
-func modifierProbes() []probe {
+func modifierProbes(target ct.Target) []probe {
 	f32 := kind('f').round
 	return []probe{
 		computing("v_add_f32_e64 v10, -v2, |v4|", "ffff", func(a, b, _ value) value { return float(math.Abs(b.f) - a.f) }),
@@ -60,6 +60,9 @@ func modifierProbes() []probe {
 		computing("v_cmp_lt_f32_e64 SAVED, |v2|, -v4; v_cndmask_b32_e64 v10, -v2, |v4|, SAVED", "ufff", func(a, b, _ value) value {
 			return num([2]uint64{a.u ^ 1<<31, b.u &^ (1 << 31)}[bit(math.Abs(a.f) < -b.f)])
 		}),
+		// LLVM does not assemble modifiers on integers. These are v_xor_b32 v10, -v2, |v4| and v_cmp_lt_u64 VCC, -v[2:3], v[4:5].
+		computing(pick(target, ".long 0xd23a020a, ", ".long 0xd51d020a, ")+"0x20020902", "uuuu", func(a, b, _ value) value { return num(a.u ^ 1<<31 ^ b.u&^(1<<31)) }),
+		computing(pick(target, ".long 0xd1c2006a, ", ".long 0xd4e1006a, ")+"0x20020902; v_cndmask_b32 v10, 0, 1, VCC", "uUUU", func(a, b, _ value) value { return num(bit(a.u^1<<63 < b.u)) }),
 		divide('f'), divide('d'),
 	}
 }

@@ -18,7 +18,7 @@ const (
 	ModeIEEE         = 1 << 9
 	ModeLimitHalves  = 1 << 23 // FP16_OVFL, which GCN lacks
 
-	modeFromPipelines = 1<<10 - 1 | ModeLimitHalves
+	ModeFromPipelines = 1<<10 - 1 | ModeLimitHalves // the bits that PGM_RSRC1 sets
 )
 
 // The high words of flat addresses in LDS and in scratch memory. They lie past the 48
@@ -60,7 +60,7 @@ func (l *Launch) Mode(mask uint32) uint32 {
 func (l *Launch) HardwareRegister(in *program.Inst) (value uint32, ok bool) {
 	switch id, offset, mask := in.RegisterField(); {
 	case id == isa.RegisterMode:
-		return l.Mode(mask&modeFromPipelines) >> offset, true
+		return l.Mode(mask&ModeFromPipelines) >> offset, true
 	case id == isa.RegisterMemoryBases && l.program.Gen == isa.RDNA2:
 		return (SharedAperture | PrivateAperture>>16) & mask >> offset, true
 	}

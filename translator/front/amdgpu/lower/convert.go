@@ -84,8 +84,7 @@ func (l *alu) convert(in *inst, x, y, z ir.Value) ir.Value {
 		l.packed[int(in.Dst)%len(l.packed)] = packedHalves{word, [2]ir.Value{x, y}}
 		return word
 	case isa.PackByte:
-		l.checkFloatMode()
-		rounded := b.BinaryImm(ir.OpMinU, b.SaturatingToUint(b.Unary(ir.OpRoundEven, x)), 255)
+		rounded := b.BinaryImm(ir.OpMinU, b.SaturatingToUint(l.rounder(isa.F32).whole(x)), 255)
 		return b.InsertBits(z, rounded, b.shl(b.andImm(y, 3), 3), b.u32(8))
 	}
 	to := ir.F32
@@ -103,12 +102,14 @@ func (l *alu) convert(in *inst, x, y, z ir.Value) ir.Value {
 		}
 		return x
 	}
-	l.checkFloatMode()
-	switch {
+	switch r := l.rounder(op.Dst); {
 	case !op.Src[0].Float():
-		return b.Convert(bySign(op.Src[0].Signed(), ir.OpUToF, ir.OpSToF), to, x)
-	case b.Type(x) != to:
-		return b.Convert(ir.OpFToF, to, x)
+		return r.fromInteger(bySign(op.Src[0].Signed(), ir.OpUToF, ir.OpSToF), to, x)
+	case b.Type(x) == to:
+		return x
+	case to == ir.F64:
+		return r.double(x)
+	default:
+		return r.narrow(x)
 	}
-	return x
 }

@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"math"
-
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/ir"
 )
@@ -11,7 +9,7 @@ import (
 // keeps the steps clear of overflow and denormals, by rules on which AMD's manuals differ.
 // We leave the operands unscaled, and let the device divide where the steps then fail.
 
-func (l *alu) divideStep(in *inst, x, y, z ir.Value) ir.Value {
+func (l *alu) divideStep(in *inst, r rounder, x, y, z ir.Value) ir.Value {
 	b := l.b
 	switch in.Op.Does {
 	case isa.DivideScale, isa.DivideFma:
@@ -19,7 +17,7 @@ func (l *alu) divideStep(in *inst, x, y, z ir.Value) ir.Value {
 			l.unsupported("it is translated only in a division that ends with v_div_fixup")
 		}
 		if in.Op.Does == isa.DivideFma {
-			return b.Fma(x, y, z)
+			return r.fma(x, y, z)
 		}
 		l.setMasks(in, b.no)
 		return x
@@ -29,13 +27,12 @@ func (l *alu) divideStep(in *inst, x, y, z ir.Value) ir.Value {
 	if in.Op.Dst != isa.F16 {
 		ordinary = b.and(ordinary, b.isOrdinary(quotient))
 	}
-	zero, size := b.like(x, 0), b.Unary(ir.OpFAbs, quotient)
+	zero, size := b.like(x, 0), b.fabs(quotient)
 	negative := b.xor(b.Binary(ir.OpFLt, denominator, zero), b.Binary(ir.OpFLt, numerator, zero))
 	return b.Select(ordinary, b.Select(negative, b.Unary(ir.OpFNeg, size), size), b.Binary(ir.OpFDiv, numerator, denominator))
 }
 
 // isOrdinary returns whether a float is finite and not zero.
 func (b *builder) isOrdinary(x ir.Value) ir.Value {
-	size := b.Unary(ir.OpFAbs, x)
-	return b.and(b.Binary(ir.OpFLt, b.like(x, 0), size), b.Binary(ir.OpFLt, size, b.like(x, math.Inf(1))))
+	return b.and(b.Binary(ir.OpFLt, b.like(x, 0), b.fabs(x)), b.isFinite(x))
 }

@@ -10,6 +10,7 @@ import (
 
 func (b *builder) fadd(x, y ir.Value) ir.Value { return b.Binary(ir.OpFAdd, x, y) }
 func (b *builder) fmul(x, y ir.Value) ir.Value { return b.Binary(ir.OpFMul, x, y) }
+func (b *builder) fabs(x ir.Value) ir.Value    { return b.Unary(ir.OpFAbs, x) }
 
 // like returns a constant of x's type.
 func (b *builder) like(x ir.Value, k float64) ir.Value { return b.Float(b.Type(x), k) }
@@ -17,36 +18,41 @@ func (b *builder) like(x ir.Value, k float64) ir.Value { return b.Float(b.Type(x
 func (b *builder) isNaN(x ir.Value) ir.Value { return b.Binary(ir.OpFNe, x, x) }
 
 var plainFloatOps = [256]ir.Op{
-	isa.Add: ir.OpFAdd, isa.Sub: ir.OpFSub, isa.Mul: ir.OpFMul, isa.Min: ir.OpFMin, isa.Max: ir.OpFMax,
+	isa.Min: ir.OpFMin, isa.Max: ir.OpFMax,
 	isa.Trunc: ir.OpTrunc, isa.Ceil: ir.OpCeil, isa.Floor: ir.OpFloor, isa.RoundEven: ir.OpRoundEven,
 	isa.Exp2: ir.OpExp2, isa.Sqrt: ir.OpSqrt,
 }
 
 // float computes an action on F32 or F64.
 func (l *alu) float(in *inst, x, y, z ir.Value) ir.Value {
-	b, op := l.b, in.Op
-	l.checkFloatMode()
+	b, op, r := l.b, in.Op, l.arithmetic(in)
 	if plain := plainFloatOps[op.Does]; plain != ir.OpNop && op.Src[1] == isa.Void {
 		return b.Unary(plain, x)
 	} else if plain != ir.OpNop {
 		return b.Binary(plain, x, y)
 	}
 	switch op.Does {
+	case isa.Add:
+		return r.add(x, y)
+	case isa.Sub:
+		return r.sub(x, y)
+	case isa.Mul:
+		return r.mul(x, y)
 	case isa.Mad:
-		product := b.fmul(x, y)
+		product := r.mul(x, y)
 		if op.Dst == isa.F16 {
 			product = b.halfToFloat(l.halfResult(product))
 		}
-		return b.fadd(product, z)
+		return r.add(product, z)
 	case isa.Fma:
-		return b.Fma(x, y, z)
+		return r.fma(x, y, z)
 	case isa.MulLegacy:
-		return b.mulLegacy(x, y)
+		return r.mulLegacy(x, y)
 	case isa.MadLegacy:
-		return b.fadd(b.mulLegacy(x, y), z)
+		return r.add(r.mulLegacy(x, y), z)
 	case isa.MulLit:
 		least := b.F32(-math.MaxFloat32)
-		return b.Select(b.and(b.Binary(ir.OpFLt, least, y), b.Binary(ir.OpFLt, b.F32(0), z)), b.mulLegacy(x, y), least)
+		return b.Select(b.and(b.Binary(ir.OpFLt, least, y), b.Binary(ir.OpFLt, b.F32(0), z)), r.mulLegacy(x, y), least)
 	case isa.MinLegacy:
 		return b.Select(b.Binary(ir.OpFLt, x, y), x, y)
 	case isa.MaxLegacy:
@@ -60,7 +66,7 @@ func (l *alu) float(in *inst, x, y, z ir.Value) ir.Value {
 		least := b.Binary(ir.OpFMin, b.Binary(ir.OpFMin, x, y), z)
 		return b.Select(b.or(b.or(b.isNaN(x), b.isNaN(y)), b.isNaN(z)), least, b.median(ir.OpFMin, ir.OpFMax, x, y, z))
 	case isa.Fract:
-		fraction, most := b.Unary(ir.OpFract, x), b.like(x, 1-layouts[op.Dst].ulpBelowOne())
+		fraction, most := r.fract(x), b.like(x, 1-layouts[op.Dst].ulpBelowOne())
 		if op.Dst != isa.F16 && b.Insts[x].Op == ir.OpFAbs {
 			return fraction // which is exact, and so below 1
 		}
@@ -76,22 +82,41 @@ func (l *alu) float(in *inst, x, y, z ir.Value) ir.Value {
 	case isa.Cos:
 		return l.sinusoid(ir.OpCos, x, 0.25)
 	case isa.Ldexp:
-		return b.ldexp(x, y)
+		return r.scaled(b.ldexp(x, y), x)
 	case isa.Mantissa, isa.Exponent:
 		return b.frexp(op.Does, x)
 	case isa.DivideScale, isa.DivideFma, isa.DivideFixup:
-		return l.divideStep(in, x, y, z)
+		return l.divideStep(in, r, x, y, z)
 	case isa.Cube:
 		return b.cube(op.Arg, x, y, z)
 	}
 	// v_dot2c_f32_f16
-	low := b.Fma(b.halfToFloat(x), b.halfToFloat(y), z)
-	return b.Fma(b.halfToFloat(b.shr(x, 16)), b.halfToFloat(b.shr(y, 16)), low)
+	low := r.fma(b.halfToFloat(x), b.halfToFloat(y), z)
+	return r.fma(b.halfToFloat(b.shr(x, 16)), b.halfToFloat(b.shr(y, 16)), low)
 }
 
-func (b *builder) mulLegacy(x, y ir.Value) ir.Value {
+// arithmetic returns how an instruction rounds. A half is rounded twice, first as a float, which
+// gives the same as once in any direction.
+func (l *alu) arithmetic(in *inst) rounder {
+	r := l.rounder(in.Op.Dst)
+	if in.Op.Dst == isa.F64 && r.direction != toNearest {
+		l.unsupported("arithmetic on doubles rounds only to nearest")
+		r.direction = toNearest
+	}
+	return r
+}
+
+func (r rounder) fract(x ir.Value) ir.Value {
+	if r.direction == toNearest {
+		return r.b.Unary(ir.OpFract, x)
+	}
+	return r.sub(x, r.b.Unary(ir.OpFloor, x))
+}
+
+func (r rounder) mulLegacy(x, y ir.Value) ir.Value {
+	b := r.b
 	zero := b.F32(0)
-	return b.Select(b.or(b.Binary(ir.OpFEq, x, zero), b.Binary(ir.OpFEq, y, zero)), zero, b.fmul(x, y))
+	return b.Select(b.or(b.Binary(ir.OpFEq, x, zero), b.Binary(ir.OpFEq, y, zero)), zero, r.mul(x, y))
 }
 
 // finite applies the rule of the clamp and legacy forms to an infinite result.
@@ -119,9 +144,9 @@ func (l *alu) sinusoid(op ir.Op, turns ir.Value, crossing float32) ir.Value {
 	b := l.b
 	part := b.Binary(ir.OpFSub, turns, b.Unary(ir.OpRoundEven, turns))
 	if l.gen == isa.GCN {
-		part = b.fmul(part, b.Select(b.Binary(ir.OpFLt, b.F32(256), b.Unary(ir.OpFAbs, turns)), b.F32(0), b.F32(1)))
+		part = b.fmul(part, b.Select(b.Binary(ir.OpFLt, b.F32(256), b.fabs(turns)), b.F32(0), b.F32(1)))
 	}
-	crosses := b.Binary(ir.OpFEq, b.Unary(ir.OpFAbs, part), b.F32(crossing))
+	crosses := b.Binary(ir.OpFEq, b.fabs(part), b.F32(crossing))
 	return b.Select(crosses, b.F32(0), b.Unary(op, b.fmul(part, b.F32(2*math.Pi))))
 }
 
@@ -197,7 +222,6 @@ func (b *builder) classOf(t isa.Type, x pair) ir.Value {
 }
 
 func (b *builder) cube(which uint8, x, y, z ir.Value) ir.Value {
-	abs := func(v ir.Value) ir.Value { return b.Unary(ir.OpFAbs, v) }
 	neg := func(v ir.Value) ir.Value { return b.Unary(ir.OpFNeg, v) }
 	bySide := func(axis, negative, positive ir.Value) ir.Value {
 		return b.Select(b.Binary(ir.OpFLt, axis, b.F32(0)), negative, positive)
@@ -213,8 +237,8 @@ func (b *builder) cube(which uint8, x, y, z ir.Value) ir.Value {
 	default:
 		onX, onY, onZ = b.fadd(x, x), b.fadd(y, y), b.fadd(z, z)
 	}
-	zLeads := b.and(b.Binary(ir.OpFGe, abs(z), abs(x)), b.Binary(ir.OpFGe, abs(z), abs(y)))
-	return b.Select(zLeads, onZ, b.Select(b.Binary(ir.OpFGe, abs(y), abs(x)), onY, onX))
+	zLeads := b.and(b.Binary(ir.OpFGe, b.fabs(z), b.fabs(x)), b.Binary(ir.OpFGe, b.fabs(z), b.fabs(y)))
+	return b.Select(zLeads, onZ, b.Select(b.Binary(ir.OpFGe, b.fabs(y), b.fabs(x)), onY, onX))
 }
 
 func (b *builder) compareFloats(relations uint8, x, y ir.Value) ir.Value {
@@ -246,13 +270,13 @@ func (l *alu) outputModified(in *inst, x ir.Value) ir.Value {
 	if in.Op.Dst != isa.F32 {
 		keepsDenormals <<= 2
 	}
-	if in.OMod != 0 && l.launch.Mode(launch.ModeIEEE|keepsDenormals) == 0 {
-		x = b.fmul(x, b.like(x, [...]float64{1, 2, 4, 0.5}[in.OMod]))
+	if in.OMod != 0 && l.mode(launch.ModeIEEE|keepsDenormals) == 0 {
+		x = l.arithmetic(in).scaled(b.fmul(x, b.like(x, [...]float64{1, 2, 4, 0.5}[in.OMod])), x)
 	}
 	switch {
 	case !in.Has(isa.Clamp):
 		return x
-	case l.launch.Mode(launch.ModeClampNaN) != 0:
+	case l.mode(launch.ModeClampNaN) != 0:
 		return b.Unary(ir.OpSaturate, x)
 	}
 	return b.Select(b.isNaN(x), x, b.Unary(ir.OpSaturate, x))

@@ -22,7 +22,7 @@ func denormalBits(t isa.Type) (inputs, results uint32) {
 
 // flushes reports whether any of some bits of MODE is known to be clear.
 func (l *alu) flushes(keeping uint32) bool {
-	return !l.changesDenormals && l.launch.Mode(keeping) != keeping
+	return l.mode(keeping) != keeping
 }
 
 // flushedWord clears all but the sign of the word of a float that has no exponent.
@@ -80,7 +80,7 @@ func (l *alu) halfSource(word ir.Value) ir.Value {
 
 // halfResult rounds a result of arithmetic to a half.
 func (l *alu) halfResult(x ir.Value) ir.Value {
-	half := l.b.halfNearest(l.limitHalf(x, x))
+	half := l.rounder(isa.F16).half(l.limitHalf(x, x))
 	if _, results := denormalBits(isa.F16); l.flushes(results) {
 		half, _ = l.b.flushedWord(half, layouts[isa.F16])
 	}
@@ -91,10 +91,10 @@ func (l *alu) halfResult(x ir.Value) ir.Value {
 // infinity, and stays one, if its cause is not finite.
 func (l *alu) limitHalf(result, cause ir.Value) ir.Value {
 	const halfMax = 65504
-	if l.launch.Mode(launch.ModeLimitHalves) == 0 {
+	if l.mode(launch.ModeLimitHalves) == 0 {
 		return result
 	}
 	b := l.b
 	limited := b.Binary(ir.OpFMin, b.Binary(ir.OpFMax, result, b.F32(-halfMax)), b.F32(halfMax))
-	return b.Select(b.Binary(ir.OpFGe, b.F32(math.MaxFloat32), b.Unary(ir.OpFAbs, cause)), limited, result)
+	return b.Select(b.Binary(ir.OpFGe, b.F32(math.MaxFloat32), b.fabs(cause)), limited, result)
 }

@@ -349,11 +349,14 @@ func (l *walker) scalar(in *inst) {
 		l.stage.message(in)
 	case isa.Trap:
 		// With no handler the hardware passes over it, which is how games ship their assertions.
-		if in.Block == 0 || l.state.Read(console.KeyRsrc2, 0, rsrc2TrapHandler, 0) != 0 {
-			l.unsupported("a trap is translated only under a branch, and with no handler")
+		if l.state.Read(console.KeyRsrc2, 0, rsrc2TrapHandler, 0) != 0 {
+			l.unsupported("a trap is translated only where no handler is present")
 		}
 	case isa.SetRegister, isa.SetMode:
 		l.setHardwareRegister(in)
+	case isa.GetRegister:
+		l.checkModeRead(in)
+		l.alu.scalar(in)
 	case isa.MoveRelative:
 		l.alu.scalarRelative(in)
 	default:

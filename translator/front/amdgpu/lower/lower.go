@@ -134,6 +134,7 @@ func newThread(m *module, input Input, stageFor func(*thread) stage) *thread {
 		waveSize: input.Program.WaveSize, copier: input.Copier,
 	}
 	l.declareRegisters()
+	l.followMode()
 	l.stage = stageFor(l)
 	return l
 }

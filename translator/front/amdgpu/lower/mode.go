@@ -4,47 +4,111 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/launch"
+	"shadercache/translator/front/cfg"
 )
 
-// floatMode is what has been learnt of MODE.
-type floatMode struct {
-	floatModeChecked, changesDenormals bool
+// A module has no MODE register. Instead a forward dataflow finds what that holds at each
+// instruction, and the instruction is emitted for that mode alone.
+
+// possibleModes says, for each bit of MODE, what it may be.
+type possibleModes struct{ atLaunch, zero, one uint32 }
+
+func (m possibleModes) union(other possibleModes) possibleModes {
+	return possibleModes{m.atLaunch | other.atLaunch, m.zero | other.zero, m.one | other.one}
 }
 
-// checkFloatMode is for any instruction that rounds.
-func (l *thread) checkFloatMode() {
-	if l.floatModeChecked {
+var unchangedMode = possibleModes{atLaunch: ^uint32(0)}
+
+type floatMode struct {
+	modes            []possibleModes // before each instruction; nil if none of them sets MODE
+	changesDenormals bool            // of F32
+}
+
+func (l *thread) followMode() {
+	p := l.program
+	if !p.Does(isa.SetRegister) && !p.Does(isa.SetMode) {
 		return
 	}
-	l.floatModeChecked = true
-	if l.launch.Mode(launch.ModeRounding) != 0 {
-		l.unsupported("the float mode rounds other than to nearest")
+	l.modes = make([]possibleModes, len(p.Insts))
+	entries := make([]possibleModes, len(p.Blocks))
+	entries[0] = unchangedMode
+	for pending := []cfg.Node{0}; len(pending) > 0; pending = pending[1:] {
+		m, body := entries[pending[0]], p.Body(pending[0])
+		for i := range body {
+			l.modes[body[i].Index] = m
+			m = l.modesAfter(&body[i], m)
+		}
+		for _, next := range p.Successors(pending[0]) {
+			if wider := entries[next].union(m); wider != entries[next] {
+				entries[next], pending = wider, append(pending, next)
+			}
+		}
 	}
+}
+
+func (l *thread) modesAfter(in *inst, m possibleModes) possibleModes {
+	if in.Op.Does != isa.SetRegister && in.Op.Does != isa.SetMode {
+		return m
+	}
+	id, offset, mask := fieldSetBy(in)
+	if id != isa.RegisterMode {
+		return m
+	}
+	value, known := uint32(in.Imm), true
+	if in.Op.Does == isa.SetRegister {
+		e, traced := l.descriptors.Operand(in, in.Src[0], isa.U32, 0)
+		if known = traced; traced {
+			value, known = l.state.Constant(e)
+		}
+	}
+	written := possibleModes{zero: mask, one: mask}
+	if known {
+		written = possibleModes{zero: ^(value << offset) & mask, one: value << offset & mask}
+	}
+	l.changesDenormals = l.changesDenormals || mask&launch.ModeDenormals32 != 0
+	return written.union(possibleModes{m.atLaunch &^ mask, m.zero &^ mask, m.one &^ mask})
+}
+
+func fieldSetBy(in *inst) (id, offset, mask uint32) {
+	if in.Op.Does == isa.SetMode {
+		return isa.RegisterMode, uint32(in.Op.Arg), 15 << in.Op.Arg
+	}
+	return in.RegisterField()
+}
+
+// mode returns bits of MODE at the instruction at hand. Denormals that may be kept count as kept.
+func (l *thread) mode(mask uint32) uint32 {
+	if l.modes == nil {
+		return l.launch.Mode(mask)
+	}
+	m := l.modes[l.in.Index]
+	launched := l.launch.Mode(mask & m.atLaunch)
+	ones, zeros := (m.one|launched)&mask, m.zero|m.atLaunch&^launched
+	if ones&zeros&^launch.ModeDenormals != 0 {
+		l.unsupported("it depends on a float mode that is not known until the shader runs")
+	}
+	return ones
+}
+
+// chooseDenormals is for any arithmetic on floats. One choice holds for a whole module, so a shader
+// that changes its denormals keeps the device's own.
+func (l *thread) chooseDenormals() {
 	if l.target.Profile.Features.Has(contract.ShaderDenormFlushToZeroFloat32) && !l.changesDenormals {
 		l.b.Info.FlushDenormals = l.launch.Mode(launch.ModeDenormals32) == 0
 	}
 }
 
-// setHardwareRegister accepts the changes that a module can do without. One mode holds for
-// a whole module, so a shader that changes its denormals keeps the device's own.
+// setHardwareRegister has nothing to emit for MODE, nor for the place of scratch memory.
 func (l *thread) setHardwareRegister(in *inst) {
-	id, offset, mask := in.RegisterField()
-	value, known := uint32(in.Imm), true
-	if in.Op.Does == isa.SetMode {
-		id, offset, mask = isa.RegisterMode, uint32(in.Op.Arg), 15<<in.Op.Arg
-	} else if e, ok := l.descriptors.Operand(in, in.Src[0], isa.U32, 0); ok {
-		value, known = l.state.Constant(e)
-	} else {
-		known = false
-	}
-	const lasting = launch.ModeRounding | launch.ModeClampNaN | launch.ModeIEEE | launch.ModeLimitHalves
-	switch {
-	case id == isa.RegisterScratchLow || id == isa.RegisterScratchHigh:
-	case id != isa.RegisterMode:
+	if id, _, _ := fieldSetBy(in); id != isa.RegisterMode && id != isa.RegisterScratchLow && id != isa.RegisterScratchHigh {
 		l.unsupported("hardware register %d is not translated", id)
-	case mask&lasting != 0 && (!known || value<<offset&mask&lasting != l.launch.Mode(mask&lasting)):
-		l.unsupported("the rounding, clamping, overflow and IEEE modes cannot change within a shader")
-	case mask&launch.ModeDenormals != 0:
-		l.changesDenormals, l.b.Info.FlushDenormals = true, false
+	}
+}
+
+// checkModeRead is for an s_getreg, whose result is traced to the launch.
+func (l *thread) checkModeRead(in *inst) {
+	id, _, mask := in.RegisterField()
+	if mask &= launch.ModeFromPipelines; id == isa.RegisterMode && l.modes != nil && l.mode(mask) != l.launch.Mode(mask) {
+		l.unsupported("MODE is read only while it is as the shader started with it")
 	}
 }

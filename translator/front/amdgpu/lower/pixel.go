@@ -60,7 +60,7 @@ func newPixelStage(l *thread) stage {
 }
 
 func (l *pixelStage) hasQuads() bool { return true }
-func (l *pixelStage) waitForGroup()  { l.unsupported("pixels have no group to wait for") }
+func (l *pixelStage) waitForGroup()  {} // a wave of pixels is a group by itself
 
 func (l *pixelStage) isHelper() ir.Value {
 	return l.b.builtin(ir.Port{Builtin: contract.HelperInvocation, Type: ir.Bool})

@@ -109,11 +109,15 @@ func (l *alu) scalarBits(in *inst) (result pair, scc ir.Value) {
 	return result, scc
 }
 
+// scalarPair reads a source of an instruction on 64-bit integers. A vector one may have modifiers.
 func (l *alu) scalarPair(in *inst, i int) pair {
-	if t := in.SourceType(i); t.Bits() == 64 {
-		return l.pairOf(in, in.Src[i], t)
+	t, abs, neg := in.SourceType(i), in.Abs>>i&1 != 0, in.Neg>>i&1 != 0
+	if t.Bits() != 64 {
+		return pair{l.signModified(in, isa.U32, l.word(in, in.Src[i]), abs, neg), l.b.zero}
 	}
-	return pair{l.word(in, in.Src[i]), l.b.u32(0)}
+	words := l.pairOf(in, in.Src[i], t)
+	words.high = l.signModified(in, isa.U32, words.high, abs, neg)
+	return words
 }
 
 // narrowScalar returns None for an SCC that says whether the result is not zero.

@@ -164,11 +164,11 @@ func extent(p isa.Part) (offset, width uint32) {
 	return 16 * uint32(p-isa.Word0), 16
 }
 
-// signModified applies abs and neg. Where the instruction only moves bits they act on the
-// sign bit alone, since a float operation could flush or quieten what is no float.
+// signModified applies abs and neg. On an integer they act on the sign bit alone, as if it were a
+// float's. So they do where the instruction only moves bits, which a float operation could flush or quieten.
 func (l *alu) signModified(in *inst, t isa.Type, x ir.Value, abs, neg bool) ir.Value {
 	b := l.b
-	if does := in.Op.Does; does == isa.Move || does == isa.Select || does == isa.PackHalves || does == isa.Class {
+	if does := in.Op.Does; does == isa.Move || does == isa.Select || does == isa.PackHalves || does == isa.Class || !t.Float() {
 		sign := uint32(1) << ((t.Bits() - 1) % 32)
 		x = b.bitsOf(x)
 		if abs {
@@ -177,17 +177,13 @@ func (l *alu) signModified(in *inst, t isa.Type, x ir.Value, abs, neg bool) ir.V
 		if neg {
 			x = b.BinaryImm(ir.OpXor, x, sign)
 		}
-		return x
-	}
-	if !t.Float() && in.Op.Has(isa.TwoHalves) { // it flips the sign bit as of a half, and there is no abs
-		return b.extended(b.BinaryImm(ir.OpXor, x, 1<<15), 0, 16, t.Signed())
-	}
-	if !t.Float() {
-		l.unsupported("abs and neg are not translated on an integer")
+		if t == isa.I16 {
+			return b.extended(x, 0, 16, true)
+		}
 		return x
 	}
 	if abs {
-		x = b.Unary(ir.OpFAbs, x)
+		x = b.fabs(x)
 	}
 	if neg {
 		x = b.Unary(ir.OpFNeg, x)
@@ -290,10 +286,10 @@ func (l *alu) mix(in *inst) ir.Value {
 		}
 		s[i] = l.signModified(in, isa.F32, s[i], in.Abs>>i&1 != 0, in.Neg>>i&1 != 0)
 	}
-	l.checkFloatMode()
-	result := b.Fma(s[0], s[1], s[2])
+	r := l.rounder(isa.F32)
+	result := r.fma(s[0], s[1], s[2])
 	if l.gen == isa.GCN {
-		result = b.fadd(b.fmul(s[0], s[1]), s[2])
+		result = r.add(r.mul(s[0], s[1]), s[2])
 	}
 	result = l.outputModified(in, result)
 	if in.Op.Arg == 0 {
