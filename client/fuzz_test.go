@@ -91,6 +91,7 @@ func (c chance) reflection() contract.Reflection {
 			resource.Words[n] = expression()
 		}
 		r.Resources = append(r.Resources, resource)
+		r.Geometry.CaptureTargets[i] = contract.CaptureTarget{Resource: uint32(i), Counter: r.Geometry.MaxVertices, Unit: r.Geometry.Instances}
 		r.Table = append(r.Table, console.TableWord{Index: uint32(expression())}, console.TableWord{Source: console.FromBufferOffset, Index: uint32(i)})
 		for word := range uint8(console.LayoutWords) {
 			r.Table = append(r.Table, console.TableWord{Source: console.FromBufferLayout, Index: uint32(i), Word: word})

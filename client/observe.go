@@ -45,7 +45,7 @@ func registersOf(key console.StateKey) (stages stageSet, words uint32, run bool)
 	case console.KeyPartnerCode:
 		return 1 << contract.Geometry, console.MaxPartnerWords, true
 	case console.KeyPartnerRsrc2, console.KeyGSInputVertices, console.KeyGSOutPrimType, console.KeyGSMaxVertOut, console.KeyGSInstanceCnt,
-		console.KeyNGGSubgrpCntl:
+		console.KeyNGGSubgrpCntl, console.KeyShaderStagesEn:
 		return 1 << contract.Geometry, 1, false
 	case console.KeyLSStride:
 		return 1<<contract.Vertex | 1<<contract.Hull, 1, false

@@ -118,7 +118,7 @@ enum {
 	SHC_KEY_PARTNER_RSRC2, SHC_KEY_LDS_BYTES, SHC_KEY_GS_INPUT_VERTICES, SHC_KEY_GS_OUT_PRIM_TYPE,
 	SHC_KEY_GS_MAX_VERT_OUT, SHC_KEY_GS_INSTANCE_CNT, SHC_KEY_ESGS_RING_ITEMSIZE, SHC_KEY_LS_STRIDE,
 	SHC_KEY_LS_HS_CONFIG, SHC_KEY_TF_PARAM, SHC_KEY_STRMOUT_CONFIG, SHC_KEY_STRMOUT_VTX_STRIDE,
-	SHC_KEY_CLIENT_BINDS, SHC_KEY_NGG_SUBGRP_CNTL, SHC_KEY_LIMIT
+	SHC_KEY_CLIENT_BINDS, SHC_KEY_NGG_SUBGRP_CNTL, SHC_KEY_SHADER_STAGES_EN, SHC_KEY_LIMIT
 };
 enum {
 	SHC_RESOURCE_BUFFER, SHC_RESOURCE_IMAGE, SHC_RESOURCE_SAMPLER, SHC_RESOURCE_IMAGE_TABLE,
@@ -324,7 +324,7 @@ typedef struct shc_fixed {
 	{0x2, 512, 1}, {0xffff, 1, 0}, {0x0, 0, 0}, {0x0, 0, 0}, {0x4, 8, 0}, {0x42, 1, 0}, {0x10, 8, 1}, \
 	{0x10, 3072, 1}, {0x10, 1, 0}, {0x72, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, \
 	{0x52, 1, 0}, {0x22, 1, 0}, {0x60, 1, 0}, {0x60, 1, 0}, {0x52, 1, 0}, {0x52, 4, 0}, {0xffff, 1, 0}, \
-	{0x10, 1, 0}}
+	{0x10, 1, 0}, {0x10, 1, 0}}
 
 /* End of the constants. */
 
@@ -399,7 +399,10 @@ typedef struct shc_reflection {
 
 	struct { uint32_t offset, size; } push_constants;
 	struct { uint32_t workgroup_size[3], shared_bytes; } compute;
-	struct { uint32_t input, output, max_vertices, instances, capture_strides[4], split_outputs; } geometry;
+	struct {
+		uint32_t input, output, max_vertices, instances, capture_strides[4], split_outputs;
+		struct { uint32_t resource, counter, unit; } capture_targets[4];
+	} geometry;
 	struct { uint32_t domain, spacing, output, input_points, output_points; } tessellation;
 	struct { uint32_t output, max_vertices, max_primitives, payload_bytes; } mesh;
 	struct { uint32_t least, most, preferred; } subgroup_size;
@@ -1094,6 +1097,7 @@ static int shc_references_hold(const shc_reflection *r) {
 		const shc_binding *b = &r->bindings[i];
 		ok &= b->origin < SHC_ORIGIN_GUEST_BUFFER || b->origin > SHC_ORIGIN_GUEST_SAMPLER || b->guest_register < r->resource_count;
 	}
+	for (uint32_t i = 0; i < 4; i++) ok &= !r->geometry.capture_targets[i].unit || r->geometry.capture_targets[i].resource < r->resource_count;
 	return ok;
 }
 
@@ -1122,9 +1126,10 @@ static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
 	if (groups & 1) shc_record(p, &r->compute, "wwww");
 	if (groups & 2) shc_record(p, &r->mesh, "bwww");
 	if (groups & 4) shc_record(p, &r->subgroup_size, "www");
-	uint32_t geometry_flags = (uint32_t)shc_number(c, 3);
+	uint32_t geometry_flags = (uint32_t)shc_number(c, 7);
 	if (geometry_flags & 1) shc_record(p, &r->geometry, "bbwwwwww");
-	r->geometry.split_outputs = geometry_flags >> 1;
+	r->geometry.split_outputs = geometry_flags >> 1 & 1;
+	if (geometry_flags & 4) shc_record(p, r->geometry.capture_targets, "wwwwwwwwwwww");
 	if (shc_number(c, 1)) shc_record(p, &r->tessellation, "bbbww");
 	return !c->bad && c->at == c->end && shc_references_hold(r) ? SHC_OK : SHC_DAMAGED;
 }
@@ -1490,7 +1495,9 @@ static void shc_need_capture(const shc_reflection *r, uint64_t *n) {
 	uint64_t streams = 0, stride = 0;
 	for (uint32_t i = 0; i < 4; i++)
 		if (r->geometry.capture_strides[i]) streams = i + 1, stride = shc_max(stride, r->geometry.capture_strides[i]);
-	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_STREAMS] = n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_BUFFERS] = streams;
+	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_BUFFERS] = streams;
+	for (uint32_t i = 0; streams && i < r->output_count; i++) streams = shc_max(streams, r->outputs[i].stream + 1);
+	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_STREAMS] = streams;
 	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_STREAM_DATA_SIZE] = n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_BUFFER_DATA_SIZE] = stride;
 	n[SHC_LIMIT_MAX_TRANSFORM_FEEDBACK_BUFFER_DATA_STRIDE] = stride;
 }

@@ -58,7 +58,7 @@ static void variables(const shc_variable *list, uint32_t count) {
 }
 
 static uint32_t is_set(const void *group, size_t size) {
-	static const char zeros[64];
+	static const char zeros[128];
 	return memcmp(group, zeros, size) != 0;
 }
 
@@ -93,8 +93,10 @@ static void reflection(const shc_reflection *r) {
 	if (present(&r->compute, sizeof r->compute, mesh | sizes << 1)) PUT(size[0], size[1], size[2], r->compute.shared_bytes);
 	if (mesh) PUT(r->mesh.output, r->mesh.max_vertices, r->mesh.max_primitives, r->mesh.payload_bytes);
 	if (sizes) PUT(r->subgroup_size.least, r->subgroup_size.most, r->subgroup_size.preferred);
-	if (present(&r->geometry, sizeof r->geometry, r->geometry.split_outputs))
+	uint32_t targets = is_set(r->geometry.capture_targets, sizeof r->geometry.capture_targets);
+	if (present(&r->geometry, sizeof r->geometry, r->geometry.split_outputs | targets << 1))
 		PUT(r->geometry.input, r->geometry.output, r->geometry.max_vertices, r->geometry.instances, strides[0], strides[1], strides[2], strides[3]);
+	for (int i = 0; targets && i < 4; i++) PUT(r->geometry.capture_targets[i].resource, r->geometry.capture_targets[i].counter, r->geometry.capture_targets[i].unit);
 	if (present(&r->tessellation, sizeof r->tessellation, 0))
 		PUT(r->tessellation.domain, r->tessellation.spacing, r->tessellation.output, r->tessellation.input_points, r->tessellation.output_points);
 }

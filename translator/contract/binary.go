@@ -86,12 +86,8 @@ func (r *Reflection) code(c *codec) {
 		numbers(c, &r.Interfaces[i].Slot, &r.Interfaces[i].Count)
 	}
 	r.codeWorkgroups(c)
-	if g := &r.Geometry; present(c, g, &g.SplitOutputs) {
-		numbers(c, &g.Input, &g.Output)
-		numbers(c, &g.MaxVertices, &g.Instances)
-		array(c, g.CaptureStrides[:])
-	}
-	if t := &r.Tessellation; present(c, t, nil) {
+	r.Geometry.code(c)
+	if t := &r.Tessellation; present(c, t) {
 		numbers(c, &t.Domain)
 		numbers(c, &t.Spacing)
 		numbers(c, &t.Output)
@@ -113,6 +109,20 @@ func (r *Reflection) codeWorkgroups(c *codec) {
 	}
 	if sizes {
 		numbers(c, &r.SubgroupSize.Least, &r.SubgroupSize.Most, &r.SubgroupSize.Preferred)
+	}
+}
+
+func (g *GeometryInfo) code(c *codec) {
+	follows, hasTargets := isSet(c, g), isSet(c, &g.CaptureTargets)
+	c.flags(&follows, &g.SplitOutputs, &hasTargets)
+	if follows {
+		numbers(c, &g.Input, &g.Output)
+		numbers(c, &g.MaxVertices, &g.Instances)
+		array(c, g.CaptureStrides[:])
+	}
+	for i := 0; hasTargets && i < len(g.CaptureTargets); i++ {
+		t := &g.CaptureTargets[i]
+		numbers(c, &t.Resource, &t.Counter, &t.Unit)
 	}
 }
 
@@ -194,15 +204,10 @@ func length[T any](c *codec, list *[]T) int {
 	return n
 }
 
-// present moves whether a group of fields is other than zero, and so follows. If the group has
-// a flag of its own, that is the next bit of the same number.
-func present[T comparable](c *codec, group *T, flag *bool) bool {
+// present moves whether a group of fields is other than zero, and so follows.
+func present[T comparable](c *codec, group *T) bool {
 	follows := isSet(c, group)
-	if flag == nil {
-		c.flags(&follows)
-	} else {
-		c.flags(&follows, flag)
-	}
+	c.flags(&follows)
 	return follows
 }
 

@@ -16,6 +16,11 @@ func (r *Reflection) Validate() error {
 			return console.ErrReference
 		}
 	}
+	for _, t := range r.Geometry.CaptureTargets {
+		if t.Unit != 0 && t.Resource >= uint32(len(r.Resources)) {
+			return console.ErrReference
+		}
+	}
 	return r.Plan().Validate()
 }
 
@@ -77,6 +82,7 @@ const (
 	KeyGSMaxVertOut        = console.KeyGSMaxVertOut
 	KeyGSInstanceCnt       = console.KeyGSInstanceCnt
 	KeyNGGSubgrpCntl       = console.KeyNGGSubgrpCntl
+	KeyShaderStagesEn      = console.KeyShaderStagesEn
 	KeyESGSRingItemSize    = console.KeyESGSRingItemSize
 	KeyLSStride            = console.KeyLSStride
 	KeyLSHSConfig          = console.KeyLSHSConfig

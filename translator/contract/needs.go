@@ -128,7 +128,7 @@ func (n *needs) stage(r *Reflection) {
 		out.components++
 	}
 	n.raise(MaxPatchSize, uint64(max(r.Tessellation.InputPoints, r.Tessellation.OutputPoints)))
-	n.capture(&r.Geometry)
+	n.capture(r)
 	switch r.Stage {
 	case Vertex:
 		n.raise(MaxVertexAttributes, in.end)
@@ -165,8 +165,14 @@ func (n *needs) geometry(g *GeometryInfo, components uint64) {
 }
 
 // capture is for any stage, since a console's stream-out may be in a vertex or domain shader.
-func (n *needs) capture(g *GeometryInfo) {
-	for stream, stride := range g.CaptureStrides {
+func (n *needs) capture(r *Reflection) {
+	if r.Geometry.CaptureStrides == [4]uint32{} {
+		return
+	}
+	for i := range r.Outputs {
+		n.raise(MaxCaptureStreams, uint64(r.Outputs[i].Stream)+1)
+	}
+	for stream, stride := range r.Geometry.CaptureStrides {
 		if stride == 0 {
 			continue
 		}

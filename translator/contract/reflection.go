@@ -105,6 +105,17 @@ type GeometryInfo struct {
 	// SplitOutputs is set when a location that lacks some of its components is a scalar for each
 	// that it has. The pixel module must then be linked to it; see pipeline.LinkInputs.
 	SplitOutputs bool `json:"split_outputs,omitzero"`
+
+	// CaptureTargets is for the PS5, whose programs keep the books of stream-out themselves.
+	CaptureTargets [4]CaptureTarget `json:"capture_targets,omitzero"`
+}
+
+// A CaptureTarget says what in the guest a transform feedback buffer stands for. It is zero if
+// the buffer is not in use.
+type CaptureTarget struct {
+	Resource uint32 `json:"resource"` // the position of its V# in Reflection.Resources
+	Counter  uint32 `json:"counter"`  // the byte of GDS where a word counts how full it is
+	Unit     uint32 `json:"unit"`     // the bytes that one count stands for
 }
 
 // StreamOutSemantic marks an output of a console module that is a row of four words in the

@@ -55,6 +55,7 @@ const (
 	KeyStrmoutVtxStride                    // index 0 to 3: VGT_STRMOUT_VTX_STRIDE_n
 	KeyClientBinds                         // the Binds bits of what the client can bind
 	KeyNGGSubgrpCntl                       // GE_NGG_SUBGRP_CNTL
+	KeyShaderStagesEn                      // VGT_SHADER_STAGES_EN
 )
 
 var stateKeyNames = enum.Names[StateKey]{
@@ -66,14 +67,15 @@ var stateKeyNames = enum.Names[StateKey]{
 	"next_stage", "partner_id", "partner_code", "partner_rsrc2", "lds_bytes",
 	"gs_input_vertices", "gs_out_prim_type", "gs_max_vert_out", "gs_instance_cnt", "esgs_ring_itemsize",
 	"ls_stride", "ls_hs_config", "tf_param", "strmout_config", "strmout_vtx_stride",
-	"client_binds", "ngg_subgrp_cntl",
+	"client_binds", "ngg_subgrp_cntl", "shader_stages_en",
 }
 
 // The bits of KeyClientBinds. A module that needs one has a guard on it, so a client that does not
 // know of such a binding misses.
 const (
-	BindsTables    uint32 = 1 << iota // arrays for tables of T#s and S#s
-	BindsWaveOrder                    // the buffer that puts workgroups in order
+	BindsTables         uint32 = 1 << iota // arrays for tables of T#s and S#s
+	BindsWaveOrder                         // the buffer that puts workgroups in order
+	BindsCaptureTargets                    // transform feedback buffers and their counters, as reflection names them
 )
 
 func (k StateKey) String() string { return stateKeyNames.Name(k) }

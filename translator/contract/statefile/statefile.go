@@ -52,6 +52,7 @@ type StateFile struct {
 	GSMaxVertOut     *Word          `json:"gs_max_vert_out,omitempty"`
 	GSInstanceCnt    *Word          `json:"gs_instance_cnt,omitempty"`
 	NGGSubgrpCntl    *Word          `json:"ngg_subgrp_cntl,omitempty"`
+	ShaderStagesEn   *Word          `json:"shader_stages_en,omitempty"`
 	ESGSRingItemSize *Word          `json:"esgs_ring_itemsize,omitempty"`
 	LSStride         *Word          `json:"ls_stride,omitempty"`
 	LSHSConfig       *Word          `json:"ls_hs_config,omitempty"`
@@ -92,6 +93,7 @@ func (f *StateFile) singles() map[console.StateKey]**Word {
 		console.KeyGSOutPrimType: &f.GSOutPrimType, console.KeyGSMaxVertOut: &f.GSMaxVertOut, console.KeyGSInstanceCnt: &f.GSInstanceCnt,
 		console.KeyESGSRingItemSize: &f.ESGSRingItemSize, console.KeyLSStride: &f.LSStride, console.KeyLSHSConfig: &f.LSHSConfig,
 		console.KeyTFParam: &f.TFParam, console.KeyStrmoutConfig: &f.StrmoutConfig, console.KeyNGGSubgrpCntl: &f.NGGSubgrpCntl,
+		console.KeyShaderStagesEn: &f.ShaderStagesEn,
 	}
 }
 

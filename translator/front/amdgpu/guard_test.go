@@ -98,6 +98,7 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{console.KeyGSMaxVertOut, 0, 1, geometry, emit},
 		{console.KeyGSInstanceCnt, 0, 1, geometry, emit},
 		{console.KeyNGGSubgrpCntl, 0, 4, geometry, "exp prim v0, off, off, off done"},
+		{console.KeyShaderStagesEn, 0, 1 << 25, geometry, "exp prim v0, off, off, off done"},
 		{console.KeyESGSRingItemSize, 0, 8, geometry, "buffer_load_dword v1, v2, s[0:3], 0 offen glc"},
 		{console.KeyStrmoutConfig, 0, 1 << 4, geometry, emit},
 		{console.KeyStrmoutVtxStride, 0, 1, geometry, emit},
@@ -106,6 +107,9 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		switch c.key {
 		case console.KeyWaveSize, console.KeyScratchBytesPerWave, console.KeyNGGSubgrpCntl:
 			target = ct.PS5
+		case console.KeyShaderStagesEn:
+			target = ct.PS5
+			supplied.Set(console.KeyGSMaxVertOut, 0, 0)
 		case console.KeyFetchCode:
 			supplied.SetFetchCode(ct.Words(0x7E080280, 0xBE802000)) // v_mov_b32 v4, 0; s_setpc_b64 s[0:1]
 		}

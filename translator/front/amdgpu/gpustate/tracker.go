@@ -251,6 +251,11 @@ func eachResourceUse(r *contract.Reflection, visit func(*uint32)) {
 			visit(&b.Register)
 		}
 	}
+	for i := range r.Geometry.CaptureTargets {
+		if t := &r.Geometry.CaptureTargets[i]; t.Unit != 0 {
+			visit(&t.Resource)
+		}
+	}
 	r.Plan().EachResourceUse(visit)
 }
 

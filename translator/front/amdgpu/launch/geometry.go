@@ -16,6 +16,9 @@ type Geometry struct {
 	contract.GeometryInfo        // as the guest counts vertices: in strips
 	InputVertices         uint32 // of a primitive
 	MaxPrimitives         uint32 // that a primitive shader makes of one
+	Amplifies             bool   // the GS is enabled
+	// Packed is set if a primitive shader with no GS gets its primitive in the form of an export.
+	Packed bool
 }
 
 // VertexWords is the most that one stage can hand to the next for a vertex.
@@ -31,7 +34,7 @@ var (
 func (l *Launch) geometry() error {
 	const maxVertices, maxInstances, instancing = 1024, 32, 1
 	const primitiveType, instanceCount = 0x3f, 0x7f << 2
-	const primAmpFactor = 0x1ff
+	const primAmpFactor, passesThrough = 0x1ff, 1 << 25
 	if l.program.Gen == isa.GCN && l.program.Does(isa.Export) {
 		return contract.Refuse(contract.Unsupported, 0, "", "it is a copy shader, which is translated only with its geometry shader")
 	}
@@ -43,8 +46,8 @@ func (l *Launch) geometry() error {
 	g.Output = outputPrimitives[kind]
 	g.MaxVertices = l.state.Read(console.KeyGSMaxVertOut, 0, console.AllBits, outputs)
 	g.Instances = 1
-	amplifies := g.MaxVertices != 0
-	if !amplifies {
+	g.Amplifies = g.MaxVertices != 0
+	if !g.Amplifies {
 		g.MaxVertices = g.InputVertices // a primitive shader with no GS, which may still cull
 	} else if l.state.Read(console.KeyGSInstanceCnt, 0, instancing, 0) != 0 {
 		g.Instances = max(l.state.Read(console.KeyGSInstanceCnt, 0, instanceCount, 0)>>2, 1)
@@ -63,8 +66,10 @@ func (l *Launch) geometry() error {
 			}
 		}
 		g.MaxPrimitives = 1
-		if amplifies {
+		if g.Amplifies {
 			g.MaxPrimitives = cmp.Or(l.state.Read(console.KeyNGGSubgrpCntl, 0, primAmpFactor, g.MaxVertices), g.MaxVertices)
+		} else {
+			g.Packed = l.state.Read(console.KeyShaderStagesEn, 0, passesThrough, 0) != 0
 		}
 		return l.primitiveGroup(g.InputVertices, g.MaxVertices, g.MaxPrimitives)
 	}

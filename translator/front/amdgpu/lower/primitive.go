@@ -17,6 +17,13 @@ import (
 // primitive, so a geometry module runs a group of one, in series, and emits what that has exported.
 // A vertex module runs a group of one vertex.
 
+// The fields of an exported primitive. Each corner has the number of its vertex, and then an edge flag.
+const (
+	indexBits     = 9
+	cornerBits    = indexBits + 1
+	nullPrimitive = 31
+)
+
 type primitiveStage struct {
 	vertexStage
 	allocated declared // a word: how many primitives the message has announced
@@ -48,7 +55,7 @@ func (l *primitiveStage) corners() uint32 {
 func (l *primitiveStage) lane() ir.Value { return l.laneNumber }
 func (l *primitiveStage) hasLDS() bool   { return true }
 
-// enter has the vertices' offsets in LDS in pairs, in v0, v1 and v4.
+// enter has the vertices' offsets in LDS in pairs, in v0, v1 and v4, unless they are Packed.
 func (l *primitiveStage) enter() ir.Value {
 	b, vertices := l.b, l.launch.Geometry.InputVertices
 	if l.launch.Stage == contract.Vertex {
@@ -58,13 +65,17 @@ func (l *primitiveStage) enter() ir.Value {
 		l.setEntryVGPR(8, instance)
 		return b.yes
 	}
-	var offsets [6]uint32
+	var corners [3]uint32
 	for n := uint32(1); n < vertices; n++ {
 		const usualItemWords = 4
-		offsets[n] = n * l.launch.ItemWords(usualItemWords) & 0xffff
+		if l.launch.Geometry.Packed {
+			corners[0] |= n << (n * cornerBits)
+		} else {
+			corners[n/2] |= n * l.launch.ItemWords(usualItemWords) & 0xffff << (n % 2 * 16)
+		}
 	}
 	for i, vgpr := range [...]int{0, 1, 4} {
-		l.setEntryVGPR(vgpr, b.u32(offsets[2*i]|offsets[2*i+1]<<16))
+		l.setEntryVGPR(vgpr, b.u32(corners[i]))
 	}
 	l.setEntryVGPR(2, l.primitiveID())
 	l.setEntryVGPR(3, l.geometryInstance())
@@ -144,7 +155,6 @@ func (l *primitiveStage) outputVertex(thread ir.Value) {
 }
 
 func (l *primitiveStage) finish() {
-	const nullPrimitive, indexBits = 31, 9
 	b := l.b
 	if l.launch.Stage == contract.Vertex {
 		b.Output(l.portFor(ir.Port{Output: true, Builtin: contract.PointSize, Type: ir.F32}), ir.None, b.F32(1))
@@ -160,7 +170,7 @@ func (l *primitiveStage) finish() {
 	b.repeat(count, func(n ir.Value) {
 		primitive := l.sent(isa.TargetPrim, 0, n)
 		corner := func(i ir.Value) ir.Value {
-			return b.Bits(ir.OpBitsU, primitive, b.mul(i, b.u32(indexBits+1)), b.u32(indexBits))
+			return b.Bits(ir.OpBitsU, primitive, b.mul(i, b.u32(cornerBits)), b.u32(indexBits))
 		}
 		isDrawn := b.and(b.equals(b.shr(primitive, nullPrimitive), 0), l.isPlaced(corner(b.zero)))
 		b.If(isDrawn)
