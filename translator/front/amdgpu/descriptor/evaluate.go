@@ -127,7 +127,7 @@ func (t *evaluator) result(part int) Expr {
 		return t.fail()
 	}
 	if op.Dst.Bits() == 64 {
-		return t.wide(part)
+		return t.wide()[part]
 	}
 	return t.arithmetic(t.src(0, 0), t.src(1, 0))
 }
@@ -167,8 +167,12 @@ func (t *evaluator) arithmetic(x, y Expr) Expr {
 	case isa.Mul:
 		return t.op(console.ExprMul, x, y)
 	case isa.MulHigh:
-		t.ok = t.ok && !op.Dst.Signed()
-		return t.op(console.ExprMulHigh, x, y)
+		high := t.op(console.ExprMulHigh, x, y)
+		if op.Dst.Signed() { // as unsigned, a negative factor is 1<<32 too large
+			excess := func(a, b Expr) Expr { return t.op(console.ExprAnd, t.op(console.ExprShiftRightSigned, a, t.k(31)), b) }
+			high = t.op(console.ExprSub, t.op(console.ExprSub, high, excess(x, y)), excess(y, x))
+		}
+		return high
 	case isa.Min:
 		return t.choose(t.less(x, y), x, y)
 	case isa.Max:
@@ -182,12 +186,14 @@ func (t *evaluator) arithmetic(x, y Expr) Expr {
 	case isa.FieldMask:
 		return t.op(console.ExprShiftLeft, t.op(console.ExprSub, t.op(console.ExprShiftLeft, one, x), one), y)
 	case isa.FieldExtract:
-		offset, width := t.constant(y)&31, t.constant(y)>>16&127
-		if width == 0 {
-			return t.k(0)
-		}
-		width = min(width, 32-offset)
-		return t.op(right, t.op(console.ExprShiftLeft, x, t.k(32-offset-width)), t.k(32-width))
+		width, up, down := t.fieldShifts(y, 32)
+		return t.choose(width, t.op(right, t.op(console.ExprShiftLeft, x, up), down), t.k(0))
+	case isa.SignExtend:
+		unused := t.k(32 - uint32(op.Arg))
+		return t.op(console.ExprShiftRightSigned, t.op(console.ExprShiftLeft, x, unused), unused)
+	case isa.Abs, isa.AbsDiff:
+		x = t.op(console.ExprSub, x, y)
+		return t.choose(t.op(console.ExprLessSigned, x, t.k(0)), t.op(console.ExprSub, t.k(0), x), x)
 	case isa.SetBit:
 		bit := t.op(console.ExprShiftLeft, one, x)
 		if op.Arg == 0 {
@@ -203,31 +209,35 @@ func (t *evaluator) arithmetic(x, y Expr) Expr {
 	return t.fail()
 }
 
-// wide expresses a word of a 64-bit shift or mask whose counts are constants.
-func (t *evaluator) wide(part int) Expr {
-	op := t.of.Op
-	switch op.Does {
-	case isa.FieldMask:
-		return t.k(uint32((uint64(1)<<(t.constant(t.src(0, 0))&63) - 1) << (t.constant(t.src(1, 0)) & 63) >> (32 * part)))
-	case isa.ShiftLeft, isa.ShiftRight:
-		// The result is a window into the source, with zeros on both sides.
-		words, n := [...]Expr{t.k(0), t.k(0), t.src(0, 0), t.src(0, 1), t.k(0), t.k(0), t.k(0)}, int(t.constant(t.src(1, 0))&63)
-		if op.Dst.Signed() {
-			words[4] = t.op(console.ExprShiftRightSigned, words[3], t.k(31))
-			words[5] = words[4]
-		}
-		if op.Does == isa.ShiftLeft {
-			n = -n
-		}
-		at := 64 + 32*part + n
-		if at%32 == 0 {
-			return words[at/32]
-		}
-		return t.op(console.ExprOr,
-			t.op(console.ExprShiftRight, words[at/32], t.k(uint32(at%32))),
-			t.op(console.ExprShiftLeft, words[at/32+1], t.k(uint32(32-at%32))))
+// fieldShifts takes the second source of s_bfe. It returns the field's width within a number of some
+// size, and the shifts to the left and then to the right that leave only the field.
+func (t *evaluator) fieldShifts(field Expr, size uint32) (width, left, right Expr) {
+	room := t.op(console.ExprSub, t.k(size), t.op(console.ExprAnd, field, t.k(size-1)))
+	width = t.least(t.op(console.ExprAnd, t.op(console.ExprShiftRight, field, t.k(16)), t.k(127)), room)
+	return width, t.op(console.ExprSub, room, width), t.op(console.ExprSub, t.k(size), width)
+}
+
+func (t *evaluator) least(a, b Expr) Expr { return t.choose(t.op(console.ExprLess, a, b), a, b) }
+
+// carry expresses the SCC of a sum or a difference: its overflow if it has a sign.
+func (t *evaluator) carry(x, y Expr) Expr {
+	op, result := t.of.Op, t.result(0)
+	switch {
+	case op.Dst.Signed() && op.Does == isa.Add:
+		return t.op(console.ExprXor, t.less(result, x), t.less(y, t.k(0)))
+	case op.Dst.Signed():
+		return t.op(console.ExprXor, t.less(x, result), t.less(y, t.k(0)))
+	case op.Does == isa.Add:
+		return t.less(result, y)
+	case op.Does == isa.Sub:
+		return t.less(x, y)
+	case op.Does == isa.AddCarry:
+		return t.choose(t.scc(), t.isZero(t.less(y, result)), t.less(result, y))
+	case op.Does == isa.SubBorrow:
+		return t.choose(t.scc(), t.isZero(t.less(y, x)), t.less(x, y))
 	}
-	return t.fail()
+	shiftedOut := t.op(console.ExprShiftRight, x, t.k(32-uint32(op.Arg)))
+	return t.choose(shiftedOut, t.k(1), t.less(result, y))
 }
 
 // condition expresses SCC as 0 or 1.
@@ -235,12 +245,12 @@ func (t *evaluator) condition() Expr {
 	op := t.of.Op
 	x, y := t.src(0, 0), t.src(1, 0)
 	switch op.Does {
-	case isa.Add, isa.AddCarry, isa.Sub, isa.SubBorrow:
-		t.ok = t.ok && (op.Does == isa.Add || op.Does == isa.Sub) && !op.Dst.Signed()
-		if op.Does == isa.Add {
-			x = t.op(console.ExprAdd, x, y)
-		}
-		return t.op(console.ExprLess, x, y)
+	case isa.Add, isa.AddCarry, isa.Sub, isa.SubBorrow, isa.ShiftAdd:
+		return t.carry(x, y)
+	case isa.Min:
+		return t.less(x, y)
+	case isa.Max:
+		return t.less(y, x)
 	case isa.Compare:
 		relations := op.Arg
 		if relations&(relations-1) != 0 {
@@ -262,7 +272,7 @@ func (t *evaluator) condition() Expr {
 	case isa.TestBit:
 		t.ok = t.ok && op.Src[0].Bits() == 32
 		return t.op(console.ExprEqual, t.op(console.ExprAnd, t.op(console.ExprShiftRight, x, y), t.k(1)), t.k(uint32(op.Arg)))
-	case isa.Logic, isa.ShiftLeft, isa.ShiftRight, isa.FieldExtract:
+	case isa.Logic, isa.ShiftLeft, isa.ShiftRight, isa.FieldExtract, isa.Abs, isa.AbsDiff:
 		result := t.result(0)
 		if op.Dst.Bits() == 64 {
 			result = t.op(console.ExprOr, result, t.result(1))

@@ -154,8 +154,6 @@ func (f *spanFinder) countInBuffer(load *program.Inst, offset span, stride uint3
 	return f.choose(hasAny, f.count(f.least(last, offset.extent), stride), f.k(0))
 }
 
-func (f *spanFinder) least(a, b Expr) Expr { return f.choose(f.op(console.ExprLess, a, b), a, b) }
-
 // count returns how many records start within an extent. Expressions cannot divide, so this
 // multiplies by a reciprocal that is rounded up, and may find one too many in a very long table.
 func (f *spanFinder) count(extent Expr, stride uint32) Expr {

@@ -11,7 +11,7 @@ import (
 
 var _ = suite("a pixel's wave", func() (programs []program) {
 	for _, target := range allTargets {
-		programs = slices.Concat(programs, pixelArrays(target), []program{sumAndStore(target), countingLoop(target)})
+		programs = slices.Concat(programs, pixelArrays(target), sumsAndStores(target), []program{countingLoop(target)})
 	}
 	return programs
 })
@@ -46,10 +46,10 @@ func pixelArrays(target ct.Target) []program {
 	})
 }
 
-// sumAndStore adds up the pixels' x over the wave, and has one lane add that to memory, as
-// compilers do for an atomic. However the pixels are put in waves, each must count once.
-func sumAndStore(target ct.Target) program {
-	source := "v_cvt_u32_f32 v4, v2; v_mbcnt_lo_u32_b32_e64 v9, exec_lo, 0; v_mov_b32 v5, v4; s_not_MASK EXEC, EXEC; v_mov_b32 v5, 0; s_not_MASK EXEC, EXEC; s_or_saveexec_MASK SAVED, -1; "
+// sumsAndStores add up the threads' v4 over the wave, and have one lane add that to memory, as
+// compilers do for an atomic. However the threads are put in waves, each must count once.
+func sumsAndStores(target ct.Target) []program {
+	source := "v_mbcnt_lo_u32_b32_e64 v9, exec_lo, 0; v_mov_b32 v5, v4; s_not_MASK EXEC, EXEC; v_mov_b32 v5, 0; s_not_MASK EXEC, EXEC; s_or_saveexec_MASK SAVED, -1; "
 	for distance := 1; distance < 32; distance *= 2 {
 		switch {
 		case target.ISA == contract.GCN:
@@ -64,8 +64,12 @@ func sumAndStore(target ct.Target) program {
 	if target.Wave == 64 {
 		source += "v_readlane_b32 s11, v5, 63; s_add_u32 s10, s10, s11; "
 	}
-	source += "s_mov_MASK EXEC, SAVED; v_cmp_eq_u32 VCC, 0, v9; s_and_MASK EXEC, EXEC, VCC; v_mov_b32 v5, s10; buffer_atomic_add v5, off, s[0:3], 0; s_mov_MASK EXEC, SAVED; exp null off, off, off, off done vm"
-	p := storing("a sum over the wave, added to memory", target, source, 4*(0+1+2+3))
-	p.stage, p.draw, p.guest.PSInputAddr = contract.Pixel, fullTarget(), word(perspective|positionXY)
-	return withoutWaves([]program{p})[0]
+	source += "s_mov_MASK EXEC, SAVED; v_cmp_eq_u32 VCC, 0, v9; s_and_MASK EXEC, EXEC, VCC; v_mov_b32 v5, s10; buffer_atomic_add v5, off, s[0:3], 0; s_mov_MASK EXEC, SAVED; "
+	pixels := storing("a sum over the pixels, added to memory", target, "v_cvt_u32_f32 v4, v2; "+source+"exp null off, off, off, off done vm", 4*(0+1+2+3))
+	pixels.stage, pixels.draw, pixels.guest.PSInputAddr = contract.Pixel, fullTarget(), word(perspective|positionXY)
+
+	start := pick(target, "v_mov_b32 v4, v0; ", "v_mov_b32 v4, v5; s_mov_b64 s[0:1], s[8:9]; s_mov_b64 s[2:3], s[10:11]; ")
+	vertices := storing("a sum over the vertices, added to memory", target, start+source+"exp pos0 v4, v4, v4, v4 done", 0+1+2+3+4+5)
+	vertices.stage, vertices.draw = contract.Vertex, &check.Draw{Vertices: 6}
+	return withoutWaves([]program{pixels, vertices})
 }

@@ -5,12 +5,12 @@ import (
 	"shadercache/translator/front/amdgpu/program"
 )
 
-// A pixel shader reduces over its wave by turning on the lanes that hold no pixel, filling those
+// A draw reduces over its wave by turning on the lanes that hold no pixel or vertex, filling those
 // with a neutral value, and shuffling. A Partial wave has no invocations for them. So from where a
 // block turns them on to its last shuffle, each invocation works out all the wave's lanes. Unlike
-// the mode Copies, that counts each pixel once, so the shader may write memory.
+// the mode Copies, that counts each thread once, so the shader may write memory.
 
-// Pads reports whether an instruction of a Partial wave is computed for the lanes without a pixel too.
+// Pads reports whether an instruction of a Partial wave is computed for the lanes without a thread too.
 func (p *Plan) Pads(in *program.Inst) bool { return p.padded != nil && p.padded[in.Index] }
 
 // pad reports whether the absent lanes can be followed, each time within one block.

@@ -147,7 +147,7 @@ func (p *Plan) chooseMode(host Host) error {
 		p.Mode = Partial
 	case copiesServe && (enables != nil || !host.HasSubgroups || supplied && hinted != size):
 		p.Mode = Copies
-	case enables != nil && p.launch.Stage == contract.Pixel && p.pad():
+	case enables != nil && p.pad():
 		p.Mode = Partial
 	case enables != nil:
 		return reads.Refuse(contract.Unsupported, "it reads lanes that %s at %#x turns on, which a draw's subgroup may not have", enables.Op.Name, enables.Site)
