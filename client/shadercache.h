@@ -1107,6 +1107,7 @@ static shc_status shc_parse_reflection(shc_entry *entry, shc_bytes data) {
 	entry->memory = shc_reserve(entry->memory, &entry->capacity, (uint64_t)data.size * SHC_GROWTH + 128);
 	if (!entry->memory) return SHC_NO_MEMORY;
 
+	memset(r, 0, sizeof *r); /* the groups that are absent */
 	shc_parser parser = {{data.data + 1, data.data + data.size, 0}, (char *)entry->memory}, *p = &parser;
 	shc_cursor *c = &parser.in;
 	r->contract = shc_u32(c), r->isa = shc_u8(c), r->stage = shc_u8(c), r->vulkan = shc_u8(c);
