@@ -26,7 +26,7 @@
 //   - A transfer of control is followed in program/decode.go, and decided in lower/flow.go and
 //     wave/step.go.
 //   - An access to memory is noted in program/survey.go, in hasEffect in wave/step.go and, for LDS, in
-//     wave/barriers.go. Its descriptor is traced in descriptor/table.go.
+//     wave/barriers.go. Its descriptor is traced in descriptor/table.go or image.go.
 //   - One that reads other lanes, or gives lanes with equal sources different results, says so in
 //     wave/lanes.go or in preservesUniformity. Build it on ballot and fromLane in lower/lanes.go, end a
 //     run at it in lower/series.go, and add it to generate_test.go and model_test.go.

@@ -164,6 +164,10 @@ func (f *spanFinder) result(in *program.Inst) span {
 		return f.unknown()
 	case addsThird(in.Op):
 		return f.sum(f.ofTwoSources(in), f.source(in, in.Src[2]))
+	case in.Op.Does == isa.AddShift:
+		if count, known := f.number(f.source(in, in.Src[2])); known && count < 32 {
+			return f.scaled(f.sum(f.source(in, in.Src[0]), f.source(in, in.Src[1])), 1<<count)
+		}
 	}
 	return f.ofTwoSources(in)
 }

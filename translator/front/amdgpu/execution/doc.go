@@ -12,8 +12,8 @@
 //     runs on the driver.
 //   - A model of a ray: random rays on triangles and on both kinds of box, by other arithmetic in doubles.
 //   - ACO and LLVM: the 374 compute cases of cases/amd.
-//   - Direct3D's values: the 1,083 vertex, pixel and compute cases of cases/dxbc, as ACO and LLVM compile
-//     them in RADV for gfx7 and gfx1010.
+//   - Direct3D's values: the 1,083 vertex, pixel and compute cases of cases/dxbc and 300 of cases/dxil, as
+//     ACO and LLVM compile them in RADV for gfx7 and gfx1010.
 //   - Real shaders: those of corpus/dxbc/apps, compiled in the same way. They are translated and
 //     validated, not run.
 //   - Their own GLSL, through glslang: the 66 PS4 files of corpus/console. Two were miscompiled by the

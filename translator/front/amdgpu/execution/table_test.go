@@ -138,7 +138,7 @@ func picksByLane(target ct.Target) []program {
 	plain := &textureTable{target: target}
 	plain.addFloats(1, 2, 3)
 	addresses := storing("an address for each lane", target, on2D(target, moves[float32](1, 9)+moves(5, 0, 0)+`v_cmp_gt_u32 VCC, 40, v0; s_and_saveexec_MASK s[44:45], VCC; s_cbranch_execz done
-		v_and_b32 v4, 1, v0; v_mad_u32_u24 v4, v4, 32, s4; s_mov_b32 s17, s5
+		v_and_b32 v4, 1, v0; `+pick(target, "v_mad_u32_u24 v4, v4, 32, s4", "v_add_lshl_u32 v4, v4, 1, 5; v_add3_u32 v4, v4, s4, -32")+`; s_mov_b32 s17, s5
 		again: v_mov_b32 v7, v4; v_readfirstlane_b32 s16, v7; v_cmp_eq_u32 VCC, s16, v4; s_and_saveexec_MASK SAVED, VCC
 		s_load_dwordx8 s[20:27], s[16:17], 0; s_waitcnt 0; image_load v1, v[5:6], s[20:27] dmask:1 2D; s_xor_MASK EXEC, EXEC, SAVED; s_cbranch_execnz again
 		done: s_mov_MASK EXEC, s[44:45]; s_waitcnt 0`)+storeV1, perLane(func(lane uint32) uint32 { return floatWords(1, 2, 9, 9)[lane%2+2*uint32(bit(lane >= 40))] })...).withTable(plain, 0)
