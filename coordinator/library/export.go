@@ -22,7 +22,7 @@ type Export struct {
 	store    blob.Store
 	tempDir  string
 	header   wire.ExportHeader
-	entries  map[*index.Object][]exportEntry // by the pack that has the result
+	entries  map[*index.Object]*packEntries // by the pack that has the result
 	modules  rowSet
 	plays    []*index.Object
 	captures *captureExport  // in place of entries
@@ -30,11 +30,15 @@ type Export struct {
 	done     func()
 }
 
+type packEntries struct {
+	planned []exportEntry
+	names   []string // of each, for another translator's modules
+}
+
 type exportEntry struct {
 	shader   contract.ID
 	row      uint32
 	rank     uint32
-	name     string
 	supplied bool // the shader came with state
 }
 
@@ -111,7 +115,7 @@ func (l *Library) planExport(ctx context.Context, gameName, profile string, dema
 	if g.building() && demand > BuiltShaders {
 		return nil, wire.Errorf(wire.StillBuilding, "the build of %q to end", g.name)
 	}
-	e := &Export{entries: map[*index.Object][]exportEntry{}, modules: rowSet{}, plays: s.playsOf(g.submissionsFor(&p))}
+	e := &Export{entries: map[*index.Object]*packEntries{}, modules: rowSet{}, plays: s.playsOf(g.submissionsFor(&p))}
 	var counts wire.GameProfile
 	if p.Captured {
 		e.captures, counts = s.planCaptures(g, &p)
@@ -148,13 +152,18 @@ func (e *Export) addShader(variants []variant, foreign bool) {
 	chosen := exportable(variants, foreign)
 	for i, v := range chosen {
 		entry := exportEntry{shader: v.ID, row: uint32(v.result.Row), supplied: len(v.State) > 0}
-		if foreign {
-			entry.name = cmp.Or(string(v.Name), v.ID.String())
-		}
 		if len(chosen) > 1 {
 			entry.rank = uint32(i + 1)
 		}
-		e.entries[v.result.Pack] = append(e.entries[v.result.Pack], entry)
+		entries := e.entries[v.result.Pack]
+		if entries == nil {
+			entries = new(packEntries)
+			e.entries[v.result.Pack] = entries
+		}
+		entries.planned = append(entries.planned, entry)
+		if foreign {
+			entries.names = append(entries.names, cmp.Or(string(v.Name), v.ID.String()))
+		}
 		e.modules.add(v.module)
 	}
 }
@@ -212,8 +221,11 @@ func (e *Export) writeShaders(ctx context.Context, w io.Writer) error {
 	for o, entries := range e.entries {
 		delete(e.entries, o) // to free it
 		err := withPack(ctx, e.store, o, func(r *pack.Reader) error {
-			for _, planned := range entries {
-				entry := wire.Entry{Shader: planned.shader, Rank: planned.rank, Name: []byte(planned.name)}
+			for i, planned := range entries.planned {
+				entry := wire.Entry{Shader: planned.shader, Rank: planned.rank}
+				if entries.names != nil {
+					entry.Name = []byte(entries.names[i])
+				}
 				entry.Module, _ = r.ResultModule(int(planned.row))
 				detail, err := r.Detail(int(planned.row))
 				if err != nil {

@@ -18,10 +18,10 @@ func (w *Writer) sortEntries() error {
 	for i := range w.entries {
 		e := &w.entries[i]
 		for part, index := range e.parts {
-			if index != 0 && w.blobs[index].same == 0 {
-				return fmt.Errorf("the entry of shader %v needs %v, which was not added", e.shader, w.blobs[index].id)
+			if index != 0 && w.blobs.at(index).same == 0 {
+				return fmt.Errorf("the entry of shader %v needs %v, which was not added", e.shader, w.blobs.at(index).id)
 			}
-			e.parts[part] = w.blobs[index].same
+			e.parts[part] = w.blobs.at(index).same
 		}
 	}
 	var failure error
@@ -43,7 +43,7 @@ func (w *Writer) sortEntries() error {
 		}
 		order = cmp.Compare(guards(&b), guards(&a))
 		for part := range PartCount {
-			order = cmp.Or(order, bytes.Compare(w.blobs[a.parts[part]].id[:], w.blobs[b.parts[part]].id[:]))
+			order = cmp.Or(order, bytes.Compare(w.blobs.at(a.parts[part]).id[:], w.blobs.at(b.parts[part]).id[:]))
 		}
 		return order
 	})
@@ -60,11 +60,11 @@ type layout struct {
 }
 
 func (w *Writer) layOut() *layout {
-	l := &layout{Writer: w, positions: make([]uint64, len(w.blobs))}
+	l := &layout{Writer: w, positions: make([]uint64, w.blobs.count)}
 	place := func(index blobIndex) {
 		if index != 0 && l.positions[index] == 0 {
 			l.order, l.positions[index] = append(l.order, index), l.blobBytes+1
-			l.blobBytes += blobHeaderSize + uint64(w.blobs[index].size)
+			l.blobBytes += blobHeaderSize + uint64(w.blobs.at(index).size)
 		}
 	}
 	for i := range w.entries {
@@ -122,19 +122,19 @@ func (l *layout) write(to io.Writer) (written int64, err error) {
 		var hashes [PartCount]uint64
 		data = append(data[:0], e.shader[:]...)
 		for part, index := range e.parts {
-			data, hashes[part] = le.AppendUint64(data, l.positions[index]), l.blobs[index].hash
+			data, hashes[part] = le.AppendUint64(data, l.positions[index]), l.blobs.at(index).hash
 		}
 		put(le.AppendUint64(data, entryChecksum(data, hashes)))
 	}
 	for _, index := range l.order {
-		if data, err = l.read(le.AppendUint32(data[:0], l.blobs[index].size), index); err != nil {
+		if data, err = l.read(le.AppendUint32(data[:0], l.blobs.at(index).size), index); err != nil {
 			return written, err
 		}
 		put(data)
 	}
 	for _, p := range l.pipelines {
 		data = le.AppendUint32(le.AppendUint64(data[:0], l.positions[p.description]), p.added)
-		put(le.AppendUint64(data, pipelineChecksum(data, l.blobs[p.description].hash)))
+		put(le.AppendUint64(data, pipelineChecksum(data, l.blobs.at(p.description).hash)))
 	}
 	return written, out.Flush()
 }

@@ -63,7 +63,7 @@ func (l *layout) revision() Revision {
 	if lineage == 0 {
 		hash := sha256.New()
 		for _, index := range l.order {
-			hash.Write(l.blobs[index].id[:])
+			hash.Write(l.blobs.at(index).id[:])
 		}
 		lineage = cmp.Or(le.Uint32(hash.Sum(nil)), 1)
 	}

@@ -43,9 +43,9 @@ type Writer struct {
 	pending *bufio.Writer
 	spooled int64
 
-	blobs   []blob // the first stands for none
-	byHash  map[contract.ID]blobIndex
-	modules map[contract.ID]blobIndex
+	blobs   blobList // the first stands for none
+	byHash  blobSet
+	modules blobSet
 	entries []entry
 
 	pipelines []storedPipeline
@@ -72,17 +72,6 @@ type batchedModule struct {
 	data  []byte // packed, and then compressed
 }
 
-type blobIndex uint32
-
-// A blob is stored content, or a place for content that an entry has named first.
-type blob struct {
-	id      contract.ID
-	hash    uint64
-	spoolAt int64
-	size    uint32
-	same    blobIndex // the blob that has the content, maybe this one; 0 until there is one
-}
-
 type entry struct {
 	shader contract.ID
 	parts  [PartCount]blobIndex
@@ -105,26 +94,15 @@ func NewWriter(tempDir string, info Info) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{
-		info: info, spool: spool, pending: bufio.NewWriterSize(spool, 256<<10), compressor: compressor,
-		blobs: make([]blob, 1), byHash: map[contract.ID]blobIndex{}, modules: map[contract.ID]blobIndex{},
-	}
+	w := &Writer{info: info, spool: spool, pending: bufio.NewWriterSize(spool, 256<<10), compressor: compressor}
+	w.blobs.add(contract.ID{})
+	w.byHash, w.modules = newBlobSet(&w.blobs), newBlobSet(&w.blobs)
 	w.compressing.SetLimit(compressors)
 	return w, nil
 }
 
 // Close removes the temporary file.
 func (w *Writer) Close() error { return w.spool.Close() }
-
-// named returns the blob that has an id in one of the maps, making a place for it if need be.
-func (w *Writer) named(names map[contract.ID]blobIndex, id contract.ID) blobIndex {
-	index, ok := names[id]
-	if !ok {
-		index = blobIndex(len(w.blobs))
-		names[id], w.blobs = index, append(w.blobs, blob{id: id})
-	}
-	return index
-}
 
 func (w *Writer) store(data []byte) (blobIndex, error) {
 	if len(data) == 0 {
@@ -133,8 +111,8 @@ func (w *Writer) store(data []byte) (blobIndex, error) {
 	if len(data) > MaxModuleSize {
 		return 0, fmt.Errorf("a part of an entry has %d bytes, and may have %d", len(data), MaxModuleSize)
 	}
-	index := w.named(w.byHash, contract.Sum(data))
-	b := &w.blobs[index]
+	index := w.byHash.named(contract.Sum(data))
+	b := w.blobs.at(index)
 	if b.same != 0 {
 		return index, nil
 	}
@@ -155,8 +133,8 @@ func (w *Writer) AddModule(id contract.ID, spirv []byte) error {
 
 // AddPackedModule is AddModule for what spvpack has made of a module that is within MaxModuleSize.
 func (w *Writer) AddPackedModule(id contract.ID, packed []byte) error {
-	index := w.named(w.modules, id)
-	if w.blobs[index].same != 0 {
+	index := w.modules.named(id)
+	if w.blobs.at(index).same != 0 {
 		return nil
 	}
 	w.waiting = append(w.waiting, &batchedModule{index, slices.Clone(packed)})
@@ -196,7 +174,7 @@ func (w *Writer) storeBatch() error {
 		if err != nil {
 			return err
 		}
-		w.blobs[m.index].same = cmp.Or(w.blobs[m.index].same, stored)
+		w.blobs.at(m.index).same = cmp.Or(w.blobs.at(m.index).same, stored)
 	}
 	return nil
 }
@@ -205,7 +183,7 @@ func (w *Writer) storeBatch() error {
 func (w *Writer) AddEntry(e Entry) error {
 	reflection, reflectionErr := w.store(e.Reflection)
 	files, filesErr := w.store(encodeFiles(e.Files))
-	w.entries = append(w.entries, entry{e.Shader, [PartCount]blobIndex{reflection, w.named(w.modules, e.Module), files}})
+	w.entries = append(w.entries, entry{e.Shader, [PartCount]blobIndex{reflection, w.modules.named(e.Module), files}})
 	return errors.Join(reflectionErr, filesErr)
 }
 
@@ -216,14 +194,14 @@ func (w *Writer) AddBlob(data []byte) error {
 }
 
 // HasBlob reports whether the blob with this SHA-256 has been added.
-func (w *Writer) HasBlob(id contract.ID) bool { return w.blobs[w.byHash[id]].same != 0 }
+func (w *Writer) HasBlob(id contract.ID) bool { return w.blobs.at(w.byHash.find(id)).same != 0 }
 
 // AddLink adds an entry of another cache, without unpacking its module.
 func (w *Writer) AddLink(link Link) {
 	e := entry{shader: link.Shader}
 	for part, id := range link.Parts {
 		if id != (contract.ID{}) {
-			e.parts[part] = w.named(w.byHash, id)
+			e.parts[part] = w.byHash.named(id)
 		}
 	}
 	w.entries = append(w.entries, e)
@@ -231,7 +209,7 @@ func (w *Writer) AddLink(link Link) {
 
 // read appends a blob's content. The spool must have been flushed.
 func (w *Writer) read(dst []byte, index blobIndex) ([]byte, error) {
-	b, start := &w.blobs[index], len(dst)
+	b, start := w.blobs.at(index), len(dst)
 	dst = slices.Grow(dst, int(b.size))[:start+int(b.size)]
 	_, err := w.spool.ReadAt(dst[start:], b.spoolAt)
 	return dst, err
