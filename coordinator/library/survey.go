@@ -64,15 +64,10 @@ type surveyor struct {
 	profiles []wire.Profile
 	failed   scheduler.Failures
 
-	unmet      []contract.ID // the rest of the keys of this batch
-	filling    map[origin]*scheduler.Shard
-	modules    []rowSet // for each profile
+	unmet      []contract.ID                        // the rest of the keys of this batch
+	filling    []map[*index.Object]*scheduler.Shard // for each profile, by source pack
+	modules    []rowSet                             // for each profile
 	allModules rowSet
-}
-
-type origin struct {
-	source  *index.Object
-	profile int
 }
 
 // listsOf returns a submission's list, or for a rebuild those of its game.
@@ -89,12 +84,10 @@ func (s snapshot) survey(j *job, profiles []wire.Profile, failed scheduler.Failu
 	if last != nil && slices.Equal(last.lists, found.lists) {
 		found.keys = last.keys
 	}
-	v := surveyor{
-		survey: found, index: s.index, job: j.id, profiles: profiles, failed: failed,
-		filling: map[origin]*scheduler.Shard{}, allModules: rowSet{},
-	}
+	v := surveyor{survey: found, index: s.index, job: j.id, profiles: profiles, failed: failed, allModules: rowSet{}}
 	for _, p := range profiles {
 		found.Profiles = append(found.Profiles, wire.ProfileCounts{Profile: p.Name})
+		v.filling = append(v.filling, map[*index.Object]*scheduler.Shard{})
 		v.modules = append(v.modules, rowSet{})
 	}
 	n := 0
@@ -180,10 +173,10 @@ func (v *surveyor) look(m *pack.Member, profile int) outcome {
 		v.failures[key] = cmp.Or(reason, sourceLost)
 		return failed
 	}
-	sh := v.filling[origin{source.Pack, profile}]
+	sh := v.filling[profile][source.Pack]
 	if sh == nil || sh.IsFull() {
 		sh = &scheduler.Shard{Target: &v.profiles[profile], Source: source.Pack}
-		v.filling[origin{source.Pack, profile}] = sh
+		v.filling[profile][source.Pack] = sh
 		v.Shards = append(v.Shards, sh)
 	}
 	sh.Add(m, key)

@@ -12,13 +12,18 @@ type Message interface {
 	Shard | Claim | Report | Verdict | Heartbeat | Pace
 }
 
-// Encode returns a message's bytes.
+// Encode returns a message's bytes. A report's listing follows its gob stream, since gob would copy
+// it twice on the way into the coordinator. One that does not look there fetches it from the store.
 func Encode[M Message](m *M) []byte {
+	value, listing := *m, []byte(nil)
+	if report, ok := any(&value).(*Report); ok {
+		listing, report.Listing = report.Listing, nil
+	}
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(m); err != nil {
+	if err := gob.NewEncoder(&data).Encode(&value); err != nil {
 		panic(err) // every Message can be encoded
 	}
-	return data.Bytes()
+	return append(data.Bytes(), listing...)
 }
 
 // Each message is a whole gob stream: definitions of its types, then one value. Compiling the
@@ -36,7 +41,7 @@ type dialect struct {
 // Gob numbers types in the order in which a process first uses them, so senders differ, but in few ways.
 var decoders sync.Map // of *sync.Pool, by dialect
 
-// Decode reads what Encode wrote.
+// Decode reads what Encode wrote. A report's listing is part of data.
 func Decode[M Message](data []byte) (*M, error) {
 	m := new(M)
 	value := firstValue(data)
@@ -53,6 +58,9 @@ func Decode[M Message](data []byte) (*M, error) {
 	d.input.Reset(data[value:])
 	if err := d.Decode(m); err != nil {
 		return m, err
+	}
+	if report, ok := any(m).(*Report); ok && d.input.Len() > 0 {
+		report.Listing = data[len(data)-d.input.Len():]
 	}
 	d.input.Reset(nil)
 	pool, _ := decoders.LoadOrStore(key, new(sync.Pool))
