@@ -1,7 +1,6 @@
 package library
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -10,9 +9,8 @@ import (
 
 	"shadercache/capture"
 	"shadercache/coordinator/wire"
-	"shadercache/storage/blob"
+	"shadercache/internal/scratch"
 	"shadercache/storage/index"
-	"shadercache/storage/pack"
 	"shadercache/storage/plays"
 	"shadercache/translator/contract"
 )
@@ -20,25 +18,22 @@ import (
 // A captureExport is what an export of a game's captures can draw on. It lacks whatever is
 // blocked, refused or unbuilt, and a pipeline that needs any of that is left out.
 type captureExport struct {
+	index   *index.View
 	modules map[contract.ID]index.Place
-	states  map[contract.ID]storedState
+	states  rowSet
 	lost    int // states that the store no longer has
 
-	objects capture.Objects               // the states that have been read
-	needs   map[contract.ID][]contract.ID // what each checked object refers to
+	copies  *stateCopies
+	needs   map[contract.ID][]capture.Reference // of each checked state
 	checked map[capture.Reference]bool
-}
-
-type storedState struct {
-	index.Place
-	size int
+	kept    rowSet // the states that the exported pipelines refer to
 }
 
 // planCaptures finds the objects of a game's captures.
 func (s snapshot) planCaptures(g *game, p *wire.Profile) (*captureExport, wire.GameProfile) {
 	e := &captureExport{
-		modules: map[contract.ID]index.Place{}, states: map[contract.ID]storedState{},
-		objects: capture.Objects{}, needs: map[contract.ID][]contract.ID{}, checked: map[capture.Reference]bool{},
+		index: s.index, modules: map[contract.ID]index.Place{}, states: rowSet{},
+		needs: map[contract.ID][]capture.Reference{}, checked: map[capture.Reference]bool{}, kept: rowSet{},
 	}
 	counts := s.walk(g, g.submissions(), p, func(f *finding) {
 		if f.module.Pack != nil {
@@ -51,7 +46,7 @@ func (s snapshot) planCaptures(g *game, p *wire.Profile) (*captureExport, wire.G
 		}
 		at, stored := s.index.Source(m.ID)
 		if stored {
-			e.states[m.ID] = storedState{at, at.Pack.Listing().BlobSize(at.Row)}
+			e.states.add(at)
 		} else {
 			e.lost++
 		}
@@ -65,31 +60,43 @@ func (e *Export) writeCaptures(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := e.captures.readStates(ctx, e.store); err != nil {
+	file, err := scratch.Create(e.tempDir)
+	if err != nil {
 		return err
 	}
-	ranked = slices.DeleteFunc(ranked, func(names plays.Captured) bool { return !e.captures.canBuild(names) })
+	defer file.Close()
+	c := e.captures
+	if c.copies, err = copyStates(ctx, e.store, c.states, file); err != nil {
+		return err
+	}
+	ranked = slices.DeleteFunc(ranked, func(names plays.Captured) bool { return !c.take(names, e.modules) })
+	writeState := func(kind wire.FrameKind, payload []byte) error {
+		if c.copies.err != nil {
+			return c.copies.err
+		}
+		return wire.WriteFrame(w, kind, payload)
+	}
 
-	for id := range e.captures.referents(ranked) {
-		if at, isModule := e.captures.modules[id]; isModule {
-			e.modules.add(at)
-		} else if err := wire.WriteFrame(w, wire.ObjectFrame, e.captures.objects[id]); err != nil {
-			return err
+	for o := range c.kept {
+		for row := range c.kept.rows(o) {
+			if err := writeState(wire.ObjectFrame, c.copies.read(index.Place{Pack: o, Row: row})); err != nil {
+				return err
+			}
 		}
 	}
 	if err := e.writeModules(ctx, w); err != nil {
 		return err
 	}
 	for _, names := range ranked {
-		if err := wire.WriteFrame(w, wire.PipelineFrame, slices.Concat(names.Variant[:], e.captures.objects[names.Pipeline])); err != nil {
+		if err := writeState(wire.PipelineFrame, slices.Concat(names.Variant[:], c.state(names.Pipeline))); err != nil {
 			return err
 		}
 	}
-	return nil
+	return c.copies.err
 }
 
 // rankCaptures orders pipelines by variant, and then by rank. It drops the lowest ranks that
-// pass maxPipelineBytes, so that they are never read.
+// pass maxPipelineBytes.
 func (e *Export) rankCaptures(ctx context.Context) ([]plays.Captured, error) {
 	var tally plays.Tally
 	usage := newUsage()
@@ -101,17 +108,17 @@ func (e *Export) rankCaptures(ctx context.Context) ([]plays.Captured, error) {
 	if err != nil {
 		return nil, err
 	}
-	var ranked []plays.Captured
-	kept, size := map[contract.ID]bool{}, 0
-	for _, description := range tally.Rank(strings.Compare) {
+	descriptions, size := tally.Rank(strings.Compare), 0
+	ranked := make([]plays.Captured, 0, len(descriptions))
+	for _, description := range descriptions {
 		names, _ := plays.ParseCaptured(description) // checked when it was submitted
-		size += e.captures.states[names.Pipeline].size
-		if size <= maxPipelineBytes {
-			ranked = append(ranked, names)
-			kept[names.Pipeline] = true
-		} else if !kept[names.Pipeline] {
-			delete(e.captures.states, names.Pipeline)
+		if at, ok := e.captures.find(names.Pipeline); ok {
+			size += at.Pack.Listing().BlobSize(at.Row)
 		}
+		if size > maxPipelineBytes {
+			break
+		}
+		ranked = append(ranked, names)
 	}
 	places := map[contract.ID]int{}
 	for place, variant := range usage.rankedVariants() {
@@ -121,33 +128,34 @@ func (e *Export) rankCaptures(ctx context.Context) ([]plays.Captured, error) {
 	return ranked, nil
 }
 
-func (e *captureExport) readStates(ctx context.Context, store blob.Store) error {
-	wanted := rowSet{}
-	for _, state := range e.states {
-		wanted.add(state.Place)
-	}
-	for o := range wanted {
-		err := withPack(ctx, store, o, func(r *pack.Reader) error {
-			for row := range wanted.rows(o) {
-				object, err := r.Blob(row)
-				if err != nil {
-					return err
-				}
-				e.objects[r.BlobID(row)] = bytes.Clone(object)
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
+func (e *captureExport) find(state contract.ID) (index.Place, bool) {
+	at, stored := e.index.Source(state)
+	return at, stored && e.states.has(at)
+}
+
+// state returns nil for one that the export lacks.
+func (e *captureExport) state(id contract.ID) capture.Object {
+	if at, ok := e.find(id); ok {
+		return e.copies.read(at)
 	}
 	return nil
 }
 
-func (e *captureExport) canBuild(names plays.Captured) bool {
-	kind := e.objects[names.Pipeline].Kind()
-	return kind.IsPipeline() && e.has(capture.Reference{Kind: kind, ID: names.Pipeline}) &&
-		e.has(capture.Reference{Kind: capture.VariantKind, ID: names.Variant})
+// take reports whether a pipeline can be built, and if so keeps all that it needs. It remembers
+// nothing of the pipeline itself, since most objects are pipelines that nothing refers to.
+func (e *captureExport) take(names plays.Captured, modules rowSet) bool {
+	pipeline := e.state(names.Pipeline)
+	needs, err := pipeline.References()
+	needs = append(needs, capture.Reference{Kind: capture.VariantKind, ID: names.Variant})
+	if err != nil || !pipeline.Kind().IsPipeline() || !e.hasAll(needs) {
+		return false
+	}
+	e.keep(needs, modules)
+	return true
+}
+
+func (e *captureExport) hasAll(wanted []capture.Reference) bool {
+	return !slices.ContainsFunc(wanted, func(r capture.Reference) bool { return !e.has(r) })
 }
 
 // has reports whether an object is there and sound, with all that it refers to. Names are hashes,
@@ -160,34 +168,21 @@ func (e *captureExport) has(wanted capture.Reference) bool {
 	if checked {
 		return whole
 	}
-	object := e.objects[wanted.ID]
-	references, err := object.References()
-	whole = err == nil && object.Kind() == wanted.Kind
-	var needs []contract.ID
-	for _, reference := range references {
-		whole = whole && e.has(reference)
-		needs = append(needs, reference.ID)
-	}
+	object := e.state(wanted.ID)
+	needs, err := object.References()
+	whole = err == nil && object.Kind() == wanted.Kind && e.hasAll(needs)
 	e.checked[wanted] = whole
 	e.needs[wanted.ID] = needs
 	return whole
 }
 
-// referents returns the variants of some pipelines, and all that the pipelines refer to.
-func (e *captureExport) referents(pipelines []plays.Captured) map[contract.ID]bool {
-	found := map[contract.ID]bool{}
-	var follow func(from contract.ID)
-	follow = func(from contract.ID) {
-		for _, id := range e.needs[from] {
-			if !found[id] {
-				found[id] = true
-				follow(id)
-			}
+// keep notes some objects that it has, and all that they refer to.
+func (e *captureExport) keep(objects []capture.Reference, modules rowSet) {
+	for _, r := range objects {
+		if r.Kind == capture.ModuleKind {
+			modules.add(e.modules[r.ID])
+		} else if at, _ := e.find(r.ID); e.kept.add(at) > 0 {
+			e.keep(e.needs[r.ID], modules)
 		}
 	}
-	for _, names := range pipelines {
-		found[names.Variant] = true
-		follow(names.Pipeline)
-	}
-	return found
 }
