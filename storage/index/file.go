@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"runtime/debug"
 	"time"
@@ -80,6 +82,10 @@ func load(path, stamp string) (view *View, err error) {
 	}
 	db, err = bolt.Open(path, 0o600, watched)
 	if err != nil {
+		return nil, err
+	}
+	// bbolt tells the system not to read ahead, so a file that is not cached would load a page at a time.
+	if _, err := io.Copy(io.Discard, io.NewSectionReader(file, 0, math.MaxInt64)); err != nil {
 		return nil, err
 	}
 	err = db.View(func(tx *bolt.Tx) (err error) {
