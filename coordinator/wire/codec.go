@@ -12,18 +12,13 @@ type Message interface {
 	Shard | Claim | Report | Verdict | Heartbeat | Pace
 }
 
-// Encode returns a message's bytes. A report's listing follows its gob stream, since gob would copy
-// it twice on the way into the coordinator. One that does not look there fetches it from the store.
+// Encode returns a message's bytes.
 func Encode[M Message](m *M) []byte {
-	value, listing := *m, []byte(nil)
-	if report, ok := any(&value).(*Report); ok {
-		listing, report.Listing = report.Listing, nil
-	}
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(&value); err != nil {
+	if err := gob.NewEncoder(&data).Encode(m); err != nil {
 		panic(err) // every Message can be encoded
 	}
-	return append(data.Bytes(), listing...)
+	return data.Bytes()
 }
 
 // Each message is a whole gob stream: definitions of its types, then one value. Compiling the
@@ -41,7 +36,7 @@ type dialect struct {
 // Gob numbers types in the order in which a process first uses them, so senders differ, but in few ways.
 var decoders sync.Map // of *sync.Pool, by dialect
 
-// Decode reads what Encode wrote. A report's listing is part of data.
+// Decode reads what Encode wrote.
 func Decode[M Message](data []byte) (*M, error) {
 	m := new(M)
 	value := firstValue(data)
@@ -58,9 +53,6 @@ func Decode[M Message](data []byte) (*M, error) {
 	d.input.Reset(data[value:])
 	if err := d.Decode(m); err != nil {
 		return m, err
-	}
-	if report, ok := any(m).(*Report); ok && d.input.Len() > 0 {
-		report.Listing = data[len(data)-d.input.Len():]
 	}
 	d.input.Reset(nil)
 	pool, _ := decoders.LoadOrStore(key, new(sync.Pool))
