@@ -38,14 +38,16 @@ func registersOf(key console.StateKey) (stages stageSet, words uint32, run bool)
 		return exporting, 4, false
 	case console.KeyNextStage:
 		return 1<<contract.Vertex | 1<<contract.Domain, 1, false
-	case console.KeyLDSBytes:
+	case console.KeyHOSTessLevel:
+		return 1 << contract.Hull, 2, false
+	case console.KeyLDSBytes, console.KeyShaderStagesEn:
 		return exporting | 1<<contract.Hull, 1, false
 	case console.KeyPartnerID:
-		return 1 << contract.Geometry, console.PartnerIDWords, true
+		return 1<<contract.Geometry | 1<<contract.Hull, console.PartnerIDWords, true
 	case console.KeyPartnerCode:
-		return 1 << contract.Geometry, console.MaxPartnerWords, true
+		return 1<<contract.Geometry | 1<<contract.Hull, console.MaxPartnerWords, true
 	case console.KeyPartnerRsrc2, console.KeyGSInputVertices, console.KeyGSOutPrimType, console.KeyGSMaxVertOut, console.KeyGSInstanceCnt,
-		console.KeyNGGSubgrpCntl, console.KeyShaderStagesEn:
+		console.KeyNGGSubgrpCntl:
 		return 1 << contract.Geometry, 1, false
 	case console.KeyLSStride:
 		return 1<<contract.Vertex | 1<<contract.Hull, 1, false

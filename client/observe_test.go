@@ -28,6 +28,14 @@ func examplePixelShader(t *testing.T) contract.Shader {
 
 // cacheOf translates shaders. An error is a refusal.
 func cacheOf(t *testing.T, shaders ...contract.Shader) (*Cache, error) {
+	file, err := fileOf(t, shaders...)
+	if err != nil {
+		return nil, err
+	}
+	return OpenBytes(file, anyDevice)
+}
+
+func fileOf(t *testing.T, shaders ...contract.Shader) ([]byte, error) {
 	w, err := cachefile.NewWriter("", ours)
 	must(t, err)
 	for _, s := range shaders {
@@ -38,7 +46,7 @@ func cacheOf(t *testing.T, shaders ...contract.Shader) (*Cache, error) {
 		reflection, _ := result.Reflection.MarshalBinary()
 		(&translated{s.Code, result.SPIRV, reflection}).addTo(t, w, contract.Sum(s.Code))
 	}
-	return OpenBytes(finish(t, w), anyDevice)
+	return finish(t, w), nil
 }
 
 // exampleDraw binds the example's shader to a cube of integers, which is not what we guess. All

@@ -118,7 +118,8 @@ enum {
 	SHC_KEY_PARTNER_RSRC2, SHC_KEY_LDS_BYTES, SHC_KEY_GS_INPUT_VERTICES, SHC_KEY_GS_OUT_PRIM_TYPE,
 	SHC_KEY_GS_MAX_VERT_OUT, SHC_KEY_GS_INSTANCE_CNT, SHC_KEY_ESGS_RING_ITEMSIZE, SHC_KEY_LS_STRIDE,
 	SHC_KEY_LS_HS_CONFIG, SHC_KEY_TF_PARAM, SHC_KEY_STRMOUT_CONFIG, SHC_KEY_STRMOUT_VTX_STRIDE,
-	SHC_KEY_CLIENT_BINDS, SHC_KEY_NGG_SUBGRP_CNTL, SHC_KEY_SHADER_STAGES_EN, SHC_KEY_LIMIT
+	SHC_KEY_CLIENT_BINDS, SHC_KEY_NGG_SUBGRP_CNTL, SHC_KEY_SHADER_STAGES_EN, SHC_KEY_HOS_TESS_LEVEL,
+	SHC_KEY_LIMIT
 };
 enum {
 	SHC_RESOURCE_BUFFER, SHC_RESOURCE_IMAGE, SHC_RESOURCE_SAMPLER, SHC_RESOURCE_IMAGE_TABLE,
@@ -321,10 +322,10 @@ typedef struct shc_fixed {
 	{0xffff, 1, 0}, {0x8, 3, 0}, {0xffff, 1, 0}, {0xffff, 1, 0}, {0xffff, 1, 0}, {0x4, 1, 0}, \
 	{0x4, 1, 0}, {0x4, 1, 0}, {0x4, 32, 0}, {0x4, 1, 0}, {0x4, 1, 0}, {0x4, 1, 0}, {0x4, 1, 0}, \
 	{0x4, 1, 0}, {0x52, 1, 0}, {0x52, 1, 0}, {0x52, 1, 0}, {0x2, 2, 0}, {0x2, 1024, 1}, {0x2, 1, 0}, \
-	{0x2, 512, 1}, {0xffff, 1, 0}, {0x0, 0, 0}, {0x0, 0, 0}, {0x4, 8, 0}, {0x42, 1, 0}, {0x10, 8, 1}, \
-	{0x10, 3072, 1}, {0x10, 1, 0}, {0x72, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, \
+	{0x2, 512, 1}, {0xffff, 1, 0}, {0x0, 0, 0}, {0x0, 0, 0}, {0x4, 8, 0}, {0x42, 1, 0}, {0x30, 8, 1}, \
+	{0x30, 3072, 1}, {0x10, 1, 0}, {0x72, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, {0x10, 1, 0}, \
 	{0x52, 1, 0}, {0x22, 1, 0}, {0x60, 1, 0}, {0x60, 1, 0}, {0x52, 1, 0}, {0x52, 4, 0}, {0xffff, 1, 0}, \
-	{0x10, 1, 0}, {0x10, 1, 0}}
+	{0x10, 1, 0}, {0x72, 1, 0}, {0x20, 2, 0}}
 
 /* End of the constants. */
 
@@ -2241,7 +2242,7 @@ static void shc_note_word(shc_text *facts, const shc_entry *entry, const uint64_
 /* Notes the registers that an entry's guards ask about, and the few bits of descriptors that
  * decide what is generated. No other bit of guest memory or user data is taken. */
 static void shc_observe_entry(shc_text *facts, shc_entry *entry, const shc_live *live) {
-	const uint32_t image_type = 0xF0000000, image_is_valid = 0x80000000, adds_lane = 1 << 23, unnormalised = 1 << 15;
+	const uint32_t image_type = 0xF0000000, image_is_valid = 0x80000000, adds_lane = 1 << 23, unnormalised = 1 << 15, stride = 0x3FFF;
 	const shc_reflection *r = &entry->reflection;
 	uint64_t *names = shc_expression_names(r);
 	if (!names) {
@@ -2266,7 +2267,8 @@ static void shc_observe_entry(shc_text *facts, shc_entry *entry, const shc_live 
 		else if (g->key == SHC_KEY_IMAGE_NUMBER || r->expressions[g->index].op == SHC_EXPR_TABLE_KINDS)
 			shc_note_word(facts, entry, names, g->key, g->index, UINT32_MAX);
 		else if (g->mask == image_is_valid) shc_note_word(facts, entry, names, g->key, g->index, image_type);
-		else if (!(g->mask & ~(image_type | adds_lane | unnormalised))) shc_note_word(facts, entry, names, g->key, g->index, g->mask);
+		else if (!(g->mask & ~(image_type | adds_lane | unnormalised)) || (g->mask == stride && r->expressions[g->index].op == SHC_EXPR_SHIFT_RIGHT))
+			shc_note_word(facts, entry, names, g->key, g->index, g->mask);
 	}
 	free(names);
 }

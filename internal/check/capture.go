@@ -156,7 +156,7 @@ func (r *Run) capture(program vulkan.Program, state *vulkan.Graphics, call *vulk
 		}
 	}
 	for stream, stride := range f.strides {
-		if stride > 0 {
+		if stride > 0 && r.captures == nil {
 			call.Captures = append(call.Captures, make([]*vulkan.Capture, stream-len(call.Captures))...)
 			call.Captures = append(call.Captures, r.Batch.NewCapture(room*int(stride)))
 		}

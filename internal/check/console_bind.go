@@ -18,6 +18,8 @@ type consoleBinder struct {
 	images    []*guestImage
 	gds       *Memory
 	pageTable *Memory
+
+	streamedOut []guestCapture
 }
 
 // A matched module has passed its guards.
@@ -64,6 +66,9 @@ func (g *Console) Bind(r *Run) (Inspection, error) {
 	}
 	for i := range modules {
 		c.bindBuffers(&modules[i])
+		if err := c.bindCaptures(&modules[i], gds); err != nil {
+			return nil, err
+		}
 	}
 	r.specialise(modules)
 	if c.pageTable != nil {
@@ -127,6 +132,7 @@ func (c *consoleBinder) inspect(g *Console) Guest {
 	for _, image := range c.images {
 		image.writeBack(c.memory)
 	}
+	c.writeBackCaptures()
 	found := *g
 	found.ExpectMemory = slices.Clone(g.ExpectMemory)
 	for i := range g.ExpectMemory {

@@ -104,7 +104,7 @@ func (r *Run) draw(program vulkan.Program) (*outputSet, error) {
 	}
 	call := &vulkan.Draw{
 		Vertices: d.Vertices, FirstVertex: d.FirstVertex, Indices: d.Indices, BaseVertex: d.BaseVertex,
-		Instances: d.instances(), FirstInstance: d.FirstInstance, Groups: d.Groups,
+		Instances: d.instances(), FirstInstance: d.FirstInstance, Groups: d.Groups, Captures: r.captures,
 	}
 
 	front := &r.Modules[0].Reflection

@@ -26,6 +26,7 @@ type Run struct {
 	// A guest may set these when it binds.
 	viewportShift float32 // in pixels, to the right and down
 	specConstant  func(contract.Stage, contract.SpecConstant) uint32
+	captures      []*vulkan.Capture
 
 	compared bool
 	mismatch Mismatch

@@ -187,11 +187,14 @@ type Draw struct {
 type Capture struct{ data, counter *Buffer }
 
 // NewCapture makes room for size bytes of vertices.
-func (b *Batch) NewCapture(size int) *Capture {
-	return &Capture{b.NewBuffer(make([]byte, size)), b.NewBuffer(make([]byte, 4))}
+func (b *Batch) NewCapture(size int) *Capture { return b.ResumeCapture(make([]byte, size), 0) }
+
+// ResumeCapture makes a copy of a buffer, some bytes of which are already filled.
+func (b *Batch) ResumeCapture(data []byte, filled uint32) *Capture {
+	return &Capture{b.NewBuffer(data), b.NewBuffer(binary.LittleEndian.AppendUint32(nil, filled))}
 }
 
-// Bytes returns what the submitted draw wrote.
+// Bytes returns what is filled after the submitted draw.
 func (c *Capture) Bytes() []byte {
 	return c.data.Bytes[:min(len(c.data.Bytes), int(binary.LittleEndian.Uint32(c.counter.Bytes)))]
 }
@@ -240,7 +243,8 @@ func (b *Batch) Draw(p *Pipeline, d *Draw) {
 		}
 	}
 	if len(counters) > 0 {
-		b.record("vkCmdBeginTransformFeedbackEXT", null, null, null, null)
+		b.record("vkCmdBeginTransformFeedbackEXT", null, word(len(counters)), ref(first(counters)),
+			ref(first(make([]uint64, len(counters)))))
 	}
 	switch {
 	case d.Groups[0] > 0:

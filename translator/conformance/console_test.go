@@ -12,6 +12,7 @@ import (
 	"shadercache/internal/check"
 	"shadercache/internal/testsupport/checktest"
 	"shadercache/internal/testsupport/radv"
+	"shadercache/translator/contract"
 )
 
 // The geometry and tessellation cases also prove the console front ends. RADV compiles each to
@@ -25,20 +26,17 @@ type consoleException struct {
 }
 
 var consoleExceptions = []consoleException{{
-	targets: "rdna2", cases: "streams|crowded streams|only a later stream",
-	because: "for stream-out RADV turns primitive shaders off, and the PS5 has no others",
+	targets: "rdna2 by LLVM", cases: "streams|crowded streams|only a later stream",
+	because: "RADV crashes when LLVM is to compile a primitive shader's stream-out",
 }, {
 	cases:   "largest output of points",
-	because: "it falls short from Direct3D too",
+	because: "RADV cannot compile it, as it falls short from Direct3D too",
 }, {
 	cases:   "1,020 components with every kind of output",
 	because: "it expects a primitive id, which RADV exports only for a pixel shader",
 }, {
-	targets: "gcn", cases: "crowded streams|1,008 components to pixels", fails: "maxGeometryTotalOutputComponents",
-	because: "what the machine code both exports and streams out, or exports as a layer and a parameter, counts twice against Vulkan's 1,024 components",
-}, {
-	targets: "rdna2", cases: "largest output of lines|1,008 components to pixels", fails: "maxGeometryTotalOutputComponents",
-	because: "a primitive shader's strips come as separate primitives, which pass Vulkan's 1,024 components",
+	targets: "rdna2.*stream-out", cases: "20 and 20 registers", fails: "124 words of its patch",
+	because: "its domain shader must run as geometry, and reads more of the patch than can be handed on",
 }, {
 	targets: "rdna2", cases: "a viewport out of range", fails: "got 33, want nothing drawn",
 	because: "the export has four bits for the viewport, so 33 means 1",
@@ -58,10 +56,27 @@ func inShare(target radv.Target, name string) bool {
 	return os.Getenv("SHADERCHECK_ALL") != "" || crc32.ChecksumIEEE([]byte(target.String()+name))>>8%pick[uint32](target.LLVM, 12, 4) == 0
 }
 
+// casesFor has the driver add stream-out only where each output that a case expects is a whole row.
+func casesFor(target radv.Target) []testCase {
+	cases := append(geometryCases(), tessellationCases()...)
+	if !target.StreamsOut {
+		return cases
+	}
+	cases = slices.DeleteFunc(cases, func(c testCase) bool {
+		return c.outputs == nil || c.draw.Target != [2]uint32{} || c.needs != 0 ||
+			regexp.MustCompile("largest|components|distances").MatchString(c.name)
+	})
+	return append(cases, testCase{
+		name: "a vertex shader alone", draw: &check.Draw{Vertices: 6, Topology: "triangles"}, shaders: []string{numbering},
+		outputs: []check.Output{out("o0.xw", "0 1; 1 1; 2 1; 3 1; 4 1; 5 1"), out("o1.x", "0; 10; 20; 30; 40; 50")},
+	})
+}
+
 func TestCasesAsMachineCode(t *testing.T) {
-	for _, target := range radv.Targets {
+	streaming := []radv.Target{{ISA: contract.GCN, StreamsOut: true}, {ISA: contract.RDNA2, StreamsOut: true}}
+	for _, target := range slices.Concat(radv.Targets, streaming) {
 		t.Run(target.String(), func(t *testing.T) {
-			cases := slices.DeleteFunc(append(geometryCases(), tessellationCases()...), func(c testCase) bool {
+			cases := slices.DeleteFunc(casesFor(target), func(c testCase) bool {
 				e := consoleExceptionFor(target, c.name)
 				if e != nil {
 					t.Logf("%s cannot pass: %s", c.name, e.because)

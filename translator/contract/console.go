@@ -83,6 +83,7 @@ const (
 	KeyGSInstanceCnt       = console.KeyGSInstanceCnt
 	KeyNGGSubgrpCntl       = console.KeyNGGSubgrpCntl
 	KeyShaderStagesEn      = console.KeyShaderStagesEn
+	KeyHOSTessLevel        = console.KeyHOSTessLevel
 	KeyESGSRingItemSize    = console.KeyESGSRingItemSize
 	KeyLSStride            = console.KeyLSStride
 	KeyLSHSConfig          = console.KeyLSHSConfig

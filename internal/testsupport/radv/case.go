@@ -41,6 +41,12 @@ func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
 		return nil, err
 	}
 
+	if c.target.StreamsOut && !v.streamsOut() {
+		if err := v.addStreamOut(); err != nil {
+			return nil, err
+		}
+	}
+
 	// With no pixel shader the outputs are captured, so the driver must not drop or repack them.
 	captured := from.Stage != contract.Compute && v.module(contract.Pixel) == nil
 	if v.programs, err = c.compile(modules, captured && len(from.ExpectOutputs) > 0); err != nil {
@@ -52,14 +58,17 @@ func (c *Compiler) Convert(from *check.Case) (*check.Case, error) {
 		if captured && p.stage == contract.Pixel || isCopier {
 			continue
 		}
-		if p.stage == contract.Vertex && v.makesPrimitives() {
+		if v.makesPrimitives() && (p.stage == contract.Vertex || p.stage == contract.Domain) {
+			if to.Stage == p.stage {
+				to.Stage = contract.Geometry
+			}
 			p.stage = contract.Geometry
 		}
 		shader, err := v.shader(&p)
 		if err != nil {
 			return nil, fmt.Errorf("the %v stage: %w", p.stage, err)
 		}
-		if p.stage == from.Stage {
+		if p.stage == to.Stage {
 			converted.ConsoleShader = *shader
 		} else {
 			shader.Stage, shader.File = p.stage, p.stage.String()+".bin"
@@ -118,6 +127,7 @@ func (v *conversion) shader(p *program) (*check.ConsoleShader, error) {
 	if slices.ContainsFunc(unknown, func(at sgprs) bool { return at.Count > 0 }) {
 		return nil, errors.New("it takes an argument that is not known")
 	}
+	v.passStreamOut(p, s)
 	return s, stages[p.stage](v, p, s)
 }
 

@@ -82,6 +82,10 @@ func (v *conversion) patchRegisters(s *check.ConsoleShader) {
 	spacing := slices.Index([]contract.Spacing{contract.EqualSpacing, contract.NoSpacing, contract.FractionalOdd, contract.FractionalEven}, t.Spacing)
 	output := slices.Index([]contract.Primitive{contract.Points, contract.Lines, contract.Triangles, contract.TrianglesCCW}, t.Output)
 	s.TFParam = word(uint32(domain | spacing<<2 | output<<5))
+	if v.isa == contract.GCN {
+		const dynamicHS = 1 << 8
+		s.ShaderStagesEn = word(dynamicHS)
+	}
 	hull, inputs := v.program(contract.Hull), max(t.InputPoints, 1)
 	s.LSHSConfig = word(hull.Threads/max(inputs, hull.OutputPoints) | inputs<<8 | hull.OutputPoints<<14)
 }
@@ -99,11 +103,14 @@ func (v *conversion) domain(p *program, s *check.ConsoleShader) error {
 	return v.handOn(p, s)
 }
 
-// makesPrimitives reports whether the vertex shader is a primitive shader that cannot pass its
-// primitives through, since it must hand each one's id to a vertex.
+// makesPrimitives reports whether a primitive shader with no GS works on its primitives all the same:
+// to stream them out, or to hand each one's id to a vertex.
 func (v *conversion) makesPrimitives() bool {
+	if v.isa != contract.RDNA2 || v.module(contract.Geometry) != nil {
+		return false
+	}
 	pixel := v.module(contract.Pixel)
-	return v.isa == contract.RDNA2 && pixel != nil &&
+	return v.streamsOut() || pixel != nil && v.module(contract.Hull) == nil &&
 		slices.ContainsFunc(pixel.Inputs, func(in contract.Variable) bool { return in.Builtin == contract.PrimitiveID })
 }
 
@@ -119,8 +126,13 @@ func primitiveIDLast(p *program) (controls []*statefile.Word) {
 
 func (v *conversion) geometry(p *program, s *check.ConsoleShader) error {
 	if v.module(contract.Geometry) == nil {
-		const triangles = 2
-		s.GSInputVertices, s.GSOutPrimType, s.GSMaxVertOut, s.ESGSRingItemSize = word(3), word(triangles), word(0), word(p.LDSItemWords)
+		const passesThrough = 1 << 25
+		kind := uint32(v.lastPrimitive() - contract.Points)
+		s.GSInputVertices, s.GSOutPrimType, s.GSMaxVertOut, s.ESGSRingItemSize = word(kind+1), word(kind), word(0), word(p.LDSItemWords)
+		if v.streamsOut() {
+			s.ShaderStagesEn, s.LDSBytes = word(passesThrough), word(ldsGranule*p.LDSGranules)
+		}
+		v.passRings(p, s)
 		return errors.Join(v.merged(p, s), v.exports(p, s))
 	}
 	g := &v.module(contract.Geometry).Geometry
@@ -132,9 +144,6 @@ func (v *conversion) geometry(p *program, s *check.ConsoleShader) error {
 	s.LDSBytes, s.ESGSRingItemSize = word(ldsGranule*p.LDSGranules), word(max(p.RingItemWords, p.LDSItemWords))
 	v.passRings(p, s)
 	if copier := v.program(contract.Compute); copier != nil { // where the driver keeps it
-		if v.isa == contract.RDNA2 {
-			return errors.New("the driver makes no primitive shader for stream-out")
-		}
 		v.passCopier(copier, s)
 	}
 	return errors.Join(v.merged(p, s), v.exports(p, s))
@@ -143,7 +152,4 @@ func (v *conversion) geometry(p *program, s *check.ConsoleShader) error {
 func (v *conversion) passCopier(copier *program, s *check.ConsoleShader) {
 	s.PartnerCode, s.PartnerRsrc2, s.StrmoutConfig = copier.code, word(copier.Rsrc2), word(0)
 	s.UserSGPRs = append(s.UserSGPRs, make([]statefile.Word, console.MaxUserData-len(s.UserSGPRs))...)
-	for _, stride := range v.module(contract.Geometry).Geometry.CaptureStrides {
-		s.StrmoutVtxStride = append(s.StrmoutVtxStride, word(stride/4))
-	}
 }

@@ -19,16 +19,22 @@ import (
 type Target struct {
 	ISA  contract.ISA
 	LLVM bool // or else ACO
+	// StreamsOut makes the last stage of each case capture what the case expects of its vertices.
+	StreamsOut bool
 }
 
 // Targets lists each compiler for gfx7 and for gfx1010.
-var Targets = []Target{{contract.GCN, true}, {contract.GCN, false}, {contract.RDNA2, true}, {contract.RDNA2, false}}
+var Targets = []Target{{ISA: contract.GCN, LLVM: true}, {ISA: contract.GCN}, {ISA: contract.RDNA2, LLVM: true}, {ISA: contract.RDNA2}}
 
 func (t Target) String() string {
+	name := t.ISA.String() + " by ACO"
 	if t.LLVM {
-		return t.ISA.String() + " by LLVM"
+		name = t.ISA.String() + " by LLVM"
 	}
-	return t.ISA.String() + " by ACO"
+	if t.StreamsOut {
+		name += " with stream-out"
+	}
+	return name
 }
 
 // A Compiler is the driver, set up for one target.
@@ -48,7 +54,8 @@ func (t Target) Open() (*Compiler, error) {
 		options += ",llvm"
 	}
 	return &Compiler{target: t}, errors.Join(
-		os.Setenv("RADV_FORCE_FAMILY", family), os.Setenv("RADV_DEBUG", options), os.Setenv("MESA_SHADER_CACHE_DISABLE", "true"))
+		os.Setenv("RADV_FORCE_FAMILY", family), os.Setenv("RADV_DEBUG", options), os.Setenv("RADV_PERFTEST", "ngg_streamout"),
+		os.Setenv("MESA_SHADER_CACHE_DISABLE", "true"))
 }
 
 // Close lets go of the driver.

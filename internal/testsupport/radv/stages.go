@@ -85,6 +85,11 @@ func (v *conversion) vertexInputs(p *program, s *check.ConsoleShader) error {
 // exports is for the last stage before the rasteriser.
 func (v *conversion) exports(p *program, s *check.ConsoleShader) error {
 	s.VSOutCntl = word(positionExports(p))
+	if v.isa == contract.GCN && v.streamsOut() {
+		for _, stride := range v.last().Reflection.Geometry.CaptureStrides {
+			s.StrmoutVtxStride = append(s.StrmoutVtxStride, word(stride/4))
+		}
+	}
 	if v.module(contract.Pixel) != nil {
 		return nil
 	}
@@ -120,12 +125,10 @@ func sourceOutput(source *contract.Reflection, o *check.Output) *contract.Variab
 
 // expectVertices names the case's outputs by the exports that the last stage has them in.
 func (v *conversion) expectVertices(p *program) error {
-	const firstCaptured, registersOfBuffer = 64, 32
-	last := v.module(p.stage)
 	for _, o := range v.from.ExpectOutputs {
-		switch source := sourceOutput(last, &o); {
-		case source != nil && last.Geometry.CaptureStrides != [4]uint32{}:
-			o.Register = fmt.Sprint("o", firstCaptured+registersOfBuffer*uint32(o.Stream)+source.CaptureOffset/16)
+		switch source := sourceOutput(&v.last().Reflection, &o); {
+		case source != nil && v.streamsOut():
+			v.expectCaptured(&o, source)
 		case o.System == contract.Position:
 			o.Register = ""
 		case source == nil || source.Location < 0 || p.Parameters[source.Location] == notExported:
@@ -144,7 +147,7 @@ func (v *conversion) pixel(p *program, s *check.ConsoleShader) error {
 	const faceAsInteger, allChannelsOf32Bits = 1 << 24, 9
 	v.passRings(p, s)
 	s.PSInputEna, s.PSInputAddr, s.BarycCntl = word(p.PSInputEna), word(p.PSInputAddr), word(faceAsInteger)
-	if v.module(contract.Geometry) == nil && v.makesPrimitives() {
+	if v.makesPrimitives() {
 		s.PSInputCntl = primitiveIDLast(p)
 	}
 

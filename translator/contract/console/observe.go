@@ -6,6 +6,7 @@ const (
 	addsLaneBit      uint32 = 1 << 23    // word 3 of a V#
 	unnormalisedBit  uint32 = 1 << 15    // word 0 of an S#
 	decidingBits            = imageTypeBits | addsLaneBit | unnormalisedBit
+	strideBits       uint32 = 0x3FFF // word 1 of a V# of stream-out, shifted down
 	imageIsValidBit  uint32 = 1 << 31
 	imageTypeWord           = 3
 	imageFormatWord         = 1
@@ -14,8 +15,8 @@ const (
 
 // Observe adds to s what a translation needs in order to fit a draw that this entry may have
 // missed: the registers that its guards ask about, and the few bits of descriptors that decide
-// what is generated. Unlike Learn it leaves strides and formats open, and it never takes more
-// than those bits of any word of guest memory or user data.
+// what is generated. Unlike Learn it leaves formats open, and strides but for stream-out's. It never
+// takes more than those bits of any word of guest memory or user data.
 func (p *Plan) Observe(s *State, live *Live) {
 	names := p.expressionNames()
 	values, unread := make([]uint32, 0, len(names)), make([]bool, len(names))
@@ -55,7 +56,7 @@ func (p *Plan) Observe(s *State, live *Live) {
 			observe(g.Key, ExprID(g.Index), AllBits)
 		case g.Mask == imageIsValidBit: // an entry for a null T# has no resource for it
 			observe(g.Key, ExprID(g.Index), imageTypeBits)
-		case g.Mask&^decidingBits == 0:
+		case g.Mask&^decidingBits == 0, g.Mask == strideBits && p.Expressions[g.Index].Op == ExprShiftRight:
 			observe(g.Key, ExprID(g.Index), g.Mask)
 		}
 	}

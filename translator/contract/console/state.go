@@ -56,6 +56,7 @@ const (
 	KeyClientBinds                         // the Binds bits of what the client can bind
 	KeyNGGSubgrpCntl                       // GE_NGG_SUBGRP_CNTL
 	KeyShaderStagesEn                      // VGT_SHADER_STAGES_EN
+	KeyHOSTessLevel                        // index 0 and 1: VGT_HOS_MAX_TESS_LEVEL and VGT_HOS_MIN_TESS_LEVEL
 )
 
 var stateKeyNames = enum.Names[StateKey]{
@@ -67,7 +68,7 @@ var stateKeyNames = enum.Names[StateKey]{
 	"next_stage", "partner_id", "partner_code", "partner_rsrc2", "lds_bytes",
 	"gs_input_vertices", "gs_out_prim_type", "gs_max_vert_out", "gs_instance_cnt", "esgs_ring_itemsize",
 	"ls_stride", "ls_hs_config", "tf_param", "strmout_config", "strmout_vtx_stride",
-	"client_binds", "ngg_subgrp_cntl", "shader_stages_en",
+	"client_binds", "ngg_subgrp_cntl", "shader_stages_en", "hos_tess_level",
 }
 
 // The bits of KeyClientBinds. A module that needs one has a guard on it, so a client that does not

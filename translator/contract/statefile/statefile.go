@@ -57,6 +57,7 @@ type StateFile struct {
 	LSStride         *Word          `json:"ls_stride,omitempty"`
 	LSHSConfig       *Word          `json:"ls_hs_config,omitempty"`
 	TFParam          *Word          `json:"tf_param,omitempty"`
+	HOSTessLevel     []*Word        `json:"hos_tess_level,omitempty"`
 	StrmoutConfig    *Word          `json:"strmout_config,omitempty"`
 	StrmoutVtxStride []*Word        `json:"strmout_vtx_stride,omitempty"`
 
@@ -107,6 +108,7 @@ func (f *StateFile) runs() []wordRun {
 	return []wordRun{
 		{console.KeyWorkgroupSize, &f.WorkgroupSize, 3}, {console.KeyPSInputCntl, &f.PSInputCntl, 32}, {console.KeyStepRate, &f.StepRate, 2},
 		{console.KeyStrmoutVtxStride, &f.StrmoutVtxStride, 4},
+		{console.KeyHOSTessLevel, &f.HOSTessLevel, 2},
 	}
 }
 

@@ -5,6 +5,7 @@
 //	program.Link      their scalar registers in SSA form
 //	launch.Describe   what a wave starts with
 //	descriptor.Trace  how a client finds each descriptor
+//	streamout.Find    where a PS5 primitive shader stores its vertices
 //	wave.Analyze      whether the threads may run apart, and else how they run together
 //	lower.Lower       the IR
 //

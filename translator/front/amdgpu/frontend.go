@@ -12,6 +12,7 @@ import (
 	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/amdgpu/lower"
 	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/amdgpu/streamout"
 	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
@@ -63,7 +64,8 @@ func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found
 	if err != nil {
 		return found, err
 	}
-	if s.Stage == contract.Vertex && launch.RoleOf(e.graph, s.Stage, &e.state) == launch.Feeder {
+	role := launch.RoleOf(e.graph, s.Stage, &e.state)
+	if s.Stage == contract.Vertex && role == launch.Feeder {
 		if e.graph, err = e.reader.Decode(e.graph.Gen, launch.EndOnly, nil); err != nil {
 			return found, err
 		}
@@ -71,7 +73,7 @@ func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found
 	if found.Program, err = e.reader.Link(waveSize, s.Stage == contract.Pixel); err != nil {
 		return found, err
 	}
-	if found.Launch, err = launch.Describe(found.Program, s.Stage, &e.state); err != nil {
+	if found.Launch, err = launch.Describe(found.Program, s.Stage, role, &e.state); err != nil {
 		return found, err
 	}
 	if err := e.planFor(&found, profile); err != nil {
@@ -107,6 +109,9 @@ func (e *FrontEnd) analyzeCopier(geometry *launch.Launch, profile *contract.Prof
 // planFor runs the phases that follow the launch.
 func (e *FrontEnd) planFor(found *lower.Input, profile *contract.Profile) (err error) {
 	if found.Descriptors, err = descriptor.Trace(found.Program, found.Launch, &e.state); err != nil {
+		return err
+	}
+	if found.StreamOut, err = streamout.Find(found.Program, found.Launch, found.Descriptors, &e.state); err != nil {
 		return err
 	}
 	features := profile.Features

@@ -91,6 +91,8 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{console.KeyLSHSConfig, 0, 1, contract.Domain, "exp pos0 v0, v0, v0, v0 done"},
 		{console.KeyLSHSConfig, 0, 1 << 14, hull, local},
 		{console.KeyTFParam, 0, 1 << 3, hull, local},
+		{console.KeyHOSTessLevel, 0, 1 << 23, hull, local},
+		{console.KeyHOSTessLevel, 1, 1 << 30, hull, local},
 		{console.KeyPartnerID, 7, 1, geometry, emit},
 		{console.KeyPartnerRsrc2, 0, 1 << 9, geometry, emit},
 		{console.KeyGSInputVertices, 0, 2, geometry, emit},
@@ -148,9 +150,8 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 func TestCodeThatMayBeMergedGuardsTheNextStage(t *testing.T) {
 	const position = "; exp pos0 v5, v5, v5, v5 done"
 	for source, want := range map[string]bool{
-		"exp prim v0, off, off, off done" + position:                         false,
-		"v_mov_b32 v1, 0x200400; exp prim v1, off, off, off done" + position: true,
-		"ds_write_b32 v3, v2; s_barrier; ds_read_b32 v4, v1":                 true,
+		"exp prim v0, off, off, off done" + position:         false,
+		"ds_write_b32 v3, v2; s_barrier; ds_read_b32 v4, v1": true,
 	} {
 		assumed := reflectionOf(t, ct.PS5, contract.Vertex, source, new(console.State)).Plan().Assumed()
 		if next, _ := assumed.Get(console.KeyNextStage, 0); (contract.Stage(next) == contract.Pixel) != want {

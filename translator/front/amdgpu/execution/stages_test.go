@@ -76,20 +76,19 @@ func patchVertices() []check.Output {
 }
 
 // The PS4's compiler keeps the patch in LDS, at places that it reads from a constant buffer.
-func TestTessellationOnChip(t *testing.T) {
-	t.Parallel()
+func onChip() (hull, local, domain program) {
 	const layout = "s_mov_b32 m0, -1; s_buffer_load_dwordx4 s[8:11], s[0:3], 0; s_waitcnt 0; "
 	const inputStride, pointStride, firstPoint, firstPatch = 32, 20, 1024, 1700
-	hull := program{target: ct.PS4, stage: contract.Hull, draw: &check.Draw{Vertices: 4, Order: check.DistinctVertices}, outputs: patchVertices()}
+	hull = program{target: ct.PS4, stage: contract.Hull, draw: &check.Draw{Vertices: 4, Order: check.DistinctVertices}, outputs: patchVertices()}
 	hull.source = layout + `v_bfe_u32 v2, v1, 8, 5; v_xor_b32 v3, 1, v2; v_mul_u32_u24 v3, s8, v3; v_mul_u32_u24 v4, s8, v2
 		ds_read_b32 v5, v3; ds_read_b32 v6, v4 offset:16; v_add_f32 v5, v5, v6
 		v_mul_u32_u24 v4, s9, v2; v_add_i32 v4, vcc, s10, v4; ds_write_b32 v4, v5 offset:12
 		v_cmpx_eq_u32 vcc, 0, v2; v_mov_b32 v4, s10; ds_read2_b32 v[5:6], v4 offset0:3 offset1:8; v_add_f32 v5, v5, v6
 		v_mov_b32 v4, s11; ds_write_b32 v4, v5
 		v_mov_b32 v5, 2.0; v_mov_b32 v6, 1.0; v_and_b32 v1, 0xff, v1; v_lshlrev_b32 v1, 3, v1; buffer_store_dwordx2 v[5:6], v1, s[0:3], s4 offen glc`
-	local := program{stage: contract.Vertex, source: layout + `v_cvt_f32_u32 v4, v0; v_mul_f32 v5, 10.0, v4; v_mul_u32_u24 v1, s8, v1
+	local = program{stage: contract.Vertex, source: layout + `v_cvt_f32_u32 v4, v0; v_mul_f32 v5, 10.0, v4; v_mul_u32_u24 v1, s8, v1
 		ds_write2_b32 v1, v4, v5 offset1:4`}
-	domain := program{stage: contract.Domain, source: layout + `v_mul_u32_u24 v4, 40, v2; v_add_i32 v4, vcc, s10, v4
+	domain = program{stage: contract.Domain, source: layout + `v_mul_u32_u24 v4, 40, v2; v_add_i32 v4, vcc, s10, v4
 		ds_read2_b32 v[5:6], v4 offset0:3 offset1:8; v_mov_b32 v4, s11; ds_read_b32 v7, v4
 		exp pos0 v0, v0, v0, v0 done; exp param0 v0, v5, v6, v7`}
 	for _, p := range []*program{&hull, &local, &domain} {
@@ -97,7 +96,87 @@ func TestTessellationOnChip(t *testing.T) {
 		p.guest.UserSGPRs = words(rawBuffer(ct.PS4, inAddress, 16)...)
 	}
 	hull.guest.Memory = []statefile.Region{region("layout", inAddress, ct.Words(inputStride, pointStride, firstPoint, firstPatch))}
-	checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
+	return hull, local, domain
+}
+
+func TestTessellationOnChip(t *testing.T) {
+	const offChipSGPR, powersOfTwo = 1 << 7, 1 << 2
+	replace := func(p *program, from, to string) { p.source = strings.Replace(p.source, from, to, 1) }
+	for name, change := range map[string]func(hull, domain *program){
+		"plainly":          func(_, _ *program) {},
+		"in powers of two": func(hull, _ *program) { *hull.guest.TFParam |= powersOfTwo },
+		"with a factor above the most": func(hull, _ *program) {
+			replace(hull, "v5, 2.0", "v5, 9.0")
+			hull.guest.HOSTessLevel = []*statefile.Word{word(floatWords(2)[0])}
+		},
+		"with a factor below the least": func(hull, _ *program) {
+			replace(hull, "v5, 2.0", "v5, 0.5")
+			hull.guest.HOSTessLevel = []*statefile.Word{nil, word(floatWords(2)[0])} // so there are two lines, with the same words
+		},
+		// Without DYNAMIC_HS the ring's offset only moves the SGPRs after it.
+		"beside an unused ring": func(hull, domain *program) {
+			replace(hull, "s4 offen glc", "s5 offen glc")
+			for _, p := range []*program{hull, domain} {
+				p.guest.Rsrc2, p.guest.ShaderStagesEn = word(offChipSGPR), word(0x45)
+			}
+		},
+		// Its one thread writes no control point, and the domain shader reads what the vertex shader left.
+		"passing its points through": func(hull, domain *program) {
+			hull.source = "v_mov_b32 v5, 2.0; v_mov_b32 v6, 1.0; v_bfe_u32 v1, v1, 8, 5; v_lshlrev_b32 v1, 3, v1; " +
+				"tbuffer_store_format_xy v[5:6], v1, s[0:3], s4 format:[BUF_DATA_FORMAT_32_32,BUF_NUM_FORMAT_FLOAT] offen glc"
+			domain.source = "s_mov_b32 m0, 0x10000; v_lshlrev_b32 v4, 6, v2; ds_read2_b32 v[5:6], v4 offset0:4 offset1:12; exp pos0 v0, v0, v0, v0 done; exp param0 v0, v5, v6, v6"
+			hull.guest.LSHSConfig = word(16 | 2<<8 | 1<<14)
+			var rows [][]float64
+			for _, u := range []float64{0, 0.5, 1} {
+				rows = append(rows, []float64{u, 0, 10}, []float64{u, 20, 30})
+			}
+			hull.outputs = []check.Output{vertices("o0", "xyz", 0, contract.Float, rows...)}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			hull, local, domain := onChip()
+			change(&hull, &domain)
+			checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
+		})
+	}
+}
+
+// The PS4's compiler unrolls a geometry shader, and puts each word's place in its offsets. This one makes
+// a strip of five vertices and then one of three. Vertex n has 10n plus the number of the input's vertex.
+func TestGeometryAsThePS4CompilesIt(t *testing.T) {
+	const swizzled, wordsOfLanes, of16Lanes, of64Lanes = 1 << 31, 1<<19 | 1<<23, 1 << 21, 3 << 21
+	for name, room := range map[string]int{"in strips": 8, "in parts": 256} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			export := program{stage: contract.Vertex, source: "v_cvt_f32_u32 v4, v0; buffer_store_dword v4, off, s[0:3], s4 offset:20 glc slc"}
+			export.guest.UserSGPRs, export.guest.ESGSRingItemSize = words(0, swizzled, 0, wordsOfLanes|of64Lanes), word(8)
+			p := program{target: ct.PS4, stage: contract.Geometry, draw: &check.Draw{Vertices: 2, FirstVertex: 1}}
+			p.source = "v_lshlrev_b32 v0, 2, v0; s_movk_i32 s10, 0x500; buffer_load_dword v4, v0, s[4:7], s10 offen glc slc; s_mov_b32 m0, s9; v_mov_b32 v6, 0; "
+			for n := range 8 {
+				p.source += fmt.Sprintf(`v_add_f32 v5, %d.0, v4; buffer_store_dword v5, v6, s[0:3], s8 offen offset:%d glc slc
+					v_add_i32 v6, vcc, 4, v6; s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0); `, 10*n, 4*room)
+				if n == 4 {
+					p.source += "s_sendmsg sendmsg(MSG_GS, GS_OP_CUT, 0); "
+				}
+			}
+			p.source += "s_sendmsg sendmsg(MSG_GS_DONE, GS_OP_NOP)"
+			copier := program{target: ct.PS4, source: fmt.Sprintf(`s_mov_b32 vcc_hi, 0x100; v_lshlrev_b32 v0, 2, v0; s_load_dwordx4 s[4:7], s[0:1], 0x18
+				s_movk_i32 s2, %d; s_addk_i32 s2, 0x20; buffer_load_dword v1, v0, s[4:7], s2 offen offset:32 glc slc
+				exp pos0 v1, v1, v1, v1 done; exp param0 v1, off, off, off`, 64*room-64)}
+			g := &p.guest
+			g.PartnerCode, g.UserSGPRs = copier.code(t), words(0, swizzled, 0, wordsOfLanes|of16Lanes, 0, 0, 0, 0)
+			g.GSInputVertices, g.GSOutPrimType, g.GSMaxVertOut, g.ESGSRingItemSize = word(1), word(2), word(uint32(room)), word(8)
+			var corners [][]float64
+			for _, input := range []float64{1, 2} {
+				for _, n := range []float64{0, 1, 2, 1, 3, 2, 2, 3, 4, 5, 6, 7} {
+					corners = append(corners, []float64{10*n + input})
+				}
+			}
+			p.outputs = []check.Output{vertices("o0", "x", 0, contract.Float, corners...)}
+			checktest.Run(t, linkedTo(t, p, export), check.Options{})
+		})
+	}
 }
 
 // The PS5's compiler makes a front half of the vertex shader, which jumps to the hull shader's back half.
@@ -127,6 +206,11 @@ func TestTessellationInHalves(t *testing.T) {
 		buffer_load_dword v1, v7, s[8:11], s4 offen glc; buffer_load_dword v2, v7, s[8:11], s4 offen offset:16 glc
 		buffer_load_dword v3, off, s[8:11], s4 offset:4000 glc; exp pos0 v5, v5, v5, v5 done; exp param0 v5, v1, v2, v3`)}
 	patchRegisters(&domain)
+	checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
+
+	// An emulator that does not know the stride gives the hull stage both halves.
+	hull.source, hull.guest.PartnerCode = local.source, hull.code(t)
+	hull.guest.LSStride, local.guest.LSStride = word(0), word(0)
 	checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
 }
 
@@ -183,16 +267,19 @@ func TestAPrimitiveShaderThatCulls(t *testing.T) {
 	checktest.Run(t, linkedTo(t, p, feeder), check.Options{})
 }
 
-// Primitive n is the line from vertex n%2 to the other. No strip of two vertices has so many.
+// Primitive n is the line from vertex n%2 to the other. No strip of two vertices has so many, and the
+// most do not fit in one invocation's output. Each of the two vertices counts itself in GDS.
 func TestAGroupWithMorePrimitivesThanAStrip(t *testing.T) {
-	for lines, subgroupControl := range map[int]*statefile.Word{2: nil, 35: word(35)} {
+	for lines, subgroupControl := range map[int]*statefile.Word{2: nil, 35: word(35), 201: word(201)} {
 		t.Run(fmt.Sprint(lines), func(t *testing.T) {
 			t.Parallel()
 			p := program{target: ct.PS5Wave32, stage: contract.Geometry, draw: &check.Draw{Vertices: 1}}
 			p.source = fmt.Sprintf(`s_mov_b32 exec_lo, -1; s_bfe_u32 s20, s3, 0x40018; v_mbcnt_lo_u32_b32 v9, -1, 0; v_lshl_add_u32 v9, s20, 5, v9
 				s_mov_b32 m0, %d; s_sendmsg sendmsg(MSG_GS_ALLOC_REQ)
 				v_and_b32 v6, 1, v9; v_xor_b32 v7, 1, v6; v_lshl_or_b32 v6, v7, 10, v6; v_cmpx_gt_u32 %d, v9; exp prim v6, off, off, off done
-				v_cmpx_gt_u32 2, v9; v_cvt_f32_u32 v5, v9; exp pos0 v5, v5, v5, v5 done; exp param0 v5, off, off, off`, lines<<12|2, lines)
+				v_cmpx_gt_u32 2, v9; v_cvt_f32_u32 v5, v9; exp pos0 v5, v5, v5, v5 done; exp param0 v5, off, off, off
+				s_movk_i32 m0, 256; v_mov_b32 v6, 0; v_mov_b32 v7, 1; ds_add_u32 v6, v7 gds`, lines<<12|2, lines)
+			p.guest.ExpectGDS = ct.Words(2)
 			p.guest.GSInputVertices, p.guest.GSOutPrimType, p.guest.GSMaxVertOut = word(1), word(1), word(2)
 			p.guest.NGGSubgrpCntl = subgroupControl
 			var ends [][]float64
@@ -205,6 +292,15 @@ func TestAGroupWithMorePrimitivesThanAStrip(t *testing.T) {
 			checktest.Run(t, linkedTo(t, p, feeder), check.Options{})
 		})
 	}
+}
+
+func TestAVertexMayExportHalves(t *testing.T) {
+	const halves = "v_mov_b32 v10, 0xc0003c00; v_mov_b32 v11, 0x44003800; exp pos0 v10, v10, v10, v10 done; exp param0 v10, v10, v11, v11 compr"
+	want := []check.Output{vertices("o0", "xyzw", 0, contract.Float, []float64{1, -2, 0.5, 4})}
+	alone := program{target: ct.PS5, stage: contract.Vertex, source: primitiveShader(ct.PS5, halves), draw: &check.Draw{Vertices: 1}, outputs: want}
+	alone.run(t)
+	alone.stage, alone.guest.GSInputVertices, alone.guest.GSOutPrimType, alone.guest.GSMaxVertOut = contract.Geometry, word(1), word(0), word(0)
+	runAsGeometry(t, alone)
 }
 
 // inSeries moves a compute program of 64 threads into a primitive shader, which one invocation runs.
@@ -255,8 +351,6 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 	inStage := func(target ct.Target, stage contract.Stage, source string) program {
 		return program{target: target, stage: stage, source: source}
 	}
-	powers := inStage(ct.PS4, contract.Hull, "s_nop 0")
-	powers.guest.TFParam = word(1 | 1<<2)
 	fewPatches := inStage(ct.PS5, contract.Domain, "s_nop 0")
 	fewPatches.guest.LSHSConfig = word(1)
 	badCopy := inStage(ct.PS4, contract.Geometry, "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0)")
@@ -267,8 +361,7 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 		p.guest.NextStage = contract.Geometry
 		return p
 	}
-	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
-	for reason, p := range map[string]program{
+	requireRefusals(t, map[string]program{
 		"copy shader did not come":       inStage(ct.PS4, contract.Geometry, "s_nop 0"),
 		"in the copy shader, exp at 0x4": badCopy,
 		"it is a copy shader":            inStage(ct.PS4, contract.Geometry, "exp pos0 v0, v0, v0, v0 done"),
@@ -283,16 +376,29 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 		"or memory written":              inStage(ct.PS5, contract.Geometry, "buffer_store_dword v0, off, s[8:11], 0; "+readPatch),
 		"straight from s4":               beforeGeometry("s_cbranch_vccz same; s_mov_b32 s4, 0; same: " + readPatch),
 		"124 words of its patch":         beforeGeometry(strings.Repeat(readPatch, 32)),
-		"put in order only in compute":   inStage(ct.PS5, contract.Geometry, "s_mov_b32 m0, 0; ds_ordered_count v1, v0 offset:772 gds"),
-		"powers of two":                  powers,
+		"put in order only in compute":   inStage(ct.PS5, contract.Vertex, "s_mov_b32 m0, 0; ds_ordered_count v1, v0 offset:772 gds"),
 		"can reach the domain shader":    fewPatches,
 		"fixed place in its own vertex":  streamingOut("buffer_store_dword v5, v0, s[0:3], s10 offen"),
-	} {
-		c := p.asCase(t)
-		shaders, err := c.Guest.Shaders(c)
-		if err == nil {
-			_, err = new(translator.Translator).Translate(&shaders[0], &profile)
-		}
+	})
+}
+
+// shader returns a program as the translator gets it.
+func (p *program) shader(t *testing.T) *contract.Shader {
+	t.Helper()
+	c := p.asCase(t)
+	shaders, err := c.Guest.Shaders(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &shaders[0]
+}
+
+// requireRefusals takes programs by a part of the reason for which each must be refused.
+func requireRefusals(t *testing.T, programs map[string]program) {
+	t.Helper()
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	for reason, p := range programs {
+		_, err := new(translator.Translator).Translate(p.shader(t), &profile)
 		if refusal, ok := errors.AsType[*contract.Refusal](err); !ok || !strings.Contains(refusal.Reason, reason) {
 			t.Errorf("got %v, want a refusal with %q", err, reason)
 		}

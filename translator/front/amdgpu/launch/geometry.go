@@ -21,6 +21,9 @@ type Geometry struct {
 	Packed bool
 }
 
+// Corners returns how many vertices each of the primitives that it makes has.
+func (g *Geometry) Corners() uint32 { return uint32(g.Output-contract.Points) + 1 }
+
 // VertexWords is the most that one stage can hand to the next for a vertex.
 const VertexWords = 128
 
@@ -69,7 +72,7 @@ func (l *Launch) geometry() error {
 		if g.Amplifies {
 			g.MaxPrimitives = cmp.Or(l.state.Read(console.KeyNGGSubgrpCntl, 0, primAmpFactor, g.MaxVertices), g.MaxVertices)
 		} else {
-			g.Packed = l.state.Read(console.KeyShaderStagesEn, 0, passesThrough, 0) != 0
+			g.Packed = l.readBit(console.KeyShaderStagesEn, passesThrough, false)
 		}
 		return l.primitiveGroup(g.InputVertices, g.MaxVertices, g.MaxPrimitives)
 	}
@@ -101,25 +104,20 @@ func (l *Launch) primitiveGroup(inputs, outputs, primitives uint32) error {
 // Then no vertex can depend on its neighbours, and a group of one vertex serves.
 func (l *Launch) vertexThroughLDS() error {
 	if in := l.primitiveUser(); in != nil {
-		return in.Refuse(contract.Unsupported, "a primitive shader that makes or culls its own primitives is translated only for the geometry stage")
+		return RefuseOwnPrimitives(in)
 	}
-	l.guardNextStage()
+	// Its code could as well be merged with a later stage. Such a draw must not get this module.
+	l.state.Read(console.KeyNextStage, 0, console.AllBits, uint32(contract.Pixel))
 	return l.primitiveGroup(1, 1, 1)
 }
 
-// guardNextStage is for a PS5 vertex shader whose code could as well be merged with a later stage.
-// Such a draw looks the same code up as its vertex stage, and must not get this module.
-func (l *Launch) guardNextStage() {
-	l.state.Read(console.KeyNextStage, 0, console.AllBits, uint32(contract.Pixel))
+// RefuseOwnPrimitives is for a vertex or domain shader that may not pass its primitives on as they came.
+func RefuseOwnPrimitives(blamed *program.Inst) error {
+	return blamed.Refuse(contract.Unsupported, "a primitive shader that makes, culls or streams out its own primitives is translated only for the geometry stage")
 }
 
-// inventsPrimitives reports whether a program exports primitives, but never reads the one in v0.
-func (l *Launch) inventsPrimitives() bool {
-	for range l.program.EntryReaders(1) {
-		return false
-	}
-	return l.program.Any(exportsPrimitive)
-}
+// GivenVertices returns how many a PS5 vertex or domain shader is told that its group has. It has as many primitives.
+func (l *Launch) GivenVertices() uint32 { return l.SGPRs[2].N >> 22 }
 
 func exportsPrimitive(in *program.Inst) bool {
 	return in.Op.Does == isa.Export && in.Target == isa.TargetPrim

@@ -35,6 +35,8 @@ type Launch struct {
 	StreamOutStrides [StreamOutBuffers]uint32 // in bytes; 0 for a buffer that is not in use
 	// LoneVertex is set if the program is told that its wave has one vertex, in lane 0.
 	LoneVertex bool
+	// RepacksPrimitives is set if a PS5 vertex or domain shader may export another primitive than that in v0.
+	RepacksPrimitives bool
 
 	program *program.Program
 	state   *gpustate.Tracker
@@ -94,8 +96,8 @@ func CheckStage(stage contract.Stage) error {
 }
 
 // Describe returns how a program starts, in a stage that CheckStage accepts. An error is a *contract.Refusal.
-func Describe(p *program.Program, stage contract.Stage, state *gpustate.Tracker) (*Launch, error) {
-	l := &Launch{Stage: stage, Role: RoleOf(p.Graph, stage, state), program: p, state: state}
+func Describe(p *program.Program, stage contract.Stage, role Role, state *gpustate.Tracker) (*Launch, error) {
+	l := &Launch{Stage: stage, Role: role, program: p, state: state}
 	if err := stages[stage](l); err != nil {
 		return nil, err
 	}
@@ -185,9 +187,6 @@ func (l *Launch) vertex() error {
 	case l.program.Any(usesLDS):
 		return l.vertexThroughLDS()
 	default:
-		if l.inventsPrimitives() {
-			l.guardNextStage()
-		}
 		l.primitiveShader()
 	}
 	return nil
@@ -226,6 +225,7 @@ func (l *Launch) primitiveShader() {
 	if p.Does(isa.Atomic) && !p.Any((*program.Inst).ReadsGivenLane) {
 		n, l.LoneVertex = 1, true
 	}
+	l.RepacksPrimitives = p.Any(exportsPrimitive) && l.primitiveUser() != nil
 	l.SGPRs[2] = SGPR{Fixed, n<<12 | n<<22}
 	l.SGPRs[3] = SGPR{Fixed, n | n<<8 | 1<<28}
 	l.SGPRs[scratch] = SGPR{Kind: ScratchOffset}

@@ -70,7 +70,7 @@ func (l *Launch) findPatchReads() error {
 			in := &body[k]
 			switch _, named := l.RingOf(in); {
 			case !named:
-				shares = shares || in.ChangesMemory() || usesLDS(in) && in.Dst != isa.None
+				shares = shares || in.ChangesMemory() && !in.AccessesDS() || in.AccessesDS() && in.Dst != isa.None
 			case in.Dst == isa.None || in.ChangesMemory():
 				return in.Refuse(contract.Unsupported, "a domain shader's patch is translated only as it is read")
 			case p.LoopOf[step.Node] != cfg.NoLoop || in.InBackHalf:

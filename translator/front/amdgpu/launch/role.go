@@ -107,7 +107,7 @@ func RoleOf(g *program.Graph, stage contract.Stage, state *gpustate.Tracker) Rol
 	}
 	state.Read(console.KeyNextStage, 0, console.AllBits, uint32(next))
 	switch {
-	case next == contract.Hull && (g.Gen == isa.GCN || isHalf):
+	case next == contract.Hull && (g.Gen == isa.GCN || isHalf && !runsInHull(state)):
 		return Local
 	case g.Gen == isa.GCN:
 		return RingFiller
@@ -115,19 +115,24 @@ func RoleOf(g *program.Graph, stage contract.Stage, state *gpustate.Tracker) Rol
 	return Feeder
 }
 
-// backHalf is the program.Fetcher of a PS5 stage. Only a primitive shader runs its halves as one: a
+// runsInHull reports whether the hull module has the front half too. Then nobody need know its stride.
+func runsInHull(state *gpustate.Tracker) bool {
+	return state.Supplied(console.KeyLSStride, 0, console.AllBits) && state.Read(console.KeyLSStride, 0, console.AllBits, 0) == 0
+}
+
+// backHalf is the program.Fetcher of a PS5 stage. A hull or geometry module runs both halves as one. A
 // front half is also a vertex or domain module of its own, which ends where the back half would start.
 func backHalf(stage contract.Stage, state *gpustate.Tracker) program.Fetcher {
 	switch next, _ := state.Hint(console.KeyNextStage, 0); {
 	case stage == contract.Vertex, stage == contract.Domain && contract.Stage(next) == contract.Geometry:
 		return func(*program.Inst) ([]byte, error) { return EndOnly, nil }
-	case stage == contract.Geometry:
+	case stage == contract.Geometry, stage == contract.Hull:
 		return func(jump *program.Inst) ([]byte, error) { return Partner(state, jump, "back half") }
 	}
 	return nil
 }
 
-// Partner returns the code of a geometry shader's second program, and guards its id. An error is a
+// Partner returns the code of a stage's second program, and guards its id. An error is a
 // *contract.Refusal that blames an instruction.
 func Partner(state *gpustate.Tracker, blamed *program.Inst, what string) ([]byte, error) {
 	var code []byte

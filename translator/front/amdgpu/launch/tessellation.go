@@ -11,21 +11,24 @@ import (
 type Patch struct {
 	contract.TessellationInfo // with the guest's own control points
 
-	OffChip bool   // the domain shader reads a ring, and not the hull shader's LDS
-	Bytes   uint32 // of that memory
+	OffChip       bool   // the domain shader reads a ring, and not the hull shader's LDS
+	Bytes         uint32 // of that memory
+	HasRingOffset bool   // an SGPR leads to that ring, whether or not the patch is there
 	// Rows bounds how many rows of 16 bytes a patch has in it, as it holds a whole group's patches.
 	Rows uint32
 }
 
 const (
 	rsrc2OffChip  = 1 << 7   // OC_LDS_EN, of the PS4's HS, VS and ES
+	dynamicHS     = 1 << 8   // of VGT_SHADER_STAGES_EN; without it the PS4's patches stay in LDS
 	offChipBytes  = 32 << 10 // the largest block that a group is given
 	maxPatchPoint = 32
 )
 
 var (
-	domains  = [4]contract.Primitive{contract.Lines, contract.Triangles, contract.Quads}
-	spacings = [8]contract.Spacing{0: contract.EqualSpacing, 2: contract.FractionalOdd, 3: contract.FractionalEven}
+	domains = [4]contract.Primitive{contract.Lines, contract.Triangles, contract.Quads}
+	// Direct3D's tessellator takes powers of two as integers, and leaves the rounding to the shader.
+	spacings = [8]contract.Spacing{contract.EqualSpacing, contract.EqualSpacing, contract.FractionalOdd, contract.FractionalEven}
 	windings = [8]contract.Primitive{contract.Points, contract.Lines, contract.Triangles, contract.TrianglesCCW}
 )
 
@@ -43,11 +46,8 @@ func (l *Launch) patch(guessOffChip bool) error {
 	p.Domain, p.Output = domains[param&tfDomain], windings[param>>5]
 	p.OffChip, p.Bytes = true, offChipBytes
 	if l.program.Gen == isa.GCN {
-		guess := uint32(0)
-		if guessOffChip {
-			guess = rsrc2OffChip
-		}
-		p.OffChip = l.state.Read(console.KeyRsrc2, 0, rsrc2OffChip, guess) != 0
+		p.HasRingOffset = l.readBit(console.KeyRsrc2, rsrc2OffChip, guessOffChip)
+		p.OffChip = l.readBit(console.KeyShaderStagesEn, dynamicHS, p.HasRingOffset && (guessOffChip || l.Stage == contract.Hull))
 	}
 	if !p.OffChip {
 		p.Bytes = l.state.Read(console.KeyLDSBytes, 0, console.AllBits, guessedLDSBytes)
@@ -57,7 +57,24 @@ func (l *Launch) patch(guessOffChip bool) error {
 		return contract.Refuse(contract.Malformed, 0, "", "no tessellator has VGT_TF_PARAM %#x, and %d patches in %d bytes", param, patches, p.Bytes)
 	}
 	p.Rows = (p.Bytes/patches + 15) / 16
+	if !p.OffChip {
+		const sharedRows = 3 * 2 // at each end of its inputs, its outputs and its constants
+		p.Rows += sharedRows
+	}
 	return nil
+}
+
+func (l *Launch) readBit(key console.StateKey, bit uint32, guess bool) bool {
+	if guess {
+		return l.state.Read(key, 0, bit, bit) != 0
+	}
+	return l.state.Read(key, 0, bit, 0) != 0
+}
+
+// FactorRange returns the bits of the least and the most that the tessellator makes of a factor.
+func (l *Launch) FactorRange() (least, most uint32) {
+	const sixtyFour = 0x42800000
+	return l.state.Read(console.KeyHOSTessLevel, 1, console.AllBits, 0), l.state.Read(console.KeyHOSTessLevel, 0, console.AllBits, sixtyFour)
 }
 
 func (l *Launch) hull() error {
@@ -72,7 +89,7 @@ func (l *Launch) hull() error {
 	case min(p.InputPoints, p.OutputPoints) == 0 || max(p.InputPoints, p.OutputPoints) > maxPatchPoint:
 		return contract.Refuse(contract.Malformed, 0, "", "a patch has 1 to %d control points, not %d and %d", maxPatchPoint, p.InputPoints, p.OutputPoints)
 	case p.Spacing == contract.NoSpacing:
-		return contract.Refuse(contract.Unsupported, 0, "", "Vulkan has no partitioning in powers of two, and whether the hardware rounds its factors is not documented")
+		return contract.Refuse(contract.Malformed, 0, "", "VGT_TF_PARAM names no partitioning")
 	}
 	switch {
 	case l.program.Gen == isa.RDNA2:
@@ -80,7 +97,7 @@ func (l *Launch) hull() error {
 		l.mergedStage()
 		l.SGPRs[2], l.SGPRs[4] = offsetIn(OffChipRing), offsetIn(FactorRing)
 		l.SGPRs[3] = SGPR{Fixed, onePatchInOneWave | p.InputPoints | p.OutputPoints<<8}
-	case p.OffChip:
+	case p.HasRingOffset:
 		l.afterUserData(offsetIn(OffChipRing), offsetIn(FactorRing))
 	default:
 		l.afterUserData(offsetIn(FactorRing))
@@ -111,6 +128,9 @@ func (l *Launch) localStride() error {
 			end = max(end, lastLDSOffset(in)+1)
 		}
 	}
+	if l.Stage == contract.Hull && l.program.Any(isInBackHalf) {
+		end = 0 // it has the front half too
+	}
 	const maxStride = 4 * VertexWords
 	l.LocalStride = l.state.Read(console.KeyLSStride, 0, console.AllBits, min((end+15)&^15, maxStride))
 	if l.LocalStride > maxStride || l.LocalStride%4 != 0 {
@@ -135,6 +155,9 @@ func (l *Launch) domain() error {
 		return err
 	}
 	for in := range l.program.All {
+		if usesLDS(in) && l.program.Gen == isa.RDNA2 {
+			return RefuseOwnPrimitives(in)
+		}
 		if usesLDS(in) && (l.Patch.OffChip || in.Op.Does != isa.Load) {
 			return in.Refuse(contract.Unsupported, "a domain shader's LDS is translated only as the patch that it reads")
 		}
@@ -162,7 +185,7 @@ func (l *Launch) domainFeeder() error {
 // lastOfPS4 places the SGPRs of a vertex or domain shader that runs as the hardware's VS or ES.
 func (l *Launch) lastOfPS4() {
 	var system []SGPR
-	offChip, unused := l.Patch.OffChip, SGPR{Kind: Fixed}
+	offChip, unused := l.Patch.HasRingOffset, SGPR{Kind: Fixed}
 	switch {
 	case l.Role == RingFiller && offChip:
 		system = []SGPR{offsetIn(OffChipRing), unused, offsetIn(ESGSRing)}

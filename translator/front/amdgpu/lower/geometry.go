@@ -56,8 +56,21 @@ func newGeometryStage(l *thread) stage {
 	s.sizeRings()
 	l.b.Info.Geometry.CaptureStrides = l.copier.Launch.StreamOutStrides
 	l.splitIfCrowded(l.copier.Program)
+	s.divideIfCrowded()
 	l.alwaysCarried = carriedWords(s.emitted, s.emitted+1, s.emitted+2, s.emitted+3)
 	return s
+}
+
+// divideIfCrowded is for vertices that pass Vulkan's limit, although they keep to the same on the guest. A
+// word counts twice if it is both exported and streamed out, and a point has a size.
+func (l *geometryStage) divideIfCrowded() {
+	g, components := &l.launch.Geometry, l.exportedComponents(l.copier.Program)
+	for _, stride := range l.copier.Launch.StreamOutStrides {
+		components += 4 * rowsFor(stride/4)
+	}
+	if components*g.MaxVertices > guaranteedComponents && g.MaxVertices >= g.Corners() && !l.program.Any(l.showsRepetition) {
+		l.parts = l.divideOutput(g.MaxVertices+1-g.Corners(), components)
+	}
 }
 
 func (l *geometryStage) lane() ir.Value { return vertexStage{l.plainStage}.lane() }
@@ -83,7 +96,10 @@ func (l *module) primitiveID() ir.Value {
 }
 
 func (l *thread) geometryInstance() ir.Value {
-	if l.launch.Geometry.Instances == 1 {
+	switch {
+	case l.parts != nil:
+		return l.parts.instance
+	case l.launch.Geometry.Instances == 1:
 		return l.b.zero
 	}
 	return l.b.builtin(ir.Port{Builtin: contract.InvocationID, Type: ir.U32})
@@ -91,7 +107,7 @@ func (l *thread) geometryInstance() ir.Value {
 
 func (l *geometryStage) ringAccess(m *memory, in *inst) bool {
 	if _, named := l.launch.RingOf(in); !named {
-		return in.Has(isa.GLC) && in.Op.Does != isa.Atomic && in.Dst != isa.None && l.readInput(m, in)
+		return in.Has(isa.GLC) && !in.Has(isa.IdxEn|isa.Addr64) && in.Op.Does != isa.Atomic && in.Dst != isa.None && l.readInput(m, in)
 	}
 	address := m.swizzledAddress(in, outputLanes)
 	stream := l.streamOf[l.descriptors.Of(in).Main.Words[0]]
@@ -231,17 +247,49 @@ func (l *geometryStage) end(in *inst) {
 		if l.refusal != nil || stream != 0 && b.Info.Geometry.CaptureStrides == [streams]uint32{} {
 			return // nothing takes its vertices
 		}
-		b.repeat(counts[stream], func(vertex ir.Value) {
-			if g.Output != contract.Points {
-				b.If(b.nonZero(b.Load(l.cutsOf(stream), vertex, 1, ir.Unchecked)))
-				b.Effect(ir.OpEndPrimitive, 0, stream)
-				b.EndIf()
-			}
-			l.copyVertex(stream, vertex)
-			b.Effect(ir.OpEmitVertex, 0, stream)
-		})
+		if l.parts == nil {
+			l.emitStrips(stream, counts[stream])
+		} else {
+			l.emitApart(stream, counts[stream])
+		}
 		l.refusal = InCopyShader(l.refusal, in)
 	}
+}
+
+func (l *geometryStage) startsStrip(stream uint32, vertex ir.Value) ir.Value {
+	if l.launch.Geometry.Output == contract.Points {
+		return l.b.no
+	}
+	return l.b.nonZero(l.b.Load(l.cutsOf(stream), vertex, 1, ir.Unchecked))
+}
+
+func (l *geometryStage) emitStrips(stream uint32, vertices ir.Value) {
+	b := l.b
+	b.repeat(vertices, func(vertex ir.Value) {
+		b.If(l.startsStrip(stream, vertex))
+		b.Effect(ir.OpEndPrimitive, 0, stream)
+		b.EndIf()
+		l.copyVertex(stream, vertex)
+		b.Effect(ir.OpEmitVertex, 0, stream)
+	})
+}
+
+// emitApart makes a primitive of each vertex that ends one. Every other triangle of a strip has its last two corners swapped.
+func (l *geometryStage) emitApart(stream uint32, vertices ir.Value) {
+	b, corners, start := l.b, l.launch.Geometry.Corners(), l.b.NewVars(1)
+	b.repeat(vertices, func(vertex ir.Value) {
+		first := b.Select(l.startsStrip(stream, vertex), vertex, b.Get(start))
+		place := b.sub(vertex, first)
+		b.If(b.BinaryImm(ir.OpGeU, place, corners-1))
+		l.parts.emit(stream, corners, func(corner ir.Value) {
+			if corners == 3 {
+				corner = b.Select(b.and(b.bit(place, b.zero), b.nonZero(corner)), b.sub(b.u32(corners), corner), corner)
+			}
+			l.copyVertex(stream, b.add(b.sub(vertex, b.u32(corners-1)), corner))
+		})
+		b.EndIf()
+		b.Set(start, first)
+	}, start, l.parts.emitted)
 }
 
 // copyVertex runs the copy shader, in the variables that the geometry shader no longer needs.
@@ -305,7 +353,7 @@ func (l *copyStage) end(*inst) { l.b.Break(l.done) }
 // splitIfCrowded gives each parameter only the components that a program exports, if whole vectors
 // would pass the total that every device allows.
 func (l *module) splitIfCrowded(exporter *program.Program) {
-	const guaranteedComponents, besideParameters = 1024, 4 + 1 // the position, and a point size or a layer
+	const besideParameters = 4 + 1 // the position, and a point size or a layer
 	components := uint32(besideParameters)
 	for _, mask := range parameterMasks(exporter) {
 		components += 4 * min(uint32(mask), 1)

@@ -16,6 +16,7 @@ import (
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/amdgpu/streamout"
 	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
@@ -27,7 +28,8 @@ type Input struct {
 	Descriptors *descriptor.Table
 	Plan        *wave.Plan
 
-	Copier *Input // the copy shader of a PS4 geometry shader
+	Copier    *Input            // the copy shader of a PS4 geometry shader
+	StreamOut *streamout.Layout // of a PS5 geometry shader that has any
 }
 
 // A Target is what a module is for.
@@ -52,8 +54,8 @@ type (
 
 // Lower builds a module in f. An error is a *contract.Refusal, ErrNeedsVertices, or else our own fault.
 func (l *Lowerer) Lower(f *ir.Func, input Input, target Target) error {
-	if input.Launch.StreamsOut || input.Copier != nil && input.Copier.Launch.StreamsOut {
-		target.Options.Optimize = true // the places of stream-out are found by folding
+	if input.Launch.StreamsOut || input.Launch.RepacksPrimitives || input.Copier != nil && input.Copier.Launch.StreamsOut {
+		target.Options.Optimize = true // the places of stream-out, and a primitive's corners, are found by folding
 	}
 	l.b.start(f, target.Options)
 	f.Info.ISA, f.Info.Stage = target.ISA, input.Launch.Stage
@@ -109,12 +111,15 @@ type thread struct {
 	plan        *wave.Plan
 	waveSize    uint32
 	copier      *Input
+	streamOut   *streamout.Layout
 
 	stage stage
 	tags  *tags // nil outside a pixel shader
 
 	patchOut *patchWriter // nil outside a hull shader
 	patchIn  *patchReader // nil outside a domain shader
+	parts    *parts       // nil unless a geometry shader emits its primitives apart
+	recorder *recorder    // nil without streamOut
 
 	registers
 	assumptions
@@ -131,7 +136,7 @@ type thread struct {
 func newThread(m *module, input Input, stageFor func(*thread) stage) *thread {
 	l := &thread{
 		module: m, program: input.Program, launch: input.Launch, descriptors: input.Descriptors, plan: input.Plan,
-		waveSize: input.Program.WaveSize, copier: input.Copier,
+		waveSize: input.Program.WaveSize, copier: input.Copier, streamOut: input.StreamOut,
 	}
 	l.declareRegisters()
 	l.followMode()

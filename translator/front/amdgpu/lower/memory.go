@@ -36,6 +36,8 @@ func (l *memory) instruction(in *inst) {
 	switch {
 	case in.Has(isa.ToLDS) && !loadsWord:
 		l.unsupported("only a buffer's loads of one word are translated when they go straight to LDS")
+	case in.Has(isa.GDS):
+		l.globalDataShare(in)
 	case op.Family == isa.DS:
 		l.dataShare(in)
 	case op.Family == isa.MUBUF || op.Family == isa.MTBUF:

@@ -80,7 +80,7 @@ func (l *memory) orderedCount(in *inst) ir.Value {
 	op := in.Imm >> orderedOpShift & 3
 	switch {
 	case l.ticket == ir.None:
-		l.unsupported("waves are put in order only in compute shaders")
+		l.unsupported("waves are put in order only in compute shaders, and for the stream-out of the PS5's geometry stage")
 	case op > 1 || l.gen == isa.RDNA2 && in.Imm&moreCounters != 0:
 		l.unsupported("only the addition and the swap of one counter are translated")
 	case waves > 1 && (in.Imm&releasesTurn == 0 || l.plan.Linear && !l.program.Unavoidable()[in.Block]):

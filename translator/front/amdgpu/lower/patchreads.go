@@ -63,7 +63,7 @@ func (l *domainFeeder) finish() {
 func (l *primitiveStage) ringAccess(m *memory, in *inst) bool {
 	place, reads := l.launch.PatchReads.Place[in]
 	if !reads {
-		return false
+		return l.recorder != nil && l.recorder.store(m, in)
 	}
 	for i := range uint32(m.wholeWords(in)) {
 		l.setVGPR(in.Dst+isa.Operand(i), l.fedRow((place+i)/4, l.launch.Geometry.InputVertices)[(place+i)%4])

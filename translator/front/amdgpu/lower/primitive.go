@@ -41,15 +41,25 @@ func newPrimitiveStage(l *thread) stage {
 	l.ownLDS(l.launch.LDSBytes)
 	l.b.Store(l.privateWords(&s.allocated, 1), l.b.zero, l.b.zero, ir.Unchecked)
 	if l.launch.Stage == contract.Geometry {
-		l.b.Info.Geometry = l.launch.Geometry.GeometryInfo
-		l.b.Info.Geometry.MaxVertices = l.launch.Geometry.MaxPrimitives * s.corners()
-		l.splitIfCrowded(l.program)
+		s.declareOutput()
 	}
 	return s
 }
 
-func (l *primitiveStage) corners() uint32 {
-	return map[contract.Primitive]uint32{contract.Points: 1, contract.Lines: 2, contract.Triangles: 3}[l.launch.Geometry.Output]
+func (l *primitiveStage) declareOutput() {
+	g := &l.launch.Geometry
+	l.b.Info.Geometry = g.GeometryInfo
+	primitives, captured := g.MaxPrimitives, uint32(0)
+	if l.streamOut != nil {
+		l.recorder = newRecorder(l.thread)
+		captured = l.recorder.components()
+		if l.recorder.hasOwnStreams() {
+			primitives += l.streamOut.Streams * l.recorder.capacity
+		}
+	}
+	l.b.Info.Geometry.MaxVertices = primitives * g.Corners()
+	l.splitIfCrowded(l.program)
+	l.parts = l.divideOutput(primitives, l.exportedComponents(l.program)+captured)
 }
 
 func (l *primitiveStage) lane() ir.Value { return l.laneNumber }
@@ -104,7 +114,7 @@ func (l *thread) waveCounts(sgpr launch.SGPR) ir.Value {
 }
 
 func (l *primitiveStage) message(in *inst) {
-	if in.MessageID() != program.MessageAllocate {
+	if in.MessageID() != program.MessageAllocate || l.launch.Stage == contract.Vertex {
 		l.vertexStage.message(in)
 		return
 	}
@@ -112,14 +122,10 @@ func (l *primitiveStage) message(in *inst) {
 }
 
 func (l *primitiveStage) export(in *inst) {
-	if in.Has(isa.Compressed) {
-		l.vertexStage.export(in) // which refuses it
-		return
-	}
 	if l.exports[in.Target] == nil {
 		l.exports[in.Target] = &export{in: in}
 	}
-	for c, channel := range l.exported(in) {
+	for c, channel := range l.exportedWords(in) {
 		if channel != ir.None {
 			l.b.Store(l.privateWords(&l.exports[in.Target].channels[c], l.invocations()), l.threadOf(l.laneNumber), l.b.bitsOf(channel), ir.Unchecked)
 		}
@@ -139,7 +145,7 @@ func (l *primitiveStage) sent(target uint8, channel int, thread ir.Value) ir.Val
 func (l *primitiveStage) outputVertex(thread ir.Value) {
 	for _, target := range slices.Sorted(maps.Keys(l.exports)) {
 		again := *l.exports[target].in
-		again.Mask = 0
+		again.Mask, again.Flags = 0, again.Flags&^isa.Compressed
 		for c := range again.Src {
 			again.Src[c] = isa.None
 			if word := l.sent(target, c, thread); word != ir.None {
@@ -161,27 +167,54 @@ func (l *primitiveStage) finish() {
 		l.outputVertex(b.zero)
 		return
 	}
-	if l.sent(isa.TargetPrim, 0, b.zero) == ir.None {
-		l.in = nil
+	l.in = nil
+	b.Set(l.parts.emitted, b.zero)
+	switch {
+	case l.sent(isa.TargetPrim, 0, b.zero) != ir.None:
+		l.emitDrawn()
+	case l.recorder == nil:
 		l.unsupported("it exports no primitives, as the PS5's geometry shaders do")
-		return
 	}
-	count := b.BinaryImm(ir.OpMinU, b.Load(l.privateWords(&l.allocated, 1), b.zero, 1, ir.Unchecked), l.launch.Geometry.MaxPrimitives)
+	l.in = nil
+	switch {
+	case l.recorder == nil:
+	case l.recorder.hasOwnStreams():
+		l.recorder.emitOwnStreams()
+	default:
+		l.emitCulled()
+	}
+}
+
+// emitDrawn lets the nth primitive that is drawn capture the nth that was streamed out. They need not be the same.
+func (l *primitiveStage) emitDrawn() {
+	b, g := l.b, &l.launch.Geometry
+	count := b.BinaryImm(ir.OpMinU, b.Load(l.privateWords(&l.allocated, 1), b.zero, 1, ir.Unchecked), g.MaxPrimitives)
 	b.repeat(count, func(n ir.Value) {
 		primitive := l.sent(isa.TargetPrim, 0, n)
 		corner := func(i ir.Value) ir.Value {
 			return b.Bits(ir.OpBitsU, primitive, b.mul(i, b.u32(cornerBits)), b.u32(indexBits))
 		}
-		isDrawn := b.and(b.equals(b.shr(primitive, nullPrimitive), 0), l.isPlaced(corner(b.zero)))
-		b.If(isDrawn)
-		b.repeat(b.u32(l.corners()), func(i ir.Value) {
-			l.sizePoints(l.launch.Geometry.Output)
+		b.If(b.and(b.equals(b.shr(primitive, nullPrimitive), 0), l.isPlaced(corner(b.zero))))
+		l.parts.emit(0, g.Corners(), func(i ir.Value) {
+			l.sizePoints(g.Output)
 			l.outputVertex(corner(i))
-			b.Effect(ir.OpEmitVertex, 0, 0)
+			if l.recorder != nil && !l.recorder.hasOwnStreams() {
+				l.recorder.capture(0, b.Get(l.parts.emitted), i)
+			}
 		})
-		b.Effect(ir.OpEndPrimitive, 0, 0)
 		b.EndIf()
-	})
+	}, l.parts.emitted)
+}
+
+// emitCulled captures as many more as were streamed out but not drawn, from outside the clip volume.
+func (l *primitiveStage) emitCulled() {
+	b, drawn := l.b, l.b.Get(l.parts.emitted)
+	b.repeat(b.sub(b.Binary(ir.OpMaxU, l.recorder.primitives(0), drawn), drawn), func(ir.Value) {
+		l.parts.emit(0, l.launch.Geometry.Corners(), func(corner ir.Value) {
+			l.exportVector(positionVariable, [4]ir.Value{b.F32(2), b.F32(2), b.F32(0), b.F32(1)})
+			l.recorder.capture(0, b.Get(l.parts.emitted), corner)
+		})
+	}, l.parts.emitted)
 }
 
 // isPlaced returns whether a vertex's w is a number. The first of these GPUs cannot end a group with

@@ -69,7 +69,7 @@ func (s *streamOutStage) ringAccess(m *memory, in *inst) bool {
 	}
 	b.when(l.exec())
 	for i := range words {
-		b.Output(s.capturedPort(buffer, first+i), ir.None, b.floatOf(l.word(in, in.Data+isa.Operand(i))))
+		b.Output(l.capturedPort(s.stream, buffer, first+i), ir.None, b.floatOf(l.word(in, in.Data+isa.Operand(i))))
 	}
 	b.endWhen(ir.None)
 	return true
@@ -77,12 +77,12 @@ func (s *streamOutStage) ringAccess(m *memory, in *inst) bool {
 
 // capturedPort returns the output for a word of a buffer's vertex. Each row of four has a location,
 // after those of the parameters.
-func (s *streamOutStage) capturedPort(buffer, word uint32) uint32 {
+func (l *thread) capturedPort(stream, buffer, word uint32) uint32 {
 	const locations = 32
-	l, b := s.l, s.l.b
+	b := l.b
 	row := contract.Variable{
 		Semantic: contract.StreamOutSemantic, SemanticIndex: buffer, Register: int32(firstCaptureRegister + locations*buffer + word/4),
-		Type: contract.Float, Stream: uint8(s.stream), CaptureOffset: 16 * (word / 4),
+		Type: contract.Float, Stream: uint8(stream), CaptureOffset: 16 * (word / 4),
 	}
 	for n, mask := range parameterMasks(l.program) {
 		if mask != 0 {

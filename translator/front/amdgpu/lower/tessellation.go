@@ -113,11 +113,20 @@ func (l *hullStage) outputFactors() {
 	output := func(levels contract.Builtin, length uint32, words []uint32) {
 		port := l.portFor(ir.Port{Output: true, Builtin: levels, Type: ir.F32, Length: length, Patch: true})
 		for i, word := range words {
-			b.Output(port, b.u32(uint32(i)), b.floatOf(b.Load(l.factors, b.u32(first+word), 1, ir.Unchecked)))
+			b.Output(port, b.u32(uint32(i)), l.clampFactor(b.floatOf(b.Load(l.factors, b.u32(first+word), 1, ir.Unchecked))))
 		}
 	}
 	output(contract.TessLevelOuter, 4, outer)
 	output(contract.TessLevelInner, 2, inner)
+}
+
+// clampFactor leaves alone a factor that culls its patch: a NaN, or one that is not above 0.
+func (l *hullStage) clampFactor(factor ir.Value) ir.Value {
+	b := l.b
+	least, most := l.launch.FactorRange()
+	low, high := b.floatOf(b.u32(least)), b.floatOf(b.u32(most))
+	factor = b.Select(b.Binary(ir.OpFLt, high, factor), high, factor)
+	return b.Select(b.and(b.Binary(ir.OpFLt, b.F32(0), factor), b.Binary(ir.OpFLt, factor, low)), low, factor)
 }
 
 // A domainStage exports as a vertex shader does. Its patch is the first of its group.
@@ -147,6 +156,7 @@ func (l domainStage) enter() ir.Value {
 	l.setEntryVGPR(first, u)
 	l.setEntryVGPR(first+1, v)
 	l.setEntryVGPR(first+3, l.primitiveID())
+	l.enterProbe(l.primitiveID())
 	l.sizePoints(l.launch.Patch.Output)
 	return b.yes
 }

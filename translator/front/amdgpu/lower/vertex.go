@@ -6,6 +6,8 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/launch"
+	"shadercache/translator/front/amdgpu/program"
 	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
@@ -24,6 +26,8 @@ const (
 // In reflection, the position exports follow the 32 parameters.
 const firstPositionRegister = 32
 
+var positionVariable = contract.Variable{Type: contract.Float, Register: firstPositionRegister, Location: contract.NoLocation, Builtin: contract.Position}
+
 type vertexStage struct{ plainStage }
 
 func (l vertexStage) lane() ir.Value {
@@ -38,7 +42,10 @@ func (l vertexStage) waitForGroup() {}
 
 func (l vertexStage) message(in *inst) {
 	const gsDone, gsAllocate = 3, 9
-	if id := in.Imm & 0x7f; id != gsAllocate && id != gsDone {
+	switch id := in.Imm & 0x7f; {
+	case id == gsAllocate && l.gen == isa.RDNA2 && l.launch.Role == launch.Exporter && l.launch.Stage != contract.Geometry:
+		l.checkAllocation(in)
+	case id != gsAllocate && id != gsDone:
 		l.plainStage.message(in)
 	}
 }
@@ -51,6 +58,7 @@ func (l vertexStage) enter() ir.Value {
 	if l.gen == isa.RDNA2 {
 		l.setEntryVGPR(5, vertex)
 		l.setEntryVGPR(8, instance)
+		l.enterProbe(vertex)
 		return b.yes
 	}
 	l.setEntryVGPR(0, vertex)
@@ -70,20 +78,29 @@ func (l vertexStage) enterSteppedInstance(vgpr int, n uint32, instance ir.Value)
 	}
 }
 
+// exportedWords is exported, but with the halves of a compressed export as floats.
+func (l vertexStage) exportedWords(in *inst) [4]ir.Value {
+	channels := l.exported(in)
+	for i, half := range channels {
+		if half != ir.None && in.Has(isa.Compressed) {
+			channels[i] = l.b.halfToFloat(half)
+		}
+	}
+	return channels
+}
+
 func (l vertexStage) export(in *inst) {
-	channels, v := l.exported(in), contract.Variable{Type: contract.Float}
+	channels, v := l.exportedWords(in), contract.Variable{Type: contract.Float}
 	switch target := int32(in.Target); {
-	case in.Mask == 0 || target == isa.TargetNull || target == isa.TargetPrim && l.gen == isa.RDNA2:
-		// The host makes the primitives, which a vertex shader passes on as they came.
-	case in.Has(isa.Compressed):
-		l.unsupported("a vertex's compressed exports are not translated")
+	case in.Mask == 0 || target == isa.TargetNull:
+	case target == isa.TargetPrim && l.gen == isa.RDNA2:
+		l.checkPrimitive(l.word(in, in.Src[0]))
 	case target >= isa.TargetParam:
 		n := target - isa.TargetParam
 		v.Semantic, v.SemanticIndex, v.Register, v.Location = "PARAM", uint32(n), n, n
 		l.exportVector(v, channels)
 	case target == isa.TargetPos0:
-		v.Register, v.Location, v.Builtin = firstPositionRegister, contract.NoLocation, contract.Position
-		l.exportVector(v, channels)
+		l.exportVector(positionVariable, channels)
 	case target > isa.TargetPos0 && target < isa.TargetPos0+4:
 		l.exportBesidePosition(target-isa.TargetPos0, channels)
 	default:
@@ -93,7 +110,7 @@ func (l vertexStage) export(in *inst) {
 
 // exportBesidePosition writes the nth of the vectors that are enabled.
 func (l vertexStage) exportBesidePosition(n int32, channels [4]ir.Value) {
-	control, register := l.state.Read(console.KeyVSOutCntl, 0, positionLayout, l.guessPositionLayout()), firstPositionRegister+n
+	control, register := l.positionLayoutOf(l.program), firstPositionRegister+n
 	enabled := control / hasMiscVector & 7
 	for range n - 1 {
 		enabled &= enabled - 1
@@ -136,13 +153,14 @@ func (l vertexStage) exportMiscVector(control uint32, register int32, channels [
 	}
 }
 
-// guessPositionLayout takes further position exports to be clip distances.
-func (l vertexStage) guessPositionLayout() (control uint32) {
-	for in := range l.program.All {
+// positionLayoutOf guesses that a program's further position exports are clip distances.
+func (l *module) positionLayoutOf(p *program.Program) uint32 {
+	var control uint32
+	for in := range p.All {
 		if in.Op.Does == isa.Export && (in.Target == isa.TargetPos0+1 || in.Target == isa.TargetPos0+2) {
 			n := in.Target - isa.TargetPos0 - 1
 			control |= hasDistances<<n | uint32(in.Mask)<<(4*n)
 		}
 	}
-	return control
+	return l.state.Read(console.KeyVSOutCntl, 0, positionLayout, control)
 }
