@@ -161,6 +161,7 @@ func TestStreamOutIsRefusedWithItsReasons(t *testing.T) {
 		"only as they are added to":         beside("s_movk_i32 m0, 256; ds_read_b32 v7, v9 gds"),
 		"beside stream-out":                 beside("ds_ordered_count v7, v9 offset:0xf00 gds"),
 		"GDS are translated only":           changed("0xf08", "0x1f08"),
+		"may turn stream-out off":           changed("ds_ordered_count", "s_bitcmp1_b32 s12, 0; s_cbranch_scc1 on; s_endpgm; on: ds_ordered_count"),
 		"not a number of primitives":        changed("v_mov_b32 v6, s22", "v_mov_b32 v6, 3"),
 		"does not step by":                  changed("v9, 3, s22", "v9, 6, s22"),
 		"do not stream out the same words":  changed("v12, v7, s[8:11], 0 idxen offset:4", "v12, v7, s[8:11], 0 idxen"),

@@ -21,6 +21,7 @@ import (
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/cfg"
 )
 
 // MaxBuffers is how many a program may fill.
@@ -98,6 +99,9 @@ func Find(p *program.Program, start *launch.Launch, descriptors *descriptor.Tabl
 	for i, b := range f.Buffers {
 		if err := f.measure(b); err != nil {
 			return nil, err
+		}
+		if branch := f.switchFor(b.counter.maker, start.Entries(launch.UserData)); branch != nil && f.corners > 1 {
+			return nil, branch.Refuse(contract.Unsupported, "user data may turn stream-out off, but Vulkan captures every line or triangle that is drawn")
 		}
 		if err := f.joinStream(b, f.Buffers[:i], start.Geometry.Amplifies); err != nil {
 			return nil, err
@@ -221,6 +225,30 @@ func (f *finder) measure(b *Buffer) error {
 	b.Words = slices.Compact(b.Words)
 	if byCorner && len(written) < len(b.Words)*int(corners) {
 		return b.stores[0].Refuse(contract.Unsupported, "the corners of a primitive do not stream out the same words")
+	}
+	return nil
+}
+
+// switchFor returns a branch on user data, or on memory that it leads to, that may skip an instruction.
+func (f *finder) switchFor(in *program.Inst, userData uint64) *program.Inst {
+	leads := map[cfg.Node]bool{in.Block: true}
+	for pending := []cfg.Node{in.Block}; len(pending) > 0; pending = pending[1:] {
+		for _, before := range f.Predecessors.Successors(pending[0]) {
+			if !leads[before] {
+				leads[before], pending = true, append(pending, before)
+			}
+		}
+	}
+	isPerDraw := func(u program.Use) bool {
+		_, traced := f.descriptors.Value(u.Value)
+		_, isConstant := f.descriptors.Constant(u.Value)
+		return traced && !isConstant || f.Values[u.Value].Entries&userData != 0
+	}
+	for _, n := range f.Order {
+		skips := slices.ContainsFunc(f.Successors(n), func(to cfg.Node) bool { return !leads[to] })
+		if leads[n] && n != in.Block && skips && slices.ContainsFunc(f.Uses(f.Last(n)), isPerDraw) {
+			return f.Last(n)
+		}
 	}
 	return nil
 }
