@@ -15,6 +15,8 @@ func field(d *console.Descriptor, first, last int) uint32 {
 	return uint32(pair >> (first % 32) & (1<<(last-first+1) - 1))
 }
 
+func isNullImage(d *console.Descriptor) bool { return field(d, 124, 127) == 0 }
+
 // guestFormat is a format of the PS4, with the PS5's number for it.
 type guestFormat struct {
 	data, number, unified uint32
@@ -126,7 +128,7 @@ type imageElement struct {
 
 func (c *consoleBinder) imageElements(m *matched, b *contract.Binding) (elements []imageElement, err error) {
 	for _, d := range m.descriptors(b) {
-		if field(&d, 124, 127) == 0 {
+		if isNullImage(&d) {
 			elements = append(elements, make([]imageElement, max(b.Count, 1))...)
 			continue
 		}
@@ -185,7 +187,7 @@ func (c *consoleBinder) bindImages(modules []matched) error {
 		}
 		image.texture = c.NewTexture(image.info, run.initial[offset:][:image.info.Size()])
 	}
-	standIns := c.Batch.NewStandIns(nil)
+	standIns := c.Batch.NewZeroStandIns()
 	for _, u := range uses {
 		var elements []vulkan.Descriptor
 		for _, e := range u.elements {

@@ -79,6 +79,9 @@ func (r *webRun) bindConsoleShader(c *consoleBinder, s *webgpu.Shader, d *drawnS
 }
 
 func (r *webRun) bindGuestImage(c *consoleBinder, s *webgpu.Shader, b *contract.Binding, d console.Descriptor) (slot webgpu.Slot, err error) {
+	if isNullImage(&d) {
+		return slot, lacks("views that select zeros")
+	}
 	decoded, view, err := decodeImage(s.Reflection.ISA, &d, b)
 	if err != nil {
 		return slot, err

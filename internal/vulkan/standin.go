@@ -11,13 +11,21 @@ import (
 type StandIns struct {
 	batch     *Batch
 	constants []byte
+	zeros     bool // sampled images show only zeros
 	made      map[contract.Binding]Descriptor // by the fields that say what fits
 }
 
 // NewStandIns gives every uniform buffer these bytes. Other buffers hold zeros, and images have one
 // undefined texel. They can be used once the batch's commands so far have run.
 func (b *Batch) NewStandIns(constants []byte) *StandIns {
-	return &StandIns{b, constants, map[contract.Binding]Descriptor{}}
+	return &StandIns{batch: b, constants: constants, made: map[contract.Binding]Descriptor{}}
+}
+
+// NewZeroStandIns is for resources that may be read: a sampled image's view selects zero for every channel.
+func (b *Batch) NewZeroStandIns() *StandIns {
+	s := b.NewStandIns(nil)
+	s.zeros = true
+	return s
 }
 
 // For returns a resource that fits a binding.
@@ -60,6 +68,10 @@ func (s *StandIns) make(kind *contract.Binding) Descriptor {
 		info.Format = D32Float
 	}
 	image := b.NewImage(info)
+	if s.zeros && kind.Type == contract.SampledImage {
+		const zero = 1 // VkComponentSwizzle
+		return image.ViewPart(ViewInfo{Dimension: kind.Dimension, Mips: 1, Layers: info.Extent[2], Swizzle: [4]uint32{zero, zero, zero, zero}})
+	}
 	return image.View(kind.Dimension, image.Aspect())
 }
 

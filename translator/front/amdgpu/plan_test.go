@@ -216,6 +216,9 @@ func TestRefusalsNameTheInstruction(t *testing.T) {
 		{sample{source: "again: v_add_f32 v1, v0, v0; " + towardZero + "s_cbranch_scc1 again"}, contract.Unsupported, 0, "v_add_f32"},
 		{sample{source: "s_setreg_b32 hwreg(HW_REG_MODE), s0; v_add_f32 v1, v0, v0"}, contract.Unsupported, 4, "v_add_f32"},
 		{sample{source: towardZero + "s_getreg_b32 s10, hwreg(HW_REG_MODE)"}, contract.Unsupported, 8, "s_getreg_b32"},
+		{sample{source: "s_cbranch_scc1 go; s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 4), 0; go: s_getreg_b32 s10, hwreg(HW_REG_MODE)"}, contract.Unsupported, 12, "s_getreg_b32"},
+		{sample{source: "s_mov_b32 s8, 0; s_cbranch_scc1 go; s_and_b64 s[8:9], exec, 2; go: image_sample_lz v1, v0, s[0:7], s[8:11] dmask:1"},
+			contract.Unsupported, 12, "image_sample_lz"}, // a part of a mask may be meant
 		{sample{source: towardZero + "v_add_f64 v[2:3], v[0:1], v[0:1]"}, contract.Unsupported, 8, "v_add_f64"},
 		{sample{source: "s_sendmsg 1"}, contract.Unsupported, 0, "s_sendmsg"},
 		{sample{source: "exp mrt0 v0, v0, v0, v0"}, contract.Malformed, 0, "exp"},

@@ -2,6 +2,7 @@ package amdgpu_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"shadercache/translator"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
+	"shadercache/translator/front/amdgpu"
 )
 
 const (
@@ -110,5 +112,22 @@ func TestASamplerIsBoundWithAndWithoutAnisotropy(t *testing.T) {
 		if want := []uint32{wraps, wraps | anisotropic}; !slices.Equal(bound, want) {
 			t.Errorf("%q: the samplers start with %#x, want %#x", loadSampler, bound, want)
 		}
+	}
+}
+
+func TestDescriptorsThatAreChosenTogetherAreSampledTogether(t *testing.T) {
+	const arms = 6
+	var source strings.Builder
+	for n := range arms {
+		fmt.Fprintf(&source, "s_load_dwordx8 s[16:23], s[0:1], %d; s_load_dwordx4 s[8:11], s[0:1], %d; v_cmp_eq_u32 vcc, %d, v2; s_cbranch_vccnz go; ", 12*n, 12*n+8, n)
+	}
+	s := shaderOf(t, ct.PS4, contract.Pixel, source.String()+"go: "+sampleToMRT0)
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	found, err := new(amdgpu.FrontEnd).Analyze(s, &profile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if listing := found.Descriptors.String(); strings.Count(listing, ", or ") != arms-1 {
+		t.Errorf("want %d pairs, got %s", arms, listing)
 	}
 }

@@ -15,30 +15,30 @@ import (
 // The search goes back from the use, always through the latest choice first. The definitions of all
 // the words dominate the place that it has come to, so none of the others can have run again since.
 
-// MaxCandidates is how many descriptors the GPU may choose between.
-const MaxCandidates = 8
+// maxCandidates is how many pairs of a T# and an S# the GPU may choose between.
+const maxCandidates = 16
 
-// An Alternative takes the place of another descriptor if the instruction's registers pass its tests.
-type Alternative struct {
-	Descriptor
-	Tests []Test
-}
+// pairWords are those of a T#, and then from firstSamplerWord on those of an S#. The two are searched
+// together, since one branch often chooses both.
+type pairWords [firstSamplerWord + 4]Expr
 
-// A Test holds if a word of a descriptor's registers has the same Bits as Value.
-type Test struct {
-	Word  int
-	Bits  uint32
-	Value Expr
-}
+const firstSamplerWord = 8
 
-// A candidate is what a descriptor is on some paths. Each word is either traced or still open.
+// A candidate is what a pair is on some paths. Each word is either traced or still open.
 type candidate struct {
-	words [8]Expr
-	open  [8]program.ValueID // NoValue once the word is traced
+	words pairWords
+	open  [len(pairWords{})]program.ValueID // NoValue once the word is traced, or if it is not looked for
 }
 
-// candidates returns each descriptor that a start with open words can be, or nil if they are not known.
-func (t *Table) candidates(start candidate) (found [][8]Expr) {
+func newCandidate() (c candidate) {
+	for i := range c.open {
+		c.open[i] = program.NoValue
+	}
+	return c
+}
+
+// candidates returns each pair that a start with open words can be, or nil if they are not known.
+func (t *Table) candidates(start candidate) (found []pairWords) {
 	const maxSteps = 256
 	seen := []candidate{start}
 	for i := 0; i < len(seen); i++ {
@@ -63,7 +63,7 @@ func (t *Table) candidates(start candidate) (found [][8]Expr) {
 			return nil
 		}
 	}
-	if len(found) > MaxCandidates {
+	if len(found) > maxCandidates {
 		return nil
 	}
 	return found
@@ -72,13 +72,29 @@ func (t *Table) candidates(start candidate) (found [][8]Expr) {
 // isLeftOver reports whether a candidate is only what lay in the registers, on a path that loads no
 // descriptor and so cannot be one that uses it. No T# or S# can do without its first three words.
 func (t *Table) isLeftOver(c *candidate) bool {
-	return slices.ContainsFunc(c.open[:3], func(id program.ValueID) bool {
-		if id == program.NoValue {
-			return false
-		}
-		v := t.program.Root(id)
-		return t.isUndefined(v) || v.Facts&program.Mask != 0 && v.Kind != program.Phi && !t.isSelected(v)
-	})
+	const maxDepth = 4
+	isRubbish := func(id program.ValueID) bool {
+		return id != program.NoValue && (t.isUndefined(t.program.Root(id)) || t.isWholeMask(id, maxDepth))
+	}
+	return slices.ContainsFunc(c.open[:3], isRubbish) || slices.ContainsFunc(c.open[firstSamplerWord:][:3], isRubbish)
+}
+
+// isWholeMask reports whether every bit of a value stands for a lane. Logic with a number may give a field of a descriptor.
+func (t *Table) isWholeMask(id program.ValueID, depth int) bool {
+	p := t.program
+	switch v := p.Root(id); {
+	case v.Facts&program.Mask == 0 || depth == 0:
+		return false
+	case v.Kind == program.Balloted || v.Reg == isa.Exec || v.Reg == isa.Exec+1:
+		return true
+	case v.Kind != program.LaneWise || t.isSelected(v):
+		return false
+	default:
+		in := p.Maker(v)
+		return !slices.ContainsFunc(in.Src[:2], func(o isa.Operand) bool {
+			return o != isa.None && (!o.IsScalar() || !t.isWholeMask(p.Used(in, o+isa.Operand(v.Part)), depth-1))
+		})
+	}
 }
 
 // traceOpenWords returns the one that was defined last of those that stay open, or nil.
@@ -167,21 +183,4 @@ func (t *Table) fromSource(c candidate, scc program.ValueID, source int) (side c
 		}
 	}
 	return c, true
-}
-
-// oneOf makes a descriptor of the last candidate, with the others as its alternatives. Only the bits
-// that count are tested, in the words that tell a candidate from those after it.
-func oneOf(candidates [][8]Expr, counts func(word int) uint32, bind func([8]Expr) Descriptor) Descriptor {
-	last := len(candidates) - 1
-	d := bind(candidates[last])
-	for i, words := range candidates[:last] {
-		a := Alternative{Descriptor: bind(words)}
-		for n, word := range words {
-			if slices.ContainsFunc(candidates[i+1:], func(other [8]Expr) bool { return other[n] != word }) {
-				a.Tests = append(a.Tests, Test{n, counts(n), word})
-			}
-		}
-		d.Alternatives = append(d.Alternatives, a)
-	}
-	return d
 }

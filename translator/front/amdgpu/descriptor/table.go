@@ -38,9 +38,10 @@ type Table struct {
 
 // An Access is what a memory instruction names.
 type Access struct {
-	Main      Descriptor // the V# or T#
-	Sampler   Descriptor
-	InScratch bool // the V# leads to the wave's scratch memory
+	Main         Descriptor // the V# or T#
+	Sampler      Descriptor
+	Alternatives []Alternative // to both, of which the first that passes its tests counts
+	InScratch    bool          // the V# leads to the wave's scratch memory
 }
 
 // A Descriptor is a V#, a T# or an S#.
@@ -51,8 +52,6 @@ type Descriptor struct {
 	Resource uint32
 	Pick     *Pick    // set if Resource is a table
 	Packing  *Packing // set for the traced T# of an instruction that moves texels as bits
-
-	Alternatives []Alternative // of which the first that passes its tests counts
 }
 
 // Trace returns the table of a program, and proves the jumps that its graph assumed. An error
@@ -159,26 +158,29 @@ func (t *Table) String() string {
 		}
 		access := t.Of(in)
 		fmt.Fprintf(&text, "%#x %s: ", in.Site, in.Op.Name)
+		for _, a := range access.Alternatives {
+			text.WriteString(t.describePair(in, &a.Image, &a.Sampler) + ", or ")
+		}
 		if access.InScratch {
 			text.WriteString("scratch memory")
 		} else {
-			text.WriteString(t.describe(&access.Main))
-		}
-		if in.Op.Samples() {
-			text.WriteString("; " + t.describe(&access.Sampler))
+			text.WriteString(t.describePair(in, &access.Main, &access.Sampler))
 		}
 		text.WriteByte('\n')
 	}
 	return text.String()
 }
 
+func (t *Table) describePair(in *program.Inst, main, sampler *Descriptor) string {
+	if in.Op.Samples() {
+		return t.describe(main) + "; " + t.describe(sampler)
+	}
+	return t.describe(main)
+}
+
 func (t *Table) describe(d *Descriptor) string {
 	const depth = 6
 	switch {
-	case d.Alternatives != nil:
-		rest := *d
-		rest.Alternatives = append([]Alternative(nil), d.Alternatives[1:]...)
-		return t.describe(&d.Alternatives[0].Descriptor) + " or " + t.describe(&rest)
 	case d.Pick != nil:
 		return fmt.Sprintf("table %d with a stride of %d, picked at %#x", d.Resource, d.Pick.Stride, d.Pick.Load.Site)
 	case d.Bound:

@@ -48,6 +48,8 @@ func choicesByGroup(target ct.Target) (programs []program) {
 		{"a T# that a loop replaces", image(0) + "s_mov_b32 s14, s13; again: " + sample + image(2) + "s_sub_u32 s14, s14, 1; s_cbranch_scc0 again; ", []float32{4, 1024, 1024}},
 		{"a mask in the registers where no T# is loaded", "v_cmp_lt_u32_e64 s[20:21], s13, v0; s_cmp_eq_u32 s13, 0; s_cbranch_scc1 join; " + image(1) +
 			"join: s_cmp_eq_u32 s13, 0; s_cbranch_scc1 done; " + sample + "done: ", []float32{9, 64, 64}},
+		{"a T# and an S# that are chosen apart", both(0) + "s_cmp_eq_u32 s13, 0; s_cbranch_scc1 next; " + image(1) +
+			"next: s_cmp_eq_u32 s13, 1; s_cbranch_scc1 join; " + loadRecord(target, 1, 4) + "join: " + sample, []float32{8, 64, 128}},
 		{"an S# with no border, and anything in its last word", image(0) + "v_readfirstlane_b32 s11, v2; " + sample, []float32{4, 4, 4}},
 	} {
 		p := storing(c.name, target, on2D(target, moves[float32](1, 9, 1.6, 0.5)+c.source+"s_lshl_b32 s13, s13, 2; buffer_store_dword v1, off, s[0:3], s13"), floatWords(c.want...)...)

@@ -281,6 +281,11 @@ func shapePrograms(target ct.Target) (programs []program) {
 	one("the size of an array", plain(image2DArray, 8, 4, 3, 2), pointSampler, moves(20, 1), info, counting(120), 4, 2, 3, 2)
 	one("the size of a volume", plain(image3D, 8, 4, 4, 2), pointSampler, moves(20, 1), info, counting(144), 4, 2, 2, 2)
 
+	null := storing("a null T#", target, moves(10, 1, 1, 1, 1)+moves(20, 0, 0)+imageAccess{mnemonic: "image_load", data: 10, first: 20, dmask: 15, kind: image2D}.on(target)+
+		"buffer_store_dwordx4 v[10:13], off, s[0:3], 0", 0, 0, 0, 0)
+	null.guest.UserSGPRs, null.guest.Tell = append(null.guest.UserSGPRs, words(make([]uint32, 8)...)...), check.TellDescriptors
+	programs = append(programs, null)
+
 	const wOneYZero = 7 | 1<<3 | 5<<6
 	integers := texture{image2D, 1, 1, 1, 1, rgba32Sint, wOneYZero, 0}
 	one("selects and dmask", integers, pointSampler, moves(20, 0, 0), imageAccess{mnemonic: "image_load", dmask: 0b0111}, []uint32{1, 2, 3, 0xFFFFFFFC}, 0xFFFFFFFC, 1, 2)

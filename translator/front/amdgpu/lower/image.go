@@ -115,13 +115,13 @@ func (l *images) isWritten(t *tsharp) bool {
 	if l.written == nil {
 		l.written = map[uint32]bool{}
 		for in := range l.program.All {
-			image := &l.descriptors.Of(in).Main
-			if !image.Bound || in.Op.Does != isa.ImageStore && in.Op.Does != isa.ImageAtomic {
+			named := l.descriptors.Of(in)
+			if !named.Main.Bound || in.Op.Does != isa.ImageStore && in.Op.Does != isa.ImageAtomic {
 				continue
 			}
-			l.written[image.Resource] = true
-			for _, a := range image.Alternatives {
-				l.written[a.Resource] = true
+			l.written[named.Main.Resource] = true
+			for _, a := range named.Alternatives {
+				l.written[a.Image.Resource] = true
 			}
 		}
 	}
@@ -198,44 +198,39 @@ func (l *images) image(in *inst) {
 		l.intersectRay(in)
 		return
 	}
-	named := l.descriptors.Of(in)
-	result := l.withChosen(in, in.Base, &named.Main, func(image *descriptor.Descriptor) [4]ir.Value {
-		return l.withChosen(in, in.Sampler, &named.Sampler, func(sampler *descriptor.Descriptor) [4]ir.Value {
-			return l.accessBound(in, tsharp{Descriptor: image, in: in, sampler: sampler})
-		})
-	})
+	result := l.accessChosen(in, l.descriptors.Of(in))
 	if in.Dst != isa.None && l.refusal == nil {
 		l.receiveTexel(in, result)
 	}
 }
 
-// withChosen emits an access for a descriptor and for each of its alternatives, of which the
-// registers from the first on choose one.
-func (l *images) withChosen(in *inst, first reg, d *descriptor.Descriptor, access func(*descriptor.Descriptor) [4]ir.Value) (result [4]ir.Value) {
-	if d.Alternatives == nil {
-		return access(d)
+// accessChosen emits an access for each pair of a T# and an S# that the registers may hold.
+func (l *images) accessChosen(in *inst, named *descriptor.Access) (result [4]ir.Value) {
+	last := tsharp{Descriptor: &named.Main, in: in, sampler: &named.Sampler}
+	if named.Alternatives == nil {
+		return l.accessBound(in, last)
 	}
 	b, remains := l.b, l.b.yes
 	if l.chosen == 0 {
 		l.chosen = b.NewVars(len(result))
 	}
-	accessIf := func(uniform ir.Value, d *descriptor.Descriptor) {
+	accessIf := func(uniform ir.Value, t tsharp) {
 		l.whenUniform(uniform, func() {
-			for i, word := range access(d) {
+			for i, word := range l.accessBound(in, t) {
 				b.Set(l.chosen+ir.Var(i), word)
 			}
 		})
 	}
-	for i := range d.Alternatives {
-		passes := remains
-		for _, test := range d.Alternatives[i].Tests {
-			differs := b.xor(l.word(in, first+reg(test.Word)), l.tableValue(test.Value))
+	for i := range named.Alternatives {
+		a, passes := &named.Alternatives[i], remains
+		for _, test := range a.Tests {
+			differs := b.xor(l.word(in, test.Reg), l.tableValue(test.Value))
 			passes = b.and(passes, b.equals(b.andImm(differs, test.Bits), 0))
 		}
-		accessIf(passes, &d.Alternatives[i].Descriptor)
+		accessIf(passes, tsharp{Descriptor: &a.Image, in: in, sampler: &a.Sampler})
 		remains = b.and(remains, b.not(passes))
 	}
-	accessIf(remains, d)
+	accessIf(remains, last)
 	for i := range result {
 		result[i] = b.take(l.chosen+ir.Var(i), ir.U32)
 	}
@@ -248,10 +243,10 @@ func (l *images) accessBound(in *inst, t tsharp) (result [4]ir.Value) {
 		l.unsupported("the T# cannot be traced to user data or to a table, so it cannot be bound ahead of time")
 	case in.Op.Does == isa.ImageInfo:
 		return l.imageInfo(in, &t)
+	case in.Op.Has(isa.Packed) && (t.Pick != nil || in.Has(isa.D16)):
+		l.unsupported("texels are moved as bits neither with d16, nor in an image from a table")
 	case t.Pick == nil:
 		return l.accessTraced(in, t)
-	case in.Op.Has(isa.Packed):
-		l.unsupported("the texels of an image from a table are not moved as bits")
 	default:
 		return l.accessPicked(in, t)
 	}
@@ -266,12 +261,12 @@ func (l *images) accessTraced(in *inst, t tsharp) [4]ir.Value {
 	switch {
 	case !exists:
 		return zeros
-	case in.Op.Samples() && t.kind >= type2DMS && (!l.descriptors.AlwaysRuns(in) || l.descriptors.Of(in).Main.Alternatives != nil):
+	case in.Op.Samples() && t.kind >= type2DMS && (!l.descriptors.AlwaysRuns(in) || l.descriptors.Of(in).Alternatives != nil):
 		return zeros // it cannot be filtered, so it lies behind a stale pointer, or is not the one chosen
 	case t.Packing != nil:
 		t.number = [...]contract.Number{contract.Uint, contract.Sint}[in.Op.Arg]
-		if l.state.Read(console.KeyDescriptor, uint32(t.Packing.Unfit), 1<<31, 0) != 0 || in.Has(isa.D16) {
-			l.unsupported("only plain texels are moved as bits, in whole words")
+		if l.state.Read(console.KeyDescriptor, uint32(t.Packing.Unfit), 1<<31, 0) != 0 {
+			l.unsupported("the T#'s format has blocks, or otherwise no plain texels to move as bits")
 		}
 	case l.loadsFMask(in, &t):
 		return l.fmaskTexel(t)

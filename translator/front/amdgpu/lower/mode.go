@@ -81,13 +81,19 @@ func (l *thread) mode(mask uint32) uint32 {
 	if l.modes == nil {
 		return l.launch.Mode(mask)
 	}
-	m := l.modes[l.in.Index]
-	launched := l.launch.Mode(mask & m.atLaunch)
-	ones, zeros := (m.one|launched)&mask, m.zero|m.atLaunch&^launched
-	if ones&zeros&^launch.ModeDenormals != 0 {
+	ones, unknown := l.modeHere(mask)
+	if unknown&^launch.ModeDenormals != 0 {
 		l.unsupported("it depends on a float mode that is not known until the shader runs")
 	}
 	return ones
+}
+
+// modeHere returns which of some bits of MODE may be set, and which of those may be clear too.
+func (l *thread) modeHere(mask uint32) (ones, unknown uint32) {
+	m := l.modes[l.in.Index]
+	launched := l.launch.Mode(mask & m.atLaunch)
+	ones = (m.one | launched) & mask
+	return ones, ones & (m.zero | m.atLaunch&^launched)
 }
 
 // chooseDenormals is for any arithmetic on floats. One choice holds for a whole module, so a shader
@@ -108,7 +114,11 @@ func (l *thread) setHardwareRegister(in *inst) {
 // checkModeRead is for an s_getreg, whose result is traced to the launch.
 func (l *thread) checkModeRead(in *inst) {
 	id, _, mask := in.RegisterField()
-	if mask &= launch.ModeFromPipelines; id == isa.RegisterMode && l.modes != nil && l.mode(mask) != l.launch.Mode(mask) {
+	if id != isa.RegisterMode || l.modes == nil {
+		return
+	}
+	mask &= launch.ModeFromPipelines
+	if ones, unknown := l.modeHere(mask); unknown != 0 || ones != l.launch.Mode(mask) {
 		l.unsupported("MODE is read only while it is as the shader started with it")
 	}
 }

@@ -52,8 +52,10 @@ func (r rounder) settle(bits ir.Value, signBit uint32, exact residue) ir.Value {
 	return b.Select(awayFromZero, b.add(bits, b.oneIf(exact.larger)), b.sub(bits, b.oneIf(exact.smaller)))
 }
 
+// settleFloat leaves a zero, which may be a denormal that the device has flushed.
 func (r rounder) settleFloat(x ir.Value, exact residue) ir.Value {
-	return r.b.floatOf(r.settle(r.b.bitsOf(x), 1<<31, exact))
+	b, bits := r.b, r.b.bitsOf(x)
+	return b.floatOf(b.Select(b.nonZero(b.andImm(bits, math.MaxInt32)), r.settle(bits, 1<<31, exact), bits))
 }
 
 // nearestSum adds floats or doubles. Its difference from the larger term is exact, and is what it took of the other.
