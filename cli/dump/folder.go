@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
+	"syscall"
 
 	"shadercache/cli/dump/engine"
 )
@@ -36,10 +38,17 @@ func withoutPath(err error) error {
 	return err
 }
 
-// unopened notes a file or folder that cannot be opened, which is an error only if it is the dump.
+// costsOneFile tells a file that cannot be opened from a machine that cannot open files.
+func costsOneFile(err error) bool {
+	const sharingViolation = syscall.Errno(32) // a running game may keep a file to itself
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG) ||
+		runtime.GOOS == "windows" && errors.Is(err, sharingViolation)
+}
+
+// unopened notes a file or folder inside the dump that cannot be opened, and goes on.
 func (r *reader) unopened(p place, err error) error {
-	if p.path == "" {
-		return withoutPath(err)
+	if p.path == "" || !costsOneFile(err) {
+		return p.blame(withoutPath(err))
 	}
 	r.count(p.path, true)
 	r.noteUnread(p.path, "it cannot be opened: "+withoutPath(err).Error())
