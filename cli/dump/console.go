@@ -40,8 +40,8 @@ func (o *ConsoleOptions) namesRawCode() bool {
 // or a fetch shader may come after the shader that it belongs to.
 type consoleFiles struct {
 	heldShaders
-	siblings     map[string]extent // by path in lower case
-	siblingNames []string          // in the order of the dump
+	heldSiblings []heldData
+	siblings     map[string]extent // by path in lower case, once the dump has been read
 	loose        string            // the dump's path on disk, if it is one plain file
 	translator   translator.Translator
 }
@@ -112,14 +112,11 @@ func (r *reader) found(path string, found container.Found) error {
 }
 
 // shaderless is given each file in which the scanner found nothing.
-func (r *reader) shaderless(path string, data []byte) (err error) {
+func (r *reader) shaderless(path string, data []byte) error {
 	c := &r.console
 	if name := strings.ToLower(path); strings.HasSuffix(name, ".json") || strings.HasSuffix(name, fetchSuffix) {
-		if c.siblings == nil {
-			c.siblings = map[string]extent{}
-		}
-		c.siblingNames = append(c.siblingNames, name)
-		c.siblings[name], err = c.spool.add(data)
+		content, err := c.spool.add(data)
+		c.heldSiblings = append(c.heldSiblings, heldData{name, content})
 		return err
 	}
 	s, likelihood := container.Raw(data)
@@ -144,16 +141,12 @@ func (r *reader) hold(held *heldShaders, h heldShader, s *contract.Shader) (err 
 	return err
 }
 
-// forgetAfter keeps only the first shaders and siblings.
-func (c *consoleFiles) forgetAfter(shaders, siblings int) {
-	for _, name := range c.siblingNames[siblings:] {
-		delete(c.siblings, name)
-	}
-	c.shaders, c.siblingNames = c.shaders[:shaders], c.siblingNames[:siblings]
-}
-
 // release passes on the shaders that were held back.
 func (r *reader) release() error {
+	r.console.siblings = map[string]extent{}
+	for _, h := range r.console.heldSiblings {
+		r.console.siblings[h.path] = h.content
+	}
 	copiers, err := r.console.findCopyShaders(r.budget.ctx)
 	if err != nil {
 		return err

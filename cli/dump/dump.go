@@ -136,7 +136,7 @@ type reader struct {
 	engines  engine.Reader
 	sets     setFiles
 
-	unchecked  uncheckedShaders
+	unchecked  uncheckedFinds
 	lastUnread string
 }
 
@@ -254,8 +254,10 @@ func (r *reader) plain(p place, head []byte, content io.Reader) error {
 		return nil
 	}
 	data, whole := r.scanner.Whole()
-	if whole {
-		r.engines.Learn(p.path, data)
+	if whole && engine.HoldsDictionaries(p.path) {
+		if err := r.learnDictionaries(data); err != nil {
+			return err
+		}
 	}
 	if empty && whole {
 		return r.shaderless(p.path, data)

@@ -13,10 +13,31 @@ import (
 // An archive inside a dump may be damaged without harm to the rest. Its checksum comes after its
 // content, so nothing that it holds is passed on until then: a damaged shader may well translate.
 
-// uncheckedShaders are those of an inner archive that has not yet been read to its end.
-type uncheckedShaders struct {
+// uncheckedFinds are those of an inner archive that has not yet been read to its end.
+type uncheckedFinds struct {
 	heldShaders
-	holding bool
+	dictionaries []extent // the files that hold them
+	holding      bool
+}
+
+// A checkpoint counts all that is held back, so that what a damaged archive adds can be dropped.
+type checkpoint struct {
+	shaders, dictionaries, consoleShaders, siblings, setFiles int
+}
+
+func (r *reader) checkpoint() checkpoint {
+	return checkpoint{
+		shaders: len(r.unchecked.shaders), dictionaries: len(r.unchecked.dictionaries),
+		consoleShaders: len(r.console.shaders), siblings: len(r.console.heldSiblings), setFiles: len(r.sets.held),
+	}
+}
+
+func (r *reader) rollBack(to checkpoint) {
+	r.unchecked.shaders = r.unchecked.shaders[:to.shaders]
+	r.unchecked.dictionaries = r.unchecked.dictionaries[:to.dictionaries]
+	r.console.shaders = r.console.shaders[:to.consoleShaders]
+	r.console.heldSiblings = r.console.heldSiblings[:to.siblings]
+	r.sets.forgetAfter(to.setFiles)
 }
 
 // innerArchive reads an archive that is not the dump itself, and notes it if it cannot be read.
@@ -71,15 +92,12 @@ func (r *reader) allOrNothing(archive place, read func() error) error {
 		return read()
 	}
 	u := &r.unchecked
-	wasHolding := u.holding
-	shaders, consoleShaders, siblings, files := len(u.shaders), len(r.console.shaders), len(r.console.siblingNames), len(r.sets.held)
+	before, wasHolding := r.checkpoint(), u.holding
 	u.holding = true
 	err := read()
 	u.holding = wasHolding
 	if err != nil {
-		u.shaders = u.shaders[:shaders]
-		r.console.forgetAfter(consoleShaders, siblings)
-		r.sets.forgetAfter(files)
+		r.rollBack(before)
 		return err
 	}
 	if wasHolding {
@@ -88,8 +106,27 @@ func (r *reader) allOrNothing(archive place, read func() error) error {
 	return r.releaseChecked()
 }
 
+// learnDictionaries waits for any archive around the file, since a damaged dictionary would spoil sound files.
+func (r *reader) learnDictionaries(file []byte) error {
+	u := &r.unchecked
+	if !u.holding {
+		r.engines.Learn(file)
+		return nil
+	}
+	held, err := u.spool.add(file)
+	u.dictionaries = append(u.dictionaries, held)
+	return err
+}
+
 func (r *reader) releaseChecked() error {
 	u := &r.unchecked
+	for _, held := range u.dictionaries {
+		file, err := u.spool.read(held)
+		if err != nil {
+			return err
+		}
+		r.engines.Learn(file)
+	}
 	for _, h := range u.shaders {
 		s := contract.Shader{ISA: h.isa, Stage: h.stage}
 		var err error
@@ -105,7 +142,7 @@ func (r *reader) releaseChecked() error {
 			return err
 		}
 	}
-	u.shaders = u.shaders[:0]
+	u.shaders, u.dictionaries = u.shaders[:0], u.dictionaries[:0]
 	u.spool.reset()
 	return nil
 }

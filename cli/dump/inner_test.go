@@ -111,6 +111,19 @@ func TestADamagedArchiveGivesNothingThatWasHeldBack(t *testing.T) {
 	}
 }
 
+// Files are matched whatever their case, so those of a damaged archive may hide sound ones.
+func TestADamagedArchiveTakesNothingFromItsNamesake(t *testing.T) {
+	files := map[string]string{"raw": string(ps4Vertex.Code()), "raw.json": `{"stage": "vs", "rsrc2": "0x18"}`, "x.ucas": "data", "x.utoc": "index"}
+	sound := tarOf(files)
+	files["raw.json"] = `{"stage": "ps"}`
+	cut := tarOf(files)[:len(sound)-1024]
+	lines, _, stats, err := consoleShaders(t, writeFile(t, "dump.tar", tarOf(map[string]string{"MODS.tar": sound, "mods.tar": cut})), ConsoleOptions{})
+	if err != nil || !slices.Equal(lines, []string{"MODS.tar/raw gcn vertex rsrc2"}) {
+		t.Errorf("got %q, %v", lines, err)
+	}
+	wantUnread(t, stats.Games[""], "mods.tar", "truncated")
+}
+
 func TestLargeInnerArchivesGoThroughTheSpool(t *testing.T) {
 	files, want := map[string]string{}, []string{}
 	for _, archive := range []string{"1.tar", "2.tar"} {

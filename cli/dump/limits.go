@@ -13,7 +13,8 @@ import (
 // ErrLimit is in every error about a dump that is past a limit.
 var ErrLimit = errors.New("past a limit")
 
-// errFileLimit is an ErrLimit on what one file's header claims, which damage to it may pass.
+// errFileLimit is an ErrLimit on what one file's header claims. A damaged header may claim anything,
+// so it costs only the archive that has it.
 var errFileLimit = fmt.Errorf("%w", ErrLimit)
 
 // maxWindow bounds the memory that an archive may ask of its decompressor. It is twice

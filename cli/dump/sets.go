@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"shadercache/cli/dump/engine"
@@ -29,6 +30,7 @@ type heldFile struct {
 	set     engine.Set
 	content *io.SectionReader // nil while a file on disk is closed
 	disk    *os.File
+	hides   *heldFile // an earlier one of the same path
 }
 
 func (s *setFiles) add(h *heldFile) {
@@ -36,13 +38,15 @@ func (s *setFiles) add(h *heldFile) {
 		s.byPath = map[string]*heldFile{}
 	}
 	s.held = append(s.held, h)
-	s.byPath[strings.ToLower(h.place.path)] = h
+	key := strings.ToLower(h.place.path)
+	h.hides = s.byPath[key]
+	s.byPath[key] = h
 }
 
 // forgetAfter keeps only the first files.
 func (s *setFiles) forgetAfter(files int) {
-	for _, h := range s.held[files:] {
-		delete(s.byPath, strings.ToLower(h.place.path))
+	for _, h := range slices.Backward(s.held[files:]) {
+		s.byPath[strings.ToLower(h.place.path)] = h.hides
 	}
 	s.held = s.held[:files]
 }

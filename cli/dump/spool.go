@@ -24,6 +24,12 @@ type extent struct {
 	size int
 }
 
+// heldData is a whole file in a spool.
+type heldData struct {
+	path    string
+	content extent
+}
+
 func (s *spool) add(data []byte) (extent, error) {
 	if len(s.tail) >= spoolMemory {
 		if err := s.flush(); err != nil {

@@ -23,11 +23,13 @@ var dictionaryHolders = []string{"materialsystem2.dll", "libmaterialsystem2.so"}
 // NeedsDictionaries reports whether such files must wait until Learn has seen all others.
 func (f *Format) NeedsDictionaries() bool { return f == source2 }
 
-// Learn takes any dictionaries from a file that is in no engine's format.
-func (r *Reader) Learn(name string, data []byte) {
-	if !slices.Contains(dictionaryHolders, strings.ToLower(path.Base(name))) {
-		return
-	}
+// HoldsDictionaries reports whether a file is one to give to Learn.
+func HoldsDictionaries(name string) bool {
+	return slices.Contains(dictionaryHolders, strings.ToLower(path.Base(name)))
+}
+
+// Learn takes any dictionaries from a file's content.
+func (r *Reader) Learn(data []byte) {
 	c := &r.codecs
 	if c.dictionaries == nil {
 		c.dictionaries = map[uint32][]byte{}

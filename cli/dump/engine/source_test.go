@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"io"
 	"maps"
 	"os/exec"
 	"slices"
@@ -113,6 +114,12 @@ func TestSource2TakesItsDictionaryFromTheGame(t *testing.T) {
 	want(t, content, "", "core/a.vcs: it needs a zstd dictionary")
 	content["bin/materialsystem2.dll"] = "MZ code\x37\xA4\x30\xEC" + zeros(99) + dictionary + "more"
 	want(t, content, "A")
+
+	archive := func(dll string) string { return string(must(io.ReadAll(tarOf(files{"materialsystem2.dll": dll})))) }
+	damaged := archive(strings.Replace(dictionary, shader("Z")[4:], zeros(len(shader("Z"))-4), 1))
+	content["old.tar"] = damaged[:len(damaged)-1024]
+	want(t, content, "A", "old.tar: ")
+	want(t, files{"a.vcs": content["core/a.vcs"], "bin.tar": archive(dictionary)}, "A")
 }
 
 // vpk keeps the first bytes of each file in the tree.
