@@ -21,6 +21,7 @@ type submitFlags struct {
 	game    string
 	library bool
 	replace bool
+	partial bool
 	console consoleFlags
 	buildFlags
 }
@@ -50,6 +51,7 @@ If it is interrupted, the same command finishes the job.`,
 	flags.StringVar(&f.game, "game", "", "`NAME` of the game (default: the dump's name)")
 	flags.BoolVar(&f.library, "library", false, "each folder or archive at the top of a dump is a game")
 	flags.BoolVar(&f.replace, "replace", false, "take the game's earlier dumps and play logs out, as after a patch; captures replace only captures")
+	flags.BoolVar(&f.partial, "partial", false, "with --replace, go on even if some files of a dump cannot be read")
 	addProfileFlag(flags, "`PROFILE` to build; may be repeated (default: the game's, or vulkan1.3 for a new game)")
 	f.console.add(flags)
 	f.add(flags)
@@ -59,6 +61,9 @@ If it is interrupted, the same command finishes the job.`,
 
 func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags, paths []string) error {
 	started := time.Now()
+	if f.partial && !f.replace {
+		return usageError("--partial needs --replace")
+	}
 	options, err := f.console.dumpOptions(a)
 	if err = cmp.Or(f.check(a), err); err != nil {
 		return err
@@ -71,7 +76,7 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 		return err
 	}
 	s := a.newSubmitter(session.NewUpload(ctx), options)
-	s.replace = f.replace
+	s.replace, s.partial = f.replace, f.partial
 	err = s.submitAll(ctx, sources)
 	s.upload.Close()
 	if err != nil {

@@ -164,6 +164,10 @@ func TestAGameGoesOnPastADamagedFile(t *testing.T) {
 	if !bytes.Equal(u.cache("game"), before) {
 		t.Error("a damaged archive took its shaders out of the game")
 	}
+	u.run("submit", "game", "--partial").want(exitUsage, "--partial needs --replace")
+	u.run("submit", "game", "game/cut.tar", "--game", "game", "--replace", "--partial").want(exitFailed, "nothing was replaced")
+	u.run("submit", "game", "--replace", "--partial").want(0, "not read: sound.tar", "replaced   1 earlier job")
+	u.run("report", "game").want(0, "game: 1 shader from")
 }
 
 func TestProfilesFromTheConfigFile(t *testing.T) {

@@ -32,6 +32,7 @@ type submitter struct {
 	upload  *remote.Upload
 	options dump.Options
 	replace bool
+	partial bool                        // a replacement may have unread files
 	drafts  map[subject][]*remote.Draft // the dumps that have been read whole, and not yet submitted
 	dumped  map[*remote.Draft]bool      // for a replacement, those with a shader that is not from a play log
 	tally   tally
@@ -77,8 +78,8 @@ func (s *submitter) submitAll(ctx context.Context, sources []source) error {
 	if s.replace && len(s.damaged) > 0 {
 		return errors.Join(append(s.damaged, errors.New("nothing was replaced"))...)
 	}
-	if s.replace && s.unread > 0 {
-		return fmt.Errorf("nothing was replaced, since %s could not be read; mend or take out each one named above", count(s.unread, "file"))
+	if s.replace && s.unread > 0 && !s.partial {
+		return fmt.Errorf("nothing was replaced, since %s could not be read; give --partial if the game can do without such files", count(s.unread, "file"))
 	}
 	return s.submitGames(func(string) bool { return true })
 }
