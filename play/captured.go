@@ -13,7 +13,7 @@ import (
 	"shadercache/translator/contract"
 )
 
-// maxSiblings bounds the time spent on pipelines that siblings repeat. The most used ones are taken.
+// maxSiblings bounds the time that warming takes, since siblings mostly repeat each other's pipelines.
 const maxSiblings = 3
 
 // A captured is the game's cache of captures.
@@ -38,8 +38,8 @@ func openCaptured(path string) (*captured, error) {
 	return &captured{cache, mapping}, nil
 }
 
-// variantsToWarm returns the likeliest variants, and then their siblings, which differ only in
-// extensions. Otherwise one short run with the player's own list would hide all that others have captured.
+// variantsToWarm returns the likeliest variants, and then their most used siblings, which differ only
+// in extensions. Otherwise one short run with the player's own list would hide all that others have captured.
 func (c *captured) variantsToWarm(last facts, command []string) []contract.ID {
 	var all, siblings []contract.ID
 	for _, g := range c.Groups() {

@@ -82,6 +82,21 @@ func TestPlayWarmsVariantsThatDifferOnlyInExtensions(t *testing.T) {
 	}
 }
 
+func TestPlayWarmsOnlyTheMostUsedOfManyListsOfExtensions(t *testing.T) {
+	p := newPlayer(t)
+	for n, runs := range []int{3, 2, 1, 2, 2} {
+		for range runs {
+			p.publish(capturetest.WithExtensions(emulator, fmt.Sprint("VK_EXT_number_", n)), n)
+		}
+	}
+	p.playFirst(countBuilt).want(0, "the driver has 4.")
+	for _, built := range p.built() {
+		if built[1] == capturetest.Pipeline(capture.Objects{}, 2).String() {
+			t.Error("the least used variant is built")
+		}
+	}
+}
+
 func TestAFirstPlayWarmsTheProgramThatItsCommandNames(t *testing.T) {
 	p := newPlayer(t)
 	p.publish(emulator, 0, 1)

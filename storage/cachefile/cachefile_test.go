@@ -77,7 +77,7 @@ func hits(t *testing.T, c *Cache, shaders int) (count int) {
 }
 
 func TestRoundTripInAnyOrder(t *testing.T) {
-	for _, shaders := range []int{0, 1, 2, 500} {
+	for _, shaders := range []int{0, 1, 2, 3 * pageBlobs} {
 		data := build(t, shaders, 1)
 		if !bytes.Equal(data, build(t, shaders, 2)) {
 			t.Errorf("%d shaders: the order of adding changed the file", shaders)
