@@ -11,7 +11,7 @@ import (
 type StandIns struct {
 	batch     *Batch
 	constants []byte
-	zeros     bool // sampled images show only zeros
+	zeros     bool                            // sampled images show only zeros
 	made      map[contract.Binding]Descriptor // by the fields that say what fits
 }
 
