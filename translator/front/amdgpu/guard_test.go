@@ -151,7 +151,7 @@ func TestCodeThatMayBeMergedGuardsTheNextStage(t *testing.T) {
 	const position = "; exp pos0 v5, v5, v5, v5 done"
 	for source, want := range map[string]bool{
 		"exp prim v0, off, off, off done" + position:         false,
-		"ds_write_b32 v3, v2; s_barrier; ds_read_b32 v4, v1": true,
+		"ds_write_b32 v3, v5; s_barrier; ds_read_b32 v4, v3": true,
 	} {
 		assumed := reflectionOf(t, ct.PS5, contract.Vertex, source, new(console.State)).Plan().Assumed()
 		if next, _ := assumed.Get(console.KeyNextStage, 0); (contract.Stage(next) == contract.Pixel) != want {

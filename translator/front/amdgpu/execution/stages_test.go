@@ -376,7 +376,7 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 		"or memory written":              inStage(ct.PS5, contract.Geometry, "buffer_store_dword v0, off, s[8:11], 0; "+readPatch),
 		"straight from s4":               beforeGeometry("s_cbranch_vccz same; s_mov_b32 s4, 0; same: " + readPatch),
 		"124 words of its patch":         beforeGeometry(strings.Repeat(readPatch, 32)),
-		"put in order only in compute":   inStage(ct.PS5, contract.Vertex, "s_mov_b32 m0, 0; ds_ordered_count v1, v0 offset:772 gds"),
+		"put in order only in compute":   inStage(ct.PS5, contract.Vertex, "s_mov_b32 m0, 0; ds_ordered_count v1, v5 offset:772 gds"),
 		"can reach the domain shader":    fewPatches,
 		"fixed place in its own vertex":  streamingOut("buffer_store_dword v5, v0, s[0:3], s10 offen"),
 	})

@@ -13,6 +13,7 @@ import (
 	ct "shadercache/internal/testsupport/consoletest"
 	"shadercache/translator"
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/contract/statefile"
 	"shadercache/translator/front/amdgpu"
 )
@@ -161,12 +162,78 @@ func TestStreamOutIsRefusedWithItsReasons(t *testing.T) {
 		"only as they are added to":         beside("s_movk_i32 m0, 256; ds_read_b32 v7, v9 gds"),
 		"beside stream-out":                 beside("ds_ordered_count v7, v9 offset:0xf00 gds"),
 		"GDS are translated only":           changed("0xf08", "0x1f08"),
-		"may turn stream-out off":           changed("ds_ordered_count", "s_bitcmp1_b32 s12, 0; s_cbranch_scc1 on; s_endpgm; on: ds_ordered_count"),
 		"not a number of primitives":        changed("v_mov_b32 v6, s22", "v_mov_b32 v6, 3"),
 		"does not step by":                  changed("v9, 3, s22", "v9, 6, s22"),
 		"do not stream out the same words":  changed("v12, v7, s[8:11], 0 idxen offset:4", "v12, v7, s[8:11], 0 idxen"),
 		"in order only for stream-out":      countingVerticesInOrder("s_nop 0", exportTriangle),
 	})
+}
+
+// In each, s12 or what it points to decides more than the V#'s size does.
+func TestStreamOutThatADrawCanSwitchIsRefused(t *testing.T) {
+	const count, room, store = "s_mul_i32 s22, s21, 3", "v_cmpx_gt_u32 s21, v9", "buffer_store_dword v10"
+	for name, c := range map[string]struct{ before, added string }{
+		"an early end":           {count, "s_bitcmp1_b32 s12, 0; s_cbranch_scc1 on; s_endpgm; on: s_nop 0"},
+		"a select of the count":  {count, "s_cmp_eq_u32 s12, 0; s_cselect_b32 s21, 0, s21"},
+		"a limit on the count":   {count, "s_min_u32 s21, s21, s12"},
+		"a count set in an arm":  {count, "s_cmp_eq_u32 s12, 0; s_cbranch_scc1 on; s_mov_b32 s21, 0; on: s_nop 0"},
+		"a limit in a buffer":    {count, "buffer_load_dword v7, off, s[12:15], 0; v_min_u32 v7, s21, v7; v_readfirstlane_b32 s21, v7"},
+		"a limit through LDS":    {count, "v_mov_b32 v7, 0; v_mov_b32 v8, s12; ds_write_b32 v7, v8; ds_read_b32 v8, v7; v_min_u32 v8, s21, v8; v_readfirstlane_b32 s21, v8"},
+		"a count set in a lane":  {"s_mov_b32 m0, 0;", "v_cmp_eq_u32 vcc, s12, v9; v_cndmask_b32 v6, v6, 0, vcc"},
+		"a check for room":       {room, "s_cmp_lt_u32 s22, s12; s_cselect_b32 s21, s21, 0"},
+		"a count given back":     {room, "s_movk_i32 m0, 256; v_mov_b32 v7, 8; v_mov_b32 v8, s12; ds_sub_u32 v7, v8 gds"},
+		"a mask on the stores":   {store, "s_and_b64 exec, exec, s[12:13]"},
+		"a branch around stores": {store, "s_cmp_eq_u32 s12, 0; s_cbranch_scc1 on; s_endpgm; on: s_nop 0"},
+		"a select of the place":  {store, "v_cmp_eq_u32 vcc, s12, v9; v_cndmask_b32 v6, v6, 0, vcc"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := countingVerticesInOrder(storeCorners, exportTriangle)
+			p.source = strings.Replace(p.source, c.before, c.added+"; "+c.before, 1)
+			requireRefusals(t, map[string]program{"may turn stream-out off": p})
+		})
+	}
+}
+
+// countingPoints streams out the number of each of three points, in records of s12 words. s13 is for a limit.
+func countingPoints(beforeCount, beforeStore string, stride, limit uint32) program {
+	p := withoutGS(3, beforeCount+`; s_mul_i32 s22, s21, s12; v_mov_b32 v6, s22; s_mov_b32 m0, 0; ds_ordered_count v7, v6 offset:0xf08 gds
+		v_readlane_b32 s22, v7, 0; `+beforeStore+`; v_cmpx_gt_u32 s21, v9; v_mad_u32_u24 v6, v9, s12, s22; v_lshlrev_b32 v6, 2, v6
+		buffer_store_dword v5, v6, s[8:11], 0 offen; s_mov_b64 exec, 1; s_mov_b32 m0, 0x1001; s_sendmsg sendmsg(MSG_GS_ALLOC_REQ)
+		v_mov_b32 v6, 0; exp prim v6, off, off, off done; exp pos0 v5, v5, v5, v5 done`)
+	g := &p.guest
+	g.GSInputVertices, g.GSOutPrimType = word(1), word(0)
+	g.UserSGPRs = words(append(rawBuffer(ct.PS5, outAddress, 64), stride, limit)...)
+	g.Memory = []statefile.Region{region("out", outAddress, ct.Words(untouchedWords(16)...))}
+	return p
+}
+
+func TestADrawMayDecideHowManyPointsAreStreamedOut(t *testing.T) {
+	t.Parallel()
+	const limits = "s_min_u32 s21, s21, s13"
+	off, on := countingPoints(limits, "s_nop 0", 1, 0), countingPoints(limits, "s_nop 0", 1, 1)
+	off.guest.ExpectGDS, on.guest.ExpectGDS = ct.Words(0, 0, 0), ct.Words(0, 0, 3)
+	on.guest.ExpectMemory = []check.ExpectedRegion{{Region: region("out", outAddress, ct.Words(0, 1, 2))}}
+	runAsGeometry(t, off)
+	runAsGeometry(t, on)
+	requireRefusals(t, map[string]program{"limit it": countingPoints(limits, "s_cmp_lt_u32 s22, s13; s_cselect_b32 s21, s21, 0", 1, 1)})
+}
+
+func TestAFactorInUserDataMustBeTheCorners(t *testing.T) {
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	for before, fitting := range map[string]uint32{"s_nop 0": 1, "s_add_u32 s12, s12, 1": 0} {
+		p := countingPoints(before, "s_nop 0", 0, 0)
+		result, err := new(translator.Translator).Translate(p.shader(t), &profile)
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan := result.Reflection.Plan()
+		for factor := range uint32(4) {
+			live := console.Live{State: plan.Assumed(), UserData: append(rawBuffer(ct.PS5, outAddress, 64), factor)}
+			if _, err := plan.Match(nil, &live); (err == nil) != (factor == fitting) {
+				t.Errorf("after %s, with %d in s12: got %v", before, factor, err)
+			}
+		}
+	}
 }
 
 func TestDamagedStreamOutIsRefusedOrSound(t *testing.T) {
@@ -233,6 +300,34 @@ func TestAShaderThatCullsWithoutLDSIsRefusedAlone(t *testing.T) {
 			requireRefusals(t, map[string]program{"only for the geometry stage": p})
 		}
 	}
+}
+
+func TestAVertexMadeFromItsLanesPrimitiveIsRefusedAlone(t *testing.T) {
+	for _, stage := range []contract.Stage{contract.Vertex, contract.Domain} {
+		for _, repacks := range []bool{true, false} {
+			for _, use := range []string{
+				"v_mov_b32 v5, v0", "v_add_nc_u32 v5, v1, v5", "v_mov_b32 v5, v2", "exp param1 v2, off, off, off", "v_readfirstlane_b32 s9, v1",
+				"buffer_store_dword v2, off, s[8:11], 0", "buffer_load_dword v5, v2, s[8:11], 0 offen",
+				"s_cmp_eq_u32 s8, 0; s_cbranch_scc1 other; v_mov_b32 v2, 0; s_branch join; other: v_mov_b32 v5, v2; join: s_nop 0",
+			} {
+				p := passingOn(stage, use, "v_mov_b32 v10, v0")
+				if !repacks {
+					p.source = strings.Replace(p.source, "v_mov_b32 v10, v0; exp prim v10", "exp prim v0", 1)
+				}
+				requireRefusals(t, map[string]program{"it reads the primitive": p})
+			}
+		}
+	}
+}
+
+// A compiler names v0 for a channel that nothing reads, and may set a register only where it will be used.
+func TestAVertexGetsNothingOfItsLanesPrimitive(t *testing.T) {
+	t.Parallel()
+	p := passingOn(contract.Vertex, "s_cmp_eq_u32 s8, 0; s_cbranch_scc0 unset; v_mov_b32 v2, 2.0; unset: s_nop 0", "v_mov_b32 v10, v0")
+	p.source = strings.Replace(p.source, "exp param0 v5, off, off, off", "exp param0 v2, off, off, off; exp param1 v0, off, off, off", 1)
+	p.guest.UserSGPRs, p.draw = words(0), &check.Draw{Vertices: 1}
+	p.outputs = []check.Output{vertices("o0", "x", 0, contract.Float, []float64{2}), vertices("o1", "x", 0, contract.Uint, []float64{0})}
+	p.run(t)
 }
 
 // The triangle whose second vertex has an odd number is culled, by a vote across lanes.

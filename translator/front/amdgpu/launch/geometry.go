@@ -106,6 +106,9 @@ func (l *Launch) vertexThroughLDS() error {
 	if in := l.primitiveUser(); in != nil {
 		return RefuseOwnPrimitives(in)
 	}
+	if err := l.keepPrimitiveApart(); err != nil {
+		return err
+	}
 	// Its code could as well be merged with a later stage. Such a draw must not get this module.
 	l.state.Read(console.KeyNextStage, 0, console.AllBits, uint32(contract.Pixel))
 	return l.primitiveGroup(1, 1, 1)

@@ -38,6 +38,7 @@ type Launch struct {
 	// RepacksPrimitives is set if a PS5 vertex or domain shader may export another primitive than that in v0.
 	RepacksPrimitives bool
 
+	padded  map[*program.Inst]bool // the exports that name v0 while it has the primitive
 	program *program.Program
 	state   *gpustate.Tracker
 }
@@ -187,7 +188,7 @@ func (l *Launch) vertex() error {
 	case l.program.Any(usesLDS):
 		return l.vertexThroughLDS()
 	default:
-		l.primitiveShader()
+		return l.primitiveShader()
 	}
 	return nil
 }
@@ -218,7 +219,7 @@ func (l *Launch) userCount(guess uint32) uint32 {
 // primitiveShader is the PS5's vertex stage, whose prologue sets EXEC from the counts in s2 and
 // s3. They describe a wave that is alone in its group. It is full, unless the program may count
 // its lanes in an atomic and asks nothing else of them: then it has the one vertex.
-func (l *Launch) primitiveShader() {
+func (l *Launch) primitiveShader() error {
 	const firstUserData, scratch = 8, 5
 	p := l.program
 	n := p.WaveSize
@@ -230,6 +231,7 @@ func (l *Launch) primitiveShader() {
 	l.SGPRs[3] = SGPR{Fixed, n | n<<8 | 1<<28}
 	l.SGPRs[scratch] = SGPR{Kind: ScratchOffset}
 	l.setUserData(firstUserData, 32)
+	return l.keepPrimitiveApart()
 }
 
 // String lists the workgroup, and the SGPRs that the program reads.

@@ -163,9 +163,8 @@ func (l *Launch) domain() error {
 		}
 	}
 	if l.program.Gen == isa.RDNA2 {
-		l.primitiveShader()
 		l.SGPRs[offChipSGPR] = offsetIn(OffChipRing)
-		return nil
+		return l.primitiveShader()
 	}
 	l.lastOfPS4()
 	return nil

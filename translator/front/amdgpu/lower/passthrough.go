@@ -17,6 +17,7 @@ var probeCorners = [3]uint32{0x14, 0x24, 0x34}
 func probePair() uint32 { return probeCorners[0] | probeCorners[1]<<16 }
 
 // enterProbe takes any value that is no constant, for the primitive's id.
+// No vertex is made from these registers, since launch refuses that.
 func (l vertexStage) enterProbe(unknown ir.Value) {
 	if l.launch.RepacksPrimitives {
 		l.setEntryVGPR(0, l.b.u32(probePair()))

@@ -81,9 +81,13 @@ func (l vertexStage) enterSteppedInstance(vgpr int, n uint32, instance ir.Value)
 // exportedWords is exported, but with the halves of a compressed export as floats.
 func (l vertexStage) exportedWords(in *inst) [4]ir.Value {
 	channels := l.exported(in)
-	for i, half := range channels {
-		if half != ir.None && in.Has(isa.Compressed) {
-			channels[i] = l.b.halfToFloat(half)
+	for i, channel := range channels {
+		switch {
+		case channel == ir.None:
+		case l.launch.IsPadding(in, i):
+			channels[i] = l.b.zero
+		case in.Has(isa.Compressed):
+			channels[i] = l.b.halfToFloat(channel)
 		}
 	}
 	return channels

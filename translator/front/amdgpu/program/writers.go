@@ -127,3 +127,67 @@ func (p *subsetProof) holdsOfPhi(id ValueID) bool {
 	}
 	return holds
 }
+
+// ExecBefore returns the low half of EXEC as an instruction starts.
+func (p *Program) ExecBefore(in *Inst) ValueID { return p.operands[in.Index].exec }
+
+// EveryWriter is Writers for a VGPR that may also hold its value at entry, or be set in both arms of an if.
+// What it returns is whole only if some effort is left.
+func (p *Program) EveryWriter(reader *Inst, vgpr isa.Operand, effort *int) []*Inst {
+	type stretch struct {
+		block cfg.Node
+		end   int32
+		lanes ValueID // those that no later writer has reached
+	}
+	s := writerSearch{Program: p, reader: reader, effort: effort}
+	s.read.Put(Span{int32(vgpr - isa.V0), int32(vgpr-isa.V0) + 1}, true)
+	seen := map[stretch]bool{}
+	for pending := []stretch{{reader.Block, reader.Index, p.ExecBefore(reader)}}; len(pending) > 0 && *effort > 0; pending = pending[1:] {
+		at := pending[0]
+		for i := at.end - 1; i >= p.Blocks[at.block].First && at.lanes != NoValue; i-- {
+			*effort--
+			if in := &p.Insts[i]; s.read.Meets(in.MayWrite()) {
+				s.found, at.lanes = append(s.found, in), s.lanesLeft(in, at.lanes)
+			}
+		}
+		for _, from := range p.Predecessors.Successors(at.block) {
+			next := stretch{from, p.Blocks[from].End, at.lanes}
+			if at.lanes != NoValue && !seen[next] && !p.comesWithout(from, at.block, at.lanes) {
+				seen[next], pending = true, append(pending, next)
+			}
+		}
+	}
+	return s.found
+}
+
+// lanesLeft returns a mask that has those of some lanes which a writer may not reach, or NoValue if there are none.
+func (s *writerSearch) lanesLeft(writer *Inst, lanes ValueID) ValueID {
+	within := func(whole ValueID) bool {
+		whole = s.Values[whole].Root
+		proof := subsetProof{s, whole, s.Rank[writer.Block], map[ValueID]bool{}}
+		return whole == ValueID(isa.Exec) || proof.holds(lanes)
+	}
+	exec := s.Root(s.ExecBefore(writer))
+	switch {
+	case writer.Op.Does == isa.WriteLane || writer.Op.Does == isa.MoveRelative:
+	case within(exec.Root):
+		return NoValue
+	case exec.Kind == LaneWise && s.Maker(exec).Op.Does == isa.Logic && s.Maker(exec).Op.Arg == isa.LogicAndN2:
+		otherwise := s.Maker(exec)
+		both, first := s.Used(otherwise, otherwise.Src[0]), s.Used(otherwise, otherwise.Src[1])
+		if bits, _ := otherwise.Constant(otherwise.Src[0], isa.U32); first != NoValue && (^uint32(bits) == 0 || both != NoValue && within(both)) {
+			return first
+		}
+	}
+	return lanes
+}
+
+// comesWithout reports whether an edge is taken only if a mask is empty.
+func (p *Program) comesWithout(from, to cfg.Node, mask ValueID) bool {
+	next := p.Successors(from)
+	if len(next) != 2 || next[0] == next[1] {
+		return false
+	}
+	branch := p.Last(from)
+	return branch.Op.Does == isa.BranchExec && (next[0] == to) == (branch.Op.Arg == 0) && p.Root(p.ExecBefore(branch)) == p.Root(mask)
+}

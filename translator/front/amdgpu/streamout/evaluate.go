@@ -213,8 +213,12 @@ func product(in *program.Inst, x, y sum) sum {
 		return x.times(y.constant)
 	}
 	u := unknown{maker: in, register: in.Dst}
-	if x.has(perDraw) || y.has(perDraw) {
-		u.kind = scaled
+	for _, factor := range [...]sum{x, y} {
+		for term, times := range factor.terms {
+			if term.kind == perDraw && len(factor.terms) == 1 && times == factor.divisor() {
+				u.kind, u.scalar, u.addend = scaled, term.scalar, uint32(int32(factor.constant)/int32(times))
+			}
+		}
 	}
 	return just(u).times(x.divisor() * y.divisor())
 }

@@ -21,7 +21,6 @@ import (
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/amdgpu/program"
-	"shadercache/translator/front/cfg"
 )
 
 // MaxBuffers is how many a program may fill.
@@ -72,6 +71,7 @@ type finder struct {
 	Layout
 	state   *gpustate.Tracker
 	corners uint32
+	pinned  []descriptor.Expr // those that a guard has fixed
 }
 
 // Find returns nil for a program with no stream-out of its own. An error is a *contract.Refusal.
@@ -100,12 +100,12 @@ func Find(p *program.Program, start *launch.Launch, descriptors *descriptor.Tabl
 		if err := f.measure(b); err != nil {
 			return nil, err
 		}
-		if branch := f.switchFor(b.counter.maker, start.Entries(launch.UserData)); branch != nil && f.corners > 1 {
-			return nil, branch.Refuse(contract.Unsupported, "user data may turn stream-out off, but Vulkan captures every line or triangle that is drawn")
-		}
 		if err := f.joinStream(b, f.Buffers[:i], start.Geometry.Amplifies); err != nil {
 			return nil, err
 		}
+	}
+	if err := f.checkSwitches(start.Geometry.Amplifies); err != nil {
+		return nil, err
 	}
 	if f.searched > maxSearched || len(f.results) >= maxResults {
 		return nil, contract.Refuse(contract.TooLarge, 0, "", "the addresses of its stream-out take too many steps to follow")
@@ -199,8 +199,11 @@ func (f *finder) measure(b *Buffer) error {
 	taker := b.counter.maker
 	amount := f.operand(taker, Addend(taker), b.counter.lane).times(b.Unit)
 	corners := f.corners
-	if amount.has(scaled) || amount.has(perDraw) {
+	if amount.has(scaled) {
 		corners = 1
+	}
+	if err := f.pinCorners(amount, taker); err != nil {
+		return err
 	}
 	size := amount.divisor()
 	b.Stride = size / corners
@@ -214,6 +217,9 @@ func (f *finder) measure(b *Buffer) error {
 		step, end := s.place.step(), uint64(s.place.constant)+4*uint64(s.Channels())
 		if step != 0 && step != size && step != b.Stride || s.place.constant%4 != 0 || end > mostCorners*uint64(b.Stride) {
 			return s.Refuse(contract.Unsupported, "its address does not step by the %d bytes that its counter does", size)
+		}
+		if err := f.pinCorners(s.place, s.Inst); err != nil {
+			return err
 		}
 		byCorner = byCorner || step != b.Stride
 		for n := range uint32(s.Channels()) {
@@ -229,26 +235,25 @@ func (f *finder) measure(b *Buffer) error {
 	return nil
 }
 
-// switchFor returns a branch on user data, or on memory that it leads to, that may skip an instruction.
-func (f *finder) switchFor(in *program.Inst, userData uint64) *program.Inst {
-	leads := map[cfg.Node]bool{in.Block: true}
-	for pending := []cfg.Node{in.Block}; len(pending) > 0; pending = pending[1:] {
-		for _, before := range f.Predecessors.Successors(pending[0]) {
-			if !leads[before] {
-				leads[before], pending = true, append(pending, before)
-			}
+// pinCorners guards that each factor from user data in a sum is the number of a primitive's corners.
+// The code does not show that: it may as well be a stride.
+func (f *finder) pinCorners(s sum, blamed *program.Inst) error {
+	var products []unknown
+	for u := range s.terms {
+		if u.kind == scaled {
+			products = append(products, u)
 		}
 	}
-	isPerDraw := func(u program.Use) bool {
-		_, traced := f.descriptors.Value(u.Value)
-		_, isConstant := f.descriptors.Constant(u.Value)
-		return traced && !isConstant || f.Values[u.Value].Entries&userData != 0
-	}
-	for _, n := range f.Order {
-		skips := slices.ContainsFunc(f.Successors(n), func(to cfg.Node) bool { return !leads[to] })
-		if leads[n] && n != in.Block && skips && slices.ContainsFunc(f.Uses(f.Last(n)), isPerDraw) {
-			return f.Last(n)
+	slices.SortFunc(products, func(a, b unknown) int {
+		return cmp.Or(cmp.Compare(a.scalar, b.scalar), cmp.Compare(a.addend, b.addend))
+	})
+	for _, u := range products {
+		e, _ := f.descriptors.Value(u.scalar)
+		isCorners := f.state.Expr(console.Expr{Op: console.ExprEqual, A: e, B: f.state.Const(f.corners - u.addend)})
+		if f.state.Read(console.KeyDescriptor, uint32(isCorners), 1, 1) == 0 {
+			return blamed.Refuse(contract.Unsupported, "it has a factor from user data that is not the %d corners of a primitive", f.corners)
 		}
+		f.pinned = append(f.pinned, e)
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ type unknown struct {
 	scalar   program.ValueID // or else
 	maker    *program.Inst
 	register isa.Operand
+	addend   uint32 // of the kind scaled: its factor is scalar plus this
 	counter  uint32 // of the kind taken: its byte of GDS
 	lane     int    // that added to it
 }
