@@ -22,7 +22,7 @@ func TestAGeometryShaderIsLearntWithItsCopyShader(t *testing.T) {
 		live.State.SetPartner(assemble(copier))
 		for key, value := range map[console.StateKey]uint32{
 			console.KeyRsrc1: 0, console.KeyRsrc2: 0, console.KeyGSInputVertices: 2, console.KeyGSOutPrimType: 0,
-			console.KeyGSMaxVertOut: 5, console.KeyGSInstanceCnt: 0,
+			console.KeyGSMaxVertOut: 5, console.KeyGSInstanceCnt: 0, console.KeyStrmoutConfig: 0,
 		} {
 			live.State.Set(key, 0, value)
 		}

@@ -36,11 +36,15 @@ func everyAddressing(isa contract.ISA, stage contract.Stage, op *amdgpu.Op, form
 		flags, soffset := mix&1<<offEn|mix>>1&1<<idxEn|mix>>2&1<<glc, [...]uint32{noSOffset, s15}[mix>>3]
 		words = append(words, first|flags, second|atS8|soffset, storeFour, noSOffset|atS12|v4)
 	}
+	var prologue []uint32
+	if isa == contract.RDNA2 && stage == contract.Vertex {
+		prologue = []uint32{0x7e000305, 0x7e020308} // the vertex's and the instance's numbers, to v0 and v1
+	}
 	var state console.State
 	state.Set(console.KeyRsrc2, 0, 16<<1)
 	state.Set(console.KeyWaveSize, 0, 64)
 	state.Set(console.KeyPSInputAddr, 0, 3<<8) // the position in v0 and v1
-	return &contract.Shader{ISA: isa, Stage: stage, State: state.Bytes(), Code: ct.Words(slices.Concat(words, []uint32{fewerLanes}, words, []uint32{end})...)}
+	return &contract.Shader{ISA: isa, Stage: stage, State: state.Bytes(), Code: ct.Words(slices.Concat(prologue, words, []uint32{fewerLanes}, words, []uint32{end})...)}
 }
 
 func TestEveryBufferAccessIsValid(t *testing.T) {

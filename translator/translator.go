@@ -106,6 +106,9 @@ func (t *Translator) prepare(s *contract.Shader, profile *contract.Profile, to t
 		t.slots.Plan(&t.current, t.live, pass.PushRange(t.current.Info.Stage, profile.PushConstantBytes))
 		err = t.advance(t.offsets.Run(&t.spare, &t.current, t.live, &t.slots, options))
 	}
+	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Offset == 0 {
+		return end, err // unless it names the first instruction, it is about the state or the whole shader
+	}
 	return end, blame(end, err)
 }
 

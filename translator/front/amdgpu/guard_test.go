@@ -103,6 +103,8 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{console.KeyShaderStagesEn, 0, 1 << 25, geometry, "exp prim v0, off, off, off done"},
 		{console.KeyESGSRingItemSize, 0, 8, geometry, "buffer_load_dword v1, v2, s[0:3], 0 offen glc"},
 		{console.KeyStrmoutConfig, 0, 1 << 4, geometry, emit},
+		{console.KeyStrmoutConfig, 0, 1 << 4, geometry, "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0)"},
+		{console.KeyStrmoutConfig, 0, 1 << 31, geometry, "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0)"},
 		{console.KeyStrmoutVtxStride, 0, 1, geometry, emit},
 	} {
 		target, supplied := ct.PS4, new(console.State)

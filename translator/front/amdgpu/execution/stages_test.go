@@ -355,6 +355,8 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 	fewPatches.guest.LSHSConfig = word(1)
 	badCopy := inStage(ct.PS4, contract.Geometry, "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 0)")
 	badCopy.guest.PartnerCode = (&program{target: ct.PS4, source: "s_nop 0; exp mrt0 v0, v0, v0, v0"}).code(t)
+	dynamic := inStage(ct.PS4, contract.Domain, "ds_read_b32 v0, v0; exp pos0 v0, v0, v0, v0 done")
+	dynamic.guest.ShaderStagesEn = word(1 << 8)
 	const readPatch = "buffer_load_dwordx4 v[0:3], off, s[8:11], s4 glc; "
 	beforeGeometry := func(source string) program {
 		p := inStage(ct.PS5, contract.Domain, source)
@@ -371,6 +373,7 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 		"offset into a ring":             inStage(ct.PS5, contract.Hull, "v_mov_b32 v2, s4; buffer_store_dword v1, v2, s[8:11], 0 offen"),
 		"only whole words":               inStage(ct.PS5, contract.Hull, "buffer_store_byte v1, off, s[8:11], s2"),
 		"as the patch that it reads":     inStage(ct.PS4, contract.Domain, "ds_write_b32 v0, v0; exp pos0 v0, v0, v0, v0 done"),
+		"DYNAMIC_HS":                     dynamic,
 		"read in a loop":                 beforeGeometry("again: " + readPatch + "s_cbranch_vccnz again"),
 		"once LDS has been read":         beforeGeometry("ds_read_b32 v0, v0; " + readPatch),
 		"or memory written":              inStage(ct.PS5, contract.Geometry, "buffer_store_dword v0, off, s[8:11], 0; "+readPatch),
@@ -380,6 +383,32 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 		"can reach the domain shader":    fewPatches,
 		"fixed place in its own vertex":  streamingOut("buffer_store_dword v5, v0, s[0:3], s10 offen"),
 	})
+}
+
+func TestARefusalOfStateNamesItsKeyAndNoInstruction(t *testing.T) {
+	profile, _ := contract.BuiltinProfile(contract.DefaultProfile)
+	for _, c := range []struct {
+		key   string
+		stage contract.Stage
+		state statefile.StateFile
+	}{
+		{"partner_code", contract.Geometry, statefile.StateFile{}},
+		{"gs_out_prim_type", contract.Geometry, statefile.StateFile{GSOutPrimType: word(3)}},
+		{"gs_input_vertices", contract.Geometry, statefile.StateFile{GSInputVertices: word(5)}},
+		{"gs_max_vert_out", contract.Geometry, statefile.StateFile{GSMaxVertOut: word(2000)}},
+		{"strmout_config", contract.Geometry, statefile.StateFile{StrmoutConfig: word(0x12)}},
+		{"strmout_config", contract.Geometry, statefile.StateFile{StrmoutConfig: word(0x80000300)}},
+		{"tf_param", contract.Hull, statefile.StateFile{TFParam: word(3)}},
+		{"ls_stride", contract.Hull, statefile.StateFile{LSStride: word(2)}},
+		{"ls_hs_config", contract.Domain, statefile.StateFile{LSHSConfig: word(1)}},
+	} {
+		p := program{target: ct.PS4, stage: c.stage, source: "s_nop 0"}
+		p.guest.StateFile = c.state
+		_, err := new(translator.Translator).Translate(p.shader(t), &profile)
+		if refusal, ok := errors.AsType[*contract.Refusal](err); !ok || refusal.Inst != "" || !strings.Contains(refusal.Reason, c.key) {
+			t.Errorf("%s: got %v", c.key, err)
+		}
+	}
 }
 
 // shader returns a program as the translator gets it.

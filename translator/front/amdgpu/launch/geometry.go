@@ -57,11 +57,11 @@ func (l *Launch) geometry() error {
 	}
 	switch {
 	case g.Input == contract.NoPrimitive:
-		return contract.Refuse(contract.Malformed, 0, "", "no primitive has %d vertices", g.InputVertices)
+		return contract.Refuse(contract.Malformed, 0, "", "gs_input_vertices is %d, which no primitive has", g.InputVertices)
 	case g.Output == contract.NoPrimitive:
-		return contract.Refuse(contract.Unsupported, 0, "", "primitives of type %d are not translated: only points, lines and triangles", kind)
+		return contract.Refuse(contract.Unsupported, 0, "", "gs_out_prim_type is %d, but only points, lines and triangles are translated", kind)
 	case g.MaxVertices > maxVertices || g.Instances > maxInstances:
-		return contract.Refuse(contract.TooLarge, 0, "", "a geometry shader may have %d vertices and %d instances, not %d and %d", maxVertices, maxInstances, g.MaxVertices, g.Instances)
+		return contract.Refuse(contract.TooLarge, 0, "", "gs_max_vert_out and gs_instance_cnt may give %d vertices and %d instances, not %d and %d", maxVertices, maxInstances, g.MaxVertices, g.Instances)
 	case l.program.Gen == isa.RDNA2:
 		if l.followsTessellation() {
 			if err := l.findPatchReads(); err != nil {
@@ -77,6 +77,19 @@ func (l *Launch) geometry() error {
 		return l.primitiveGroup(g.InputVertices, g.MaxVertices, g.MaxPrimitives)
 	}
 	l.afterUserData(offsetIn(GSVSRing), SGPR{Kind: Fixed}) // the wave's id, which only goes back to the hardware
+	return l.checkRasterisedStream()
+}
+
+// checkRasterisedStream holds whatever streams the program emits to: with another, stream 0 is not drawn.
+func (l *Launch) checkRasterisedStream() error {
+	const stream, streamMask, firstInMask, usesMask = 7 << 4, 15 << 8, 1 << 8, 1 << 31
+	field, want := uint32(stream), uint32(0)
+	if l.readBit(console.KeyStrmoutConfig, usesMask, false) {
+		field, want = streamMask, firstInMask
+	}
+	if l.state.Read(console.KeyStrmoutConfig, 0, field, want) != want {
+		return contract.Refuse(contract.Unsupported, 0, "", "strmout_config is translated only if it gives the rasteriser stream 0 and no other")
+	}
 	return nil
 }
 
@@ -91,7 +104,7 @@ func (l *Launch) ItemWords(guess uint32) uint32 {
 func (l *Launch) primitiveGroup(inputs, outputs, primitives uint32) error {
 	const maxGroupThreads = 256
 	if max(outputs, primitives) > maxGroupThreads {
-		return contract.Refuse(contract.Malformed, 0, "", "a primitive shader has at most %d vertices and as many primitives, not %d and %d", maxGroupThreads, outputs, primitives)
+		return contract.Refuse(contract.Malformed, 0, "", "gs_max_vert_out and ngg_subgrp_cntl may give %d vertices and as many primitives, not %d and %d", maxGroupThreads, outputs, primitives)
 	}
 	l.mergedStage()
 	l.inSeries(max(inputs, outputs, primitives))

@@ -112,7 +112,7 @@ func WaveSize(g *program.Graph, state *gpustate.Tracker) (uint32, error) {
 	}
 	size := state.Read(console.KeyWaveSize, 0, console.AllBits, guessWaveSize(g))
 	if size != 32 && size != 64 {
-		return 0, contract.Refuse(contract.Malformed, 0, "", "a wave has 32 or 64 lanes, not %d", size)
+		return 0, contract.Refuse(contract.Malformed, 0, "", "wave_size may give a wave 32 or 64 lanes, not %d", size)
 	}
 	return size, nil
 }
@@ -148,7 +148,7 @@ func (l *Launch) compute() error {
 		l.Threads *= min(l.Workgroup[axis], maxThreads+1)
 	}
 	if l.Threads == 0 || l.Threads > maxThreads {
-		return contract.Refuse(contract.Malformed, 0, "", "a workgroup has 1 to %d threads, not %d by %d by %d",
+		return contract.Refuse(contract.Malformed, 0, "", "workgroup_size may give a workgroup 1 to %d threads, not %d by %d by %d",
 			maxThreads, l.Workgroup[0], l.Workgroup[1], l.Workgroup[2])
 	}
 	rsrc2 := l.state.Read(console.KeyRsrc2, 0, layout, guess.rsrc2)

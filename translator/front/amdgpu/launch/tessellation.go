@@ -54,7 +54,7 @@ func (l *Launch) patch(guessOffChip bool) error {
 	}
 	patches := l.state.Read(console.KeyLSHSConfig, 0, hsPatches, guessedHSConfig)
 	if p.Domain == contract.NoPrimitive || p.Output == contract.NoPrimitive || patches == 0 || p.Bytes == 0 || p.Bytes > maxLDSBytes {
-		return contract.Refuse(contract.Malformed, 0, "", "no tessellator has VGT_TF_PARAM %#x, and %d patches in %d bytes", param, patches, p.Bytes)
+		return contract.Refuse(contract.Malformed, 0, "", "no tessellator has a tf_param of %#x, and an ls_hs_config of %d patches in %d bytes", param, patches, p.Bytes)
 	}
 	p.Rows = (p.Bytes/patches + 15) / 16
 	if !p.OffChip {
@@ -87,9 +87,9 @@ func (l *Launch) hull() error {
 	p.Spacing = spacings[l.state.Read(console.KeyTFParam, 0, tfSpacing, guessedTFParam)>>2]
 	switch {
 	case min(p.InputPoints, p.OutputPoints) == 0 || max(p.InputPoints, p.OutputPoints) > maxPatchPoint:
-		return contract.Refuse(contract.Malformed, 0, "", "a patch has 1 to %d control points, not %d and %d", maxPatchPoint, p.InputPoints, p.OutputPoints)
+		return contract.Refuse(contract.Malformed, 0, "", "ls_hs_config may give a patch 1 to %d control points, not %d and %d", maxPatchPoint, p.InputPoints, p.OutputPoints)
 	case p.Spacing == contract.NoSpacing:
-		return contract.Refuse(contract.Malformed, 0, "", "VGT_TF_PARAM names no partitioning")
+		return contract.Refuse(contract.Malformed, 0, "", "tf_param names no partitioning")
 	}
 	switch {
 	case l.program.Gen == isa.RDNA2:
@@ -134,7 +134,7 @@ func (l *Launch) localStride() error {
 	const maxStride = 4 * VertexWords
 	l.LocalStride = l.state.Read(console.KeyLSStride, 0, console.AllBits, min((end+15)&^15, maxStride))
 	if l.LocalStride > maxStride || l.LocalStride%4 != 0 {
-		return contract.Refuse(contract.Unsupported, 0, "", "a control point may have %d whole words, not %d bytes", VertexWords, l.LocalStride)
+		return contract.Refuse(contract.Unsupported, 0, "", "ls_stride may give a control point %d whole words, not %d bytes", VertexWords, l.LocalStride)
 	}
 	return nil
 }
@@ -158,8 +158,11 @@ func (l *Launch) domain() error {
 		if usesLDS(in) && l.program.Gen == isa.RDNA2 {
 			return RefuseOwnPrimitives(in)
 		}
-		if usesLDS(in) && (l.Patch.OffChip || in.Op.Does != isa.Load) {
+		if usesLDS(in) && in.Op.Does != isa.Load {
 			return in.Refuse(contract.Unsupported, "a domain shader's LDS is translated only as the patch that it reads")
+		}
+		if usesLDS(in) && l.Patch.OffChip {
+			return in.Refuse(contract.Unsupported, "it reads LDS, but shader_stages_en has DYNAMIC_HS, so the patch may be in a ring instead")
 		}
 	}
 	if l.program.Gen == isa.RDNA2 {

@@ -234,16 +234,12 @@ func (l *geometryStage) likelyPlace(address expr) uint64 {
 
 // end hands on the vertices. Compilers count on that being last: a store may follow its vertex's message.
 func (l *geometryStage) end(in *inst) {
-	const rasterisedStream = 7 << 4
 	b, g := l.b, &l.launch.Geometry
 	var counts [streams]ir.Value
 	for stream := range counts {
 		counts[stream] = b.BinaryImm(ir.OpMinU, b.Get(l.emitted+ir.Var(stream)), g.MaxVertices)
 	}
 	for _, stream := range l.streams {
-		if stream != 0 && l.state.Read(console.KeyStrmoutConfig, 0, rasterisedStream, 0) != 0 {
-			l.unsupported("only stream 0 can go to the rasteriser")
-		}
 		if l.refusal != nil || stream != 0 && b.Info.Geometry.CaptureStrides == [streams]uint32{} {
 			return // nothing takes its vertices
 		}

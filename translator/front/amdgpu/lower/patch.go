@@ -33,7 +33,7 @@ func (l *thread) carrierFor(p *launch.Patch) carrier {
 	c := carrier{entries: (p.Bytes + entryBytes - 1) / entryBytes, data: (p.Rows + carrierPoints - 1) / carrierPoints}
 	c.directory = (c.entries + entriesPerLocation - 1) / entriesPerLocation
 	if c.locations() > maxCarrierLocations {
-		l.refuse(contract.TooLarge, "a patch may have %d bytes, as its group has so few, but only %d can reach the domain shader",
+		l.refuse(contract.TooLarge, "ls_hs_config puts so few patches in a group that one may have %d bytes, but only %d can reach the domain shader",
 			16*p.Rows, 16*carrierPoints*(maxCarrierLocations-c.directory))
 		c.data = 1
 	}
