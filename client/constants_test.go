@@ -58,8 +58,14 @@ func cConstants() string {
 #define SHC_MAX_FETCH_WORDS %d
 #define SHC_LAYOUT_WORDS %d
 #define SHC_STANDBY_SUFFIX %q
+#define SHC_MAX_PARTNER_WORDS %d
+#define SHC_PARTNER_USER_DATA %d
 
-`, cachefile.Format, contract.Version, contract.ReflectionFormat, cachefile.MaxModuleSize, console.MaxFetchWords, console.LayoutWords, cachefile.StandbySuffix)
+/* The bits of SHC_KEY_CLIENT_BINDS. */
+enum { SHC_BINDS_TABLES = %d, SHC_BINDS_WAVE_ORDER = %d, SHC_BINDS_CAPTURE_TARGETS = %d };
+
+`, cachefile.Format, contract.Version, contract.ReflectionFormat, cachefile.MaxModuleSize, console.MaxFetchWords, console.LayoutWords, cachefile.StandbySuffix,
+		console.MaxPartnerWords, console.PartnerUserData, console.BindsTables, console.BindsWaveOrder, console.BindsCaptureTargets)
 	text += cEnum[contract.ISA]("ISA") + cEnum[contract.Stage]("STAGE") + cEnum[contract.Origin]("ORIGIN") +
 		cEnum[contract.Dimension]("DIM") + cEnum[contract.Number]("NUMBER") + cEnum[contract.OffsetSource]("OFFSETS") +
 		cEnum[contract.Builtin]("BUILTIN") + cEnum[contract.Interpolation]("INTERPOLATION") +

@@ -38,6 +38,11 @@ extern "C" {
 #define SHC_MAX_FETCH_WORDS 1024
 #define SHC_LAYOUT_WORDS 29
 #define SHC_STANDBY_SUFFIX ".pull/new"
+#define SHC_MAX_PARTNER_WORDS 3072
+#define SHC_PARTNER_USER_DATA 32
+
+/* The bits of SHC_KEY_CLIENT_BINDS. */
+enum { SHC_BINDS_TABLES = 1, SHC_BINDS_WAVE_ORDER = 2, SHC_BINDS_CAPTURE_TARGETS = 4 };
 
 enum {
 	SHC_ISA_UNKNOWN, SHC_ISA_DXBC, SHC_ISA_GCN, SHC_ISA_RDNA2, SHC_ISA_DXIL, SHC_ISA_D3D9,
@@ -465,7 +470,16 @@ const char *shc_limit_name(uint32_t limit);
 
 /* Looking up. */
 
-/* A console's state at one draw. Either callback may be NULL, and then knows nothing. */
+/* A console's state at one draw. Either callback may be NULL, and then knows nothing.
+ *
+ * Answer SHC_KEY_CLIENT_BINDS with the SHC_BINDS_ bits of what you can bind, and know all 32 bits.
+ *
+ * A hull or geometry shader may have a partner: the PS4's copy shader, or the PS5's back half.
+ * Word n of SHC_KEY_PARTNER_ID is bytes 4n to 4n + 3 of the partner's shc_shader_id, read as a
+ * little-endian number. Word n of SHC_KEY_PARTNER_CODE is word n of the same code; return a mask
+ * of 0 past its end. Only a logged miss reads the code, up to SHC_MAX_PARTNER_WORDS. For a copy
+ * shader, SHC_KEY_PARTNER_RSRC2 is its PGM_RSRC2, and its user data follows the shader's own, from
+ * user_data[SHC_PARTNER_USER_DATA]. */
 typedef struct shc_live {
 	void *user;
 	/* Gives a word of state by its SHC_KEY_ and index; returns the mask of the bits it knows. */
