@@ -62,7 +62,7 @@ func (a *app) finishBuild(ctx context.Context, session *node.Session, f *buildFl
 		return fmt.Errorf("job %s was cancelled", b.jobs[i].ID)
 	}
 	switch {
-	case result.Unique > 0 && result.Modules == 0 && result.Logged.Pipelines == 0:
+	case result.Unique > 0 && result.Modules == 0 && result.Logged == (wire.Logged{}): // a log of misses that stay refused is no fault
 		return errors.New("no shader could be translated")
 	case f.strict && result.Refused > 0:
 		return exitError{fmt.Errorf("%s refused, and --strict is set", count(result.Refused, "shader")), exitRefused}

@@ -24,7 +24,7 @@ func describeGuessGroup(group *wire.GuessGroup) string {
 	w := new(strings.Builder)
 	fmt.Fprintf(w, "built, but may miss: guessed %s\n", strings.Join(keys, ", "))
 	for _, shader := range group.Shaders {
-		fmt.Fprintf(w, "  %.12s  %s\n", shader.ID, printable(shader.Name))
+		fmt.Fprintf(w, "  %.12s  %s\n", shader.ID, nameInStage(shader.Name, shader.Stage))
 	}
 	if more := group.Count - len(group.Shaders); more > 0 {
 		fmt.Fprintf(w, "  and %s more; --all names them\n", number(more))

@@ -22,7 +22,7 @@ func TestReportSaysWhatWasGuessed(t *testing.T) {
 	}
 	u.write("game/plain.dxbc", pixelShader(t, 1))
 	submit("")
-	u.run("report", "game").want(0, "1 shader: built, but may miss: guessed workgroup_size, rsrc1, rsrc2\n", "  double.bin\n")
+	u.run("report", "game").want(0, "1 shader: built, but may miss: guessed workgroup_size, rsrc1, rsrc2\n", "  double.bin (compute)\n")
 
 	groups := submit(`, "rsrc1": "0x2c0000", "workgroup_size": [64, 1, 1]`)
 	if len(groups) != 1 || groups[0].Count != 1 {
@@ -42,7 +42,8 @@ func TestBothStagesOfAMergedProgramAreSeen(t *testing.T) {
 	u.write(file, ct.Assemble(t, ct.PS5, "s_mov_b32 m0, 0x1001\ns_sendmsg sendmsg(MSG_GS_ALLOC_REQ)\n"+
 		"exp prim v0, off, off, off done\nexp pos0 v5, v5, v5, v5 done\ns_endpgm"))
 	u.run("submit", "game", "--strict").want(0)
-	u.run("report", "game").want(0, "gs_out_prim_type")
+	u.run("report", "game").want(0, "gs_out_prim_type", "ms_ab.bin (vertex)", "ms_ab.bin (geometry)")
+	u.run("report", "game", "--shaders").want(0, "ms_ab.bin (vertex)", "ms_ab.bin (geometry)")
 
 	u.run("translate", file, "--emit", "reflection").want(0, `"stage": "geometry"`)
 	u.run("translate", file, "--emit", "reflection", "--stage", "vertex").want(0, `"stage": "vertex"`)

@@ -165,6 +165,13 @@ func TestAPlayLogAloneGivesTheCacheOfADirect3D12Game(t *testing.T) {
 	g.wantPipelines(g.cache("game"), "0")
 }
 
+func TestAPlayLogWhoseOnlyMissIsRefusedIsNoFailure(t *testing.T) {
+	g := newPlayedGame(t)
+	g.play("play.log", nil, missing(dxbctest.MustAssemble(t, "ps_5_0; break; ret")))
+	g.run("submit", "play.log").want(0, "1 refused")
+	g.run("submit", "play.log", "--strict").want(exitRefused)
+}
+
 func TestPipelinesFollowTheirJobThroughUpkeep(t *testing.T) {
 	g := newPlayedGame(t)
 	g.play("a.log", []int{2, 0})

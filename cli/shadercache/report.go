@@ -70,9 +70,17 @@ func (a *app) findShaders(ctx context.Context, session *node.Session, game, prof
 			if s.State == wire.ShaderBuilt {
 				module = s.Module.String()
 			}
-			fmt.Fprintf(w, "%.12s\t%s\t%s\t%.12s\t%s\n", s.ID, s.Profile, s.State, module, printable(s.Name))
+			fmt.Fprintf(w, "%.12s\t%s\t%s\t%.12s\t%s\n", s.ID, s.Profile, s.State, module, nameInStage(s.Name, s.Stage))
 		}
 	})
+}
+
+// nameInStage tells apart the stages that one console program is built for.
+func nameInStage(name string, stage contract.Stage) string {
+	if stage == 0 {
+		return printable(name)
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s (%v)", printable(name), stage))
 }
 
 func describeLogged(l wire.Logged) string {
@@ -153,7 +161,7 @@ func describeCause(cause *wire.Cause) string {
 	w := new(strings.Builder)
 	fmt.Fprintln(w, printable(strings.Join(append(heading, cause.Reason), ": ")))
 	for _, shader := range cause.Shaders {
-		fmt.Fprintf(w, "  %.12s  %s", shader.ID, printable(shader.Name))
+		fmt.Fprintf(w, "  %.12s  %s", shader.ID, nameInStage(shader.Name, shader.Stage))
 		if cause.Kind != wire.FailedKind && cause.Kind != contract.Blocked.String() {
 			fmt.Fprintf(w, " at %#x", shader.Offset)
 		}

@@ -51,7 +51,7 @@ func (l *Library) Find(gameName, profile, text string) ([]wire.Shader, error) {
 }
 
 func (f *finding) describe(profile string) wire.Shader {
-	shader := wire.Shader{ID: f.ID, Name: string(f.Name), Profile: profile, State: wire.ShaderUnbuilt}
+	shader := wire.Shader{ID: f.ID, Name: string(f.Name), Stage: f.consoleStage(), Profile: profile, State: wire.ShaderUnbuilt}
 	switch {
 	case f.module.Pack != nil:
 		shader.State, shader.Module = wire.ShaderBuilt, f.module.Pack.Listing().BlobID(f.module.Row)

@@ -70,6 +70,14 @@ type finding struct {
 	failure        string
 }
 
+// consoleStage returns the stage where the code does not decide it.
+func (f *finding) consoleStage() (stage contract.Stage) {
+	if f.ISA.IsConsole() {
+		return f.Stage
+	}
+	return stage
+}
+
 // owed counts the unbuilt shaders that some job was asked to build. The others came in a dump
 // that was submitted for other profiles, which is no fault.
 func (s snapshot) owed(g *game, p *wire.Profile) int {
@@ -193,7 +201,7 @@ func (s snapshot) causes(g *game, p *wire.Profile, examples int) []wire.Cause {
 		}
 		cause := &causes[numbered[key]]
 		if cause.Count++; cause.Count <= examples {
-			example := wire.Example{ID: f.ID, Name: cmp.Or(string(f.Name), nameless), Offset: refusal.Offset}
+			example := wire.Example{ID: f.ID, Name: cmp.Or(string(f.Name), nameless), Stage: f.consoleStage(), Offset: refusal.Offset}
 			if refusal.Reason != cause.Reason {
 				example.Reason = refusal.Reason
 			}

@@ -260,10 +260,11 @@ type Cause struct {
 
 // An Example is one shader of a Cause.
 type Example struct {
-	ID     contract.ID `json:"id"`
-	Name   string      `json:"name"`
-	Offset int         `json:"offset"`
-	Reason string      `json:"reason,omitempty"` // where its numbers differ from the cause's
+	ID     contract.ID    `json:"id"`
+	Name   string         `json:"name"`
+	Stage  contract.Stage `json:"stage,omitzero"` // of a console shader
+	Offset int            `json:"offset"`
+	Reason string         `json:"reason,omitempty"` // where its numbers differ from the cause's
 }
 
 // Removed answers a removal.

@@ -10,11 +10,12 @@ type Rename struct {
 
 // A Shader is what a game has of one shader, or one captured pipeline, in one profile.
 type Shader struct {
-	ID      contract.ID `json:"id"`
-	Name    string      `json:"name"` // its place in the dump
-	Profile string      `json:"profile"`
-	State   ShaderState `json:"state"`
-	Module  contract.ID `json:"module,omitzero"`
+	ID      contract.ID    `json:"id"`
+	Name    string         `json:"name"`           // its place in the dump
+	Stage   contract.Stage `json:"stage,omitzero"` // of a console shader, which may be built for two
+	Profile string         `json:"profile"`
+	State   ShaderState    `json:"state"`
+	Module  contract.ID    `json:"module,omitzero"`
 }
 
 // A ShaderState is one of those below, or the name of a contract.RefusalKind.
