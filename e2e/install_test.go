@@ -90,9 +90,10 @@ func TestInstalling(t *testing.T) {
 	})
 }
 
-// newBuilder returns a machine with this one's Go, its caches and no network.
+// newBuilder returns a machine with this one's Go, caches and module proxy. `go mod tidy` needs the proxy
+// for what the tests of our dependencies import, which no build of ours has fetched.
 func newBuilder(t *testing.T) *machine {
-	return &machine{t, t.TempDir(), append(os.Environ(), "GOPROXY=off", "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0", "MAKEFLAGS=")}
+	return &machine{t, t.TempDir(), append(os.Environ(), "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0", "MAKEFLAGS=")}
 }
 
 // commitWorkingTree makes a repository of the project as it stands, less what git ignores.
