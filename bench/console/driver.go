@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -34,6 +35,9 @@ var ways = [...]struct {
 // specialised is the way in which the reference client draws.
 const specialised = 1
 
+// errLeftOut is for a shader that needs what the driver lacks.
+var errLeftOut = errors.New("left out")
+
 func measure(runner *check.Runner, s *shader) (overhead, error) {
 	o := overhead{name: s.name, guest: float64(count(&s.Shader))}
 	for i, way := range ways {
@@ -46,7 +50,9 @@ func measure(runner *check.Runner, s *shader) (overhead, error) {
 		profile, _ := contract.BuiltinProfile(way.profile)
 		profile.Features = profile.Features.Without(contract.ShaderMaximalReconvergence) // which Debian 12's RADV lacks
 		translated, err := new(translator.Translator).Translate(&source, &profile)
-		if err != nil {
+		if refusal, ok := errors.AsType[*contract.Refusal](err); ok && refusal.Kind == contract.Unsupported {
+			return o, fmt.Errorf("%s is %w: %w", s.name, errLeftOut, err)
+		} else if err != nil {
 			return o, fmt.Errorf("%s: %w", s.name, err)
 		}
 		options := check.CompileOptions{Statistics: true, Robust: way.withConstants, Color: s.target}
@@ -56,6 +62,9 @@ func measure(runner *check.Runner, s *shader) (overhead, error) {
 			}
 		}
 		result := runner.Compile(s.name, check.Module{SPIRV: translated.SPIRV, Reflection: translated.Reflection}, options)
+		if result.Verdict == check.Skip {
+			return o, fmt.Errorf("%s is %w: %w", s.name, errLeftOut, result.Err)
+		}
 		if o.host[i] = result.Statistics["Instructions"]; o.host[i] == 0 {
 			return o, fmt.Errorf("%s: no statistics: %+v", s.name, result)
 		}
@@ -76,11 +85,14 @@ func compareWithGuest(sets []*set, worst int) error {
 	for _, s := range sets {
 		first := len(all)
 		for i := range s.shaders {
-			o, err := measure(&runner, &s.shaders[i])
-			if err != nil {
+			switch o, err := measure(&runner, &s.shaders[i]); {
+			case errors.Is(err, errLeftOut):
+				fmt.Fprintln(os.Stderr, err)
+			case err != nil:
 				return err
+			default:
+				all = append(all, o)
 			}
-			all = append(all, o)
 		}
 		printRatios(out, s.name, all[first:])
 	}
