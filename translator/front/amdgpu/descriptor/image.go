@@ -80,7 +80,7 @@ func (t *Table) sampler(words []program.ValueID) Descriptor {
 		found[i], traced = t.Value(words[i])
 	}
 	if !traced {
-		return t.pick(console.SamplerTable, append(slices.Clone(words[:3]), t.beneath(words[3], unusedSamplerBits)))
+		return t.samplerTable(words[0], words)
 	}
 	// Word 3 is the border's colour. Code that builds an S# with no border need not write it.
 	if found[3], traced = t.traceBeside(words[3], unusedSamplerBits, maxBitDepth); !traced {
@@ -90,6 +90,11 @@ func (t *Table) sampler(words []program.ValueID) Descriptor {
 		found[3] = t.state.Const(0)
 	}
 	return t.bound(console.SamplerResource, found)
+}
+
+// samplerTable finds the table that an S# comes from. Its first word is given apart, as it was before any edit.
+func (t *Table) samplerTable(first program.ValueID, words []program.ValueID) Descriptor {
+	return t.pick(console.SamplerTable, []program.ValueID{first, words[1], words[2], t.beneath(words[3], unusedSamplerBits)})
 }
 
 // editedSampler finds the table of an S# whose anisotropy the GPU may have cleared. The PS4's compiler
@@ -106,7 +111,7 @@ func (t *Table) editedSampler(words []program.ValueID) (table Descriptor) {
 		}
 		for k := range 2 {
 			if mask, _ := and.Constant(and.Src[k], isa.U32); mask == uint64(^anisotropyBits) && t.rootOf(and, and.Src[1-k]) == whole {
-				table = t.pick(console.SamplerTable, []program.ValueID{whole, words[1], words[2], t.beneath(words[3], unusedSamplerBits)})
+				table = t.samplerTable(whole, words)
 			}
 		}
 	}

@@ -230,6 +230,42 @@ func (o *Op) DataWords() int {
 	return int(o.Arg)
 }
 
+// DSOffsets returns the n offsets, in bytes, that a DS instruction adds to its address.
+func (in *Inst) DSOffsets() (offsets [2]uint32, n int) {
+	if !in.Op.Has(TwoAddresses) {
+		return [2]uint32{uint32(in.Imm)}, 1
+	}
+	step := 4 * uint32(in.Op.DataWords())
+	if in.Op.Has(Stride64) {
+		step *= 64
+	}
+	return [2]uint32{uint32(in.Imm) & 0xff * step, uint32(in.Imm) >> 8 * step}, 2
+}
+
+// OrderedFields are what a ds_ordered_count has in place of an offset.
+type OrderedFields struct {
+	Offset    uint32 // of the first counter, in bytes
+	Counters  uint32 // on RDNA2. One takes the word of the first active lane; of several, counter n takes that of lane n.
+	Operation uint32
+
+	ReleasesTurn, LastOfWave bool
+}
+
+// Operations of a ds_ordered_count.
+const (
+	OrderedAdd = iota
+	OrderedSwap
+)
+
+// Ordered returns the fields of a ds_ordered_count.
+func (in *Inst) Ordered() OrderedFields {
+	imm := uint32(in.Imm)
+	return OrderedFields{
+		Offset: imm & 0xfc, Counters: imm>>14&3 + 1, Operation: imm >> 12 & 3,
+		ReleasesTurn: imm>>8&1 != 0, LastOfWave: imm>>9&1 != 0,
+	}
+}
+
 // WritesScalar reports whether a vector instruction's Dst is a scalar register.
 func (o *Op) WritesScalar() bool {
 	return o.Dst == Mask || o.Does == ReadLane || o.Does == ReadFirstLane

@@ -4,7 +4,6 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/program"
-	"shadercache/translator/front/cfg"
 )
 
 // A lane of a PS5 vertex or domain shader starts with a vertex, and also with a primitive: its corners
@@ -31,7 +30,7 @@ func (l *Launch) keepPrimitiveApart() error {
 				continue
 			}
 			flow.given &= after[from].given
-			if len(before) == 1 || !skipsForNoLanes(p, from, n) {
+			if len(before) == 1 || !p.TakenWithNoLanes(from, n) {
 				flow.derived.Add(after[from].derived)
 			}
 		}
@@ -44,11 +43,6 @@ func (l *Launch) keepPrimitiveApart() error {
 		after[n] = flow
 	}
 	return nil
-}
-
-func skipsForNoLanes(p *program.Program, from, to cfg.Node) bool {
-	next := p.Successors(from)
-	return len(next) == 2 && p.Last(from).Op.Does == isa.BranchExec && (next[0] == to) == (p.Last(from).Op.Arg == 0)
 }
 
 // follow steps over an instruction, and reports whether the primitive stays in VGPRs.

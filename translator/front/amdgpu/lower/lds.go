@@ -74,14 +74,7 @@ func (l *memory) dataShare(in *inst) {
 	if op.Has(isa.ByLaneID) {
 		address = l.byLane(in)
 	}
-	offsets, n := [2]uint32{uint32(in.Imm)}, 1
-	if op.Has(isa.TwoAddresses) {
-		step := 4 * uint32(op.DataWords())
-		if op.Has(isa.Stride64) {
-			step *= 64
-		}
-		offsets, n = [2]uint32{uint32(in.Imm) & 0xff * step, uint32(in.Imm) >> 8 * step}, 2
-	}
+	offsets, n := in.DSOffsets()
 	var results [2][4]ir.Value
 	for i := range n {
 		if i == 1 && offsets[1] == offsets[0] { // the hardware makes one access, with the first data

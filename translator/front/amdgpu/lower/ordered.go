@@ -19,15 +19,6 @@ const (
 	groupsDone // with their ordered counts
 )
 
-// Fields of the instruction's offset.
-const (
-	counterIndex   = 0xfc
-	releasesTurn   = 1 << 8
-	lastOfWave     = 1 << 9
-	orderedOpShift = 12
-	moreCounters   = 3 << 14 // on the PS5
-)
-
 func (l *thread) orderMemory() ir.Value {
 	r := storageBuffer(contract.WaveOrder, 0)
 	r.Coherent, r.Binding.MinSize = true, 8
@@ -76,22 +67,21 @@ func (l *thread) passTurn() {
 
 // orderedCount adds or swaps in the word of the first active lane, and gives every lane the old value.
 func (l *memory) orderedCount(in *inst) ir.Value {
-	b, waves := l.b, l.launch.Waves()
-	op := in.Imm >> orderedOpShift & 3
+	b, waves, fields := l.b, l.launch.Waves(), in.Ordered()
 	switch {
 	case l.ticket == ir.None:
 		l.unsupported("waves are put in order only in compute shaders, and for the stream-out of the PS5's geometry stage")
-	case op > 1 || l.gen == isa.RDNA2 && in.Imm&moreCounters != 0:
+	case fields.Operation > isa.OrderedSwap || l.gen == isa.RDNA2 && fields.Counters > 1:
 		l.unsupported("only the addition and the swap of one counter are translated")
-	case waves > 1 && (in.Imm&releasesTurn == 0 || l.plan.Linear && !l.program.Unavoidable()[in.Block]):
+	case waves > 1 && (!fields.ReleasesTurn || l.plan.Linear && !l.program.Unavoidable()[in.Block]):
 		l.unsupported("the waves of a workgroup may come to it in another order than their own")
 	}
 	if l.refusal != nil {
 		return b.zero
 	}
 	first := b.findLow(l.ballot(l.exec()))
-	u := update{op: [...]isa.AtomicOp{isa.AtomicAdd, isa.AtomicSwap}[op], t: isa.U32, data: l.word(in, in.Src[0])}
-	at := location{space: inGDS, address: pair{low: b.addImm(b.shr(l.word(in, isa.M0), 16), uint32(in.Imm&counterIndex))}}
+	u := update{op: [...]isa.AtomicOp{isa.AtomicAdd, isa.AtomicSwap}[fields.Operation], t: isa.U32, data: l.word(in, in.Src[0])}
+	at := location{space: inGDS, address: pair{low: b.addImm(b.shr(l.word(in, isa.M0), 16), fields.Offset)}}
 	counts, old := b.Binary(ir.OpEq, l.ownLane(), first), b.zero
 	for n := range waves {
 		b.when(b.and(counts, b.equals(b.BinaryImm(ir.OpDivU, b.localIndex(), l.waveSize), n)))
@@ -99,7 +89,7 @@ func (l *memory) orderedCount(in *inst) ir.Value {
 		old = b.or(old, b.endWhen(l.atomic(target{l.bound(&at, 0), l.wordAt(&at), ir.CheckEach}, u)))
 		b.barrier(ir.FenceDevice)
 	}
-	if in.Imm&lastOfWave != 0 {
+	if fields.LastOfWave {
 		l.passTurn()
 	}
 	return l.fromLane(old, first)

@@ -92,11 +92,10 @@ func (r *recorder) count(m *memory, in *inst) {
 }
 
 func (r *recorder) orderedCount(in *inst, amount ir.Value) ir.Value {
-	b := r.b
-	offset, counters := streamout.OrderedCounters(in)
-	address := b.addImm(b.shr(r.word(in, isa.M0), 16), offset)
-	if counters > 1 {
-		old, _ := r.add(b.add(address, b.shl(r.laneNumber, 2)), b.orZero(b.BinaryImm(ir.OpLtU, r.laneNumber, counters), amount))
+	b, fields := r.b, in.Ordered()
+	address := b.addImm(b.shr(r.word(in, isa.M0), 16), fields.Offset)
+	if fields.Counters > 1 {
+		old, _ := r.add(b.add(address, b.shl(r.laneNumber, 2)), b.orZero(b.BinaryImm(ir.OpLtU, r.laneNumber, fields.Counters), amount))
 		return old
 	}
 	found := b.u32(streamout.MaxBuffers)
@@ -139,11 +138,12 @@ func (r *recorder) capture(stream uint32, primitive, corner ir.Value) {
 	}
 	record := b.add(b.mul(primitive, b.u32(r.launch.Geometry.Corners())), corner)
 	for n, buffer := range r.streamOut.Buffers {
+		if buffer.Stream != stream {
+			continue
+		}
 		for _, word := range buffer.Words {
-			if buffer.Stream == stream {
-				bits := b.Load(r.records[n], b.addImm(b.mul(record, b.u32(buffer.Stride/4)), word), 1, ir.Unchecked)
-				b.Output(r.capturedPort(hostStream, uint32(n), word), ir.None, b.floatOf(bits))
-			}
+			bits := b.Load(r.records[n], b.addImm(b.mul(record, b.u32(buffer.Stride/4)), word), 1, ir.Unchecked)
+			b.Output(r.capturedPort(hostStream, uint32(n), word), ir.None, b.floatOf(bits))
 		}
 	}
 }

@@ -9,9 +9,9 @@ import (
 )
 
 // Vulkan rounds to nearest. Few devices can also round toward zero, and only in a whole module. So
-// for MODE's other directions the module takes a float next to the exact result, finds on
-// which side of it that lies, and steps to its neighbour if the direction calls for it. A sum's side comes
-// from Dekker's Fast2Sum ("A floating-point technique for extending the available precision", 1971).
+// for MODE's other directions the module takes a float next to the exact result, finds on which side
+// of it that lies, and steps to its neighbour if the direction calls for it. A sum's side comes from
+// Dekker's Fast2Sum ("A floating-point technique for extending the available precision", 1971).
 // A product of floats, and any integer, is exact as a double.
 
 // A direction is a rounding mode, numbered as in MODE.

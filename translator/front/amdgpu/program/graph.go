@@ -49,6 +49,12 @@ func (g *Graph) Last(n cfg.Node) *Inst { return &g.Insts[g.Blocks[n].End-1] }
 // Successors returns where a block can go. A branch's target comes first.
 func (g *Graph) Successors(n cfg.Node) []cfg.Node { return g.Edges.Successors(n) }
 
+// TakenWithNoLanes reports whether an edge is the side of a branch on EXEC that is taken when that is empty.
+func (g *Graph) TakenWithNoLanes(from, to cfg.Node) bool {
+	next := g.Successors(from)
+	return len(next) == 2 && g.Last(from).Op.Does == isa.BranchExec && (next[0] == to) == (g.Last(from).Op.Arg == 0)
+}
+
 // All yields each instruction.
 func (g *Graph) All(yield func(*Inst) bool) {
 	for i := range g.Insts {

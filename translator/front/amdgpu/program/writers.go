@@ -185,9 +185,5 @@ func (s *writerSearch) lanesLeft(writer *Inst, lanes ValueID) ValueID {
 // comesWithout reports whether an edge is taken only if a mask is empty.
 func (p *Program) comesWithout(from, to cfg.Node, mask ValueID) bool {
 	next := p.Successors(from)
-	if len(next) != 2 || next[0] == next[1] {
-		return false
-	}
-	branch := p.Last(from)
-	return branch.Op.Does == isa.BranchExec && (next[0] == to) == (branch.Op.Arg == 0) && p.Root(p.ExecBefore(branch)) == p.Root(mask)
+	return p.TakenWithNoLanes(from, to) && next[0] != next[1] && p.Root(p.ExecBefore(p.Last(from))) == p.Root(mask)
 }

@@ -230,11 +230,11 @@ func (e *evaluator) counterOf(in *program.Inst, lane int) (uint32, bool) {
 		address := e.operand(in, in.Src[0], lane)
 		return m0>>16 + address.constant + uint32(in.Imm), known && address.isConstant()
 	}
-	first, count := OrderedCounters(in)
-	if count == 1 {
-		return m0>>16 + first, known
+	fields := in.Ordered()
+	if fields.Counters == 1 {
+		return m0>>16 + fields.Offset, known
 	}
-	return m0>>16 + first + 4*uint32(lane), known && uint32(lane) < count
+	return m0>>16 + fields.Offset + 4*uint32(lane), known && uint32(lane) < fields.Counters
 }
 
 // fromLDS follows a counter's value from one of the first lanes, which took it, to the rest of the
@@ -283,15 +283,8 @@ func wordsOfLDS(in *program.Inst) (words []ldsWord) {
 	if op.Dst.Bits() < 32 || op.Has(isa.ByLaneID) {
 		return nil
 	}
-	offsets := []uint32{uint32(in.Imm)}
-	if op.Has(isa.TwoAddresses) {
-		step := 4 * uint32(op.DataWords())
-		if op.Has(isa.Stride64) {
-			step *= 64
-		}
-		offsets = []uint32{uint32(in.Imm) & 0xff * step, uint32(in.Imm) >> 8 * step}
-	}
-	for i, offset := range offsets {
+	offsets, count := in.DSOffsets()
+	for i, offset := range offsets[:count] {
 		for n := range op.DataWords() {
 			words = append(words, ldsWord{offset + 4*uint32(n), in.Src[1+i] + isa.Operand(n)})
 		}

@@ -52,12 +52,6 @@ type store struct {
 	place sum
 }
 
-// OrderedCounters returns the offset of the first counter of a ds_ordered_count, and how many it has.
-// One counter takes the word of the first active lane. Else counter n takes that of lane n.
-func OrderedCounters(in *program.Inst) (offset, count uint32) {
-	return uint32(in.Imm) & 0xfc, uint32(in.Imm)>>14&3 + 1
-}
-
 // Addend returns the operand that an instruction adds to a counter.
 func Addend(in *program.Inst) isa.Operand {
 	if in.Op.Does == isa.OrderedCount {
@@ -176,7 +170,6 @@ func (f *finder) reach(b *Buffer) (end uint32) {
 // checkBeside allows the other writes that stream-out comes with: the additions that only keep the
 // order, and those that count for a query or give back what did not fit.
 func (f *finder) checkBeside(in *program.Inst) error {
-	const orderedOperation = 3 << 12 // 0 adds
 	op, inGDS := in.Op, in.AccessesDS() && in.Has(isa.GDS)
 	isSum := op.Does == isa.Atomic && op.Dst == isa.U32 && (op.Arg == isa.AtomicAdd || op.Arg == isa.AtomicSub)
 	takes := slices.ContainsFunc(f.Buffers, func(b *Buffer) bool { return b.counter.maker == in })
@@ -184,7 +177,7 @@ func (f *finder) checkBeside(in *program.Inst) error {
 	case !in.ChangesMemory() && !inGDS || f.BufferOf[in] != nil || f.descriptors.Of(in).InScratch || op.Family == isa.SCRATCH:
 	case op.Does == isa.OrderedCount && len(f.Buffers) == 0:
 		return in.Refuse(contract.Unsupported, "in a draw, waves are put in order only for stream-out")
-	case op.Does == isa.OrderedCount && in.Imm&orderedOperation == 0 && (takes || f.operand(in, Addend(in), anyLane).is(0)):
+	case op.Does == isa.OrderedCount && in.Ordered().Operation == isa.OrderedAdd && (takes || f.operand(in, Addend(in), anyLane).is(0)):
 	case isSum && (in.Dst == isa.None || takes && op.Arg == isa.AtomicAdd):
 	default:
 		return in.Refuse(contract.Unsupported, "beside stream-out, memory and GDS are translated only as they are added to")
