@@ -14,11 +14,16 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
+	"time"
 )
 
 const mark = "\x1eresult "
+
+// groupSignals are those that a terminal or a service manager sends to parent and child alike.
+var groupSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 
 // A Process is the parent's end. It takes questions of type Q, and gives answers of type A.
 type Process[Q, A any] struct {
@@ -62,13 +67,13 @@ func (p *Process[Q, A]) Start(command *exec.Cmd) error {
 }
 
 // Stop ends the process if it is running, and returns how it ended.
-func (p *Process[Q, A]) Stop() (ending string) {
+func (p *Process[Q, A]) Stop() *os.ProcessState {
 	if p.command == nil {
-		return ""
+		return nil
 	}
 	p.in.Close()
 	_ = p.command.Wait() // its state says the same
-	ending = p.command.ProcessState.String()
+	ending := p.command.ProcessState
 	p.command = nil
 	return ending
 }
@@ -83,10 +88,24 @@ func (p *Process[Q, A]) Ask(ctx context.Context, question Q) (A, error) {
 		return answer, nil
 	}
 	ending := p.Stop()
+	awaitSameSignal(ctx, ending)
 	if ctx.Err() != nil {
 		return answer, context.Cause(ctx)
 	}
-	return answer, &Crash{ending, printed}
+	return answer, &Crash{ending.String(), printed}
+}
+
+// awaitSameSignal is for a child that a group's signal ended before it came to Connect. The parent
+// can see that death before its own copy of the signal has ended the context.
+func awaitSameSignal(ctx context.Context, ending *os.ProcessState) {
+	const patience = 2 * time.Second
+	if ending == nil || !slices.Contains(groupSignals, os.Signal(ending.Sys().(syscall.WaitStatus).Signal())) {
+		return
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(patience):
+	}
 }
 
 func (p *Process[Q, A]) exchange(question Q) (answer A, printed []string, err error) {
@@ -111,10 +130,10 @@ func (p *Process[Q, A]) exchange(question Q) (answer A, printed []string, err er
 }
 
 // Connect is the child's end. The process exits when its input ends, even while the driver hangs,
-// so no child outlives its parent. It ignores the signals that a terminal or a service manager
-// sends to a whole group, since the parent would take its death for the driver's crash.
+// so no child outlives its parent. It ignores the signals that are sent to a whole group, and
+// leaves those to the parent.
 func Connect[Q, A any](in io.Reader, out io.Writer) (questions <-chan Q, answer func(A)) {
-	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Ignore(groupSignals...)
 	arrivals := make(chan Q)
 	go func() {
 		for decoder := json.NewDecoder(in); ; {
