@@ -27,6 +27,19 @@ func reflectionOf(t *testing.T, target ct.Target, stage contract.Stage, source s
 	return r
 }
 
+func TestTheGuessAtAStrideHoldsEveryOffset(t *testing.T) {
+	for store, want := range map[string]uint32{
+		"ds_write_b32 v1, v0 offset:20":          32,
+		"ds_write2_b32 v1, v0, v0 offset0:9":     48,
+		"ds_write2st64_b32 v1, v0, v0 offset1:1": 272,
+	} {
+		r := reflectionOf(t, ct.PS4, contract.Vertex, "s_mov_b32 m0, -1; "+store, new(console.State))
+		if !slices.Contains(r.Guards, console.Guard{Key: console.KeyLSStride, Mask: console.AllBits, Value: want}) {
+			t.Errorf("%s: want a stride of %d in %v", store, want, r.Guards)
+		}
+	}
+}
+
 // Each row changes bits of state that the result of its program depends on. For the keys of
 // descriptors, the index is that of the user data.
 func TestOtherStateDoesNotMatch(t *testing.T) {

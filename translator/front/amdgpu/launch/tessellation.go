@@ -4,7 +4,6 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
-	"shadercache/translator/front/amdgpu/program"
 )
 
 // Patch is what the registers say of a hull or domain shader.
@@ -125,7 +124,8 @@ func (l *Launch) localStride() error {
 	var end uint32
 	for in := range l.program.All {
 		if usesLDS(in) {
-			end = max(end, lastLDSOffset(in)+1)
+			offsets, _ := in.DSOffsets()
+			end = max(end, offsets[0]+1, offsets[1]+1)
 		}
 	}
 	if l.Stage == contract.Hull && l.program.Any(isInBackHalf) {
@@ -137,13 +137,6 @@ func (l *Launch) localStride() error {
 		return contract.Refuse(contract.Unsupported, 0, "", "ls_stride may give a control point %d whole words, not %d bytes", VertexWords, l.LocalStride)
 	}
 	return nil
-}
-
-func lastLDSOffset(in *program.Inst) uint32 {
-	if in.Op.Has(isa.TwoAddresses) {
-		return max(uint32(in.Imm)&0xff, uint32(in.Imm)>>8) * 4 * uint32(in.Op.DataWords())
-	}
-	return uint32(in.Imm)
 }
 
 func (l *Launch) domain() error {
