@@ -142,6 +142,32 @@ func TestTessellationOnChip(t *testing.T) {
 	}
 }
 
+// A group of few patches leaves much room to each. Both threads fill rows of a ring with their addresses.
+func TestTessellationWithALargePatch(t *testing.T) {
+	for patches, rows := range map[uint32]int{3: 680, 4: 512} {
+		t.Run(fmt.Sprint(patches), func(t *testing.T) {
+			t.Parallel()
+			hull := program{target: ct.PS5Wave32, stage: contract.Hull, draw: &check.Draw{Vertices: 2, Order: check.DistinctVertices}}
+			hull.source = fmt.Sprintf(`s_mov_b32 exec_lo, 3; v_bfe_u32 v2, v1, 8, 5; v_lshlrev_b32 v4, 4, v2; s_mov_b32 s20, 0
+				again: v_cvt_f32_u32 v5, v4; buffer_store_dword v5, v4, s[8:11], s2 offen glc; v_add_nc_u32 v4, 32, v4
+				s_add_u32 s20, s20, 2; s_cmp_lt_u32 s20, %d; s_cbranch_scc1 again
+				s_mov_b32 exec_lo, 1; v_mov_b32 v5, 1.0; v_mov_b32 v6, 1.0; buffer_store_dwordx2 v[5:6], off, s[8:11], s4 glc`, rows)
+			local := program{stage: contract.Vertex, source: "ds_write_b32 v3, v2; s_setpc_b64 s[6:7]"}
+			middle, last := 16*(rows/2+1), 16*(rows-1)
+			domain := program{stage: contract.Domain, source: primitiveShader(hull.target, fmt.Sprintf(`v_mov_b32 v2, %d; v_mov_b32 v3, %d
+				buffer_load_dword v1, off, s[8:11], s4 offset:16 glc; buffer_load_dword v2, v2, s[8:11], s4 offen glc
+				buffer_load_dword v3, v3, s[8:11], s4 offen glc; exp pos0 v5, v5, v5, v5 done; exp param0 v5, v1, v2, v3`, middle, last))}
+			for _, p := range []*program{&hull, &local, &domain} {
+				patchRegisters(p)
+				p.guest.LSHSConfig = word(patches | 2<<8 | 2<<14)
+			}
+			hull.outputs = []check.Output{vertices("o0", "xyzw", 0, contract.Float,
+				[]float64{0, 16, float64(middle), float64(last)}, []float64{1, 16, float64(middle), float64(last)})}
+			checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
+		})
+	}
+}
+
 // The PS4's compiler unrolls a geometry shader, and puts each word's place in its offsets. This one makes
 // a strip of five vertices and then one of three. Vertex n has 10n plus the number of the input's vertex.
 func TestGeometryAsThePS4CompilesIt(t *testing.T) {

@@ -18,8 +18,9 @@ import (
 const (
 	carrierPoints = 32
 	rowsPerEntry  = 16
-	// maxCarrierLocations leaves as many again for the patch, within the 30 that every device has.
-	maxCarrierLocations = 15
+	// hullLocations is how many every device has, for the control points and the patch together.
+	hullLocations       = 30
+	maxCarrierLocations = hullLocations - 1
 )
 
 // A carrier says how many locations the directory and the rows take.
@@ -90,23 +91,31 @@ func (w *patchWriter) pack() {
 }
 
 // handOver is for every invocation. Only the first has the rows, and each may write only its own
-// control point, so they pass through outputs of the patch, one control point at a time.
+// control point, so they pass through outputs of the patch, in the locations that are left.
 func (w *patchWriter) handOver(invocation ir.Value) {
+	spare := hullLocations - w.locations()
+	for first := uint32(0); first < w.locations(); first += spare {
+		w.relay(invocation, first, min(first+spare, w.locations()))
+	}
+}
+
+// relay hands over a range of locations, one control point at a time.
+func (w *patchWriter) relay(invocation ir.Value, first, end uint32) {
 	b := w.b
-	relay := func(location uint32) uint32 {
-		return w.rowPort(ir.Port{Output: true, Patch: true, Location: w.locations() + location})
+	through := func(location uint32) uint32 {
+		return w.rowPort(ir.Port{Output: true, Patch: true, Location: w.locations() + location - first})
 	}
 	b.repeat(b.u32(carrierPoints), func(point ir.Value) {
 		b.If(b.equals(invocation, 0))
-		for location := range w.locations() {
-			b.Output(relay(location), ir.None, b.rowOf(w.packed, b.shl(b.addImm(point, carrierPoints*location), 2)))
+		for location := first; location < end; location++ {
+			b.Output(through(location), ir.None, b.rowOf(w.packed, b.shl(b.addImm(point, carrierPoints*location), 2)))
 		}
 		b.EndIf()
 		b.barrier(0)
 		b.If(b.Binary(ir.OpEq, invocation, point))
-		for location := range w.locations() {
+		for location := first; location < end; location++ {
 			port := w.rowPort(ir.Port{Output: true, Location: location, Length: carrierPoints})
-			b.Output(port, invocation, b.Emit(ir.OpReadOutput, ir.F32.Vec(4), 0, relay(location), ir.None))
+			b.Output(port, invocation, b.Emit(ir.OpReadOutput, ir.F32.Vec(4), 0, through(location), ir.None))
 		}
 		b.EndIf()
 		b.barrier(0)
