@@ -92,6 +92,7 @@ func TestOtherStateDoesNotMatch(t *testing.T) {
 		{console.KeyDescriptor, 3, 3 << 28, pixel, sample},
 		{console.KeyDescriptor, 3, 1 << 23, compute, "buffer_load_dword v1, off, s[0:3], 0; v_readfirstlane_b32 s9, v1; v_mov_b32 v1, s9" + store},
 		{console.KeyDescriptor, 8, 1 << 15, pixel, sample},
+		{console.KeyDescriptor, 0, 1, compute, "s_setreg_b32 hwreg(HW_REG_MODE), s0; v_add_f32 v1, v0, v0" + store},
 		{console.KeyDescriptor, 1, 49 << 20, pixel, "image_load v2, v0, s[0:7] dmask:1" + colour}, // an FMASK
 		{console.KeyDescriptor, 1, 49 << 20, pixel, "image_load v[2:5], v0, s[0:7] dmask:15" + colour},
 		{console.KeyClientBinds, 0, console.BindsTables, pixel, "v_readfirstlane_b32 s20, v2; s_load_dwordx8 s[0:7], s[0:1], s20; " + sample},

@@ -214,7 +214,7 @@ func TestRefusalsNameTheInstruction(t *testing.T) {
 		{sample{source: "s_setreg_imm32_b32 hwreg(HW_REG_TRAPSTS), 3"}, contract.Unsupported, 0, "s_setreg_imm32_b32"},
 		{sample{source: "s_cbranch_scc1 go; " + towardZero + "go: v_add_f32 v1, v0, v0"}, contract.Unsupported, 12, "v_add_f32"},
 		{sample{source: "again: v_add_f32 v1, v0, v0; " + towardZero + "s_cbranch_scc1 again"}, contract.Unsupported, 0, "v_add_f32"},
-		{sample{source: "s_setreg_b32 hwreg(HW_REG_MODE), s0; v_add_f32 v1, v0, v0"}, contract.Unsupported, 4, "v_add_f32"},
+		{sample{source: "v_readfirstlane_b32 s10, v0; s_setreg_b32 hwreg(HW_REG_MODE), s10; v_add_f32 v1, v0, v0"}, contract.Unsupported, 8, "v_add_f32"},
 		{sample{source: towardZero + "s_getreg_b32 s10, hwreg(HW_REG_MODE)"}, contract.Unsupported, 8, "s_getreg_b32"},
 		{sample{source: "s_cbranch_scc1 go; s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 4), 0; go: s_getreg_b32 s10, hwreg(HW_REG_MODE)"}, contract.Unsupported, 12, "s_getreg_b32"},
 		{sample{source: "s_mov_b32 s8, 0; s_cbranch_scc1 go; s_and_b64 s[8:9], exec, 2; go: image_sample_lz v1, v0, s[0:7], s[8:11] dmask:1"},

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"shadercache/internal/check"
 	ct "shadercache/internal/testsupport/consoletest"
 )
 
@@ -90,7 +91,11 @@ var _ = suite("rounding", func() (programs []program) {
 	// The sum and the product are too small for a float, and no step may lead from their zeros to a NaN or a denormal.
 	underflow := storing("results that are flushed", ct.PS5, `buffer_load_dwordx3 v[2:4], off, s[4:7], 0; s_waitcnt 0; s_round_mode 1
 		v_add_f32 v1, v2, v3; v_mul_f32 v2, v4, v4; v_and_b32 v1, 0x7f800000, v1; buffer_store_dwordx2 v[1:2], off, s[0:3], 0`, 0, 0).reading(0x80C00000, 0x00800000, floatWords(1e-30)[0])
-	return append(programs, fromState, underflow,
+	fromData := storing("modes that user data gives", ct.PS5, sums("s_setreg_b32 hwreg(HW_REG_MODE, 0, 4), s8; ",
+		"s_setreg_b32 hwreg(HW_REG_MODE, 1, 1), s9; "), high, low).reading(low)
+	fromData.guest.UserSGPRs = append(fromData.guest.UserSGPRs, 1, 1) // upward, and then toward zero
+	fromData.guest.Tell = check.TellDescriptors
+	return append(programs, fromState, fromData, underflow,
 		storing("a mode that is saved and restored", ct.PS5, sums("s_getreg_b32 s20, hwreg(HW_REG_MODE, 0, 4); s_round_mode 2; ",
 			"s_setreg_b32 hwreg(HW_REG_MODE, 0, 4), s20; "), low, high).reading(low),
 		storing("a mode that is restored under a branch", ct.PS5, sums("s_cmp_eq_u32 s0, 0; s_cbranch_scc1 join; s_round_mode 3; s_round_mode 0; join: ",

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"shadercache/translator/contract"
+	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/cfg"
@@ -54,19 +55,27 @@ func (l *thread) modesAfter(in *inst, m possibleModes) possibleModes {
 	if id != isa.RegisterMode {
 		return m
 	}
-	value, known := uint32(in.Imm), true
-	if in.Op.Does == isa.SetRegister {
-		e, traced := l.descriptors.Operand(in, in.Src[0], isa.U32, 0)
-		if known = traced; traced {
-			value, known = l.state.Constant(e)
-		}
-	}
-	written := possibleModes{zero: mask, one: mask}
-	if known {
-		written = possibleModes{zero: ^(value << offset) & mask, one: value << offset & mask}
-	}
+	value, known := l.modeWritten(in, offset, mask)
+	written := possibleModes{zero: ^(value & known) & mask, one: (value | ^known) & mask}
 	l.changesDenormals = l.changesDenormals || mask&launch.ModeDenormals32 != 0
 	return written.union(possibleModes{m.atLaunch &^ mask, m.zero &^ mask, m.one &^ mask})
+}
+
+// modeWritten returns what an instruction puts in a field of MODE, in place, and which bits of that are
+// known. A draw's data is guarded, except for the denormals, which need not be known.
+func (l *thread) modeWritten(in *inst, offset, mask uint32) (value, known uint32) {
+	if in.Op.Does == isa.SetMode {
+		return uint32(in.Imm) << offset, mask
+	}
+	e, traced := l.descriptors.Operand(in, in.Src[0], isa.U32, 0)
+	if !traced {
+		return 0, 0
+	}
+	known = mask
+	if _, isConstant := l.state.Constant(e); !isConstant {
+		known &= launch.ModeFromPipelines &^ launch.ModeDenormals
+	}
+	return l.state.Read(console.KeyDescriptor, uint32(e), known>>offset, 0) << offset, known
 }
 
 func fieldSetBy(in *inst) (id, offset, mask uint32) {
