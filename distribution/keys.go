@@ -78,6 +78,17 @@ func ReadPrivateKey(path string) (ed25519.PrivateKey, error) {
 	return readKey[ed25519.PrivateKey](path, privateBlock, x509.ParsePKCS8PrivateKey)
 }
 
+// IsPrivateKey reports whether a file holds one.
+func IsPrivateKey(path string) bool {
+	const maxKeyFile = 64 << 10 // so that a large cache is not read
+	info, err := os.Stat(path)
+	if err != nil || info.Size() > maxKeyFile {
+		return false
+	}
+	_, err = ReadPrivateKey(path)
+	return err == nil
+}
+
 // ReadPublicKey reads the key that players trust.
 func ReadPublicKey(path string) (ed25519.PublicKey, error) {
 	return readKey[ed25519.PublicKey](path, publicBlock, x509.ParsePKIXPublicKey)

@@ -13,6 +13,7 @@ import (
 	"shadercache/cli/node"
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
+	"shadercache/distribution"
 	"shadercache/internal/scratch"
 	"shadercache/storage/cachefile"
 	"shadercache/storage/capturecache"
@@ -112,6 +113,9 @@ func prepareFile(out string) error {
 	// The finished file is renamed into place, which would replace a device or a pipe.
 	if info, err := os.Stat(out); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file; name the file to write, or give --format dir", out)
+	}
+	if distribution.IsPrivateKey(out) {
+		return fmt.Errorf("%s is a private key, which cannot be made again; name another file", out)
 	}
 	return os.MkdirAll(filepath.Dir(out), 0o777)
 }

@@ -27,6 +27,19 @@ func (a *app) applyFixes(ctx context.Context, session *node.Session, games ...st
 	return nil
 }
 
+// knownFixes returns the config's fixes for a game, and the library's if it has that game.
+func (a *app) knownFixes(ctx context.Context, session *node.Session, game string) (wire.Fixes, error) {
+	var report wire.GameReport
+	err := a.warnOfStrayFix(a.applyFixes(ctx, session, game))
+	if err == nil {
+		report, err = session.Report(ctx, game, "", 0)
+	}
+	if answer, ok := errors.AsType[*wire.Error](err); ok && answer.Code == wire.NotFound {
+		err = nil
+	}
+	return append(a.settings.Fixes.For(game), report.Fixes...), err
+}
+
 // noteLifted tells of the fixes that went when some jobs were started.
 func (a *app) noteLifted(jobs ...wire.Job) {
 	for _, job := range jobs {

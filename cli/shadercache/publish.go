@@ -16,6 +16,7 @@ import (
 	"shadercache/coordinator/remote"
 	"shadercache/coordinator/wire"
 	"shadercache/distribution/publish"
+	"shadercache/translator/contract"
 )
 
 // chosenProfiles are those of the command line alone: a config file's say what to build.
@@ -58,23 +59,32 @@ A published profile for which the library no longer has any module is emptied.`,
 		if err := site.open(command.Context(), a); err != nil {
 			return err
 		}
-		if back {
-			return site.renewAfter(command.Context(), a.eachGame(command.Context(), games, func(game string) error {
-				return site.report(site.Rollback(command.Context(), game, rollback))
-			}))
-		}
+		site.SkipWithdrawn = all
 		return a.withCoordinator(func(ctx context.Context, session *node.Session, games []string) error {
+			if back {
+				return site.renewAfter(ctx, a.eachGame(ctx, games, func(game string) error { return a.rollBack(ctx, session, &site, game, rollback) }))
+			}
 			return site.renewAfter(ctx, a.publishGames(ctx, session, &site, games, a.chosenProfiles(command), partial))
 		})(command, games)
 	}
 	site.add(command)
 	flags := command.Flags()
-	flags.BoolVar(&all, "all", false, "publish every game of the library")
+	flags.BoolVar(&all, "all", false, "publish every game of the library that was not withdrawn")
 	flags.BoolVar(&partial, "partial", false, "take what is built now, even if shaders are unbuilt or have failed")
 	flags.IntVar(&rollback, "rollback", 0, "publish what `REVISION` held again, as a newer one")
 	flags.IntVar(&site.Keep, "keep", publish.DefaultKeep, "keep `N` revisions to roll back to")
 	addProfileFlag(flags, "`PROFILE` to publish (default: all of the game's)")
 	return command
+}
+
+// rollBack holds an old revision to today's blocks.
+func (a *app) rollBack(ctx context.Context, session *node.Session, site *siteFlags, game string, revision int) error {
+	fixes, err := a.knownFixes(ctx, session, game)
+	if err != nil {
+		return err
+	}
+	treatments := fixes.Treatments()
+	return site.report(site.Rollback(ctx, game, revision, func(id contract.ID) bool { return treatments.Of(id).Blocked != "" }))
 }
 
 // publishGames publishes some profiles of some games. Naming none of either means all.
@@ -101,7 +111,7 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, site *sit
 	if err != nil {
 		return err
 	}
-	leftOut := 0
+	empty := 0
 	err = a.eachGame(ctx, games, func(game string) error {
 		if err := unfixed[game]; err != nil {
 			return err
@@ -123,8 +133,11 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, site *sit
 			files = append(files, file)
 		}
 		result, err := site.Publish(ctx, game, profiles, files...)
-		if all && len(files) == 0 && errors.Is(err, publish.ErrNothing) {
-			leftOut++
+		isEmpty := all && len(files) == 0 && errors.Is(err, publish.ErrNothing)
+		if isEmpty {
+			empty++
+		}
+		if isEmpty || errors.Is(err, publish.ErrWithdrawn) {
 			a.progress.note("%s is left out: %v", printable(game), err)
 			return nil
 		}
@@ -133,7 +146,7 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, site *sit
 		}
 		return site.report(result, err)
 	})
-	if leftOut == len(games) { // as with a misspelt profile
+	if empty == len(games) { // as with a misspelt profile
 		return errors.New("no game has a module to publish; `shadercache games` shows their profiles")
 	}
 	return err
@@ -166,7 +179,8 @@ func (a *app) unpublishCommand() *cobra.Command {
 		Use:   "unpublish GAME... --to FOLDER|s3://BUCKET[/PREFIX] --key KEY",
 		Short: "Withdraw published games",
 		Long: `Unpublish signs a revision without the game's caches, and deletes their files and all
-earlier revisions at once. Players keep what they have pulled. The library is not changed.`,
+earlier revisions at once. Players keep what they have pulled. The library is not changed, but
+the game or profile returns only with a publish that names it.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, games []string) error {
 			ctx := command.Context()
@@ -194,7 +208,10 @@ func (a *app) showRevision(r publish.Result) error {
 			fmt.Fprintf(w, "%s has not changed since revision %d\n", r.Game, r.Revision)
 		}
 		for _, profile := range r.Withdrawn {
-			fmt.Fprintf(w, "  %s is withdrawn: its device was retired\n", profile)
+			fmt.Fprintf(w, "  %s is withdrawn: the library no longer has it\n", profile)
+		}
+		for _, profile := range r.Withheld {
+			fmt.Fprintf(w, "  %s stays withdrawn, until --profile names it\n", profile)
 		}
 		for _, profile := range r.Emptied {
 			fmt.Fprintf(w, "  %s is now empty: the library has no module for it\n", profile)

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"shadercache/capture/capturetest"
 	"shadercache/translator/contract"
 )
 
@@ -99,6 +100,54 @@ func TestPlayersLoseTheModulesOfAProfileWhoseLastJobWasRemoved(t *testing.T) {
 	u.wantPulled("dump", " 4 entries", "--profile", "vulkan1.3")
 	u.publish("dump", "--rollback", "1").want(0)
 	u.wantPulled("dump", " 4 entries", "--profile", "vulkan1.1")
+}
+
+func TestWhatIsWithdrawnReturnsOnlyByName(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump, "--game", "gone")
+	u.submit(exampleDump, "--game", "kept", "--profile", "vulkan1.1,vulkan1.3")
+	u.publish("--all").want(0)
+	u.run("unpublish", "gone", "--to", "site", "--key", "key").want(0)
+	u.run("unpublish", "kept", "--profile", "vulkan1.1", "--to", "site", "--key", "key").want(0)
+	const gameStays, profileStays = "gone is left out: it was withdrawn", "vulkan1.1 stays withdrawn"
+	u.publish("--all").want(0, gameStays, profileStays, "kept has not changed", "lists 1 game")
+	u.publish("kept").want(0, profileStays, "kept has not changed")
+
+	u.run("keygen", "--out", "next").want(0)
+	rekeyed := func(args ...string) *process { return u.publish(append(args, "--key", "next", "--new-key")...) }
+	rekeyed("--all").want(0, gameStays, profileStays, "of kept for vulkan1.3:", "lists 1 game")
+	rekeyed("gone").want(0, "lists 2 games")
+	rekeyed("kept", "--profile", "vulkan1.1").want(0, "of kept for vulkan1.1, vulkan1.3")
+	rekeyed("--all").want(0).wantUnsaid("withdrawn")
+}
+
+func TestARollbackBringsBackNothingThatIsBlocked(t *testing.T) {
+	shader := pixelShader(t, 1)
+	for name, id := range map[string]string{"a shader": contract.Sum(shader).String(), "a pipeline": pipelineID(0)} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			u.write("g/p.dxbc", shader)
+			u.write("g/run.foz", capturetest.Archive(capturetest.Variant("emu"), 1, 0, 1))
+			u.run("submit", "g").want(0)
+			u.publish("g").want(0)
+			blocker := u.configure("fixes.yaml", "fixes: [{game: g, shaders: ['%.12s'], block: true}]", id)
+			blocker.publish("g").want(0, "revision 2")
+
+			refusal := id[:12] + ", which is now blocked"
+			u.publish("g", "--rollback", "1").want(exitFailed, refusal)
+			blocker.publish("g", "--rollback", "1", "--data-dir", "empty").want(exitFailed, refusal)
+			u.publish("g", "--rollback", "2").want(0, "has not changed since revision 2")
+			u.configure("none.yaml", "fixes: []").publish("g", "--rollback", "1").want(0, "lifted", "revision 3")
+		})
+	}
+}
+
+func TestAnExportLeavesAKeyAlone(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump)
+	u.publish("dump").want(0)
+	u.run("export", "dump", "--out", "key").want(exitFailed, "key is a private key")
+	u.publish("dump").want(0, "has not changed")
 }
 
 func TestAKilledPublishLeavesNoCopy(t *testing.T) {

@@ -22,6 +22,8 @@ type history struct {
 	revisions []int                  // rising
 	head      *distribution.Manifest // the newest that is intact; empty if there is none
 	file      []byte                 // of head
+	// last is head, or else the manifest that another key signed. What that has withdrawn stays so.
+	last *distribution.Manifest
 }
 
 func (h *history) newest() int { return slices.Max(append([]int{0}, h.revisions...)) }
@@ -48,6 +50,7 @@ func (e *edit) readRevision(revision int) (*distribution.Manifest, []byte, error
 	return e.readManifest(e.revisionKey(revision))
 }
 
+// readManifest also returns a file that fails its check.
 func (e *edit) readManifest(key string) (*distribution.Manifest, []byte, error) {
 	file, err := e.Store.Get(e.ctx, key)
 	if err != nil {
@@ -55,7 +58,7 @@ func (e *edit) readManifest(key string) (*distribution.Manifest, []byte, error) 
 	}
 	manifest, err := distribution.Verify(file, e.Key.Public().(ed25519.PublicKey), e.game)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s/%s: %w", e.Store, key, err)
+		return nil, file, fmt.Errorf("%s/%s: %w", e.Store, key, err)
 	}
 	return manifest, file, nil
 }
@@ -80,20 +83,25 @@ func (e *edit) readHistory() error {
 	for _, revision := range slices.Backward(h.revisions) {
 		keys = append(keys, e.revisionKey(revision))
 	}
+	h.head, h.last = new(distribution.Manifest), new(distribution.Manifest)
 	for _, key := range keys {
-		var err error
-		if h.head, h.file, err = e.readManifest(key); lost(err) {
+		manifest, file, err := e.readManifest(key)
+		other, isAnothers := errors.AsType[*distribution.WrongKeyError](err)
+		switch {
+		case lost(err):
 			continue
-		}
-		if !signedByAnother(err) {
-			return err
-		}
-		if !e.NewKey {
+		case err == nil:
+			h.head, h.last, h.file = manifest, manifest, file
+		case isAnothers && e.NewKey:
+			if theirs, err := distribution.Verify(file, other.Signer, e.game); err == nil {
+				h.last = theirs
+			}
+			return nil
+		case isAnothers:
 			return fmt.Errorf("%w; to change keys pass --new-key, and give players the new one", err)
 		}
-		break
+		return err
 	}
-	h.head = new(distribution.Manifest)
 	return nil
 }
 

@@ -30,14 +30,19 @@ const DefaultKeep = 10
 // ErrNothing means that a game or profile has no file to publish, and no published cache to empty.
 var ErrNothing = errors.New("there is no module to publish")
 
+// ErrWithdrawn means that a game was left as Unpublish left it.
+var ErrWithdrawn = errors.New("it was withdrawn, and returns only if it is published by name")
+
 // A Publisher writes to one place with one key.
 type Publisher struct {
 	Store blob.Store
 	Key   ed25519.PrivateKey
 	// NewKey allows starting afresh on a game that another key signed.
-	NewKey  bool
-	Keep    int    // revisions; 0 means DefaultKeep
-	WorkDir string // for temporary files
+	NewKey bool
+	// SkipWithdrawn is for publishing games that nobody has named.
+	SkipWithdrawn bool
+	Keep          int    // revisions; 0 means DefaultKeep
+	WorkDir       string // for temporary files
 }
 
 // StoreOptions adds what a site in a bucket needs to the options for reaching it. The bucket must
@@ -63,6 +68,7 @@ type Result struct {
 	Profiles  []string `json:"profiles"`
 	Emptied   []string `json:"emptied,omitempty"`   // profiles that have lost all their modules
 	Withdrawn []string `json:"withdrawn,omitempty"` // compiled caches that the library no longer has
+	Withheld  []string `json:"withheld,omitempty"`  // profiles that stay withdrawn, since they were not named
 	Objects   int      `json:"objects"`             // uploaded
 	Bytes     int64    `json:"bytes"`
 }
@@ -75,7 +81,9 @@ type edit struct {
 	history history
 	caches  []distribution.Cache
 	added   []string // the profiles that have been given a file, or withdrawn
-	result  Result
+	// withheld is as in the manifest.
+	withheld []string
+	result   Result
 }
 
 func (p *Publisher) begin(ctx context.Context, game string) (*edit, error) {
@@ -84,19 +92,23 @@ func (p *Publisher) begin(ctx context.Context, game string) (*edit, error) {
 	if err := e.readHistory(); err != nil {
 		return nil, err
 	}
-	e.caches = slices.Clone(e.history.head.Caches)
+	e.caches, e.withheld = slices.Clone(e.history.head.Caches), slices.Clone(e.history.last.Withheld)
 	return e, nil
 }
 
 // Publish makes one revision from cache files, which are all that the game has for some profiles,
 // or for every profile if none is given. Where such a profile is published but has no file, its cache
 // is emptied. Withdrawing it would leave its modules with the players who have pulled them.
-// Other profiles and contract versions stay as they are.
+// Other profiles and contract versions stay as they are. A withdrawn profile returns only if it is given.
 func (p *Publisher) Publish(ctx context.Context, game string, profiles []string, files ...*os.File) (Result, error) {
 	e, err := p.begin(ctx, game)
 	if err != nil {
 		return Result{}, err
 	}
+	if last := e.history.last; p.SkipWithdrawn && last.Revision > 0 && len(last.Caches) == 0 {
+		return Result{}, ErrWithdrawn
+	}
+	e.withheld = slices.DeleteFunc(e.withheld, func(profile string) bool { return slices.Contains(profiles, profile) })
 	for _, file := range files {
 		if err := e.addFile(file); err != nil {
 			return Result{}, err
@@ -110,6 +122,9 @@ func (p *Publisher) Publish(ctx context.Context, game string, profiles []string,
 				return Result{}, err
 			}
 		}
+	}
+	if len(e.added) == 0 && len(e.result.Withheld) > 0 {
+		return Result{}, fmt.Errorf("%w but in %s, withdrawn until --profile names it", ErrNothing, strings.Join(e.result.Withheld, ", "))
 	}
 	if len(e.added) == 0 {
 		return Result{}, ErrNothing
@@ -147,49 +162,6 @@ func (e *edit) empty(cache distribution.Cache) error {
 	return e.addFile(file)
 }
 
-// Rollback makes a new revision with the caches of an earlier one.
-func (p *Publisher) Rollback(ctx context.Context, game string, revision int) (Result, error) {
-	e, err := p.begin(ctx, game)
-	if err != nil {
-		return Result{}, err
-	}
-	if !slices.Contains(e.history.revisions, revision) {
-		return Result{}, fmt.Errorf("%s has no revision %d of %q; it has %v", p.Store, revision, game, e.history.revisions)
-	}
-	old, _, err := e.readRevision(revision)
-	if err != nil {
-		return Result{}, err
-	}
-	e.caches = slices.DeleteFunc(e.caches, func(c distribution.Cache) bool { return old.Find(c.Variant) == nil })
-	for _, cache := range old.Caches {
-		if err := e.restore(cache); err != nil {
-			return Result{}, fmt.Errorf("revision %d: %w", revision, err)
-		}
-	}
-	return e.commit(cmp.Or(p.Keep, DefaultKeep), pruneGrace)
-}
-
-// restore publishes an old cache anew, so that players get it as a small change.
-func (e *edit) restore(cache distribution.Cache) error {
-	if cache.Format != cachefile.Format {
-		e.set(cache)
-		return nil
-	}
-	plan, err := distribution.NewPlan(&cache, new(distribution.Local), e.fetch)
-	if err != nil {
-		return err
-	}
-	file, err := scratch.Create(e.WorkDir)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err := plan.Build(file, e.game, e.WorkDir, e.fetch); err != nil {
-		return err
-	}
-	return e.addFile(file)
-}
-
 // Unpublish makes a revision without the given profiles, or without any if none is given.
 // It deletes their objects and every earlier revision at once.
 func (p *Publisher) Unpublish(ctx context.Context, game string, profiles ...string) (Result, error) {
@@ -208,6 +180,9 @@ func (p *Publisher) Unpublish(ctx context.Context, game string, profiles ...stri
 	e.caches = slices.DeleteFunc(e.caches, func(c distribution.Cache) bool {
 		return len(profiles) == 0 || slices.Contains(profiles, c.Profile)
 	})
+	if len(e.caches) > 0 {
+		e.withheld = append(e.withheld, profiles...)
+	}
 	return e.commit(1, 0)
 }
 
@@ -229,6 +204,10 @@ func (e *edit) addFile(source *os.File) error {
 	if len(local.Links) != parsed.Len() || len(local.Pipelines) != parsed.Pipelines() {
 		return fmt.Errorf("%s: %w", path, cachefile.ErrDamaged)
 	}
+	if slices.Contains(e.withheld, info.Profile) {
+		e.result.Withheld = append(e.result.Withheld, info.Profile)
+		return nil
+	}
 	variant := distribution.Variant{Profile: info.Profile, Contract: info.Contract, Format: cachefile.Format}
 	cache, err := e.upload(e.history.head.Find(variant), parsed, local)
 	cache.Variant, cache.Translator, cache.File = variant, info.Translator, local.File
@@ -249,7 +228,7 @@ func (e *edit) set(cache distribution.Cache) {
 func (e *edit) commit(keep int, grace time.Duration) (Result, error) {
 	h := &e.history
 	next := *h.head
-	next.Game, next.Caches = e.game, e.caches
+	next.Game, next.Caches, next.Withheld = e.game, e.caches, e.withheld
 	file, err := next.Sign(e.Key)
 	if err != nil {
 		return Result{}, err

@@ -136,7 +136,7 @@ func TestNewSinceARevisionLeavesNothingOut(t *testing.T) {
 			s.pipelines = s.pipelines[1:]
 		case 3:
 			if earlier != nil {
-				_, err := s.Rollback(t.Context(), game, revision-1)
+				_, err := s.Rollback(t.Context(), game, revision-1, noneBlocked)
 				must(t, err)
 				s.shaders, s.pipelines, s.rebuilds = earlier.shaders, earlier.pipelines, earlier.rebuilds
 			}

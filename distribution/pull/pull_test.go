@@ -19,6 +19,7 @@ import (
 	"shadercache/internal/mapped"
 	"shadercache/storage/blob/blobtest"
 	"shadercache/storage/cachefile"
+	"shadercache/translator/contract"
 )
 
 func TestThirtySmallPublishes(t *testing.T) {
@@ -67,7 +68,7 @@ func TestAnyHistory(t *testing.T) {
 			s.shaders = s.shaders[:len(s.shaders)*2/3]
 		case 2:
 			if earlier != nil {
-				_, err := s.Rollback(t.Context(), game, revision-1)
+				_, err := s.Rollback(t.Context(), game, revision-1, noneBlocked)
 				must(t, err)
 				s.shaders = earlier
 				break
@@ -194,7 +195,7 @@ func TestReplayRollbackAndUnpublish(t *testing.T) {
 	_ = s.refuse("older") // damage does not make it forget
 	flip(t, s.request.Out)
 
-	_, err := s.Rollback(t.Context(), game, 1)
+	_, err := s.Rollback(t.Context(), game, 1, noneBlocked)
 	must(t, err)
 	s.shaders = original
 	s.export()
@@ -457,3 +458,5 @@ func TestTheAddressOfThePageIsTheSites(t *testing.T) {
 		must(t, err)
 	}
 }
+
+func noneBlocked(contract.ID) bool { return false }
