@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shadercache/capture"
+	"shadercache/distribution"
 	"shadercache/internal/mapped"
 	"shadercache/storage/cachefile"
 	"shadercache/storage/capturecache"
@@ -74,18 +75,31 @@ func (c *captured) likeliestVariants(all []contract.ID, last facts, command []st
 			return found
 		}
 	}
-	if i := slices.IndexFunc(all, func(v contract.ID) bool { return c.isNamedIn(command, v) }); i >= 0 {
-		return all[i : i+1]
+	for _, names := range []func(string, *capture.Variant) bool{namesExecutable, namesApplication} {
+		if i := slices.IndexFunc(all, func(v contract.ID) bool { return isNamedIn(command, c.variant(v), names) }); i >= 0 {
+			return all[i : i+1]
+		}
 	}
 	return all[:min(len(all), 1)]
 }
 
 // isNamedIn looks at every word, since the program may follow another, such as wine or gamescope.
-func (c *captured) isNamedIn(command []string, id contract.ID) bool {
-	executable := c.variant(id).Executable
-	return executable != "" && slices.ContainsFunc(command, func(word string) bool {
-		return strings.EqualFold(word[strings.LastIndexAny(word, `/\`)+1:], executable)
-	})
+func isNamedIn(command []string, v *capture.Variant, names func(file string, v *capture.Variant) bool) bool {
+	return slices.ContainsFunc(command, func(word string) bool { return names(word[strings.LastIndexAny(word, `/\`)+1:], v) })
+}
+
+func namesExecutable(file string, v *capture.Variant) bool {
+	return v.Executable != "" && strings.EqualFold(file, v.Executable)
+}
+
+// namesApplication is for Fossilize's own captures, which have only the name that a program gives
+// Vulkan. It compares first words, as those of "dolphin-emu-nogui" and "Dolphin Emulator".
+func namesApplication(file string, v *capture.Variant) bool {
+	firstWord := func(name string) string {
+		word, _, _ := strings.Cut(distribution.FoldName(name), " ")
+		return word
+	}
+	return firstWord(file) != "" && firstWord(file) == firstWord(v.Application)
 }
 
 // match counts the used pipelines that the warmed variants have, and names the variant that has most of them.

@@ -21,7 +21,7 @@ const memoryFile = "game.json"
 // makeGameFolder keeps it private, since a site's URL may hold a password.
 func (s *session) makeGameFolder(ctx context.Context) (string, error) {
 	if s.DataDir == "" {
-		return "", errors.New("there is no data folder")
+		return "", errors.New("the settings cannot be read, or give no data folder")
 	}
 	parent, name := filepath.Join(s.DataDir, "play"), strings.TrimSuffix(pull.FileName(s.Game), ".cache")
 	alike := playedBefore(parent, name, s.Game)

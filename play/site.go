@@ -141,6 +141,7 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 		return err
 	}
 	p.answered.Store(true)
+	s.rememberSite(location, key)
 	s.pin(source, key)
 
 	var requests []pull.Request
@@ -240,7 +241,7 @@ func (s *session) publishedName() string {
 	return cmp.Or(s.memory.recall().Game, s.Game)
 }
 
-// connect also remembers the site and its key, whether or not the site then answers.
+// connect remembers a site that has yet to answer only if none has served the game, since its address may be a slip.
 func (s *session) connect(ctx context.Context, location string) (*pull.Source, ed25519.PublicKey, error) {
 	source, err := s.Site.Open(location)
 	if err != nil {
@@ -250,8 +251,14 @@ func (s *session) connect(ctx context.Context, location string) (*pull.Source, e
 	if err != nil {
 		return nil, nil, err
 	}
-	s.memory.update(func(f *facts) { f.Site, f.Key = location, key })
+	if before := s.memory.recall(); before.Published.IsZero() || before.Site == location {
+		s.rememberSite(location, key)
+	}
 	return source, key, nil
+}
+
+func (s *session) rememberSite(location string, key ed25519.PublicKey) {
+	s.memory.update(func(f *facts) { f.Site, f.Key = location, key })
 }
 
 func (s *session) trustedKey(ctx context.Context, source *pull.Source, location string) (ed25519.PublicKey, error) {

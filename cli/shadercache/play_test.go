@@ -102,7 +102,10 @@ func TestAFirstPlayWarmsTheProgramThatItsCommandNames(t *testing.T) {
 	p.publish(emulator, 0, 1)
 	p.publish(emulator, 1)
 	p.publish(capturetest.Variant("other.exe"), 2, 3, 4)
+	p.publish((&capture.Variant{Application: "Dolphin Emulator", APIVersion: 1 << 22}).Object(), 5, 6, 7, 8)
 	for word, warmed := range map[string]string{
+		"/usr/games/dolphin-emu-nogui": "4", "emulator-of-dolphins": "2",
+
 		"other.exe": "3", "/opt/other.exe": "3", `C:\Games\OTHER.EXE`: "3", "another.exe": "2", "other.exe/": "2",
 	} {
 		must(t, os.RemoveAll(p.path(gameFolder)))
@@ -151,6 +154,11 @@ func TestPlayPointsOutAWrongAddress(t *testing.T) {
 	p := newPlayer(t)
 	p.publish(emulator, 0)
 	p.play("true", "--from", p.site.URL+"/wrong", "--trust", "key.pub").want(0, "Check the address")
+	p.playFirst("true").want(0, "Warming 1 pipeline")
+	p.play("true", "--from", p.site.URL+"/wrong", "--trust", "key.pub").want(0, "Check the address")
+	if memory := string(p.read(gameFolder + "/game.json")); strings.Contains(memory, "wrong") {
+		t.Errorf("the slip is remembered: %s", memory)
+	}
 }
 
 func TestPlayKeepsThePlayersSettings(t *testing.T) {
