@@ -128,8 +128,12 @@ func listCompiled(w io.Writer, games ...wire.Game) {
 	}
 	for _, g := range games {
 		for _, c := range g.Compiled {
+			toDo := number(c.Pending)
+			if c.Outdated {
+				toDo = "compile again"
+			}
 			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", g.Name, c.Profile, number(c.Compiled), number(c.Skipped), number(c.Failed),
-				number(c.Pending), size(c.Bytes), c.Job, printable(c.Description()))
+				toDo, size(c.Bytes), c.Job, printable(c.Description()))
 		}
 	}
 }

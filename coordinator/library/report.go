@@ -45,7 +45,9 @@ func (s snapshot) describeGame(g *game) wire.Game {
 			summary.profiles = append(summary.profiles, s.walk(g, g.submissions(), &p, func(*finding) {}))
 		}
 		for _, j := range g.currentCompileJobs() {
-			summary.compiled = append(summary.compiled, s.walkCompiled(j, func(*compiledPipeline) {}))
+			compiled := s.walkCompiled(j, func(*compiledPipeline) {})
+			compiled.Outdated = slices.ContainsFunc(g.submissions(), func(other *job) bool { return other.Number > j.Number && other.Plays != "" })
+			summary.compiled = append(summary.compiled, compiled)
 		}
 		g.summary.Store(summary)
 	}

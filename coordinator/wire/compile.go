@@ -90,6 +90,8 @@ type Compiled struct {
 	Pending   int    `json:"pending"`
 	Entries   int    `json:"entries"` // distinct ones of the driver's cache
 	Bytes     int64  `json:"bytes"`
+	// Outdated says that captures or play logs have come since, whose pipelines are not counted.
+	Outdated bool `json:"outdated,omitempty"`
 }
 
 // A Retire takes out what was compiled for the one device that each text matches.
