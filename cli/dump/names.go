@@ -74,9 +74,19 @@ func (r *reader) game(path string) string {
 		top, _, inside = strings.Cut(rest, "/")
 	}
 	if !inside {
-		return ""
+		return CaptureGame(top)
 	}
 	return trimArchiveExtension(top)
+}
+
+// CaptureGame returns the game that a capture's file is named after, or "" for any other file.
+func CaptureGame(name string) string {
+	name = printable(archiveExtension.ReplaceAllString(name, ""))
+	extension := filepath.Ext(name)
+	if !strings.EqualFold(extension, ".foz") || captureName.MatchString(name) {
+		return ""
+	}
+	return strings.TrimSuffix(name, extension)
 }
 
 func trimArchiveExtension(name string) string {

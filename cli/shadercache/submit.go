@@ -146,6 +146,8 @@ func (f *submitFlags) sources(paths []string) ([]source, error) {
 				continue // a dead link, or a pipe that would never end
 			} else if info.IsDir() {
 				s.game = printable(strings.ToValidUTF8(entry.Name(), "\uFFFD"))
+			} else {
+				s.game = dump.CaptureGame(entry.Name())
 			}
 			sources = append(sources, s)
 		}

@@ -39,7 +39,7 @@ type submitter struct {
 
 	jobs           []wire.Job
 	skipped        int // files with no shader
-	unread         int // files that may hold shaders
+	unread         int // files that may hold more shaders or pipelines than were found
 	logs, captures int
 	products       map[dump.Product]int
 	damaged        []error
@@ -79,7 +79,7 @@ func (s *submitter) submitAll(ctx context.Context, sources []source) error {
 		return errors.Join(append(s.damaged, errors.New("nothing was replaced"))...)
 	}
 	if s.replace && s.unread > 0 && !s.partial {
-		return fmt.Errorf("nothing was replaced, since %s could not be read; give --partial if the game can do without such files", count(s.unread, "file"))
+		return fmt.Errorf("nothing was replaced, since %s could not be read whole; give --partial if the game can do without such files", count(s.unread, "file"))
 	}
 	return s.submitGames(func(string) bool { return true })
 }
@@ -185,6 +185,9 @@ func (r *reading) addObject(game, path string, id contract.ID, o capture.Object)
 func (r *reading) addRuns(game, path string, summary *fossilize.Summary) error {
 	for _, note := range summary.Notes() {
 		r.progress.note("%s", printable(path+": "+note))
+	}
+	if summary.IsDamaged() {
+		r.unread++
 	}
 	for i := range summary.Runs {
 		draft, err := r.draftFor(subject{game, true}, r.isWholeDump(path))

@@ -43,6 +43,9 @@ func TestADumpReplacesTheEarlierOnes(t *testing.T) {
 	u.write("part/a.dxbc", pixelShader(t, 30))
 	u.write("part/rest.rar", []byte("Rar!\x1a\x07\x01\x00 and the rest"))
 	u.run("submit", "--replace", "part", "--game", "g").want(exitFailed, "nothing was replaced, since 1 file could not be read")
+	longer := capturetest.Archive(capturetest.Variant("emu"), 2, 2, 3)
+	u.write("cut.foz", longer[:len(longer)-10])
+	u.run("submit", "--replace", "cut.foz", "--game", "g").want(exitFailed, "nothing was replaced, since 1 file could not be read")
 	u.write("refused.dxbc", pixelShader(t, 1)[:100])
 	u.run("submit", "--replace", "refused.dxbc", "--game", "g").want(exitFailed, "no shader could be translated")
 	if !bytes.Equal(u.cache("g"), before) {
@@ -109,6 +112,12 @@ func TestARenamedGameKeepsAllThatItHad(t *testing.T) {
 	stale.publish("c").want(exitFailed, `"a", which was renamed to "c"`)
 	stale.run("submit", exampleDump, "--game", "c").want(exitFailed, "renamed")
 	u.configure("new.yaml", fix, "c", contract.Sum(u.read("hangs.dxbc"))).publish("c").want(0, "for captured, vulkan1.3")
+	for _, former := range []string{"a", "b"} {
+		u.run("submit", "run.foz", "--game", former).want(exitFailed, `renamed to "c"`)
+	}
+	u.submit("hangs.dxbc", "--game", "other")
+	u.run("rename", "other", "b").want(0)
+	u.run("remove", "b").want(0)
 	u.submit("hangs.dxbc", "--game", "b")
 
 	u.throughUpkeep(func() {
@@ -117,6 +126,21 @@ func TestARenamedGameKeepsAllThatItHad(t *testing.T) {
 		wantSame(t, "games", len(u.gameNames()), 3)
 		u.run("report", "c").want(0, "blocked: hangs", "2 pipelines")
 	})
+}
+
+func TestARenameKeepsTheFixesOfBothNames(t *testing.T) {
+	u := newUser(t)
+	var ids []any
+	for n := range 4 {
+		shader := pixelShader(t, float64(n))
+		u.write(fmt.Sprint("all/", n, ".dxbc"), shader)
+		ids = append(ids, contract.Sum(shader))
+	}
+	u.configure("old.yaml", "fixes: [{game: old, shaders: [%s], block: true}, {shaders: [%s], block: true}]", ids[:2]...).submit("all", "--game", "old")
+	u.run("remove", "old").want(0)
+	u.configure("new.yaml", "fixes: [{game: new, shaders: [%s], block: true}]", ids[2]).submit("all", "--game", "new")
+	u.run("rename", "new", "old").want(0)
+	u.throughUpkeep(func() { u.run("export", "old", "--out", "cache").want(0, "1 shader and", "left out 3") })
 }
 
 func TestAShaderThatHangsIsFoundAndBlockedByItsShortID(t *testing.T) {
@@ -144,6 +168,19 @@ func TestAShaderThatHangsIsFoundAndBlockedByItsShortID(t *testing.T) {
 	wantSame(t, "state", find("--find", "water")[0].State, "blocked")
 	u.configure("typo.yaml", "fixes: [{game: g, shaders: [abcdefabcdef], block: true}]").run("export", "g", "--out", "cache").
 		want(exitFailed, `abcdefabcdef, which "g" does not have`)
+}
+
+func TestANamedCaptureIsAGameOfALibrary(t *testing.T) {
+	u := newUser(t)
+	for i, name := range []string{"Racer.foz", "Tennis.FOZ", "0123456789abcdef.foz"} {
+		u.write("all/"+name, capturetest.Archive(capturetest.Variant("emu"), uint64(i+1), i))
+	}
+	must(t, exec.Command("tar", "-C", u.home, "-cf", u.path("all.tar"), "all").Run())
+	for _, library := range []string{"all", "all.tar"} {
+		u := u.with("SHADERCACHE_DATA_DIR=" + t.TempDir())
+		u.run("submit", "--library", library).want(0)
+		wantSame(t, library, u.gameNames(), []string{"Racer:2", "Tennis:2", "all:2"})
+	}
 }
 
 func TestALibrarysTableCountsEachProfile(t *testing.T) {

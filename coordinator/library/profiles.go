@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -173,7 +174,7 @@ func (l *Library) CheckSubmission(isAdmin bool, s *wire.Submission) (profiles []
 	if s.Game, err = gameName(s.Game); err != nil {
 		return nil, err
 	}
-	if err := now.checkFixes(isAdmin, s.Game, s.Fixes); err != nil {
+	if err := cmp.Or(now.catalog.checkNotFormer(s.Game), now.checkFixes(isAdmin, s.Game, s.Fixes)); err != nil {
 		return nil, err
 	}
 	return l.resolver(now).resolve(isAdmin, s.Targets, now.catalog.games[s.Game])

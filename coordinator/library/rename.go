@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -34,7 +35,7 @@ func (l *Library) Rename(ctx context.Context, what *wire.Rename) (wire.Rename, e
 	done := wire.Rename{From: norm.NFC.String(what.From), To: to}
 	g, err := catalog.game(what.From)
 	target, _ := catalog.game(to)
-	namesake := catalog.namesake(to)
+	namesake, earlier := catalog.namesake(to), catalog.fixesOf(to)
 	switch {
 	case err != nil && target != nil && slices.Contains(catalog.formerNames(to), done.From):
 		return done, nil
@@ -46,12 +47,17 @@ func (l *Library) Rename(ctx context.Context, what *wire.Rename) (wire.Rename, e
 		return done, wire.Errorf(wire.Conflict, "there is a game %q already, which differs only in case", namesake)
 	case g.fixes.lost():
 		return done, wire.Errorf(wire.Conflict, "%q cannot be renamed: %s", g.name, lostFixesAdvice)
+	case earlier.lost():
+		return done, wire.Errorf(wire.Conflict, "%q is the name of a removed game, and %s", to, lostFixesAdvice)
 	}
 	if err := l.lease.RequireFormat(ctx, pack.RenamesFormat); err != nil {
 		return done, err
 	}
-	if g.fixes.key != "" || catalog.fixesOf(to).key != "" {
-		fixes := fixesRecord{Number: l.spendNumber(), Game: to, Client: g.fixes.Client.renamed(to), Server: g.fixes.Server.renamed(to)}
+	if g.fixes.key != "" || earlier.key != "" {
+		fixes := fixesRecord{
+			Number: l.spendNumber(), Game: to,
+			Client: g.fixes.Client.renamed(to, earlier.Client), Server: g.fixes.Server.renamed(to, earlier.Server),
+		}
 		if err := record(ctx, l, pack.Fixes.Key(pack.NewName()), fixes); err != nil {
 			return done, err
 		}
@@ -64,14 +70,22 @@ func (l *Library) Rename(ctx context.Context, what *wire.Rename) (wire.Rename, e
 	if g.fixes.key == "" {
 		return done, nil
 	}
-	// A new game may take the old name, and should not inherit them.
+	// Another game may take the old name, and should not inherit them.
 	return done, record(ctx, l, pack.Fixes.Key(pack.NewName()), fixesRecord{Number: l.spendNumber(), Game: g.name})
 }
 
-func (f configFixes) renamed(game string) configFixes {
-	f.Own = slices.Clone(f.Own)
-	for i := range f.Own {
-		f.Own[i].Game = game
+// renamed also keeps the fixes that a removed game has left under the new name.
+func (f configFixes) renamed(game string, earlier configFixes) configFixes {
+	own := slices.Concat(f.Own, earlier.Own)
+	if earlier.SharedKey != f.SharedKey {
+		own = append(own, earlier.shared.fixes...)
+	}
+	f.Own = nil
+	for _, fix := range own {
+		fix.Game = game
+		if !slices.ContainsFunc(f.Own, fix.Equal) {
+			f.Own = append(f.Own, fix)
+		}
 	}
 	return f
 }
@@ -81,6 +95,24 @@ func (c *catalog) formerNames(game string) []string {
 		return slices.Clone(r.Former)
 	}
 	return nil
+}
+
+// checkNotFormer refuses to start a game under a name that a rename has given up. Players go on using
+// that name, and their captures would replace the game on its site, with none of its fixes.
+func (c *catalog) checkNotFormer(name string) error {
+	if c.games[name] != nil {
+		return nil
+	}
+	last := cmp.Or(c.renamesByGame[name], &renameRecord{Game: name})
+	for _, r := range c.renamesByGame {
+		if r.Number > last.Number && slices.Contains(r.Former, name) {
+			last = r
+		}
+	}
+	if last.Game == name {
+		return nil
+	}
+	return wire.Errorf(wire.Conflict, "%q was renamed to %q, so use that name; only `shadercache rename` gives the old one to another game", name, last.Game)
 }
 
 // checkRenamed refuses a config that has not followed a rename, and so would lift the game's fixes.

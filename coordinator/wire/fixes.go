@@ -28,6 +28,12 @@ type Fix struct {
 	Reason  string           `json:"reason,omitempty"`
 }
 
+// Equal compares every field.
+func (f Fix) Equal(other Fix) bool {
+	return f.Game == other.Game && f.Block == other.Block && f.Reason == other.Reason &&
+		slices.Equal(f.Shaders, other.Shaders) && slices.Equal(f.Quirks, other.Quirks)
+}
+
 // Fixes are those of one config. Nil means that it says nothing of them, and so changes none.
 type Fixes []Fix
 
@@ -73,11 +79,7 @@ func (fixes Fixes) Split(game string) (shared, own Fixes) {
 }
 
 // Equal compares two lists in order.
-func (fixes Fixes) Equal(others Fixes) bool {
-	return slices.EqualFunc(fixes, others, func(a, b Fix) bool {
-		return a.Game == b.Game && a.Block == b.Block && a.Reason == b.Reason && slices.Equal(a.Shaders, b.Shaders) && slices.Equal(a.Quirks, b.Quirks)
-	})
-}
+func (fixes Fixes) Equal(others Fixes) bool { return slices.EqualFunc(fixes, others, Fix.Equal) }
 
 // A Treatment is what all the fixes of one shader come to.
 type Treatment struct {

@@ -23,6 +23,9 @@ type Summary struct {
 	NotCaptured map[string]int
 }
 
+// IsDamaged reports whether the archive may have held more than was read.
+func (s *Summary) IsDamaged() bool { return s.Cut || s.Damaged+s.LeftOut[Damaged].Pipelines > 0 }
+
 // LeftOut counts pipelines, and tells what was wrong with the first.
 type LeftOut struct {
 	Pipelines int
