@@ -91,6 +91,21 @@ func withoutWaves(programs []program) []program {
 	return programs
 }
 
+// spilledTwice has a V# go through the lanes of a VGPR, and that VGPR through scratch memory, as LLVM does.
+func spilledTwice(target ct.Target) program {
+	var save, restore string
+	for n := range 4 {
+		save += fmt.Sprintf("v_writelane_b32 v9, s%d, %[1]d; ", n)
+		restore += fmt.Sprintf("v_readlane_b32 s%d, v9, %d; ", 8+n, n)
+	}
+	const scratchEnabled, scratchVSharp = 1, "s_mov_b32 s20, s5; s_mov_b32 s21, 0x80000000; s_mov_b32 s22, -1; s_mov_b32 s23, 0xe8f000; "
+	p := storing("a V# that is spilled twice", target, scratchVSharp+save+`buffer_store_dword v9, off, s[20:23], 0; v_mov_b32 v9, 0
+		buffer_load_dword v9, off, s[20:23], 0; s_waitcnt 0; `+restore+"v_lshlrev_b32 v2, 2, v0; buffer_store_dword v0, v2, s[8:11], 0 offen",
+		perLane(func(lane uint32) uint32 { return lane })...)
+	p.guest.Rsrc2 = word(scratchEnabled)
+	return p
+}
+
 func spillPrograms(target ct.Target) []program {
 	laneTimes4 := "v_mbcnt_lo_u32_b32_e64 v9, -1, 0; v_lshlrev_b32 v9, 2, v9; "
 	if target.Wave == 64 {
@@ -106,7 +121,7 @@ func spillPrograms(target ct.Target) []program {
 			ds_read_addtid_b32 v10; ds_read_addtid_b32 v11 offset:256; s_waitcnt 0; exp mrt0 v10, v11, v2, v3 done vm`,
 			func(x, y float64) check.Row { return check.Numbers(y, x, x, y) }))
 	}
-	programs = withoutWaves(programs)
+	programs = append(withoutWaves(programs), spilledTwice(target))
 	if target.Wave == 64 {
 		direct := storing("a load straight to LDS", target, `s_mov_b32 m0, 256; v_lshlrev_b32 v2, 2, v0; buffer_load_dword v2, s[4:7], 0 offen offset:4 lds
 			s_waitcnt 0; s_mov_b32 m0, -1; v_xor_b32 v2, 252, v2; ds_read_b32 v1, v2 offset:260; s_waitcnt 0`+storeV1,

@@ -4,6 +4,7 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -102,7 +103,7 @@ func Describe(p *program.Program, stage contract.Stage, role Role, state *gpusta
 	if err := stages[stage](l); err != nil {
 		return nil, err
 	}
-	return l, l.checkRingOffsets()
+	return l, cmp.Or(l.checkRingOffsets(), l.checkSpilledOffsets())
 }
 
 // WaveSize returns how many lanes a program's waves have. An error is a *contract.Refusal.

@@ -77,6 +77,27 @@ func (l *Launch) checkRingOffsets() error {
 	return nil
 }
 
+// checkSpilledOffsets makes sure that no offset into a ring or into scratch memory goes unnoticed.
+// One that is spilled to a lane is followed only until a vector instruction writes that VGPR.
+func (l *Launch) checkSpilledOffsets() error {
+	p, offsets := l.program, l.Entries(RingOffset)|l.Entries(ScratchOffset)
+	if offsets == 0 || !p.Does(isa.WriteLane) {
+		return nil
+	}
+	var holdOffsets program.RegSet
+	for in := range p.All {
+		if slot, spills := p.Slot(in); spills && in.Op.Does == isa.WriteLane && p.Values[p.Defined(in, slot)].Entries&offsets != 0 {
+			holdOffsets.Put(slot, true)
+		}
+	}
+	for in := range p.All {
+		if slot, reloads := p.Slot(in); reloads && holdOffsets.Has(slot) && p.Has(p.Used(in, slot), program.NoSpill) {
+			return in.Refuse(contract.Unsupported, "it may reload the offset into a ring or into scratch memory from a VGPR that has itself been reloaded")
+		}
+	}
+	return nil
+}
+
 // EndOnly is a program that does nothing.
 var EndOnly = binary.LittleEndian.AppendUint32(nil, 0xbf810000)
 

@@ -144,7 +144,7 @@ func (f *factFinder) update(in *Inst) {
 		v.Facts, v.Root, v.Entries = numberFacts, id, entries
 		switch v.Kind {
 		case Overwritten:
-			v.Facts = NoSpill
+			v.Facts, v.Entries = NoSpill, 0
 			continue
 		case Balloted:
 			v.Facts, v.Entries = Mask, 0
