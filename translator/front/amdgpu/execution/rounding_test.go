@@ -95,7 +95,10 @@ var _ = suite("rounding", func() (programs []program) {
 		"s_setreg_b32 hwreg(HW_REG_MODE, 1, 1), s9; "), high, low).reading(low)
 	fromData.guest.UserSGPRs = append(fromData.guest.UserSGPRs, 1, 1) // upward, and then toward zero
 	fromData.guest.Tell = check.TellDescriptors
-	return append(programs, fromState, fromData, underflow,
+	flushed := storing("denormals that user data flushes", ct.PS4, `buffer_load_dword v2, off, s[4:7], 0; s_waitcnt 0
+		s_setreg_b32 hwreg(HW_REG_MODE, 4, 2), s8; v_mul_f32 v1, 1.0, v2; buffer_store_dword v1, off, s[0:3], 0`, 0x80000000).reading(0x80400000)
+	flushed.guest.UserSGPRs, flushed.guest.Rsrc1 = append(flushed.guest.UserSGPRs, 0), word(usualRsrc1|3<<16)
+	return append(programs, fromState, fromData, flushed, underflow,
 		storing("a mode that is saved and restored", ct.PS5, sums("s_getreg_b32 s20, hwreg(HW_REG_MODE, 0, 4); s_round_mode 2; ",
 			"s_setreg_b32 hwreg(HW_REG_MODE, 0, 4), s20; "), low, high).reading(low),
 		storing("a mode that is restored under a branch", ct.PS5, sums("s_cmp_eq_u32 s0, 0; s_cbranch_scc1 join; s_round_mode 3; s_round_mode 0; join: ",

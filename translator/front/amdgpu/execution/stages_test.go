@@ -238,6 +238,13 @@ func TestTessellationInHalves(t *testing.T) {
 	hull.source, hull.guest.PartnerCode = local.source, hull.code(t)
 	hull.guest.LSStride, local.guest.LSStride = word(0), word(0)
 	checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
+
+	// In one program they are told from a back half without the stride.
+	back, _ := hullInHalves()
+	hull.source = strings.Replace(local.source, "s_setpc_b64 s[6:7]", "s_movk_i32 s20, 32", 1) + strings.TrimPrefix(back.source, "s_load_dword s20, s[0:1], 0")
+	hull.guest.PartnerCode, hull.guest.LSStride = nil, nil
+	local.source, local.guest.NextStage = hull.source, contract.Hull
+	checktest.Run(t, linkedTo(t, hull, local, domain), check.Options{})
 }
 
 // The front half reads the control point that is nearest below its u, and the patch's sum only where
@@ -383,6 +390,8 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 	badCopy.guest.PartnerCode = (&program{target: ct.PS4, source: "s_nop 0; exp mrt0 v0, v0, v0, v0"}).code(t)
 	dynamic := inStage(ct.PS4, contract.Domain, "ds_read_b32 v0, v0; exp pos0 v0, v0, v0, v0 done")
 	dynamic.guest.ShaderStagesEn = word(1 << 8)
+	inPlanes := inStage(ct.PS4, contract.Vertex, "s_mov_b32 m0, -1; v_lshlrev_b32 v1, 2, v1; ds_write2st64_b32 v1, v0, v0 offset1:1")
+	inPlanes.guest.LSStride = word(4)
 	const readPatch = "buffer_load_dwordx4 v[0:3], off, s[8:11], s4 glc; "
 	beforeGeometry := func(source string) program {
 		p := inStage(ct.PS5, contract.Domain, source)
@@ -399,15 +408,18 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 		"offset into a ring":             inStage(ct.PS5, contract.Hull, "v_mov_b32 v2, s4; buffer_store_dword v1, v2, s[8:11], 0 offen"),
 		"only whole words":               inStage(ct.PS5, contract.Hull, "buffer_store_byte v1, off, s[8:11], s2"),
 		"as the patch that it reads":     inStage(ct.PS4, contract.Domain, "ds_write_b32 v0, v0; exp pos0 v0, v0, v0, v0 done"),
-		"DYNAMIC_HS":                     dynamic,
-		"read in a loop":                 beforeGeometry("again: " + readPatch + "s_cbranch_vccnz again"),
-		"once LDS has been read":         beforeGeometry("ds_read_b32 v0, v0; " + readPatch),
-		"or memory written":              inStage(ct.PS5, contract.Geometry, "buffer_store_dword v0, off, s[8:11], 0; "+readPatch),
-		"straight from s4":               beforeGeometry("s_cbranch_vccz same; s_mov_b32 s4, 0; same: " + readPatch),
-		"124 words of its patch":         beforeGeometry(strings.Repeat(readPatch, 32)),
-		"put in order only in compute":   inStage(ct.PS5, contract.Vertex, "s_mov_b32 m0, 0; ds_ordered_count v1, v5 offset:772 gds"),
-		"can reach the domain shader":    fewPatches,
-		"fixed place in its own vertex":  streamingOut("buffer_store_dword v5, v0, s[0:3], s10 offen"),
+		"byte 256 of its vertex in LDS":  inPlanes,
+		"has itself been reloaded": inStage(ct.PS5, contract.Hull, `v_writelane_b32 v9, s2, 0; v_mov_b32 v10, v9; v_mov_b32 v9, v10
+			v_readlane_b32 s20, v9, 0; buffer_store_dword v1, off, s[8:11], s20`),
+		"DYNAMIC_HS":                    dynamic,
+		"read in a loop":                beforeGeometry("again: " + readPatch + "s_cbranch_vccnz again"),
+		"once LDS has been read":        beforeGeometry("ds_read_b32 v0, v0; " + readPatch),
+		"or memory written":             inStage(ct.PS5, contract.Geometry, "buffer_store_dword v0, off, s[8:11], 0; "+readPatch),
+		"straight from s4":              beforeGeometry("s_cbranch_vccz same; s_mov_b32 s4, 0; same: " + readPatch),
+		"124 words of its patch":        beforeGeometry(strings.Repeat(readPatch, 32)),
+		"put in order only in compute":  inStage(ct.PS5, contract.Vertex, "s_mov_b32 m0, 0; ds_ordered_count v1, v5 offset:772 gds"),
+		"can reach the domain shader":   fewPatches,
+		"fixed place in its own vertex": streamingOut("buffer_store_dword v5, v0, s[0:3], s10 offen"),
 	})
 }
 

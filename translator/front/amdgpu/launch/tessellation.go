@@ -128,8 +128,8 @@ func (l *Launch) localStride() error {
 			end = max(end, offsets[0]+1, offsets[1]+1)
 		}
 	}
-	if l.Stage == contract.Hull && l.program.Any(isInBackHalf) {
-		end = 0 // it has the front half too
+	if l.Stage == contract.Hull && l.program.Gen == isa.RDNA2 && l.hasFrontHalf() {
+		end = 0
 	}
 	const maxStride = 4 * VertexWords
 	l.LocalStride = l.state.Read(console.KeyLSStride, 0, console.AllBits, min((end+15)&^15, maxStride))
@@ -137,6 +137,17 @@ func (l *Launch) localStride() error {
 		return contract.Refuse(contract.Unsupported, 0, "", "ls_stride may give a control point %d whole words, not %d bytes", VertexWords, l.LocalStride)
 	}
 	return nil
+}
+
+// hasFrontHalf reports whether a PS5 hull shader includes its vertex shader. Only that reads v3,
+// the vertex's place in LDS.
+func (l *Launch) hasFrontHalf() bool {
+	p := l.program
+	const placeInLDS = 1 << 3
+	for range p.EntryReaders(placeInLDS) {
+		return true
+	}
+	return p.Any(isInBackHalf)
 }
 
 func (l *Launch) domain() error {

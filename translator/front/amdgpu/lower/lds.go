@@ -4,6 +4,7 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/ir"
 )
 
@@ -22,6 +23,10 @@ const (
 func (l *memory) ldsMemory(at *location) ir.Value {
 	if !l.stage.hasLDS() {
 		l.unsupported("outside compute shaders, LDS is translated only where each pixel keeps to its own bytes, and where it leads to the next stage")
+	}
+	// The module's vertex is the first of its group, and only that one's bytes reach the hull shader.
+	if offset, known := l.b.Const(at.address.low); known && l.launch.Role == launch.Local && offset >= uint64(l.launch.LocalStride) {
+		l.unsupported("it reaches byte %d of its vertex in LDS, to which ls_stride gives %d bytes", offset, l.launch.LocalStride)
 	}
 	handle := l.handle(&l.lds, ir.Resource{Space: ir.Shared, Length: 1})
 	if l.ldsSized {

@@ -62,7 +62,7 @@ func (l *thread) modesAfter(in *inst, m possibleModes) possibleModes {
 }
 
 // modeWritten returns what an instruction puts in a field of MODE, in place, and which bits of that are
-// known. A draw's data is guarded, except for the denormals, which need not be known.
+// known. A draw's data is guarded.
 func (l *thread) modeWritten(in *inst, offset, mask uint32) (value, known uint32) {
 	if in.Op.Does == isa.SetMode {
 		return uint32(in.Imm) << offset, mask
@@ -71,10 +71,7 @@ func (l *thread) modeWritten(in *inst, offset, mask uint32) (value, known uint32
 	if !traced {
 		return 0, 0
 	}
-	known = mask
-	if _, isConstant := l.state.Constant(e); !isConstant {
-		known &= launch.ModeFromPipelines &^ launch.ModeDenormals
-	}
+	known = mask & launch.ModeFromPipelines
 	return l.state.Read(console.KeyDescriptor, uint32(e), known>>offset, 0) << offset, known
 }
 
@@ -128,6 +125,6 @@ func (l *thread) checkModeRead(in *inst) {
 	}
 	mask &= launch.ModeFromPipelines
 	if ones, unknown := l.modeHere(mask); unknown != 0 || ones != l.launch.Mode(mask) {
-		l.unsupported("MODE is read only while it is as the shader started with it")
+		l.unsupported("it reads a float mode that the shader may have changed")
 	}
 }
