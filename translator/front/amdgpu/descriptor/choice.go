@@ -147,6 +147,8 @@ func (t *Table) sidesOf(chosen *program.Value, c candidate) (sides []candidate) 
 			}
 			sides = append(sides, side)
 		}
+	case t.firstLaneRead(chosen.Root) != nil:
+		return t.sidesInLanes(p.Maker(chosen), c)
 	}
 	return sides
 }

@@ -6,7 +6,7 @@ import (
 	"shadercache/translator/front/amdgpu/program"
 )
 
-// A T# or an S# that cannot be traced may still come straight from a scalar load, whose address is
+// A T# or an S# that cannot be traced may still come straight from a load, whose address is
 // a traced one plus an offset that the GPU computes. The places that the load can read are then
 // the records of a table. The client binds them all, and the module picks one by the offset.
 
@@ -14,7 +14,7 @@ import (
 // says that the table does not go on: that is, the next records hold no descriptor.
 const MaxRecordsAfterPointer = 1 << 16
 
-// Records are the places that a scalar load can read.
+// Records are the places that a load can read.
 type Records struct {
 	Stride uint32
 	Count  Expr
@@ -31,33 +31,60 @@ type Records struct {
 // A Pick says from where an instruction takes a descriptor.
 type Pick struct {
 	*Records
-	Load  *program.Inst // of its first word
-	Kinds Expr          // for a T#, an ExprTableKinds
+	// By puts its first word in an SGPR: a scalar load, or a v_readfirstlane of what a vector load gave.
+	By    *program.Inst
+	Kinds Expr // for a T#, an ExprTableKinds
 	// Overrun is not 0 if the table was cut short, and descriptors follow its end.
 	Overrun Expr
 }
 
+// A loadedWord is a scalar value that comes straight from memory.
+type loadedWord struct {
+	by, load *program.Inst // as in Pick
+	place    int32         // bytes after what the load's registers add up to
+}
+
+func (t *Table) loadedWord(id program.ValueID) (w loadedWord, ok bool) {
+	if id == program.NoValue || t.program.Root(id).Kind != program.Integer {
+		return w, false
+	}
+	v := t.program.Root(id)
+	by := t.program.Maker(v)
+	if t.firstLaneRead(id) == nil {
+		return loadedWord{by, by, by.Imm + 4*int32(v.Part)}, by.Op.Family == isa.SMEM && by.Op.Does == isa.Load
+	}
+	load := t.newSpanFinder().loadedByLanes(by)
+	if load == nil {
+		return w, false
+	}
+	return loadedWord{by, load, load.Imm + 4*int32(by.Src[0]-load.Dst)}, true
+}
+
+func (t *Table) areOfOneRecord(a, b loadedWord) bool {
+	if a.load.IsVector() || b.load.IsVector() {
+		return t.haveOneAddressInLanes(a.load, b.load) && t.haveOneAddress(a.load, b.load) && t.readOneLane(a.by, b.by)
+	}
+	return a.load.Op.Src[0] == b.load.Op.Src[0] && t.haveOneAddress(a.load, b.load)
+}
+
 // pick returns a descriptor that is bound as a table, or else an untraced one.
 func (t *Table) pick(kind console.ResourceKind, words []program.ValueID) Descriptor {
-	p := t.program
-	var load *program.Inst
-	var place int32
+	var first loadedWord
 	for i, id := range words {
-		if id == program.NoValue || p.Root(id).Kind != program.Integer {
-			return Descriptor{}
-		}
-		in := p.Maker(p.Root(id))
-		at := in.Imm + 4*int32(p.Root(id).Part)
+		w, ok := t.loadedWord(id)
 		if i == 0 {
-			load, place = in, at
+			first = w
 		}
-		if in.Op.Family != isa.SMEM || in.Op.Does != isa.Load || !t.haveOneAddress(in, load) || at != place+4*int32(i) || t.recordsOf(in) == nil {
+		if !ok || !t.areOfOneRecord(w, first) || w.place != first.place+4*int32(i) || t.recordsOf(w.load) == nil {
 			return Descriptor{}
 		}
 	}
-	records, f := t.recordsOf(load), t.newSpanFinder()
-	low, high := f.displaced(records.low, records.high, f.k(uint32(place)))
-	d := Descriptor{Bound: true, Pick: &Pick{Records: records, Load: load}}
+	if first.by != first.load {
+		t.laneLoads[first.by.Index] = first.load
+	}
+	records, f := t.recordsOf(first.load), t.newSpanFinder()
+	low, high := f.displaced(records.low, records.high, f.k(uint32(first.place)))
+	d := Descriptor{Bound: true, Pick: &Pick{Records: records, By: first.by}}
 	d.Words = [8]Expr{low, f.op(console.ExprOr, high, f.k(records.Stride<<16)), records.Count, f.k(0)}
 	d.Resource = t.state.Resource(console.Resource{Kind: kind, Words: d.Words})
 	d.Pick.Kinds = f.kinds(low, high, records.Stride, records.Count)
@@ -90,9 +117,17 @@ func (f *spanFinder) overrun(kind console.ResourceKind, r *Records, low, high Ex
 	return f.choose(r.isCut, bits, none)
 }
 
+// haveOneAddress compares the scalar operands of two loads of one kind.
 func (t *Table) haveOneAddress(a, b *program.Inst) bool {
-	same := a.Op.Src[0] == b.Op.Src[0] && t.rootOf(a, a.SOffset) == t.rootOf(b, b.SOffset)
-	for i := range isa.Operand(a.Op.Src[0].Words()) {
+	same := t.rootOf(a, a.SOffset) == t.rootOf(b, b.SOffset) && (a.SOffset.IsScalar() || a.SOffset == b.SOffset)
+	if a.Base == isa.None || b.Base == isa.None {
+		return same && a.Base == b.Base
+	}
+	words := isa.Operand(2)
+	if a.Op.Has(isa.FromBuffer) {
+		words = 4
+	}
+	for i := range words {
 		same = same && t.rootOf(a, a.Base+i) == t.rootOf(b, b.Base+i)
 	}
 	return same
@@ -104,7 +139,7 @@ func (t *Table) recordsOf(load *program.Inst) *Records {
 		return records
 	}
 	if t.records == nil {
-		t.records = map[int32]*Records{}
+		t.records, t.laneLoads = map[int32]*Records{}, map[int32]*program.Inst{}
 	}
 	t.records[load.Index] = t.newSpanFinder().records(load)
 	return t.records[load.Index]
@@ -113,8 +148,15 @@ func (t *Table) recordsOf(load *program.Inst) *Records {
 // RecordsOf returns nil unless some instruction picks a descriptor by this load.
 func (t *Table) RecordsOf(load *program.Inst) *Records { return t.records[load.Index] }
 
+// LoadReadBy returns the vector load from which a v_readfirstlane picks a descriptor, or nil.
+func (t *Table) LoadReadBy(read *program.Inst) *program.Inst { return t.laneLoads[read.Index] }
+
 func (f *spanFinder) records(load *program.Inst) *Records {
-	low, high, offset, ok := f.base(load)
+	base := f.base
+	if load.IsVector() {
+		base = f.baseInLanes
+	}
+	low, high, offset, ok := base(load)
 	inBuffer := load.Op.Has(isa.FromBuffer)
 	if !ok || inBuffer && !f.words(load, load.Base, 4).Traced {
 		return nil

@@ -139,11 +139,28 @@ func (f *spanFinder) vector(reader *program.Inst, o isa.Operand) span {
 	if writers == nil {
 		return f.unknown()
 	}
-	s := f.result(writers[0])
+	s := f.written(writers[0], o)
 	for _, in := range writers[1:] {
-		s = f.union(s, f.result(in))
+		s = f.union(s, f.written(in, o))
 	}
 	return s
+}
+
+// written returns the span of a VGPR after an instruction. That may be the low half of a 64-bit offset.
+func (f *spanFinder) written(in *program.Inst, o isa.Operand) span {
+	switch {
+	case in.Dst != o:
+		return f.unknown()
+	case isWideMad(in):
+		return f.sum(f.ofTwoSources(in), f.source(in, in.Src[2]))
+	case in.Op.Does == isa.ShiftLeft && in.Op.Dst.Bits() == 64:
+		return f.ofTwoSources(in)
+	}
+	return f.result(in)
+}
+
+func isWideMad(in *program.Inst) bool {
+	return in.Op.Does == isa.Mad && in.Op.Dst.Bits() == 64 && !in.Op.Dst.Float() && !in.Has(isa.Clamp)
 }
 
 // isPlain reports whether an instruction computes on integers, with no modifier.
@@ -174,9 +191,9 @@ func (f *spanFinder) result(in *program.Inst) span {
 
 func (f *spanFinder) ofTwoSources(in *program.Inst) span {
 	op := in.Op
-	multiplies24 := op.Does == isa.Mul24 || op.Does == isa.Mad24
+	multiplies, multiplies24 := op.Does == isa.Mul || isWideMad(in), op.Does == isa.Mul24 || op.Does == isa.Mad24
 	x, y := f.source(in, in.Src[0]), f.source(in, in.Src[1])
-	if op.Has(isa.Reversed) || x.stride == 0 && (op.Does == isa.Mul || multiplies24 || op.Does == isa.Min || op.Does == isa.Logic) {
+	if op.Has(isa.Reversed) || x.stride == 0 && (multiplies || multiplies24 || op.Does == isa.Min || op.Does == isa.Logic) {
 		x, y = y, x
 	}
 	constant, known := f.number(y)
@@ -191,7 +208,7 @@ func (f *spanFinder) ofTwoSources(in *program.Inst) span {
 		return f.scaled(x, 1<<constant)
 	case op.Does == isa.ShiftAdd && op.Arg != 0:
 		return f.sum(f.scaled(x, 1<<op.Arg), y)
-	case op.Does == isa.Mul && known, multiplies24 && known && constant < 1<<23 && x.first == f.k(0):
+	case multiplies && known, multiplies24 && known && constant < 1<<23 && x.first == f.k(0):
 		return f.scaled(x, constant)
 	case op.Dst.Bits() != 32:
 	case op.Does == isa.Min && y.stride == 0:

@@ -5,7 +5,7 @@
 // lead to, which gives what the register holds in every wave. That needs the memory to stay as
 // it is during the draw. The method is symbolic evaluation over the SSA form. What depends on a
 // lane, on a group's id or on a loop's counter has no expression, but may pick from a table
-// (picked.go) or choose among a few descriptors (choice.go).
+// (picked.go) or choose among a few descriptors (choice.go), in SGPRs or in each lane (inlanes.go).
 package descriptor
 
 import (
@@ -29,11 +29,12 @@ type Table struct {
 	state   *gpustate.Tracker
 
 	accesses   []Access
-	accessOf   []int32            // by instruction; the first access is empty
-	traces     []trace            // by value
-	records    map[int32]*Records // by the index of a scalar load
-	alwaysRuns []bool             // by block
-	depth      int                // of the trace in progress
+	accessOf   []int32                 // by instruction; the first access is empty
+	traces     []trace                 // by value
+	records    map[int32]*Records      // by the index of a load
+	laneLoads  map[int32]*program.Inst // see LoadReadBy
+	alwaysRuns []bool                  // by block
+	depth      int                     // of the trace in progress
 }
 
 // An Access is what a memory instruction names.
@@ -182,7 +183,7 @@ func (t *Table) describe(d *Descriptor) string {
 	const depth = 6
 	switch {
 	case d.Pick != nil:
-		return fmt.Sprintf("table %d with a stride of %d, picked at %#x", d.Resource, d.Pick.Stride, d.Pick.Load.Site)
+		return fmt.Sprintf("table %d with a stride of %d, picked at %#x", d.Resource, d.Pick.Stride, d.Pick.By.Site)
 	case d.Bound:
 		return fmt.Sprintf("resource %d from %s", d.Resource, t.spell(d.Words[0], depth))
 	case d.Traced:

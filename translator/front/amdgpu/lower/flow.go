@@ -303,6 +303,7 @@ func (l *walker) instruction(in *inst) {
 	if l.plan.WaitsForLDS(in) && l.plan.Mode != wave.Series {
 		l.b.barrier(ir.FenceShared)
 	}
+	l.memory.notePosition(in)
 	switch op := in.Op; {
 	case op.Does == isa.Nop:
 		l.wait(in)

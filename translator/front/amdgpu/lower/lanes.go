@@ -130,6 +130,12 @@ func (l *thread) fromLane(word, lane ir.Value) ir.Value {
 	return b.among(words[:], b.andImm(lane, 3))
 }
 
+// fromFirstLane returns the word of the first active lane, or else of lane 0.
+func (l *thread) fromFirstLane(word ir.Value) ir.Value {
+	b := l.b
+	return l.fromLane(word, b.Binary(ir.OpMaxS, b.findLow(l.ballot(l.exec())), b.zero))
+}
+
 // anyLane returns whether a boolean holds in any lane of the wave. Apart, the thread answers for itself.
 func (l *thread) anyLane(cond ir.Value) ir.Value {
 	b := l.b
@@ -202,8 +208,7 @@ func (l *alu) readLane(in *inst) {
 	case l.plan.Mode == wave.Apart:
 		l.setNumber(id, l.word(in, in.Src[0]))
 	case in.Op.Does == isa.ReadFirstLane:
-		first := b.Binary(ir.OpMaxS, b.findLow(l.ballot(l.exec())), b.zero)
-		l.setNumber(id, l.fromLane(l.laneSource(in, in.Src[0]), first))
+		l.setNumber(id, l.fromFirstLane(l.laneSource(in, in.Src[0])))
 	case l.spreadOf(in.Src[0]) != nil:
 		lanes := l.spreadOf(in.Src[0]).lanes[:l.waveSize]
 		l.setNumber(id, b.among(lanes, b.andImm(l.word(in, in.Src[1]), l.waveSize-1)))

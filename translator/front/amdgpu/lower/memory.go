@@ -13,7 +13,7 @@ type memory struct {
 	*thread
 	locksLDS bool // some 64-bit atomic on LDS cannot be done in halves
 
-	positions  map[int32]ir.Var // by the index of a scalar load; see picked.go
+	positions  map[int32]ir.Var // by the index of an instruction; see picked.go
 	clock      ir.Var
 	laneStride uint32 // of a pixel's own bytes of LDS, or 0 before the first access
 }
@@ -36,6 +36,8 @@ func (l *memory) instruction(in *inst) {
 	switch {
 	case in.Has(isa.ToLDS) && !loadsWord:
 		l.unsupported("only a buffer's loads of one word are translated when they go straight to LDS")
+	case l.descriptors.RecordsOf(in) != nil:
+		l.loadRecord(in)
 	case in.Has(isa.GDS):
 		l.globalDataShare(in)
 	case op.Family == isa.DS:

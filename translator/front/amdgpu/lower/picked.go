@@ -5,20 +5,21 @@ import (
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/descriptor"
 	"shadercache/translator/front/amdgpu/isa"
+	"shadercache/translator/front/amdgpu/wave"
 	"shadercache/translator/ir"
 )
 
-// This file is for a T# or an S# that the shader picks from a table. The scalar load notes which
+// This file is for a T# or an S# that the shader picks from a table. The load notes which
 // record it read, and that is the element of an array which the client fills from the table.
 //
 // One table holds images of many types and formats, and an array has only one. So an instruction
 // is emitted once for each kind that the table holds, each time with an array of its own, and the
 // T# in the registers chooses among them. A guard says that the table holds no other kind.
 
-// declarePositions gives a variable to each load by which a descriptor is picked.
+// declarePositions gives a variable to each instruction by which a descriptor is picked.
 func (l *memory) declarePositions() {
 	for in := range l.program.All {
-		if in.Op.Family != isa.SMEM || l.descriptors.RecordsOf(in) == nil {
+		if l.descriptors.RecordsOf(in) == nil && l.descriptors.LoadReadBy(in) == nil {
 			continue
 		}
 		if l.positions == nil {
@@ -32,10 +33,41 @@ func (l *memory) declarePositions() {
 // position returns how many bytes after its first record a load reads.
 func (l *memory) position(in *inst, records *descriptor.Records) ir.Value {
 	sum := l.word(in, in.SOffset)
-	if !in.Op.Has(isa.FromBuffer) {
+	if in.IsVector() {
+		sum = l.b.add(sum, l.word(in, in.Addr))
+	}
+	switch {
+	case in.Has(isa.Addr64):
+		sum = l.b.add(sum, l.vsharpWord(&vsharp{in: in, Descriptor: &l.descriptors.Of(in).Main}, 0))
+	case !in.Op.Has(isa.FromBuffer):
 		sum = l.b.add(sum, l.word(in, in.Base))
 	}
 	return l.b.sub(sum, l.tableValue(records.First))
+}
+
+// notePosition comes before any instruction. A v_readfirstlane takes the position of the lane that it reads.
+func (l *memory) notePosition(in *inst) {
+	position, picks := l.positions[in.Index]
+	if !picks {
+		return
+	}
+	switch load := l.descriptors.LoadReadBy(in); {
+	case in.IsVector() && (l.plan.Mode == wave.Series || l.plan.Mode == wave.Copies):
+		l.unsupported("a descriptor that each lane loads is translated only where each lane has an invocation of its own")
+	case load != nil:
+		l.set(position, l.fromFirstLane(l.b.Get(l.positions[load.Index])))
+	default:
+		l.set(position, l.position(in, l.descriptors.RecordsOf(in)))
+	}
+}
+
+// loadRecord is a vector load from a table.
+func (l *memory) loadRecord(in *inst) {
+	var words [4]ir.Value
+	for n := range in.Channels() {
+		words[n] = l.recordWord(in, l.descriptors.RecordsOf(in), uint32(n))
+	}
+	l.receive(in, in.Dst, words)
 }
 
 // recordWord is word n of a load from a table that a pointer leads to.
@@ -53,7 +85,7 @@ func (l *images) element(pick *descriptor.Pick) (record, exists ir.Value) {
 	if l.state.Read(console.KeyDescriptor, uint32(pick.Overrun), console.AllBits, 0) != 0 {
 		l.refuse(contract.TooLarge, "nothing bounds its index, and its table seems to go on past %d records", descriptor.MaxRecordsAfterPointer)
 	}
-	record = b.BinaryImm(ir.OpDivU, b.Get(l.memory.positions[pick.Load.Index]), pick.Stride)
+	record = b.BinaryImm(ir.OpDivU, b.Get(l.memory.positions[pick.By.Index]), pick.Stride)
 	return record, b.below(record, l.tableValue(pick.Count))
 }
 

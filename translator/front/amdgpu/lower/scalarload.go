@@ -17,9 +17,6 @@ func (l *memory) scalarLoad(in *inst) {
 		l.readClock(in)
 		return
 	}
-	if records := l.descriptors.RecordsOf(in); records != nil {
-		l.set(l.positions[in.Index], l.position(in, records))
-	}
 	defs := l.program.Defs(in)
 	var words [16]ir.Value
 	for id := range defs.All {
