@@ -299,6 +299,7 @@ func TestReindexRestoresEverything(t *testing.T) {
 		must(t, errors.Join(gamesErr, reportErr, jobErr))
 		return []any{games, report, status, c.coordinator.Status().Library}
 	}
+	c.wantSound() // which waits for the spare of the last job's end
 	before := observe()
 	must(t, os.WriteFile(filepath.Join(c.dir, "store", "modules", "thumbs.db"), []byte("stray"), 0o600))
 	if c.reindex(); !reflect.DeepEqual(before, observe()) {
