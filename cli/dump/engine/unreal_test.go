@@ -192,6 +192,11 @@ func TestPakBlockWithAWrongChecksumIsNamed(t *testing.T) {
 	want(t, files{"a.pak": pak{11, "Zlib", wrongSum, 0}.of(files{"a": shader("A")})}, "", "a.pak/Game/a: the Unreal pak file is damaged")
 }
 
+func TestACutPakWhoseFirstFileDidNotShrinkIsNamed(t *testing.T) {
+	whole := pak{11, "Zlib", zlibOf, 0}.of(files{"a": "0123456789abcdefghijklmnopqrstuvwxyz", "b": shader("A")})
+	want(t, files{"a.pak": whole[:len(whole)-300]}, "", "footer is missing")
+}
+
 type ioChunk struct {
 	kind int
 	data string

@@ -58,7 +58,8 @@ type pakRecord struct {
 func resemblesPak(name string, head []byte) bool {
 	r := fieldsOf(head, le)
 	at, storedSize, plainSize := r.size64(), r.size64(), r.size64()
-	startsWithRecord := at == 0 && storedSize > 0 && plainSize >= storedSize && plainSize < 1<<36
+	// What does not compress may be stored a little larger than it is.
+	startsWithRecord := at == 0 && storedSize > 0 && 2*plainSize >= storedSize && plainSize < 1<<36
 	return startsWithRecord || strings.HasSuffix(name, ".pak")
 }
 
