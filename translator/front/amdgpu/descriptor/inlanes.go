@@ -89,13 +89,25 @@ func (f *spanFinder) pointerInSGPRs(load *program.Inst) (low, high Expr, offset 
 	return low, high, f.source(load, load.Addr), ok && traced
 }
 
-// isHighOfOffset reports whether a word is 0, or comes from widening or scaling an index.
+// isHighOfOffset reports whether a word is 0, or comes from widening and scaling an index of 32 bits.
 func (f *spanFinder) isHighOfOffset(w laneWord) bool {
+	const leastShift = 16 // which leaves what a scale below 65,536 carries out
 	e, traced, writer := f.throughMoves(w)
 	if writer == nil {
 		return traced && e == f.k(0)
 	}
-	return writer.Op.Does == isa.ShiftLeft || writer.Op.Does == isa.ShiftRight || isWideMad(writer) && writer.Src[2] == isa.Zero
+	shifted, count := writer.Src[0], writer.Src[1]
+	if writer.Op.Has(isa.Reversed) {
+		shifted, count = count, shifted
+	}
+	switch op := writer.Op; {
+	case op.Does == isa.ShiftLeft && op.Dst.Bits() == 64:
+		return shifted.IsVector() && f.isHighOfOffset(laneWord{writer, shifted + 1})
+	case op.Does == isa.ShiftRight && isPlain(writer):
+		by, known := writer.Constant(count, isa.U32)
+		return known && by&31 > leastShift
+	}
+	return isWideMad(writer) && writer.Src[2] == isa.Zero
 }
 
 // pointerInLanes parts an address in two VGPRs that a 64-bit multiply-add gave, or an addition with a carry.
@@ -128,13 +140,14 @@ func (f *spanFinder) pointerTerm(add *program.Inst) (half Expr, other isa.Operan
 	return y, add.Src[0], inSecond
 }
 
+// pointerHalf takes neither a constant nor a sign, which are parts of offsets.
 func (f *spanFinder) pointerHalf(w laneWord) (Expr, bool) {
 	e, traced, _ := f.throughMoves(w)
 	if !traced {
 		return 0, false
 	}
-	_, isConstant := f.state.Constant(e)
-	return e, !isConstant
+	op := f.state.Lookup(e).Op
+	return e, op != console.ExprConst && op != console.ExprShiftRightSigned
 }
 
 // A laneWord is an operand as some vector instruction reads it.

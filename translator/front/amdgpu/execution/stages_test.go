@@ -409,8 +409,8 @@ func TestStagesAreRefusedWithTheirReasons(t *testing.T) {
 		"only whole words":               inStage(ct.PS5, contract.Hull, "buffer_store_byte v1, off, s[8:11], s2"),
 		"as the patch that it reads":     inStage(ct.PS4, contract.Domain, "ds_write_b32 v0, v0; exp pos0 v0, v0, v0, v0 done"),
 		"byte 256 of its vertex in LDS":  inPlanes,
-		"has itself been reloaded": inStage(ct.PS5, contract.Hull, `v_writelane_b32 v9, s2, 0; v_mov_b32 v10, v9; v_mov_b32 v9, v10
-			v_readlane_b32 s20, v9, 0; buffer_store_dword v1, off, s[8:11], s20`),
+		"from a copy of the VGPR": inStage(ct.PS5, contract.Hull, `v_writelane_b32 v9, s2, 0; v_mov_b32 v10, v9
+			v_readlane_b32 s20, v10, 0; buffer_store_dword v1, off, s[8:11], s20`),
 		"DYNAMIC_HS":                    dynamic,
 		"read in a loop":                beforeGeometry("again: " + readPatch + "s_cbranch_vccnz again"),
 		"once LDS has been read":        beforeGeometry("ds_read_b32 v0, v0; " + readPatch),

@@ -220,7 +220,10 @@ func TestADescriptorInLanesIsRefusedUnlessItIsOneRecord(t *testing.T) {
 		"halves of two lanes":              {index + low + high, "v_cmpx_lt_u32 vcc, 3, v0; "},
 		"an offset that may be a pointer":  {loads: index + "v_mov_b32 v8, v0; " + low + high},
 		"a high half that may be anything": {loads: index + "v_mov_b32 v9, v0; " + low + high},
-		"a load that some lanes miss":      {loads: index + "v_cmpx_lt_u32 vcc, 3, v0; " + low + high + "s_mov_b64 exec, -1; "},
+		"a pointer in each lane, plus a number": {loads: index + `s_ashr_i32 s13, s12, 31; v_mov_b32 v10, s13; v_add_i32 v8, vcc, s12, v8
+			v_addc_u32 v9, vcc, v10, v9, vcc; s_mov_b64 s[4:5], 0; ` + low + high},
+		"an index of 64 bits":         {loads: "v_lshl_b64 v[8:9], v[0:1], 5; " + low + high},
+		"a load that some lanes miss": {loads: index + "v_cmpx_lt_u32 vcc, 3, v0; " + low + high + "s_mov_b64 exec, -1; "},
 	} {
 		source := c.loads
 		for n := range 8 {

@@ -77,22 +77,31 @@ func (l *Launch) checkRingOffsets() error {
 	return nil
 }
 
-// checkSpilledOffsets makes sure that no offset into a ring or into scratch memory goes unnoticed.
-// One that is spilled to a lane is followed only until a vector instruction writes that VGPR.
+// checkSpilledOffsets is for an offset into a ring or into scratch memory that is spilled to a lane. It
+// is followed only in that VGPR, so if that is copied or stored, any other read of the lane may give it.
 func (l *Launch) checkSpilledOffsets() error {
 	p, offsets := l.program, l.Entries(RingOffset)|l.Entries(ScratchOffset)
 	if offsets == 0 || !p.Does(isa.WriteLane) {
 		return nil
 	}
-	var holdOffsets program.RegSet
+	var copied program.VGPRSet
 	for in := range p.All {
-		if slot, spills := p.Slot(in); spills && in.Op.Does == isa.WriteLane && p.Values[p.Defined(in, slot)].Entries&offsets != 0 {
-			holdOffsets.Put(slot, true)
+		if in.Op.Does != isa.ReadLane && in.Op.Does != isa.WriteLane {
+			copied.Add(in.MayRead())
+		}
+	}
+	var escaped uint64 // by lane
+	for in := range p.All {
+		if in.Op.Does == isa.WriteLane && in.Src[0].IsScalar() && p.Values[p.Used(in, in.Src[0])].Entries&offsets != 0 && copied.Meets(in.MayWrite()) {
+			escaped |= p.LanesNamed(in)
 		}
 	}
 	for in := range p.All {
-		if slot, reloads := p.Slot(in); reloads && holdOffsets.Has(slot) && p.Has(p.Used(in, slot), program.NoSpill) {
-			return in.Refuse(contract.Unsupported, "it may reload the offset into a ring or into scratch memory from a VGPR that has itself been reloaded")
+		if in.Op.Does != isa.ReadLane || p.LanesNamed(in)&escaped == 0 {
+			continue
+		}
+		if id := p.Defined(in, in.Dst); id != program.NoValue && !p.IsCopy(&p.Values[id]) {
+			return in.Refuse(contract.Unsupported, "it may reload the offset into a ring or into scratch memory from a copy of the VGPR that holds that")
 		}
 	}
 	return nil

@@ -22,6 +22,14 @@ func (p *Program) constantLane(in *Inst) (lane uint8, ok bool) {
 	return uint8(uint32(value) & (p.WaveSize - 1)), ok
 }
 
+// LanesNamed has a bit for each lane that v_readlane or v_writelane may name.
+func (p *Program) LanesNamed(in *Inst) uint64 {
+	if lane, constant := p.constantLane(in); constant {
+		return 1 << lane
+	}
+	return 1<<64 - 1
+}
+
 func (p *Program) findSlots() {
 	if !p.Does(isa.WriteLane) {
 		return
