@@ -40,7 +40,7 @@ func TestEachTokenHasItsOwnPowers(t *testing.T) {
 		"Basic " + base64.StdEncoding.EncodeToString([]byte("anyone:r")): coordinator.Reader,
 	}
 	for needed, requests := range map[coordinator.Role][][2]string{
-		coordinator.Reader: {{"GET", "/v1/status"}, {"GET", "/v1/games"}, {"GET", "/v1/report"}, {"GET", "/v1/export"}, {"GET", "/v1/jobs/" + someID}},
+		coordinator.Reader: {{"GET", "/v1/status"}, {"GET", "/v1/games"}, {"GET", "/v1/report"}, {"GET", "/v1/fixes"}, {"GET", "/v1/export"}, {"GET", "/v1/jobs/" + someID}},
 		coordinator.Submitter: {
 			{"POST", "/v1/check"}, {"POST", "/v1/uploads/" + someID + "/lacking"}, {"POST", "/v1/uploads/" + someID + "/sources"},
 			{"DELETE", "/v1/uploads/" + someID}, {"PUT", "/v1/jobs/" + someID},

@@ -28,6 +28,7 @@ func (c *Coordinator) routes() []route {
 			return c.library.Find(r.query("game"), r.query("profile"), r.query("find"))
 		})},
 		{"GET /v1/export", Reader, 0, c.serveExport},
+		{"GET /v1/fixes", Reader, 0, reply(func(r *request) (wire.Fixes, error) { return c.library.FixesOf(r.query("game")) })},
 		{"POST /v1/fixes", Reader, small, exchange(func(r *request, what *wire.FixRequest) (wire.Fixed, error) {
 			return c.library.ApplyFixes(r.Context(), r.isAdmin, what)
 		})},

@@ -27,7 +27,7 @@ type Manifest struct {
 	// the revision, it goes on rising when a host starts again from an empty folder.
 	Published time.Time `json:"published"`
 	Caches    []Cache   `json:"caches"` // none if the game was unpublished
-	// Withheld has the profiles that were withdrawn alone, which return only if a publish names them.
+	// Withheld has the profiles that were withdrawn by name, which return only if a publish names them.
 	Withheld []string `json:"withheld,omitempty"`
 	// Listed says that the publisher keeps a List, so that a mirror cannot drop it unnoticed.
 	Listed bool `json:"listed,omitempty"`

@@ -27,17 +27,21 @@ func (a *app) applyFixes(ctx context.Context, session *node.Session, games ...st
 	return nil
 }
 
-// knownFixes returns the config's fixes for a game, and the library's if it has that game.
+// knownFixes returns the config's fixes and the library's, for a game that may have left the library.
 func (a *app) knownFixes(ctx context.Context, session *node.Session, game string) (wire.Fixes, error) {
-	var report wire.GameReport
-	err := a.warnOfStrayFix(a.applyFixes(ctx, session, game))
-	if err == nil {
-		report, err = session.Report(ctx, game, "", 0)
+	isUnknown := func(err error) bool {
+		answer, ok := errors.AsType[*wire.Error](err)
+		return ok && answer.Code == wire.NotFound
 	}
-	if answer, ok := errors.AsType[*wire.Error](err); ok && answer.Code == wire.NotFound {
+	if err := a.warnOfStrayFix(a.applyFixes(ctx, session, game)); err != nil && !isUnknown(err) {
+		return nil, err
+	}
+	recorded, err := session.FixesOf(ctx, game)
+	if isUnknown(err) {
+		a.progress.note("warning: this library knows nothing of %s, so only the config's blocks hold", printable(game))
 		err = nil
 	}
-	return append(a.settings.Fixes.For(game), report.Fixes...), err
+	return append(a.settings.Fixes.For(game), recorded...), err
 }
 
 // noteLifted tells of the fixes that went when some jobs were started.

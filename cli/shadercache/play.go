@@ -139,7 +139,7 @@ func (a *app) sendCaptures(ctx context.Context, game string, paths []string) err
 	s := a.newSubmitter(session.NewUpload(ctx), dump.Options{})
 	defer s.upload.Close()
 	err = s.submitAll(ctx, sources)
-	if err = errors.Join(append(s.damaged, err)...); err != nil {
+	if err = errors.Join(append(s.faults, err)...); err != nil {
 		return err
 	}
 	a.progress.note("shadercache: Sent the list of pipelines used, and %s that the server lacked.", size(s.upload.Sent()))

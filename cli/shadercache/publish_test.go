@@ -114,11 +114,19 @@ func TestWhatIsWithdrawnReturnsOnlyByName(t *testing.T) {
 	u.publish("kept").want(0, profileStays, "kept has not changed")
 
 	u.run("keygen", "--out", "next").want(0)
-	rekeyed := func(args ...string) *process { return u.publish(append(args, "--key", "next", "--new-key")...) }
-	rekeyed("--all").want(0, gameStays, profileStays, "of kept for vulkan1.3:", "lists 1 game")
+	rekeyed := func(args ...string) *process { return u.publish(append(args, "--key", "next")...) }
+	rekeyed("--all", "--new-key").want(0, "gone is withdrawn", profileStays, "of kept for vulkan1.3:", "lists 1 game")
+	rekeyed("--all").want(0, gameStays, profileStays, "lists 1 game")
 	rekeyed("gone").want(0, "lists 2 games")
 	rekeyed("kept", "--profile", "vulkan1.1").want(0, "of kept for vulkan1.1, vulkan1.3")
 	rekeyed("--all").want(0).wantUnsaid("withdrawn")
+	rekeyed("kept", "--rollback", "3").want(0, "of kept for vulkan1.3:")
+	rekeyed("--all").want(0, profileStays)
+
+	u.run("unpublish", "kept", "--profile", "vulkan1.3", "--to", "site", "--key", "next").want(0)
+	rekeyed("kept").want(exitFailed, "withdrawn until --profile names it")
+	rekeyed("kept", "--profile", "vulkan1.1").want(0)
+	rekeyed("--all").want(0, "vulkan1.3 stays withdrawn")
 }
 
 func TestARollbackBringsBackNothingThatIsBlocked(t *testing.T) {
@@ -137,6 +145,10 @@ func TestARollbackBringsBackNothingThatIsBlocked(t *testing.T) {
 			u.publish("g", "--rollback", "1").want(exitFailed, refusal)
 			blocker.publish("g", "--rollback", "1", "--data-dir", "empty").want(exitFailed, refusal)
 			u.publish("g", "--rollback", "2").want(0, "has not changed since revision 2")
+			for _, change := range [][]string{{"rename", "g", "h"}, {"rename", "h", "g"}, {"remove", "g"}, {"submit", "g"}} {
+				u.run(change...).want(0)
+				u.publish("g", "--rollback", "1").want(exitFailed, refusal)
+			}
 			u.configure("none.yaml", "fixes: []").publish("g", "--rollback", "1").want(0, "lifted", "revision 3")
 		})
 	}

@@ -82,7 +82,7 @@ func (a *app) submit(ctx context.Context, session *node.Session, f *submitFlags,
 	if err != nil {
 		return err
 	}
-	faults := s.damaged
+	faults := s.faults
 	if len(s.jobs) > 0 || len(faults) > 0 {
 		faults = append(faults, s.tally.emptyGames()...)
 	}

@@ -42,7 +42,7 @@ type submitter struct {
 	unread         int // files that may hold more shaders or pipelines than were found
 	logs, captures int
 	products       map[dump.Product]int
-	damaged        []error
+	faults         []error // each of one dump or game, which stops no other
 }
 
 func (a *app) newSubmitter(upload *remote.Upload, options dump.Options) *submitter {
@@ -75,8 +75,8 @@ func (s *submitter) submitAll(ctx context.Context, sources []source) error {
 		}
 	}
 	s.noteProducts()
-	if s.replace && len(s.damaged) > 0 {
-		return errors.Join(append(s.damaged, errors.New("nothing was replaced"))...)
+	if s.replace && len(s.faults) > 0 {
+		return errors.Join(append(s.faults, errors.New("nothing was replaced"))...)
 	}
 	if s.replace && s.unread > 0 && !s.partial {
 		return fmt.Errorf("nothing was replaced, since %s could not be read whole; give --partial if the game can do without such files", count(s.unread, "file"))
@@ -99,7 +99,7 @@ func (s *submitter) read(ctx context.Context, source *source) (map[subject]*remo
 	case errors.Is(err, dump.ErrNoGameName) && !source.several:
 		return nil, exitError{err, exitUsage}
 	case err != nil:
-		s.damaged = append(s.damaged, err)
+		s.faults = append(s.faults, err)
 		return nil, nil
 	}
 	s.skipped += stats.Skipped
@@ -260,6 +260,11 @@ func (s *submitter) submitGames(chosen func(game string) bool) error {
 			leftOut := s.tally.take(game)
 			submission := wire.Submission{Game: game, Replace: replace, Targets: s.targets(), Skipped: leftOut.SkippedFiles(), LeftOut: leftOut}
 			job, err := s.upload.Submit(submission, s.drafts[subject]...)
+			delete(s.drafts, subject)
+			if answer, ok := errors.AsType[*wire.Error](err); ok && answer.Code == wire.Conflict { // as with a former name
+				s.faults = append(s.faults, err)
+				continue
+			}
 			if err != nil {
 				return err
 			}
@@ -269,7 +274,6 @@ func (s *submitter) submitGames(chosen func(game string) bool) error {
 					job.Game, job.Namesake, s.suggest("remove", job.Game))
 			}
 			s.jobs = append(s.jobs, job)
-			delete(s.drafts, subject)
 		}
 	}
 	return nil

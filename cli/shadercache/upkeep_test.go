@@ -128,6 +128,16 @@ func TestARenamedGameKeepsAllThatItHad(t *testing.T) {
 	})
 }
 
+func TestAFormerNameStopsNoOtherGameOfALibrary(t *testing.T) {
+	u := newUser(t)
+	u.write("all/a/p.dxbc", pixelShader(t, 1))
+	u.run("submit", "--library", "all").want(0)
+	u.run("rename", "a", "Alpha").want(0)
+	u.write("all/z/p.dxbc", pixelShader(t, 2))
+	u.run("submit", "--library", "all").want(exitFailed, `"a" was renamed to "Alpha"`)
+	wantSame(t, "games", u.gameNames(), []string{"Alpha:1", "z:1"})
+}
+
 func TestARenameKeepsTheFixesOfBothNames(t *testing.T) {
 	u := newUser(t)
 	var ids []any

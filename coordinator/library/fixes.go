@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"shadercache/coordinator/wire"
 	"shadercache/storage/pack"
 	"shadercache/translator/contract"
@@ -26,6 +28,19 @@ func (s snapshot) checkFixes(isAdmin bool, game string, given wire.Fixes) error 
 		return wire.Errorf(wire.Forbidden, "the fixes in your config are not those of %q, and changing them needs the admin token", game)
 	}
 	return nil
+}
+
+// FixesOf returns the fixes that hold for a name, even if its game was removed or renamed.
+func (l *Library) FixesOf(game string) (wire.Fixes, error) {
+	catalog := l.catalog.Load()
+	name := catalog.presentName(norm.NFC.String(game))
+	if fixes := catalog.fixesOf(name); fixes.lost() {
+		return nil, wire.Errorf(wire.Conflict, "%q: %s", name, lostFixesAdvice)
+	} else if fixes.key != "" {
+		return fixes.all(), nil
+	}
+	_, err := catalog.game(name)
+	return nil, err
 }
 
 // ApplyFixes starts a job for each game that is not yet built as its fixes say.

@@ -97,11 +97,10 @@ func (c *catalog) formerNames(game string) []string {
 	return nil
 }
 
-// checkNotFormer refuses to start a game under a name that a rename has given up. Players go on using
-// that name, and their captures would replace the game on its site, with none of its fixes.
-func (c *catalog) checkNotFormer(name string) error {
+// presentName follows any renames that have given up a name.
+func (c *catalog) presentName(name string) string {
 	if c.games[name] != nil {
-		return nil
+		return name
 	}
 	last := cmp.Or(c.renamesByGame[name], &renameRecord{Game: name})
 	for _, r := range c.renamesByGame {
@@ -109,10 +108,16 @@ func (c *catalog) checkNotFormer(name string) error {
 			last = r
 		}
 	}
-	if last.Game == name {
-		return nil
+	return last.Game
+}
+
+// checkNotFormer refuses to start a game under a name that a rename has given up. Players go on using
+// that name, and their captures would replace the game on its site, with none of its fixes.
+func (c *catalog) checkNotFormer(name string) error {
+	if present := c.presentName(name); present != name {
+		return wire.Errorf(wire.Conflict, "%q was renamed to %q, so use that name; only `shadercache rename` gives the old one to another game", name, present)
 	}
-	return wire.Errorf(wire.Conflict, "%q was renamed to %q, so use that name; only `shadercache rename` gives the old one to another game", name, last.Game)
+	return nil
 }
 
 // checkRenamed refuses a config that has not followed a rename, and so would lift the game's fixes.

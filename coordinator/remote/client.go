@@ -248,6 +248,11 @@ func (c *Client) Fix(ctx context.Context, what wire.FixRequest) (wire.Fixed, err
 	return post[wire.Fixed](ctx, c, "/v1/fixes", what)
 }
 
+// FixesOf returns the fixes that hold for a name, even if its game was removed or renamed.
+func (c *Client) FixesOf(ctx context.Context, game string) (wire.Fixes, error) {
+	return call[wire.Fixes](ctx, c, request{method: http.MethodGet, path: "/v1/fixes", query: url.Values{"game": {game}}})
+}
+
 // RemoveGame takes a game out of the library.
 func (c *Client) RemoveGame(ctx context.Context, game string) (wire.Removed, error) {
 	return call[wire.Removed](ctx, c, request{method: http.MethodDelete, path: "/v1/games", query: url.Values{"game": {game}}})

@@ -106,6 +106,9 @@ func (p *Publisher) Publish(ctx context.Context, game string, profiles []string,
 		return Result{}, err
 	}
 	if last := e.history.last; p.SkipWithdrawn && last.Revision > 0 && len(last.Caches) == 0 {
+		if last != e.history.head {
+			return e.commit(1, 0) // which withdraws it under the new key too
+		}
 		return Result{}, ErrWithdrawn
 	}
 	e.withheld = slices.DeleteFunc(e.withheld, func(profile string) bool { return slices.Contains(profiles, profile) })
@@ -180,10 +183,12 @@ func (p *Publisher) Unpublish(ctx context.Context, game string, profiles ...stri
 	e.caches = slices.DeleteFunc(e.caches, func(c distribution.Cache) bool {
 		return len(profiles) == 0 || slices.Contains(profiles, c.Profile)
 	})
-	if len(e.caches) > 0 {
-		e.withheld = append(e.withheld, profiles...)
-	}
+	e.withhold(profiles)
 	return e.commit(1, 0)
+}
+
+func (e *edit) withhold(profiles []string) {
+	e.withheld = slices.Compact(slices.Sorted(slices.Values(append(e.withheld, profiles...))))
 }
 
 func (e *edit) addFile(source *os.File) error {

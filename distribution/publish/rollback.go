@@ -29,6 +29,7 @@ func (p *Publisher) Rollback(ctx context.Context, game string, revision int, isB
 		return Result{}, err
 	}
 	e.caches = slices.DeleteFunc(e.caches, func(c distribution.Cache) bool { return old.Find(c.Variant) == nil })
+	e.withhold(old.Withheld)
 	for _, cache := range old.Caches {
 		if err := e.restore(cache, isBlocked); err != nil {
 			return Result{}, fmt.Errorf("revision %d: %w", revision, err)
