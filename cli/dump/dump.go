@@ -249,6 +249,9 @@ func (r *reader) plain(p place, head []byte, content io.Reader) error {
 	}
 	r.count(p.path, empty)
 	r.noteCompressed(p.path)
+	if empty && hasCaptureExtension(p.path) && r.opt.Captures.End != nil {
+		r.noteUnread(p.path, "it is named as a capture, but its header is missing or damaged")
+	}
 	if empty && isProduct {
 		r.stats.Products[product]++
 		return nil

@@ -82,12 +82,13 @@ func (r *reader) game(path string) string {
 // CaptureGame returns the game that a capture's file is named after, or "" for any other file.
 func CaptureGame(name string) string {
 	name = printable(archiveExtension.ReplaceAllString(name, ""))
-	extension := filepath.Ext(name)
-	if !strings.EqualFold(extension, ".foz") || captureName.MatchString(name) {
+	if !hasCaptureExtension(name) || captureName.MatchString(name) {
 		return ""
 	}
-	return strings.TrimSuffix(name, extension)
+	return strings.TrimSuffix(name, filepath.Ext(name))
 }
+
+func hasCaptureExtension(name string) bool { return strings.EqualFold(filepath.Ext(name), ".foz") }
 
 func trimArchiveExtension(name string) string {
 	if dot := strings.IndexByte(name, '.'); dot >= 0 {

@@ -46,6 +46,9 @@ func TestADumpReplacesTheEarlierOnes(t *testing.T) {
 	longer := capturetest.Archive(capturetest.Variant("emu"), 2, 2, 3)
 	u.write("cut.foz", longer[:len(longer)-10])
 	u.run("submit", "--replace", "cut.foz", "--game", "g").want(exitFailed, "nothing was replaced, since 1 file could not be read")
+	u.write("runs/whole.foz", longer)
+	u.write("runs/zeros.foz", make([]byte, 100))
+	u.run("submit", "--replace", "runs", "--game", "g").want(exitFailed, "zeros.foz: it is named as a capture", "nothing was replaced")
 	u.write("refused.dxbc", pixelShader(t, 1)[:100])
 	u.run("submit", "--replace", "refused.dxbc", "--game", "g").want(exitFailed, "no shader could be translated")
 	if !bytes.Equal(u.cache("g"), before) {
