@@ -106,38 +106,45 @@ func (f *spanFinder) isHighOfOffset(w laneWord) bool {
 	case op.Does == isa.ShiftRight && isPlain(writer):
 		by, known := writer.Constant(count, isa.U32)
 		return known && by&31 > leastShift
+	case op.Does == isa.Select:
+		return writer.Src[0] == isa.Zero && writer.Src[1] == isa.MinusOne // the sign of a condition
 	}
 	return isWideMad(writer) && writer.Src[2] == isa.Zero
 }
 
-// pointerInLanes parts an address in two VGPRs that a 64-bit multiply-add gave, or an addition with a carry.
 func (f *spanFinder) pointerInLanes(load *program.Inst) (low, high Expr, offset span, ok bool) {
+	return f.sumInLanes(laneWord{load, load.Addr}, laneWord{load, load.Addr + 1})
+}
+
+// sumInLanes parts the halves of an address that 64-bit multiply-adds gave, or additions with a carry.
+func (f *spanFinder) sumInLanes(lowWord, highWord laneWord) (low, high Expr, offset span, ok bool) {
 	p := f.program
-	add, carry := f.soleWriter(load, load.Addr), f.soleWriter(load, load.Addr+1)
+	if low, ok = f.pointerHalf(lowWord); ok {
+		high, ok = f.pointerHalf(highWord)
+		return low, high, f.exactly(f.k(0)), ok
+	}
+	add, carry := f.soleWriter(lowWord.reader, lowWord.operand), f.soleWriter(highWord.reader, highWord.operand)
 	switch {
-	case add == nil || carry == nil:
-	case add == carry && isWideMad(add) && add.Dst == load.Addr:
-		if low, ok = f.pointerHalf(laneWord{add, add.Src[2]}); ok {
-			high, ok = f.pointerHalf(laneWord{add, add.Src[2] + 1})
-			return low, high, f.ofTwoSources(add), ok
+	case add == nil || carry == nil || !add.IsVector() || !carry.IsVector():
+	case add == carry && isWideMad(add) && add.Dst == lowWord.operand && add.Dst+1 == highWord.operand:
+		low, high, offset, ok = f.sumInLanes(laneWord{add, add.Src[2]}, laneWord{add, add.Src[2] + 1})
+		if ok {
+			return low, high, f.sum(offset, f.ofTwoSources(add)), true
 		}
 	case isPlain(add) && isPlain(carry) && add.Op.Does == isa.Add && carry.Op.Does == isa.AddCarry &&
 		add.SDst != isa.None && p.Used(carry, carry.Src[2]) == p.Defined(add, add.SDst):
-		low, other, lowFound := f.pointerTerm(add)
-		high, otherHigh, highFound := f.pointerTerm(carry)
-		return low, high, f.source(add, other), lowFound && highFound && f.isHighOfOffset(laneWord{carry, otherHigh})
+		for _, order := range [...][2]int{{0, 0}, {0, 1}, {1, 0}, {1, 1}} {
+			i, k := order[0], order[1]
+			// Of two terms that are both traced, either may be the pointer.
+			if _, traced := f.pointerHalf(laneWord{add, add.Src[1-i]}); traced || !f.isHighOfOffset(laneWord{carry, carry.Src[1-k]}) {
+				continue
+			}
+			if low, high, offset, ok = f.sumInLanes(laneWord{add, add.Src[i]}, laneWord{carry, carry.Src[k]}); ok {
+				return low, high, f.sum(offset, f.source(add, add.Src[1-i])), true
+			}
+		}
 	}
 	return 0, 0, offset, false
-}
-
-// pointerTerm succeeds if just one of two sources can be half of a pointer.
-func (f *spanFinder) pointerTerm(add *program.Inst) (half Expr, other isa.Operand, ok bool) {
-	x, inFirst := f.pointerHalf(laneWord{add, add.Src[0]})
-	y, inSecond := f.pointerHalf(laneWord{add, add.Src[1]})
-	if inFirst {
-		return x, add.Src[1], !inSecond
-	}
-	return y, add.Src[0], inSecond
 }
 
 // pointerHalf takes neither a constant nor a sign, which are parts of offsets.

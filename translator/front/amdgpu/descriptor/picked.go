@@ -162,13 +162,21 @@ func (f *spanFinder) records(load *program.Inst) *Records {
 		return nil
 	}
 	offset = f.sum(offset, f.source(load, load.SOffset))
-	r := &Records{Stride: offset.stride, First: offset.first, isCut: f.k(0)}
+	r := &Records{Stride: offset.stride, isCut: f.k(0)}
 	switch {
 	case r.Stride%4 != 0 || r.Stride == 0:
 		r.Stride = 4
 	case r.Stride >= 1<<StrideBits:
 		r.Stride = gcd(r.Stride, 1<<(StrideBits-1))
 	}
+	if offset.mayBeLess {
+		lead := f.k(uint32(load.Imm))
+		if added, found := f.addedToPointer(low); found && !inBuffer {
+			lead = f.op(console.ExprAdd, lead, added)
+		}
+		offset = f.reachingBack(offset, lead, r.Stride)
+	}
+	r.First = offset.first
 	if inBuffer {
 		r.low, r.high = f.displaced(low, f.op(console.ExprAnd, high, f.k(BaseHighMask(f.program.Gen))), offset.first)
 		r.Count = f.countInBuffer(load, offset, r.Stride)
@@ -185,6 +193,17 @@ func (f *spanFinder) records(load *program.Inst) *Records {
 	low, high = f.displaced(r.low, r.high, f.k(uint32(load.Imm)))
 	r.Window = f.bound(console.BufferResource, [8]Expr{low, high, size, f.k(inBytes)})
 	return r
+}
+
+// reachingBack adds to a span the records between its first and a pointer, which is lead bytes before its 0.
+func (f *spanFinder) reachingBack(s span, lead Expr, stride uint32) span {
+	const farthest = 1 << 17 // within which count is exact
+	room := f.op(console.ExprAdd, lead, s.first)
+	room = f.choose(f.op(console.ExprLessSigned, room, f.k(0)), f.k(0), f.least(room, f.k(farthest)))
+	back := f.op(console.ExprMul, f.op(console.ExprSub, f.count(room, stride), f.k(1)), f.k(stride))
+	s.first = f.op(console.ExprSub, s.first, back)
+	s.extent = f.op(console.ExprAdd, f.least(s.extent, f.not(back)), back)
+	return s
 }
 
 // countInBuffer counts the records that start within a load's V#.

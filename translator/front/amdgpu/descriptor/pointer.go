@@ -62,6 +62,24 @@ func (f *spanFinder) pointer(lowIn *program.Inst, lowReg isa.Operand, highIn *pr
 	return 0, 0, offset, false
 }
 
+// addedToPointer returns the terms of a traced sum but for its pointer, which is the one word that comes
+// straight from the draw.
+func (f *spanFinder) addedToPointer(sum Expr) (added Expr, found bool) {
+	f.effort--
+	switch e := f.state.Lookup(sum); {
+	case e.Op == console.ExprUserData || e.Op == console.ExprLoad || e.Op == console.ExprCodeLow:
+		return f.k(0), true
+	case e.Op == console.ExprAdd && f.effort > 0:
+		inFirst, firstHasIt := f.addedToPointer(e.A)
+		inSecond, secondHasIt := f.addedToPointer(e.B)
+		if firstHasIt {
+			return f.op(console.ExprAdd, inFirst, e.B), !secondHasIt
+		}
+		return f.op(console.ExprAdd, inSecond, e.A), secondHasIt
+	}
+	return f.k(0), false
+}
+
 // extendsSign reports whether an operand is the high half of a small constant.
 func (f *spanFinder) extendsSign(in *program.Inst, o isa.Operand) bool {
 	e, traced := f.Operand(in, o, isa.U32, 0)

@@ -1,6 +1,9 @@
 package descriptor
 
 import (
+	"math"
+	"math/bits"
+
 	"shadercache/translator/contract/console"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/program"
@@ -8,13 +11,15 @@ import (
 
 // This file finds which numbers an offset into a table can be. The domain is the strided interval
 // (Reps, Balakrishnan and Lim, "Intermediate-representation recovery from low-level code", 2006),
-// with expressions for its ends, so that user data can bound a loop. An index is taken not to be
-// negative. Whatever is not understood is any number, which only makes the table longer.
+// with expressions for its ends, so that user data can bound a loop. Whatever is not understood
+// is any number, which only makes the table longer. An index is taken not to lead before its pointer,
+// but a part of it may be negative, since compilers move its constant term to the load.
 
 // A span is first, plus any multiple of stride up to extent. With stride 0 it is one number.
 type span struct {
 	first, extent Expr
 	stride        uint32
+	mayBeLess     bool // than first, by a multiple of stride.
 }
 
 // A spanFinder follows one offset back through the instructions that compute it.
@@ -30,8 +35,11 @@ func (t *Table) newSpanFinder() *spanFinder {
 
 func (f *spanFinder) exactly(e Expr) span { return span{first: e, extent: f.k(0)} }
 func (f *spanFinder) upTo(last Expr) span { return span{first: f.k(0), extent: last, stride: 1} }
-func (f *spanFinder) unknown() span       { return f.upTo(f.k(console.AllBits)) }
 func (f *spanFinder) isOpen(s span) bool  { return s.extent == f.k(console.AllBits) }
+
+func (f *spanFinder) unknown() span {
+	return span{first: f.k(0), extent: f.k(console.AllBits), stride: 1, mayBeLess: true}
+}
 
 func (f *spanFinder) number(s span) (value uint32, ok bool) {
 	value, ok = f.state.Constant(s.first)
@@ -50,7 +58,9 @@ func lowestBit(x uint32) uint32 { return x & -x }
 // opened returns a span with no end that holds all of s. It starts as near to 0 as it can.
 func (f *spanFinder) opened(s span) span {
 	s.extent = f.k(console.AllBits)
-	if first, known := f.state.Constant(s.first); known {
+	first, known := f.state.Constant(s.first)
+	s.mayBeLess = s.mayBeLess || !known || int32(first) < 0
+	if known {
 		stride := int64(s.stride)
 		s.first = f.k(uint32((int64(int32(first))%stride + stride) % stride))
 		return s
@@ -64,7 +74,7 @@ func (f *spanFinder) opened(s span) span {
 }
 
 func (f *spanFinder) sum(x, y span) span {
-	s := span{first: f.op(console.ExprAdd, x.first, y.first), stride: gcd(x.stride, y.stride)}
+	s := span{first: f.op(console.ExprAdd, x.first, y.first), stride: gcd(x.stride, y.stride), mayBeLess: x.mayBeLess || y.mayBeLess}
 	if f.isOpen(x) || f.isOpen(y) {
 		return f.opened(s)
 	}
@@ -80,7 +90,7 @@ func (f *spanFinder) scaled(x span, by uint32) span {
 	if by == 0 || uint64(x.stride)*uint64(by) > mostStride {
 		return f.unknown()
 	}
-	s := span{first: f.op(console.ExprMul, x.first, f.k(by)), stride: x.stride * by}
+	s := span{first: f.op(console.ExprMul, x.first, f.k(by)), stride: x.stride * by, mayBeLess: x.mayBeLess}
 	overflows := f.op(console.ExprMulHigh, x.extent, f.k(by))
 	s.extent = f.choose(overflows, f.k(console.AllBits), f.op(console.ExprMul, x.extent, f.k(by)))
 	return s
@@ -98,9 +108,59 @@ func (f *spanFinder) union(x, y span) span {
 	first := min(ends[0], ends[2])
 	last := max(uint64(ends[0])+uint64(ends[1]), uint64(ends[2])+uint64(ends[3]))
 	s := span{first: f.k(first), extent: f.k(uint32(last) - first), stride: gcd(gcd(x.stride, y.stride), max(ends[0], ends[2])-first)}
+	s.mayBeLess = x.mayBeLess || y.mayBeLess
 	if last >= uint64(console.AllBits) {
 		return f.opened(s)
 	}
+	return s
+}
+
+// last returns a span's greatest number, if both ends are constants and none is negative.
+func (f *spanFinder) last(s span) (last uint32, ok bool) {
+	first, firstKnown := f.state.Constant(s.first)
+	extent, extentKnown := f.state.Constant(s.extent)
+	return first + extent, firstKnown && extentKnown && !s.mayBeLess && uint64(first)+uint64(extent) <= math.MaxInt32
+}
+
+// alignment returns a power of two that divides every number of a span, or 0 if that is 0 alone.
+func (f *spanFinder) alignment(s span) uint32 {
+	first, known := f.state.Constant(s.first)
+	if !known {
+		return 1
+	}
+	return lowestBit(first | s.stride)
+}
+
+// masked returns the span of an and.
+func (f *spanFinder) masked(x, mask span) span {
+	if x.stride == 0 {
+		x, mask = mask, x
+	}
+	if mask.stride != 0 {
+		return f.unknown()
+	}
+	s := f.upTo(mask.first)
+	s.stride = max(f.alignment(mask), f.alignment(x), 1)
+	last, known := f.number(mask)
+	s.mayBeLess = x.mayBeLess && (!known || last > math.MaxInt32)
+	if known && last > math.MaxInt32 {
+		return f.opened(s)
+	}
+	return s
+}
+
+// bitwise returns the span of an or, or of an exclusive or. Compilers use one to add terms that share no bit.
+func (f *spanFinder) bitwise(x, y span) span {
+	xLast, xEnds := f.last(x)
+	yLast, yEnds := f.last(y)
+	if xEnds && xLast < f.alignment(y) || yEnds && yLast < f.alignment(x) {
+		return f.sum(x, y)
+	}
+	s := f.unknown()
+	if xEnds && yEnds {
+		s = f.upTo(f.k(1<<bits.Len32(xLast|yLast) - 1))
+	}
+	s.stride = max(lowestBit(f.alignment(x)|f.alignment(y)), 1)
 	return s
 }
 
@@ -181,6 +241,10 @@ func (f *spanFinder) result(in *program.Inst) span {
 		return f.unknown()
 	case addsThird(in.Op):
 		return f.sum(f.ofTwoSources(in), f.source(in, in.Src[2]))
+	case in.Op.Does == isa.ShiftOr:
+		return f.bitwise(f.ofTwoSources(in), f.source(in, in.Src[2]))
+	case in.Op.Does == isa.AndOr:
+		return f.bitwise(f.masked(f.source(in, in.Src[0]), f.source(in, in.Src[1])), f.source(in, in.Src[2]))
 	case in.Op.Does == isa.AddShift:
 		if count, known := f.number(f.source(in, in.Src[2])); known && count < 32 {
 			return f.scaled(f.sum(f.source(in, in.Src[0]), f.source(in, in.Src[1])), 1<<count)
@@ -193,7 +257,7 @@ func (f *spanFinder) ofTwoSources(in *program.Inst) span {
 	op := in.Op
 	multiplies, multiplies24 := op.Does == isa.Mul || isWideMad(in), op.Does == isa.Mul24 || op.Does == isa.Mad24
 	x, y := f.source(in, in.Src[0]), f.source(in, in.Src[1])
-	if op.Has(isa.Reversed) || x.stride == 0 && (multiplies || multiplies24 || op.Does == isa.Min || op.Does == isa.Logic) {
+	if op.Has(isa.Reversed) || x.stride == 0 && (multiplies || multiplies24 || op.Does == isa.Min || op.Does == isa.Max) {
 		x, y = y, x
 	}
 	constant, known := f.number(y)
@@ -204,7 +268,7 @@ func (f *spanFinder) ofTwoSources(in *program.Inst) span {
 		return f.sum(x, y)
 	case op.Does == isa.Select:
 		return f.union(x, y)
-	case (op.Does == isa.ShiftLeft || op.Does == isa.ShiftAdd && op.Arg == 0) && known && constant < 32:
+	case (op.Does == isa.ShiftLeft || op.Does == isa.ShiftOr || op.Does == isa.ShiftAdd && op.Arg == 0) && known && constant < 32:
 		return f.scaled(x, 1<<constant)
 	case op.Does == isa.ShiftAdd && op.Arg != 0:
 		return f.sum(f.scaled(x, 1<<op.Arg), y)
@@ -212,13 +276,16 @@ func (f *spanFinder) ofTwoSources(in *program.Inst) span {
 		return f.scaled(x, constant)
 	case op.Dst.Bits() != 32:
 	case op.Does == isa.Min && y.stride == 0:
-		return f.upTo(y.first)
-	case op.Does == isa.Logic && op.Arg == isa.LogicAnd && y.stride == 0:
 		s := f.upTo(y.first)
-		if known && constant != 0 {
-			s.stride = lowestBit(constant)
-		}
+		_, isNatural := f.last(x)
+		s.mayBeLess = op.Dst.Signed() && !isNatural
 		return s
+	case op.Does == isa.Max && op.Dst.Signed() && known && constant <= math.MaxInt32:
+		return f.upTo(f.k(math.MaxInt32))
+	case op.Does == isa.Logic && op.Arg == isa.LogicAnd:
+		return f.masked(x, y)
+	case op.Does == isa.Logic && (op.Arg == isa.LogicOr || op.Arg == isa.LogicXor):
+		return f.bitwise(x, y)
 	case op.Does == isa.ShiftRight && known && !op.Dst.Signed():
 		return f.upTo(f.k(console.AllBits >> (constant & 31)))
 	case op.Does == isa.FieldExtract && !op.Dst.Signed():

@@ -54,7 +54,7 @@ func on2D(target ct.Target, source string) string {
 
 var _ = suite("tables", func() (programs []program) {
 	for _, target := range consoles {
-		programs = slices.Concat(programs, loopsOverTables(target), picksByLane(target), heldInLanes(target), stalePointers(target))
+		programs = slices.Concat(programs, loopsOverTables(target), picksByLane(target), heldInLanes(target), indexArithmetic(target), stalePointers(target))
 	}
 	return programs
 })
@@ -159,6 +159,34 @@ func picksByLane(target ct.Target) []program {
 	return []program{pixels, kinds, written, addresses, merged, fmask}
 }
 
+// indexArithmetic computes records 0 to 3 from the lane's number in v4, less a constant that the load adds.
+func indexArithmetic(target ct.Target) (programs []program) {
+	table := &textureTable{target: target}
+	table.addFloats(1, 2, 3, 4)
+	subtract := pick(target, "v_add_i32 v4, vcc, -2, v4", "v_add_nc_u32 v4, -2, v4")
+	for _, c := range []struct {
+		name, index         string
+		toPointer, toOffset int // records
+		want                [4]float32
+	}{
+		{"a negative part, and the rest in the load", subtract + "; v_med3_i32 v4, v4, -2, 1", 0, 2, [4]float32{1, 2, 3, 4}},
+		{"a negative part, and the rest in the pointer", subtract + "; v_med3_i32 v4, v4, -2, 1", 2, 0, [4]float32{1, 2, 3, 4}},
+		{"a signed minimum", "v_not_b32 v4, v4; v_min_i32 v4, -2, v4; v_not_b32 v4, v4; " + subtract + "; v_min_i32 v4, 0, v4", 0, 2, [4]float32{2, 2, 3, 3}},
+		{"a negative part, and the rest in user data", subtract + "; v_med3_i32 v4, v4, -2, 1; s_lshl_b32 s16, s12, 5; s_add_u32 s18, s18, s16; s_addc_u32 s19, s19, 0", 0, 0, [4]float32{1, 2, 3, 4}},
+		{"a condition of all ones", "v_cmp_eq_u32 vcc, 1, v4; v_cndmask_b32 v4, 0, -1, vcc", 1, 1, [4]float32{3, 2, 3, 3}},
+		{"an or that adds", "v_and_b32 v4, 1, v4; v_or_b32 v4, 2, v4", 0, 0, [4]float32{3, 4, 3, 4}},
+		{"an exclusive or", "v_xor_b32 v4, 1, v4", 0, 0, [4]float32{2, 1, 4, 3}},
+	} {
+		loop := byEachLane(target, "image_load v1, v[5:6], s[20:27] dmask:1 2D")
+		loop = strings.Replace(loop, "s_load_dwordx8 s[20:27], s[4:5], s16", fmt.Sprintf(`s_ashr_i32 s17, s16, 31; s_add_u32 s16, s16, s18; s_addc_u32 s17, s17, s19
+			s_load_dwordx8 s[20:27], s[16:17], %d`, c.toOffset*pick(target, 8, 32)), 1)
+		source := fmt.Sprintf("s_add_u32 s18, s4, %d; s_addc_u32 s19, s5, 0; v_and_b32 v4, 3, v0; %s; ", 32*c.toPointer, c.index) + moves(5, 0, 0) + loop
+		programs = append(programs, storing("an index with "+c.name, target, source+storeV1,
+			perLane(func(lane uint32) uint32 { return floatWords(c.want[lane%4])[0] })...).withTable(table, 2))
+	}
+	return programs
+}
+
 // heldInLanes have each lane's T# in v[12:19], from where LLVM's waterfall loop reads it.
 func heldInLanes(target ct.Target) (programs []program) {
 	waterfall := func(body string) string {
@@ -185,6 +213,8 @@ func heldInLanes(target ct.Target) (programs []program) {
 		"an offset from SGPRs": "v_lshlrev_b32 v12, 5, v4" + inHalves("global_load_dwordx4 %s, v12, s[4:5]"),
 		"an address with a carry": "v_ashrrev_i32 v5, 31, v4; v_lshlrev_b64 v[8:9], 5, v[4:5]; v_add_co_u32 v8, vcc, s4, v8; v_add_co_ci_u32 v9, vcc, s5, v9, vcc" +
 			inHalves("global_load_dwordx4 %s, v[8:9], off"),
+		"two indices": "v_and_b32 v5, 1, v4; v_lshrrev_b32 v4, 1, v4; v_mad_u64_u32 v[8:9], vcc, v4, 64, s[4:5]; v_lshlrev_b32 v5, 5, v5; " +
+			"v_add_co_u32 v8, vcc, v8, v5; v_add_co_ci_u32 v9, vcc, 0, v9, vcc" + inHalves("global_load_dwordx4 %s, v[8:9], off"),
 		"an address by a multiply-add": "v_mad_u64_u32 v[8:9], vcc, v4, 32, s[4:5]" + inHalves("flat_load_dwordx4 %s, v[8:9]"),
 	})
 	sources["selects"] = selects
