@@ -19,7 +19,7 @@ import (
 type span struct {
 	first, extent Expr
 	stride        uint32
-	mayBeLess     bool // than first, by a multiple of stride.
+	mayBeLess     bool // than first, by a multiple of stride
 }
 
 // A spanFinder follows one offset back through the instructions that compute it.
