@@ -49,7 +49,7 @@ func (l *thread) needVertices() {
 // follow notes where an instruction copies a tag to, or that it would compute with one.
 func (l *tags) follow(in *inst) {
 	op := in.Op
-	if l == nil || op.Family == isa.VINTRP {
+	if l == nil || op.Family == isa.VINTRP || l.touchesOnlySlot(in) {
 		return
 	}
 	copies := op.Family == isa.VALU && (op.Does == isa.Move || op.Does == isa.Select) && in.Encoding <= isa.VOP3 && in.Neg|in.Abs == 0
@@ -62,6 +62,18 @@ func (l *tags) follow(in *inst) {
 			}
 		}
 	}
+}
+
+// touchesOnlySlot reports whether an instruction spills an SGPR or reloads one, and leaves the VGPR alone.
+func (l *tags) touchesOnlySlot(in *inst) bool {
+	if _, hasSlot := l.program.Slot(in); !hasSlot {
+		return false
+	}
+	if in.Op.Does == isa.WriteLane {
+		return !l.plan.WritesVGPR(in)
+	}
+	id := l.program.Defined(in, in.Dst)
+	return id != program.NoValue && l.program.IsCopy(&l.program.Values[id])
 }
 
 func (l *tags) computeWith(o isa.Operand) {
