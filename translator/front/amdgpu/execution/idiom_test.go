@@ -115,9 +115,9 @@ func spillPrograms(target ct.Target) []program {
 		v_cmp_lt_f32 VCC, 2.0, v2; s_and_saveexec_MASK SAVED, VCC; s_cbranch_execz join; v_mov_b32 v2, 4.0; ds_write_b32 v9, v2 offset:512
 		join: s_mov_MASK EXEC, SAVED; s_barrier; ds_read2st64_b32 v[10:11], v9 offset1:2; ds_read_b32 v12, v9; s_waitcnt 0; exp mrt0 v10, v11, v12, v3 done vm`,
 		func(x, y float64) check.Row { return check.Numbers(x, [2]float64{y, 4}[bit(x > 2)], x, y) })
-	overBarycentrics := shading("an SGPR spilled to the VGPR of unused barycentrics", target,
-		"s_mov_b32 s20, 2.0; v_writelane_b32 v0, s20, 0; v_readlane_b32 s21, v0, 0; v_mul_f32 v4, s21, v2; exp mrt0 v4, v4, v2, v3 done vm",
-		func(x, y float64) check.Row { return check.Numbers(2*x, 2*x, x, y) })
+	overBarycentrics := shading("an SGPR spilled to the VGPR of spent barycentrics", target, interpolate(5, 0, "attr0.x")+
+		"s_mov_b32 s20, 2.0; v_writelane_b32 v0, s20, 0; v_readlane_b32 s21, v0, 0; v_mul_f32 v4, s21, v2; exp mrt0 v4, v5, v2, v3 done vm",
+		func(x, y float64) check.Row { return check.Numbers(2*x, perspectiveAt(x, y, corners), x, y) }).fed(1)
 	programs := []program{spill, overBarycentrics}
 	if target.ISA == contract.RDNA2 {
 		programs = append(programs, shading("VGPRs spilled by addtid", target, `s_mov_b32 m0, 0; ds_write_addtid_b32 v2 offset:256; ds_write_addtid_b32 v3
