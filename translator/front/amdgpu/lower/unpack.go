@@ -44,7 +44,7 @@ func (l *memory) decodeFormatWords(w *formatWords, f *bufferFormat, channels int
 	w[console.LayoutFormatKind] = b.Select(plain, b.u32(console.KindBits), b.Select(isFloat, b.u32(console.KindHalf), b.u32(console.KindFixed)))
 	w[console.LayoutLeast] = b.bitsOf(b.Select(b.equals(f.number, console.NumberSnorm), b.F32(-1), b.F32(float32(math.Inf(-1)))))
 	noZero := l.hasNoZero(f)
-	one := b.Select(plain, b.Select(l.isInteger(f), b.u32(1), unit), b.Select(isFloat, b.u32(console.HalfOne), b.u32(1)))
+	one := b.Select(b.and(plain, b.not(l.isInteger(f))), unit, b.Select(isFloat, b.u32(console.HalfOne), b.u32(1)))
 	for i := range channels {
 		choice, words := b.field(f.selects, 3*uint32(i), 3), w[console.LayoutChannels+console.ChannelWords*i:]
 		c := l.component(f, b.andImm(choice, 3))
