@@ -11,11 +11,14 @@ import (
 	"time"
 
 	"shadercache/capture"
+	"shadercache/capture/capturetest"
+	"shadercache/capture/schema"
 	"shadercache/internal/check"
 	"shadercache/internal/testsupport/checktest"
 	"shadercache/internal/testsupport/pipelinetest"
 	"shadercache/internal/vulkan"
 	"shadercache/storage/cachefile"
+	"shadercache/storage/fossilize"
 	"shadercache/translator/contract"
 	"shadercache/translator/contract/pipeline"
 	"shadercache/warm"
@@ -145,6 +148,33 @@ func TestWarmBuildsEachPipelineOnceForADriver(t *testing.T) {
 	shadercheck(t, "warm", cache).expect(t, 0, "3 built, 0 already built")
 	t.Setenv("MESA_SHADER_CACHE_DIR", t.TempDir())
 	shadercheck(t, "warm", cache).expect(t, 0, "3 built, 0 already built")
+}
+
+// DXVK leaves them dynamic in the libraries that it links.
+func TestDynamicSampleLocationsAreWarmed(t *testing.T) {
+	driverCache := freshDriver(t)
+	warmWith := func(n int, states ...uint32) int64 {
+		objects := capture.Objects{}
+		info := capturetest.Info(objects, n)
+		info.Struct("pDynamicState").SetWords("pDynamicStates", append(states, schema.DynamicViewport, schema.DynamicScissor)...)
+		run := capturetest.Run(objects, capturetest.Variant("game"), 1)
+		run.Pipelines = append(run.Pipelines, capturetest.Add(objects, info))
+		var archive bytes.Buffer
+		w := fossilize.NewWriter(&archive)
+		must(t, w.AddRun(run, objects))
+		_, err := w.Finish()
+		must(t, err)
+		path := filepath.Join(t.TempDir(), "game.foz")
+		must(t, os.WriteFile(path, archive.Bytes(), 0o644))
+		if r := warmed(t, 0, path); r.Built != 1 {
+			t.Fatalf("%+v", r)
+		}
+		return bytesIn(t, driverCache)
+	}
+	before := warmWith(0)
+	if warmWith(2, schema.DynamicSampleLocationsEXT, schema.DynamicSampleLocationsEnableEXT) <= before && os.Getenv(checktest.DeviceVariable) == "" {
+		t.Error("the pipeline left nothing in the driver's cache")
+	}
 }
 
 // A feature or a layout that differs from the emulator's gives the driver another key.

@@ -8,8 +8,13 @@ import (
 	"shadercache/capture/schema"
 )
 
-// CanSet reports whether DrawWith has a value for a dynamic state.
-func CanSet(state uint32) bool { return setters[state] != nil }
+// CanSet reports whether DrawWith can satisfy a pipeline with these dynamic states.
+func CanSet(states []uint32) bool {
+	if slices.Contains(states, schema.DynamicSampleLocationsEXT) && !slices.Contains(states, schema.DynamicSampleLocationsEnableEXT) {
+		return false
+	}
+	return !slices.ContainsFunc(states, func(state uint32) bool { return setters[state] == nil })
+}
 
 type setting struct {
 	*Batch
@@ -119,6 +124,7 @@ var setters = map[uint32]setter{
 	schema.DynamicAlphaToCoverageEnableEXT: set("vkCmdSetAlphaToCoverageEnableEXT", null),
 	schema.DynamicAlphaToOneEnableEXT:      set("vkCmdSetAlphaToOneEnableEXT", null),
 	schema.DynamicSampleLocationsEnableEXT: set("vkCmdSetSampleLocationsEnableEXT", null),
+	schema.DynamicSampleLocationsEXT:       func(*setting) {}, // a draw needs none once they are turned off
 
 	schema.DynamicDepthTestEnable:       func(s *setting) { s.record13("vkCmdSetDepthTestEnable", word(bool32(s.Depth))) },
 	schema.DynamicDepthWriteEnable:      func(s *setting) { s.record13("vkCmdSetDepthWriteEnable", word(bool32(s.Depth))) },

@@ -61,7 +61,7 @@ type VertexAttribute struct {
 // Rehearse records a use of a pipeline that makes the driver compile it, and that has too few
 // vertices or workgroups to run a shader. So its descriptors stay unwritten if all are partially
 // bound; otherwise they get stand-ins, since older lavapipes read them all. A primitive must take
-// more than one vertex, and CanSet must know its dynamic state.
+// more than one vertex, and CanSet must accept its dynamic state.
 func (b *Batch) Rehearse(u *Use, partiallyBound bool) {
 	const constantBytes = 256 // none is read
 	sets, standIns := make([]Handle, len(u.Sets)), b.NewStandIns(make([]byte, constantBytes))

@@ -79,7 +79,7 @@ func (w *whole) canRehearse() bool {
 	case w.topology() == pointList && w.shader(geometryStage) != nil, w.topology() == patchList && w.patchPoints() < 2:
 		return false
 	}
-	return !slices.ContainsFunc(w.dynamic(), func(state uint32) bool { return !vulkan.CanSet(state) })
+	return vulkan.CanSet(w.dynamic())
 }
 
 func (w *whole) dynamic() capture.DynamicStates {
