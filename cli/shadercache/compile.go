@@ -69,7 +69,7 @@ func (a *app) compile(ctx context.Context, session *node.Session, what wire.Comp
 		return err
 	}
 	jobs, err := session.Compile(ctx, what)
-	if answer, ok := errors.AsType[*wire.Error](err); ok && answer.Code == wire.Conflict && a.settings.Server == "" && !session.Owner() {
+	if wire.HasCode(err, wire.Conflict) && a.settings.Server == "" && !session.Owner() {
 		return fmt.Errorf("another shadercache process is using the data folder, and there %w", err)
 	}
 	if err == nil && !f.detach {

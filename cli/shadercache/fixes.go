@@ -29,15 +29,11 @@ func (a *app) applyFixes(ctx context.Context, session *node.Session, games ...st
 
 // knownFixes returns the config's fixes and the library's, for a game that may have left the library.
 func (a *app) knownFixes(ctx context.Context, session *node.Session, game string) (wire.Fixes, error) {
-	isUnknown := func(err error) bool {
-		answer, ok := errors.AsType[*wire.Error](err)
-		return ok && answer.Code == wire.NotFound
-	}
-	if err := a.warnOfStrayFix(a.applyFixes(ctx, session, game)); err != nil && !isUnknown(err) {
+	if err := a.warnOfStrayFix(a.applyFixes(ctx, session, game)); err != nil && !wire.HasCode(err, wire.NotFound) {
 		return nil, err
 	}
 	recorded, err := session.FixesOf(ctx, game)
-	if isUnknown(err) {
+	if wire.HasCode(err, wire.NotFound) {
 		a.progress.note("warning: this library knows nothing of %s, so only the config's blocks hold", printable(game))
 		err = nil
 	}

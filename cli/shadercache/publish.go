@@ -120,7 +120,7 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, site *sit
 		var files []*os.File
 		for _, what.Profile = range profilesToExport(library, what.Game, profiles) {
 			file, header, err := exportScratch(ctx, session, what, "")
-			if answer, ok := errors.AsType[*wire.Error](err); ok && answer.Code == wire.NoModule && !partial {
+			if wire.HasCode(err, wire.NoModule) && !partial {
 				continue // as for a game whose play logs name only pipelines
 			}
 			if err != nil {

@@ -60,7 +60,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	code := exitFailed
 	if coded, ok := errors.AsType[exitError](err); ok {
 		code = coded.code
-	} else if answer, ok := errors.AsType[*wire.Error](err); a.progress == nil || ok && answer.Code == wire.Invalid {
+	} else if a.progress == nil || wire.HasCode(err, wire.Invalid) {
 		code = exitUsage
 	}
 	if a.progress != nil {

@@ -261,7 +261,7 @@ func (s *submitter) submitGames(chosen func(game string) bool) error {
 			submission := wire.Submission{Game: game, Replace: replace, Targets: s.targets(), Skipped: leftOut.SkippedFiles(), LeftOut: leftOut}
 			job, err := s.upload.Submit(submission, s.drafts[subject]...)
 			delete(s.drafts, subject)
-			if answer, ok := errors.AsType[*wire.Error](err); ok && answer.Code == wire.Conflict { // as with a former name
+			if wire.HasCode(err, wire.Conflict) { // as with a former name
 				s.faults = append(s.faults, err)
 				continue
 			}

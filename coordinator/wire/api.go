@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -50,6 +51,12 @@ func Errorf(code Code, format string, args ...any) *Error {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// HasCode reports whether err is, or wraps, an Error with that code.
+func HasCode(err error, code Code) bool {
+	answer, ok := errors.AsType[*Error](err)
+	return ok && answer.Code == code
+}
 
 // Targets names the profiles to build: with none, those that the game has. Defined and Fixes hold
 // those of the client's own config.
