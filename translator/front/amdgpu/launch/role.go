@@ -97,10 +97,7 @@ func (l *Launch) checkSpilledOffsets() error {
 		}
 	}
 	for in := range p.All {
-		if in.Op.Does != isa.ReadLane || p.LanesNamed(in)&escaped == 0 {
-			continue
-		}
-		if id := p.Defined(in, in.Dst); id != program.NoValue && !p.IsCopy(&p.Values[id]) {
+		if in.Op.Does == isa.ReadLane && p.LanesNamed(in)&escaped != 0 && p.LaneRead(in) != program.NoValue {
 			return in.Refuse(contract.Unsupported, "it may reload the offset into a ring or into scratch memory from a copy of the VGPR that holds that")
 		}
 	}

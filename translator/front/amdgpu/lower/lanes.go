@@ -203,7 +203,7 @@ func (l *alu) readLane(in *inst) {
 	b, id := l.b, l.program.Defined(in, in.Dst)
 	switch {
 	case !l.plan.Needs(id, wave.Bits|wave.Own):
-	case l.program.IsCopy(&l.program.Values[id]):
+	case l.program.Reloads(in):
 		l.write(id, l.copied(id))
 	case l.plan.Mode == wave.Apart:
 		l.setNumber(id, l.word(in, in.Src[0]))

@@ -66,14 +66,11 @@ func (l *tags) follow(in *inst) {
 
 // touchesOnlySlot reports whether an instruction spills an SGPR or reloads one, and leaves the VGPR alone.
 func (l *tags) touchesOnlySlot(in *inst) bool {
-	if _, hasSlot := l.program.Slot(in); !hasSlot {
-		return false
-	}
 	if in.Op.Does == isa.WriteLane {
-		return !l.plan.WritesVGPR(in)
+		_, spills := l.program.Slot(in)
+		return spills && !l.plan.WritesVGPR(in)
 	}
-	id := l.program.Defined(in, in.Dst)
-	return id != program.NoValue && l.program.IsCopy(&l.program.Values[id])
+	return l.program.Reloads(in)
 }
 
 func (l *tags) computeWith(o isa.Operand) {

@@ -73,6 +73,20 @@ func (p *Program) Slot(in *Inst) (Reg, bool) {
 	return 0, false
 }
 
+// Reloads reports whether an instruction is a v_readlane that only gives back a spilled SGPR.
+func (p *Program) Reloads(in *Inst) bool {
+	id := p.Defined(in, in.Dst)
+	return in.Op.Does == isa.ReadLane && id != NoValue && p.IsCopy(&p.Values[id])
+}
+
+// LaneRead returns the result of a v_readlane or v_readfirstlane that is no reload, or NoValue.
+func (p *Program) LaneRead(in *Inst) ValueID {
+	if in.Op.Does != isa.ReadLane && in.Op.Does != isa.ReadFirstLane || p.Reloads(in) {
+		return NoValue
+	}
+	return p.Defined(in, in.Dst)
+}
+
 // half returns which half of a wave64 mask a register holds, if it holds one.
 func (p *Program) half(r Reg) Reg {
 	if r >= FirstSlot {

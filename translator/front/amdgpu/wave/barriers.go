@@ -116,7 +116,7 @@ func (p *Plan) exchanges(in *program.Inst) bool {
 			return true
 		}
 	}
-	return p.laneRead(in) != program.NoValue || p.crossesLanes(in)
+	return p.program.LaneRead(in) != program.NoValue || p.crossesLanes(in)
 }
 
 // syncsUnderDivergence reports whether only some of a workgroup may come to a barrier. The proof

@@ -49,22 +49,10 @@ func (p *Plan) takesDerivative(in *program.Inst) bool {
 	return p.StaysInQuad(in)
 }
 
-// laneRead returns the result of a v_readlane or v_readfirstlane that is no reload, or NoValue.
-func (p *Plan) laneRead(in *program.Inst) program.ValueID {
-	if in.Op.Does != isa.ReadLane && in.Op.Does != isa.ReadFirstLane {
-		return program.NoValue
-	}
-	id := p.program.Defined(in, in.Dst)
-	if id == program.NoValue || p.program.IsCopy(&p.program.Values[id]) {
-		return program.NoValue
-	}
-	return id
-}
-
 // readsOutsideQuad reports whether an instruction reads a lane that a Partial wave may lack.
 func (p *Plan) readsOutsideQuad(in *program.Inst) bool {
 	if in.Op.Does == isa.ReadLane {
-		return p.Needs(p.laneRead(in), Bits|Own) && !p.readsFirstOfMask(in)
+		return p.Needs(p.program.LaneRead(in), Bits|Own) && !p.readsFirstOfMask(in)
 	}
 	return p.Shuffles(in)
 }
@@ -101,7 +89,7 @@ func (p *Plan) tellsCopiesApart(in *program.Inst) bool {
 		return p.crossesLanes(in)
 	case isa.ReadLane:
 		_, hasSlot := p.program.Slot(in)
-		return hasSlot && p.Needs(p.laneRead(in), Bits|Own)
+		return hasSlot && p.Needs(p.program.LaneRead(in), Bits|Own)
 	}
 	return false
 }

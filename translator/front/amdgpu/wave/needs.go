@@ -63,7 +63,7 @@ func (p *Plan) findNeeds() {
 	p.needs = make([]Need, len(code.Values))
 	if p.Mode != Apart && code.Does(isa.WriteLane) {
 		for in := range code.All {
-			if in.Op.Does != isa.ReadLane || p.laneRead(in) != program.NoValue {
+			if in.Op.Does != isa.ReadLane || code.LaneRead(in) != program.NoValue {
 				p.vectorRead.Add(in.MayRead())
 			}
 		}
