@@ -96,10 +96,8 @@ func (f *spanFinder) isHighOfOffset(w laneWord) bool {
 	if writer == nil {
 		return traced && e == f.k(0)
 	}
-	shifted, count := writer.Src[0], writer.Src[1]
-	if writer.Op.Has(isa.Reversed) {
-		shifted, count = count, shifted
-	}
+	sources := writer.ActionSources()
+	shifted, count := sources[0], sources[1]
 	switch op := writer.Op; {
 	case op.Does == isa.ShiftLeft && op.Dst.Bits() == 64:
 		return shifted.IsVector() && f.isHighOfOffset(laneWord{writer, shifted + 1})

@@ -167,7 +167,7 @@ func (f *spanFinder) records(load *program.Inst) *Records {
 	case r.Stride%4 != 0 || r.Stride == 0:
 		r.Stride = 4
 	case r.Stride >= 1<<StrideBits:
-		r.Stride = gcd(r.Stride, 1<<(StrideBits-1))
+		r.Stride = GCD(r.Stride, 1<<(StrideBits-1))
 	}
 	if offset.mayBeLess {
 		lead := f.k(uint32(load.Imm))

@@ -46,7 +46,8 @@ func (f *spanFinder) number(s span) (value uint32, ok bool) {
 	return value, ok && s.stride == 0
 }
 
-func gcd(a, b uint32) uint32 {
+// GCD returns the greatest stride that reaches every multiple of two others. That of 0 and n is n.
+func GCD(a, b uint32) uint32 {
 	for b != 0 {
 		a, b = b, a%b
 	}
@@ -74,7 +75,7 @@ func (f *spanFinder) opened(s span) span {
 }
 
 func (f *spanFinder) sum(x, y span) span {
-	s := span{first: f.op(console.ExprAdd, x.first, y.first), stride: gcd(x.stride, y.stride), mayBeLess: x.mayBeLess || y.mayBeLess}
+	s := span{first: f.op(console.ExprAdd, x.first, y.first), stride: GCD(x.stride, y.stride), mayBeLess: x.mayBeLess || y.mayBeLess}
 	if f.isOpen(x) || f.isOpen(y) {
 		return f.opened(s)
 	}
@@ -107,7 +108,7 @@ func (f *spanFinder) union(x, y span) span {
 	}
 	first := min(ends[0], ends[2])
 	last := max(uint64(ends[0])+uint64(ends[1]), uint64(ends[2])+uint64(ends[3]))
-	s := span{first: f.k(first), extent: f.k(uint32(last) - first), stride: gcd(gcd(x.stride, y.stride), max(ends[0], ends[2])-first)}
+	s := span{first: f.k(first), extent: f.k(uint32(last) - first), stride: GCD(GCD(x.stride, y.stride), max(ends[0], ends[2])-first)}
 	s.mayBeLess = x.mayBeLess || y.mayBeLess
 	if last >= uint64(console.AllBits) {
 		return f.opened(s)
@@ -254,10 +255,10 @@ func (f *spanFinder) result(in *program.Inst) span {
 }
 
 func (f *spanFinder) ofTwoSources(in *program.Inst) span {
-	op := in.Op
+	op, sources := in.Op, in.ActionSources()
 	multiplies, multiplies24 := op.Does == isa.Mul || isWideMad(in), op.Does == isa.Mul24 || op.Does == isa.Mad24
-	x, y := f.source(in, in.Src[0]), f.source(in, in.Src[1])
-	if op.Has(isa.Reversed) || x.stride == 0 && (multiplies || multiplies24 || op.Does == isa.Min || op.Does == isa.Max) {
+	x, y := f.source(in, sources[0]), f.source(in, sources[1])
+	if x.stride == 0 && (multiplies || multiplies24 || op.Does == isa.Min || op.Does == isa.Max) {
 		x, y = y, x
 	}
 	constant, known := f.number(y)

@@ -186,6 +186,15 @@ type Inst struct {
 // Has reports whether the instruction has any of the flags.
 func (in *Inst) Has(f Flag) bool { return in.Flags&f != 0 }
 
+// ActionSources returns Src in the order that the op's action takes them.
+func (in *Inst) ActionSources() [4]Operand {
+	sources := in.Src
+	if in.Op.Has(Reversed) {
+		sources[0], sources[1] = sources[1], sources[0]
+	}
+	return sources
+}
+
 // Next returns the offset of the instruction that follows.
 func (in *Inst) Next() uint32 { return in.Offset + uint32(in.Size) }
 

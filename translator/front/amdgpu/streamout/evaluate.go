@@ -158,10 +158,7 @@ func (e *evaluator) inNamedLane(r result) (sum, bool) {
 }
 
 func (e *evaluator) arithmetic(in *program.Inst, lane int) (sum, bool) {
-	sources := in.Src
-	if in.Op.Has(isa.Reversed) {
-		sources[0], sources[1] = sources[1], sources[0]
-	}
+	sources := in.ActionSources()
 	source := func(i int) sum { return e.operand(in, sources[i], lane) }
 	shifted := func(s, by sum) (sum, bool) { return s.times(1 << (by.constant % 32)), by.isConstant() }
 	switch op := in.Op; op.Does {

@@ -3,6 +3,7 @@ package streamout
 import (
 	"maps"
 
+	"shadercache/translator/front/amdgpu/descriptor"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/program"
 )
@@ -71,19 +72,13 @@ func (s sum) times(n uint32) sum {
 // step returns the greatest common divisor of the factors, or 0 for a constant.
 func (s sum) step() (divisor uint32) {
 	for _, factor := range s.terms {
-		divisor = gcd(divisor, factor)
+		divisor = descriptor.GCD(divisor, magnitude(factor))
 	}
 	return divisor
 }
 
 // divisor returns the greatest number that surely divides the sum.
-func (s sum) divisor() uint32 { return gcd(s.step(), s.constant) }
+func (s sum) divisor() uint32 { return descriptor.GCD(s.step(), magnitude(s.constant)) }
 
-// gcd takes each number without its sign.
-func gcd(a, b uint32) uint32 {
-	a, b = min(a, -a), min(b, -b)
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
-}
+// magnitude returns a number without its sign.
+func magnitude(n uint32) uint32 { return min(n, -n) }
