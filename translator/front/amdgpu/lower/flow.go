@@ -43,7 +43,7 @@ type scope struct {
 func newWalker(l *thread) *walker {
 	memory := newMemory(l)
 	return &walker{
-		thread: l, alu: &alu{l}, memory: memory, images: &images{thread: l, memory: memory},
+		thread: l, alu: &alu{l}, memory: memory, images: newImages(memory),
 		labels: make([]ir.Label, len(l.program.Steps)), label: l.b.NewVars(1),
 	}
 }

@@ -35,11 +35,36 @@ var imageDimensions = [...]contract.Dimension{
 // images gives the image instructions their meaning.
 type images struct {
 	*thread
-	memory   *memory
-	written  map[uint32]bool // by the state's resource number; nil before the first use
-	picked   ir.Var          // four, or 0 before the first use
-	chosen   ir.Var          // four, or 0 before the first use
-	gathered ir.Var          // four, or 0 before the first use
+	memory  *memory
+	written map[uint32]bool // by the state's resource number; nil before the first use
+
+	// Each of these choices may be made within an arm of the one before it.
+	chosen, picked, gathered texelVars
+}
+
+func newImages(m *memory) *images {
+	newVars := func() texelVars { return texelVars{m.b, m.b.NewVars(4)} }
+	return &images{thread: m.thread, memory: m, chosen: newVars(), picked: newVars(), gathered: newVars()}
+}
+
+// texelVars carry four channels out of whichever of several branches has run.
+type texelVars struct {
+	b     *builder
+	first ir.Var
+}
+
+func (v texelVars) set(texel [4]ir.Value) {
+	for i, channel := range texel {
+		v.b.Set(v.first+ir.Var(i), channel)
+	}
+}
+
+// take gives zeros if no branch has run.
+func (v texelVars) take(t ir.Type) (texel [4]ir.Value) {
+	for i := range texel {
+		texel[i] = v.b.take(v.first+ir.Var(i), t)
+	}
+	return texel
 }
 
 // A tsharp is the image descriptor that an instruction names.
@@ -205,21 +230,14 @@ func (l *images) image(in *inst) {
 }
 
 // accessChosen emits an access for each pair of a T# and an S# that the registers may hold.
-func (l *images) accessChosen(in *inst, named *descriptor.Access) (result [4]ir.Value) {
+func (l *images) accessChosen(in *inst, named *descriptor.Access) [4]ir.Value {
 	last := tsharp{Descriptor: &named.Main, in: in, sampler: &named.Sampler}
 	if named.Alternatives == nil {
 		return l.accessBound(in, last)
 	}
 	b, remains := l.b, l.b.yes
-	if l.chosen == 0 {
-		l.chosen = b.NewVars(len(result))
-	}
 	accessIf := func(uniform ir.Value, t tsharp) {
-		l.whenUniform(uniform, func() {
-			for i, word := range l.accessBound(in, t) {
-				b.Set(l.chosen+ir.Var(i), word)
-			}
-		})
+		l.whenUniform(uniform, func() { l.chosen.set(l.accessBound(in, t)) })
 	}
 	for i := range named.Alternatives {
 		a, passes := &named.Alternatives[i], remains
@@ -231,10 +249,7 @@ func (l *images) accessChosen(in *inst, named *descriptor.Access) (result [4]ir.
 		remains = b.and(remains, b.not(passes))
 	}
 	accessIf(remains, last)
-	for i := range result {
-		result[i] = b.take(l.chosen+ir.Var(i), ir.U32)
-	}
-	return result
+	return l.chosen.take(ir.U32)
 }
 
 func (l *images) accessBound(in *inst, t tsharp) (result [4]ir.Value) {

@@ -163,9 +163,6 @@ func (l *images) hasNumber(t *tsharp, number contract.Number) ir.Value {
 // accessPicked is access for a T# from a table. A null one gives zeros.
 func (l *images) accessPicked(in *inst, t tsharp) (result [4]ir.Value) {
 	b := l.b
-	if l.picked == 0 {
-		l.picked = b.NewVars(len(result))
-	}
 	variants := l.variants(in, t.Pick)
 	record, exists := l.element(t.Pick)
 	t.record = record
@@ -188,14 +185,11 @@ func (l *images) accessPicked(in *inst, t tsharp) (result [4]ir.Value) {
 		}
 		hasType := b.bit(b.u32(v.types<<typeValid), l.imageField(&t, 3, typeShift, 4))
 		t.kind, t.number = v.kind, v.number
-		l.whenUniform(b.and(exists, b.and(hasClass, hasType)), func() {
-			for i, word := range l.access(in, t) {
-				b.Set(l.picked+ir.Var(i), word)
-			}
-		})
+		l.whenUniform(b.and(exists, b.and(hasClass, hasType)), func() { l.picked.set(l.access(in, t)) })
 	}
-	for i, samples := range l.fmaskTexel(t) {
-		result[i] = b.Select(isFMask, samples, b.take(l.picked+ir.Var(i), ir.U32))
+	samples, texel := l.fmaskTexel(t), l.picked.take(ir.U32)
+	for i := range result {
+		result[i] = b.Select(isFMask, samples[i], texel[i])
 	}
 	return result
 }

@@ -280,16 +280,10 @@ func (l *images) gather(in *inst, t *tsharp, s *sampling) (texels [4]ir.Value) {
 	native := b.and(b.equals(level, 0), b.Bool(s.axes == 2 && in.Op.Does == isa.Gather))
 	if native == b.yes {
 		return l.parts(b.Gather(l.operands(s), uint32(channel), 0))
-	} else if l.gathered == 0 {
-		l.gathered = b.NewVars(len(texels))
 	}
-	keep := func(i int, texel ir.Value) { b.Set(l.gathered+ir.Var(i), texel) }
-
 	b.If(native)
 	if s.axes == 2 {
-		for i, texel := range l.parts(b.Gather(l.operands(s), uint32(channel), 0)) {
-			keep(i, texel)
-		}
+		l.gathered.set(l.parts(b.Gather(l.operands(s), uint32(channel), 0)))
 	}
 	b.Else()
 	size, corner := l.levelSize(s, level), s.place
@@ -303,11 +297,9 @@ func (l *images) gather(in *inst, t *tsharp, s *sampling) (texels [4]ir.Value) {
 				s.place[axis] = b.Binary(ir.OpFDiv, b.fadd(corner[axis], b.F32(tap[axis]+0.5)), size[axis])
 			}
 		}
-		keep(i, b.Extract(b.Sample(l.operands(s), 0), channel))
+		texels[i] = b.Extract(b.Sample(l.operands(s), 0), channel)
 	}
+	l.gathered.set(texels)
 	b.EndIf()
-	for i := range texels {
-		texels[i] = b.take(l.gathered+ir.Var(i), b.Resource(s.Sampling[ir.SampleImage]).Texel())
-	}
-	return texels
+	return l.gathered.take(b.Resource(s.Sampling[ir.SampleImage]).Texel())
 }
