@@ -1,6 +1,7 @@
 package program
 
 import (
+	"iter"
 	"slices"
 
 	"shadercache/translator/front/amdgpu/isa"
@@ -12,49 +13,82 @@ import (
 
 // Writers returns the instructions whose results an instruction may read from a VGPR. It gives nil
 // if that may still hold its value at entry, or if the search uses up its effort.
-func (p *Program) Writers(reader *Inst, vgpr isa.Operand, effort *int) []*Inst {
-	s := writerSearch{Program: p, reader: reader, effort: effort, seen: map[cfg.Node]bool{}}
-	s.read.Put(Span{int32(vgpr - isa.V0), int32(vgpr-isa.V0) + 1}, true)
-	if !s.search(reader.Block, reader.Index) {
+func (p *Program) Writers(reader *Inst, vgpr isa.Operand, effort *int) (found []*Inst) {
+	s := writerSearch{p, reader, vgpr, effort}
+	for writer := range s.until(s.reachesAllLanes) {
+		if writer == nil {
+			return nil
+		}
+		if !slices.Contains(found, writer) {
+			found = append(found, writer)
+		}
+	}
+	if *effort <= 0 {
 		return nil
 	}
-	return s.found
+	return found
+}
+
+// LastWriter takes no account of lanes, nor of the value at entry. It returns the last instruction to
+// write a VGPR on some path to another, and whether every other path that has one agrees.
+func (p *Program) LastWriter(reader *Inst, vgpr isa.Operand, effort *int) (found *Inst, isOnly bool) {
+	s := writerSearch{p, reader, vgpr, effort}
+	for writer := range s.until(func(*Inst) bool { return true }) {
+		if found == nil {
+			found = writer
+		} else if writer != nil && writer != found {
+			return found, false
+		}
+	}
+	return found, found != nil && *effort > 0
 }
 
 type writerSearch struct {
 	*Program
 	reader *Inst
-	read   VGPRSet
-	effort *int
-	seen   map[cfg.Node]bool
-	found  []*Inst
+	vgpr   isa.Operand
+	effort *int // what is left
 }
 
-func (s *writerSearch) search(n cfg.Node, end int32) (complete bool) {
+// until yields the writers on each path back from the reader, as far as one that hides the earlier
+// ones. It yields nil for a path that comes to the program's entry.
+func (s *writerSearch) until(hides func(writer *Inst) bool) iter.Seq[*Inst] {
+	return func(yield func(*Inst) bool) {
+		seen := map[cfg.Node]bool{}
+		var search func(n cfg.Node, end int32) (goesOn bool)
+		search = func(n cfg.Node, end int32) bool {
+			for writer := s.before(n, end); writer != nil; writer = s.before(n, writer.Index) {
+				if goesOn := yield(writer); !goesOn || hides(writer) {
+					return goesOn
+				}
+			}
+			for _, from := range s.Predecessors.Successors(n) {
+				if seen[from] {
+					continue
+				}
+				seen[from] = true
+				if *s.effort <= 0 || !search(from, s.Blocks[from].End) {
+					return false
+				}
+			}
+			return n != 0 || yield(nil)
+		}
+		search(s.reader.Block, s.reader.Index)
+	}
+}
+
+// before returns the last writer in a block before an index. It gives nil if there is none, or no effort is left.
+func (s *writerSearch) before(n cfg.Node, end int32) *Inst {
 	for i := end - 1; i >= s.Blocks[n].First; i-- {
 		*s.effort--
 		if *s.effort <= 0 {
-			return false
+			break
 		}
-		if in := &s.Insts[i]; s.read.Meets(in.MayWrite()) {
-			if !slices.Contains(s.found, in) {
-				s.found = append(s.found, in)
-			}
-			if s.reachesAllLanes(in) {
-				return true
-			}
+		if written := s.Insts[i].MayWrite(); written.Has(int32(s.vgpr - isa.V0)) {
+			return &s.Insts[i]
 		}
 	}
-	for _, from := range s.Predecessors.Successors(n) {
-		if s.seen[from] {
-			continue
-		}
-		s.seen[from] = true
-		if !s.search(from, s.Blocks[from].End) {
-			return false
-		}
-	}
-	return n != 0
+	return nil
 }
 
 func (s *writerSearch) reachesAllLanes(writer *Inst) bool {
@@ -133,21 +167,20 @@ func (p *Program) ExecBefore(in *Inst) ValueID { return p.operands[in.Index].exe
 
 // EveryWriter is Writers for a VGPR that may also hold its value at entry, or be set in both arms of an if.
 // What it returns is whole only if some effort is left.
-func (p *Program) EveryWriter(reader *Inst, vgpr isa.Operand, effort *int) []*Inst {
+func (p *Program) EveryWriter(reader *Inst, vgpr isa.Operand, effort *int) (found []*Inst) {
 	type stretch struct {
 		block cfg.Node
 		end   int32
 		lanes ValueID // those that no later writer has reached
 	}
-	s := writerSearch{Program: p, reader: reader, effort: effort}
-	s.read.Put(Span{int32(vgpr - isa.V0), int32(vgpr-isa.V0) + 1}, true)
+	s := writerSearch{p, reader, vgpr, effort}
 	seen := map[stretch]bool{}
 	for pending := []stretch{{reader.Block, reader.Index, p.ExecBefore(reader)}}; len(pending) > 0 && *effort > 0; pending = pending[1:] {
 		at := pending[0]
-		for i := at.end - 1; i >= p.Blocks[at.block].First && at.lanes != NoValue; i-- {
-			*effort--
-			if in := &p.Insts[i]; s.read.Meets(in.MayWrite()) {
-				s.found, at.lanes = append(s.found, in), s.lanesLeft(in, at.lanes)
+		for writer := s.before(at.block, at.end); writer != nil; writer = s.before(at.block, writer.Index) {
+			found, at.lanes = append(found, writer), s.lanesLeft(writer, at.lanes)
+			if at.lanes == NoValue {
+				break
 			}
 		}
 		for _, from := range p.Predecessors.Successors(at.block) {
@@ -157,7 +190,7 @@ func (p *Program) EveryWriter(reader *Inst, vgpr isa.Operand, effort *int) []*In
 			}
 		}
 	}
-	return s.found
+	return found
 }
 
 // lanesLeft returns a mask that has those of some lanes which a writer may not reach, or NoValue if there are none.

@@ -6,7 +6,6 @@ import (
 	"shadercache/translator/front/amdgpu/descriptor"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/program"
-	"shadercache/translator/front/cfg"
 )
 
 // An evaluator works backward from an operand to the sum that it holds.
@@ -15,7 +14,7 @@ type evaluator struct {
 	descriptors *descriptor.Table
 	results     map[result]sum
 	depth       int
-	searched    int // instructions, for the writers of VGPRs
+	effort      int // what is left for searches, in instructions
 }
 
 // A result is what an instruction leaves in one lane of a register.
@@ -29,7 +28,7 @@ const (
 	anyLane     = -1
 	maxDepth    = 64
 	maxResults  = 1 << 14
-	maxSearched = 1 << 22
+	maxEffort   = 1 << 22
 	groupCounts = 1 << 2 // s2, among program.Value.Entries
 )
 
@@ -38,7 +37,7 @@ func (e *evaluator) operand(in *program.Inst, o isa.Operand, lane int) sum {
 	case o == isa.None:
 		return constant(0)
 	case o.IsVector():
-		maker, isOnly := e.writer(in, o)
+		maker, isOnly := e.LastWriter(in, o, &e.effort)
 		if !isOnly {
 			return just(unknown{maker: maker, register: o})
 		}
@@ -65,46 +64,6 @@ func (e *evaluator) scalar(id program.ValueID) sum {
 		return just(itself)
 	}
 	return e.result(result{e.Maker(v), v.Reg, anyLane}, itself)
-}
-
-// writer returns an instruction whose result may be in a VGPR as another starts, and whether no other's may.
-func (e *evaluator) writer(in *program.Inst, vgpr isa.Operand) (found *program.Inst, isOnly bool) {
-	type stretch struct {
-		block cfg.Node
-		end   int32
-	}
-	pending, seen := []stretch{{in.Block, in.Index}}, map[cfg.Node]bool{}
-	for len(pending) > 0 {
-		if e.searched > maxSearched {
-			return in, false
-		}
-		s := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		last := e.lastWriter(e.Blocks[s.block].First, s.end, vgpr)
-		switch {
-		case last == nil:
-			for _, before := range e.Predecessors.Successors(s.block) {
-				if !seen[before] {
-					seen[before], pending = true, append(pending, stretch{before, e.Blocks[before].End})
-				}
-			}
-		case found != nil && found != last:
-			return found, false
-		default:
-			found = last
-		}
-	}
-	return found, found != nil
-}
-
-func (e *evaluator) lastWriter(first, end int32, vgpr isa.Operand) *program.Inst {
-	for i := end - 1; i >= first; i-- {
-		e.searched++
-		if written := e.Insts[i].MayWrite(); written.Has(int32(vgpr - isa.V0)) {
-			return &e.Insts[i]
-		}
-	}
-	return nil
 }
 
 // result stands for itself while it is being worked out, which ends any cycle.

@@ -74,7 +74,7 @@ func Find(p *program.Program, start *launch.Launch, descriptors *descriptor.Tabl
 		return nil, nil
 	}
 	f := &finder{
-		evaluator: evaluator{Program: p, descriptors: descriptors, results: map[result]sum{}},
+		evaluator: evaluator{Program: p, descriptors: descriptors, results: map[result]sum{}, effort: maxEffort},
 		Layout:    Layout{BufferOf: map[*program.Inst]*Buffer{}}, state: state, corners: start.Geometry.Corners(),
 	}
 	for in := range p.All {
@@ -101,7 +101,7 @@ func Find(p *program.Program, start *launch.Launch, descriptors *descriptor.Tabl
 	if err := f.checkSwitches(start.Geometry.Amplifies); err != nil {
 		return nil, err
 	}
-	if f.searched > maxSearched || len(f.results) >= maxResults {
+	if f.effort <= 0 || len(f.results) >= maxResults {
 		return nil, contract.Refuse(contract.TooLarge, 0, "", "the addresses of its stream-out take too many steps to follow")
 	}
 	return &f.Layout, nil

@@ -83,7 +83,7 @@ func (s *slicer) blame(in *program.Inst) {
 }
 
 func (s *slicer) complete() {
-	for ; len(s.pending) > 0 && s.searched <= maxSearched; s.pending = s.pending[1:] {
+	for ; len(s.pending) > 0 && s.effort > 0; s.pending = s.pending[1:] {
 		in := s.pending[0]
 		isStore := s.BufferOf[in] != nil
 		switch {
@@ -115,11 +115,9 @@ func (s *slicer) addWriters(in *program.Inst, onlyAddress bool) {
 	}
 	for _, span := range sources {
 		for n := span.First; n < span.End; n++ {
-			effort := maxSearched + 1 - s.searched
-			for _, writer := range s.EveryWriter(in, isa.V0+isa.Operand(n), &effort) {
+			for _, writer := range s.EveryWriter(in, isa.V0+isa.Operand(n), &s.effort) {
 				s.add(writer)
 			}
-			s.searched = maxSearched + 1 - effort
 		}
 	}
 }
@@ -172,7 +170,8 @@ func (s *slicer) addBranchesAround(block cfg.Node) {
 	if s.blocks[block] {
 		return
 	}
-	s.blocks[block], s.searched = true, s.searched+len(s.Order)
+	s.blocks[block] = true
+	s.effort -= len(s.Order)
 	leads := map[cfg.Node]bool{block: true}
 	for _, n := range slices.Backward(s.Order) {
 		var comes, skips bool
@@ -237,7 +236,7 @@ func (s *slicer) addStoresFor(load *program.Inst) {
 	var all, matching []*program.Inst
 	wanted := s.placeOf(load)
 	for in := range s.All {
-		s.searched++
+		s.effort--
 		isEarlier := s.Rank[in.Block] < s.Rank[load.Block] || in.Block == load.Block && in.Index < load.Index
 		if !in.AccessesDS() || in.Has(isa.GDS) || in.Op.Does == isa.Load || !isEarlier && !s.shareLoop(in.Block, load.Block) {
 			continue
