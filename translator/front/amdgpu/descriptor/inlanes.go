@@ -58,9 +58,8 @@ func (f *spanFinder) loadedByLanes(read *program.Inst) *program.Inst {
 
 // haveOneAddressInLanes compares the VGPRs of two vector loads.
 func (t *Table) haveOneAddressInLanes(a, b *program.Inst) bool {
-	address := a.MayRead()
 	return a.Op.Family == b.Op.Family && a.Addr == b.Addr &&
-		t.areUndisturbed(a, b, func(in *program.Inst) bool { return address.Meets(in.MayWrite()) })
+		t.areUndisturbed(a, b, func(in *program.Inst) bool { return a.MayRead.Meets(&in.MayWrite) })
 }
 
 // baseInLanes is base for a vector load, whose pointer is in SGPRs or else has been added in each lane.

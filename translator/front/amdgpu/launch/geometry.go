@@ -145,12 +145,12 @@ func (l *Launch) primitiveUser() *program.Inst {
 	for _, n := range p.Order {
 		for i := range p.Body(n) {
 			in := &p.Body(n)[i]
-			reads := in.MayRead()[0]&1 != 0 && holdsPrimitive
+			reads := in.MayRead[0]&1 != 0 && holdsPrimitive
 			exports := exportsPrimitive(in)
 			if reads != exports || exports && p.LoopOf[n] != cfg.NoLoop {
 				return in
 			}
-			holdsPrimitive = holdsPrimitive && in.MayWrite()[0]&1 == 0
+			holdsPrimitive = holdsPrimitive && in.MayWrite[0]&1 == 0
 		}
 	}
 	return nil

@@ -31,7 +31,7 @@ func (l *Launch) keepPrimitiveApart() error {
 			}
 			flow.given &= after[from].given
 			if len(before) == 1 || !p.TakenWithNoLanes(from, n) {
-				flow.derived.Add(after[from].derived)
+				flow.derived.Add(&after[from].derived)
 			}
 		}
 		body := p.Body(n)
@@ -61,11 +61,11 @@ func (l *Launch) follow(flow *primitiveFlow, in *program.Inst) bool {
 		}
 		l.padded[in], given = true, given&^1
 	}
-	derives := given != 0 || read.Meets(flow.derived)
+	derives := given != 0 || read.Meets(&flow.derived)
 	for _, span := range in.VectorResults() {
 		flow.derived.Put(span, derives)
 	}
-	flow.given &^= uint32(in.MayWrite()[0])
+	flow.given &^= uint32(in.MayWrite[0])
 	return !derives || exportsPrimitive(in) || in.Dst.IsVector() && !in.ChangesMemory()
 }
 

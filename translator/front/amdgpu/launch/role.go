@@ -87,12 +87,12 @@ func (l *Launch) checkSpilledOffsets() error {
 	var copied program.VGPRSet
 	for in := range p.All {
 		if in.Op.Does != isa.ReadLane && in.Op.Does != isa.WriteLane {
-			copied.Add(in.MayRead())
+			copied.Add(&in.MayRead)
 		}
 	}
 	var escaped uint64 // by lane
 	for in := range p.All {
-		if in.Op.Does == isa.WriteLane && in.Src[0].IsScalar() && p.Values[p.Used(in, in.Src[0])].Entries&offsets != 0 && copied.Meets(in.MayWrite()) {
+		if in.Op.Does == isa.WriteLane && in.Src[0].IsScalar() && p.Values[p.Used(in, in.Src[0])].Entries&offsets != 0 && copied.Meets(&in.MayWrite) {
 			escaped |= p.LanesNamed(in)
 		}
 	}

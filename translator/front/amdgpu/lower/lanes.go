@@ -104,7 +104,7 @@ func (l *thread) withAbsentLanes(in *inst, flag ir.Value) pair {
 
 // followLaneNumbers notes whether an instruction's results are computed from the lane's number.
 func (l *thread) followLaneNumbers(in *inst) {
-	fromNumber := in.Op.Does == isa.CountBelow || in.Op.Family == isa.VALU && l.laneNumbers.Meets(in.MayRead())
+	fromNumber := in.Op.Does == isa.CountBelow || in.Op.Family == isa.VALU && l.laneNumbers.Meets(&in.MayRead)
 	for _, vgprs := range in.VectorResults() {
 		l.laneNumbers.Put(vgprs, fromNumber)
 	}

@@ -206,7 +206,9 @@ func (l *pixelStage) guessPixelInputs() uint32 {
 // order of the code, and which of them serve as barycentrics.
 func (l *pixelStage) likelyRead(untouched uint32) (read, interpolated uint32) {
 	for _, n := range l.program.Order {
-		for _, in := range l.program.Body(n) {
+		body := l.program.Body(n)
+		for i := range body {
+			in := &body[i]
 			named, written := in.FirstVGPRs()
 			read |= named & untouched
 			if in.Op.Does == isa.Interpolate {

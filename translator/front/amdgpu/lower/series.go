@@ -323,15 +323,15 @@ func (l *walker) forLane(body []inst, masks map[valueID]ir.Var) {
 			l.instruction(in)
 			continue
 		}
-		named := in.MayRead()
-		named.Add(in.MayWrite())
+		named := in.MayRead
+		named.Add(&in.MayWrite)
 		for n := range named.All {
 			if int(n) < len(l.vgprArrays) && !loaded.Has(n) {
 				b.Set(l.vgprVars+ir.Var(n), b.Load(l.vgprArray(n), thread, 1, ir.Unchecked))
 			}
 		}
-		loaded.Add(named)
-		written.Add(in.MayWrite())
+		loaded.Add(&named)
+		written.Add(&in.MayWrite)
 		l.inLane(in)
 		for id := range l.program.Defs(in).All {
 			if name, made := masks[id]; made {

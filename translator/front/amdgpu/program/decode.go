@@ -163,7 +163,12 @@ func (d *decoder) add(p place) (*Inst, error) {
 		d.inCalls[p] = index + 1
 	}
 	in.normalize()
-	return in, d.survey(in)
+	d.survey(in)
+	d.TopVGPR = max(d.TopVGPR, int(in.findVGPRs()))
+	if d.TopVGPR >= VGPRCount {
+		return nil, in.Refuse(contract.Malformed, "its vector registers run past v255")
+	}
+	return in, nil
 }
 
 // normalize spells out a destination that is also read, and puts the zero of a scalar test second.

@@ -25,7 +25,7 @@ func (p *Program) EntryReaders(vgprs uint32) iter.Seq2[*Inst, uint32] {
 		for _, n := range p.Order {
 			for i := p.Blocks[n].First; i < p.Blocks[n].End && vgprs != 0; i++ {
 				in := &p.Insts[i]
-				if read := uint32(in.MayRead()[0]) & vgprs; read != 0 && !yield(in, read) {
+				if read := uint32(in.MayRead[0]) & vgprs; read != 0 && !yield(in, read) {
 					return
 				}
 				if straight && in.ReplacesResults() && p.AllActive(in) {

@@ -32,6 +32,10 @@ type Inst struct {
 	Block cfg.Node
 	Site  uint32 // the offset to blame: its own, or that of the call of a fetch shader
 
+	// Every VGPR that it could read, and write. How many address registers an image takes depends
+	// on its T#, and M0 can reach any register.
+	MayRead, MayWrite VGPRSet
+
 	HasAssumedTarget bool // see AssumedJump
 	ReadsJumpTable   bool
 	InBackHalf       bool // it is of the second program of a PS5 stage, and its Site is the jump there

@@ -51,12 +51,12 @@ func (p *Program) findLoopWrites() {
 		for id := range p.Defs(in).All {
 			p.LoopWrites[loop].Scalars.Put(p.Values[id].Reg, true)
 		}
-		p.LoopWrites[loop].Vectors.Add(in.MayWrite())
+		p.LoopWrites[loop].Vectors.Add(&in.MayWrite)
 	}
 	for i, inner := range slices.Backward(p.Loops) {
 		if inner.Outer != cfg.NoLoop {
 			p.LoopWrites[inner.Outer].Scalars.Add(&p.LoopWrites[i].Scalars)
-			p.LoopWrites[inner.Outer].Vectors.Add(p.LoopWrites[i].Vectors)
+			p.LoopWrites[inner.Outer].Vectors.Add(&p.LoopWrites[i].Vectors)
 		}
 	}
 }

@@ -9,7 +9,7 @@ type RegSet [maxRegs / 64]uint64
 func (s *RegSet) Has(r Reg) bool { return s[r/64]>>(r%64)&1 != 0 }
 
 // Put adds r to the set or takes it out.
-func (s *RegSet) Put(r Reg, member bool) { put(s[:], uint(r), member) }
+func (s *RegSet) Put(r Reg, member bool) { put(&s[r/64], 1<<(r%64), member) }
 
 // Add adds the members of t.
 func (s *RegSet) Add(t *RegSet) {
@@ -39,29 +39,29 @@ func (s *VGPRSet) Has(n int32) bool { return s[n/64]>>(n%64)&1 != 0 }
 
 // Put adds a run of VGPRs to the set or takes it out.
 func (s *VGPRSet) Put(vgprs Span, member bool) {
-	for v := vgprs.First; v < min(vgprs.End, VGPRCount); v++ {
-		put(s[:], uint(v), member)
+	for v := uint32(vgprs.First); v < uint32(min(vgprs.End, VGPRCount)); v++ {
+		put(&s[v/64], 1<<(v%64), member)
 	}
 }
 
 // Add adds the members of t.
-func (s *VGPRSet) Add(t VGPRSet) {
+func (s *VGPRSet) Add(t *VGPRSet) {
 	for i := range s {
 		s[i] |= t[i]
 	}
 }
 
 // Meets reports whether the sets share a member.
-func (s *VGPRSet) Meets(t VGPRSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0 }
+func (s *VGPRSet) Meets(t *VGPRSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0 }
 
 // All yields the members in order.
 func (s *VGPRSet) All(yield func(int32) bool) { each(s[:], yield) }
 
-func put(words []uint64, n uint, member bool) {
+func put(word *uint64, bit uint64, member bool) {
 	if member {
-		words[n/64] |= 1 << (n % 64)
+		*word |= bit
 	} else {
-		words[n/64] &^= 1 << (n % 64)
+		*word &^= bit
 	}
 }
 

@@ -1,9 +1,6 @@
 package program
 
-import (
-	"shadercache/translator/contract"
-	"shadercache/translator/front/amdgpu/isa"
-)
+import "shadercache/translator/front/amdgpu/isa"
 
 // A Survey is what kinds of work a program does anywhere.
 type Survey struct {
@@ -19,8 +16,7 @@ type Survey struct {
 // Does reports whether any instruction has an action.
 func (s *Survey) Does(a isa.Action) bool { return s.actions[a] }
 
-// survey adds an instruction, and checks that its VGPRs exist.
-func (s *Survey) survey(in *Inst) error {
+func (s *Survey) survey(in *Inst) {
 	op := in.Op
 	s.actions[op.Does] = true
 	for _, o := range in.Src {
@@ -39,22 +35,6 @@ func (s *Survey) survey(in *Inst) error {
 	case isa.Invalidate:
 		s.Coherent = true
 	}
-	if !in.IsVector() {
-		return nil
-	}
-	sources, results := in.VectorSources(), in.VectorResults()
-	for _, spans := range [...][]Span{sources[:], results[:]} {
-		for _, vgprs := range spans {
-			if vgprs.End > VGPRCount {
-				return in.Refuse(contract.Malformed, "its vector registers run past v255")
-			}
-			if op.Does == isa.MoveRelative {
-				vgprs.End = vgprs.First + 1
-			}
-			s.TopVGPR = max(s.TopVGPR, int(vgprs.End)-1)
-		}
-	}
-	return nil
 }
 
 // ReadsAcrossGroups reports whether the program may depend on the order in which another

@@ -25,12 +25,20 @@ func (in *Inst) Channels() int {
 	return n
 }
 
+// vgprsFrom returns n VGPRs from an operand on, or none if that is no VGPR.
+func vgprsFrom(o isa.Operand, n int) Span {
+	if !o.IsVector() {
+		return Span{}
+	}
+	return Span{int32(o - isa.V0), int32(o-isa.V0) + int32(n)}
+}
+
 // VectorResults returns the VGPRs that an instruction may write.
 func (in *Inst) VectorResults() (written [2]Span) {
 	if !in.Dst.IsVector() {
 		return written
 	}
-	first, n := int32(in.Dst-isa.V0), in.Op.Dst.Words()
+	n := in.Op.Dst.Words()
 	switch {
 	case in.Op.Family >= isa.DS:
 		n = in.Channels()
@@ -38,47 +46,43 @@ func (in *Inst) VectorResults() (written [2]Span) {
 			n++
 		}
 	case in.Op.Does == isa.MoveRelative && in.Op.Arg&isa.RelativeDest != 0:
-		n = VGPRCount - int(first)
-	case in.Op.Does == isa.Swap && in.Src[0].IsVector():
-		written[1] = Span{int32(in.Src[0] - isa.V0), int32(in.Src[0]-isa.V0) + 1}
+		n = VGPRCount - int(in.Dst-isa.V0)
+	case in.Op.Does == isa.Swap:
+		written[1] = vgprsFrom(in.Src[0], 1)
 	}
-	written[0] = Span{first, first + int32(n)}
+	written[0] = vgprsFrom(in.Dst, n)
 	return written
 }
 
 // VectorSources returns VGPRs that an instruction reads; of an image's address, the first.
 func (in *Inst) VectorSources() (read [6]Span) {
-	add := func(i int, o isa.Operand, n int) {
-		if o.IsVector() {
-			read[i] = Span{int32(o - isa.V0), int32(o-isa.V0) + int32(n)}
-		}
-	}
 	family := in.Op.Family
 	for i, o := range in.Src {
 		switch {
+		case !o.IsVector():
 		case family == isa.DS && i > 0:
-			add(i, o, in.Op.DataWords())
+			read[i] = vgprsFrom(o, in.Op.DataWords())
 		case family == isa.EXP || i == 3:
-			add(i, o, 1)
+			read[i] = vgprsFrom(o, 1)
 		default:
-			add(i, o, in.Op.Src[i].Words())
+			read[i] = vgprsFrom(o, in.Op.Src[i].Words())
 		}
 	}
 	if in.Op.Does == isa.Swap {
-		add(1, in.Dst, 1)
+		read[1] = vgprsFrom(in.Dst, 1)
 	}
 	if family <= isa.DS || family == isa.EXP {
 		return read
 	}
-	add(4, in.Addr, 1)
+	read[4] = vgprsFrom(in.Addr, 1)
 	if in.Has(isa.Addr64) || in.Has(isa.IdxEn) && in.Has(isa.OffEn) || family == isa.FLAT || family == isa.GLOBAL && in.Base == isa.None {
 		read[4].End++
 	}
 	switch does := in.Op.Does; {
 	case does == isa.Atomic && in.Op.Arg == isa.AtomicCompareSwap:
-		add(5, in.Data, 2*in.Channels())
+		read[5] = vgprsFrom(in.Data, 2*in.Channels())
 	case does == isa.Store || does == isa.StoreFormat || does == isa.Atomic || does == isa.ImageStore || does == isa.ImageAtomic:
-		add(5, in.Data, in.Channels())
+		read[5] = vgprsFrom(in.Data, in.Channels())
 	}
 	return read
 }
@@ -91,30 +95,32 @@ func (in *Inst) KeepsPart() bool {
 	return in.Encoding == isa.SDWA && in.DstPart != isa.Dword || in.Op.Dst.Bits() == 16 || in.Op.Does == isa.Mix
 }
 
-// MayWrite is VectorResults as a set.
-func (in *Inst) MayWrite() (written VGPRSet) {
-	for _, vgprs := range in.VectorResults() {
-		written.Put(vgprs, true)
-	}
-	return written
-}
-
-// MayRead returns every VGPR that an instruction could read. How many address registers an
-// image takes depends on its T#, and M0 can reach any register.
-func (in *Inst) MayRead() (read VGPRSet) {
-	for _, vgprs := range in.VectorSources() {
-		read.Put(vgprs, true)
-	}
-	switch {
-	case in.Op.Does == isa.MoveRelative:
-		read.Put(Span{0, VGPRCount}, true)
-	case in.Op.Family == isa.MIMG:
-		for n := 1; n < in.mostAddresses() && in.Address(n) != isa.None; n++ {
-			vgpr := int32(in.Address(n) - isa.V0)
-			read.Put(Span{vgpr, vgpr + 1}, true)
+// findVGPRs fills in MayRead and MayWrite, and returns the highest VGPR that the instruction names.
+func (in *Inst) findVGPRs() (top int32) {
+	add := func(set *VGPRSet, spans []Span) {
+		for _, vgprs := range spans {
+			if vgprs.End == 0 {
+				continue
+			}
+			set.Put(vgprs, true)
+			if in.Op.Does == isa.MoveRelative {
+				vgprs.End = vgprs.First + 1
+			}
+			top = max(top, vgprs.End-1)
 		}
 	}
-	return read
+	sources, results := in.VectorSources(), in.VectorResults()
+	add(&in.MayRead, sources[:])
+	add(&in.MayWrite, results[:])
+	switch {
+	case in.Op.Does == isa.MoveRelative:
+		in.MayRead.Put(Span{0, VGPRCount}, true)
+	case in.Op.Family == isa.MIMG:
+		for n := 1; n < in.mostAddresses() && in.Address(n) != isa.None; n++ {
+			in.MayRead.Put(vgprsFrom(in.Address(n), 1), true)
+		}
+	}
+	return top
 }
 
 // mostAddresses returns how many address registers an image instruction has for the largest kind of image.

@@ -84,7 +84,7 @@ func (s *writerSearch) before(n cfg.Node, end int32) *Inst {
 		if *s.effort <= 0 {
 			break
 		}
-		if written := s.Insts[i].MayWrite(); written.Has(int32(s.vgpr - isa.V0)) {
+		if s.Insts[i].MayWrite.Has(int32(s.vgpr - isa.V0)) {
 			return &s.Insts[i]
 		}
 	}

@@ -50,7 +50,7 @@ func (p *Plan) Votes(branch *program.Inst) bool {
 
 // WritesVGPR reports whether a v_writelane must change its VGPR, and not only its slot.
 func (p *Plan) WritesVGPR(in *program.Inst) bool {
-	return p.Mode != Apart && p.vectorRead.Meets(in.MayWrite())
+	return p.Mode != Apart && p.vectorRead.Meets(&in.MayWrite)
 }
 
 type needFinder struct {
@@ -64,7 +64,7 @@ func (p *Plan) findNeeds() {
 	if p.Mode != Apart && code.Does(isa.WriteLane) {
 		for in := range code.All {
 			if in.Op.Does != isa.ReadLane || code.LaneRead(in) != program.NoValue {
-				p.vectorRead.Add(in.MayRead())
+				p.vectorRead.Add(&in.MayRead)
 			}
 		}
 	}

@@ -45,12 +45,12 @@ func (p *Plan) padBlock(body []program.Inst) bool {
 			if p.tellsCopiesApart(in) {
 				return false
 			}
-		case areOn || p.Shuffles(in) || filled.Meets(in.MayWrite()):
+		case areOn || p.Shuffles(in) || filled.Meets(&in.MayWrite):
 			if !p.canPad(in) {
 				return false
 			}
 			p.padded[in.Index] = true
-			filled.Add(in.MayWrite())
+			filled.Add(&in.MayWrite)
 		}
 	}
 	return true

@@ -320,9 +320,9 @@ func (s *state) join(t *state, scratch *symbols) bool {
 	}
 	before := s.doubts
 	s.unequalSGPRs.Add(&t.unequalSGPRs)
-	s.unequalVGPRs.Add(t.unequalVGPRs)
+	s.unequalVGPRs.Add(&t.unequalVGPRs)
 	s.divergentMasks.Add(&t.divergentMasks)
-	s.divergentVGPRs.Add(t.divergentVGPRs)
+	s.divergentVGPRs.Add(&t.divergentVGPRs)
 	return changed || s.doubts != before
 }
 

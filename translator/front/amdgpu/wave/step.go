@@ -59,8 +59,8 @@ func (e *step) execute() {
 	case does == isa.ReadLane || does == isa.ReadFirstLane:
 		common.unequal = !e.readsUniformLane()
 	case does == isa.WriteLane:
-		e.s.unequalVGPRs.Add(in.MayWrite()) // apart, a spill leaves its VGPR alone
-		e.s.divergentVGPRs.Add(in.MayWrite())
+		e.s.unequalVGPRs.Add(&in.MayWrite) // apart, a spill leaves its VGPR alone
+		e.s.divergentVGPRs.Add(&in.MayWrite)
 	case in.IsVector() || does == isa.Message && hasEffect(in):
 		common = e.vector(common.unequal)
 	case does >= isa.BranchSCC && does <= isa.BranchExec:
@@ -271,7 +271,7 @@ func (e *step) readsUniformLane() bool {
 	if e.in.Op.Does != isa.ReadFirstLane || !e.isActive(inWave) {
 		return false
 	}
-	source := e.in.MayRead()
+	source := &e.in.MayRead
 	uniform := e.assumeUniform(e.in, !e.s.divergentVGPRs.Meets(source), true)
 	return uniform && e.isTogether() && !e.s.unequalVGPRs.Meets(source) && !e.readsUnequal()
 }
@@ -279,9 +279,9 @@ func (e *step) readsUniformLane() bool {
 // vector executes an instruction for the thread, and returns its bit of any mask that results.
 func (e *step) vector(unequal bool) (flag result) {
 	s, in := e.s, e.in
-	reads := in.MayRead()
+	reads := &in.MayRead
 	unequal = unequal || s.unequalVGPRs.Meets(reads) || e.isActive(inWave) != e.isActive(apart)
-	divergent := !e.isActive(inWave) || s.divergentVGPRs.Meets(reads) || !in.ReplacesResults() && s.divergentVGPRs.Meets(in.MayWrite())
+	divergent := !e.isActive(inWave) || s.divergentVGPRs.Meets(reads) || !in.ReplacesResults() && s.divergentVGPRs.Meets(&in.MayWrite)
 	if in.Op.Src[2] == isa.Mask {
 		mask := e.mask(in.Src[2])
 		unequal = unequal || mask.bits[inWave] != mask.bits[apart]
