@@ -65,15 +65,24 @@ func (p *Program) findLoopWrites() {
 // EXEC always is. It errs toward too many.
 func (p *Program) Liveness(counts func(Use) bool) []RegSet {
 	const maxSweeps = 16 // each serves one more level of loops
-	live := make([]RegSet, len(p.Blocks))
+	live, effects := make([]RegSet, len(p.Blocks)), make([]struct{ reads, writes RegSet }, len(p.Blocks))
+	for n, block := range p.Blocks {
+		effect := &effects[n]
+		for i := block.End - 1; i >= block.First; i-- {
+			p.StepBack(&effect.reads, &p.Insts[i], counts)
+		}
+		effect.reads.Put(isa.Exec, true)
+		effect.reads.Put(isa.Exec+1, true)
+		for id := p.operands[block.First].defs.First; id < p.operands[block.End-1].defs.End; id++ {
+			effect.writes.Put(p.Values[id].Reg, true)
+		}
+	}
 	for range maxSweeps {
 		again := false
 		for _, n := range slices.Backward(p.Order) {
 			set := p.LiveAfter(n, live)
-			body := p.Body(n)
-			for i := range slices.Backward(body) {
-				p.StepBack(&set, &body[i], counts)
-			}
+			set.Remove(&effects[n].writes)
+			set.Add(&effects[n].reads)
 			again = again || set != live[n] && p.IsLoopHeader(n)
 			live[n] = set
 		}
@@ -96,7 +105,8 @@ func (p *Program) LiveAfter(n cfg.Node, live []RegSet) (set RegSet) {
 	return set
 }
 
-// StepBack turns what is live after an instruction into what is live before it.
+// StepBack turns what is live after an instruction into what is live before it. It takes no
+// account of the vector instructions' use of EXEC.
 func (p *Program) StepBack(live *RegSet, in *Inst, counts func(Use) bool) {
 	for id := range p.Defs(in).All {
 		live.Put(p.Values[id].Reg, false)
@@ -106,8 +116,6 @@ func (p *Program) StepBack(live *RegSet, in *Inst, counts func(Use) bool) {
 			live.Put(u.Reg, true)
 		}
 	}
-	live.Put(isa.Exec, true)
-	live.Put(isa.Exec+1, true)
 }
 
 type linker struct {

@@ -18,10 +18,10 @@ func (s *RegSet) Add(t *RegSet) {
 	}
 }
 
-// Keep takes out what t lacks.
-func (s *RegSet) Keep(t *RegSet) {
+// Remove takes out the members of t.
+func (s *RegSet) Remove(t *RegSet) {
 	for i := range s {
-		s[i] &= t[i]
+		s[i] &^= t[i]
 	}
 }
 

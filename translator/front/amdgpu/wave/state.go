@@ -149,18 +149,30 @@ func findCells(plan *Plan) cells {
 	counts := func(u program.Use) bool { return u.Reg == program.SCC || plan.Needs(u.Value, steers) }
 	liveIn := p.Liveness(counts)
 	for _, n := range p.Order {
-		live, body := p.LiveAfter(n, liveIn), p.Body(n)
-		for i := range slices.Backward(body) {
-			p.StepBack(&live, &body[i], counts)
-			if i > 0 && p.Defs(&body[i-1]).First == p.Defs(&body[i-1]).End {
+		live, block := p.LiveAfter(n, liveIn), p.Blocks[n]
+		for i := block.End - 1; i >= block.First; i-- {
+			p.StepBack(&live, &p.Insts[i], counts)
+			if i > block.First && !mayFork(p, &p.Insts[i-1]) {
 				continue // no run stops here
 			}
+			steering := uint64(1<<execCell | 1<<(execCell+1))
 			for r := range live.All {
-				c.steering[body[i].Index] |= 1 << c.cellOf[r] &^ (1 << outcomeCell)
+				steering |= 1 << c.cellOf[r]
 			}
+			c.steering[i] = steering &^ (1 << outcomeCell)
 		}
 	}
 	return c
+}
+
+// mayFork reports whether an instruction changes EXEC or tests a mask.
+func mayFork(p *program.Program, in *program.Inst) bool {
+	for id := range p.Defs(in).All {
+		if v := &p.Values[id]; v.Kind == program.Tested || v.Reg&^1 == isa.Exec {
+			return true
+		}
+	}
+	return false
 }
 
 // A state is what holds whenever the runs are at a pair of places. Each run's bit of EXEC is known.
