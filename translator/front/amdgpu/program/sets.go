@@ -44,12 +44,15 @@ func (s *VGPRSet) Put(vgprs Span, member bool) {
 	}
 }
 
-// Add adds the members of t.
-func (s *VGPRSet) Add(t *VGPRSet) {
+// PutAll adds the members of t to the set or takes them out.
+func (s *VGPRSet) PutAll(t *VGPRSet, member bool) {
 	for i := range s {
-		s[i] |= t[i]
+		put(&s[i], t[i], member)
 	}
 }
+
+// Add adds the members of t.
+func (s *VGPRSet) Add(t *VGPRSet) { s.PutAll(t, true) }
 
 // Meets reports whether the sets share a member.
 func (s *VGPRSet) Meets(t *VGPRSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0 }

@@ -88,7 +88,7 @@ func (m *proofMemory) reset() {
 	}
 	clear(m.states)
 	m.pending, m.spare = m.pending[:0], m.spare[:0]
-	m.used, m.symbols.made = 0, 0
+	m.used, m.symbols.last = 0, 0
 }
 
 // involvesLanes reports whether an instruction changes EXEC, or reads a mask or what came from a
@@ -178,14 +178,17 @@ func (p *prover) advance(s *state) {
 	if len(runs) == 1 && s.at[apart] != noThread {
 		facts.divergent = true
 	}
-	if runs[len(runs)-1] == apart && in.Index == code.Blocks[in.Block].First && s.own(apart)[execCell] != yes {
+	if runs[len(runs)-1] == apart && in.Index == code.Blocks[in.Block].First && s.bits[execCell][apart] != yes {
 		facts.startsIdle = true
 	}
-	for ; p.failure == nil; in = &code.Insts[in.Index+1] {
-		e := step{prover: p, s: s, in: in, runs: runs}
+	e, last := step{prover: p, s: s, in: in, runs: runs}, code.Last(in.Block)
+	for _, r := range runs {
+		e.active[r] = s.bits[execCell][r] == yes
+	}
+	for ; p.failure == nil; e.in = &code.Insts[e.in.Index+1] {
 		e.execute()
-		p.effort -= 1 + len(code.Uses(in))
-		if e.setsExec || e.votes || in == code.Last(in.Block) {
+		p.effort -= 1 + len(code.Uses(e.in))
+		if e.setsExec || e.votes || e.in == last {
 			e.fork()
 			return
 		}
@@ -203,7 +206,7 @@ func (p *prover) reach(s *state, from *program.Inst) {
 		}
 	}
 	if s.at[inWave].hasEnded() && s.at[apart].hasEnded() {
-		if s.at[apart] != noThread && s.own(inWave)[killedCell] != s.own(apart)[killedCell] {
+		if s.at[apart] != noThread && s.bits[killedCell][inWave] != s.bits[killedCell][apart] {
 			p.fail(from)
 		}
 		return
@@ -227,10 +230,9 @@ func (p *prover) merge(s *state) {
 		}
 		partitions++
 	}
-	p.effort -= len(s.bits)
+	p.effort -= len(bothRuns) * len(s.bits)
 	if nearest == nil || least > 0 && partitions < maxPartitions {
 		p.effort -= costOfState
-		s.joinBits(s, &p.symbols) // which numbers its symbols afresh
 		s.next, p.states[s.key()], nearest = first, s, s
 	} else {
 		p.spare = append(p.spare, s)

@@ -88,11 +88,13 @@ const (
 
 func (s symbol) isKnown() bool { return s <= yes }
 
-// symbols makes new ones. Those of a stored state are small, since join numbers them afresh.
+// symbols makes new ones.
 type symbols struct {
-	made    symbol
+	last    symbol
 	derived []derivation
-	pairs   []uint64 // scratch for join
+
+	// Scratch for joinBits: the symbols of one state, and what the other has where each first stands.
+	seen, partners []symbol
 }
 
 type derivation struct {
@@ -101,12 +103,11 @@ type derivation struct {
 }
 
 func (s *symbols) fresh() symbol {
-	const firstFresh = 1 << 16
-	s.made += 2
-	return firstFresh + s.made
+	s.last += 2
+	return s.last
 }
 
-// derive returns a fresh symbol for a function of others: the same one, within an instruction, for the same operands.
+// derive returns a fresh symbol for a function of others: the same one, within an instruction or a join, for the same operands.
 func (s *symbols) derive(from ...symbol) symbol {
 	var d derivation
 	copy(d.from[:], from)
@@ -177,8 +178,8 @@ func mayFork(p *program.Program, in *program.Inst) bool {
 
 // A state is what holds whenever the runs are at a pair of places. Each run's bit of EXEC is known.
 type state struct {
-	at   [2]place // by run
-	bits []symbol // by run, then by cell
+	at   [2]place    // by run
+	bits [][2]symbol // by cell, then by run
 	doubts
 
 	signature signature
@@ -200,7 +201,7 @@ type doubts struct {
 
 // entryState is for a lane with the given bit of EXEC.
 func (p *prover) entryState(exec symbol) *state {
-	s := &state{bits: make([]symbol, 2*p.count)}
+	s := &state{bits: make([][2]symbol, p.count)}
 	s.at = [2]place{p.placeOf(0), p.placeOf(0)}
 	s.divergentVGPRs.Put(program.Span{End: program.VGPRCount}, true)
 	for r := range program.Reg(p.program.Regs()) {
@@ -209,11 +210,11 @@ func (p *prover) entryState(exec symbol) *state {
 		case p.program.Has(id, program.Mask):
 			s.unequalSGPRs.Put(r, true)
 			s.divergentMasks.Put(r, exec != yes)
-			s.own(inWave)[p.cellOf[r]], s.own(apart)[p.cellOf[r]] = exec, exec
+			s.bits[p.cellOf[r]] = [2]symbol{exec, exec}
 		case p.Needs(id, Own):
 			bits := p.bitsOfNumber(p.descriptors.Constant(id))
 			s.divergentMasks.Put(r, !bits[inWave].isKnown())
-			s.own(inWave)[p.cellOf[r]], s.own(apart)[p.cellOf[r]] = bits[inWave], bits[apart]
+			s.bits[p.cellOf[r]] = bits
 		}
 	}
 	return s
@@ -227,9 +228,6 @@ func (p *prover) bitsOfNumber(word uint32, isConstant bool) [2]symbol {
 	}
 	return [2]symbol{p.symbols.fresh(), p.symbols.fresh()}
 }
-
-// own returns a run's cells.
-func (s *state) own(r run) []symbol { return s.bits[int(r)*len(s.bits)/2:][:len(s.bits)/2] }
 
 // key is the same for states at the same places.
 func (s *state) key() (key uint64) {
@@ -283,7 +281,7 @@ func (m *proofMemory) clone(s *state) *state {
 // split makes a run's cell known in each case, and adds a case wherever it was not.
 func (p *prover) split(cases []*state, r run, c cell) []*state {
 	for _, s := range cases {
-		if unknown := s.own(r)[c]; !unknown.isKnown() {
+		if unknown := s.bits[c][r]; !unknown.isKnown() {
 			other := p.clone(s)
 			s.substitute(unknown, no)
 			other.substitute(unknown, yes)
@@ -294,39 +292,38 @@ func (p *prover) split(cases []*state, r run, c cell) []*state {
 }
 
 func (s *state) substitute(unknown, value symbol) {
-	for i, bit := range s.bits {
-		if bit&^1 == unknown&^1 {
-			s.bits[i] = value ^ (bit^unknown)&1
+	for c := range s.bits {
+		for r, bit := range &s.bits[c] {
+			if bit&^1 == unknown&^1 {
+				s.bits[c][r] = value ^ (bit^unknown)&1
+			}
 		}
 	}
 }
 
 // joinBits leaves two cells equal, or opposite, if they are so in t too. It reports whether any has changed.
-func (s *state) joinBits(t *state, scratch *symbols) bool {
-	pairs := append(scratch.pairs[:0], 0)
-	own, other := s.bits, t.bits[:len(s.bits)]
-	var changes symbol
-	for i, x := range own {
-		negated := x & 1
-		pair := uint64(x^negated)<<32 | uint64(other[i]^negated)
-		if pair == 0 {
-			continue // known, and the same in both
+func (s *state) joinBits(t *state, symbols *symbols) bool {
+	symbols.derived = symbols.derived[:0]
+	seen, partners := append(symbols.seen[:0], no), append(symbols.partners[:0], no)
+	for c := range s.bits {
+		for r, bit := range &s.bits[c] {
+			negated := bit & 1
+			own, other := bit^negated, t.bits[c][r]^negated
+			switch i := slices.Index(seen, own); {
+			case i < 0:
+				seen, partners = append(seen, own), append(partners, other)
+			case partners[i] != other:
+				s.bits[c][r] = symbols.derive(own, other) ^ negated
+			}
 		}
-		n := slices.Index(pairs, pair)
-		if n < 0 {
-			n = len(pairs)
-			pairs = append(pairs, pair)
-		}
-		own[i] = symbol(2*n) | negated
-		changes |= own[i] ^ x
 	}
-	scratch.pairs = pairs
-	return changes != 0
+	symbols.seen, symbols.partners = seen, partners
+	return len(symbols.derived) > 0
 }
 
 // join keeps what holds in t too, and reports whether that is less.
-func (s *state) join(t *state, scratch *symbols) bool {
-	changed := s.joinBits(t, scratch)
+func (s *state) join(t *state, symbols *symbols) bool {
+	changed := s.joinBits(t, symbols)
 	if s.doubts == t.doubts {
 		return changed
 	}
@@ -346,18 +343,11 @@ func (p *prover) signatureOf(s *state) (sig signature) {
 		if s.at[r].hasEnded() {
 			continue
 		}
-		own := s.own(r)
-		var zeros, ones uint64
 		for rest := p.steering[s.at[r].inst]; rest != 0; rest &= rest - 1 {
-			c := bits.TrailingZeros64(rest)
-			if own[c] == no {
-				zeros |= 1 << c
-			}
-			if own[c] == yes {
-				ones |= 1 << c
+			if bit := s.bits[bits.TrailingZeros64(rest)][r]; bit.isKnown() {
+				sig[r][bit] |= rest & -rest
 			}
 		}
-		sig[r] = [2]uint64{zeros, ones}
 	}
 	return sig
 }

@@ -2,7 +2,6 @@ package wave
 
 import (
 	"cmp"
-	"slices"
 
 	"shadercache/translator/contract"
 	"shadercache/translator/front/amdgpu/isa"
@@ -12,12 +11,13 @@ import (
 // This file says what an instruction does to a state of the proof. For the run that is apart,
 // it must say what package lower emits.
 
-// A step executes one instruction in one run or in both.
+// A step executes instructions in one run or in both, until one of them changes EXEC or takes a vote.
 type step struct {
 	*prover
-	s    *state
-	in   *program.Inst
-	runs []run
+	s      *state
+	in     *program.Inst
+	runs   []run
+	active [2]bool // by run: it is one of those, and its bit of EXEC is set
 
 	setsExec bool
 	// A vote is a test that another lane may decide. The wave's cell is then the thread's own
@@ -36,8 +36,6 @@ type result struct {
 
 func (e *step) isTogether() bool { return len(e.runs) == 2 }
 func (e *step) runsWave() bool   { return e.runs[0] == inWave }
-
-func (e *step) isActive(r run) bool { return slices.Contains(e.runs, r) && e.s.own(r)[execCell] == yes }
 
 // unknown returns a new bit for each run, which is one bit if the runs are known to agree.
 func (e *step) unknown(equal bool) [2]symbol {
@@ -95,7 +93,7 @@ func (e *step) isUnequal(u program.Use) bool {
 	case e.program.IsInvariant(u.Value):
 		return false
 	case u.Reg == program.SCC:
-		return e.s.own(inWave)[sccCell] != e.s.own(apart)[sccCell]
+		return e.s.bits[sccCell][inWave] != e.s.bits[sccCell][apart]
 	}
 	return e.s.unequalSGPRs.Has(u.Reg)
 }
@@ -146,7 +144,7 @@ func (e *step) write(r program.Reg, value result) {
 		return
 	}
 	for _, run := range e.runs {
-		e.s.own(run)[c] = value.bits[run]
+		e.s.bits[c][run] = value.bits[run]
 	}
 	if e.runsWave() {
 		e.s.divergentMasks.Put(r, value.divergent)
@@ -155,8 +153,7 @@ func (e *step) write(r program.Reg, value result) {
 }
 
 func (e *step) register(r program.Reg) result {
-	c := e.cellOf[r]
-	return result{bits: [2]symbol{e.s.own(inWave)[c], e.s.own(apart)[c]}, divergent: e.s.divergentMasks.Has(r)}
+	return result{bits: e.s.bits[e.cellOf[r]], divergent: e.s.divergentMasks.Has(r)}
 }
 
 // word returns the thread's bit in one word of an operand.
@@ -195,7 +192,7 @@ func (e *step) laneWise(part int) result {
 		case does == isa.Logic:
 			r.bits[run] = e.logic(in.Op.Arg, x.bits[run], y.bits[run])
 		case does == isa.Select || does == isa.MoveIf:
-			r.bits[run] = e.choose(e.s.own(run)[sccCell], x.bits[run], y.bits[run])
+			r.bits[run] = e.choose(e.s.bits[sccCell][run], x.bits[run], y.bits[run])
 		case does == isa.WholeQuad && run == inWave && x.bits[run] != yes:
 			r.bits[run], r.divergent = e.symbols.derive(x.bits[run]), true
 		}
@@ -240,7 +237,7 @@ func (e *step) choose(condition, x, y symbol) symbol {
 // The test is uniform if no idle lane has a bit, and every active lane has the same.
 func (e *step) test(mask result, to cell, none symbol) [2]symbol {
 	if e.runsWave() {
-		own, active := mask.bits[inWave], e.isActive(inWave)
+		own, active := mask.bits[inWave], e.active[inWave]
 		holds := active && !mask.divergent || !active && own == no
 		uniform := e.assumeUniform(e.in, holds, active && own != yes)
 		e.votes, e.voteCell, e.none = !active || !uniform, to, none
@@ -262,13 +259,13 @@ func (e *step) decide(readsEqual bool) {
 		outcome = e.test(e.mask(isa.Exec), outcomeCell, no)
 	}
 	for _, run := range e.runs {
-		e.s.own(run)[outcomeCell] = outcome[run]
+		e.s.bits[outcomeCell][run] = outcome[run]
 	}
 }
 
 // readsUniformLane reports whether the thread's own word is what v_readfirstlane gives its wave.
 func (e *step) readsUniformLane() bool {
-	if e.in.Op.Does != isa.ReadFirstLane || !e.isActive(inWave) {
+	if e.in.Op.Does != isa.ReadFirstLane || !e.active[inWave] {
 		return false
 	}
 	source := &e.in.MayRead
@@ -279,9 +276,8 @@ func (e *step) readsUniformLane() bool {
 // vector executes an instruction for the thread, and returns its bit of any mask that results.
 func (e *step) vector(unequal bool) (flag result) {
 	s, in := e.s, e.in
-	reads := &in.MayRead
-	unequal = unequal || s.unequalVGPRs.Meets(reads) || e.isActive(inWave) != e.isActive(apart)
-	divergent := !e.isActive(inWave) || s.divergentVGPRs.Meets(reads) || !in.ReplacesResults() && s.divergentVGPRs.Meets(&in.MayWrite)
+	unequal = unequal || e.active[inWave] != e.active[apart] || s.unequalVGPRs.Meets(&in.MayRead)
+	divergent := !e.active[inWave] || s.divergentVGPRs.Meets(&in.MayRead) || !in.ReplacesResults() && s.divergentVGPRs.Meets(&in.MayWrite)
 	if in.Op.Src[2] == isa.Mask {
 		mask := e.mask(in.Src[2])
 		unequal = unequal || mask.bits[inWave] != mask.bits[apart]
@@ -289,30 +285,28 @@ func (e *step) vector(unequal bool) (flag result) {
 	}
 	divergent = divergent || !e.preservesUniformity()
 
-	computes := e.isActive(inWave) || e.isActive(apart)
-	switch derivative := e.takesDerivative(in); {
-	case s.at[apart] == noThread && e.launch.Stage != contract.Compute:
-	case computes && unequal && hasEffect(in), derivative && e.isTogether() && unequal:
+	computes := e.active[inWave] || e.active[apart]
+	switch {
+	case !unequal, s.at[apart] == noThread && e.launch.Stage != contract.Compute:
+	case computes && hasEffect(in), e.isTogether() && e.takesDerivative(in):
 		e.fail(in)
-	case derivative && !e.isTogether():
+	case e.takesDerivative(in):
 		e.derivative = cmp.Or(e.derivative, in)
 	}
-	for _, vgprs := range in.VectorResults() {
-		if computes && (unequal || in.ReplacesResults()) {
-			s.unequalVGPRs.Put(vgprs, unequal)
-		}
-		if e.runsWave() {
-			s.divergentVGPRs.Put(vgprs, divergent)
-		}
+	if computes && (unequal || in.ReplacesResults()) {
+		s.unequalVGPRs.PutAll(&in.MayWrite, unequal)
+	}
+	if e.runsWave() {
+		s.divergentVGPRs.PutAll(&in.MayWrite, divergent)
 	}
 
 	flag = result{bits: e.unknown(!unequal), unequal: true, divergent: divergent}
 	for _, run := range e.runs {
-		if !e.isActive(run) {
+		if !e.active[run] {
 			flag.bits[run] = no
 		}
 		if in.Op.Does == isa.Export && in.Has(isa.ValidMask) && e.launch.Stage == contract.Pixel {
-			s.own(run)[killedCell] = s.own(run)[execCell] ^ 1
+			s.bits[killedCell][run] = s.bits[execCell][run] ^ 1
 		}
 	}
 	return flag
@@ -362,7 +356,7 @@ func (e *step) preservesUniformity() bool {
 func (e *step) fork() {
 	cases := append(e.cases[:0], e.s)
 	if e.setsExec {
-		if own := e.s.own(inWave); own[execCell] != own[execCell+cell(e.program.MaskWords()-1)] {
+		if exec := e.s.bits[execCell:]; exec[0][inWave] != exec[e.program.MaskWords()-1][inWave] {
 			e.fail(e.in)
 		}
 		for _, r := range e.runs {
@@ -372,9 +366,9 @@ func (e *step) fork() {
 	if e.votes {
 		cases = e.split(cases, inWave, e.voteCell)
 		for _, s := range cases {
-			if s.own(inWave)[e.voteCell] == e.none {
+			if s.bits[e.voteCell][inWave] == e.none {
 				outvoted := e.clone(s)
-				outvoted.own(inWave)[e.voteCell] ^= 1
+				outvoted.bits[e.voteCell][inWave] ^= 1
 				cases = append(cases, outvoted)
 			}
 		}
@@ -385,7 +379,7 @@ func (e *step) fork() {
 	e.cases = cases
 	for _, s := range cases {
 		for part := 0; e.setsExec && e.runsWave() && part < e.program.MaskWords(); part++ {
-			s.divergentMasks.Put(isa.Exec+program.Reg(part), s.own(inWave)[execCell] != yes)
+			s.divergentMasks.Put(isa.Exec+program.Reg(part), s.bits[execCell][inWave] != yes)
 		}
 		e.leave(s)
 	}
@@ -406,7 +400,7 @@ func (e *step) leave(s *state) {
 		return
 	}
 	for _, r := range e.runs {
-		switch outcome := s.own(r)[outcomeCell]; {
+		switch outcome := s.bits[outcomeCell][r]; {
 		case in != e.program.Last(in.Block):
 			s.at[r] = e.placeOf(in.Index + 1)
 		case len(next) == 0:
@@ -416,7 +410,7 @@ func (e *step) leave(s *state) {
 		default:
 			s.at[r] = e.along(in.Block, next[1])
 		}
-		s.own(r)[outcomeCell] = no
+		s.bits[outcomeCell][r] = no
 	}
 	e.reach(s, in)
 }
