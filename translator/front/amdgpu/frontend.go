@@ -21,6 +21,7 @@ import (
 type FrontEnd struct {
 	state    gpustate.Tracker
 	reader   program.Reader
+	tracer   descriptor.Tracer
 	analyzer wave.Analyzer
 	lowerer  lower.Lowerer
 	graph    *program.Graph // of the last shader, or nil
@@ -76,7 +77,7 @@ func (e *FrontEnd) Analyze(s *contract.Shader, profile *contract.Profile) (found
 	if found.Launch, err = launch.Describe(found.Program, s.Stage, role, &e.state); err != nil {
 		return found, err
 	}
-	if err := e.planFor(&found, profile); err != nil {
+	if err := e.planFor(&found, &e.tracer, profile); err != nil {
 		return found, err
 	}
 	if s.Stage == contract.Geometry && s.ISA == contract.GCN {
@@ -101,14 +102,14 @@ func (e *FrontEnd) analyzeCopier(geometry *launch.Launch, profile *contract.Prof
 		found.Launch, err = geometry.DescribeCopy(found.Program)
 	}
 	if err == nil {
-		err = e.planFor(found, profile)
+		err = e.planFor(found, new(descriptor.Tracer), profile)
 	}
 	return found, lower.InCopyShader(err, nil)
 }
 
 // planFor runs the phases that follow the launch.
-func (e *FrontEnd) planFor(found *lower.Input, profile *contract.Profile) (err error) {
-	if found.Descriptors, err = descriptor.Trace(found.Program, found.Launch, &e.state); err != nil {
+func (e *FrontEnd) planFor(found *lower.Input, tracer *descriptor.Tracer, profile *contract.Profile) (err error) {
+	if found.Descriptors, err = tracer.Trace(found.Program, found.Launch, &e.state); err != nil {
 		return err
 	}
 	if found.StreamOut, err = streamout.Find(found.Program, found.Launch, found.Descriptors, &e.state); err != nil {

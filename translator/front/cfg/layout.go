@@ -1,5 +1,7 @@
 package cfg
 
+import "shadercache/translator/internal/scratch"
+
 // A Layout is the order and the loops that a graph has once it is structured. An edge leads to
 // a node of the same rank or a lower one only within a loop, and a loop's nodes are together.
 type Layout struct {
@@ -24,9 +26,10 @@ type LoopInfo struct {
 // Has reports whether the node of a rank is in the loop.
 func (l *LoopInfo) Has(rank int32) bool { return rank >= l.First && rank < l.End }
 
-// LayOut describes the steps that a Structurizer gave for g. It keeps them.
-func LayOut(g *Graph, steps []Step) Layout {
-	l := Layout{Steps: steps, Order: make([]Node, 0, g.Len()), Rank: make([]int32, g.Len()), LoopOf: make([]int32, g.Len())}
+// LayOut makes l describe the steps that a Structurizer gave for g. It keeps them.
+func (l *Layout) LayOut(g *Graph, steps []Step) {
+	l.Steps, l.Order, l.Loops = steps, l.Order[:0], l.Loops[:0]
+	l.Rank, l.LoopOf = scratch.Zeroed(l.Rank, g.Len()), scratch.Zeroed(l.LoopOf, g.Len())
 	open := int32(NoLoop)
 	for _, step := range steps {
 		rank := int32(len(l.Order))
@@ -43,7 +46,6 @@ func LayOut(g *Graph, steps []Step) Layout {
 		}
 	}
 	l.Predecessors.Reverse(g, l.Order)
-	return l
 }
 
 // IsBackward reports whether an edge starts another iteration of some loop.

@@ -17,6 +17,7 @@ import (
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/launch"
 	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/internal/scratch"
 )
 
 // An Expr names an expression of the tracker.
@@ -55,26 +56,30 @@ type Descriptor struct {
 	Packing  *Packing // set for the traced T# of an instruction that moves texels as bits
 }
 
+// A Tracer keeps its memory from one program to the next, so a table lasts until its next Trace.
+type Tracer struct{ table Table }
+
 // Trace returns the table of a program, and proves the jumps that its graph assumed. An error
 // is a *contract.Refusal.
-func Trace(p *program.Program, start *launch.Launch, state *gpustate.Tracker) (*Table, error) {
-	t := &Table{
-		program: p, launch: start, state: state,
-		accesses: make([]Access, 1), accessOf: make([]int32, len(p.Insts)), traces: make([]trace, len(p.Values)),
-		alwaysRuns: p.Unavoidable(),
+func (r *Tracer) Trace(p *program.Program, start *launch.Launch, state *gpustate.Tracker) (*Table, error) {
+	t := &r.table
+	*t = Table{
+		program: p, launch: start, state: state, alwaysRuns: p.Unavoidable(),
+		accesses: scratch.Zeroed(t.accesses, 1), accessOf: scratch.Zeroed(t.accessOf, len(p.Insts)), traces: scratch.Zeroed(t.traces, len(p.Values)),
 	}
 	for _, jump := range p.AssumedJumps {
 		if in := &p.Insts[jump.Inst]; !t.leadsTo(in, jump.Offset) {
 			return nil, in.UnknownTarget()
 		}
 	}
-	scratch := start.Entries(launch.ScratchOffset)
+	scratchOffset := start.Entries(launch.ScratchOffset)
 	for in := range p.All {
+		if in.Op.Does < isa.Load {
+			continue
+		}
 		var access Access
 		switch op := in.Op; {
-		case op.Does < isa.Load:
-			continue
-		case op.Family == isa.MUBUF && (t.dependsOn(in, in.Base, scratch) || t.dependsOn(in, in.SOffset, scratch)):
+		case op.Family == isa.MUBUF && (t.dependsOn(in, in.Base, scratchOffset) || t.dependsOn(in, in.SOffset, scratchOffset)):
 			access.InScratch = true
 		case op.Family == isa.MUBUF || op.Family == isa.MTBUF || op.Has(isa.FromBuffer):
 			access.Main = t.words(in, in.Base, 4)

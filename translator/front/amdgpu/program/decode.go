@@ -57,14 +57,10 @@ type decoder struct {
 
 // A Reader keeps its memory from one program to the next, so a result lasts until its next Decode.
 type Reader struct {
-	graph        *Graph
+	graph        Graph
+	program      Program
+	decoder      decoder
 	structurizer cfg.Structurizer
-
-	insts    []Inst
-	found    []int32
-	operands []operands
-	uses     []Use
-	values   []Value
 }
 
 // Decode returns the graph of the code. fetch is nil for a stage that has no fetch shader.
@@ -73,10 +69,12 @@ func (r *Reader) Decode(gen isa.Generation, code []byte, fetch Fetcher) (*Graph,
 	if len(code) > maxCodeBytes {
 		return nil, contract.Refuse(contract.TooLarge, 0, "", "the code has more than %d bytes", maxCodeBytes)
 	}
-	r.graph, r.found = &Graph{Gen: gen, Code: code, Insts: r.insts[:0]}, scratch.Zeroed(r.found, len(code)/4+1)
-	d := decoder{
-		Graph: r.graph, fetch: fetch, calls: []call{{code: code}}, pending: []exit{{}},
-		found: r.found, inCalls: map[place]int32{},
+	g, d := &r.graph, &r.decoder
+	*g = Graph{Gen: gen, Code: code, Insts: g.Insts[:0], Blocks: g.Blocks[:0], Edges: g.Edges, Layout: g.Layout}
+	g.Edges.Reset()
+	*d = decoder{
+		Graph: g, fetch: fetch, calls: append(d.calls[:0], call{code: code}), exits: d.exits[:0], pending: append(d.pending[:0], exit{}),
+		found: scratch.Zeroed(d.found, len(code)/4+1), inCalls: map[place]int32{},
 	}
 	for len(d.pending) > 0 {
 		next := d.pending[len(d.pending)-1]
@@ -91,13 +89,12 @@ func (r *Reader) Decode(gen isa.Generation, code []byte, fetch Fetcher) (*Graph,
 			return nil, err
 		}
 	}
-	r.insts = d.Insts
 	d.findBlocks()
 	steps, err := r.structurizer.Run(&d.Edges)
 	if err != nil {
 		return nil, contract.Refuse(contract.TooLarge, 0, "", "%v", err)
 	}
-	d.Layout = cfg.LayOut(&d.Edges, steps)
+	d.LayOut(&d.Edges, steps)
 	return d.Graph, nil
 }
 
@@ -146,8 +143,9 @@ func (d *decoder) add(p place) (*Inst, error) {
 	if index == MaxInstructions {
 		return nil, d.Insts[index-1].Refuse(contract.TooLarge, "the shader has more than %d instructions, with its calls expanded", MaxInstructions)
 	}
-	d.Insts = append(d.Insts, Inst{Index: index, Site: uint32(p.offset)})
+	d.Insts = append(d.Insts, Inst{})
 	in := &d.Insts[index]
+	in.Index, in.Site = index, uint32(p.offset)
 	if c.isFetch {
 		in.Site, in.InBackHalf = c.site, d.Gen == isa.RDNA2
 	}

@@ -17,13 +17,13 @@ import (
 // Link returns the SSA form of the last graph, for a wave of 32 or 64 lanes. In a stage with quads,
 // s_wqm works on masks. An error is a *contract.Refusal.
 func (r *Reader) Link(waveSize uint32, hasQuads bool) (*Program, error) {
-	g := r.graph
-	p := &Program{
-		Graph: g, WaveSize: waveSize, hasQuads: hasQuads,
-		operands: scratch.Resized(r.operands, len(g.Insts)), uses: r.uses[:0], phis: make([]Span, len(g.Blocks)),
+	g, p := &r.graph, &r.program
+	*p = Program{
+		Graph: g, WaveSize: waveSize, hasQuads: hasQuads, Values: p.Values, uses: p.uses[:0], phiArgs: p.phiArgs[:0],
+		operands: scratch.Resized(p.operands, len(g.Insts)), phis: scratch.Zeroed(p.phis, len(g.Blocks)),
 	}
 	p.findSlots()
-	p.Values = scratch.Resized(r.values, p.Regs())
+	p.Values = scratch.Resized(p.Values, p.Regs())
 	for id := range p.Values {
 		p.Values[id] = Value{Kind: AtEntry, Reg: Reg(id), Root: ValueID(id)}
 	}
@@ -37,7 +37,6 @@ func (r *Reader) Link(waveSize uint32, hasQuads bool) (*Program, error) {
 	if err := l.link(); err != nil {
 		return nil, err
 	}
-	r.operands, r.uses, r.values = p.operands, p.uses, p.Values
 	return p, p.findFacts()
 }
 

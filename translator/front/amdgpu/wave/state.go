@@ -121,7 +121,7 @@ func (s *symbols) derive(from ...symbol) symbol {
 
 // A cell holds the thread's bit of a register. In wave64 the wave's run has one for each half of
 // a mask, as if the thread were in that half; a mask counts as known only while those agree.
-type cell int
+type cell uint16
 
 const (
 	outcomeCell cell = iota // of the branch at hand
