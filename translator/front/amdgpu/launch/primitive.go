@@ -52,7 +52,7 @@ func (l *Launch) follow(flow *primitiveFlow, in *program.Inst) bool {
 		if in.Op.Family == isa.VALU {
 			span.End = min(span.End, span.First+1) // a high half may be undefined, where only the low one is wanted
 		}
-		read.Put(span, true)
+		read.AddSpan(span)
 	}
 	given := uint32(read[0]) & flow.given
 	if in.Op.Does == isa.Export && !exportsPrimitive(in) && given&1 != 0 {
@@ -62,9 +62,7 @@ func (l *Launch) follow(flow *primitiveFlow, in *program.Inst) bool {
 		l.padded[in], given = true, given&^1
 	}
 	derives := given != 0 || read.Meets(&flow.derived)
-	for _, span := range in.VectorResults() {
-		flow.derived.Put(span, derives)
-	}
+	flow.derived.PutAll(&in.MayWrite, derives)
 	flow.given &^= uint32(in.MayWrite[0])
 	return !derives || exportsPrimitive(in) || in.Dst.IsVector() && !in.ChangesMemory()
 }

@@ -105,9 +105,7 @@ func (l *thread) withAbsentLanes(in *inst, flag ir.Value) pair {
 // followLaneNumbers notes whether an instruction's results are computed from the lane's number.
 func (l *thread) followLaneNumbers(in *inst) {
 	fromNumber := in.Op.Does == isa.CountBelow || in.Op.Family == isa.VALU && l.laneNumbers.Meets(&in.MayRead)
-	for _, vgprs := range in.VectorResults() {
-		l.laneNumbers.Put(vgprs, fromNumber)
-	}
+	l.laneNumbers.PutAll(&in.MayWrite, fromNumber)
 }
 
 // fromLane returns the word that another lane of the wave has.

@@ -93,7 +93,7 @@ func (l *pixelStage) enter() ir.Value {
 		for _, v := range values {
 			l.setEntryVGPR(next, v)
 			if tag, isTag := b.Const(v); isTag && tag >= firstTag {
-				l.tags.mayHold[next] = true
+				l.tags.mayHold.Put(int32(next), true)
 			}
 			next++
 		}

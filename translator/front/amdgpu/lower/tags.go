@@ -28,7 +28,7 @@ const (
 // tags follows them through the VGPRs. What the walker calls does nothing on nil.
 type tags struct {
 	*thread
-	mayHold     [program.VGPRCount]bool
+	mayHold     program.VGPRSet
 	joins       []join
 	loopEntries map[ir.Value]ir.Value // the first value of a loop's phi
 	seen        []ir.Value            // the phis of the search in progress
@@ -49,7 +49,7 @@ func (l *thread) needVertices() {
 // follow notes where an instruction copies a tag to, or that it would compute with one.
 func (l *tags) follow(in *inst) {
 	op := in.Op
-	if l == nil || op.Family == isa.VINTRP || l.touchesOnlySlot(in) {
+	if l == nil || !l.mayHold.Meets(&in.MayRead) || op.Family == isa.VINTRP || l.touchesOnlySlot(in) {
 		return
 	}
 	copies := op.Family == isa.VALU && (op.Does == isa.Move || op.Does == isa.Select) && in.Encoding <= isa.VOP3 && in.Neg|in.Abs == 0
@@ -57,8 +57,8 @@ func (l *tags) follow(in *inst) {
 		for v := read.First; v < read.End; v++ {
 			if !copies {
 				l.computeWith(isa.V0 + isa.Operand(v))
-			} else if l.mayHold[v] {
-				l.mayHold[uint8(in.Dst)] = true
+			} else if l.mayHold.Has(v) {
+				l.mayHold.Add(&in.MayWrite)
 			}
 		}
 	}
@@ -74,14 +74,15 @@ func (l *tags) touchesOnlySlot(in *inst) bool {
 }
 
 func (l *tags) computeWith(o isa.Operand) {
-	if l == nil || !l.mayHold[uint8(o)] {
+	n := int32(uint8(o))
+	if l == nil || !l.mayHold.Has(n) {
 		return
 	}
 	s := tagSearch{tags: l, strict: true}
 	if s.run(o) {
 		l.needVertices()
 	} else if s.steps == 1 && l.nesting == 0 && l.copy == nil && l.active == l.b.yes {
-		l.mayHold[uint8(o)] = false // every lane has overwritten it
+		l.mayHold.Put(n, false) // every lane has overwritten it
 	}
 }
 
@@ -176,10 +177,9 @@ func (l *tags) beforeLoop() map[ir.Var]ir.Value {
 		return nil
 	}
 	entries := map[ir.Var]ir.Value{}
-	for n, tagged := range l.mayHold {
-		if name := l.vgprVars + ir.Var(n); tagged {
-			entries[name] = l.b.Get(name)
-		}
+	for n := range l.mayHold.All {
+		name := l.vgprVars + ir.Var(n)
+		entries[name] = l.b.Get(name)
 	}
 	return entries
 }

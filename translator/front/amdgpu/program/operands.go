@@ -51,7 +51,9 @@ func (d *describer) instruction(in *Inst) {
 	default:
 		d.memory(in)
 	}
-	d.overwriteSlots(in)
+	if len(d.slots) > 0 {
+		d.overwriteSlots(in)
+	}
 }
 
 // reachOf returns the most that an instruction can leave in M0.
@@ -290,7 +292,7 @@ func (in *Inst) ImageWords() int {
 
 // overwriteSlots ends the spills in the VGPRs that an instruction writes. A spill leaves the other lanes alone.
 func (d *describer) overwriteSlots(in *Inst) {
-	if _, hasSlot := d.Slot(in); hasSlot || len(d.slots) == 0 {
+	if _, hasSlot := d.Slot(in); hasSlot {
 		return
 	}
 	for _, vgprs := range in.VectorResults() {

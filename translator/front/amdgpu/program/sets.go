@@ -1,6 +1,9 @@
 package program
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // A RegSet is a set of scalar registers.
 type RegSet [maxRegs / 64]uint64
@@ -34,13 +37,19 @@ const VGPRCount = 256
 // A VGPRSet is a set of vector registers, by their numbers.
 type VGPRSet [VGPRCount / 64]uint64
 
+// AllVGPRs is the full set.
+var AllVGPRs = VGPRSet{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+
 // Has reports whether a VGPR is in the set.
 func (s *VGPRSet) Has(n int32) bool { return s[n/64]>>(n%64)&1 != 0 }
 
-// Put adds a run of VGPRs to the set or takes it out.
-func (s *VGPRSet) Put(vgprs Span, member bool) {
-	for v := uint32(vgprs.First); v < uint32(min(vgprs.End, VGPRCount)); v++ {
-		put(&s[v/64], 1<<(v%64), member)
+// Put adds a VGPR to the set or takes it out.
+func (s *VGPRSet) Put(n int32, member bool) { put(&s[uint32(n)/64], 1<<(uint32(n)%64), member) }
+
+// AddSpan adds those of a run of VGPRs that exist.
+func (s *VGPRSet) AddSpan(vgprs Span) {
+	for n := vgprs.First; n < min(vgprs.End, VGPRCount); n++ {
+		s.Put(n, true)
 	}
 }
 

@@ -102,7 +102,7 @@ func (in *Inst) findVGPRs() (top int32) {
 			if vgprs.End == 0 {
 				continue
 			}
-			set.Put(vgprs, true)
+			set.AddSpan(vgprs)
 			if in.Op.Does == isa.MoveRelative {
 				vgprs.End = vgprs.First + 1
 			}
@@ -114,10 +114,10 @@ func (in *Inst) findVGPRs() (top int32) {
 	add(&in.MayWrite, results[:])
 	switch {
 	case in.Op.Does == isa.MoveRelative:
-		in.MayRead.Put(Span{0, VGPRCount}, true)
+		in.MayRead = AllVGPRs
 	case in.Op.Family == isa.MIMG:
 		for n := 1; n < in.mostAddresses() && in.Address(n) != isa.None; n++ {
-			in.MayRead.Put(vgprsFrom(in.Address(n), 1), true)
+			in.MayRead.AddSpan(vgprsFrom(in.Address(n), 1))
 		}
 	}
 	return top

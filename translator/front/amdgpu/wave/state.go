@@ -203,7 +203,7 @@ type doubts struct {
 func (p *prover) entryState(exec symbol) *state {
 	s := &state{bits: make([][2]symbol, p.count)}
 	s.at = [2]place{p.placeOf(0), p.placeOf(0)}
-	s.divergentVGPRs.Put(program.Span{End: program.VGPRCount}, true)
+	s.divergentVGPRs = program.AllVGPRs
 	for r := range program.Reg(p.program.Regs()) {
 		id := program.ValueID(r)
 		switch {

@@ -66,15 +66,19 @@ func (e *step) execute() {
 	case does == isa.SetPC && common.unequal && e.isTogether() && len(code.Successors(in.Block)) > 1:
 		e.fail(in)
 	}
+	if defs := code.Defs(in); defs.First != defs.End {
+		e.define(defs, common)
+	}
+}
 
-	// Every source is read before any result is written.
-	defs := code.Defs(in)
+// define reads every source before it writes any result.
+func (e *step) define(defs program.ValueRange, common result) {
 	e.results = e.results[:0]
 	for id := range defs.All {
 		e.results = append(e.results, e.resultOf(id, common))
 	}
-	for id := range defs.All {
-		e.write(code.Values[id].Reg, e.results[id-defs.First])
+	for i, value := range e.results {
+		e.write(e.program.Values[defs.First+program.ValueID(i)].Reg, value)
 	}
 }
 
