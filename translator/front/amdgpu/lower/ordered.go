@@ -73,7 +73,7 @@ func (l *memory) orderedCount(in *inst) ir.Value {
 		l.unsupported("waves are put in order only in compute shaders, and for the stream-out of the PS5's geometry stage")
 	case fields.Operation > isa.OrderedSwap || l.gen == isa.RDNA2 && fields.Counters > 1:
 		l.unsupported("only the addition and the swap of one counter are translated")
-	case waves > 1 && (!fields.ReleasesTurn || l.plan.Linear && !l.program.Unavoidable()[in.Block]):
+	case waves > 1 && (!fields.ReleasesTurn || l.plan.Linear && !l.descriptors.AlwaysRuns(in)):
 		l.unsupported("the waves of a workgroup may come to it in another order than their own")
 	}
 	if l.refusal != nil {
