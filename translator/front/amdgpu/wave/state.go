@@ -156,11 +156,9 @@ func findCells(plan *Plan) cells {
 			if i > block.First && !mayFork(p, &p.Insts[i-1]) {
 				continue // no run stops here
 			}
-			steering := uint64(1<<execCell | 1<<(execCell+1))
 			for r := range live.All {
-				steering |= 1 << c.cellOf[r]
+				c.steering[i] |= 1 << c.cellOf[r] &^ (1 << outcomeCell)
 			}
-			c.steering[i] = steering &^ (1 << outcomeCell)
 		}
 	}
 	return c
@@ -335,15 +333,16 @@ func (s *state) join(t *state, symbols *symbols) bool {
 	return changed || s.doubts != before
 }
 
-// A signature has, for each run, the steering cells that are known to be clear and to be set.
+// A signature has, for each run, the cells of EXEC and the steering cells that are known to be clear and to be set.
 type signature [2][2]uint64
 
 func (p *prover) signatureOf(s *state) (sig signature) {
+	const execCells = 3 << execCell
 	for _, r := range bothRuns {
 		if s.at[r].hasEnded() {
 			continue
 		}
-		for rest := p.steering[s.at[r].inst]; rest != 0; rest &= rest - 1 {
+		for rest := p.steering[s.at[r].inst] | execCells; rest != 0; rest &= rest - 1 {
 			if bit := s.bits[bits.TrailingZeros64(rest)][r]; bit.isKnown() {
 				sig[r][bit] |= rest & -rest
 			}
