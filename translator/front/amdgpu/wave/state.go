@@ -92,13 +92,12 @@ func (s symbol) isKnown() bool { return s <= yes }
 type symbols struct {
 	last    symbol
 	derived []derivation
-
-	// Scratch for joinBits: the symbols of one state, and what the other has where each first stands.
-	seen, partners []symbol
 }
 
+type operands [3]symbol
+
 type derivation struct {
-	from   [3]symbol
+	from   operands
 	result symbol
 }
 
@@ -107,16 +106,17 @@ func (s *symbols) fresh() symbol {
 	return s.last
 }
 
-// derive returns a fresh symbol for a function of others: the same one, within an instruction or a join, for the same operands.
-func (s *symbols) derive(from ...symbol) symbol {
-	var d derivation
-	copy(d.from[:], from)
-	if i := slices.IndexFunc(s.derived, func(e derivation) bool { return e.from == d.from }); i >= 0 {
-		return s.derived[i].result
+// derive returns a fresh symbol for a function of others. Within an instruction or a join, the same
+// operands give the same one.
+func (s *symbols) derive(from operands) symbol {
+	for i := range s.derived {
+		if s.derived[i].from == from {
+			return s.derived[i].result
+		}
 	}
-	d.result = s.fresh()
-	s.derived = append(s.derived, d)
-	return d.result
+	result := s.fresh()
+	s.derived = append(s.derived, derivation{from, result})
+	return result
 }
 
 // A cell holds the thread's bit of a register. In wave64 the wave's run has one for each half of
@@ -299,24 +299,33 @@ func (s *state) substitute(unknown, value symbol) {
 	}
 }
 
-// joinBits leaves two cells equal, or opposite, if they are so in t too. It reports whether any has changed.
+// joinBits leaves two cells equal, or opposite, if they are so in t too. It reports whether that
+// loses anything: a known bit, or a symbol whose cells have gone different ways.
 func (s *state) joinBits(t *state, symbols *symbols) bool {
 	symbols.derived = symbols.derived[:0]
-	seen, partners := append(symbols.seen[:0], no), append(symbols.partners[:0], no)
-	for c := range s.bits {
-		for r, bit := range &s.bits[c] {
-			negated := bit & 1
-			own, other := bit^negated, t.bits[c][r]^negated
-			switch i := slices.Index(seen, own); {
-			case i < 0:
-				seen, partners = append(seen, own), append(partners, other)
-			case partners[i] != other:
-				s.bits[c][r] = symbols.derive(own, other) ^ negated
+	for c, theirs := range t.bits {
+		if s.bits[c] == theirs {
+			continue
+		}
+		for r, own := range s.bits[c] {
+			if negated := own & 1; own != theirs[r] {
+				s.bits[c][r] = symbols.derive(operands{own ^ negated, theirs[r] ^ negated}) ^ negated
 			}
 		}
 	}
-	symbols.seen, symbols.partners = seen, partners
-	return len(symbols.derived) > 0
+	for i, d := range symbols.derived {
+		replaced := d.from[0]
+		alsoReplaces := func(e derivation) bool { return e.from[0] == replaced }
+		if replaced.isKnown() || slices.ContainsFunc(symbols.derived[:i], alsoReplaces) || s.holds(replaced) {
+			return true
+		}
+	}
+	return false
+}
+
+// holds reports whether any cell has a symbol or its negation.
+func (s *state) holds(unknown symbol) bool {
+	return slices.ContainsFunc(s.bits, func(both [2]symbol) bool { return both[inWave]&^1 == unknown || both[apart]&^1 == unknown })
 }
 
 // join keeps what holds in t too, and reports whether that is less.

@@ -198,7 +198,7 @@ func (e *step) laneWise(part int) result {
 		case does == isa.Select || does == isa.MoveIf:
 			r.bits[run] = e.choose(e.s.bits[sccCell][run], x.bits[run], y.bits[run])
 		case does == isa.WholeQuad && run == inWave && x.bits[run] != yes:
-			r.bits[run], r.divergent = e.symbols.derive(x.bits[run]), true
+			r.bits[run], r.divergent = e.symbols.derive(operands{x.bits[run]}), true
 		}
 	}
 	return r
@@ -208,7 +208,7 @@ func (e *step) laneWise(part int) result {
 func (e *step) logic(table uint8, x, y symbol) symbol {
 	unknown := max(x, y) &^ 1
 	if !x.isKnown() && !y.isKnown() && x&^1 != y&^1 {
-		return e.symbols.derive(x, y)
+		return e.symbols.derive(operands{x, y})
 	}
 	given := func(bit symbol) symbol {
 		value := func(s symbol) symbol {
@@ -234,7 +234,7 @@ func (e *step) choose(condition, x, y symbol) symbol {
 	case x.isKnown() && y.isKnown():
 		return condition ^ y
 	}
-	return e.symbols.derive(condition, x, y)
+	return e.symbols.derive(operands{condition, x, y})
 }
 
 // test returns whether a mask has any lane, which goes to a cell; none is the answer if it has not.
