@@ -40,6 +40,15 @@ func TestTheGuessAtAStrideHoldsEveryOffset(t *testing.T) {
 	}
 }
 
+func TestOnlyAnIndexedVectorMoveMayReadTheSteppedInstance(t *testing.T) {
+	for move, reads := range map[string]bool{"v_movrels_b32 v4, v0": true, "s_movrels_b32 s4, s0; v_mov_b32 v4, s4": false} {
+		r := reflectionOf(t, ct.PS4, contract.Vertex, "s_mov_b32 m0, s3; "+move+"; exp pos0 v4, v4, v4, v4 done", new(console.State))
+		if slices.ContainsFunc(r.Guards, func(g console.Guard) bool { return g.Key == console.KeyStepRate }) != reads {
+			t.Errorf("%s: the guards are %v", move, r.Guards)
+		}
+	}
+}
+
 // Each row changes bits of state that the result of its program depends on. For the keys of
 // descriptors, the index is that of the user data.
 func TestOtherStateDoesNotMatch(t *testing.T) {
