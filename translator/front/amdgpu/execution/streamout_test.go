@@ -169,6 +169,18 @@ func TestStreamOutIsRefusedWithItsReasons(t *testing.T) {
 	})
 }
 
+// The count is right only if v14 equals its copy in v15, as it does on one path alone.
+func TestStreamOutTellsAMergedValueFromItsParts(t *testing.T) {
+	const first, copied = "v_xor_b32 v14, 5, v9; ", "v_mov_b32 v15, v14; "
+	const arm, join = "s_cmp_eq_u32 s21, 1; s_cbranch_scc1 on; v_xor_b32 v14, 9, v9; ", "on: s_nop 0; "
+	const otherArm = "s_cmp_eq_u32 s21, 2; s_cbranch_scc1 again; v_xor_b32 v14, 3, v9; again: s_nop 0; "
+	for _, before := range []string{first + copied + arm + join, first + arm + copied + join, first + arm + join + copied + otherArm} {
+		p := countingVerticesInOrder(storeCorners, exportTriangle)
+		p.source = strings.Replace(p.source, "s_mov_b32 m0, 0;", before+"v_sub_nc_u32 v14, v14, v15; v_add_nc_u32 v6, v6, v14; s_mov_b32 m0, 0;", 1)
+		requireRefusals(t, map[string]program{"not a number of primitives": p})
+	}
+}
+
 // In each, s12 or what it points to decides more than the V#'s size does.
 func TestStreamOutThatADrawCanSwitchIsRefused(t *testing.T) {
 	const count, room, store = "s_mul_i32 s22, s21, 3", "v_cmpx_gt_u32 s21, v9", "buffer_store_dword v10"

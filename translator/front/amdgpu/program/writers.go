@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -29,18 +30,22 @@ func (p *Program) Writers(reader *Inst, vgpr isa.Operand, effort *int) (found []
 	return found
 }
 
-// LastWriter takes no account of lanes, nor of the value at entry. It returns the last instruction to
-// write a VGPR on some path to another, and whether every other path that has one agrees.
-func (p *Program) LastWriter(reader *Inst, vgpr isa.Operand, effort *int) (found *Inst, isOnly bool) {
+// LastWriter looks at the last write of a VGPR on each path to a reader. It returns the one that comes
+// latest in the program's order, and whether that is the only one. It ignores lanes and the value at
+// entry, and isOnly is false once the effort runs out.
+func (p *Program) LastWriter(reader *Inst, vgpr isa.Operand, effort *int) (latest *Inst, isOnly bool) {
 	s := writerSearch{p, reader, vgpr, effort}
+	several := false
 	for writer := range s.until(func(*Inst) bool { return true }) {
-		if found == nil {
-			found = writer
-		} else if writer != nil && writer != found {
-			return found, false
+		if writer == nil || writer == latest {
+			continue
+		}
+		several = latest != nil
+		if latest == nil || cmp.Or(cmp.Compare(p.Rank[writer.Block], p.Rank[latest.Block]), cmp.Compare(writer.Index, latest.Index)) > 0 {
+			latest = writer
 		}
 	}
-	return found, found != nil && *effort > 0
+	return latest, latest != nil && !several && *effort > 0
 }
 
 type writerSearch struct {

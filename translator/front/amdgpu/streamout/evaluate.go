@@ -39,7 +39,7 @@ func (e *evaluator) operand(in *program.Inst, o isa.Operand, lane int) sum {
 	case o.IsVector():
 		maker, isOnly := e.LastWriter(in, o, &e.effort)
 		if !isOnly {
-			return just(unknown{maker: maker, register: o})
+			return just(unknown{maker: maker, register: o, merged: true})
 		}
 		return e.result(result{maker, o, lane}, unknown{maker: maker, register: o})
 	case o.IsScalar() && e.Used(in, o) != program.NoValue:

@@ -20,6 +20,7 @@ type unknown struct {
 	scalar   program.ValueID // or else
 	maker    *program.Inst
 	register isa.Operand
+	merged   bool   // it may also be what an earlier instruction than maker left there
 	addend   uint32 // of the kind scaled: its factor is scalar plus this
 	counter  uint32 // of the kind taken: its byte of GDS
 	lane     int    // that added to it
