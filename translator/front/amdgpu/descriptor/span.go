@@ -46,7 +46,7 @@ func (f *spanFinder) number(s span) (value uint32, ok bool) {
 	return value, ok && s.stride == 0
 }
 
-// GCD returns the greatest stride that reaches every multiple of two others. That of 0 and n is n.
+// GCD returns the greatest common divisor. That of 0 and n is n.
 func GCD(a, b uint32) uint32 {
 	for b != 0 {
 		a, b = b, a%b

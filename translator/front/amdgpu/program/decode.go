@@ -55,7 +55,7 @@ type decoder struct {
 	jumpGuesses
 }
 
-// A Reader keeps its memory from one program to the next, so a result lasts until its next Decode.
+// A Reader keeps its memory from one program to the next, so a result lasts until its next Decode or Link.
 type Reader struct {
 	graph        Graph
 	program      Program

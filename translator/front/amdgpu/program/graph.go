@@ -33,7 +33,7 @@ type Inst struct {
 	Site  uint32 // the offset to blame: its own, or that of the call of a fetch shader
 
 	// Every VGPR that it could read, and write. How many address registers an image takes depends
-	// on its T#, and M0 can reach any register.
+	// on its T#, and M0 can reach any register. They are fixed at decoding.
 	MayRead, MayWrite VGPRSet
 
 	HasAssumedTarget bool // see AssumedJump

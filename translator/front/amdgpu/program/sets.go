@@ -37,8 +37,10 @@ const VGPRCount = 256
 // A VGPRSet is a set of vector registers, by their numbers.
 type VGPRSet [VGPRCount / 64]uint64
 
-// AllVGPRs is the full set.
-var AllVGPRs = VGPRSet{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+// AllVGPRs returns the full set.
+func AllVGPRs() VGPRSet {
+	return VGPRSet{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+}
 
 // Has reports whether a VGPR is in the set.
 func (s *VGPRSet) Has(n int32) bool { return s[n/64]>>(n%64)&1 != 0 }
@@ -69,11 +71,11 @@ func (s *VGPRSet) Meets(t *VGPRSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|
 // All yields the members in order.
 func (s *VGPRSet) All(yield func(int32) bool) { each(s[:], yield) }
 
-func put(word *uint64, bit uint64, member bool) {
+func put(word *uint64, mask uint64, member bool) {
 	if member {
-		*word |= bit
+		*word |= mask
 	} else {
-		*word &^= bit
+		*word &^= mask
 	}
 }
 

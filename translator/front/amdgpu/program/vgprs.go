@@ -114,7 +114,7 @@ func (in *Inst) findVGPRs() (top int32) {
 	add(&in.MayWrite, results[:])
 	switch {
 	case in.Op.Does == isa.MoveRelative && in.IsVector():
-		in.MayRead = AllVGPRs
+		in.MayRead = AllVGPRs()
 	case in.Op.Family == isa.MIMG:
 		for n := 1; n < in.mostAddresses() && in.Address(n) != isa.None; n++ {
 			in.MayRead.AddSpan(vgprsFrom(in.Address(n), 1))

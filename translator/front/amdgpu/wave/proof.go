@@ -169,7 +169,7 @@ func (p *prover) assumeUniform(in *program.Inst, holds, relies bool) bool {
 	return !p.refuted[in.Index]
 }
 
-// advance steps the runs that are behind, as far as the end of their block or a change of EXEC.
+// advance steps the runs that are behind, as far as the end of their block, a change of EXEC or a vote.
 func (p *prover) advance(s *state) {
 	runs := s.behind()
 	code := p.program

@@ -132,9 +132,11 @@ const (
 )
 
 type cells struct {
-	count    cell
-	cellOf   []cell   // by register; 0 if its bit is never needed
-	steering []uint64 // by instruction: the cells, of the first 64, that go on to steer EXEC or a branch on SCC
+	count  cell
+	cellOf []cell // by register; 0 if its bit is never needed
+	// steering has the cells, of the first 64, that go on to steer EXEC or a branch on SCC. It is filled in
+	// only for the instructions at which a run can stop, which mayFork must know.
+	steering []uint64
 }
 
 func findCells(plan *Plan) cells {
@@ -201,7 +203,7 @@ type doubts struct {
 func (p *prover) entryState(exec symbol) *state {
 	s := &state{bits: make([][2]symbol, p.count)}
 	s.at = [2]place{p.placeOf(0), p.placeOf(0)}
-	s.divergentVGPRs = program.AllVGPRs
+	s.divergentVGPRs = program.AllVGPRs()
 	for r := range program.Reg(p.program.Regs()) {
 		id := program.ValueID(r)
 		switch {

@@ -11,7 +11,8 @@ import (
 // This file says what an instruction does to a state of the proof. For the run that is apart,
 // it must say what package lower emits.
 
-// A step executes instructions in one run or in both, until one of them changes EXEC or takes a vote.
+// A step executes instructions in one run or in both, until their block ends, or one of them changes
+// EXEC or takes a vote.
 type step struct {
 	*prover
 	s      *state
@@ -297,7 +298,7 @@ func (e *step) vector(unequal bool) (flag result) {
 	case e.takesDerivative(in):
 		e.derivative = cmp.Or(e.derivative, in)
 	}
-	if computes && (unequal || in.ReplacesResults()) {
+	if computes && (unequal || in.ReplacesResults()) { // a write in one run alone is always unequal
 		s.unequalVGPRs.PutAll(&in.MayWrite, unequal)
 	}
 	if e.runsWave() {
