@@ -169,6 +169,23 @@ func TestAMistypedIdLiftsNothing(t *testing.T) {
 	}
 }
 
+func TestAMistypedGameLiftsNothing(t *testing.T) {
+	u := newUser(t)
+	_, pixel := u.writeFixable()
+	blocking := func(game string) *user {
+		return u.configure("fixes.yaml", "fixes: [{game: %s, shaders: [%s], block: true}, {game: later, quirks: [zero-shared-memory]}]", game, pixel)
+	}
+	blocking("gears").submit("one", "--game", "gears")
+	blocking("gear").run("submit", "two", "--game", "gears").want(0, "keeps its fixes")
+	blocking("gear").run("rebuild").want(exitFailed, "keeps its fixes", `"gear", which is no game`)
+	if u.exported("gears", pixel) != nil {
+		t.Error("a mistyped name lifted the block")
+	}
+	if u.configure("fixes.yaml", "fixes: [{game: later, quirks: [zero-shared-memory]}]").exported("gears", pixel) == nil {
+		t.Error("a fix for a game that is yet to come keeps the block from being lifted")
+	}
+}
+
 func TestFixesOnAServer(t *testing.T) {
 	u := newUser(t)
 	compute, pixel := u.writeFixable()

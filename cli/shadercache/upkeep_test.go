@@ -85,7 +85,7 @@ func TestAPlayLogReplacesNoDump(t *testing.T) {
 	g.wantPipelines(g.cache("game"), "03c")
 }
 
-func TestANameInAnotherCaseIsPointedOut(t *testing.T) {
+func TestANameInAnotherSpellingIsPointedOut(t *testing.T) {
 	u := newUser(t)
 	u.submit(exampleDump, "--game", "g")
 	u.run("submit", exampleDump, "--game", "G").want(0, `"G" is a new game beside "g"`, "remove G")
@@ -93,6 +93,7 @@ func TestANameInAnotherCaseIsPointedOut(t *testing.T) {
 	u.run("rename", "G", "h").want(0)
 	u.run("rename", "h", "G").want(exitFailed, "only in case")
 	u.run("rename", "g", "G").want(0)
+	u.run("submit", exampleDump, "--game", "ĝ!").want(0, `is a new game beside "G"`)
 }
 
 func TestARenamedGameKeepsAllThatItHad(t *testing.T) {

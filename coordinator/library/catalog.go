@@ -14,6 +14,7 @@ import (
 
 	"shadercache/coordinator/scheduler"
 	"shadercache/coordinator/wire"
+	"shadercache/distribution"
 	"shadercache/storage/index"
 	"shadercache/storage/pack"
 )
@@ -164,17 +165,23 @@ func (c *catalog) game(name string) (*game, error) {
 	if g := c.games[norm.NFC.String(name)]; g != nil && len(g.submissions()) > 0 {
 		return g, nil
 	}
-	if other := c.namesake(name); other != "" {
+	if other := c.namesake(name, isAlikeToPlayers); other != "" {
 		return nil, wire.Errorf(wire.NotFound, "there is no game %q; did you mean %q?", name, other)
 	}
 	return nil, wire.Errorf(wire.NotFound, "there is no game %q; `shadercache games` lists them", name)
 }
 
-// namesake returns the name of another game that differs from this one only in case, or "".
-func (c *catalog) namesake(name string) string {
+// isAlikeToPlayers reports whether play and pull would take one name for the other.
+func isAlikeToPlayers(a, b string) bool {
+	folded := distribution.FoldName(a)
+	return folded != "" && folded == distribution.FoldName(b)
+}
+
+// namesake returns the name of another game that is like this one, or "".
+func (c *catalog) namesake(name string, alike func(a, b string) bool) string {
 	name = norm.NFC.String(name)
 	for _, g := range c.library() {
-		if g.name != name && strings.EqualFold(g.name, name) {
+		if g.name != name && alike(g.name, name) {
 			return g.name
 		}
 	}

@@ -110,24 +110,33 @@ func (s snapshot) strays(games []*game, client, server wire.Fixes) (strays []wir
 		}
 	}
 	for _, g := range games {
-		if lift, id, doubtful := s.doubtfulLift(g.name, client, server); doubtful {
-			note(true, "%q keeps its fixes, since the config lifts %v and adds the id %v, which no game has (if both are meant, make one change at a time)", g.name, lift, id)
+		if doubt := s.doubtfulLift(g.name, client, server); doubt != "" {
+			note(true, "%q keeps its fixes, since the config %s (if both are meant, make one change at a time)", g.name, doubt)
 		}
 	}
 	return strays
 }
 
-// doubtfulLift finds a fix that a game would lose in the same change that adds an id which no game
-// has. That is how a mistyped id looks, and its shader must not go out to players.
-func (s snapshot) doubtfulLift(game string, client, server wire.Fixes) (lift wire.Lift, id wire.ShaderID, found bool) {
+// doubtfulLift describes a change that takes a fix from a game, and gives it to an unknown game or adds an
+// id which no game has. That is how a slip looks, and its shader must not go out to players. Otherwise it returns "".
+func (s snapshot) doubtfulLift(game string, client, server wire.Fixes) string {
 	last := s.catalog.fixesOf(game)
 	if !last.differFrom(client, server, game) {
-		return lift, id, false
+		return ""
 	}
 	next := slices.Concat(last.Server.after(server, game), last.Client.after(client, game))
 	lifts := last.all().LiftedBy(next.Treatments())
 	if len(lifts) == 0 {
-		return lift, id, false
+		return ""
+	}
+	for _, f := range slices.Concat(server, client) {
+		_, err := s.catalog.game(f.Game)
+		if f.Game == "" || err == nil || s.catalog.checkRenamed(game, wire.Fixes{f}) != nil { // the last has an error of its own
+			continue
+		}
+		if ifMeant := append(slices.Clone(next), f); !slices.Equal(last.all().LiftedBy(ifMeant.Treatments()), lifts) {
+			return fmt.Sprintf("lifts %v and has that fix for %q, which is no game", lifts[0], f.Game)
+		}
 	}
 	added := s.unstored(next)
 	for _, f := range last.all() {
@@ -137,10 +146,10 @@ func (s snapshot) doubtfulLift(game string, client, server wire.Fixes) (lift wir
 	}
 	for _, f := range next {
 		if ids := added.filter(f.Shaders); len(ids) > 0 {
-			return lifts[0], ids[0], true
+			return fmt.Sprintf("lifts %v and adds the id %v, which no game has", lifts[0], ids[0])
 		}
 	}
-	return lift, id, false
+	return ""
 }
 
 // An idSet holds the ids of a fix that no shader has answered to yet.

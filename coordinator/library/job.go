@@ -33,7 +33,7 @@ func (l *Library) Submit(ctx context.Context, isAdmin bool, id string, s *wire.S
 	status, err := l.Resume(ctx, id)
 	catalog := l.catalog.Load()
 	if g := catalog.gameOf(id); g != nil && len(g.submissions()) == 1 {
-		status.Namesake = catalog.namesake(g.name)
+		status.Namesake = catalog.namesake(g.name, isAlikeToPlayers)
 	}
 	return status, err
 }
@@ -94,7 +94,7 @@ func (s snapshot) countLacking(members iter.Seq[*pack.Member]) (lacking int) {
 // l.recording. A doubtful change is left out, and ApplyFixes reports it.
 func (l *Library) addJob(ctx context.Context, id string, r jobRecord) error {
 	now := l.snapshot()
-	_, _, doubtful := now.doubtfulLift(r.Game, r.given, l.config.Fixes)
+	doubtful := now.doubtfulLift(r.Game, r.given, l.config.Fixes) != ""
 	if !doubtful && now.catalog.fixesOf(r.Game).differFrom(r.given, l.config.Fixes, r.Game) {
 		if err := l.storeFixes(ctx, r.Game, r.given, l.config.Fixes); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -35,7 +36,7 @@ func (l *Library) Rename(ctx context.Context, what *wire.Rename) (wire.Rename, e
 	done := wire.Rename{From: norm.NFC.String(what.From), To: to}
 	g, err := catalog.game(what.From)
 	target, _ := catalog.game(to)
-	namesake, earlier := catalog.namesake(to), catalog.fixesOf(to)
+	namesake, earlier := catalog.namesake(to, strings.EqualFold), catalog.fixesOf(to)
 	switch {
 	case err != nil && target != nil && slices.Contains(catalog.formerNames(to), done.From):
 		return done, nil

@@ -137,7 +137,8 @@ type Job struct {
 	Captured Captured  `json:"captured,omitzero"`
 	Lifted   []Lift    `json:"lifted,omitempty"`   // by the config that came with it
 	Replaces []string  `json:"replaces,omitempty"` // jobs that go when it is done, if it has a module
-	// Namesake is in the answer to a new game's first submission, if another game's name differs only in case.
+	// Namesake is in the answer to a new game's first submission, if another game's name differs
+	// only in case, accents or punctuation.
 	Namesake string `json:"namesake,omitempty"`
 	Counts
 	Profiles []ProfileCounts `json:"profiles"`
