@@ -95,20 +95,23 @@ func (l *List) Published(game string) time.Time {
 
 // Find returns the game that a player surely means: by its name or GameID, or else the only one that
 // differs just in case, accents and punctuation. It forgives no letter or digit, since that may be a sequel.
+// A withdrawn name gives way only to one in another case.
 func (l *List) Find(name string) (game string, found bool) {
 	name = norm.NFC.String(name)
-	if !l.Published(name).IsZero() {
-		return name, true
-	}
+	_, withdrawn := l.Withdrawn[GameID(name)]
 	folded := FoldName(name)
 	var alike []string
 	for _, g := range l.Games {
-		if GameID(g.Game) == name || folded != "" && FoldName(g.Game) == folded {
+		switch {
+		case g.Game == name:
+			return name, true
+		case withdrawn && !strings.EqualFold(g.Game, name):
+		case GameID(g.Game) == name || folded != "" && FoldName(g.Game) == folded:
 			alike = append(alike, g.Game)
 		}
 	}
 	if len(alike) != 1 {
-		return name, false
+		return name, withdrawn
 	}
 	return alike[0], true
 }

@@ -16,9 +16,14 @@ func listOf(games ...string) *List {
 
 func TestANameFindsItsGameOrTheNearest(t *testing.T) {
 	list := listOf("Racer 1.1", "Racer 2", "Ōkami: HD", "doom", "DOOM", "ガンダム", "???", "The Long Winter Night")
+	for _, withdrawn := range []string{"RACER 2", "Racer 2+"} {
+		list.Add(&Manifest{Game: withdrawn, Published: time.Unix(1, 0)})
+	}
 	for _, c := range []struct{ name, found, nearest string }{
 		{name: "racer 2", found: "Racer 2"},
 		{name: " okami hd", found: "Ōkami: HD"},
+		{name: "RACER 2", found: "Racer 2"},
+		{name: "Racer 2+", found: "Racer 2+"},
 		{name: "DOOM", found: "DOOM"},
 		{name: GameID("???"), found: "???"},
 		{name: "Doom", nearest: "DOOM"},

@@ -20,6 +20,8 @@ type facts struct {
 	Profile string `json:"profile,omitzero"` // that the player has asked for
 	// Spellings are other names that the site has taken for this game.
 	Spellings []string `json:"spellings,omitzero"`
+	// Fingerprint serves until the site has answered, since only the site can give the key for it.
+	Fingerprint string `json:"fingerprint,omitzero"`
 	// Key serves until one is pinned, which takes a game that the site has published.
 	Key       ed25519.PublicKey `json:"key,omitzero"`
 	Published time.Time         `json:"published,omitzero"` // of the last whole pull

@@ -190,7 +190,7 @@ func (s *session) pull(ctx context.Context, location string, p *pulling, alive f
 		if failure == nil && offer.Compiled[r.Profile] == nil { // only play knows whether that is still the device's
 			_ = pull.Subscriptions(s.DataDir).Put(source.Subscription(&r)) // the next play pulls it anyway
 		}
-		err = errors.Join(err, failure)
+		err = cmp.Or(err, failure)
 	}
 	if err == nil {
 		s.memory.update(func(f *facts) { f.Published = offer.Published })
@@ -220,17 +220,31 @@ func (s *session) pin(source *pull.Source, key ed25519.PublicKey) {
 func (s *session) findGame(ctx context.Context, source *pull.Source, key ed25519.PublicKey, catalog func() *pull.Catalog) (pull.Offer, error) {
 	game := s.publishedName()
 	offer, err := source.Offer(ctx, game, key)
-	if errors.Is(err, pull.ErrNotPublished) || errors.Is(err, pull.ErrDenied) {
+	if offer.Withdrawn || errors.Is(err, pull.ErrNotPublished) || errors.Is(err, pull.ErrDenied) {
 		if listed := catalog().Name(s.Game); listed != game {
 			game = listed
 			offer, err = source.Offer(ctx, game, key)
 		}
 		err = catalog().ExplainAbsence(game, err)
 	}
-	if err == nil {
-		s.memory.update(func(f *facts) { f.Game = offer.Game })
+	if err != nil {
+		return offer, err
 	}
-	return offer, err
+	if offer.Game != s.publishedName() {
+		s.dropCaches()
+	}
+	s.memory.update(func(f *facts) { f.Game = offer.Game })
+	return offer, nil
+}
+
+// dropCaches deletes those of the game's former spelling, which a pull would not replace.
+func (s *session) dropCaches() {
+	files, _ := os.ReadDir(s.dir)
+	for _, file := range files {
+		if filepath.Ext(file.Name()) == ".cache" {
+			_ = os.Remove(filepath.Join(s.dir, file.Name())) // the pull names one that is in its way
+		}
+	}
 }
 
 // publishedName is the site's spelling of the game, once that is known.
@@ -247,18 +261,22 @@ func (s *session) connect(ctx context.Context, location string) (*pull.Source, e
 	if err != nil {
 		return nil, nil, err
 	}
+	before := s.memory.recall()
 	key, err := s.trustedKey(ctx, source, location)
 	if err != nil {
+		if before.Published.IsZero() && distribution.IsFingerprint(s.Site.Trust) {
+			s.memory.update(func(f *facts) { f.Site, f.Key, f.Fingerprint = location, nil, s.Site.Trust })
+		}
 		return nil, nil, err
 	}
-	if before := s.memory.recall(); before.Published.IsZero() || before.Site == location {
+	if before.Published.IsZero() || before.Site == location {
 		s.rememberSite(location, key)
 	}
 	return source, key, nil
 }
 
 func (s *session) rememberSite(location string, key ed25519.PublicKey) {
-	s.memory.update(func(f *facts) { f.Site, f.Key = location, key })
+	s.memory.update(func(f *facts) { f.Site, f.Key, f.Fingerprint = location, key, "" })
 }
 
 func (s *session) trustedKey(ctx context.Context, source *pull.Source, location string) (ed25519.PublicKey, error) {
@@ -271,6 +289,8 @@ func (s *session) trustedKey(ctx context.Context, source *pull.Source, location 
 		return key, err
 	case before.Site == location && len(before.Key) == ed25519.PublicKeySize:
 		return before.Key, nil
+	case before.Site == location && before.Fingerprint != "":
+		return source.Key(ctx, before.Fingerprint)
 	}
 	return nil, fmt.Errorf("%w; give the publisher's fingerprint or KEY.pub with --trust", err)
 }

@@ -102,6 +102,12 @@ func (a *app) publishGames(ctx context.Context, session *node.Session, site *sit
 	if len(games) == 0 {
 		return errors.New("the library has no games")
 	}
+	if err := site.CheckKey(ctx, games); err != nil {
+		return err
+	}
+	if all {
+		site.warnOfLeftBehind(games)
+	}
 	// Fixes come first, since they change which profiles have modules.
 	unfixed := map[string]error{}
 	for _, game := range games {

@@ -45,7 +45,7 @@ func (s *siteFlags) add(command *cobra.Command) {
 	flags.StringVar(&s.url, "url", "", "`URL` at which players reach the site, for its page (default: the last one given)")
 	flags.IntVar(&s.validDays, "valid-days", 0, "let the list of games expire after `N` days (default: as last time, or 30)")
 	if command.Name() != "renew" {
-		flags.BoolVar(&s.NewKey, "new-key", false, "start afresh on a game that another key signed")
+		flags.BoolVar(&s.NewKey, "new-key", false, "start afresh on a game that another key signed, and take over the site's page")
 	}
 	cobra.CheckErr(errors.Join(command.MarkFlagRequired("to"), command.MarkFlagRequired("key")))
 }
@@ -165,6 +165,17 @@ func (p publication) Key() string { return p.Game + "\n" + p.To }
 
 func (a *app) publications() notebook.Book[publication] {
 	return notebook.In[publication](string(a.settings.DataDir), "published")
+}
+
+// warnOfLeftBehind names the site's games that have left the library, as by a rename.
+func (s *siteFlags) warnOfLeftBehind(library []string) {
+	all, _ := s.app.publications().All() // it only gives advice
+	for _, p := range all {
+		if p.To == s.Store.String() && !slices.Contains(library, p.Game) {
+			s.app.progress.note("warning: %s has left the library, so its players get no updates or blocks. To withdraw it: %s",
+				printable(p.Game), s.app.suggest("unpublish", p.Game, "--to", s.to, "--key", s.key))
+		}
+	}
 }
 
 // describePublications is for a name that has just left the library, which no site knows of.

@@ -227,6 +227,56 @@ func TestAnotherKeyForAKnownSiteIsPointedOut(t *testing.T) {
 	p.run("pull").want(0)
 }
 
+func TestTheWrongKeyChangesNothingThatPlayersTrust(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump, "--game", "old")
+	u.publish("old").want(0)
+	page := string(u.read("site/index.html"))
+	u.submit(exampleDump, "--game", "new")
+	u.run("keygen", "--out", "other").want(0)
+	publish := func(args ...string) *process {
+		return u.run(append([]string{"publish", "--to", "site", "--key", "other"}, args...)...)
+	}
+	publish("--all").want(exitFailed, "--new-key")
+	wantSame(t, "the site's games", len(u.glob("site/games/*")), 1)
+	publish("new").want(0) // as a second publisher
+	wantSame(t, "the page", string(u.read("site/index.html")), page)
+	publish("--all", "--new-key").want(0, "Its page is")
+}
+
+func TestPublishNamesAGameThatARenameLeftBehind(t *testing.T) {
+	u := newUser(t)
+	u.submit(exampleDump, "--game", "old")
+	u.publish("old").want(0)
+	u.run("rename", "old", "new").want(0)
+	u.publish("--all").want(0, "old has left the library", "unpublish old")
+	u.run("unpublish", "old", "--to", "site", "--key", "key").want(0)
+	u.publish("--all").want(0).wantUnsaid("has left")
+}
+
+func TestPlayFollowsARenameToAnotherCase(t *testing.T) {
+	p := newPlayer(t)
+	p.publish(emulator, 0)
+	p.playFirst("true").want(0, "Warming 1 pipeline")
+	host := func(args ...string) { p.run(append(args, "--data-dir", "host")...).want(0) }
+	host("rename", "game", "Game")
+	p.willUse(emulator, 1)
+	host("submit", "run.foz", "--game", "Game")
+	host("publish", "Game", "--to", "site", "--key", "key")
+	host("unpublish", "game", "--to", "site", "--key", "key")
+	p.play(untilBuilt("2")).want(0).wantUnsaid("no pipelines")
+}
+
+func TestPlayRemembersAFingerprintWhileTheSiteIsDown(t *testing.T) {
+	p := newPlayer(t)
+	p.publish(emulator, 0)
+	_, public := p.key()
+	p.down.Store(true)
+	p.play("true", "--from", p.site.URL, "--trust", distribution.Fingerprint(public)).want(0, "Nothing was pulled")
+	p.down.Store(false)
+	p.play(untilBuilt("1")).want(0)
+}
+
 func TestAFolderFollowsEachPublishersLastMirror(t *testing.T) {
 	u := newUser(t)
 	u.submit(exampleDump, "--game", "a")

@@ -38,7 +38,7 @@ type Renewal struct {
 	Expires     time.Time `json:"expires"`
 	Fingerprint string    `json:"fingerprint"`
 	URL         string    `json:"url,omitempty"`
-	Page        bool      `json:"page"` // false if the site has a page that is not ours
+	Page        bool      `json:"page"` // false if the site has the host's own page, or another key's
 	// Damaged has the keys of the manifests that cannot be read, whose games are not listed.
 	Damaged []string `json:"damaged,omitempty"`
 }

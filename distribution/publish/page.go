@@ -39,10 +39,12 @@ var pageTemplate = template.Must(template.New(distribution.PageKey).Funcs(templa
 	"translated": isTranslated,
 }).Parse(pageSource))
 
-// writePage reports false if it has left the host's own page alone.
+// writePage reports false if it has left alone the host's own page, or another key's. New players trust
+// the key that the page names, so a publish with the wrong one must not replace it.
 func (p *Publisher) writePage(ctx context.Context, list *distribution.List, fingerprint string) (bool, error) {
 	old, err := p.Store.Get(ctx, distribution.PageKey)
-	if err == nil && !bytes.Contains(old, []byte(pageMark)) {
+	isOurs := bytes.Contains(old, []byte(pageMark)) && (p.NewKey || bytes.Contains(old, []byte(fingerprint)))
+	if err == nil && !isOurs {
 		return false, nil
 	}
 	if err != nil && !errors.Is(err, blob.ErrNotFound) {

@@ -96,6 +96,17 @@ func (p *Publisher) begin(ctx context.Context, game string) (*edit, error) {
 	return e, nil
 }
 
+// CheckKey fails if another key signed any of some games. That is likely the wrong key file, under
+// which the new games beside them must not go out. Other faults are left to Publish.
+func (p *Publisher) CheckKey(ctx context.Context, games []string) error {
+	for _, game := range games {
+		if _, err := p.begin(ctx, game); signedByAnother(err) {
+			return fmt.Errorf("%q: %w", game, err)
+		}
+	}
+	return nil
+}
+
 // Publish makes one revision from cache files, which are all that the game has for some profiles,
 // or for every profile if none is given. Where such a profile is published but has no file, its cache
 // is emptied. Withdrawing it would leave its modules with the players who have pulled them.
@@ -173,7 +184,7 @@ func (p *Publisher) Unpublish(ctx context.Context, game string, profiles ...stri
 		return Result{}, err
 	}
 	if len(e.history.revisions) == 0 && e.history.head.Revision == 0 {
-		return Result{}, fmt.Errorf("%q was never published in %s", game, p.Store)
+		return Result{}, fmt.Errorf("%q was never published in %s; check the name to the letter", game, p.Store)
 	}
 	for _, profile := range profiles {
 		if !slices.ContainsFunc(e.caches, func(c distribution.Cache) bool { return c.Profile == profile }) {

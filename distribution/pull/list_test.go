@@ -28,6 +28,8 @@ func (s *overtakenStore) Put(ctx context.Context, key string, data []byte) error
 func TestTheSlowerOfTwoPublishersListsBothGames(t *testing.T) {
 	s := newSite(t, 3)
 	s.publish()
+	_, err := s.Renew(t.Context(), publish.ListOptions{})
+	must(t, err)
 	publishAs := func(p publish.Publisher, name string) {
 		s.info.Game = name
 		_, err := p.Publish(t.Context(), name, nil, s.open(s.export()))

@@ -20,6 +20,7 @@ type Offer struct {
 	Game      string
 	Published time.Time
 	Listed    bool // as in the manifest
+	Withdrawn bool
 	// Captures is nil if there is none that this program can read.
 	Captures *distribution.Cache
 	// Records has the caches of translated shaders, by profile.
@@ -40,7 +41,7 @@ func (s *Source) Offer(ctx context.Context, game string, trust ed25519.PublicKey
 		return Offer{}, fmt.Errorf("%s: %w", s, err)
 	}
 	offer := Offer{
-		Game: game, Published: manifest.Published, Listed: manifest.Listed,
+		Game: game, Published: manifest.Published, Listed: manifest.Listed, Withdrawn: len(manifest.Caches) == 0,
 		Records: map[string]*distribution.Cache{}, Compiled: map[string]*distribution.Cache{},
 	}
 	for _, cache := range manifest.Caches {
