@@ -332,6 +332,18 @@ func TestAVertexMadeFromItsLanesPrimitiveIsRefusedAlone(t *testing.T) {
 	}
 }
 
+func TestALoopMayKeepAVariableWhereThePrimitiveWas(t *testing.T) {
+	t.Parallel()
+	looping := func(step string) program {
+		return passingOn(contract.Vertex, "s_mov_b64 s[20:21], 0; s_mov_b32 s22, 2; again: "+step+`; v_add_nc_u32 v2, 3, v5
+			s_mov_b64 s[20:21], -1; s_sub_u32 s22, s22, 1; s_cmp_eq_u32 s22, 0; s_cbranch_scc0 again`, "v_mov_b32 v10, v0")
+	}
+	p := looping("v_cndmask_b32 v5, v5, v2, s[20:21]")
+	p.draw, p.outputs = &check.Draw{Vertices: 2, FirstVertex: 4}, []check.Output{vertices("o0", "x", 0, contract.Float, []float64{7}, []float64{8})}
+	p.run(t)
+	requireRefusals(t, map[string]program{"it reads the primitive": looping("v_add_nc_u32 v5, v5, v2")})
+}
+
 // A compiler names v0 for a channel that nothing reads, and may set a register only where it will be used.
 func TestAVertexGetsNothingOfItsLanesPrimitive(t *testing.T) {
 	t.Parallel()

@@ -4,6 +4,7 @@ import (
 	"shadercache/translator/contract"
 	"shadercache/translator/front/amdgpu/isa"
 	"shadercache/translator/front/amdgpu/program"
+	"shadercache/translator/front/cfg"
 )
 
 // A lane of a PS5 vertex or domain shader starts with a vertex, and also with a primitive: its corners
@@ -55,6 +56,10 @@ func (l *Launch) follow(flow *primitiveFlow, in *program.Inst) bool {
 		read.AddSpan(span)
 	}
 	given := uint32(read[0]) & flow.given
+	if loop := l.program.LoopOf[in.Block]; in.Op.Does == isa.Select && loop != cfg.NoLoop {
+		// It merges a variable that the loop sets, and that is undefined in the first iteration.
+		given &^= uint32(l.program.LoopWrites[loop].Vectors[0])
+	}
 	if in.Op.Does == isa.Export && !exportsPrimitive(in) && given&1 != 0 {
 		if l.padded == nil {
 			l.padded = map[*program.Inst]bool{}
