@@ -98,15 +98,17 @@ func (l *List) Published(game string) time.Time {
 // A withdrawn name gives way only to one in another case.
 func (l *List) Find(name string) (game string, found bool) {
 	name = norm.NFC.String(name)
+	if slices.ContainsFunc(l.Games, func(g ListedGame) bool { return g.Game == name }) {
+		return name, true
+	}
 	_, withdrawn := l.Withdrawn[GameID(name)]
 	folded := FoldName(name)
 	var alike []string
 	for _, g := range l.Games {
-		switch {
-		case g.Game == name:
-			return name, true
-		case withdrawn && !strings.EqualFold(g.Game, name):
-		case GameID(g.Game) == name || folded != "" && FoldName(g.Game) == folded:
+		if withdrawn && !strings.EqualFold(g.Game, name) {
+			continue
+		}
+		if GameID(g.Game) == name || folded != "" && FoldName(g.Game) == folded {
 			alike = append(alike, g.Game)
 		}
 	}

@@ -94,12 +94,14 @@ func (s snapshot) strays(games []*game, client, server wire.Fixes) (strays []wir
 	fixes := slices.Concat(server, client)
 	unstored := s.unstored(fixes)
 	for _, f := range fixes {
-		named, err := s.catalog.game(f.Game)
-		switch {
-		case f.Game == "":
+		if f.Game == "" {
 			if ids := unstored.filter(f.Shaders); len(ids) > 0 {
 				note(false, "a fix names %s, which no game has", wire.NameShaders(ids[0], len(ids)))
 			}
+			continue
+		}
+		named, err := s.catalog.game(f.Game)
+		switch {
 		case err != nil:
 			meant := slices.ContainsFunc(games, func(g *game) bool { return strings.EqualFold(g.name, f.Game) })
 			note(meant, "a fix names a game, but %v", err)
@@ -130,8 +132,10 @@ func (s snapshot) doubtfulLift(game string, client, server wire.Fixes) string {
 		return ""
 	}
 	for _, f := range slices.Concat(server, client) {
-		_, err := s.catalog.game(f.Game)
-		if f.Game == "" || err == nil || s.catalog.checkRenamed(game, wire.Fixes{f}) != nil { // the last has an error of its own
+		if f.Game == "" || s.catalog.checkRenamed(game, wire.Fixes{f}) != nil { // a former name has an error of its own
+			continue
+		}
+		if _, err := s.catalog.game(f.Game); err == nil {
 			continue
 		}
 		if ifMeant := append(slices.Clone(next), f); !slices.Equal(last.all().LiftedBy(ifMeant.Treatments()), lifts) {
